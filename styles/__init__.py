@@ -1,0 +1,1 @@
+"""The stylesheets, shipped as the package `tower_tui_styles`."""

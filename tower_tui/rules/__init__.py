@@ -1,0 +1,1 @@
+"""What the tower decides. Nothing here does I/O or reads a clock."""

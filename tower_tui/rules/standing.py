@@ -1,0 +1,45 @@
+"""Where each row stands, and why it waits."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Place(StrEnum):
+    """Each comment says what a standing's `about` holds."""
+
+    READY = "ready"
+    NEEDS = "needs"  # the row numbers and IDs that are not met
+    OVERLAPS = "overlaps"  # the tickets whose files it shares
+    ALONE = "alone"  # the tickets that it cannot run beside, because a scope is unknown
+    NO_SLOT = "no-slot"
+    NO_TICKET = "no-ticket"
+    UNREADABLE = "unreadable"  # the 依賴 cell
+    INVALID = "invalid"  # the file's problem
+    ELSEWHERE = "elsewhere"  # its status, which none of our workers set
+    OLD_WORKER = "old-worker"  # its last worker has to end first
+    STARTING = "starting"  # why the launch waits, if it does
+    RUNNING = "running"
+    UNKNOWN = "unknown"  # running, but its worker cannot be seen
+    WAITING = "waiting"  # breakpoint D's reason
+    ASKING = "asking"  # has a question open
+    STALLED = "stalled"
+    MISMATCH = "mismatch"  # the status that its report claims, while the file's is not final
+    REPORTED = "reported"  # its final status; not yet taken in
+    LOST = "lost"
+    FAILED = "failed"  # FAILED or BLOCKED
+    PARTIAL = "partial"
+    HELD = "held"  # the kind of decision that it waits for
+    MERGING = "merging"  # the merge ticket, if it has one
+    PARKED = "parked"
+    DONE = "done"
+    MERGED = "merged"
+    ABANDONED = "abandoned"
+
+
+SETTLED = frozenset({Place.DONE, Place.MERGED, Place.ABANDONED})
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    place: Place
+    about: tuple[str, ...] = ()

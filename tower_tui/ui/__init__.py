@@ -1,0 +1,1 @@
+"""The dashboard. It renders snapshots and sends events, and decides nothing."""

@@ -1,0 +1,1 @@
+"""Starting and following workers: in BAT tabs, tmux windows or plain processes."""

@@ -1,0 +1,91 @@
+"""The one interface between the tower and whatever runs its workers.
+
+Only `launch`, `close`, `answer` and `output` may be slow, and they may be called from several threads at once.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from tower_tui.rules.world import ListedQuestion, Sighting
+
+Wake = Callable[[], None]
+"""Tells the tower, from any thread, that `survey` has something new other than the time of a worker's last output."""
+
+
+class TryLater(Exception):
+    """Nothing is wrong, and the same call can be made again: a quota is full, or the link is down."""
+
+    def __init__(self, why: str, seconds: float) -> None:
+        super().__init__(why)
+        self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class Worker:
+    ticket: str
+    attempt: str  # letters, digits and `-`; unique for good, and journalled before the launch
+
+
+@dataclass(frozen=True)
+class Order:
+    worker: Worker
+    file: Path  # the ticket, in the main checkout
+    cwd: Path  # the project, or a worktree that the tower has made
+    mode: str
+    isolated: bool = False
+    worktree_env: Mapping[str, str] = field(default_factory=dict)  # CT_HOME and the rest, if the tower made it
+    is_merge: bool = False
+    at_work: frozenset[str] = frozenset()  # the attempts that are not taken in yet, whose tabs must stay
+
+
+@dataclass(frozen=True)
+class Survey:
+    sightings: Mapping[str, Sighting] = field(default_factory=dict)  # by attempt
+    questions: tuple[ListedQuestion, ...] | None = None  # None only where there is no such channel at all
+    link_up: bool = True
+    unavailable: Mapping[str, str] = field(default_factory=dict)  # "output", "waiting", "close", "questions": why
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `tower-tui check`."""
+
+    subject: str
+    text: str
+    level: str = "ok"  # or "warning", or "error" if it would stop a run
+
+
+class Backend(Protocol):
+    name: str
+
+    @property
+    def makes_worktrees(self) -> bool: ...
+
+    def launch(self, order: Order) -> None:
+        """Starts and follows the attempt's worker, unless one was ever started, by this process or by one that died.
+
+        Raises TowerError only if it is certain that no worker runs, and TryLater if the call is to be repeated.
+        """
+
+    def follow(self, worker: Worker) -> None:
+        """Picks up a worker after a restart. One that was never started shows as gone."""
+
+    def close(self, worker: Worker, delay: float, force: bool) -> None:
+        """Closes a finished worker's tab or window; with `force`, ends any worker. `survey` tells when it is gone."""
+
+    def answer(self, question_id: str, choice: int | None, text: str) -> bool:
+        """Answers a listed question. False if it was closed unanswered. Raises TryLater."""
+
+    def survey(self) -> Survey:
+        """What is known now, at once and with no I/O."""
+
+    def output(self, worker: Worker) -> Sequence[str]:
+        """The worker's last lines, 1,000 at most, which may hold terminal escapes. Asked for the tab on show."""
+
+    def attach_command(self, worker: Worker) -> Sequence[str] | None:
+        """A command that puts the operator in the worker's terminal, if there is one."""
+
+    def shut_down(self) -> None:
+        """Stops following. Workers go on."""

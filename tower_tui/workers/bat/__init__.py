@@ -1,0 +1,1 @@
+"""Workers in the tabs of Better Agent Terminal."""

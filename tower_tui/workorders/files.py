@@ -1,0 +1,39 @@
+"""Where Control Tower's files are, and reading one of them."""
+
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+
+FOLDER = "_ct-workorders"
+STATE_FILE = "_tower-state.md"
+CONFIG_FILE = "_tower-config.yaml"
+MAX_BYTES = 2 * 1024 * 1024
+
+
+class Unreadable(TowerError):
+    def __init__(self, path: Path, problem: str) -> None:
+        super().__init__(f"{path.name}: {problem}")
+        self.problem = problem
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Unreadable(path, f"cannot be read ({error.strerror})") from error
+    if len(content) > MAX_BYTES:
+        raise Unreadable(path, "is over the limit of 2 MiB; move some of its text to another file")
+    return content
+
+
+def decode(path: Path, content: bytes) -> str:
+    """The text without its BOM, and with its line ends as they are."""
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Unreadable(path, "is not UTF-8; save it as UTF-8") from error
+
+
+def read_text(path: Path) -> str:
+    return decode(path, read_bytes(path))

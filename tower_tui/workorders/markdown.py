@@ -1,0 +1,54 @@
+"""The little Markdown structure that records need: lines, fences, headings and table cells.
+
+A scan by line, because records are read by the thousand and edited by line number.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t\u3000](.*)")
+_CELL_BORDER = re.compile(r"(?<!\\)[|｜]")
+
+
+class Line(NamedTuple):
+    number: int  # from 0, an index into `split_lines`
+    text: str  # without its line end
+    fenced: bool = False  # inside a code fence, or the fence itself
+    level: int = 0  # of a heading
+    title: str = ""  # of a heading
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, it breaks only where an editor does."""
+    return _LINE.findall(text)
+
+
+def scan(text: str) -> Iterator[Line]:
+    fence = ""
+    for number, raw in enumerate(split_lines(text)):
+        line = raw.rstrip("\r\n")
+        mark = _FENCE.match(line)
+        if fence:
+            if mark and mark[1].startswith(fence) and not mark[2].strip():
+                fence = ""
+            yield Line(number, line, fenced=True)
+        elif mark and "`" not in mark[2]:
+            fence = mark[1]
+            yield Line(number, line, fenced=True)
+        elif heading := _HEADING.match(line):
+            yield Line(number, line, level=len(heading[1]), title=heading[2].strip())
+        else:
+            yield Line(number, line)
+
+
+def cells(line: str) -> list[str]:
+    """The cells of a table row, unescaped."""
+    parts = _CELL_BORDER.split(line.strip())
+    if parts and not parts[0]:
+        del parts[0]
+    if parts and not parts[-1]:
+        del parts[-1]
+    return [re.sub(r"\\([|｜])", r"\1", part.strip()) for part in parts]
