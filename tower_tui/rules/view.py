@@ -16,11 +16,36 @@ class TableProblem(StrEnum):
     STUCK = "stuck"
 
 
+class ClueKind(StrEnum):
+    """Each comment says what the clue means, and what its `ticket` and `quote` hold."""
+
+    # Why a row has its ticket
+    NAMED = "named"  # the 標題 names `ticket`
+    POINTS_BACK = "points-back"  # `ticket` points back at this row, in the words of `quote`
+    MEMBER = "member"  # there is no table, and `ticket` links to the PLAN; `quote` is its file
+
+    # Why it has none
+    NO_ID = "no-id"  # the 標題 names no ticket
+    ONLY_CITED = "only-cited"  # the 標題 cites `ticket`, but not as the row's own
+    NO_FILE = "no-file"  # `ticket` has no file
+    SEVERAL_FILES = "several-files"  # `ticket` has several files, which `quote` names
+    OTHER_PLAN = "other-plan"  # `ticket` belongs to the PLAN in `quote`
+    REPEATED = "repeated"  # `ticket` already has the row whose number is `quote`
+    RIVAL = "rival"  # `ticket` points back at this row in `quote`, but so does another ticket, or it fits several rows
+    HINT = "hint"  # `ticket` may be meant, going by `quote`, which is too loose to bind it
+
+    # What else the proposal changes
+    NEAR_MISS = "near-miss"  # the row is from a table that is not in the standard form; `quote` is "file:line"
+    IN_ORDER = "in-order"  # its table has no 依賴 column, so it waits for the row above
+    NEEDS_FROM_TICKET = "needs-from-ticket"  # its 依賴, `quote`, is unreadable, so the `depends_on` of `ticket` is used
+    DROPPED_NEED = "dropped-need"  # the dependency on `ticket` (this PLAN, a BUG or the row itself) is dropped
+
+
 @dataclass(frozen=True, slots=True)
 class Clue:
     """Why a row has its ticket, or has none. The screen words each `kind`; `quote` is from the files."""
 
-    kind: str
+    kind: ClueKind
     ticket: str | None = None
     quote: str = ""
 
