@@ -1,0 +1,52 @@
+"""Command lines as the operator types them: split once, filled in, and looked up on PATH. No shell is involved."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def split_words(text: str) -> list[str]:
+    """On Windows a backslash is part of a path, and elsewhere it escapes the next character."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if sys.platform == "win32":
+        lexer.escape = ""
+    try:
+        return list(lexer)
+    except ValueError as error:
+        raise TowerError(f"Cannot read `{text}`: {str(error).lower()}. Check its quotes and backslashes.") from None
+
+
+def split_command(text: str) -> list[str]:
+    words = split_words(text)
+    if not words or not words[0]:
+        raise TowerError("The command is empty. Give a program and its arguments, or leave the setting out.")
+    return words
+
+
+def join_command(words: Sequence[str]) -> str:
+    """The words as a person would type them. For display only."""
+    if sys.platform == "win32":
+        return " ".join(f'"{word}"' if re.search(r"[\s$&|<>^]|^$", word) else word for word in words)
+    return " ".join(word if _PLACEHOLDER.fullmatch(word) else shlex.quote(word) for word in words)
+
+
+def fill(words: Sequence[str], values: Mapping[str, str]) -> list[str]:
+    """Fills in each `{name}` in one pass, so that braces in a value, and unknown names, stay as they are."""
+    return [_PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word) for word in words]
+
+
+def find_program(name: str, folder: Path, search_path: str) -> str | None:
+    """The program that a shell in `folder` would run for `name`."""
+    has_folder = os.sep in name or "/" in name
+    found = shutil.which(str(folder / Path(name).expanduser()) if has_folder else name, path=search_path)
+    return found and str(Path(found).absolute())

@@ -1,0 +1,124 @@
+"""Keeps what is known of the local workers up to date, on a thread of its own."""
+
+import re
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tower_tui.rules.world import Presence, Sighting
+from tower_tui.workers import panes
+from tower_tui.workers.backend import Wake, Worker
+from tower_tui.workers.folder import Record, WorkerFolder
+
+TICK = 0.25
+SECONDS_BETWEEN_TMUX_CALLS = 1.0
+SECONDS_TO_REMEMBER = 600.0
+LAST_LINES = 5
+MAX_WORDS = 1000
+_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+
+
+@dataclass
+class _Followed:
+    worker: Worker
+    folder: WorkerFolder
+    record: Record
+    pane_output: float | None = None
+
+
+class Follower:
+    def __init__(self, root: Path, wake: Wake) -> None:
+        self._root, self._wake = root, wake
+        self._lock = threading.RLock()
+        self._followed: dict[str, _Followed] = {}
+        self._gone_since: dict[str, float] = {}  # oldest first
+        self._silent_servers: set[str] = set()
+        self._stopped = threading.Event()
+        self._thread: threading.Thread | None = None
+        self.sightings: dict[str, Sighting] = {}  # replaced and never changed, so that reading takes no lock
+
+    def follow(self, worker: Worker) -> None:
+        with self._lock:
+            folder = WorkerFolder(self._root, worker.attempt)
+            self._followed.setdefault(worker.attempt, _Followed(worker, folder, Record()))
+            self.refresh(worker.attempt)
+            if not self._thread:
+                self._thread = threading.Thread(target=self._run, name="follow workers", daemon=True)
+                self._thread.start()
+
+    def refresh(self, attempt: str) -> None:
+        with self._lock:
+            if self._stopped.is_set() or not (followed := self._followed.get(attempt)):
+                return
+            try:
+                sighting = self._sight(followed)
+            except OSError:
+                sighting = Sighting(Presence.UNKNOWN, title=followed.worker.ticket)
+            if sighting.presence is not Presence.GONE:
+                self._gone_since.pop(attempt, None)
+            else:
+                self._gone_since.setdefault(attempt, time.monotonic())
+                if followed.record.launcher:  # otherwise it may yet be launched, by the tower that `watch` is beside
+                    del self._followed[attempt]
+            earlier = self.sightings.get(attempt)
+            if sighting != earlier:
+                self.sightings = {**self.sightings, attempt: sighting}
+        if not earlier or replace(earlier, last_output=sighting.last_output) != sighting:
+            self._wake()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _sight(self, followed: _Followed) -> Sighting:
+        folder = followed.folder
+        record, is_alive = folder.look()
+        followed.record = record
+        sighting = Sighting(Presence.ALIVE, followed.pane_output or folder.last_output(), title=followed.worker.ticket)
+        if not is_alive:
+            return replace(sighting, presence=Presence.GONE, words=_last_words(record, folder))
+        if record.pane and record.pane.server in self._silent_servers:
+            return replace(sighting, presence=Presence.UNKNOWN)
+        return sighting
+
+    def _run(self) -> None:
+        next_tmux_call = 0.0
+        while not self._stopped.wait(TICK):
+            with self._lock:
+                followed = list(self._followed.values())
+            if time.monotonic() >= next_tmux_call:
+                self._ask_tmux(followed)
+                next_tmux_call = time.monotonic() + SECONDS_BETWEEN_TMUX_CALLS
+            for each in followed:
+                self.refresh(each.worker.attempt)
+            self._forget_the_long_gone()
+
+    def _ask_tmux(self, followed: list[_Followed]) -> None:
+        """One call to each server, however many workers it has."""
+        activity = {}
+        servers = {each.record.pane.server for each in followed if each.record.pane}
+        for server in servers:
+            with suppress(panes.NoAnswer):
+                activity[server] = panes.list_panes(server)
+        self._silent_servers = servers - activity.keys()
+        for each in followed:
+            if (pane := each.record.pane) and (launcher := each.record.launcher):
+                each.pane_output = activity.get(pane.server, {}).get((pane.id, launcher.pid), each.pane_output)
+
+    def _forget_the_long_gone(self) -> None:
+        with self._lock:
+            horizon = time.monotonic() - SECONDS_TO_REMEMBER
+            if old := {attempt for attempt, since in self._gone_since.items() if since < horizon}:
+                self.sightings = {attempt: seen for attempt, seen in self.sightings.items() if attempt not in old}
+            for attempt in old:
+                del self._gone_since[attempt]
+                self._followed.pop(attempt, None)
+
+
+def _last_words(record: Record, folder: WorkerFolder) -> str:
+    if not record.exit_code:
+        return record.failure
+    ending = f"exit code {record.exit_code}" if record.exit_code > 0 else f"ended by signal {-record.exit_code}"
+    lines = [line for line in folder.output() if line.strip()][-LAST_LINES:]
+    return f"{ending}\n{_ESCAPE.sub('', chr(10).join(lines))[-MAX_WORDS:]}".strip()

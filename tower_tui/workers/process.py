@@ -1,0 +1,67 @@
+"""Workers as detached processes, each with a log file."""
+
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from tower_tui.workers.backend import Wake, Worker
+from tower_tui.workers.local import LAUNCHER_COMMAND, Link, LocalBackend
+from tower_tui.workers.programs import Program
+
+MAX_SPARES = 2
+
+
+class ProcessBackend(LocalBackend):
+    name = "process"
+
+    def __init__(self, root: Path, program: Program | None, wake: Wake) -> None:
+        super().__init__(root, program, wake)
+        self._spares: list[Link] = []
+        self._room_for_spares = MAX_SPARES
+        self._spares_lock = threading.Lock()
+
+    def _connect(self, worker: Worker) -> Link:
+        with self._spares_lock:
+            while self._spares:
+                spare = self._spares.pop()
+                if spare.identity.find():
+                    return spare
+                spare.close()
+        process = _start_launcher(self._root)
+        assert process.stdin and process.stdout
+        return Link(process.stdin, process.stdout, reap=process.wait)
+
+    def _release(self, link: Link) -> None:
+        with self._spares_lock:
+            if len(self._spares) < self._room_for_spares:
+                self._spares.append(link)
+                return
+        link.close()
+
+    def shut_down(self) -> None:
+        super().shut_down()
+        with self._spares_lock:
+            self._room_for_spares = 0
+            while self._spares:
+                self._spares.pop().close()
+
+
+def _start_launcher(root: Path) -> subprocess.Popen[bytes]:
+    """Out of reach of the tower's Ctrl+C and of its terminal closing, and holding none of its streams."""
+
+    def start(**detachment: Any) -> subprocess.Popen[bytes]:
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        return subprocess.Popen(
+            LAUNCHER_COMMAND, cwd=root.anchor, stdin=pipe, stdout=pipe, stderr=nowhere, **detachment
+        )
+
+    if sys.platform == "win32":
+        # A hidden console, which workers inherit. With none at all, each of them would open a window.
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        try:
+            return start(creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+        except PermissionError:  # the tower's job lets no process leave it
+            return start(creationflags=flags)
+    return start(start_new_session=True)
