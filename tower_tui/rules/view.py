@@ -37,7 +37,7 @@ class ClueKind(StrEnum):
     # What else the proposal changes
     NEAR_MISS = "near-miss"  # the row is from a table that is not in the standard form; `quote` is "file:line"
     IN_ORDER = "in-order"  # its table has no 依賴 column, so it waits for the row above
-    NEEDS_FROM_TICKET = "needs-from-ticket"  # its 依賴, `quote`, is unreadable, so the `depends_on` of `ticket` is used
+    NEEDS_REWORDED = "needs-reworded"  # its 依賴, `quote`, is put into the standard form
     DROPPED_NEED = "dropped-need"  # the dependency on `ticket` (this PLAN, a BUG or the row itself) is dropped
 
 
