@@ -1,12 +1,25 @@
-"""Whether a line proposes work that has no ticket yet."""
+"""Whether a line proposes work that has no ticket yet.
+
+Each language finds its phrases and judges them by the words around them. Every gap in a pattern is bounded and
+every look around is a short window, so a line takes linear time.
+"""
 
 import re
 
-_QUOTED = re.compile(r"`[^`]{0,200}`|「[^」]{0,200}」|^\s*- \[ \].*")
-_PROPOSAL = re.compile(
-    r"(?<![不未已])(?<!不需)(?:另開|新開|開新|另派|建議派|需新)[^,。;]{0,16}(?:單|研究|PLAN|BUG)|另案"
+from tower_tui.rules import proposing_chinese, proposing_english
+
+_UNTICKED = re.compile(r"[\s>]*(?:(?:[-*+]|[0-9]+[.)])\s*)?(?:\[\s?\]|[☐□⬜])")
+_QUOTED = re.compile(
+    r"""`[^`]{1,200}` | 「[^「」]{0,200}」 | 『[^『』]{0,200}』 | “[^“”]{0,200}” | ‘[^‘’]{0,200}’ | "[^"]{0,200}"
+    | (?<![A-Za-z0-9])'[^']{1,200}'(?![A-Za-z0-9]) | ~~[^~]{1,200}~~ | <!--[^<>]{0,200}-->""",
+    re.VERBOSE,
 )
+_SPACES = re.compile(r"\s+")
 
 
 def proposes_work(line: str) -> bool:
-    return _PROPOSAL.search(_QUOTED.sub(" ", line)) is not None
+    """`line` has half-width letters and punctuation."""
+    if _UNTICKED.match(line):
+        return False
+    said = _SPACES.sub(" ", _QUOTED.sub("X", line).replace("*", "")).strip()
+    return proposing_chinese.proposes(said) or proposing_english.proposes(said)

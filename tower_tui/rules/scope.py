@@ -1,29 +1,33 @@
 """Breakpoint C: the lines of a report that reach outside the PLAN."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Set
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from tower_tui.rules.ids import ids_in, without_prefix
 from tower_tui.rules.proposing import proposes_work
 
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)}
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s(.*)")
-_SUGGESTION_HEADING = re.compile(
-    r"worker\s*(?:筆記|笔记|notes?)|下一步建[議议]|建[議议]下一步|[後后][續续]建[議议]|(?:suggested|recommended) next steps?",
+_FOR_SUGGESTIONS = re.compile(
+    r"worker\s*(?:筆記|笔记|notes)|下一步建[議议]|建[議议]下一步|[後后][續续]建[議议]|(?:suggested|recommended) next",
     re.IGNORECASE,
 )
-_SPLIT_HEADING = re.compile(r"拆[單单](?:建[議议]|[總总]表)")
-# Tests and steps are labelled T1, T2, ...; a ticket's number is padded. All zeros is a placeholder.
-_LOOK_ALIKE = re.compile(r"T[0-9]{1,2}|(?:.*[-T])0+")
+_FOR_THE_SPLIT = re.compile(r"拆[單单](?:建[議议]|[總总]表)|^\s*D ?[區区]段")
+_NOTHING = re.compile(r"\W*(?:(?:暫?無|暂?无|沒有|没有|不需要?|none|n/a|no)\b|$)", re.IGNORECASE)
+# Tests and steps are labelled T1, T2, ..., while a ticket's number is padded. All zeros is a placeholder.
+_LOOK_ALIKE = re.compile(r"T[0-9]{1,2}|.*[-T]0+")
 
 
 class _Line(NamedTuple):
     written: str
-    text: str  # with full-width letters and punctuation made plain
-    headings: tuple[str, ...]  # those it stands under, outermost first
+    text: str  # with half-width letters and punctuation
+    level: int = 0  # of a heading
+    in_suggestions: bool = False
+    in_split: bool = False
 
 
 def suggestions(
@@ -38,35 +42,49 @@ def suggestions(
 
     `own` holds the IDs of the ticket and its PLAN. With `literal`, any ID outside the PLAN counts wherever it stands.
     """
-    familiar = {*own, *(without_prefix(record) for record in own)}
+    familiar = {*own, *map(without_prefix, own)}
 
     @cache
-    def is_outside(record: str, *, citing_counts: bool) -> bool:
+    def is_outside(record: str, citing_counts: bool) -> bool:
         if record in familiar:
             return False
         if not exists(record):
             return not _LOOK_ALIKE.fullmatch(record)
         return citing_counts and not in_plan(record)
 
-    def raises(line: _Line) -> bool:
-        if not literal and any(map(_SPLIT_HEADING.search, line.headings)):
+    def raises(line: _Line, following: _Line) -> bool:
+        if line.in_split and not literal:
             return False  # proposing the PLAN's own tickets is a research ticket's job
-        citing_counts = literal or any(map(_SUGGESTION_HEADING.search, line.headings))
-        return proposes_work(line.text) or any(
-            is_outside(record, citing_counts=citing_counts) for record in ids_in(line.text)
-        )
+        if proposes_work(line.text) and not _introduces_nothing(line, following):
+            return True
+        return any(is_outside(record, literal or line.in_suggestions) for record in ids_in(line.text))
 
-    return tuple(line.written for line in _lines(report) if raises(line))
+    lines = [*_lines(report), _Line("", "")]
+    return tuple(line.written for line, following in pairwise(lines) if raises(line, following))
 
 
 def _lines(report: str) -> Iterator[_Line]:
-    headings: dict[int, str] = {}
+    """The lines that are not blank, each knowing the sections that it lies in."""
+    headings = [_Line("", "")]
     fenced = False
-    for written in _LINE_END.split(report):
-        text = unicodedata.normalize("NFKC", written)
-        if text.lstrip().startswith(("```", "~~~")):
-            fenced = not fenced
-        elif not fenced and (heading := _HEADING.match(text)):
-            level = len(heading[1])
-            headings = {outer: title for outer, title in headings.items() if outer < level} | {level: heading[2][:80]}
-        yield _Line(written, text, tuple(headings.values()))
+    for written in filter(str.strip, _LINE_END.split(report)):
+        text = written.translate(_HALF_WIDTH)
+        fenced ^= text.lstrip().startswith(("```", "~~~")) and text.count("```") < 2
+        if fenced or not (heading := _HEADING.match(text)):
+            yield headings[-1]._replace(written=written, text=text, level=0)
+            continue
+        level, title = len(heading[1]), heading[2]
+        while headings[-1].level >= level:
+            headings.pop()
+        in_suggestions = headings[-1].in_suggestions or bool(_FOR_SUGGESTIONS.search(title))
+        in_split = headings[-1].in_split or bool(_FOR_THE_SPLIT.search(title))
+        headings.append(_Line(written, text, level, in_suggestions, in_split))
+        yield headings[-1]
+
+
+def _introduces_nothing(line: _Line, following: _Line) -> bool:
+    """A heading or label from the template, left empty or answered with "none"."""
+    if line.level and following.level:
+        return following.level <= line.level
+    is_label = line.level > 0 or line.text.rstrip("* ").endswith(":")
+    return is_label and _NOTHING.match(following.text) is not None and "```" not in following.text

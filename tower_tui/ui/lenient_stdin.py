@@ -12,6 +12,6 @@ def replace_undecodable_input() -> None:
     if sys.platform != "win32":  # the Windows driver reads characters, not bytes
         from textual.drivers import linux_driver
 
-        linux_driver.getincrementaldecoder = lambda encoding: partial(  # type: ignore[attr-defined, assignment]
+        linux_driver.getincrementaldecoder = lambda encoding: partial(  # type: ignore[attr-defined]
             codecs.getincrementaldecoder(encoding), errors="replace"
         )
