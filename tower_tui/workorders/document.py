@@ -1,0 +1,89 @@
+"""A Markdown text that is changed by whole lines, so that every other byte stays as it is."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tower_tui.workorders.markdown import Line, scan, split_lines
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})\s*")
+
+
+class Splice(NamedTuple):
+    """Puts `lines`, given without line ends, in the place of the lines from `start` up to `stop`."""
+
+    start: int
+    stop: int
+    lines: Sequence[str] = ()
+
+
+def insert(at: int, lines: Sequence[str]) -> Splice:
+    return Splice(at, at, lines)
+
+
+def replace(number: int, *lines: str) -> Splice:
+    return Splice(number, number + 1, lines)
+
+
+def is_rule(line: Line) -> bool:
+    return not line.fenced and _RULE.fullmatch(line.text) is not None
+
+
+class Document:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lines = list(scan(text))
+        self.headings = [line for line in self.lines if line.level]
+
+    def heading(self, wanted: Callable[[Line], object]) -> Line | None:
+        return next(filter(wanted, self.headings), None)
+
+    def end_of(self, heading: Line, level: int | None = None) -> int:
+        """Where the next heading stands that is of `level`, by default this one's, or higher."""
+        following = self.heading(lambda line: line.number > heading.number and line.level <= (level or heading.level))
+        return following.number if following else len(self.lines)
+
+    def after_content(self, stop: int) -> int:
+        """`stop`, moved up past the blank lines and rules that only part a section from the next."""
+        while stop and (not self.lines[stop - 1].text.strip() or is_rule(self.lines[stop - 1])):
+            stop -= 1
+        return stop
+
+    def paragraph(self, at: int, lines: Sequence[str]) -> Splice:
+        """Inserts `lines` with a blank line on each side that has text."""
+        above = [""] if at and self.lines[at - 1].text.strip() else []
+        below = [""] if at < len(self.lines) and self.lines[at].text.strip() else []
+        return insert(at, [*above, *lines, *below])
+
+    def with_changes(self, *splices: Splice) -> str:
+        """The text after `splices`, which must not overlap. A line that is rewritten keeps its end."""
+        raw = split_lines(self.text)
+        first_end = _LINE_END.search(self.text)
+        usual = first_end[0] if first_end else "\n"
+        pieces: list[str] = []
+        done = 0
+        for start, stop, lines in sorted(splices, key=lambda splice: splice[:2]):
+            pieces += raw[done:start]
+            done = stop
+            if start == len(raw) and lines:
+                lines = [*self._closing_fence(), *lines]
+            ends = [line[len(line.rstrip("\r\n")) :] for line in raw[start:stop]]
+            ends += [usual] * (len(lines) - len(ends))
+            for line, end in zip(lines, ends, strict=False):
+                if pieces and not pieces[-1].endswith(("\r", "\n")):
+                    pieces.append(usual)
+                pieces.append(line + end)
+        return "".join(pieces + raw[done:])
+
+    def _closing_fence(self) -> list[str]:
+        """What closes a fence that its writer left open, and that would swallow anything added at the end."""
+        if not (self.lines and self.lines[-1].fenced and ends_in_fence(self.text)):
+            return []
+        longest = (max(re.findall(f"{mark}+", self.text), key=len, default="") for mark in "`~")
+        return [fence for fence in longest if not ends_in_fence(f"{self.text}\n{fence}")][:1]
+
+
+def ends_in_fence(text: str) -> bool:
+    *_, probe = scan(f"{text}\n.")
+    return probe.fenced

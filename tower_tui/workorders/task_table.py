@@ -1,0 +1,188 @@
+"""Reads tasks from Markdown tables, which may also give their dependencies and files."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from itertools import groupby
+from pathlib import PureWindowsPath
+from typing import NamedTuple
+
+from tower_tui.rules.ids import RECORD
+from tower_tui.workorders.markdown import Line, cells
+from tower_tui.workorders.tasks import MAX_TASKS, Problems, Task, in_order
+
+_COLUMNS = {
+    "label": r"#|no\.?|n|id|num(?:ber)?|step|[編编序][號号]|項次|步驟",
+    "title": r"(?:tasks?|tickets?)(?:name|title)?|title|name|summary|item|todo|what"
+    r"|[標标][題题]|(?:任[務务]|工[單单]|工作)(?:名[稱称]|主題|項目)?|名[稱称]|[項项]目|事項",
+    "text": r"description|details?|instructions?|[說说]明|描述|[內内]容|指令|指示",
+    "needs": r"deps?|depends?(?:on|upon)?|dependenc(?:y|ies)|needs|requires|after|blockedby|prerequisites?"
+    r"|[依相][賴赖依](?:於|關係)?|前置(?:條件|任務|工單)?",
+    "files": r"(?:affect(?:s|ed))?(?:files?|paths?)|(?:影[響响]|相關|修改)?(?:檔案|文件)|路徑|影響範圍",
+    "status": r"status|state|done|[狀状][態态]|完成",
+}
+_NOTHING = re.compile(r"[-—–_/]*|none|n/?a|no|nothing|[無无]|[獨独]立|沒有")
+_DONE = re.compile(r"\W*(?:done|fixed|completed?|finished|yes|已?完成|是)\W*|\[?[xv✓✔✅☑]\ufe0f?\]?")
+_OPEN = re.compile(r"\W*(?:pending|todo|open|new|no|notstarted|待[辦處]理?|未(?:完成|開始)|否)?\W*")
+_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_ROW_WORD = re.compile(r"(?:^|(?<=[\s,、;+/&~–-]))(?:#|tasks?|rows?|steps?|after|and\b|工單|任務)|[和與及]")
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: Mapping[str, str]  # by the keys of `_COLUMNS`
+    extras: list[str]  # the other columns, as `header: cell`
+
+
+def split_tables(lines: list[Line]) -> tuple[list[list[Line]], list[Line]]:
+    """The rows of each table, and all other lines. An indented table under a list item is that item's text."""
+    tables: list[list[Line]] = []
+    others: list[Line] = []
+    parted = True  # from the last table, by more than blank lines
+    for piped, group in groupby(lines, lambda line: not (line.fenced or line.level) and _has_border(line.text)):
+        run = list(group)
+        framed = run[0].text.lstrip().startswith(("|", "｜"))
+        headed = any(_is_filler(line) and line.text.strip("|｜ ") for line in run[1:2])
+        nested = run[0].text.startswith(("  ", "\t")) and any(not line.level and line.text.strip() for line in others)
+        if piped and framed and not headed and not parted:
+            tables[-1] += run
+        elif piped and (framed or headed) and not nested:
+            tables.append(run)
+            parted = False
+        else:
+            others += run
+            parted = parted or any(line.text.strip() for line in run)
+    return tables, others
+
+
+def read_tables(tables: list[list[Line]], problems: Problems) -> list[Task]:
+    rows = [row for table in tables for row in _rows(table, problems)]
+    problems.check_count([row.line for row in rows])
+    tasks = [_task(row, problems) for row in rows]
+    if not any("needs" in row.cells for row in rows):
+        return in_order(tasks)
+    places = _places(rows, problems)
+    tasks = [replace(task, needs=_needs(row, places, problems)) for task, row in zip(tasks, rows, strict=True)]
+    try:
+        TopologicalSorter({place: task.needs for place, task in enumerate(tasks, 1)}).prepare()
+    except CycleError as error:
+        lines = sorted({tasks[place - 1].line for place in error.args[1]})
+        circle = "itself" if len(lines) == 1 else f"itself, through the task on line {lines[1]}"
+        problems.add(lines[0], f"this task waits for {circle}; remove one of the dependencies")
+    return tasks
+
+
+def _has_border(text: str) -> bool:
+    return "|" in text or "｜" in text
+
+
+def _is_filler(line: Line) -> bool:
+    return not line.text.strip("|｜-—－:： \t\u3000")
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().strip("*` ")
+
+
+def _key(text: str) -> str:
+    return re.sub(r"[\s_]", "", _folded(text))
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    names = [re.sub(r"\([^()]*\)|-", "", _key(cell)) for cell in header]
+    found = {key: [n for n, name in enumerate(names) if re.fullmatch(form, name)] for key, form in _COLUMNS.items()}
+    # In `| 工單 | 標題 |` the first numbers the rows; in `| # | Description |` the description is the title.
+    if len(found["title"]) > 1 and not found["label"] and names[0] in ("工單", "ticket", "task", "item"):
+        found["label"].append(found["title"].pop(0))
+    if not found["title"]:
+        found["title"], found["text"] = found["text"][:1], found["text"][1:]
+    return {key: places[0] for key, places in found.items() if places}
+
+
+def _rows(table: list[Line], problems: Problems) -> Iterator[_Row]:
+    filled = [line for line in table if not _is_filler(line)][: MAX_TASKS + 3]
+    while len(filled) > 1 and sum(map(bool, cells(filled[0].text))) == 1 < len(cells(filled[1].text)):
+        del filled[0]  # a title above the header
+    header = cells(filled[0].text) if filled else []
+    columns = _columns(header)
+    if "title" not in columns:
+        problems.add(table[0].number + 1, "this table has no column of tasks; head one Task, Title, 任務 or 標題")
+        return
+    for line in filled[1:]:
+        row = cells(line.text)
+        if any(row[len(header) :]):
+            problems.add(line.number + 1, "more cells than the header has; write a | inside a cell as \\|")
+        known = {key: "".join(row[n : n + 1]) for key, n in columns.items()}
+        pairs = enumerate(zip(header, row, strict=False))
+        extras = [f"{name}: {cell}" for n, (name, cell) in pairs if cell and n not in columns.values()]
+        if row != header:
+            yield _Row(line.number + 1, known, extras)
+
+
+def _task(row: _Row, problems: Problems) -> Task:
+    status = _key(row.cells.get("status", ""))
+    done = _DONE.fullmatch(status) is not None
+    if not done and not _OPEN.fullmatch(status):
+        problems.add(row.line, f"the status `{status[:40]}` is unclear; write done, or leave it empty")
+    text = _BREAK.sub("\n", "\n".join([row.cells.get("text", ""), *row.extras])).strip()
+    task = Task(row.line, row.cells["title"], text, done, files=_files(row, problems))
+    problems.check_title(task)
+    return task
+
+
+def _files(row: _Row, problems: Problems) -> tuple[str, ...]:
+    paths = []
+    for part in re.split(r"[,，、;；`]", _BREAK.sub(",", row.cells.get("files", ""))):
+        words = part.replace("\\", "/").split()
+        apart = all(re.search(r"\.\w+$|[/*]$", word) for word in words)  # else it is one name with spaces
+        paths += words if apart else [" ".join(words)]
+    paths = [path.removeprefix("./") for path in paths if not _NOTHING.fullmatch(_key(path))]
+    for path in paths:
+        if PureWindowsPath(path).anchor or ".." in path.split("/"):
+            problems.add(row.line, f"`{path[:80]}` is not inside the project; write it relative to the project's root")
+    return tuple(dict.fromkeys(paths))
+
+
+def _places(rows: list[_Row], problems: Problems) -> dict[str, int]:
+    """What a dependency may call each row: its label or else its place, and its title if no other row has it."""
+    titles = Counter(_key(row.cells["title"]) for row in rows)
+    places = {title: n for n, row in enumerate(rows, 1) if titles[title := _key(row.cells["title"])] == 1}
+    labels: dict[str, int] = {}
+    for place, row in enumerate(rows, 1):
+        label = _label(_ROW_WORD.sub("", _folded(row.cells.get("label", "")))) or str(place)
+        if labels.setdefault(label, place) != place:
+            problems.add(row.line, f"line {rows[labels[label] - 1].line} is also number {label[:40]}; renumber one")
+    return places | labels
+
+
+def _label(text: str) -> str:
+    label = _key(text).rstrip(".")
+    return label.lstrip("0") or label[:1]
+
+
+def _needs(row: _Row, places: Mapping[str, int], problems: Problems) -> tuple[int | str, ...]:
+    cell = _folded(_BREAK.sub(",", row.cells.get("needs", "")))
+    needs: list[int | str] = []
+    for part in [cell] if _key(cell) in places else re.split("[,、;]", re.sub(r"\([^()]*\)", "", cell)):
+        if _key(part) in places:
+            needs.append(places[_key(part)])
+        elif not _NOTHING.fullmatch(_key(part)):
+            words = re.sub(r" ?[-~–] ?", "-", " ".join(_ROW_WORD.sub(" ", part).split()))
+            named = [_named(word, places) for word in dict.fromkeys(re.findall(r"[^\s+/&]+", words))]
+            if not named or not all(named):
+                problems.add(row.line, f"the dependency `{part.strip()[:40]}` is no row of the table; give its number")
+                return ()
+            needs += [need for some in named for need in some]
+    return tuple(dict.fromkeys(needs))
+
+
+def _named(word: str, places: Mapping[str, int]) -> list[int | str]:
+    if _label(word) in places:
+        return [places[_label(word)]]
+    first, last = (places.get(_label(end), 0) for end in word.partition("-")[::2])
+    if 0 < first <= last:
+        return list(range(first, last + 1))
+    return [word.upper()] if re.fullmatch(RECORD, word.upper()) else []
