@@ -1,0 +1,150 @@
+"""Workers in tabs of Better Agent Terminal."""
+
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+from tower_tui.workers.backend import Order, Survey, Wake, Worker
+from tower_tui.workers.bat import protocol
+from tower_tui.workers.bat.closer import Closer
+from tower_tui.workers.bat.creation import shell_command
+from tower_tui.workers.bat.features import Features
+from tower_tui.workers.bat.home import Home
+from tower_tui.workers.bat.launcher import Launcher
+from tower_tui.workers.bat.link import Link
+from tower_tui.workers.bat.output import Output
+from tower_tui.workers.bat.pace import Pace
+from tower_tui.workers.bat.protocol import CallFailed, Refused
+from tower_tui.workers.bat.questions import Questions
+from tower_tui.workers.bat.tabs import Tabs, tab_id
+
+
+class BatBackend:
+    name = "bat"
+
+    @classmethod
+    def connect(
+        cls,
+        root: Path,
+        wake: Wake,
+        *,
+        mode: str,
+        agent: str | None,
+        env: Mapping[str, str] = os.environ,
+        pace: Pace | None = None,
+    ) -> "BatBackend":
+        """Becomes the tower of the tab that `env` describes, or raises TowerError."""
+        return cls(root, wake, mode, agent, Home.of(env), pace or Pace())
+
+    def __init__(self, root: Path, wake: Wake, mode: str, agent: str | None, home: Home, pace: Pace) -> None:
+        self._wake, self._mode, self._agent = wake, mode, agent
+        self._nudge, self._stopped = threading.Event(), False
+        self._link = Link(home, pace, on_change=self._nudge.set)
+        try:
+            self._features = Features(self._link)
+        except TowerError:
+            self._link.close()
+            raise
+        self._tabs, self._questions, self._output = Tabs(self._link), Questions(self._link), Output(self._link)
+        self._closer = Closer(self._link, self._features, self._tabs)
+        self._launcher = Launcher(root, agent, self._link, self._features, self._tabs, self._closer)
+        self._declared: tuple[int, str] | None = None
+        with suppress(CallFailed):
+            self._declare_role()
+        self._told = self._news()
+        threading.Thread(target=self._keep_polling, name="bat-poll", daemon=True).start()
+
+    @property
+    def makes_worktrees(self) -> bool:
+        return self._features.queries
+
+    def declare(self, mode: str) -> None:
+        """Has BAT told of the tower's new mode, without waiting for it."""
+        if mode != self._mode:
+            self._mode = mode
+            self._nudge.set()
+
+    def describe(self, ticket: str | None = None) -> str:
+        """What a worker is, for the operator to confirm."""
+        ticket = ticket or "<ID>"
+        if not self._features.has(protocol.CREATE_AGENT):
+            return f"{shell_command(self._agent, ticket)} in a BAT tab"
+        return f"ct-exec {ticket} in a BAT tab, with {self._agent or 'its default agent'}"
+
+    def launch(self, order: Order) -> None:
+        self._launcher.launch(order)
+        self._nudge.set()
+
+    def follow(self, worker: Worker) -> None:
+        self._launcher.follow(worker)
+        self._nudge.set()
+
+    def close(self, worker: Worker, delay: float, force: bool) -> None:
+        if tab_id(worker.attempt) not in self._tabs.workers():
+            self._launcher.follow(worker)
+        self._closer.close(worker, delay, force)
+        self._nudge.set()
+
+    def answer(self, question_id: str, choice: int | None, text: str) -> bool:
+        """`choice` counts from 1."""
+        try:
+            return self._questions.answer(question_id, choice, text)
+        finally:
+            self._nudge.set()
+
+    def survey(self) -> Survey:
+        questions = self._questions.listed() if self._features.has(protocol.LIST_QUESTIONS) else None
+        return Survey(self._tabs.sightings(), questions, self._link.up, self._features.unavailable())
+
+    def output(self, worker: Worker) -> Sequence[str]:
+        return self._output.read(tab_id(worker.attempt))
+
+    def attach_command(self, worker: Worker) -> Sequence[str] | None:
+        return None  # BAT lets no tower bring a tab to the front
+
+    def shut_down(self) -> None:
+        self._stopped = True
+        self._nudge.set()
+        self._link.close()
+
+    def _keep_polling(self) -> None:
+        while not self._stopped:
+            self._tell()  # a dropped link need not wait for a slow poll
+            for chore in (self._declare_role, self._poll, self._closer.pursue):
+                with suppress(CallFailed):
+                    chore()
+            self._tell()
+            self._nudge.wait(self._link.pace.poll)
+            self._nudge.clear()
+
+    def _declare_role(self) -> None:
+        """BAT forgets the role when it restarts. Declaring a `batContract` would let any key hold back reports."""
+        wanted = (self._link.connections, self._mode)
+        if wanted != self._declared:
+            with suppress(Refused):  # the role only names the tab; launching works without it
+                role = {"terminalId": self._link.home.tab, "role": "tower", "mode": wanted[1]}
+                self._link.call(protocol.SET_ROLE, role)
+            self._declared = wanted
+
+    def _poll(self) -> None:
+        tabs_open = self._tabs.any_open
+        if tabs_open and self._features.queries:
+            self._tabs.poll()
+        if tabs_open or any(question.status == "pending" for question in self._questions.listed()):
+            self._questions.poll(self._tabs.workers())
+
+    def _news(self) -> Survey:
+        """The survey, less the times of output, which change all the time and wake nobody."""
+        survey = self.survey()
+        sightings = {key: replace(sighting, last_output=None) for key, sighting in survey.sightings.items()}
+        return replace(survey, sightings=sightings)
+
+    def _tell(self) -> None:
+        news = self._news()
+        if news != self._told and not self._stopped:
+            self._told = news
+            self._wake()

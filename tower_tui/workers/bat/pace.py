@@ -1,0 +1,19 @@
+"""Every interval of the BAT client, in seconds."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Pace:
+    poll: float = 1
+    call: float = 10  # how long a reply may take
+    worktree: float = 40  # the same for a launch in which BAT makes a worktree
+    ping: float = 10  # between pings, and how long a pong may take
+    first_retry: float = 0.25  # after the link drops; it doubles up to `last_retry`
+    last_retry: float = 5
+    recovery: float = 5  # a BAT that has just restarted may not know all its tabs yet
+    stale: float = 30  # a sighting older than this, as after sleep, proves nothing
+    launch_gap: float = 1  # BAT's own limit
+    in_flight: float = 8  # how long BAT may still be acting on a launch that it never answered
+    after_denial: float = 5  # BAT drops a tower at its 31st denial in a minute
+    close_again: float = 8  # BAT closes a tab after 5 s of silence, or gives up without a word

@@ -1,0 +1,162 @@
+"""What is known of each worker's tab, kept up to date by polling."""
+
+import hashlib
+import threading
+import time
+from dataclasses import dataclass, field, replace
+
+from tower_tui.rules.world import Presence, Sighting, Wait
+from tower_tui.workers.backend import Worker
+from tower_tui.workers.bat import protocol
+from tower_tui.workers.bat.link import Link
+from tower_tui.workers.bat.protocol import CallFailed, Json, Refused, rows_of
+
+OUR_PREFIX = "70e471"  # tells our tabs from those that an LLM tower opened from the same tab
+DETAILS_PER_POLL = 2
+QUIET = 5  # BAT calls a tab idle once it has printed nothing for so many seconds
+
+
+def tab_id(attempt: str) -> str:
+    return (OUR_PREFIX + hashlib.sha256(attempt.encode()).hexdigest())[:32]
+
+
+def list_tabs(link: Link) -> dict[str, Json]:
+    """The tabs that we may see, oldest first."""
+    return rows_of(link.call(protocol.LIST, {"scope": "mine"}), "terminals", "id")
+
+
+def is_live(row: Json) -> bool:
+    return row.get("alive") is not False and row.get("state") != "exited"
+
+
+def _phase(row: Json) -> str:
+    """The tab's state, with the reason if it is blocked. An unlisted tab has none."""
+    return f"{row.get('state')} {row.get('blockedReason')}" if row else ""
+
+
+def _waits_for_person(row: Json) -> bool:
+    return row.get("state") == "blocked" and row.get("blockedReason") != "tower"
+
+
+@dataclass
+class _Tab:
+    worker: Worker
+    sighting: Sighting
+    may_appear_until: float  # BAT may still be opening it
+    seen_at: float = field(default_factory=time.time)
+    detailed_at: float = 0
+    detailed_phase: str | None = None
+
+    def take(self, row: Json) -> None:
+        """Takes in a row of the list, or the fuller reply about this one tab, which alone has the times."""
+        old, self.seen_at = self.sighting, time.time()
+        last_output = old.last_output
+        if isinstance(printed_at := row.get("lastOutputAt"), int | float):
+            last_output = printed_at / 1000
+        elif row.get("state") == "working":
+            last_output, self.detailed_phase = self.seen_at, None
+        elif row.get("state") == "idle" and last_output is not None:
+            last_output = min(last_output, self.seen_at - QUIET)
+        wait = old.wait if _waits_for_person(row) else None
+        if _waits_for_person(row) and "blockedSince" in row:
+            wait = Wait(str(row.get("blockedReason", "input")), mark=str(row["blockedSince"]))
+        self.sighting = Sighting(
+            Presence.ALIVE if is_live(row) else Presence.GONE,
+            last_output,
+            wait,
+            title=str(row.get("title") or old.title),
+            words=f"Its tab ended with exit code {row['exitCode']}." if row.get("exitCode") else "",
+        )
+
+    def needs_detail(self, row: Json) -> bool:
+        if not row or _waits_for_person(row):  # one wait can follow another between two polls
+            return True
+        return row.get("state") != "working" and _phase(row) != self.detailed_phase
+
+    def doubt(self) -> None:
+        if self.sighting.presence is Presence.ALIVE:
+            self.sighting = replace(self.sighting, presence=Presence.UNKNOWN)
+            self.detailed_phase = None  # it may print while we are not looking
+
+
+class Tabs:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._lock = threading.Lock()  # never held during a call
+        self._open: dict[str, _Tab] = {}  # by tab id
+        self._gone: dict[str, Sighting] = {}  # by attempt
+        self._workers: dict[str, Worker] = {}  # by tab id, in the order of following
+
+    def follow(self, worker: Worker, presence: Presence = Presence.UNKNOWN, may_appear_until: float = 0) -> None:
+        key = tab_id(worker.attempt)
+        with self._lock:
+            self._workers[key] = worker
+            self._gone.pop(worker.attempt, None)
+            self._open.setdefault(key, _Tab(worker, Sighting(presence), may_appear_until))
+
+    def write_off(self, worker: Worker) -> None:
+        """Counts a worker as gone where BAT cannot be asked."""
+        with self._lock:
+            self._open.pop(tab_id(worker.attempt), None)
+            self._gone[worker.attempt] = Sighting(Presence.GONE)
+
+    def workers(self) -> dict[str, Worker]:
+        with self._lock:
+            return dict(self._workers)
+
+    @property
+    def any_open(self) -> bool:
+        return bool(self._open)
+
+    def sightings(self) -> dict[str, Sighting]:
+        with self._lock:
+            for tab in self._open.values():
+                if not self._link.up or abs(time.time() - tab.seen_at) > self._link.pace.stale:
+                    tab.doubt()
+            return self._gone | {tab.worker.attempt: tab.sighting for tab in self._open.values()}
+
+    def poll(self) -> None:
+        """One list, then a closer look at the few tabs that need it most. Raises CallFailed."""
+        with self._lock:
+            tabs = dict(self._open)  # a tab that is opened from here on may be missing from the list
+        try:
+            rows = list_tabs(self._link)
+        except CallFailed:
+            with self._lock:
+                for tab in tabs.values():
+                    tab.doubt()
+            raise
+        with self._lock:
+            for key, tab in tabs.items():
+                if key in rows:
+                    tab.take(rows[key])
+                else:
+                    tab.doubt()
+        # After a restart BAT learns of the tabs that outlived it, ours among them, a moment after it listens again.
+        complete = self._link.home.tab in rows and not self._link.just_back
+        due = [key for key, tab in tabs.items() if tab.needs_detail(rows.get(key, {}))]
+        due.sort(key=lambda key: (_phase(rows.get(key, {})) == tabs[key].detailed_phase, tabs[key].detailed_at))
+        for key in due[:DETAILS_PER_POLL]:
+            self._look_closer(key, tabs[key], complete)
+        with self._lock:
+            for key, tab in tabs.items():
+                if tab.sighting.presence is Presence.GONE:
+                    del self._open[key]
+                    self._gone[tab.worker.attempt] = tab.sighting
+
+    def _look_closer(self, key: str, tab: _Tab, complete: bool) -> None:
+        tab.detailed_at = asked_at = time.time()
+        try:
+            state = self._link.call(protocol.GET_STATE, {"terminalId": key})
+        except Refused as refusal:
+            with self._lock:
+                tab.detailed_phase = ""
+                if refusal.code == "NOT_FOUND" and complete and asked_at > tab.may_appear_until:
+                    tab.sighting = replace(
+                        tab.sighting, presence=Presence.GONE, wait=None, words="BAT has no such tab."
+                    )
+            return
+        with self._lock:
+            tab.detailed_phase = _phase(state)
+            if "state" in state:
+                tab.take(state)
