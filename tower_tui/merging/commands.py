@@ -1,0 +1,122 @@
+"""Running the operator's verify and setup commands, within a time limit."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+from tower_tui.merging.processes import end_family, end_tagged
+
+TAIL_BYTES = 16 * 1024
+TAIL_LINES = 60
+_DRAIN_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ok: bool
+    output: str  # its last lines, and why it failed
+
+
+class Cancelled(TowerError):
+    """The tower is quitting. The command has neither passed nor failed."""
+
+
+class _Run:
+    def __init__(self, argv: Sequence[str], cwd: Path, tag: str) -> None:
+        self.cancelled = False
+        self._tag = tag
+        self._tail = b""
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("BAT_")}
+        self._process = subprocess.Popen(
+            argv,
+            cwd=cwd,
+            env={**inherited, tag: "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def _read(self) -> None:
+        assert isinstance(self._process.stdout, io.BufferedReader)
+        with self._process.stdout as pipe:
+            while chunk := pipe.read1():
+                self._tail = (self._tail + chunk)[-TAIL_BYTES:]
+
+    def wait(self, timeout: float) -> int | None:
+        """The exit code, or None if the time ran out."""
+        try:
+            code = self._process.wait(timeout)
+            self._reader.join(_DRAIN_SECONDS)
+        except subprocess.TimeoutExpired:
+            code = None
+        if code is None or self._reader.is_alive():  # or something that it left behind still holds the pipe
+            self.end()
+            self._process.poll()
+            self._reader.join(_DRAIN_SECONDS)
+        return code
+
+    def end(self) -> None:
+        end_family(self._process.pid)
+        end_tagged(self._tag)
+
+    def last_lines(self) -> list[str]:
+        return self._tail.decode("utf-8", "replace").splitlines()[-TAIL_LINES:]
+
+
+_running: set[_Run] = set()
+
+
+def new_tag() -> str:
+    """The name of an environment variable, by which all the processes of one command can be found."""
+    return f"TOWER_COMMAND_{uuid.uuid4().hex.upper()}"
+
+
+def run_limited(argv: Sequence[str], cwd: Path, timeout: float, tag: str | None = None) -> Outcome:
+    """Runs a command with no shell and no input. At the limit it is ended, with all that it started."""
+    program = _find(argv[0], cwd)
+    if program is None:
+        return Outcome(False, f"{argv[0]} was not found, or is not executable. Check its spelling and PATH.")
+    try:
+        run = _Run([program, *argv[1:]], cwd, tag or new_tag())
+    except OSError as error:
+        return Outcome(False, f"{argv[0]} could not be started: {error.strerror}")
+    _running.add(run)
+    try:
+        code = run.wait(timeout)
+    finally:
+        _running.discard(run)
+    if run.cancelled:
+        raise Cancelled(f"{argv[0]} was ended because the tower quit. It runs again at the next start.")
+    lines = run.last_lines()
+    if code is None:
+        lines.append(f"{argv[0]} timed out after {timeout:g} s and was ended.")
+    elif code:
+        lines.append(f"{argv[0]} exited with code {code}.")
+    return Outcome(code == 0, "\n".join(lines))
+
+
+def cancel_all() -> None:
+    """Ends the commands that are running. Their `run_limited` calls raise `Cancelled`."""
+    for run in _running.copy():
+        run.cancelled = True
+        run.end()
+
+
+def _find(program: str, cwd: Path) -> str | None:
+    """Looks a program up as a shell in `cwd` would. Popen alone misses `npm.cmd`, and `./script` on Windows."""
+    folder, name = os.path.split(program)
+    folders = [folder] if folder else os.get_exec_path()
+    if sys.platform == "win32" and not folder:
+        folders.insert(0, os.curdir)
+    return shutil.which(name, path=os.pathsep.join(str(cwd.absolute() / each) for each in folders))

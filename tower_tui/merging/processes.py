@@ -1,0 +1,73 @@
+"""Finding and ending the processes that a tower started, even a tower that has since been killed."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import psutil
+
+from tower_tui.merging.patience import tries
+
+_GRACE = 1.0
+
+
+def end_family(pid: int) -> None:
+    """Ends a child that was started in a session of its own, and its descendants."""
+    with suppress(psutil.Error):
+        _end([psutil.Process(pid)])
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+def end_tagged(tag: str) -> None:
+    """Ends whatever has inherited the environment variable `tag`. Parentage would miss the orphans."""
+    for _ in range(5):  # one of them may fork while the others end
+        tagged = [process for process in psutil.process_iter() if _has_variable(process, tag)]
+        if not tagged:
+            return
+        _end(tagged)
+
+
+def wait_for_orphans(arguments: Sequence[str], timeout: float) -> None:
+    """Waits for the git commands of an earlier tower, which are known by their first arguments."""
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.name().startswith("git") and process.cmdline()[1 : len(arguments) + 1] == list(arguments):
+                _wait([process] if process.ppid() != os.getpid() else [], timeout)
+
+
+def _has_variable(process: psutil.Process, name: str) -> bool:
+    try:
+        return name in process.environ()
+    except (psutil.Error, OSError):
+        return False
+
+
+def _end(parents: Iterable[psutil.Process]) -> None:
+    family = []
+    for parent in parents:
+        with suppress(psutil.Error):
+            family += [parent, *parent.children(recursive=True)]
+    # Asked first, so that git can take its lock files away.
+    for ending in (psutil.Process.terminate, psutil.Process.kill):
+        for process in family:
+            with suppress(psutil.Error):
+                ending(process)
+        _wait(family, _GRACE)
+
+
+def _wait(processes: Sequence[psutil.Process], timeout: float) -> None:
+    # psutil's own wait would reap a child behind its Popen's back, and sit out an orphan that nobody reaps.
+    for _ in tries(timeout):
+        if not any(map(_alive, processes)):
+            return
+
+
+def _alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
