@@ -61,3 +61,5 @@ class Record:
     question_open: bool = False
     question_timeout: int | None = None
     report: Report = Report()
+    self_labels: tuple[str, ...] = ()  # its titles and PLAN link, where they speak of a row of a split table
+    row_mentions: tuple[str, ...] = ()  # any other metadata that does
