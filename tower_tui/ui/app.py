@@ -1,0 +1,147 @@
+"""The dashboard's App: it joins a desk to the main screen, and lives as long as the terminal does."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Iterable, Mapping
+from functools import partial
+from importlib import resources
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual.app import SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from tower_tui.errors import TowerError
+from tower_tui.rules.events import Message, Stop
+from tower_tui.rules.happenings import What
+from tower_tui.tower.snapshot import Desk, Snapshot
+from tower_tui.ui import commands, keymap, themes
+from tower_tui.ui.alerts import Alerts
+from tower_tui.ui.feed import Feed, added
+from tower_tui.ui.gated_app import GatedApp
+from tower_tui.ui.main_screen import MainScreen
+from tower_tui.ui.panes.entries import sentence
+from tower_tui.ui.voice import Voice
+from tower_tui.ui.wording import Language, controls
+
+_STYLES = Path(str(resources.files("tower_tui_styles")))
+
+
+def run_dashboard(desk: Desk, language: Language, *, keys: Mapping[str, str] = {}, theme: str | None = None) -> None:
+    """Returns when the operator quits or the terminal closes. `keys` gives other keys to binding ids."""
+    app = TowerApp(desk, language, keys=keys, theme=theme)
+    app.run()
+    if app.failure:
+        raise TowerError(app.failure)
+    if app.return_code:
+        raise TowerError("The dashboard met the error above. Workers go on; start it again to pick them up.")
+
+
+class TowerApp(GatedApp[None]):
+    CSS_PATH = [_STYLES / "main.tcss", _STYLES / "dialogs.tcss"]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True, show=False)]
+    ENABLE_COMMAND_PALETTE = False  # the main screen opens it, so that it cannot act from under a dialog
+
+    def __init__(
+        self, desk: Desk, language: Language, *, keys: Mapping[str, str] = {}, theme: str | None = None
+    ) -> None:
+        """Opens the desk's first PLAN, so that an error comes before the terminal is taken over."""
+        voice = Voice(language, keymap.resolve(keys), desk.read_only)
+        theme = themes.theme_named(theme)
+        super().__init__()
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        self.theme = theme
+        self.animation_level = "none"
+        self.failure: str | None = None
+        self._desk, self._voice, self._remapped = desk, voice, keys
+        self._feed = Feed()
+        self._alerts = Alerts(voice, desk.root.name, self._write_to_terminal)
+        if desk.first_plan:
+            desk.open(desk.first_plan, self._feed.publish)
+
+    def get_default_screen(self) -> MainScreen:
+        self.main = MainScreen(self._voice, self._desk, self._feed)
+        return self.main
+
+    def on_mount(self) -> None:
+        self.set_keymap(self._remapped)
+        if sys.platform != "win32" and not self.is_headless:
+            asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hang_up)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
+        if self._feed.latest:
+            self._show(self._feed.latest)
+        elif not self._desk.first_plan:
+            self.main.action_plans()
+        self.run_worker(self._follow())
+
+    def on_unmount(self) -> None:
+        self._alerts.restore_title()
+
+    async def _follow(self) -> None:
+        async for snapshot in self._feed.follow():
+            if snapshot is not self.main.snapshot:
+                self._show(snapshot)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        if snapshot.failure:
+            self.failure = snapshot.failure
+            self.exit()
+            return
+        before = self.main.snapshot
+        if before and before.state.plan != snapshot.state.plan:
+            before = None
+        for screen in self.screen_stack:
+            if show := getattr(screen, "show", None):
+                show(snapshot)
+        self._alerts.show(before, snapshot)
+        for happening in (before and added(before.log, snapshot.log)) or ():
+            if happening.what in (What.REFUSED, What.ERROR):
+                self.main.complain(sentence(self._voice, happening))
+        self.main.usher.consider()
+
+    def typed_message(self, text: str) -> None:
+        # No report starts with `*`, so this is the operator's own command, pasted or typed in one go.
+        if text.startswith(tuple(commands.PREFIXES)):
+            self.main.run_line(text)
+        else:
+            self.main.send(Message(text))
+
+    def typed_stop(self) -> None:
+        self.main.send(Stop())
+
+    def disarm(self) -> None:
+        if disarm := getattr(self.screen, "disarm", None):
+            disarm()
+
+    def action_interrupt(self) -> None:
+        if self.main.snapshot:
+            self.typed_stop()
+        else:
+            self.exit()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        say = self._voice.say
+        for name, key in self._voice.keys.items():
+            if self.main.offers(name) and name != "palette":
+                title = f"{say(controls.LABELS[name])}  ({key})"
+                yield SystemCommand(title, say(controls.PURPOSES[name]), partial(self.run_action, name, self.main))
+        yield SystemCommand(say(controls.THEME), say(controls.THEME_PURPOSE), self._switch_theme)
+
+    def _switch_theme(self) -> None:
+        self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
+
+    def _write_to_terminal(self, sequence: str) -> None:
+        # Textual has no public way to send a sequence of one's own between its frames.
+        if self._driver:
+            self._driver.write(sequence)
+
+    def _hang_up(self) -> None:
+        """Writing to a closed terminal would kill Textual's writer thread, and then block for ever."""
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in range(3):
+            os.dup2(nowhere, stream)
+        self.exit()

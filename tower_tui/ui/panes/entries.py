@@ -1,0 +1,73 @@
+"""Words a happening for the history."""
+
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tower_tui.rules.happenings import Happening, Refusal, What
+from tower_tui.rules.records import FAILURES, FINISHED
+from tower_tui.ui.plain import one_line
+from tower_tui.ui.themes import BAD, BUSY, GOOD, MUTED, WARN
+from tower_tui.ui.voice import Voice
+from tower_tui.ui.wording import history, places, status
+from tower_tui.ui.wording.decisions import decision_name
+
+_MOST_NOTES = 12
+_TONES = {
+    **dict.fromkeys((What.DISPATCHED, What.COMMAND, What.RENEWED, What.MERGE_ORDERED, What.ANSWERED), BUSY),
+    **dict.fromkeys((What.MERGED, What.RESUMED, What.PLAN_COMPLETE, What.PLAN_CLOSED), GOOD),
+    **dict.fromkeys((What.DECISION, What.WAITING, What.INTERRUPTED, What.REFUSED, What.TAKEN_IN), WARN),
+    What.ERROR: BAD,
+}
+_OUTCOME_TONES = {**dict.fromkeys(FINISHED, GOOD), **dict.fromkeys(FAILURES, BAD)}
+
+
+class Entry(NamedTuple):
+    text: str  # not yet cleaned
+    clock: str = ""  # none for another tower's entry, which is shown as it was written
+    tag: str = ""  # none for a line of a ticket's notes
+    tone: str = MUTED
+
+
+def entries(voice: Voice, happening: Happening) -> Iterator[Entry]:
+    what, data = happening.what, happening.data
+    clock = time.strftime("%H:%M", time.localtime(happening.at))
+    tone = _OUTCOME_TONES.get(data.get("status", "")) or _TONES.get(what, MUTED)
+    yield Entry(sentence(voice, happening), clock, voice.say(history.TAGS[what]), tone)
+    notes = [line for line in (data.get("notes") or "").splitlines() if line.strip()]
+    for line in notes[:_MOST_NOTES]:
+        yield Entry(line.lstrip("# "), clock, tone="bold" if line.startswith("#") else "")
+    if len(notes) > _MOST_NOTES:
+        yield Entry(voice.say(history.MORE_NOTES, count=len(notes) - _MOST_NOTES), clock)
+
+
+def sentence(voice: Voice, happening: Happening) -> str:
+    data = happening.data
+    values = {
+        **data,
+        "ticket": data.get("ticket") or "",
+        "row": voice.say(history.IN_ROW, row=data["row"]) if data.get("row") else "",
+        "by": voice.say(history.BY_YOU) if data.get("by") == "operator" else "",
+        **_particulars(voice, happening),
+    }
+    return voice.language.say(history.ENTRIES[happening.what], **values).strip()
+
+
+def _particulars(voice: Voice, happening: Happening) -> dict[str, str]:
+    data = happening.data
+    match happening.what:
+        case What.TAKEN_IN:
+            return {"cue": voice.say(history.CUES[data["cue"]]) if data["cue"] in history.CUES else ""}
+        case What.DECISION | What.RESOLVED | What.WITHDRAWN:
+            return {"name": decision_name(voice.language, data["kind"], data["reason"])}
+        case What.WAITING:
+            return {"title": data["title"] or data["ticket"], "wait": voice.term(places.WAITS, data["reason"])}
+        case What.ANSWERED:
+            decider = history.TOWER_DECIDED if data["by"] == "tower" else history.YOU_DECIDED
+            return {"asked": one_line(data["asked"])[:80], "decider": voice.say(decider)}
+        case What.INTERRUPTED:
+            aside = f" · {voice.say(status.PUT_ASIDE, tickets=' '.join(data['put_aside']))}"
+            return {"hold": voice.term(history.HOLDS, data["hold"]), "put_aside": aside if data["put_aside"] else ""}
+        case What.REFUSED:
+            return {"refusal": voice.say(history.REFUSALS[Refusal(data["reason"])], about=data["about"])}
+    return {}

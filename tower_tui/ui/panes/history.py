@@ -1,0 +1,68 @@
+"""What other towers wrote under `## YOLO 歷程`, and this run's own log."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from tower_tui.rules.happenings import Happening
+from tower_tui.tower.snapshot import Snapshot
+from tower_tui.ui.feed import added
+from tower_tui.ui.panes.entries import Entry, entries
+from tower_tui.ui.panes.lines import Tail, joined, wrapped
+from tower_tui.ui.plain import one_line
+from tower_tui.ui.themes import FAINT, MUTED
+from tower_tui.ui.voice import Voice
+from tower_tui.ui.wording import board, history
+
+
+class HistoryPane(Tail):
+    def __init__(self, voice: Voice) -> None:
+        super().__init__(voice)
+        self._tag_width = max(cell_len(voice.say(tag)) for tag in history.TAGS.values())
+        self._others: Sequence[str] = ()
+        self._log: Sequence[Happening] = ()
+        self._all: list[Entry] = []
+        self._shown: list[Entry] = []
+        self.wanted = ""
+        self.relabel()
+
+    def show(self, snapshot: Snapshot) -> None:
+        others, log = added(self._others, snapshot.other_history), added(self._log, snapshot.log)
+        self._others, self._log = snapshot.other_history, snapshot.log
+        if others is None or log is None:
+            self._all, self._shown, others, log = [], [], self._others, self._log
+        elif not others and not log:
+            return
+        new = [*map(Entry, others), *(entry for happening in log for entry in entries(self.voice, happening))]
+        self._all += new
+        self._shown += self._matching(new)
+        self.set_count(len(self._shown))
+
+    def narrow(self, wanted: str) -> None:
+        self.wanted, self.following = wanted.strip(), True
+        self._shown = self._matching(self._all)
+        self.set_count(len(self._shown))
+
+    def _matching(self, candidates: list[Entry]) -> list[Entry]:
+        kept = list(candidates)
+        for word in self.wanted.casefold().split():
+            kept = [each for each in kept if word in f"{each.clock} {each.tag} {each.text}".casefold()]
+        return kept
+
+    def entry(self, index: int, width: int) -> Sequence[Content]:
+        text, clock, tag, tone = self._shown[index]
+        if not clock:
+            return wrapped(Content(one_line(text)), width)
+        if not tag:
+            return wrapped(Content.styled(one_line(text), tone), width, Content.styled("      │ ", FAINT))
+        lead = Content.assemble((clock, MUTED), " ", Content.styled(tag, tone).truncate(self._tag_width + 1, pad=True))
+        return wrapped(Content(one_line(text)), width, lead)
+
+    def why_empty(self) -> str:
+        return self.voice.say(board.NO_MATCH if self._all else board.NO_HISTORY)
+
+    def relabel(self) -> None:
+        narrowed = self.voice.say(board.FILTERED, text=self.wanted, count=len(self._shown), total=len(self._all))
+        subtitle = joined((self.scroll_note, one_line(narrowed) if self.wanted else ""))
+        self.label(Content(self.voice.say(board.HISTORY)), subtitle)

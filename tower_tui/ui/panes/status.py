@@ -1,0 +1,142 @@
+"""Answers, in this order: does anything need me, what is running, what comes next and why."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from textual.content import Content
+
+from tower_tui.rules.decisions import Decision
+from tower_tui.rules.happenings import What
+from tower_tui.rules.standing import Place
+from tower_tui.rules.state import Countdown, Hold, Mode
+from tower_tui.tower.snapshot import Snapshot
+from tower_tui.ui.panes import standings
+from tower_tui.ui.panes.counters import streak
+from tower_tui.ui.panes.lines import clickable, gauge, joined, spread, wrapped
+from tower_tui.ui.plain import one_line
+from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED
+from tower_tui.ui.voice import Voice
+from tower_tui.ui.wording import places
+from tower_tui.ui.wording import status as words
+from tower_tui.ui.wording.decisions import decision_name, decision_title
+
+_MOST_NOTICES = 3
+
+
+@dataclass(frozen=True)
+class Notice:
+    headline: str
+    detail: str = ""
+    hint: str = ""
+    action: str = ""  # the binding id that a click on it runs
+    level: str = "warning"  # a colour of the theme
+
+
+def headline(voice: Voice, snapshot: Snapshot, decision: Decision) -> str:
+    return decision_title(voice.language, decision, snapshot.state.in_yolo, snapshot.policy.unattended)
+
+
+def waiting(voice: Voice, snapshot: Snapshot, title: str) -> str:
+    return voice.say(words.WAITING if snapshot.state.in_yolo else words.WAITING_BY_HAND, title=one_line(title)[:60])
+
+
+def completion(voice: Voice, snapshot: Snapshot) -> str:
+    in_yolo = snapshot.state.run.mode is Mode.YOLO
+    return voice.say(words.COMPLETE if in_yolo else words.COMPLETE_BY_HAND, plan=snapshot.state.plan)
+
+
+def notices(voice: Voice, snapshot: Snapshot) -> Iterator[Notice]:
+    """All that needs the operator, the most pressing first."""
+    state = snapshot.state
+    if state.run.hold:
+        yield _hold(voice, snapshot)
+    if state.run.complete:
+        yield Notice(completion(voice, snapshot), level="success")
+    if state.decisions:
+        first, more = (snapshot.pausing or state.decisions)[0], len(state.decisions) - 1
+        title, name = headline(voice, snapshot, first), decision_name(voice.language, first.kind, first.reason)
+        parts = (first.ticket, name, voice.say(words.MORE_DECISIONS, count=more) if more else "")
+        detail = " · ".join(part for part in parts if part and part not in title)
+        yield Notice(title, detail, voice.hint(words.TO_DECIDE), "decisions")
+    for job in state.jobs.values():
+        attempt = standings.live_attempt(job)
+        if attempt and (sighting := snapshot.survey.sightings.get(attempt.key)) and sighting.wait:
+            reason = voice.term(places.WAITS, sighting.wait.reason)
+            yield Notice(waiting(voice, snapshot, sighting.title or job.ticket), reason)
+    for task in state.tasks:
+        if task.failures:
+            yield Notice(voice.say(words.FAILING, count=task.failures), task.why, level="error")
+    if not snapshot.survey.link_up:
+        yield Notice(voice.say(words.LINK_DOWN, backend=snapshot.policy.backend))
+
+
+def _hold(voice: Voice, snapshot: Snapshot) -> Notice:
+    detail = voice.say(words.STOPPED if snapshot.state.run.hold is Hold.STOPPED else words.PAUSED)
+    last = next((each for each in reversed(snapshot.log) if each.what in (What.INTERRUPTED, What.RESUMED)), None)
+    if last and last.data.get("put_aside"):
+        detail = voice.say(words.PUT_ASIDE, tickets=" ".join(last.data["put_aside"]))
+    title = words.INTERRUPTED if snapshot.state.in_yolo else words.INTERRUPTED_BY_HAND
+    return Notice(voice.say(title), detail, voice.hint(words.TO_CONTINUE), "resume", "error")
+
+
+def lines(voice: Voice, snapshot: Snapshot, commands: Mapping[str, str], now: float, width: int) -> list[Content]:
+    """`commands` holds, by ticket, what the operator is to run in mode `off`."""
+    found = list(notices(voice, snapshot))
+    for ticket, command in commands.items():
+        found.append(
+            Notice(voice.say(words.COMMAND, ticket=ticket), command, voice.hint(words.TO_COPY), "copy", "primary")
+        )
+    shown = [line for notice in found[:_MOST_NOTICES] for line in _drawn(notice, width)]
+    more = voice.say(words.MORE, count=len(found) - _MOST_NOTICES) if len(found) > _MOST_NOTICES else ""
+    if countdown := snapshot.state.run.countdown:
+        return shown + _countdown(voice, snapshot, countdown, now, width)
+    if snapshot.state.run.complete:
+        return shown
+    return [*shown, (" " + joined((more, *_outlook(voice, snapshot, bool(found))))).truncate(width, ellipsis=True)]
+
+
+def _drawn(notice: Notice, width: int) -> list[Content]:
+    title = Content.styled(one_line(notice.headline), f"bold $text-{notice.level}")
+    hint = Content.styled(f"{notice.hint} ", KEY)
+    detail = Content(one_line(notice.detail))
+    whole = Content.assemble(" ", title, "  ", detail)
+    if whole.cell_length + hint.cell_length < width:
+        drawn = [spread(whole, hint, width)]
+    else:
+        drawn = [spread(" " + title, hint, width), *(wrapped(detail, width - 1, Content("   ")) if detail else ())]
+    tinted = [line.truncate(width, pad=True).stylize_before(f"on ${notice.level} 15%") for line in drawn]
+    return [clickable(line, f"screen.{notice.action}") if notice.action else line for line in tinted]
+
+
+def _countdown(voice: Voice, snapshot: Snapshot, countdown: Countdown, now: float, width: int) -> list[Content]:
+    last, seconds = snapshot.state.run.last_intake, snapshot.policy.countdown
+    left = min(max(countdown.since + seconds - now, 0), seconds)
+    news = voice.say(words.COUNTDOWN, after=f"{' '.join(last)} " if last else "", ticket=countdown.ticket)
+    head = Content.assemble(" ", (news, f"bold {BUSY}"), f"  {left:.1f}s ", gauge(1 - left / (seconds or 1), 10, BUSY))
+    row = next((row.number for row in snapshot.view.rows if row.ticket == countdown.ticket), "—")
+    record = snapshot.view.records.get(countdown.ticket)
+    basis = voice.say(words.BASIS, row=row, renews=record.renew_count if record else 0, streak=streak(snapshot))
+    tail = joined((Content.styled(basis, MUTED), Content.styled(voice.hint(words.TO_PAUSE), KEY)))
+    if head.cell_length + tail.cell_length + 3 <= width:
+        return [head + "   " + tail]
+    return [head, "    " + tail]
+
+
+def _outlook(voice: Voice, snapshot: Snapshot, needed: bool) -> Iterator[Content | str]:
+    running = [job.ticket for job in snapshot.state.jobs.values() if standings.live_attempt(job)]
+    rows = list(zip(snapshot.view.rows, snapshot.standings, strict=True))
+    running += [row.ticket for row, standing in rows if standing.place is Place.ELSEWHERE and row.ticket]
+    ahead = [(row, standing) for row, standing in rows if standing.place in standings.NOT_BEGUN]
+    ready = [(row, standing) for row, standing in ahead if standing.place in (Place.READY, Place.NO_SLOT)]
+    your_turn = not needed and not running and ready and not snapshot.state.in_yolo and not voice.read_only
+    if your_turn:
+        yield Content.styled(voice.say(words.YOUR_TURN), f"bold {BUSY}")
+        yield Content.styled(voice.say(words.TO_DISPATCH), KEY)
+    else:
+        if not needed and (running or not voice.read_only) and not snapshot.needs_person:
+            yield Content.styled(voice.say(words.ALL_WELL), f"bold {GOOD}")
+        named = " ".join(running[:3]) + (f" +{len(running) - 3}" if len(running) > 3 else "")
+        yield voice.say(words.RUNNING, tickets=named) if running else voice.say(words.NOTHING_RUNS)
+    for row, standing in (ready or ahead)[:1]:
+        name = standings.Item(row.ticket, standing, row).name(voice)
+        yield voice.say(words.NEXT, name=name, why=standings.reason(voice, standing))

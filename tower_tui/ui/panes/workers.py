@@ -1,0 +1,178 @@
+"""A tab for each worker, and the live output of the one on show."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from tower_tui.errors import TowerError
+from tower_tui.rules.standing import Standing
+from tower_tui.rules.state import BY_HAND, Attempt, Job
+from tower_tui.rules.world import Sighting
+from tower_tui.tower.snapshot import Desk, Snapshot
+from tower_tui.ui.panes import standings
+from tower_tui.ui.panes.ansi import coloured
+from tower_tui.ui.panes.lines import Tail, clickable, joined, wrapped
+from tower_tui.ui.plain import one_line
+from tower_tui.ui.themes import MUTED, WARN
+from tower_tui.ui.voice import Voice
+from tower_tui.ui.wording import board
+from tower_tui.workers.backend import Worker
+
+_POLL = 0.25
+_QUIET_POLL = 1.0
+_ENDED_TABS = 5
+
+
+class WorkerPane(Tail):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "screen.previous_worker"),
+        Binding("right", "screen.next_worker"),
+    ]
+
+    def __init__(self, voice: Voice, desk: Desk) -> None:
+        super().__init__(voice)
+        self._desk = desk
+        self._snapshot: Snapshot | None = None
+        self._standings: dict[str | None, Standing] = {}
+        self._tabs: list[str] = []
+        self._ticket: str | None = None
+        self._lines: Sequence[str] = ()
+        self._trouble = ""
+        self._changed_at = 0.0  # snapshots are not published for output alone, so their times lag
+        self._reading: tuple[Worker | None, bool] = (None, False)
+        self.relabel()
+
+    @property
+    def _job(self) -> Job | None:
+        return self._snapshot.state.jobs.get(self._ticket or "") if self._snapshot else None
+
+    @property
+    def _attempt(self) -> Attempt | None:
+        return self._job.attempt if self._job else None
+
+    @property
+    def worker(self) -> Worker | None:
+        return Worker(self._ticket, self._attempt.key) if self._ticket and self._attempt else None
+
+    def show(self, snapshot: Snapshot, items: Sequence[standings.Item]) -> None:
+        self._snapshot = snapshot
+        self._standings = {item.ticket: item.standing for item in items}
+        jobs = sorted((job for job in snapshot.state.jobs.values() if job.attempts), key=_began)
+        live = [job.ticket for job in jobs if standings.live_attempt(job)]
+        ended = [job.ticket for job in reversed(jobs) if not standings.live_attempt(job)]
+        arrivals = set(live) - set(self._tabs)
+        self._tabs = live + ended[:_ENDED_TABS]
+        was_live = self._reading[1]
+        being_read = self.has_focus or not self.following
+        if not self._attempt or (live and self._ticket not in live and (arrivals or was_live) and not being_read):
+            self._ticket = next(iter(self._tabs), None)
+        self._follow()
+
+    def action_choose(self, ticket: str | None) -> None:
+        job = self._snapshot.state.jobs.get(ticket or "") if self._snapshot else None
+        if job and job.attempts:
+            self._ticket = ticket
+            self._follow()
+
+    def step(self, by: int) -> None:
+        if self._ticket in self._tabs:
+            self.action_choose(self._tabs[(self._tabs.index(self._ticket) + by) % len(self._tabs)])
+
+    def _follow(self) -> None:
+        worker, job = self.worker, self._job
+        if self._ticket and self._ticket not in self._tabs:
+            self._tabs.append(self._ticket)
+        reading = worker, bool(job and standings.live_attempt(job))
+        if worker != self._reading[0]:
+            self._lines, self._trouble, self._changed_at, self.following = (), "", 0, True
+        if reading != self._reading:
+            self.workers.cancel_node(self)
+            if worker and self._attempt and self._attempt.backend != BY_HAND:
+                self.run_worker(self._read(worker, live=reading[1]))
+        self._reading = reading
+        self.set_count(len(self._lines))
+
+    async def _read(self, worker: Worker, live: bool) -> None:
+        quiet_since = time.monotonic()
+        while True:
+            # The backend keeps only the last lines, so a scrolled view would slide away under the reader.
+            if self.following and await self._fetch(worker):
+                quiet_since = time.monotonic()
+            if not live and self.following:
+                return
+            await asyncio.sleep(_POLL if time.monotonic() - quiet_since < 5 else _QUIET_POLL)
+
+    async def _fetch(self, worker: Worker) -> bool:
+        try:
+            lines, trouble = tuple(await asyncio.to_thread(self._desk.output, worker)), ""
+        except TowerError as error:
+            lines, trouble = (), str(error)
+        if (lines, trouble) == (self._lines, self._trouble) or not self.following:
+            return False
+        if self._lines and lines:
+            self._changed_at = time.time()
+        self._lines, self._trouble = lines, trouble
+        self.set_count(len(lines))
+        return True
+
+    def _standing(self, snapshot: Snapshot, ticket: str) -> Standing:
+        return self._standings.get(ticket) or standings.job_standing(snapshot, snapshot.state.jobs[ticket])
+
+    def heading(self, width: int) -> Sequence[Content]:
+        if not self._snapshot:
+            return ()
+        lines = [self._tab_bar(self._snapshot, self._ticket, width)] if self._ticket else []
+        for feature, why in self._snapshot.survey.unavailable.items():
+            note = self.voice.say(board.UNAVAILABLE, feature=self.voice.term(board.FEATURES, feature), why=why)
+            lines.append(Content.styled(one_line(note), WARN).truncate(width, ellipsis=True))
+        return lines
+
+    def _tab_bar(self, snapshot: Snapshot, shown: str, width: int) -> Content:
+        tabs = []
+        for ticket in self._tabs:
+            mark, tone = standings.LOOKS[self._standing(snapshot, ticket).place]
+            if ticket == shown:
+                tab = Content.assemble("[", (mark, tone), f" {ticket}]").stylize_before("bold on $primary 25%")
+            else:
+                tab = Content.assemble(" ", (mark, tone), (f" {ticket} ", MUTED))
+            tabs.append(clickable(tab, f"choose({ticket!r})"))
+        fit = max((width - 6) // (max(tab.cell_length for tab in tabs) + 1), 1)
+        first = max(self._tabs.index(shown) - fit + 1, 0)
+        hidden = len(tabs) - first - fit
+        ends = (
+            Content.styled("‹" if first else "", MUTED),
+            Content.styled(f"+{hidden} ›" if hidden > 0 else "", MUTED),
+        )
+        return joined((ends[0], *tabs[first : first + fit], ends[1]), " ")
+
+    def entry(self, index: int, width: int) -> Sequence[Content]:
+        return wrapped(coloured(self._lines[index]), width)
+
+    def why_empty(self) -> str:
+        if self._trouble:
+            return self._trouble
+        if not self._attempt:
+            return self.voice.say(board.NO_WORKERS_WATCHED if self.voice.read_only else board.NO_WORKERS)
+        if self._attempt.backend == BY_HAND:
+            return self.voice.say(board.BY_HAND)
+        return self.voice.say(board.NO_OUTPUT_YET if self._reading[1] else board.NO_OUTPUT)
+
+    def relabel(self) -> None:
+        parts: list[Content | str] = [self.scroll_note]
+        if (snapshot := self._snapshot) and (job := self._job) and job.attempt:
+            sighting = snapshot.survey.sightings.get(job.attempt.key, Sighting())
+            parts.append(standings.state(self.voice, self._standing(snapshot, job.ticket)))
+            if len(job.attempts) > 1:
+                parts.append(self.voice.say(board.ATTEMPT, count=len(job.attempts)))
+            if standings.live_attempt(job) and (active := max(sighting.last_output or 0, self._changed_at)):
+                parts.append(self.voice.say(board.IDLE, time=standings.duration(time.time() - active)))
+            parts.append(one_line(sighting.words))
+        self.label(Content(self.voice.say(board.WORKERS)), joined(parts))
+
+
+def _began(job: Job) -> float:
+    return job.attempts[-1].began

@@ -1,0 +1,48 @@
+"""The two themes, and the tones that text takes in any theme."""
+
+from textual.theme import BUILTIN_THEMES, Theme
+
+from tower_tui.errors import TowerError
+
+GOOD = "$text-success"
+BUSY = "$text-primary"
+WARN = "$text-warning"
+BAD = "$text-error"
+MUTED = "$foreground 65%"
+FAINT = "$foreground 25%"
+KEY = "bold $text-accent"
+
+DARK = Theme(
+    "dark",
+    primary="#5b9df9",
+    secondary="#8b7cf6",
+    accent="#3fc1c9",
+    success="#46c077",
+    warning="#f0b232",
+    error="#f2555a",
+    foreground="#d8dee9",
+    background="#12161d",
+    surface="#1a202a",
+    panel="#242c3a",
+)
+LIGHT = Theme(
+    "light",
+    primary="#1f6feb",
+    secondary="#6e56cf",
+    accent="#0e8a94",
+    success="#1f9d4d",
+    warning="#d98e04",
+    error="#d92d38",
+    foreground="#1f2530",
+    background="#fbfbfc",
+    surface="#f1f3f6",
+    panel="#e1e6ed",
+    dark=False,
+)
+
+
+def theme_named(name: str | None) -> str:
+    known = [DARK.name, LIGHT.name, *sorted(BUILTIN_THEMES)]
+    if name is not None and name not in known:
+        raise TowerError(f"There is no theme {name!r}. Choose one of: {', '.join(known)}.")
+    return name or DARK.name

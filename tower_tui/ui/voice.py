@@ -1,0 +1,24 @@
+"""Wording as the main screen needs it: in the chosen language, and naming the keys as the operator has mapped them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tower_tui.ui.wording import Language, Phrase
+
+
+@dataclass(frozen=True)
+class Voice:
+    language: Language
+    keys: Mapping[str, str]  # by binding id
+    read_only: bool = False
+
+    def say(self, phrase: Phrase, /, **values: object) -> str:
+        return self.language.say(phrase, **{**self.keys, **values})
+
+    def hint(self, phrase: Phrase) -> str:
+        """A pointer to a key that writes, which `watch` does not offer."""
+        return "" if self.read_only else self.say(phrase)
+
+    def term(self, terms: Mapping[str, Phrase], name: str) -> str:
+        """A name from a backend or a journal, which may be one that this version has no word for."""
+        return self.say(terms[name]) if name in terms else name
