@@ -4,13 +4,15 @@ A scan by line, because records are read by the thousand and edited by line numb
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
+
+from tower_tui.rules.prose import bare
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t\u3000](.*)")
-_CELL_BORDER = re.compile(r"(?<!\\)[|｜]")
+_LEAD = re.compile(r"^[\W\d]+")
 
 
 class Line(NamedTuple):
@@ -28,8 +30,8 @@ def split_lines(text: str) -> list[str]:
 
 def scan(text: str) -> Iterator[Line]:
     fence = ""
-    for number, raw in enumerate(split_lines(text)):
-        line = raw.rstrip("\r\n")
+    for number, raw in enumerate(_LINE.finditer(text)):
+        line = raw[0].rstrip("\r\n")
         mark = _FENCE.match(line)
         if fence:
             if mark and mark[1].startswith(fence) and not mark[2].strip():
@@ -44,9 +46,25 @@ def scan(text: str) -> Iterator[Line]:
             yield Line(number, line)
 
 
-def cells(line: str) -> list[str]:
+def sections(lines: Sequence[Line], wanted: Callable[[Line], object]) -> Iterator[tuple[Line, list[Line]]]:
+    """Each wanted heading with the lines under it. One that stands under another is only part of that one."""
+    following = 0
+    for index, line in enumerate(lines):
+        if line.level and index >= following and wanted(line):
+            following = index + 1
+            while following < len(lines) and not 0 < lines[following].level <= line.level:
+                following += 1
+            yield line, list(lines[index + 1 : following])
+
+
+def caption(heading: Line) -> str:
+    """A heading's words, without the emoji, marks or number that lead them."""
+    return _LEAD.sub("", bare(heading.title))
+
+
+def cells(line: str, borders: str = "|｜") -> list[str]:
     """The cells of a table row, unescaped."""
-    parts = _CELL_BORDER.split(line.strip())
+    parts = re.split(rf"(?<!\\)[{borders}]", line.strip())
     if parts and not parts[0]:
         del parts[0]
     if parts and not parts[-1]:

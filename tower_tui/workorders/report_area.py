@@ -1,0 +1,104 @@
+"""Finds a ticket's report area and reads what the worker has put there."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tower_tui.rules.prose import bare, says_nothing, without_remarks
+from tower_tui.rules.records import Report
+from tower_tui.workorders.markdown import Line, caption, scan, sections, split_lines
+from tower_tui.workorders.metadata import labelled, without_bullet
+from tower_tui.workorders.questions import read_questions
+from tower_tui.workorders.statuses import status_in
+
+_HEADING = re.compile(r"(?:工單|Worker ?|Sub-session ?)?(?:回報區|執行回報|回報|report)(?!\w| +\w)", re.IGNORECASE)
+_BY_THE_TOWER = ("塔台補充", "塔台收尾補記")
+_NOTES = ("遭遇問題", "後續建議")
+_SHA = re.compile(r"\W*([0-9a-f]{7,64})(?![0-9a-z])")
+
+
+def is_report_heading(line: Line) -> bool:
+    return 0 < line.level <= 2 and _HEADING.match(caption(line)) is not None
+
+
+def report_heading(lines: Sequence[Line]) -> Line | None:
+    """The first 回報區, or else the first heading that means the same."""
+    headings = [line for line in lines if is_report_heading(line)]
+    headings = headings or [line for line in lines if line.level == 3 and caption(line).startswith("回報區")][-1:]
+    return next((line for line in headings if "回報區" in line.title), headings[0] if headings else None)
+
+
+def mended_lines(text: str) -> list[Line]:
+    """The lines of a ticket, read anew from its report heading if nested fences above have swallowed that."""
+    lines = list(scan(text))
+    if report_heading(lines):
+        return lines
+    swallowed = [line for line in lines if line.fenced and line.text.startswith("## ") and "回報" in line.text]
+    for start in (line.number for line in swallowed[-1:]):
+        *rest, probe = scan("".join(split_lines(text)[start:]).rstrip("\r\n") + "\n.")
+        # In a mere example, the fence that closes it would be left open.
+        if is_report_heading(rest[0]) and not probe.fenced:
+            return lines[:start] + [line._replace(number=start + line.number) for line in rest]
+    return lines
+
+
+def report_lines(lines: Sequence[Line]) -> list[Line]:
+    """All that follows the report heading, less the sections that the tower has added."""
+    heading = report_heading(lines)
+    area = []
+    by_the_tower = False
+    for line in lines[heading.number + 1 :] if heading else ():
+        if 0 < line.level <= 2:
+            by_the_tower = caption(line).startswith(_BY_THE_TOWER)
+        if not by_the_tower:
+            area.append(line)
+    return area
+
+
+def read_report(lines: Sequence[Line]) -> Report:
+    """Where a renewed ticket has given something twice, the later one holds."""
+    area = report_lines(lines)
+    fields = labelled(area)
+
+    def last_sha(key: str) -> str | None:
+        shas = (_SHA.match(values[0].lower()) for label, values in reversed(fields) if label == key and values)
+        return next((sha[1] for sha in shas if sha), None)
+
+    def parts(name: str) -> list[list[str]]:
+        return [*(_filled(values) for label, values in fields if label.startswith(name)), *_under(area, name)]
+
+    claims = (next(filter(None, map(status_in, part[:3])), None) for part in reversed(parts("完成狀態")))
+    return Report(
+        text="".join(f"{line.text}\n" for line in area),
+        claimed_status=next(filter(None, claims), None),
+        notes="\n\n".join(_notes(area, fields)),
+        questions=read_questions(area, lines),
+        validated_sha=last_sha("validated_sha"),
+        head_sha=last_sha("head_sha"),
+        acceptance="\n".join(map(without_bullet, next(filter(None, reversed(parts("驗收結果"))), []))),
+    )
+
+
+def _under(area: Sequence[Line], name: str) -> Iterator[list[str]]:
+    """The filled lines of each section so named, starting with what follows a colon in its heading."""
+    for heading, body in sections(area, lambda line: caption(line).startswith(name)):
+        yield _filled([without_remarks(heading.title).partition(":")[2], *(line.text for line in body)])
+
+
+def _notes(area: Sequence[Line], fields: Sequence[tuple[str, list[str]]]) -> Iterator[str]:
+    covered: set[int] = set()
+    for heading, body in sections(area, lambda line: any(name in line.title for name in _NOTES)):
+        covered.update(line.number for line in body)
+        if _says_something(said := _filled([line.text for line in body])):
+            yield "\n".join([heading.text.strip(), *said])
+    for label, values in labelled(line for line in area if line.number not in covered) if covered else fields:
+        if label.startswith(_NOTES) and _says_something(said := _filled(values)):
+            yield f"{label}：" + "\n".join(said)
+
+
+def _says_something(texts: Sequence[str]) -> bool:
+    return not all(says_nothing(bare(without_bullet(text))) for text in texts)
+
+
+def _filled(texts: Sequence[str]) -> list[str]:
+    """Without blank lines, rules and what a template leaves in parentheses or comments."""
+    return [text.rstrip() for text in texts if without_remarks(text).strip("-") and not text.startswith("<!--")]

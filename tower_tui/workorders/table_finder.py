@@ -1,0 +1,123 @@
+"""Finds the split table in the text of a PLAN or of its research ticket, and the tables that nearly are one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from tower_tui.rules.binding import LEADING_TICKET
+from tower_tui.rules.grids import Columns, Entry, Grid, columns_of
+from tower_tui.rules.needs import MAX_ROWS
+from tower_tui.rules.prose import without_remarks
+from tower_tui.workorders.markdown import Line, caption, cells, scan, sections
+from tower_tui.workorders.report_area import mended_lines, report_lines
+
+APPROVED = "拆單總表"
+
+_SECTION_D = re.compile(r"D(?![A-Za-z0-9])")
+_SPEAKS_OF_A_SPLIT = re.compile(r"拆單|拆解|拆分|分拆|派單|執行計畫|split|breakdown", re.IGNORECASE)
+_BARS = ("|", "｜")
+_RULER = re.compile(r"[-—－:：\s|｜]*")
+_GAP = re.compile(r"(?:<!--.*-->)?")
+
+
+class Finding(NamedTuple):
+    """What one file has to offer."""
+
+    heading: str | None = None  # "file:line" of the section where the table belongs
+    table: Grid | None = None  # the one there, which may have a flaw
+    others: tuple[Grid, ...] = ()  # tables elsewhere that look like a split
+
+
+@lru_cache(maxsize=4)
+def in_plan(path: str, text: str) -> Finding:
+    lines = list(scan(text))
+    return _finding(path, lines, list(sections(lines, lambda h: h.level == 2 and caption(h).startswith(APPROVED))))
+
+
+@lru_cache(maxsize=4)
+def in_research(path: str, text: str) -> Finding:
+    area = report_lines(mended_lines(text))
+    by_priority = [
+        *sections(area, lambda h: h.level == 3 and caption(h).startswith(("拆單建議摘要", APPROVED))),
+        *sections(area, lambda h: h.level == 3 and _SECTION_D.match(caption(h))),
+        *sections(area, lambda h: h.level == 2 and _SECTION_D.match(caption(h))),
+    ]
+    return _finding(path, area, by_priority)
+
+
+def _finding(path: str, lines: Sequence[Line], places: Sequence[tuple[Line, list[Line]]]) -> Finding:
+    in_place = [grid for _, body in places for grid, _ in _grids(path, body)]
+    heading = f"{path}:{places[0][0].number + 1}" if places else None
+    if standard := next((grid for grid in in_place if grid.columns.is_standard), None):
+        return Finding(heading, standard)
+    others = tuple(grid for grid, lead in _grids(path, lines) if _looks_like_a_split(grid, lead))
+    return Finding(heading, max(in_place, key=lambda grid: grid.columns.needs is not None, default=None), others)
+
+
+def _looks_like_a_split(grid: Grid, heading: str) -> bool:
+    lists_tickets = all(LEADING_TICKET.match(entry.label) for entry in grid.entries)
+    has_title = grid.columns.names[grid.columns.title] == "標題"
+    return grid.columns.needs is not None or bool(_SPEAKS_OF_A_SPLIT.search(heading) and (lists_tickets or has_title))
+
+
+def _grids(path: str, lines: Sequence[Line]) -> Iterator[tuple[Grid, str]]:
+    """Each table that could be a split table, with the heading above it."""
+    for heading, rows in _tables(lines):
+        # A title may stand in the rows above the header.
+        headers = [(index, found) for index, row in enumerate(rows[:4]) if (found := columns_of(cells(row.text)))]
+        if headers:
+            index, columns = max(headers, key=lambda header: header[1].is_standard)
+            # One row past the limit is enough to refuse the table.
+            entries = islice(filter(None, (_entry(row, columns) for row in rows[index + 1 :])), MAX_ROWS + 1)
+            yield Grid(path, rows[index].number + 1, columns, tuple(entries)), heading
+
+
+def _tables(lines: Sequence[Line]) -> Iterator[tuple[str, list[Line]]]:
+    """The rows of each table. A blank line or a comment between two rows does not end it."""
+    heading = ""
+    rows: list[Line] = []
+    written = [line for line in lines if not _GAP.fullmatch(line.text.strip())]
+    for line, following in zip_longest(written, written[1:]):
+        is_row = _is_row(line)
+        is_header = following is not None and _is_ruler(following)
+        after_gap = bool(rows) and line.number > rows[-1].number + 1
+        if rows and (not is_row or (after_gap and (is_header or not line.text.lstrip().startswith(_BARS)))):
+            yield heading, rows
+            rows = []
+        if is_row:
+            rows.append(line)
+        elif line.level:
+            heading = line.title
+    if rows:
+        yield heading, rows
+
+
+def _is_row(line: Line) -> bool:
+    """Without its outer bars, the header `# | 標題 | 依賴` looks like a heading."""
+    return not line.fenced and any(bar in line.text for bar in _BARS) and (not line.level or line.title[0] in _BARS)
+
+
+def _is_ruler(line: Line) -> bool:
+    return _is_row(line) and "-" in line.text and _RULER.fullmatch(line.text) is not None
+
+
+def _entry(row: Line, columns: Columns) -> Entry | None:
+    """None for a ruler, and for a row that is empty or struck out."""
+    width = len(columns.names)
+    written = cells(row.text)
+    if len(written) > width and len(narrowly := cells(row.text, "|")) == width:
+        written = narrowly  # the full-width bar was part of a cell's text
+    written += [""] * (width - len(written))
+    label, title = written[columns.label], written[columns.title]
+    if _RULER.fullmatch(label + title) or any(_is_struck_out(cell) for cell in (label, title)):
+        return None
+    needs = "" if columns.needs is None else written[columns.needs]
+    return Entry(row.number + 1, label, title, needs, overflows=any(written[width:]))
+
+
+def _is_struck_out(cell: str) -> bool:
+    """All of it, that is: `~~T0003~~ T0004` is a correction."""
+    text = without_remarks(cell)
+    return text.startswith("~~") and text.endswith("~~")
