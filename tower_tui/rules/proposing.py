@@ -8,18 +8,17 @@ import re
 
 from tower_tui.rules import proposing_chinese, proposing_english
 
-_UNTICKED = re.compile(r"[\s>]*(?:(?:[-*+]|[0-9]+[.)])\s*)?(?:\[\s?\]|[☐□⬜])")
+# Only the box's own sentence is the template's. What follows it, the worker wrote.
+_UNTICKED = re.compile(r"^[\s>]*(?:(?:[-*+]|[0-9]+[.)])\s*)?(?:\[\s?\]|[☐□⬜])[^。]*")
 _QUOTED = re.compile(
     r"""`[^`]{1,200}` | 「[^「」]{0,200}」 | 『[^『』]{0,200}』 | “[^“”]{0,200}” | ‘[^‘’]{0,200}’ | "[^"]{0,200}"
     | (?<![A-Za-z0-9])'[^']{1,200}'(?![A-Za-z0-9]) | ~~[^~]{1,200}~~ | <!--[^<>]{0,200}-->""",
     re.VERBOSE,
 )
-_SPACES = re.compile(r"\s+")
 
 
 def proposes_work(line: str) -> bool:
     """`line` has half-width letters and punctuation."""
-    if _UNTICKED.match(line):
-        return False
-    said = _SPACES.sub(" ", _QUOTED.sub("X", line).replace("*", "")).strip()
+    unquoted = _QUOTED.sub("X", _UNTICKED.sub("", line))
+    said = " ".join(unquoted.replace("*", "").split())
     return proposing_chinese.proposes(said) or proposing_english.proposes(said)

@@ -19,7 +19,8 @@ _FOR_SUGGESTIONS = re.compile(
 _FOR_THE_SPLIT = re.compile(r"拆[單单](?:建[議议]|[總总]表)|^\s*D ?[區区]段")
 _NOTHING = re.compile(r"\W*(?:(?:暫?無|暂?无|沒有|没有|不需要?|none|n/a|no)\b|$)", re.IGNORECASE)
 # Tests and steps are labelled T1, T2, ..., while a ticket's number is padded. All zeros is a placeholder.
-_LOOK_ALIKE = re.compile(r"T[0-9]{1,2}|.*[-T]0+")
+_LOOK_ALIKE = re.compile(r"(?:[A-Z]+-)?T[0-9]{1,2}|.*[-T]0+")
+_SHARED_PREFIX = re.compile(r"([A-Z]{2,4}-)T[0-9]+(?:/T[0-9]+)+")  # CP-T0005/T0007
 
 
 class _Line(NamedTuple):
@@ -57,7 +58,7 @@ def suggestions(
             return False  # proposing the PLAN's own tickets is a research ticket's job
         if proposes_work(line.text) and not _introduces_nothing(line, following):
             return True
-        return any(is_outside(record, literal or line.in_suggestions) for record in ids_in(line.text))
+        return any(is_outside(record, literal or line.in_suggestions) for record in _records_in(line.text))
 
     lines = [*_lines(report), _Line("", "")]
     return tuple(line.written for line, following in pairwise(lines) if raises(line, following))
@@ -80,6 +81,10 @@ def _lines(report: str) -> Iterator[_Line]:
         in_split = headings[-1].in_split or bool(_FOR_THE_SPLIT.search(title))
         headings.append(_Line(written, text, level, in_suggestions, in_split))
         yield headings[-1]
+
+
+def _records_in(text: str) -> list[str]:
+    return ids_in(_SHARED_PREFIX.sub(lambda ids: ids[0].replace("/", f"/{ids[1]}"), text))
 
 
 def _introduces_nothing(line: _Line, following: _Line) -> bool:

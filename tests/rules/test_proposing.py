@@ -1,0 +1,138 @@
+import pytest
+
+from tower_tui.rules.proposing import proposes_work
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "建議另開工單處理匯率",
+        "建議派研究",
+        "編碼有誤,建議另開 BUG 單",
+        "遷移需新工單",
+        "逾時設定另案討論",
+        "索引留給後續工單",
+        "以下是範圍外的後續建議",
+        "請塔台開一張研究單",
+        "內容太多,建議拆成三張",
+        "重構值得獨立成工單",
+        "分頁應該用另一張工單處理",
+        "之後再開單追蹤",
+        "可以考慮建立新的 PLAN",
+        "建議列入 backlog",
+        "是否開 BUG 由你決定",
+        "建議**另開**「匯出」工單",
+        "- [x] 派 schema 工單",
+        "- [ ] 匯出尚未通過。建議另開工單補上",
+        "建议另开工单处理汇率",
+        "建议新建一个 issue 跟踪",
+        "这个问题最好单独立项",
+        "请再派一张工单",
+        "I recommend opening a separate ticket for the importer.",
+        "Rounding needs a follow-up ticket.",
+        "We should file a bug about the date format",
+        "Paging should be handled in a separate ticket.",
+        "TODO: create a ticket for the flaky upload test",
+        "Retries are left for a follow-up.",
+        "A new work order is needed for Windows",
+        "Recommend dispatching research on locking",
+        "Consider splitting this into two tickets",
+        "A bug should be filed for this",
+        "Follow-up ticket: drop the old column",
+    ],
+)
+def test_a_request_for_a_new_ticket_is_a_proposal(line):
+    assert proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "測試不穩需另開工單",
+        "已知問題建議另開一張單",
+        "未來可另開 PLAN",
+        "要不要另開工單?",
+        "不得不另開工單",
+        "不需另開研究,但建議另開 BUG 單",
+        "This is not in scope and deserves its own ticket",
+        "I didn't touch it because it needs a separate ticket",
+        "Cases not covered here should go in a separate ticket",
+    ],
+)
+def test_a_negation_of_something_else_hides_no_proposal(line):
+    assert proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "順手修好,不需另開工單",
+        "無需新工單",
+        "沒有必要另開工單",
+        "建議先不要開單處理",
+        "不必為這個小問題另開工單",
+        "毋須另案處理",
+        "是否另開工單:否",
+        "另開工單並無必要",
+        "无需另开工单",
+        "No follow-up ticket is needed.",
+        "I don't think this needs a separate ticket",
+        "A follow-up ticket is not needed",
+        "We should not open another ticket",
+        "Suggested follow-ups: none",
+    ],
+)
+def test_a_negated_request_is_no_proposal(line):
+    assert not proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "已另開工單處理",
+        "塔台已依建議另開 BUG 單",
+        "上週另開了一張工單",
+        "已经另开工单",
+        "Already opened a follow-up ticket",
+        "A separate ticket has been filed",
+        "Paging stays in a separate ticket (T0031)",
+    ],
+)
+def test_a_ticket_that_was_already_opened_is_no_proposal(line):
+    assert not proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "測試字串是「建議另開工單」",
+        "比對 `另開工單` 這個詞",
+        "~~建議另開工單~~",
+        "<!-- 若需另開工單請寫在這裡 -->",
+        "- [ ] 開實作工單",
+        "1. ☐ 建議派研究",
+        'The fixture says "open a new ticket"',
+        "- [ ] Open a follow-up ticket",
+    ],
+)
+def test_quoted_and_unticked_text_is_no_proposal(line):
+    assert not proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "新開一個終端機執行工單",
+        "建議新增單元測試",
+        "可開啟工單檔案",
+        "右鍵會另開選單",
+        "需要開 devtools 才能重現 bug",
+        "後續工單可以沿用這個介面",
+        "Added a new ticket list view",
+        "Users can open a ticket from the menu",
+        "The parser should reject a ticket without an ID",
+        "Moved polling into a separate task",
+    ],
+)
+def test_the_same_words_in_another_sense_are_no_proposal(line):
+    assert not proposes_work(line)
