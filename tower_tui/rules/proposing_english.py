@@ -30,8 +30,9 @@ _PROPOSAL = re.compile(
       (?:an?\ {_WORD}{{0,2}}?{_TICKET}|{_APART}\ {_WORD}?{_WORK}|a\ {_FOLLOW_UP}|(?<=ing\ )research|further\ research)
     | (?:needs?|requires?|calls\ for)
       \ (?:(?:an?\ )?{_APART}\ {_WORD}?{_WORK}|a\ (?:research\ )?{_TICKET}|a\ {_FOLLOW_UP})
-      # a dedicated ticket, Follow-up ticket: ...
-    | (?:an?|later|in|as|for|into)\ {_WORD}?(?:separate|dedicated|{_FOLLOW_UP}|future)\ {_WORD}?{_TICKET}
+      # is a separate ticket, Follow-up ticket: ...
+    | (?:(?:is|be|becomes?|in|as|for|into|to)(?:\ an?)?|later)
+      \ {_WORD}?(?:separate|dedicated|{_FOLLOW_UP}|future)\ {_WORD}?{_TICKET}
     | (?:its|their)\ own\ {_WORD}?{_TICKET} | (?:{_FOLLOW_UP}|new)\ {_TICKET}(?=:)
       # left for another task, split into three tickets
     | (?:leave|leaving|left|defer|deferred|deferring|belongs?|(?:be|best|better)\ (?:\w{{2,12}}ed|done|split)|go|track)
