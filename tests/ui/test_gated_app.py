@@ -88,8 +88,9 @@ def test_a_field_keeps_the_operators_text_and_gives_up_the_report(terminal, key)
     assert terminal.press("F5", until="end") == ["end see T0007 先停"]
 
 
-def test_a_stop_word_stops_and_presses_nothing(terminal):
-    terminal.write("停\r")
+@pytest.mark.parametrize("word", ["停", "sto\x1b[57441;2uP"], ids=["IME", "Shift reported as a key"])
+def test_a_stop_word_stops_and_presses_nothing(terminal, word):
+    terminal.write(word + "\r")
     assert terminal.until("stop") == ["disarm", "stop"]
     assert terminal.press("F5", until="end") == ["end "]
 

@@ -58,6 +58,8 @@ class GatedApp(App[T]):
 
     def _ask_gate(self, event: events.Event) -> list[Verdict[events.Event]] | None:
         match event:
+            case events.Key(key="left_shift" | "right_shift" | "caps_lock"):
+                return None  # some terminals report these by themselves, in the middle of a word
             case events.Key():
                 return self._gate.press(Stroke(event, event.time, _character(event)), in_field=self._in_field())
             case events.MouseDown():
