@@ -1,0 +1,101 @@
+"""A dialog with lettered options. Choosing takes a letter or the arrows and then Enter, or a click."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, NamedTuple
+
+from textual import events
+from textual.content import Content
+from textual.widget import Widget
+
+from tower_tui.ui.dialogs.base import Dialog, Key, Result
+from tower_tui.ui.dialogs.layout import GAP, fit, hang
+from tower_tui.ui.dialogs.lines import Picker
+from tower_tui.ui.themes import KEY, MUTED, WARN
+from tower_tui.ui.wording import Language
+from tower_tui.ui.wording import dialogs as words
+
+_MAX_LINES = 3  # of one option, so that a wordy one cannot push the others off the screen
+
+
+class Choice(NamedTuple):
+    letter: str
+    name: Content
+    effect: Content | None = None
+    refusal: str | None = None  # why it cannot be chosen
+
+
+class ChoiceDialog(Dialog[Result]):
+    KEYS: ClassVar[Sequence[Key]] = (
+        Key("down", "step(1)", words.SELECT),
+        Key("enter", "confirm", words.CONFIRM),
+        Key("pagedown", "turn(1)", words.SCROLL),
+    )
+    ESCAPE = words.CANCEL
+
+    def __init__(self, language: Language, title: str) -> None:
+        super().__init__(language, title)
+        self.options = Picker(self._lay_out_choices, "choices")
+
+    def choices(self) -> Sequence[Choice]:
+        raise NotImplementedError
+
+    def choose(self, index: int) -> None:
+        raise NotImplementedError
+
+    def compose_foot(self) -> Iterable[Widget]:
+        return (self.options,)
+
+    def on_mount(self) -> None:
+        self.watch(self.body, "show_vertical_scrollbar", self.redraw_keys)
+
+    def _lay_out_choices(self, width: int) -> list[Content]:
+        choices = self.choices()
+        names = max((choice.name.cell_length for choice in choices if choice.effect), default=0) + GAP
+        lines: list[Content] = []
+        items = []
+        for choice in choices:
+            lead, text = fit(Content.styled(choice.letter, KEY), 1 + GAP), choice.name
+            if choice.effect:
+                lead, text = lead + fit(choice.name.stylize("bold"), names), choice.effect
+            block = hang(lead, text, width)
+            if len(block) > _MAX_LINES:
+                block[_MAX_LINES - 1 :] = [block[_MAX_LINES - 1] + "…"]
+            items.append(range(len(lines), len(lines) + len(block)))
+            lines += [line.without_spans.stylize(MUTED) for line in block] if choice.refusal else block
+        self.options.items = items
+        return lines
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "turn" or self.body.show_vertical_scrollbar
+
+    def disarm(self) -> None:
+        self.options.point_at(None)
+
+    def on_key(self, event: events.Key) -> None:
+        letters = [choice.letter for choice in self.choices()]
+        if event.key in letters:
+            event.stop()
+            event.prevent_default()
+            self.options.point_at(letters.index(event.key))
+        elif event.is_printable and event.key not in ("j", "k"):
+            self.disarm()  # the letter before was part of a word
+
+    def action_step(self, steps: int) -> None:
+        if abs(steps) == 1:
+            self.options.move(steps)
+        else:
+            super().action_step(steps)
+
+    def on_picker_clicked(self) -> None:
+        self.action_confirm()
+
+    def action_confirm(self) -> None:
+        index = self.options.selected
+        if index is None:
+            self.tell(self.say(words.SELECT_FIRST), WARN)
+        elif refusal := self.choices()[index].refusal:
+            self.tell(refusal)
+        else:
+            self.disarm()
+            self.tell(None)
+            self.choose(index)

@@ -1,0 +1,163 @@
+"""Puts one decision to the operator."""
+
+from collections.abc import Iterable
+from string import ascii_lowercase
+
+from textual.content import Content
+from textual.widget import Widget
+
+from tower_tui.rules.decisions import Action, Decision, Label, Option, pauses
+from tower_tui.rules.events import Answer
+from tower_tui.rules.records import Record
+from tower_tui.tower.snapshot import Desk, Snapshot
+from tower_tui.ui.dialogs.base import Key
+from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
+from tower_tui.ui.dialogs.decision_choices import fact, tickets_concerned, word_option
+from tower_tui.ui.dialogs.diff_view import DiffView
+from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
+from tower_tui.ui.dialogs.layout import cell, wrap
+from tower_tui.ui.dialogs.lines import Page
+from tower_tui.ui.dialogs.prompt import Field, Prompt
+from tower_tui.ui.dialogs.renew import RenewDialog
+from tower_tui.ui.dialogs.table_editor import TableEditor
+from tower_tui.ui.dialogs.ticket_view import TicketView
+from tower_tui.ui.plain import plain
+from tower_tui.ui.themes import WARN
+from tower_tui.ui.wording import Language
+from tower_tui.ui.wording import dialogs as words
+from tower_tui.ui.wording.decisions import decision_name, decision_title
+from tower_tui.ui.wording.options import option_name
+
+
+class DecisionDialog(ChoiceDialog[Answer]):
+    KEYS = (*ChoiceDialog.KEYS, Key("v", "view", words.VIEW_TICKET), Key("f", "diff", words.VIEW_DIFF))
+    ESCAPE = words.LATER
+
+    def __init__(self, language: Language, desk: Desk, snapshot: Snapshot, decision: Decision) -> None:
+        super().__init__(language, "")
+        self.decision = decision
+        self._desk = desk
+        self._snapshot = snapshot
+        self._is_open = True
+        self._dress()
+
+    def compose_head(self) -> Iterable[Widget]:
+        return (Page(lambda width: cause_lines(self.language, self.decision, self._snapshot.view, width)),)
+
+    def on_mount(self) -> None:
+        if self._desk.read_only:
+            self.tell(self.say(words.READ_ONLY), WARN)
+        if self.decision.reason == "not-green":
+            self.call_after_refresh(self.body.scroll_end, animate=False)  # a test run ends with its verdict
+
+    def _dress(self) -> None:
+        state, unattended = self._snapshot.state, self._snapshot.policy.unattended
+        self.frame.border_title = cell(decision_title(self.language, self.decision, state.in_yolo, unattended))
+        others = sum(each.id != self.decision.id for each in state.decisions)
+        self.frame.border_subtitle = cell(self.say(words.OTHERS_OPEN, count=others) if others else "")
+        self.frame.set_class(pauses(self.decision, unattended), "pausing")
+
+    def show(self, snapshot: Snapshot) -> None:
+        before, self._snapshot = self._snapshot, snapshot
+        current = next((each for each in snapshot.state.decisions if each.id == self.decision.id), None)
+        if current is None or snapshot.state.plan != before.state.plan:
+            self._is_open = False
+            self.leave()
+            return
+        changed, self.decision = current != self.decision, current
+        if changed or snapshot.view.proposal != before.view.proposal:
+            self.disarm()  # what was selected was selected on other evidence
+        if changed or snapshot.view is not before.view:
+            self.redraw()
+        self._dress()
+
+    def lay_out(self, width: int) -> list[Content]:
+        return evidence_lines(self.language, self.decision, self._snapshot.view, width)
+
+    def choices(self) -> list[Choice]:
+        choices = [word_option(self.language, self._snapshot, self.decision, each) for each in self.decision.options]
+        if self._desk.read_only:
+            return [choice._replace(refusal=self.say(words.READ_ONLY)) for choice in choices]
+        return choices
+
+    def choose(self, index: int) -> None:
+        option = self.decision.options[index]
+        record = self._record
+        match option.action:
+            case Action.EDIT_TABLE:
+                self._edit_table()
+            case Action.SPLIT:
+                self._desk.send(Answer(self.decision.id, option.letter))
+                self._edit_table()
+                self.leave()
+            case Action.RENEW if record:
+                self.ask(RenewDialog(self.language, record), lambda renew: self._answer(option, renew.instructions))
+            case Action.FREE_TEXT:
+                self.ask(_AnswerPrompt(self.language, self.decision), lambda text: self._answer(option, text))
+            case Action.ACCEPT_DONE | Action.ACCEPT_FAILED if len(tickets_concerned(self.decision)) > 1:
+                which = _WhichTicket(self.language, self._snapshot, self.decision, option)
+                self.ask(which, lambda ticket: self._answer(option, ticket=ticket))
+            case _:
+                self._answer(option)
+
+    def _answer(self, option: Option, text: str = "", ticket: str | None = None) -> None:
+        if self._is_open:
+            self.leave(Answer(self.decision.id, option.letter, text, ticket))
+        else:
+            self.notify(self.say(words.NO_LONGER_OPEN), severity="warning")
+
+    def _edit_table(self) -> None:
+        self.ask(TableEditor(self.language, self._desk, self._snapshot), self._desk.send)
+
+    @property
+    def _record(self) -> Record | None:
+        tickets = tickets_concerned(self.decision)
+        if not tickets:
+            return self._snapshot.view.plan
+        return self._snapshot.view.records.get(tickets[0]) if len(tickets) == 1 else None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "view":
+            return self._record is not None
+        if action == "diff":
+            return self.decision.kind == "E"
+        return super().check_action(action, parameters)
+
+    def action_view(self) -> None:
+        if self._record:
+            self.app.push_screen(TicketView(self.language, self._desk, self._record))
+
+    def action_diff(self) -> None:
+        if self.decision.ticket:
+            self.app.push_screen(DiffView(self.language, self._desk, self.decision.ticket))
+
+
+class _AnswerPrompt(Prompt[str]):
+    def __init__(self, language: Language, decision: Decision) -> None:
+        question = fact(decision, Label.QUESTION) or decision_name(language, decision.kind, decision.reason)
+        field = Field(language.say(words.ANSWER), required=True)
+        super().__init__(language, language.say(words.ANSWER_TITLE, ticket=decision.ticket), plain(question), field)
+
+    def submit(self, *texts: str) -> None:
+        self.leave(texts[0])
+
+
+class _WhichTicket(ChoiceDialog[str]):
+    def __init__(self, language: Language, snapshot: Snapshot, decision: Decision, option: Option) -> None:
+        super().__init__(language, language.say(words.WHICH_TICKET))
+        self._records = snapshot.view.records
+        self._tickets = decision.candidates
+        self._hint = language.say(words.WHICH_TICKET_HINT, option=option_name(language, option.action))
+
+    def lay_out(self, width: int) -> list[Content]:
+        return wrap(Content(self._hint), width)
+
+    def choices(self) -> list[Choice]:
+        titles = (self._records[each].title if each in self._records else "" for each in self._tickets)
+        return [
+            Choice(ascii_lowercase[index : index + 1], cell(ticket, "bold"), cell(title))
+            for index, (ticket, title) in enumerate(zip(self._tickets, titles, strict=True))
+        ]
+
+    def choose(self, index: int) -> None:
+        self.leave(self._tickets[index])

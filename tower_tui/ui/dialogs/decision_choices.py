@@ -1,0 +1,64 @@
+"""Words a decision's options, each with what it will do as things stand."""
+
+from textual.content import Content
+
+from tower_tui.rules.decisions import Action, Decision, Label, Option
+from tower_tui.tower.snapshot import Snapshot
+from tower_tui.ui.dialogs.choices import Choice
+from tower_tui.ui.dialogs.layout import cell
+from tower_tui.ui.themes import GOOD
+from tower_tui.ui.wording import Language, Phrase
+from tower_tui.ui.wording import options as words
+
+_BY_REASON = {
+    ("not-green", Action.FAST_FORWARD): words.FORWARD_UNTESTED,
+    ("ff-refused", Action.FAST_FORWARD): words.FORWARD_AGAIN,
+    ("history", Action.FOLLOW): words.FOLLOW_HISTORY,
+}
+
+
+def tickets_concerned(decision: Decision) -> tuple[str, ...]:
+    return (decision.ticket,) if decision.ticket else decision.candidates
+
+
+def fact(decision: Decision, label: Label) -> str:
+    return "\n".join(each.text for each in decision.evidence if each.label is label)
+
+
+def word_option(language: Language, snapshot: Snapshot, decision: Decision, option: Option) -> Choice:
+    letter = option.letter.lower()
+    name = Content(words.option_name(language, option.action))
+    if option.action is Action.CHOOSE:
+        name = cell(option.text) or name
+        if fact(decision, Label.RECOMMENDED) == option.letter:
+            name += Content.styled(f"  {language.say(words.RECOMMENDED)}", GOOD)
+    if option.action in (Action.CHOOSE, Action.FREE_TEXT):
+        return Choice(letter, name)
+    if option.action is Action.APPROVE and not snapshot.view.proposal:
+        refusal = language.say(words.NOTHING_TO_APPROVE)
+        return Choice(letter, name, Content(refusal), refusal)
+    tickets = tickets_concerned(decision)
+    effect = language.say(
+        _effect(snapshot, decision, option.action),
+        ticket=tickets[0] if len(tickets) == 1 else language.say(words.A_TICKET),
+        plan=snapshot.view.plan.id,
+        target=fact(decision, Label.TARGET) or language.say(words.THE_TARGET),
+    )
+    return Choice(letter, name, cell(effect))
+
+
+def _effect(snapshot: Snapshot, decision: Decision, action: Action) -> Phrase:
+    if action is Action.ACCEPT_DONE and any(_is_isolated(snapshot, each) for each in tickets_concerned(decision)):
+        return words.ACCEPT_AND_MERGE
+    if action is Action.END_AND_RENEW and snapshot.policy.backend == "bat":
+        return words.END_IN_BAT
+    if action in (Action.YES, Action.NO):
+        return words.YES_NO_EFFECTS[decision.kind, action]
+    return _BY_REASON.get((decision.reason, action)) or words.EFFECTS[action]
+
+
+def _is_isolated(snapshot: Snapshot, ticket: str) -> bool:
+    job = snapshot.state.jobs.get(ticket)
+    if job and job.attempt:
+        return bool(job.attempt.target or job.merges)
+    return ticket in snapshot.view.records and snapshot.view.records[ticket].isolated

@@ -1,0 +1,35 @@
+"""Shows all that a merge would change."""
+
+from textual.content import Content
+
+from tower_tui.tower.snapshot import Desk
+from tower_tui.ui.dialogs.base import Key
+from tower_tui.ui.dialogs.layout import BLANK, STRONG, wrap
+from tower_tui.ui.dialogs.reader import Document, Reader
+from tower_tui.ui.plain import plain
+from tower_tui.ui.themes import BAD, GOOD, MUTED
+from tower_tui.ui.wording import Language
+from tower_tui.ui.wording import dialogs as words
+
+_STYLES = {"+": GOOD, "-": BAD, "@": "$text-accent"}
+
+
+class DiffView(Reader):
+    KEYS = (Key("down", "step(1)", words.MOVE), Key("n", "jump", words.NEXT_FILE))
+
+    def __init__(self, language: Language, desk: Desk, ticket: str) -> None:
+        super().__init__(language, language.say(words.DIFF_TITLE, ticket=ticket), lambda: desk.diff(ticket))
+
+    def typeset(self, text: str, width: int) -> Document:
+        lines: list[Content] = []
+        files = []
+        in_header = False
+        for line in (text.rstrip("\n") or self.say(words.NO_DIFF)).split("\n"):
+            in_header = in_header and not line.startswith("@@")
+            style = MUTED if in_header else _STYLES.get(line[:1], "")
+            if line.startswith("diff --git "):
+                lines += [BLANK] if lines else []
+                files.append(len(lines))
+                in_header, style = True, STRONG
+            lines += wrap(plain(line, style), width)
+        return Document(lines, files)

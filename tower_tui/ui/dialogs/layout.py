@@ -1,0 +1,79 @@
+"""Lays text out in lines of a given width. Chinese may break between any two characters."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len, chop_cells
+from textual.content import Content
+
+from tower_tui.ui.plain import one_line
+from tower_tui.ui.themes import BUSY, FAINT, MUTED
+
+STRONG = f"bold {BUSY}"
+BLANK = Content("")
+GAP = 2
+
+_WIDE = "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60"
+_WORD = re.compile(rf"[（「]?(?:[{_WIDE}]|[^ {_WIDE}]+)[，。、；：？！）」]* *| +")
+
+
+def cell(text: str, style: str = "") -> Content:
+    """Text from a file or a worker, on one line."""
+    return Content.styled(one_line(text), style) if style else Content(one_line(text))
+
+
+def fit(content: Content, width: int) -> Content:
+    return content.truncate(width, ellipsis=True, pad=True) if width > 0 else BLANK
+
+
+def wrap(content: Content, width: int) -> list[Content]:
+    width = max(width, 2)
+    lines = []
+    for line in content.split("\n", allow_blank=True):
+        lines += (
+            [line]
+            if line.cell_length <= width
+            else [part.rstrip() for part in line.divide(list(_breaks(line.plain, width)))]
+        )
+    return lines
+
+
+def _breaks(text: str, width: int) -> Iterator[int]:
+    used = 0
+    for word in _WORD.finditer(text):
+        letters = word[0].rstrip(" ")
+        offset = word.start()
+        for piece in chop_cells(letters, width):
+            if used and used + cell_len(piece) > width:
+                yield offset
+                used = 0
+            offset += len(piece)
+            used += cell_len(piece)
+        used += len(word[0]) - len(letters)
+
+
+def hang(lead: Content, content: Content, width: int, rest: Content | None = None) -> list[Content]:
+    """`content` wrapped to the right of `lead`. Its later lines stand beside `rest`, or beside spaces."""
+    rest = rest or Content.blank(lead.cell_length)
+    return [(rest if index else lead) + line for index, line in enumerate(wrap(content, width - lead.cell_length))]
+
+
+def columns(cells: Sequence[Content], widths: Sequence[int]) -> Content:
+    return Content.blank(GAP).join(fit(each, width) for each, width in zip(cells, widths, strict=True))
+
+
+def widths_for(total: int, *wanted: int | None) -> list[int]:
+    """Column widths, of which the one that is None takes what is left."""
+    left = total - sum(width or 0 for width in wanted) - GAP * (len(wanted) - 1)
+    return [max(left, 1) if width is None else width for width in wanted]
+
+
+def facts(pairs: Sequence[tuple[str, Content]], width: int) -> list[Content]:
+    """Labels, with their values in a column beside them."""
+    indent = max((cell_len(label) for label, _ in pairs), default=0) + GAP
+    return [line for label, value in pairs for line in hang(fit(cell(label, MUTED), indent), value, width)]
+
+
+def heading(title: str, width: int, remark: str = "") -> Content:
+    start = Content.assemble((title, STRONG), (f" · {remark} " if remark else " ", MUTED))
+    return start + Content.styled("─" * (width - start.cell_length), FAINT)

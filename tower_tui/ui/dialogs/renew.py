@@ -1,0 +1,28 @@
+"""Asks what a renewed ticket's next worker should be told."""
+
+from textual.content import Content
+
+from tower_tui.rules.events import RenewTicket
+from tower_tui.rules.records import Record
+from tower_tui.ui.dialogs.layout import cell
+from tower_tui.ui.dialogs.prompt import Field, Prompt
+from tower_tui.ui.plain import plain
+from tower_tui.ui.wording import Language
+from tower_tui.ui.wording import dialogs as words
+
+
+class RenewDialog(Prompt[RenewTicket]):
+    def __init__(self, language: Language, record: Record) -> None:
+        parts = [cell(record.title, "bold"), plain(language.say(words.RENEW_HINT))]
+        if record.report.notes:
+            parts.append(plain(f"\n{record.report.notes.strip()}", "italic"))
+        super().__init__(
+            language,
+            language.say(words.RENEW_TITLE, ticket=record.id),
+            Content("\n").join(part for part in parts if part),
+            Field(language.say(words.INSTRUCTIONS)),
+        )
+        self._ticket = record.id
+
+    def submit(self, *texts: str) -> None:
+        self.leave(RenewTicket(self._ticket, texts[0]))

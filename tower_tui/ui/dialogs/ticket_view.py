@@ -1,0 +1,71 @@
+"""Shows a ticket with its report, and hands it to the operator's editor."""
+
+import os
+import subprocess
+import sys
+
+from textual.app import SuspendNotSupported
+
+from tower_tui.errors import TowerError
+from tower_tui.rules.records import Record
+from tower_tui.tower.snapshot import Desk
+from tower_tui.ui.dialogs.base import Key
+from tower_tui.ui.dialogs.layout import cell
+from tower_tui.ui.dialogs.markdown_lines import MarkdownLines
+from tower_tui.ui.dialogs.reader import Document, Reader
+from tower_tui.ui.themes import WARN
+from tower_tui.ui.wording import Language
+from tower_tui.ui.wording import dialogs as words
+from tower_tui.workers.commands import find_program, split_command
+from tower_tui.workorders import document, field_edits
+
+_USUAL_EDITOR = "notepad" if sys.platform == "win32" else "vi"
+
+
+class TicketView(Reader):
+    KEYS = (Key("down", "step(1)", words.MOVE), Key("r", "report", words.REPORT), Key("e", "edit", words.EDIT_FILE))
+
+    def __init__(self, language: Language, desk: Desk, record: Record) -> None:
+        super().__init__(language, f"{record.id} {record.title}", lambda: desk.read(record))
+        self.frame.border_subtitle = cell(record.path)
+        self._desk = desk
+        self._record = record
+
+    def typeset(self, text: str, width: int) -> Document:
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        markdown = MarkdownLines(text, width)
+        report = field_edits.report_heading(document.Document(text))
+        found = report and markdown.headings.get(report.number)
+        return Document(markdown.lines, () if found is None else (found,))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "edit" or not self._desk.read_only
+
+    def action_report(self) -> None:
+        self.tell(None if self.document.marks else self.say(words.NO_REPORT), WARN)
+        self.action_jump()
+
+    def action_edit(self) -> None:
+        try:
+            self._run_editor()
+        except SuspendNotSupported:
+            self.tell(self.say(words.NO_SUSPEND, path=self._record.path))
+        except TowerError as error:
+            self.tell(str(error))
+        else:
+            self.tell(None)
+            self.load()
+
+    def _run_editor(self) -> None:
+        name, *arguments = split_command(os.environ.get("VISUAL") or os.environ.get("EDITOR") or _USUAL_EDITOR)
+        program = find_program(name, self._desk.root, os.environ.get("PATH", os.defpath))
+        failure = None if program else name
+        if program:
+            with self.app.suspend():
+                # An exception that left this block would leave the screen suspended.
+                try:
+                    subprocess.run([program, *arguments, (self._desk.root / self._record.path).absolute()], check=False)
+                except OSError as error:
+                    failure = f"{name} ({error.strerror})"
+        if failure:
+            raise TowerError(self.say(words.NO_EDITOR, error=failure))
