@@ -24,12 +24,13 @@ from tower_tui.ui.plain import clean
 from tower_tui.ui.voice import Voice
 
 _COUNTDOWN_FRAME = 0.1
+_WIDE, _TALL = 120, 34
 
 
 class Board(Screen[None]):
     AUTO_FOCUS = "PlanPane"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (_TALL, "-tall")]  # noqa: RUF012
     ALLOW_IN_MAXIMIZED_VIEW = "Bar, CommandLine"
 
     def __init__(self, voice: Voice, desk: Desk) -> None:
@@ -64,18 +65,34 @@ class Board(Screen[None]):
         yield self.footer
 
     def on_resize(self) -> None:
+        self._fit_table()
         self._redraw_bars()
+
+    def _fit_table(self) -> None:
+        """Where panes are stacked, a short table leaves its spare lines to the workers."""
+        stacked = self.app.size.width < _WIDE and self.app.size.height < _TALL and not self.maximized
+        self.table.styles.max_height = len(self.table.items) + 3 if stacked and self.table.items else None
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._working = any(map(live_attempt, snapshot.state.jobs.values()))
         self.table.show(snapshot)
+        self._fit_table()
         self.worker_tabs.show(snapshot, self.table.items)
         self.history.show(snapshot)
         self._counters.show(snapshot)
         self._ask_for_commands(snapshot)
         self._redraw_bars()
         self._wind()
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            self.maximize(self.focused, container=False)
+
+    def watch_maximized(self) -> None:
+        self._fit_table()
 
     def on_plan_pane_moved(self) -> None:
         if self.table.selected:

@@ -12,7 +12,8 @@ from textual.events import Click
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from tower_tui.ui.themes import BUSY, KEY
+from tower_tui.ui.dialogs.layout import STRONG, cell
+from tower_tui.ui.themes import KEY
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import Phrase, controls
 
@@ -37,7 +38,7 @@ class HelpScreen(ModalScreen[None]):
             yield Static(Content("\n\n").join(texts))
 
     def _section(self, title: Phrase, rows: Mapping[str, Phrase]) -> Iterator[Content]:
-        yield Content.styled(self._voice.say(title), f"bold {BUSY}")
+        yield cell(self._voice.say(title), STRONG)
         width = max(map(cell_len, rows)) + 2
         for name, purpose in rows.items():
             yield Content.assemble("  ", Content.styled(name, KEY).truncate(width, pad=True), self._voice.say(purpose))

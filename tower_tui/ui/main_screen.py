@@ -163,12 +163,6 @@ class MainScreen(Board):
             self.app.copy_to_clipboard(command)
             self.notify(self.voice.say(controls.COPIED, command=one_line(command)[:80]), markup=False)
 
-    def action_zoom(self) -> None:
-        if self.maximized:
-            self.minimize()
-        elif self.focused:
-            self.maximize(self.focused, container=False)
-
     async def action_command(self, start: str = "") -> None:
         await self._prompt(start, self.voice.say(controls.COMMAND_HINT), self.run_line)
 

@@ -7,7 +7,7 @@ from textual.content import Content
 _MAX_LINE = 2000
 # Controls could drive the terminal. Terminals disagree on the width of a character followed by U+FE0F or U+200D.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufe0e\ufe0f\u200d\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
+_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]P_^][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z]|[78=>])")
 
 
 def clean(text: str) -> str:

@@ -6,10 +6,11 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.tower.snapshot import Snapshot
+from tower_tui.ui.dialogs.layout import STRONG, cell
 from tower_tui.ui.panes.lines import clickable, gauge, joined, spread
 from tower_tui.ui.panes.standings import progress
 from tower_tui.ui.plain import one_line
-from tower_tui.ui.themes import BAD, BUSY, GOOD, KEY, MUTED, WARN
+from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import board, controls
 
@@ -40,8 +41,8 @@ class Bar(Widget):
 
 
 def header(voice: Voice, project: str, snapshot: Snapshot | None, elapsed: str, width: int) -> list[Content]:
-    name = Content.assemble(" ", ("tower-tui", f"bold {BUSY}"), "  ") if width >= 100 or not snapshot else Content(" ")
-    where = Content.styled(one_line(project), MUTED).truncate(width // 6, ellipsis=True)
+    name = Content.assemble(" ", ("tower-tui", STRONG), "  ") if width >= 100 or not snapshot else Content(" ")
+    where = cell(project, MUTED).truncate(width // 6, ellipsis=True)
     watching = Content.styled(voice.say(board.READ_ONLY) if voice.read_only else "", f"bold {WARN}")
     if not snapshot:
         return [spread(name + where, watching + " ", width)]
@@ -52,9 +53,11 @@ def header(voice: Voice, project: str, snapshot: Snapshot | None, elapsed: str, 
         mode += Content.styled(f" ({voice.term(board.SOURCES, snapshot.mode_source)})", MUTED)
     link = ("●", GOOD) if snapshot.survey.link_up else (f"✗ {voice.say(board.LINK_DOWN)}", BAD)
     backend = Content.assemble(snapshot.policy.backend.replace("bat", "BAT"), " ", link)
-    facts = joined((clickable(mode, "screen.mode") if mode else mode, watching or backend, elapsed))
+    setting = joined((clickable(mode, "screen.mode"), watching or backend, elapsed))
     meter = gauge(done / (total or 1), max(min(width // 4 - 14, 24), 0), GOOD)
-    return [spread(name + joined((where, what)), Content.assemble(" ", meter, f" {done}/{total}  ", facts, " "), width)]
+    return [
+        spread(name + joined((where, what)), Content.assemble(" ", meter, f" {done}/{total}  ", setting, " "), width)
+    ]
 
 
 def banner(voice: Voice, snapshot: Snapshot | None, width: int) -> list[Content]:
@@ -62,9 +65,10 @@ def banner(voice: Voice, snapshot: Snapshot | None, width: int) -> list[Content]
         return []
     limit = snapshot.policy.max_retries
     title = Content.styled(" ⚠ YOLO MODE ACTIVE  ", f"bold {WARN}")
-    breakpoints = voice.say(board.BREAKPOINTS, limit=f" ≥{limit}" if limit else voice.say(board.B_IS_OFF))
+    names = {kind: f"{kind} {voice.say(name)}" for kind, name in board.BREAKPOINT_NAMES.items()}
+    names["B"] += f" ≥{limit}" if limit else voice.say(board.B_IS_OFF)
     way_out = Content(f"{voice.hint(board.LEAVE_YOLO)} ")
-    choices = (breakpoints, breakpoints.replace(" · ", "  "), voice.say(board.BREAKPOINTS_IN_SHORT))
+    choices = (" · ".join(names.values()), voice.say(board.BREAKPOINTS_IN_SHORT))
     fitting = (each for each in choices if (title + each).cell_length + way_out.cell_length < width)
     return [spread(title + next(fitting, ""), way_out, width)]
 

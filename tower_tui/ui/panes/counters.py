@@ -1,16 +1,19 @@
 """The run's counters."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from textual.content import Content
 
 from tower_tui.tower.snapshot import Snapshot
+from tower_tui.ui.dialogs.layout import BLANK, cell
 from tower_tui.ui.panes.lines import Pane, spread
-from tower_tui.ui.themes import BAD, MUTED, WARN
+from tower_tui.ui.themes import BAD, FAINT, MUTED, WARN
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import board
 
 _LONGEST_METER = 5
+_FULL_HEIGHT = 7
 
 
 def streak(snapshot: Snapshot) -> str:
@@ -34,24 +37,32 @@ class CounterPane(Pane, can_focus=False):
         if not snapshot:
             return self.explanation(width, say(board.NO_COUNTERS))
         counters = snapshot.state.run.counters
-        breakpoints = [_count(kind, count, WARN) for kind, count in counters.breakpoints.items()]
         failed, limit = len(counters.streak), snapshot.policy.max_retries
         meter = ("■" * failed).ljust(limit, "□")[:limit] if limit <= _LONGEST_METER else ""
         failures = Content.styled(f"{meter} {streak(snapshot)}", f"bold {BAD}" if failed else "")
-        lines = [_justified(breakpoints, width), spread(Content.styled(say(board.STREAK), MUTED), failures, width)]
+        streak_line = spread(cell(say(board.STREAK), MUTED), failures, width)
         counts = (counters.dispatched, counters.questions, counters.interrupts)
-        if height < 5:
+        if height < _FULL_HEIGHT:
+            breakpoints = [_count(kind, count, WARN) for kind, count in counters.breakpoints.items()]
             short = zip((board.SENT_SHORT, board.ASKED_SHORT, board.STOPS_SHORT), counts, strict=True)
-            return [*lines, _justified([_count(say(name), count) for name, count in short], width)]
-        for name, count in zip((board.DISPATCHED, board.QUESTIONS, board.INTERRUPTS), counts, strict=True):
-            lines.append(spread(Content.styled(say(name), MUTED), Content(str(count)), width))
-        return lines
+            totals = [_count(say(name), count) for name, count in short]
+            return [_justified(breakpoints, width), streak_line, _justified(totals, width)]
+        half = (width - 3) // 2
+        left = [
+            _count(f"{kind} {say(board.BREAKPOINT_NAMES[kind])}", count, WARN, half)
+            for kind, count in counters.breakpoints.items()
+        ]
+        names = (board.DISPATCHED, board.QUESTIONS, board.INTERRUPTS)
+        right = [_count(say(name), count, "", width - half - 3) for name, count in zip(names, counts, strict=True)]
+        rule = Content.styled(" │ ", FAINT)
+        return [*(rule.join(pair) for pair in zip_longest(left, right, fillvalue=BLANK)), BLANK, streak_line]
 
 
-def _count(name: str, count: int, tone: str = "") -> Content:
-    return Content.assemble((f"{name} ", MUTED), (str(count), tone if count else ""))
+def _count(name: str, count: int, tone: str = "", width: int = 0) -> Content:
+    label, number = cell(name, MUTED), cell(str(count), tone if count else "")
+    return spread(label, number, width) if width else label + " " + number
 
 
 def _justified(parts: Sequence[Content], width: int) -> Content:
     gap = (width - sum(part.cell_length for part in parts)) // (len(parts) - 1)
-    return spread(Content(" " * max(gap, 1)).join(parts[:-1]), parts[-1], width)
+    return Content.blank(max(gap, 1)).join(parts)

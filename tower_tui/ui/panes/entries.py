@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tower_tui.rules.decisions import Action
 from tower_tui.rules.happenings import Happening, Refusal, What
 from tower_tui.rules.records import FAILURES, FINISHED
 from tower_tui.ui.plain import one_line
@@ -11,6 +12,7 @@ from tower_tui.ui.themes import BAD, BUSY, GOOD, MUTED, WARN
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import history, places, status
 from tower_tui.ui.wording.decisions import decision_name
+from tower_tui.ui.wording.options import option_name
 
 _MOST_NOTES = 12
 _TONES = {
@@ -33,7 +35,10 @@ def entries(voice: Voice, happening: Happening) -> Iterator[Entry]:
     what, data = happening.what, happening.data
     clock = time.strftime("%H:%M", time.localtime(happening.at))
     tone = _OUTCOME_TONES.get(data.get("status", "")) or _TONES.get(what, MUTED)
-    yield Entry(sentence(voice, happening), clock, voice.say(history.TAGS[what]), tone)
+    tag = voice.say(history.TAGS[what])
+    if what is What.DECISION and data["kind"][0].isupper():
+        tag = voice.say(history.BREAKPOINT, kind=data["kind"])
+    yield Entry(sentence(voice, happening), clock, tag, tone)
     notes = [line for line in (data.get("notes") or "").splitlines() if line.strip()]
     for line in notes[:_MOST_NOTES]:
         yield Entry(line.lstrip("# "), clock, tone="bold" if line.startswith("#") else "")
@@ -58,7 +63,10 @@ def _particulars(voice: Voice, happening: Happening) -> dict[str, str]:
     match happening.what:
         case What.TAKEN_IN:
             return {"cue": voice.say(history.CUES[data["cue"]]) if data["cue"] in history.CUES else ""}
-        case What.DECISION | What.RESOLVED | What.WITHDRAWN:
+        case What.RESOLVED:
+            name = decision_name(voice.language, data["kind"], data["reason"])
+            return {"name": name, "action": option_name(voice.language, Action(data["action"]))}
+        case What.DECISION | What.WITHDRAWN:
             return {"name": decision_name(voice.language, data["kind"], data["reason"])}
         case What.WAITING:
             return {"title": data["title"] or data["ticket"], "wait": voice.term(places.WAITS, data["reason"])}

@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 
-from rich.cells import cell_len
 from textual.content import Content
 
 from tower_tui.rules.happenings import Happening
 from tower_tui.tower.snapshot import Snapshot
+from tower_tui.ui.dialogs.layout import cell, fit
 from tower_tui.ui.feed import added
 from tower_tui.ui.panes.entries import Entry, entries
 from tower_tui.ui.panes.lines import Tail, joined, wrapped
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import FAINT, MUTED
 from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board, history
+from tower_tui.ui.wording import board
+
+_TAG_WIDTH = 8
 
 
 class HistoryPane(Tail):
     def __init__(self, voice: Voice) -> None:
         super().__init__(voice)
-        self._tag_width = max(cell_len(voice.say(tag)) for tag in history.TAGS.values())
         self._others: Sequence[str] = ()
         self._log: Sequence[Happening] = ()
         self._all: list[Entry] = []
@@ -53,11 +54,12 @@ class HistoryPane(Tail):
     def entry(self, index: int, width: int) -> Sequence[Content]:
         text, clock, tag, tone = self._shown[index]
         if not clock:
-            return wrapped(Content(one_line(text)), width)
+            return wrapped(cell(text), width)
         if not tag:
-            return wrapped(Content.styled(one_line(text), tone), width, Content.styled("      │ ", FAINT))
-        lead = Content.assemble((clock, MUTED), " ", Content.styled(tag, tone).truncate(self._tag_width + 1, pad=True))
-        return wrapped(Content(one_line(text)), width, lead)
+            rule = Content.styled("      │ ", FAINT)
+            return wrapped(cell(text, tone), width, rule, rule)
+        lead = Content.assemble((clock, MUTED), " ", fit(cell(tag, tone), _TAG_WIDTH), " ")
+        return wrapped(cell(text), width, lead)
 
     def why_empty(self) -> str:
         return self.voice.say(board.NO_MATCH if self._all else board.NO_HISTORY)

@@ -11,6 +11,7 @@ from textual.strip import Strip
 from textual.style import Style
 from textual.visual import Visual
 
+from tower_tui.ui.dialogs.layout import BLANK, fit, hang, wrap
 from tower_tui.ui.plain import plain
 from tower_tui.ui.themes import FAINT, MUTED
 from tower_tui.ui.voice import Voice
@@ -26,7 +27,7 @@ def joined(parts: Iterable[Content | str], separator: str = " · ") -> Content:
 def spread(left: Content, right: Content, width: int) -> Content:
     """One line with a part at each end. The left one gives way."""
     room = max(width - right.cell_length - 1, 0)
-    return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " ", right)
+    return Content.assemble(fit(left, room), " ", right)
 
 
 def gauge(share: float, width: int, tone: str) -> Content:
@@ -55,7 +56,7 @@ class Pane(ScrollView, can_focus=True):
 
     def explanation(self, width: int, *paragraphs: str) -> list[Content]:
         """Why the pane is empty."""
-        return [line for text in paragraphs if text for line in plain(text, MUTED).wrap(width)]
+        return [line for text in paragraphs if text for line in wrap(plain(text, MUTED), width)]
 
     def label(self, title: Content, subtitle: Content | None = None) -> None:
         """Setting a border's text repaints the whole pane, so it is done only on a change."""
@@ -93,7 +94,7 @@ class Tail(Pane):
     def entry(self, index: int, width: int) -> Sequence[Content]:
         raise NotImplementedError
 
-    def heading(self, width: int) -> Sequence[Content]:
+    def pinned(self, width: int) -> Sequence[Content]:
         """Lines that stay above the entries."""
         return ()
 
@@ -112,7 +113,7 @@ class Tail(Pane):
         width, height = self.scrollable_content_region.size
         following = self.following
         if width > 0:
-            first, _ = self._last_page(width, height - len(self.heading(width)))
+            first, _ = self._last_page(width, height - len(self.pinned(width)))
             self.virtual_size = Size(0, first + height)
             self.scroll_target_y = self.scroll_y = first if following else min(self.scroll_y, first)
         self.relabel()
@@ -127,7 +128,7 @@ class Tail(Pane):
         self.relabel()
 
     def page(self, width: int, height: int) -> Sequence[Content]:
-        lines = list(self.heading(width))
+        lines = list(self.pinned(width))
         if not self._count:
             return lines + self.explanation(width, self.why_empty())
         if self.following:
@@ -150,13 +151,9 @@ class Tail(Pane):
         return first + 1, lines[:height] if first == self._count - 1 else lines[len(lines) - height :]
 
 
-def wrapped(text: Content, width: int, lead: Content | None = None) -> list[Content]:
-    """An entry in a few lines at most, which hang from its lead."""
-    lead = lead or Content()
-    width = max(width - lead.cell_length, 4)
-    if text.cell_length <= width:
-        return [lead + text]
-    lines = text.truncate((width + 1) * _TALLEST_ENTRY).wrap(width)
+def wrapped(text: Content, width: int, lead: Content = BLANK, rest: Content | None = None) -> list[Content]:
+    """An entry that hangs from its lead, in a few lines at most."""
+    lines = hang(lead, text.truncate(width * (_TALLEST_ENTRY + 1)), width, rest)
     if len(lines) > _TALLEST_ENTRY:
         lines[_TALLEST_ENTRY - 1 :] = [lines[_TALLEST_ENTRY - 1].truncate(width - 1) + "…"]
-    return [lead + lines[0], *(line.pad_left(lead.cell_length) for line in lines[1:])]
+    return lines

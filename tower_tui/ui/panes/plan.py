@@ -1,6 +1,5 @@
 """The split table: each row, where it stands and why."""
 
-import time
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
@@ -12,15 +11,16 @@ from textual.message import Message
 from tower_tui.rules.ids import ids_in
 from tower_tui.rules.standing import SETTLED
 from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.panes import standings
+from tower_tui.ui.dialogs.layout import BLANK, cell, fit
+from tower_tui.ui.panes import rows, standings
 from tower_tui.ui.panes.lines import Pane
 from tower_tui.ui.panes.standings import Item
 from tower_tui.ui.plain import one_line
-from tower_tui.ui.themes import KEY, MUTED
+from tower_tui.ui.themes import KEY
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import board
 
-_WIDEST_TITLE = 70
+_ROOM_FOR_DETAILS = 5
 
 
 class PlanPane(Pane):
@@ -127,57 +127,30 @@ class PlanPane(Pane):
             title = self.voice.say(board.PLAN_FROM, source=next(iter(ids_in(name)), name))
         item = self.selected
         why = f"{item.name(self.voice)}: {standings.reason(self.voice, item.standing)}" if item else ""
-        self.label(Content(one_line(title)), Content(why))
+        self.label(cell(title), Content(why))
 
     def page(self, width: int, height: int) -> Sequence[Content]:
-        snapshot, say = self._snapshot, self.voice.say
+        snapshot, voice = self._snapshot, self.voice
         if not snapshot:
-            return self.explanation(width, say(board.READING if self._expects_plan else board.NO_PLAN))
-        widths = self._widths(width)
-        names = ("#", say(board.TICKET), say(board.TITLE), say(board.NEEDS), say(board.STATE), say(board.TIME))
-        lines = [_columns(" ", names, widths).stylize(f"bold {MUTED}")] if self.items else []
+            return self._explained(width, voice.say(board.READING if self._expects_plan else board.NO_PLAN))
+        widths = rows.widths(width - 2, len(self.items), self._ticket_width)
+        lines = [" " + rows.header(voice, widths)] if self.items else []
         top = self.scroll_offset.y
         for index, item in enumerate(self.items[top : top + height - 1], top):
-            line = _columns(
-                Content.styled("▌", KEY) if index == self._cursor else " ", self._cells(snapshot, item), widths
-            )
-            if index == self._cursor:
-                line = line.truncate(width, pad=True).stylize_before(
-                    f"bold on $primary {25 if self.has_focus else 10}%"
-                )
-            lines.append(line)
-        return lines if snapshot.view.rows else lines + self.explanation(width, *self._why_no_rows(snapshot))
+            line = rows.line(voice, snapshot, item, widths)
+            lines.append(self._highlighted(line, width) if index == self._cursor else " " + line)
+        if not snapshot.view.rows:
+            return lines + self._explained(width, *self._why_no_rows(snapshot))
+        if self.selected and height - len(lines) >= _ROOM_FOR_DETAILS:
+            lines += [BLANK, *(" " + line for line in rows.details(voice, snapshot, self.selected, width - 2))]
+        return lines
 
-    def _widths(self, width: int) -> tuple[int, ...]:
-        number = len(str(len(self.items)))
-        needs, state = (6, 18) if width < 100 else (12, 26)
-        title = width - (number + self._ticket_width + needs + state + 5) - 11
-        return number, self._ticket_width, min(max(title, 4), _WIDEST_TITLE), needs, state, 5
+    def _highlighted(self, line: Content, width: int) -> Content:
+        marked = fit(Content.styled("▌", KEY) + line, width)
+        return marked.stylize_before(f"bold on $primary {25 if self.has_focus else 10}%")
 
-    def _cells(self, snapshot: Snapshot, item: Item) -> tuple[Content | str, ...]:
-        job = snapshot.state.jobs.get(item.ticket or "")
-        spent = ""
-        if job and job.attempts:
-            live = standings.live_attempt(job)
-            ends = ((each, time.time() if each is live else each.ended or each.began) for each in job.attempts)
-            spent = standings.duration(sum(end - each.began for each, end in ends))
-        if row := item.row:
-            record = snapshot.view.records.get(item.ticket or "")
-            title = one_line(row.title).removeprefix(item.ticket or "").lstrip(" :：") or (
-                record.title if record else ""
-            )
-            needs = row.needs_cell if row.depends_on is None else " ".join(map(str, row.depends_on))
-        else:
-            title, needs = self.voice.say(board.MERGE_OF, ticket=job.merges if job else ""), ""
-        tone = MUTED if item.standing.place in SETTLED else ""
-        return (
-            Content.styled(str(row.number) if row else "↳", MUTED),
-            Content.styled(item.ticket or "—", tone),
-            Content.styled(one_line(title), tone),
-            Content.styled(one_line(needs) or "—", MUTED),
-            standings.state(self.voice, item.standing),
-            Content.styled(spent.rjust(5), MUTED),
-        )
+    def _explained(self, width: int, *paragraphs: str) -> list[Content]:
+        return [" " + line for line in self.explanation(width - 2, *paragraphs)]
 
     def _why_no_rows(self, snapshot: Snapshot) -> tuple[str, ...]:
         view, voice = snapshot.view, self.voice
@@ -190,11 +163,3 @@ class PlanPane(Pane):
 
 def _sources(snapshot: Snapshot) -> tuple[object, ...]:
     return snapshot.view, snapshot.standings, snapshot.state, snapshot.survey
-
-
-def _columns(gutter: Content | str, cells: Sequence[Content | str], widths: Sequence[int]) -> Content:
-    fitted = (
-        Content.assemble(cell).truncate(width, ellipsis=True, pad=True)
-        for cell, width in zip(cells, widths, strict=True)
-    )
-    return Content.assemble(gutter, Content("  ").join(fitted))

@@ -90,8 +90,7 @@ def state(voice: Voice, standing: Standing) -> Content:
 
 def reason(voice: Voice, standing: Standing) -> str:
     if standing.place is Place.NEEDS:
-        needs = (voice.say(board.ROW, number=each) if each.isdecimal() else each for each in standing.about)
-        return one_line(voice.say(places.REASONS[Place.NEEDS], about=", ".join(needs)))
+        standing = Standing(Place.NEEDS, tuple(f"#{each}" if each.isdecimal() else each for each in standing.about))
     return _worded(voice, places.REASONS[standing.place], standing)
 
 

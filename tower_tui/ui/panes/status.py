@@ -10,13 +10,14 @@ from tower_tui.rules.happenings import What
 from tower_tui.rules.standing import Place
 from tower_tui.rules.state import Countdown, Hold, Mode
 from tower_tui.tower.snapshot import Snapshot
+from tower_tui.ui.dialogs.layout import STRONG, cell
 from tower_tui.ui.panes import standings
 from tower_tui.ui.panes.counters import streak
 from tower_tui.ui.panes.lines import clickable, gauge, joined, spread, wrapped
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED
 from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import places
+from tower_tui.ui.wording import board, places
 from tower_tui.ui.wording import status as words
 from tower_tui.ui.wording.decisions import decision_name, decision_title
 
@@ -89,16 +90,16 @@ def lines(voice: Voice, snapshot: Snapshot, commands: Mapping[str, str], now: fl
     shown = [line for notice in found[:_MOST_NOTICES] for line in _drawn(notice, width)]
     more = voice.say(words.MORE, count=len(found) - _MOST_NOTICES) if len(found) > _MOST_NOTICES else ""
     if countdown := snapshot.state.run.countdown:
-        return shown + _countdown(voice, snapshot, countdown, now, width)
+        return [*shown, _countdown(voice, snapshot, countdown, now, width)]
     if snapshot.state.run.complete:
         return shown
     return [*shown, (" " + joined((more, *_outlook(voice, snapshot, bool(found))))).truncate(width, ellipsis=True)]
 
 
 def _drawn(notice: Notice, width: int) -> list[Content]:
-    title = Content.styled(one_line(notice.headline), f"bold $text-{notice.level}")
+    title = cell(notice.headline, f"bold $text-{notice.level}")
     hint = Content.styled(f"{notice.hint} ", KEY)
-    detail = Content(one_line(notice.detail))
+    detail = cell(notice.detail)
     whole = Content.assemble(" ", title, "  ", detail)
     if whole.cell_length + hint.cell_length < width:
         drawn = [spread(whole, hint, width)]
@@ -108,18 +109,24 @@ def _drawn(notice: Notice, width: int) -> list[Content]:
     return [clickable(line, f"screen.{notice.action}") if notice.action else line for line in tinted]
 
 
-def _countdown(voice: Voice, snapshot: Snapshot, countdown: Countdown, now: float, width: int) -> list[Content]:
+def _countdown(voice: Voice, snapshot: Snapshot, countdown: Countdown, now: float, width: int) -> Content:
     last, seconds = snapshot.state.run.last_intake, snapshot.policy.countdown
     left = min(max(countdown.since + seconds - now, 0), seconds)
     news = voice.say(words.COUNTDOWN, after=f"{' '.join(last)} " if last else "", ticket=countdown.ticket)
-    head = Content.assemble(" ", (news, f"bold {BUSY}"), f"  {left:.1f}s ", gauge(1 - left / (seconds or 1), 10, BUSY))
-    row = next((row.number for row in snapshot.view.rows if row.ticket == countdown.ticket), "—")
+    line = Content.assemble(" ", (news, STRONG), f"  {left:.1f}s")
+    if width >= 100:
+        line += " " + gauge(1 - left / (seconds or 1), 10, BUSY)
+    row = next((row.number for row in snapshot.view.rows if row.ticket == countdown.ticket), None)
     record = snapshot.view.records.get(countdown.ticket)
-    basis = voice.say(words.BASIS, row=row, renews=record.renew_count if record else 0, streak=streak(snapshot))
-    tail = joined((Content.styled(basis, MUTED), Content.styled(voice.hint(words.TO_PAUSE), KEY)))
-    if head.cell_length + tail.cell_length + 3 <= width:
-        return [head + "   " + tail]
-    return [head, "    " + tail]
+    for part in (
+        cell(voice.say(board.ROW, number=row) if row else "", MUTED),
+        cell(f"Renew {record.renew_count if record else 0}" if width >= 100 else "", MUTED),
+        cell(f"FAILED {streak(snapshot)}", MUTED),
+        cell(voice.hint(words.TO_PAUSE), KEY),
+    ):
+        if (longer := joined((line, part))).cell_length <= width:
+            line = longer
+    return line
 
 
 def _outlook(voice: Voice, snapshot: Snapshot, needed: bool) -> Iterator[Content | str]:
@@ -130,7 +137,7 @@ def _outlook(voice: Voice, snapshot: Snapshot, needed: bool) -> Iterator[Content
     ready = [(row, standing) for row, standing in ahead if standing.place in (Place.READY, Place.NO_SLOT)]
     your_turn = not needed and not running and ready and not snapshot.state.in_yolo and not voice.read_only
     if your_turn:
-        yield Content.styled(voice.say(words.YOUR_TURN), f"bold {BUSY}")
+        yield Content.styled(voice.say(words.YOUR_TURN), STRONG)
         yield Content.styled(voice.say(words.TO_DISPATCH), KEY)
     else:
         if not needed and (running or not voice.read_only) and not snapshot.needs_person:

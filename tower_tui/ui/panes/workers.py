@@ -13,6 +13,7 @@ from tower_tui.rules.standing import Standing
 from tower_tui.rules.state import BY_HAND, Attempt, Job
 from tower_tui.rules.world import Sighting
 from tower_tui.tower.snapshot import Desk, Snapshot
+from tower_tui.ui.dialogs.layout import cell
 from tower_tui.ui.panes import standings
 from tower_tui.ui.panes.ansi import coloured
 from tower_tui.ui.panes.lines import Tail, clickable, joined, wrapped
@@ -122,13 +123,13 @@ class WorkerPane(Tail):
     def _standing(self, snapshot: Snapshot, ticket: str) -> Standing:
         return self._standings.get(ticket) or standings.job_standing(snapshot, snapshot.state.jobs[ticket])
 
-    def heading(self, width: int) -> Sequence[Content]:
+    def pinned(self, width: int) -> Sequence[Content]:
         if not self._snapshot:
             return ()
         lines = [self._tab_bar(self._snapshot, self._ticket, width)] if self._ticket else []
         for feature, why in self._snapshot.survey.unavailable.items():
             note = self.voice.say(board.UNAVAILABLE, feature=self.voice.term(board.FEATURES, feature), why=why)
-            lines.append(Content.styled(one_line(note), WARN).truncate(width, ellipsis=True))
+            lines.append(cell(note, WARN).truncate(width, ellipsis=True))
         return lines
 
     def _tab_bar(self, snapshot: Snapshot, shown: str, width: int) -> Content:
@@ -140,14 +141,14 @@ class WorkerPane(Tail):
             else:
                 tab = Content.assemble(" ", (mark, tone), (f" {ticket} ", MUTED))
             tabs.append(clickable(tab, f"choose({ticket!r})"))
-        fit = max((width - 6) // (max(tab.cell_length for tab in tabs) + 1), 1)
-        first = max(self._tabs.index(shown) - fit + 1, 0)
-        hidden = len(tabs) - first - fit
+        room = max((width - 6) // (max(tab.cell_length for tab in tabs) + 1), 1)
+        first = max(self._tabs.index(shown) - room + 1, 0)
+        hidden = len(tabs) - first - room
         ends = (
             Content.styled("‹" if first else "", MUTED),
             Content.styled(f"+{hidden} ›" if hidden > 0 else "", MUTED),
         )
-        return joined((ends[0], *tabs[first : first + fit], ends[1]), " ")
+        return joined((ends[0], *tabs[first : first + room], ends[1]), " ")
 
     def entry(self, index: int, width: int) -> Sequence[Content]:
         return wrapped(coloured(self._lines[index]), width)

@@ -12,9 +12,13 @@ SOURCES = {
 }
 LINK_DOWN = Phrase("link down", "連線中斷")
 READ_ONLY = Phrase("watch: read-only", "watch：唯讀")
-BREAKPOINTS = Phrase(
-    "A report · B retries{limit} · C scope · D waiting · E merge", "A 回報 · B 重試{limit} · C 範圍 · D 等待 · E 合併"
-)
+BREAKPOINT_NAMES = {
+    "A": Phrase("report", "回報"),
+    "B": Phrase("retries", "重試"),
+    "C": Phrase("scope", "範圍"),
+    "D": Phrase("waiting", "等待"),
+    "E": Phrase("merge", "合併"),
+}
 BREAKPOINTS_IN_SHORT = Phrase("breakpoints A B C D E", "斷點 A B C D E")
 B_IS_OFF = Phrase(" off", "停用")
 LEAVE_YOLO = Phrase("off: *config auto-session on", "關閉：*config auto-session on")
@@ -28,6 +32,11 @@ STATE = Phrase("State", "狀態")
 TIME = Phrase("Time", "耗時")
 MERGE_OF = Phrase("Merge {ticket}", "合併 {ticket}")
 ROW = Phrase("row {number}", "第 {number} 列")
+WHY = Phrase("Now", "現況")
+HOLDS_UP = Phrase("Needed by", "被依賴")
+SCOPE = Phrase("Changes", "影響範圍")
+FILE = Phrase("File", "檔案")
+NOTES = Phrase("Notes", "回報說明")
 NO_PLAN = Phrase("No PLAN is open. Press {plans} to choose one.", "尚未開啟 PLAN。按 {plans} 選一個。")
 READING = Phrase("Reading the PLAN…", "正在讀取 PLAN…")
 NO_ROWS = Phrase("The split table has no rows.", "拆單表裡沒有任何一列。")

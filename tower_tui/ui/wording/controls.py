@@ -29,17 +29,19 @@ LABELS = {
 
 # By binding id: what it does, for help and the palette.
 PURPOSES = {
-    "pause": Phrase("Launch nothing new; workers go on", "不再派發新工單，Worker 照常執行"),
-    "stop": Phrase("Also hold merges, Renews and answers (Ctrl+C too)", "連合併、Renew 與代決也停住（Ctrl+C 亦可）"),
-    "resume": Phrase("Go on after a pause or a stop", "暫停或停止之後繼續"),
+    "pause": Phrase("Pause: launch nothing new; workers go on", "暫停：不再派發新工單，Worker 照常執行"),
+    "stop": Phrase(
+        "Stop: hold merges, Renews and answers too (also Ctrl+C)", "停止：連合併、Renew 與代決也停住（Ctrl+C 亦可）"
+    ),
+    "resume": Phrase("Continue after a pause or a stop", "暫停或停止之後繼續"),
     "dispatch": Phrase("Dispatch the selected row", "派發選取的那一列"),
-    "renew": Phrase("Run the selected ticket again, with instructions", "附上指示，重跑選取的工單"),
+    "renew": Phrase("Renew the selected ticket: run it again, with instructions", "附上指示，重跑選取的工單"),
     "decisions": Phrase("Bring back the open decisions", "開啟等你決定的事項"),
     "view": Phrase("Read the selected ticket and its report", "閱讀選取的工單與回報"),
     "edit": Phrase("Edit the split table", "編輯拆單表"),
     "mode": Phrase("Change the mode: off, ask, on or yolo", "切換模式：off、ask、on 或 yolo"),
     "plans": Phrase("Choose another PLAN", "改選其他 PLAN"),
-    "timeline": Phrase("See where the run's time went", "查看時間都花在哪裡"),
+    "timeline": Phrase("Timeline: where the run's time went", "時間軸：查看時間都花在哪裡"),
     "attach": Phrase("Enter the terminal of the worker on show (tmux)", "進入目前 Worker 的終端機（tmux）"),
     "previous_worker": Phrase("Show the worker tab to the left", "顯示左邊的 Worker 分頁"),
     "next_worker": Phrase("Show the worker tab to the right", "顯示右邊的 Worker 分頁"),

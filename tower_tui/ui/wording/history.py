@@ -24,7 +24,7 @@ TAGS = {
     What.RESOLVED: _DECIDED,
     What.WITHDRAWN: _DECIDED,
     What.RENEWED: Phrase("renew", "Renew"),
-    What.WAITING: Phrase("D", "斷點 D"),
+    What.WAITING: Phrase("notice D", "斷點 D"),
     What.ANSWERED: Phrase("question", "提問"),
     What.MERGE_ORDERED: _MERGE,
     What.MERGED: _MERGE,
@@ -93,6 +93,7 @@ CUES = {
     "file": Phrase(" (from its file)", "（依工單檔案）"),
 }
 HOLDS = {"paused": Phrase("paused by you", "使用者暫停"), "stopped": Phrase("stopped by you", "使用者中斷")}
+BREAKPOINT = Phrase("asks {kind}", "斷點 {kind}")
 IN_ROW = Phrase(" (row {row})", "（第 {row} 列）")
 BY_YOU = Phrase(", by you", "，由你操作")
 TOWER_DECIDED = Phrase(" (the tower decided)", "（塔台代決）")

@@ -37,7 +37,7 @@ BLOCKED = Phrase("blocked", "需要協助")
 
 REASONS = {
     Place.READY: Phrase("nothing holds it back", "依賴都已完成，可以派發"),
-    Place.NEEDS: Phrase("waits for {about} to finish", "要等 {about} 完成"),
+    Place.NEEDS: Phrase("waits for {about}", "要等 {about} 完成"),
     Place.OVERLAPS: Phrase("changes the same files as {about}", "與 {about} 改到相同的檔案"),
     Place.ALONE: Phrase("cannot run beside {about}: a scope is unknown", "影響範圍不明，不能與 {about} 同時執行"),
     Place.NO_SLOT: Phrase("ready, but every worker slot is taken", "可以派發，但同時執行數已滿"),

@@ -1,0 +1,84 @@
+"""Draws the split table's lines, and the details of one row."""
+
+import time
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from tower_tui.rules.standing import SETTLED
+from tower_tui.rules.state import Job
+from tower_tui.tower.snapshot import Snapshot
+from tower_tui.ui.dialogs.layout import cell, columns, facts, fit, heading, widths_for
+from tower_tui.ui.panes import standings
+from tower_tui.ui.panes.standings import Item
+from tower_tui.ui.plain import one_line, plain
+from tower_tui.ui.themes import MUTED
+from tower_tui.ui.voice import Voice
+from tower_tui.ui.wording import board
+
+_TIME_WIDTH = 5
+_WIDEST = 140  # beyond it the eye loses its way from a title to its state
+_LONGEST_NOTES = 1500
+
+
+def widths(width: int, count: int, ticket_width: int) -> list[int]:
+    needs, state = (5, 18) if width < 100 else (12, 26)
+    return widths_for(min(width, _WIDEST), len(str(count)), ticket_width, None, needs, state, _TIME_WIDTH)
+
+
+def header(voice: Voice, sizes: Sequence[int]) -> Content:
+    names = (board.TICKET, board.TITLE, board.NEEDS, board.STATE)
+    cells = [cell("#"), *(cell(voice.say(name)) for name in names), cell(voice.say(board.TIME)).right(_TIME_WIDTH)]
+    return columns(cells, sizes).stylize(f"bold {MUTED}")
+
+
+def line(voice: Voice, snapshot: Snapshot, item: Item, sizes: Sequence[int]) -> Content:
+    row, needs = item.row, ""
+    if row:
+        needs = row.needs_cell if row.depends_on is None else " ".join(map(str, row.depends_on))
+    tone = MUTED if item.standing.place in SETTLED else ""
+    cells = (
+        cell(str(row.number) if row else "↳", MUTED),
+        cell(item.ticket or "—", tone),
+        cell(_title(voice, snapshot, item), tone),
+        cell(needs or "—", MUTED),
+        standings.state(voice, item.standing),
+        Content.styled(_time_spent(snapshot.state.jobs.get(item.ticket or "")).rjust(_TIME_WIDTH), MUTED),
+    )
+    return columns(cells, sizes)
+
+
+def details(voice: Voice, snapshot: Snapshot, item: Item, width: int) -> list[Content]:
+    number = item.row.number if item.row else None
+    dependants = (row for row in snapshot.view.rows if {number, item.ticket} & set(row.depends_on or ()))
+    record = snapshot.view.records.get(item.ticket or "")
+    pairs = [
+        (board.TITLE, cell(record.title if record and record.title else _title(voice, snapshot, item))),
+        (board.WHY, cell(standings.reason(voice, item.standing))),
+        (board.HOLDS_UP, cell(" ".join(row.ticket or f"#{row.number}" for row in dependants))),
+    ]
+    if record:
+        notes = (text.lstrip("# ") for text in record.report.notes[:_LONGEST_NOTES].splitlines() if text.strip())
+        pairs += [
+            (board.SCOPE, cell("  ".join(record.affects_files))),
+            (board.FILE, cell(record.path, MUTED)),
+            (board.NOTES, plain("\n".join(notes))),
+        ]
+    shown = facts([(voice.say(label), value) for label, value in pairs if value], width)
+    return [fit(heading(item.name(voice), width), width), *shown]
+
+
+def _title(voice: Voice, snapshot: Snapshot, item: Item) -> str:
+    ticket = item.ticket or ""
+    if not item.row:
+        return voice.say(board.MERGE_OF, ticket=snapshot.state.jobs[ticket].merges)
+    record = snapshot.view.records.get(ticket)
+    return one_line(item.row.title).removeprefix(ticket).lstrip(" :：") or (record.title if record else "")
+
+
+def _time_spent(job: Job | None) -> str:
+    if not job or not job.attempts:
+        return ""
+    live = standings.live_attempt(job)
+    spans = ((time.time() if each is live else each.ended or each.began) - each.began for each in job.attempts)
+    return standings.duration(sum(spans))
