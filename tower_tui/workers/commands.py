@@ -10,20 +10,26 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 
+_WINDOWS_WORD = re.compile(r"""'[^']*'?|(?:"[^"]*"?|[^\s"])+""")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 def split_words(text: str) -> list[str]:
-    """On Windows a backslash is part of a path, and elsewhere it escapes the next character."""
-    lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace_split = True
-    lexer.commenters = ""
-    if sys.platform == "win32":
-        lexer.escape = ""
     try:
-        return list(lexer)
+        return _split_for_windows(text) if sys.platform == "win32" else shlex.split(text)
     except ValueError as error:
         raise TowerError(f"Cannot read `{text}`: {str(error).lower()}. Check its quotes and backslashes.") from None
+
+
+def _split_for_windows(text: str) -> list[str]:
+    """A backslash, or an apostrophe inside a word, is part of a path there."""
+    words = []
+    for word in _WINDOWS_WORD.findall(text):
+        is_single_quoted = word.startswith("'")
+        if word.count("'" if is_single_quoted else '"') % 2:
+            raise ValueError("No closing quotation")
+        words.append(word[1:-1] if is_single_quoted else word.replace('"', ""))
+    return words
 
 
 def split_command(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tower_tui.workers import launcher
+from tower_tui.workers import launcher, transcript
 from tower_tui.workers.processes import Identity
 
 HANDED = "handed.jsonl"
@@ -27,6 +27,7 @@ class Record:
     worker: Identity | None = None
     pane: Pane | None = None
     agent: str | None = None
+    expects_hooks: bool = False
     claimed_at: float = 0.0
     exit_code: int | None = None
     failure: str = ""  # why the command did not start
@@ -51,6 +52,7 @@ class WorkerFolder:
             worker=facts.get("worker") and Identity(*facts["worker"]),
             pane=facts.get("pane") and Pane(*facts["pane"]),
             agent=facts.get("agent"),
+            expects_hooks=facts.get("expects_hooks", False),
             claimed_at=facts.get("claimed_at", 0.0),
             exit_code=facts.get("exit_code"),
             failure=facts.get("failure", ""),
@@ -79,8 +81,15 @@ class WorkerFolder:
             return log.st_mtime if log.st_size else None
         return None
 
-    def output(self) -> list[str]:
-        return last_lines(self._tail(launcher.LOG))
+    def size_of(self, name: str) -> int:
+        with suppress(FileNotFoundError):
+            return (self.path / name).stat().st_size
+        return 0
+
+    def output(self, record: Record) -> list[str]:
+        lines = last_lines(self._tail(launcher.LOG))
+        is_json = record.agent == "claude" and not record.pane
+        return transcript.readable(lines)[-launcher.MAX_LINES :] if is_json else lines
 
     def notes(self, name: str) -> list[dict[str, Any]]:
         """The last lines of a JSON Lines file, less any that is half written."""

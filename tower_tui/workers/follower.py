@@ -1,30 +1,30 @@
 """Keeps what is known of the local workers up to date, on a thread of its own."""
 
-import re
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tower_tui.rules.world import Presence, Sighting
-from tower_tui.workers import panes
+from tower_tui.workers import hook, panes
+from tower_tui.workers.activity import Activity, follow_events
 from tower_tui.workers.backend import Wake, Worker
 from tower_tui.workers.folder import Record, WorkerFolder
+from tower_tui.workers.sighting import at_work, gone
 
 TICK = 0.25
 SECONDS_BETWEEN_TMUX_CALLS = 1.0
 SECONDS_TO_REMEMBER = 600.0
-LAST_LINES = 5
-MAX_WORDS = 1000
-_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 @dataclass
 class _Followed:
     worker: Worker
     folder: WorkerFolder
-    record: Record
+    record: Record = field(default_factory=Record)
+    activity: Activity = field(default_factory=Activity)
+    events_size: int = 0
     pane_output: float | None = None
 
 
@@ -37,12 +37,13 @@ class Follower:
         self._silent_servers: set[str] = set()
         self._stopped = threading.Event()
         self._thread: threading.Thread | None = None
+        self.has_heard_hooks = False
         self.sightings: dict[str, Sighting] = {}  # replaced and never changed, so that reading takes no lock
 
     def follow(self, worker: Worker) -> None:
         with self._lock:
             folder = WorkerFolder(self._root, worker.attempt)
-            self._followed.setdefault(worker.attempt, _Followed(worker, folder, Record()))
+            self._followed.setdefault(worker.attempt, _Followed(worker, folder))
             self.refresh(worker.attempt)
             if not self._thread:
                 self._thread = threading.Thread(target=self._run, name="follow workers", daemon=True)
@@ -75,12 +76,13 @@ class Follower:
         folder = followed.folder
         record, is_alive = folder.look()
         followed.record = record
-        sighting = Sighting(Presence.ALIVE, followed.pane_output or folder.last_output(), title=followed.worker.ticket)
-        if not is_alive:
-            return replace(sighting, presence=Presence.GONE, words=_last_words(record, folder))
-        if record.pane and record.pane.server in self._silent_servers:
-            return replace(sighting, presence=Presence.UNKNOWN)
-        return sighting
+        if (size := folder.size_of(hook.EVENTS)) != followed.events_size:
+            followed.events_size, followed.activity = size, follow_events(folder.notes(hook.EVENTS))
+            self.has_heard_hooks |= followed.activity.has_hooks
+        seen = at_work(record, followed.activity) if is_alive else gone(record, followed.activity, folder)
+        if is_alive and record.pane and record.pane.server in self._silent_servers:
+            seen = replace(seen, presence=Presence.UNKNOWN)
+        return replace(seen, last_output=followed.pane_output or folder.last_output(), title=followed.worker.ticket)
 
     def _run(self) -> None:
         next_tmux_call = 0.0
@@ -114,11 +116,3 @@ class Follower:
             for attempt in old:
                 del self._gone_since[attempt]
                 self._followed.pop(attempt, None)
-
-
-def _last_words(record: Record, folder: WorkerFolder) -> str:
-    if not record.exit_code:
-        return record.failure
-    ending = f"exit code {record.exit_code}" if record.exit_code > 0 else f"ended by signal {-record.exit_code}"
-    lines = [line for line in folder.output() if line.strip()][-LAST_LINES:]
-    return f"{ending}\n{_ESCAPE.sub('', chr(10).join(lines))[-MAX_WORDS:]}".strip()

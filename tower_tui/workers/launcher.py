@@ -46,8 +46,19 @@ def note(path: Path, mode: str = "ab", **facts: object) -> None:
         send(file, facts)
 
 
-def capture_command(server: str, pane: str) -> list[str]:
-    return ["tmux", "-u", "-S", server, "capture-pane", "-p", "-e", "-J", "-S", f"-{MAX_LINES}", "-t", pane]
+def capture(server: str, pane: str) -> bytes:
+    """The pane's last lines with their colours, or nothing if tmux cannot give them."""
+    command = ["tmux", "-u", "-S", server, "capture-pane", "-p", "-e", "-J", "-S", f"-{MAX_LINES}", "-t", pane]
+    with suppress(OSError, subprocess.TimeoutExpired):
+        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TMUX_TIMEOUT).stdout
+    return b""
+
+
+def save_pane(server: str, pane: str, folder: Path) -> None:
+    """Keeps what a pane shows for after it has closed."""
+    if screen := capture(server, pane):
+        with suppress(OSError):
+            (folder / LOG).write_bytes(screen)
 
 
 class Launcher:
@@ -77,8 +88,9 @@ class Launcher:
         except FileExistsError:
             return False
         except (OSError, ValueError) as error:
+            with suppress(OSError):
+                note(record, failure=str(error))
             self.reply(str(error))
-            note(record, failure=str(error))
             return False
         with suppress(OSError):  # on a full disk, this launcher's own life still vouches for the worker
             note(record, worker=[worker.pid, birth(worker.pid)])
@@ -119,13 +131,12 @@ class PaneLauncher(Launcher):
         return subprocess.Popen(order["argv"], cwd=order["cwd"], env=order["env"] | terminal)
 
     def keep_output(self, folder: Path) -> None:
-        with suppress(OSError, subprocess.SubprocessError), (folder / LOG).open("ab") as log:
-            command = capture_command(self.server, self.pane_id)
-            subprocess.run(command, stdout=log, stderr=subprocess.DEVNULL, timeout=TMUX_TIMEOUT)
+        save_pane(self.server, self.pane_id, folder)
 
 
 def serve_in_pane(address: str) -> None:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise OSError("Windows has no tmux")
 
     def hang_up(*_: object) -> None:
         """The pane was killed. A worker that ignored this would go on where nobody can see it."""
@@ -139,7 +150,7 @@ def serve_in_pane(address: str) -> None:
         signal.signal(key, lambda *_: None)  # meant for the worker, which would inherit SIG_IGN
     with socket.socket(socket.AF_UNIX) as tower:
         tower.connect(address)
-        PaneLauncher(tower.makefile("rb"), tower.makefile("wb", buffering=0)).serve()
+        PaneLauncher(tower.makefile("rb"), tower.makefile("wb")).serve()
 
 
 if __name__ == "__main__":

@@ -1,55 +1,22 @@
 """What the process and tmux backends share. They differ only in where a launcher runs, so each follows the other's."""
 
-import json
-import os
-import sys
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
 from tower_tui.errors import TowerError
 from tower_tui.workers import launcher, panes
 from tower_tui.workers.backend import Order, Survey, TryLater, Wake, Worker
-from tower_tui.workers.folder import Record, WorkerFolder
+from tower_tui.workers.folder import WorkerFolder, last_lines
 from tower_tui.workers.follower import Follower
-from tower_tui.workers.processes import Identity, end_tree
+from tower_tui.workers.link import Link
 from tower_tui.workers.programs import Program
 
-LAUNCHER_COMMAND = (sys.executable, "-I", "-S", launcher.__file__)
 SECONDS_TO_END = 3.0
 PAUSE = 0.02
-
-
-class Link:
-    """Our end of the line to a launcher."""
-
-    def __init__(self, orders: IO[bytes], replies: IO[bytes], reap: Callable[[], object] = lambda: None) -> None:
-        self._orders, self._replies, self._reap = orders, replies, reap
-        try:
-            self.identity = Identity(*json.loads(replies.readline()))
-        except (OSError, ValueError):
-            self.close()
-            raise TowerError(f"The launcher did not start. Check that {sys.executable} still runs.") from None
-
-    def send(self, order: object) -> None:
-        launcher.send(self._orders, order)
-
-    def receive(self) -> str | None:
-        """The launcher's next reply, which is None or an error. Raises EOFError if the launcher has left."""
-        with suppress(OSError, ValueError):
-            reply: str | None = json.loads(self._replies.readline())
-            return reply
-        raise EOFError
-
-    def close(self) -> None:
-        for stream in (self._orders, self._replies):
-            with suppress(OSError):
-                stream.close()
-        self._reap()
 
 
 class LocalBackend(ABC):
@@ -59,8 +26,8 @@ class LocalBackend(ABC):
     def __init__(self, root: Path, program: Program | None, wake: Wake) -> None:
         self._root, self._program = root.absolute(), program
         self._follower = Follower(root, wake)
-        self._unavailable = program.unavailable() if program else {}
-        self._closing: dict[threading.Timer, Record] = {}
+        self._why_waits_are_unknown = program and program.why_waits_are_unknown()
+        self._closing: dict[threading.Timer, WorkerFolder] = {}
 
     @abstractmethod
     def _connect(self, worker: Worker) -> Link:
@@ -79,7 +46,7 @@ class LocalBackend(ABC):
             if not folder.look()[1]:
                 raise _did_not_start(order.worker, str(error)) from None
         record, is_alive = folder.look()
-        if is_alive and not record.worker and not record.launcher:
+        if is_alive and not record.launcher:
             raise TryLater("an earlier launch of this worker is under way", PAUSE)
         self.follow(order.worker)
         if record.failure or not record.launcher:
@@ -90,12 +57,19 @@ class LocalBackend(ABC):
         if not self._program:
             raise TowerError("There is no worker to start. Give --agent or --worker-cmd.")
         folder.path.mkdir(parents=True, exist_ok=True)
-        argv, env = self._program.prepare(order, folder.path)
-        facts = {"agent": self._program.agent, "claimed_at": time.time()}
+        plan = self._program.prepare(order, folder.path)
+        facts = {"agent": self._program.agent, "expects_hooks": plan.expects_hooks, "claimed_at": time.time()}
+        message = {
+            "folder": str(folder.path),
+            "argv": plan.argv,
+            "cwd": str(order.cwd),
+            "env": plan.env,
+            "facts": facts,
+        }
         link = self._connect(order.worker)
         try:
             folder.hand_to(link.identity)
-            link.send({"folder": str(folder.path), "argv": argv, "cwd": str(order.cwd), "env": env, "facts": facts})
+            link.send(message)
             failure = link.receive()
         except (EOFError, BrokenPipeError):
             link.close()
@@ -127,51 +101,45 @@ class LocalBackend(ABC):
             deadline = time.monotonic() + SECONDS_TO_END
             while folder.look()[1] and time.monotonic() < deadline:
                 time.sleep(PAUSE)
-            record = folder.record()
-            if record.worker:
-                end_tree(record.worker)
-            _close_window(record)
+            if process := folder.record().worker:
+                process.end()
+            panes.close(folder)
             self._follower.refresh(worker.attempt)
-        elif (record := folder.record()).pane:
+        elif folder.record().pane:
             timer = threading.Timer(delay, lambda: self._close_when_due(timer))
             timer.daemon = True
-            self._closing[timer] = record
+            self._closing[timer] = folder
             timer.start()
 
     def _close_when_due(self, timer: threading.Timer) -> None:
         timer.cancel()
-        if record := self._closing.pop(timer, None):
-            _close_window(record)
+        if folder := self._closing.pop(timer, None):
+            panes.close(folder)
 
     def answer(self, question_id: str, choice: int | None, text: str) -> bool:
         """Local workers ask in their tickets, so no listed question is open."""
         return False
 
     def survey(self) -> Survey:
-        return Survey(self._follower.sightings, unavailable=self._unavailable)
+        why = None if self._follower.has_heard_hooks else self._why_waits_are_unknown
+        return Survey(self._follower.sightings, unavailable={"waiting": why} if why else {})
 
     def output(self, worker: Worker) -> Sequence[str]:
         folder = WorkerFolder(self._root, worker.attempt)
-        with suppress(OSError, panes.NoAnswer):
+        with suppress(OSError):
             record, is_alive = folder.look()
-            return (is_alive and record.pane and panes.capture(record.pane)) or folder.output()
+            screen = is_alive and record.pane and launcher.capture(*record.pane)
+            return last_lines(screen) if screen else folder.output(record)
         return []
 
     def attach_command(self, worker: Worker) -> Sequence[str] | None:
         record, is_alive = WorkerFolder(self._root, worker.attempt).look()
-        own_server = os.environ.get("TMUX", "").rsplit(",", 2)[0]
-        return panes.attach_command(record.pane, own_server) if is_alive and record.pane else None
+        return panes.attach_command(record.pane) if is_alive and record.pane else None
 
     def shut_down(self) -> None:
         self._follower.stop()
         for timer in list(self._closing):  # nobody would be left to close these windows
             self._close_when_due(timer)
-
-
-def _close_window(record: Record) -> None:
-    if record.pane and record.launcher:
-        with suppress(panes.NoAnswer):
-            panes.kill(record.pane, record.launcher.pid)
 
 
 def _did_not_start(worker: Worker, cause: str) -> TowerError:

@@ -1,10 +1,12 @@
 """Calls to tmux. Each has a time limit, since a server can hang."""
 
+import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from tower_tui.workers import launcher
-from tower_tui.workers.folder import Pane, last_lines
+from tower_tui.workers.folder import Pane, WorkerFolder
 
 
 class NoAnswer(Exception):
@@ -29,16 +31,16 @@ def list_panes(server: str) -> dict[tuple[str, int], float]:
     return {(pane, int(pid)): float(activity) for pane, pid, activity in rows}
 
 
-def capture(pane: Pane) -> list[str]:
-    return last_lines(run(launcher.capture_command(*pane)).stdout)
+def close(folder: WorkerFolder) -> None:
+    """Closes this attempt's pane, and no other that has taken its name or its ID."""
+    record = folder.record()
+    with suppress(NoAnswer):
+        if (pane := record.pane) and record.launcher and (pane.id, record.launcher.pid) in list_panes(pane.server):
+            launcher.save_pane(pane.server, pane.id, folder.path)
+            run(["tmux", "-S", pane.server, "kill-pane", "-t", pane.id])
 
 
-def kill(pane: Pane, pid: int) -> None:
-    if (pane.id, pid) in list_panes(pane.server):
-        run(["tmux", "-S", pane.server, "kill-pane", "-t", pane.id])
-
-
-def attach_command(pane: Pane, own_server: str | None) -> list[str]:
-    if pane.server == own_server:
+def attach_command(pane: Pane) -> list[str]:
+    if pane.server == os.environ.get("TMUX", "").rsplit(",", 2)[0]:
         return ["tmux", "-S", pane.server, "switch-client", "-t", pane.id]
     return ["env", "-u", "TMUX", "tmux", "-S", pane.server, "attach-session", "-t", pane.id]

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from tower_tui.workers.backend import Wake, Worker
-from tower_tui.workers.local import LAUNCHER_COMMAND, Link, LocalBackend
+from tower_tui.workers.link import LAUNCHER_COMMAND, Link
+from tower_tui.workers.local import LocalBackend
 from tower_tui.workers.programs import Program
 
 MAX_SPARES = 2

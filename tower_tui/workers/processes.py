@@ -1,16 +1,13 @@
-"""Processes that need not be our children: whether one still lives, and ending one with all that it started."""
+"""Knowing a process again that need not be our child. psutil is imported late, to keep start-up quick."""
 
-import os
-import signal
 import sys
-from contextlib import suppress
-from typing import NamedTuple
-
-import psutil
+from typing import TYPE_CHECKING, NamedTuple
 
 from tower_tui.workers import launcher
 
-SECONDS_TO_TERMINATE = 1.0
+if TYPE_CHECKING:
+    import psutil
+
 CLOCK_SLACK = 1.0
 
 
@@ -18,8 +15,10 @@ class Identity(NamedTuple):
     pid: int
     birth: float
 
-    def find(self) -> psutil.Process | None:
+    def find(self) -> "psutil.Process | None":
         """The process, unless it has ended or its number now belongs to another."""
+        import psutil
+
         try:
             process = psutil.Process(self.pid)
             if sys.platform == "linux":
@@ -30,20 +29,9 @@ class Identity(NamedTuple):
         except (psutil.Error, FileNotFoundError, ProcessLookupError):
             return None
 
+    def end(self) -> None:
+        """Ends the process and all that it started."""
+        from tower_tui.merging.processes import end_family
 
-def end_tree(root: Identity) -> None:
-    """Asks the process and its descendants to end, then makes them."""
-    if not (process := root.find()):
-        return
-    tree = [process]
-    with suppress(psutil.Error):
-        tree += process.children(recursive=True)
-    for member in tree:
-        with suppress(psutil.Error):
-            member.terminate()
-    for member in psutil.wait_procs(tree, SECONDS_TO_TERMINATE)[1]:
-        with suppress(psutil.Error):
-            member.kill()
-    if sys.platform != "win32":
-        with suppress(OSError):  # descendants whose parents have died are still in its group
-            os.killpg(root.pid, signal.SIGKILL)
+        if self.find():
+            end_family(self.pid)

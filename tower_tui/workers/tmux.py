@@ -14,11 +14,13 @@ from tower_tui.errors import TowerError
 from tower_tui.workers import panes
 from tower_tui.workers.backend import TryLater, Wake, Worker
 from tower_tui.workers.environment import inherited_environment
-from tower_tui.workers.local import LAUNCHER_COMMAND, Link, LocalBackend
+from tower_tui.workers.link import LAUNCHER_COMMAND, Link
+from tower_tui.workers.local import LocalBackend
 from tower_tui.workers.programs import Program
 
 SECONDS_TO_CONNECT = 15.0
 SECONDS_BEFORE_RETRY = 5.0
+NO_TMUX = "tmux is not available here. Install it, or pass --backend process."
 SESSION_SIZE = ("-x", "160", "-y", "48")
 
 
@@ -27,7 +29,7 @@ class TmuxBackend(LocalBackend):
 
     def __init__(self, root: Path, program: Program | None, wake: Wake) -> None:
         if program and (sys.platform == "win32" or not shutil.which("tmux")):
-            raise TowerError("tmux is not available here. Install it, or pass --backend process.")
+            raise TowerError(NO_TMUX)
         super().__init__(root, program, wake)
         readable = re.sub(r"[^A-Za-z0-9]+", "-", self._root.name)
         self._session = f"tower-{readable}-{zlib.crc32(os.fsencode(self._root)):08x}"
@@ -35,7 +37,8 @@ class TmuxBackend(LocalBackend):
 
     def _connect(self, worker: Worker) -> Link:
         """The launcher calls back on a private socket, which keeps the environment off tmux's command line."""
-        assert sys.platform != "win32"
+        if sys.platform == "win32":
+            raise TowerError(NO_TMUX)
         with tempfile.TemporaryDirectory(prefix="tower-") as private, socket.socket(socket.AF_UNIX) as listener:
             address = str(Path(private) / "s")
             listener.bind(address)

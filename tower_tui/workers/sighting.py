@@ -1,0 +1,31 @@
+"""Turns what is in a worker's folder into what the rules are told of it."""
+
+import re
+import time
+
+from tower_tui.rules.world import Presence, Sighting, Wait
+from tower_tui.workers import hook
+from tower_tui.workers.activity import Activity
+from tower_tui.workers.folder import Record, WorkerFolder
+
+SECONDS_TO_START_SESSION = 20.0
+LAST_LINES = 5
+_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+
+
+def at_work(record: Record, activity: Activity) -> Sighting:
+    wait = activity.wait
+    # No hook runs while a dialog, such as the one that asks whether to trust the folder, holds up the session.
+    if record.expects_hooks and not activity.has_hooks and time.time() > record.claimed_at + SECONDS_TO_START_SESSION:
+        wait = Wait("input", "before the session")
+    return Sighting(Presence.ALIVE, wait=wait, turn_over=activity.turn_over, words=activity.words)
+
+
+def gone(record: Record, activity: Activity, folder: WorkerFolder) -> Sighting:
+    code = record.exit_code
+    ending = "" if not code else f"exit code {code}" if code > 0 else f"ended by signal {-code}"
+    words = record.failure or activity.words
+    if not words and (code or record.agent):
+        lines = [line for line in folder.output(record) if line.strip()][-LAST_LINES:]
+        words = _ESCAPE.sub("", "\n".join(lines))[-hook.MAX_WORDS :]
+    return Sighting(Presence.GONE, words=f"{ending}\n{words}".strip())
