@@ -1,0 +1,97 @@
+import shutil
+import threading
+
+import psutil
+import pytest
+
+from tests.workers.yard import WAITS, once_gone, posix_only, python, seen, until
+from tower_tui.errors import TowerError
+from tower_tui.rules.world import Presence
+from tower_tui.workers import follower, launcher
+from tower_tui.workers.processes import Identity
+
+
+def test_an_exit_is_known_with_no_poll(yard, monkeypatch):
+    monkeypatch.setattr(follower, "TICK", 3600)
+    backend = yard.backend(command=python("import sys; assert sys.stdin.read() == ''"))
+    assert once_gone(backend, yard.launch(backend)).words == ""
+
+
+def test_a_worker_whose_launcher_was_killed_is_not_gone(yard):
+    backend = yard.backend(command=python(WAITS))
+    worker = yard.launch(backend)
+    identity = yard.record(worker).launcher
+    identity.find().kill()
+    until(lambda: not identity.find())
+    backend.follow(worker)
+    assert seen(backend, worker).presence is Presence.ALIVE
+    yard.let_go()
+    once_gone(backend, worker)
+
+
+def test_a_spare_launcher_is_used_again_and_replaced_if_it_died(yard):
+    backend = yard.backend(command=python(""))
+    launchers = []
+    for attempt in ("a1", "a2", "a3"):
+        worker = yard.launch(backend, attempt)
+        until(lambda: backend._spares)
+        launchers.append(yard.record(worker).launcher)
+        if attempt == "a2":
+            launchers[-1].find().kill()
+            until(lambda: not launchers[-1].find())
+    assert launchers[0] == launchers[1] != launchers[2]
+    backend.shut_down()
+    assert not launchers[2].find()
+
+
+def test_a_process_that_took_over_the_pid_is_not_the_worker():
+    pid = psutil.Process().pid
+    assert Identity(pid, launcher.birth(pid)).find()
+    assert not Identity(pid, -1.0).find()
+
+
+def test_closing_without_force_leaves_the_worker_alone(yard):
+    backend = yard.backend(command=python(WAITS))
+    worker = yard.launch(backend)
+    backend.close(worker, 0, force=False)
+    backend.shut_down()
+    yard.let_go()
+    until(lambda: yard.record(worker).exit_code == 0)
+
+
+def test_a_forced_close_lets_a_worker_end_by_itself(yard, monkeypatch):
+    monkeypatch.setattr("tower_tui.workers.local.SECONDS_TO_END", 30)
+    backend = yard.backend(command=python(WAITS))
+    worker = yard.launch(backend)
+    threading.Timer(0.1, yard.let_go).start()
+    backend.close(worker, 0, force=True)
+    assert yard.record(worker).exit_code == 0
+
+
+def test_only_the_last_lines_of_a_flood_are_read(yard):
+    flood = (
+        "import sys; sys.stdout.buffer.write(b'x' * 3_000_000 + b''.join(b'\\r\\n%d\\xff' % n for n in range(5000)))"
+    )
+    backend = yard.backend(command=python(flood))
+    once_gone(backend, worker := yard.launch(backend))
+    assert backend.output(worker) == [f"{n}\ufffd" for n in range(4000, 5000)]
+
+
+def test_a_folder_that_cannot_be_made_is_an_error(yard):
+    (yard.root / ".tower").touch()
+    with pytest.raises(TowerError, match="did not start"):
+        yard.launch(yard.backend(command=python(WAITS)))
+
+
+@posix_only
+def test_many_launches_leave_nothing_behind(yard, monkeypatch):
+    monkeypatch.setattr(follower, "SECONDS_TO_REMEMBER", 0)
+    tower = psutil.Process()
+    threads, files, children = threading.active_count(), tower.num_fds(), set(tower.children())
+    backend = yard.backend(command=shutil.which("true"))
+    for number in range(100):
+        yard.launch(backend, f"a{number}")
+    until(lambda: not backend.survey().sightings)
+    backend.shut_down()
+    until(lambda: threading.active_count() <= threads and tower.num_fds() <= files)
+    until(lambda: set(tower.children()) <= children)
