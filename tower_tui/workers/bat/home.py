@@ -31,7 +31,7 @@ def problem_with(name: str, env: Mapping[str, str]) -> str | None:
     if value is None and sys.platform == "win32":
         value = ""  # Windows shells treat an empty variable and an unset one alike
     pattern, fix = _NEEDED[name]
-    if value is not None and re.fullmatch(pattern, value):
+    if value is not None and re.fullmatch(pattern, value) and (name != "BAT_REMOTE_PORT" or int(value) < 2**16):
         return None
     return f"{name} {'does not hold a value that BAT gives it' if value else 'is not set'}. {fix}"
 
