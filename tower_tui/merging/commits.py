@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.merging.patience import tries
 from tower_tui.merging.runner import Git
 from tower_tui.merging.trees import UNTRACKED, status
+
+# Git's commit reads the index before it locks it, so somebody else's can undo our `add`.
+_ADD_UNDONE = "did not match any file(s) known to git"
 
 
 def commit(root: Path, paths: Sequence[Path], message: str) -> None:
@@ -14,12 +18,15 @@ def commit(root: Path, paths: Sequence[Path], message: str) -> None:
         return
     git = Git(root.resolve(), root.resolve())
     wanted = [f":(literal){path}" for path in paths]
-    changed = {f":(top,literal){name}": letters for name, letters in status(git, *wanted).items()}
-    if not changed:
-        return
-    if new := [name for name, letters in changed.items() if letters == UNTRACKED]:
-        # Nothing is staged, so nothing of ours slips into the operator's next commit if this one fails.
-        git("add", "--intent-to-add", "--", *new)
-    reply = git.attempt("commit", "--quiet", "--only", "-m", message, "--", *changed)
+    for _ in tries():
+        changed = {f":(top,literal){name}": letters for name, letters in status(git, *wanted).items()}
+        if not changed:
+            return
+        if new := [name for name, letters in changed.items() if letters == UNTRACKED]:
+            # Nothing is staged, so nothing of ours slips into the operator's next commit if this one fails.
+            git("add", "--intent-to-add", "--", *new)
+        reply = git.once("commit", "--quiet", "--only", "-m", message, "--", *changed)
+        if not (reply.contended or _ADD_UNDONE in reply.err):
+            break
     if reply.code and status(git, *wanted):  # else a worker's commit has just taken them along
         raise TowerError(f"git could not commit {', '.join(path.name for path in paths)}: {reply.last_words}")

@@ -10,6 +10,7 @@ from tower_tui.merging.landing import land
 from tower_tui.merging.patience import lasting_lock
 from tower_tui.merging.repository import Repository
 from tower_tui.merging.sites import add_tree, forget_broken, move_aside, tree_at
+from tower_tui.merging.trees import Tree
 from tower_tui.rules.git_facts import Candidate, Landing
 
 INTEGRATION_HOME = ".ct-integration"
@@ -97,7 +98,7 @@ class Integration:
         if lasting_lock(tree.git_dir / "index", tree.git_dir / "HEAD"):
             return False
         if footprint.merging and tree.branch is None:
-            _abort(footprint)
+            _abort(tree)
         elif tree.branch is None and not self._history.is_on_a_branch(tree.head):
             return False
         return not (tree.operation() or footprint.work())
@@ -121,7 +122,7 @@ class Integration:
         reply = git.attempt(*_MERGE, "--quiet", "-m", subject, head)
         conflict = reply.code != 0 and git("ls-files", "--unmerged")
         if reply.code:
-            _abort(footprint)
+            _abort(footprint.tree)
         else:
             git("branch", "--no-track", MERGE + ticket)
         footprint.merging = False
@@ -147,6 +148,7 @@ class Integration:
         )
 
 
-def _abort(footprint: Footprint) -> None:
-    if footprint.tree.operation() == "merge":
-        footprint.tree.git.attempt("merge", "--abort")  # if git refuses, the worktree is moved aside next time
+def _abort(tree: Tree) -> None:
+    """Takes back a merge of ours. If git refuses, the worktree is moved aside at its next use."""
+    # `merge --abort` is `reset --merge`, but insists on a MERGE_HEAD that git may have died before writing.
+    tree.git.attempt(*(("merge", "--abort") if tree.operation() else ("reset", "--quiet", "--merge")))

@@ -35,8 +35,9 @@ def wait_for_orphans(arguments: Sequence[str], timeout: float) -> None:
     """Waits for the git commands of an earlier tower, which are known by their first arguments."""
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            if process.name().startswith("git") and process.cmdline()[1 : len(arguments) + 1] == list(arguments):
-                _wait([process] if process.ppid() != os.getpid() else [], timeout)
+            is_stray_git = process.name().startswith("git") and process.ppid() != os.getpid()
+            if is_stray_git and process.cmdline()[1 : len(arguments) + 1] == list(arguments):
+                _wait([process], timeout)
 
 
 def _has_variable(process: psutil.Process, name: str) -> bool:

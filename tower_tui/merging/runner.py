@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ LIMIT_SECONDS = 600.0  # only a hook that hangs takes this long
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": ":"}
 # The last is what git says on meeting a worktree that another git is still making.
 _CONTENDED = re.compile(r"\.lock': |cannot lock ref|could not lock|Unable to write index|/commondir: ")
+_starting = threading.Lock()  # on Windows, GitPython edits os.environ while it starts git
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,8 @@ class Git:
         command = [git.Git.GIT_PYTHON_GIT_EXECUTABLE, *options, *arguments]
         try:
             # In a session of its own, git finishes its step when the terminal closes, and has no terminal to ask on.
-            return git.Git().execute(command, as_process=True, env=_ENVIRONMENT, start_new_session=True)
+            with _starting:
+                return git.Git().execute(command, as_process=True, env=_ENVIRONMENT, start_new_session=True)
         except (git.GitCommandNotFound, OSError) as error:
             raise TowerError(f"git could not be started: {error.__cause__ or error}") from error
 
