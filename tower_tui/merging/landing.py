@@ -13,6 +13,7 @@ from tower_tui.workorders.files import FOLDER
 # Left to itself git overwrites ignored files, and the operator's settings may have it stash or squash.
 FAST_FORWARD = ("merge", "--ff-only", "--quiet", "--no-overwrite-ignore", "--no-autostash", "--no-squash")
 
+_CHASE_SECONDS = 60.0  # a burst of ticket commits can outrun many tries on a busy machine
 _FILES_IN_THE_WAY = re.compile(r"would be (?:overwritten|removed) by merge|would lose untracked files")
 _REF_NOT_MOVED = re.compile(r"update_ref failed for ref 'HEAD'|aborted by (?:the reference-transaction )?hook")
 
@@ -20,7 +21,7 @@ _REF_NOT_MOVED = re.compile(r"update_ref failed for ref 'HEAD'|aborted by (?:the
 def land(repository: Repository, ticket: str, target: str, candidate: Candidate) -> Landing:
     landing = _Landing(repository, ticket, target, candidate)
     # Every try looks at everything anew: whoever held the lock may have committed, or switched branch.
-    for _ in tries():
+    for _ in tries(_CHASE_SECONDS):
         result, again = landing.attempt()
         if not again:
             break
@@ -37,12 +38,13 @@ class _Landing:
         self._ticket = ticket
         self._target = target
         self._candidate = candidate
+        self._synced: str | None = None  # the last try's sync merge, which needs no second look
 
     def attempt(self) -> tuple[Landing, bool]:
         """The result, and whether trying again at once may give another."""
-        git_dir = self._repository.checkout.git_dir
+        files = [self._repository.checkout.git_dir / name for name in ("index", "HEAD", "ORIG_HEAD")]
         # Git changes the files before it locks the branch, so a lock there is best waited for beforehand.
-        lock = lasting_lock(git_dir / "index", git_dir / "HEAD", self._repository.common_dir / HEADS / self._target)
+        lock = lasting_lock(*files, self._repository.common_dir / HEADS / self._target)
         tips = self._history.tips(self._target, WORK + self._ticket, MERGE + self._ticket)
         old = tips[self._target].commit
         fork = self._history.fork_point(old, self._candidate.commit)
@@ -69,7 +71,7 @@ class _Landing:
         candidate, target, merge = self._candidate, tips[self._target].commit, tips.get(MERGE + self._ticket)
         if tips.commit(WORK + self._ticket) != candidate.head or merge is None:
             return True
-        if merge.commit != candidate.commit and not self._is_sync(merge, target):
+        if merge.commit not in (candidate.commit, self._synced) and not self._is_sync(merge, target):
             return True
         if not self._history.holds(target, candidate.base):  # landing would bring back commits that were taken off
             return True
@@ -107,6 +109,7 @@ class _Landing:
         subject = f"merge(ct): {self._ticket} sync with {self._target}"
         commit = self._git("commit-tree", *signing, "-p", parents[0], "-p", parents[1], "-m", subject, tree)
         self._history.point(MERGE + self._ticket, commit, was=merge.commit)
+        self._synced = commit
         return commit
 
     def _fast_forward(self, old: str, new: str) -> tuple[Landing, bool]:
@@ -117,7 +120,9 @@ class _Landing:
         if _REF_NOT_MOVED.search(reply.err):
             # The files have changed and the branch has not. This takes back just those changes, or refuses to.
             self._git.attempt("read-tree", "-m", "-u", new, old)
-        return self._refusal(reply), reply.contended or now != old
+        if now != old:
+            return Refused(message=f"{self._target} kept moving. Try again when fewer commits are being made."), True
+        return self._refusal(reply), reply.contended
 
     def _refusal(self, reply: Reply) -> Refused:
         if reply.code == 0:
