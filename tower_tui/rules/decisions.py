@@ -128,7 +128,7 @@ MENUS: dict[tuple[str, str], tuple[Action | None, ...]] = {
     **{("foreign", reason): (Action.FOLLOW, Action.STAY_PAUSED, _ASK) for reason in ("in-progress", "history")},
     **{
         ("stalled", reason): (Action.KEEP_WAITING, Action.END_AND_RENEW, _ASK, Action.ABANDON)
-        for reason in ("not-started", "silent")
+        for reason in ("not-started", "silent", "turn-over")
     },
     ("question", "asked"): (),  # the worker's own options, then free text
     ("failed", "failed"): _UNFINISHED,  # a merge ticket's has E as well: port

@@ -10,6 +10,7 @@ from tower_tui.rules.view import Row
 @dataclass(frozen=True)
 class Started:
     mode: Mode
+    mode_source: str = "flag"
     target: str | None = None  # the branch that is checked out
     unmerged: frozenset[str] = frozenset()  # tickets whose `ct/<ID>` holds commits that the target lacks
     adopt: bool = False

@@ -37,8 +37,8 @@ class Stage(StrEnum):
     WAITING = "waiting"  # for the integration worktree
     WORKING = "working"  # git or the verify command is at it
     DELEGATED = "delegated"  # to a merge ticket
-    ASKING = "asking"  # breakpoint E, or the merge ticket's own decision
-    CLEARED = "cleared"  # waits for its turn to fast-forward
+    ASKING = "asking"  # breakpoint E
+    BUILT = "built"  # has a candidate, and waits for its turn to fast-forward
     LANDED = "landed"  # its worktree is still to be removed
     TIDIED = "tidied"
 
@@ -60,7 +60,9 @@ class Attempt:
     snoozed: float | None = None
     asked: bool = False  # it has sent 提問
     announced_wait: str | None = None
+    declined: bool = False  # the operator said no to its intake
     closing: bool = False
+    evicted: bool = False  # told to end, to make way for the next attempt
     gone: bool = False
     ended: float | None = None
     outcome: str | None = None  # the status that it was taken in with
@@ -89,7 +91,7 @@ class Reply:
     letter: str | None
     text: str
     at: float
-    delivered: bool = False
+    delivered: str | None = None  # the channel that took it
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,6 @@ class Job:
     outcome: str | None = None  # the status that it was last taken in with
     trouble: str = ""  # why its launch failed
     raised_suggestions: tuple[str, ...] = ()
-    raised_renew_count: int = 0
     replies: Mapping[str, Reply | None] = field(default_factory=dict)  # by question; None while it is unanswered
     merge: Merge | None = None
     merges: str | None = None  # in a merge ticket's job, the ticket that it merges
@@ -143,10 +144,12 @@ class Run:
     """From the start of yolo, or of work in another mode, to its end."""
 
     mode: Mode = Mode.ASK
+    mode_source: str = "default"  # or flag, config or operator
     began: float = 0
     ended: float | None = 0  # None while it is open
     complete: bool = False
     target: str | None = None
+    unmerged: frozenset[str] = frozenset()  # tickets with work on their branch when the tower started
     hold: Hold | None = None
     awake_since: float = 0  # no timer counts time from before this
     countdown: Countdown | None = None
@@ -164,7 +167,7 @@ class State:
     jobs: Mapping[str, Job] = field(default_factory=dict)
     decisions: tuple[Decision, ...] = ()
     tasks: tuple[Task, ...] = ()
-    known_history: frozenset[str] = frozenset()  # digests of other towers' entries that raise nothing
+    known_history: frozenset[str] = frozenset()  # other towers' entries that raise nothing
 
     @property
     def in_yolo(self) -> bool:

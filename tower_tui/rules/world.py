@@ -74,3 +74,4 @@ class World:
     sightings: Mapping[str, Sighting] = field(default_factory=dict)  # by attempt key; absent means unknown
     listed_questions: tuple[ListedQuestion, ...] | None = None  # None where there is no such channel
     link_up: bool = True
+    other_history: frozenset[str] = frozenset()  # the entries under `## YOLO 歷程` that are not ours
