@@ -164,3 +164,7 @@ WorkerEffect = Launch | Follow | CloseWorker | SendAnswer
 FileEffect = WriteAnswer | SetStatus | Renew | WriteTable | AddRow | OpenPlan | ClosePlan | FoldHistory
 GitEffect = MakeWorktree | InspectBranch | BuildMerge | OrderMerge | ExamineMerge | FastForward | RemoveWorktree
 Effect = WorkerEffect | FileEffect | GitEffect
+
+
+def ticket_of(effect: Effect) -> str | None:
+    return None if isinstance(effect, WriteTable | AddRow | ClosePlan | FoldHistory) else effect.ticket

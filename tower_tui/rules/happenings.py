@@ -18,7 +18,7 @@ class What(StrEnum):
     TAKEN_IN = "taken_in"  # ticket, status, cue (report, exit, grace, operator or file), notes
     PREFIX_MISSING = "prefix_missing"  # reported, ticket
     IGNORED = "ignored"  # text: a message that is no report, outside yolo
-    DECISION = "decision"  # id, kind, reason, ticket, options, text
+    DECISION = "decision"  # id, kind, reason, ticket, options, text, again (true if it is an old one, told at a start)
     RESOLVED = "resolved"  # id, option, action, kind, reason, ticket, by
     WITHDRAWN = "withdrawn"  # id, kind, reason, ticket
     RENEWED = "renewed"  # ticket, count, by
@@ -31,7 +31,7 @@ class What(StrEnum):
     RESUMED = "resumed"
     TABLE_WRITTEN = "table_written"  # plan
     PLAN_OPENED = "plan_opened"  # plan, ticket
-    PLAN_COMPLETE = "plan_complete"  # plan
+    PLAN_COMPLETE = "plan_complete"  # plan, again
     PLAN_CLOSED = "plan_closed"  # plan
     REFUSED = "refused"  # reason (a Refusal), about: a request that could not be met
     ERROR = "error"  # ticket (or None), text

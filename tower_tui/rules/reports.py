@@ -29,6 +29,10 @@ def parse(message: str) -> dict[str, str] | None:
     return words if words and position == len(message) else None
 
 
+def is_too_long(message: str) -> bool:
+    return len(message.encode(errors="replace")) > MAX_BYTES
+
+
 def agrees(word: str | None, status: str | None) -> bool:
     return word is not None and status in WORDS[word]
 

@@ -46,6 +46,11 @@ class Stage(StrEnum):
 BY_HAND = "manual"  # the backend of a worker that someone else started
 
 
+def can_follow(backend: str, started_by: str) -> bool:
+    """tmux and plain processes can pick up each other's workers."""
+    return started_by != BY_HAND and (backend == "bat") == (started_by == "bat")
+
+
 @dataclass(frozen=True)
 class Attempt:
     key: str  # unique for good; a backend starts at most one worker for it

@@ -1,0 +1,128 @@
+"""A run's beginning and end, its mode, and the operator's pause and stop."""
+
+from dataclasses import replace
+
+from tower_tui.rules import chronicle, effects
+from tower_tui.rules.board import Board
+from tower_tui.rules.decisions import Action, Evidence, Label, Option, holds_ticket
+from tower_tui.rules.events import Started
+from tower_tui.rules.happenings import What
+from tower_tui.rules.records import FINAL
+from tower_tui.rules.requeue import ask_before_launch
+from tower_tui.rules.scheduling import table_decisions
+from tower_tui.rules.state import Counters, Hold, Mode, Phase
+from tower_tui.rules.table import can_adopt
+from tower_tui.rules.turn import Turn
+
+_OF_YOLO_ONLY = ("A", "B-1", "B-2", "foreign")
+
+
+def start(turn: Turn, event: Started) -> None:
+    turn.tell(What.STARTED, plan=turn.plan, mode=event.mode)
+    turn.set_run(awake_since=turn.now, countdown=None, unmerged=event.unmerged)
+    turn.tasks = tuple(replace(task, sent=False, not_before=0, failures=0) for task in turn.tasks)
+    for job in turn.jobs.values():
+        if job.attempt and job.attempt.evicted and not job.attempt.gone:
+            turn.set_attempt(job.ticket, evicted=False)
+
+    if turn.run.complete and _is_finished(turn):
+        turn.tell(What.PLAN_COMPLETE, plan=turn.plan, again=True)
+    elif turn.run.ended is not None or turn.run.mode is not event.mode:
+        _end(turn, event.mode, "退出 yolo")
+        turn.set_run(target=event.target)
+        _begin(turn, event.mode, event.mode_source)
+    turn.set_run(target=turn.run.target or event.target)
+
+    if event.adopt and turn.view.proposal and can_adopt(turn.view.proposal) and not turn.doing(effects.WriteTable):
+        for decision in table_decisions(turn):
+            turn.resolve(decision, Option("A", Action.APPROVE))
+        turn.do(effects.WriteTable(turn.view.proposal))
+
+
+def set_mode(turn: Turn, mode: Mode) -> None:
+    if mode is turn.run.mode and not turn.run.complete:
+        return
+    _end(turn, mode, "退出 yolo")
+    turn.set_run(mode=mode, mode_source="operator")
+    turn.tell(What.MODE_CHANGED, mode=mode)
+    if mode is Mode.YOLO:
+        _begin(turn, mode, "operator")
+
+
+def interrupt(turn: Turn, hold: Hold) -> None:
+    if turn.run.hold in (hold, Hold.STOPPED):
+        return
+    waiting = [job.ticket for job in turn.jobs.values() if job.phase is Phase.QUEUED]
+    waiting += [job.ticket for job in turn.jobs.values() if job.phase is Phase.MERGING and hold is Hold.STOPPED]
+    waiting += [task.effect.ticket for task in turn.tasks if isinstance(task.effect, effects.Launch) and not task.sent]
+    put_aside = [turn.run.countdown.ticket, *waiting] if turn.run.countdown else waiting
+    turn.set_run(hold=hold, countdown=None)
+    turn.count(interrupts=turn.run.counters.interrupts + 1)
+    turn.tell(What.INTERRUPTED, hold=hold, put_aside=list(dict.fromkeys(put_aside)))
+
+
+def stay_paused(turn: Turn) -> None:
+    turn.set_run(hold=turn.run.hold or Hold.PAUSED)
+
+
+def resume(turn: Turn) -> None:
+    if turn.run.hold:
+        turn.set_run(hold=None)
+        turn.tell(What.RESUMED)
+    if turn.run.complete and not _is_finished(turn):
+        _begin(turn, turn.run.mode, turn.run.mode_source)
+
+
+def check_completion(turn: Turn) -> None:
+    if turn.run.complete:
+        if turn.view.plan.status == "DONE" and not turn.doing(effects.ClosePlan):
+            turn.withdraw(turn.open("close-plan"))
+        return
+    undecided = turn.at_breakpoint or any(holds_ticket(each) for each in turn.decisions)
+    if turn.run.hold or undecided or turn.tasks or turn.busy or not _is_finished(turn):
+        return
+    turn.tell(What.PLAN_COMPLETE, plan=turn.plan, again=False)
+    _end(turn, turn.run.mode, "所有工單完成")
+    turn.set_run(complete=True, ended=turn.now)
+    if turn.view.plan.status != "DONE":
+        unlisted = ", ".join(f"{record.id} ({record.status})" for record in turn.view.unlisted)
+        evidence = [Evidence(Label.FILE, turn.view.plan.path), Evidence(Label.UNLISTED, unlisted)]
+        turn.ask("close-plan", "complete", None, evidence)
+
+
+def _is_finished(turn: Turn) -> bool:
+    if not turn.view.rows:
+        return False
+    board = Board(turn.state, turn.world)
+    under_way = (Phase.QUEUED, Phase.RUNNING, Phase.MERGING)
+    return not board.rows_left and not any(job.phase in under_way for job in board.open_jobs)
+
+
+def _begin(turn: Turn, mode: Mode, source: str) -> None:
+    turn.withdraw(turn.open("close-plan"))
+    turn.set_run(
+        mode=mode,
+        mode_source=source,
+        began=turn.now,
+        ended=None,
+        complete=False,
+        last_intake=None,
+        counters=Counters(),
+    )
+    for job in turn.jobs.values():
+        if job.phase is Phase.DONE and turn.status(job.ticket) not in (*FINAL, None):
+            turn.set_job(job.ticket, phase=Phase.IDLE, merge=None)
+    if mode is Mode.YOLO:
+        turn.known_history = turn.world.other_history
+        turn.tell(What.YOLO_BEGAN, plan=turn.plan)
+
+
+def _end(turn: Turn, next_mode: Mode, how: str) -> None:
+    if not turn.in_yolo:
+        return
+    turn.do(effects.FoldHistory(turn.run.began, chronicle.summary(turn.plan, turn.run, turn.now, how)))
+    turn.set_run(ended=turn.now, countdown=None)
+    turn.withdraw(each for each in turn.decisions if each.kind in _OF_YOLO_ONLY)
+    for job in turn.jobs.values():
+        if next_mode is Mode.ASK and job.phase is Phase.QUEUED and not turn.open("dispatch", job.ticket):
+            ask_before_launch(turn, job.ticket)
