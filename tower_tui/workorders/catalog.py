@@ -56,7 +56,7 @@ class Catalog:
             self._hot_tickets = frozenset(
                 record_id
                 for record_id, paths in self._paths.items()
-                if not record_id.startswith(("PLAN-", "BUG-", "EXP-")) or kind_of(record_id) is Kind.TICKET
+                if kind_of(record_id) is Kind.TICKET
                 for path in paths
                 if not path.startswith(ARCHIVE)
             )

@@ -8,6 +8,7 @@ FOLDER = "_ct-workorders"
 STATE_FILE = "_tower-state.md"
 CONFIG_FILE = "_tower-config.yaml"
 MAX_BYTES = 2 * 1024 * 1024
+_USUAL_BYTES = 64 * 1024
 
 
 class Unreadable(TowerError):
@@ -19,7 +20,10 @@ class Unreadable(TowerError):
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            # Asking for the whole limit at once would allocate it for each of thousands of small files.
+            content = file.read(_USUAL_BYTES)
+            if len(content) == _USUAL_BYTES:
+                content += file.read(MAX_BYTES + 1 - _USUAL_BYTES)
     except OSError as error:
         raise Unreadable(path, f"cannot be read ({error.strerror})") from error
     if len(content) > MAX_BYTES:

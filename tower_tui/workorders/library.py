@@ -1,5 +1,6 @@
 """A project's records. A file is read only when it is needed, and again only when it has changed."""
 
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tower_tui.rules import scope
-from tower_tui.rules.ids import Kind
+from tower_tui.rules.ids import PLAN, Kind
 from tower_tui.rules.records import Record
 from tower_tui.workorders.catalog import Catalog, holds_records, id_at
 from tower_tui.workorders.claims import as_one, claimants, is_attachment
@@ -82,7 +83,7 @@ class Library:
         return list(filter(None, map(self.find, self.plan_ids())))
 
     def plan_ids(self) -> list[str]:
-        return sorted((record_id for record_id in self.ids() if record_id.startswith("PLAN-")), key=id_order)
+        return sorted(filter(re.compile(PLAN).fullmatch, self.ids()), key=id_order)
 
     def tickets_by_plan(self) -> dict[str | None, list[Record]]:
         """Every ticket, without its report."""

@@ -11,7 +11,8 @@ from tower_tui.rules.prose import bare
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t\u3000](.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t\u3000](?! *[|｜])(.*)")  # `# | 標題` is a table's header
+_CELL_BORDER = re.compile(r"(?<!\\)[|｜]")
 _LEAD = re.compile(r"^[\W\d]+")
 
 
@@ -30,9 +31,9 @@ def split_lines(text: str) -> list[str]:
 
 def scan(text: str) -> Iterator[Line]:
     fence = ""
-    for number, raw in enumerate(_LINE.finditer(text)):
-        line = raw[0].rstrip("\r\n")
-        mark = _FENCE.match(line)
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    for number, line in enumerate(lines if lines[-1] else lines[:-1]):
+        mark = _FENCE.match(line) if "```" in line or "~~~" in line else None
         if fence:
             if mark and mark[1].startswith(fence) and not mark[2].strip():
                 fence = ""
@@ -40,7 +41,7 @@ def scan(text: str) -> Iterator[Line]:
         elif mark and "`" not in mark[2]:
             fence = mark[1]
             yield Line(number, line, fenced=True)
-        elif heading := _HEADING.match(line):
+        elif "#" in line and (heading := _HEADING.match(line)):
             yield Line(number, line, level=len(heading[1]), title=heading[2].strip())
         else:
             yield Line(number, line)
@@ -62,11 +63,11 @@ def caption(heading: Line) -> str:
     return _LEAD.sub("", bare(heading.title))
 
 
-def cells(line: str, borders: str = "|｜") -> list[str]:
+def cells(line: str) -> list[str]:
     """The cells of a table row, unescaped."""
-    parts = re.split(rf"(?<!\\)[{borders}]", line.strip())
+    parts = _CELL_BORDER.split(line.strip())
     if parts and not parts[0]:
         del parts[0]
     if parts and not parts[-1]:
         del parts[-1]
-    return [re.sub(r"\\([|｜])", r"\1", part.strip()) for part in parts]
+    return [part.strip().replace("\\|", "|").replace("\\｜", "｜") for part in parts]

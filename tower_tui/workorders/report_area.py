@@ -10,21 +10,23 @@ from tower_tui.workorders.metadata import labelled, without_bullet
 from tower_tui.workorders.questions import read_questions
 from tower_tui.workorders.statuses import status_in
 
-_HEADING = re.compile(r"(?:工單|Worker ?|Sub-session ?)?(?:回報區|執行回報|回報|report)(?!\w| +\w)", re.IGNORECASE)
+_HEADING = re.compile(r"(?:工單|Worker ?|Sub-session ?)?(?:(?:回報區|執行回報)(?!\w)|(?:回報|report)(?! *\w))", re.I)
 _BY_THE_TOWER = ("塔台補充", "塔台收尾補記")
 _NOTES = ("遭遇問題", "後續建議")
+_ANY_FIELD = re.compile(r"(?:_sha|_SHA|完成狀態|驗收結果|遭遇問題|後續建議)[^\n]{0,60}[:：|｜]")
 _SHA = re.compile(r"\W*([0-9a-f]{7,64})(?![0-9a-z])")
 
 
 def is_report_heading(line: Line) -> bool:
-    return 0 < line.level <= 2 and _HEADING.match(caption(line)) is not None
+    return line.level == 2 and _HEADING.match(caption(line)) is not None
 
 
 def report_heading(lines: Sequence[Line]) -> Line | None:
     """The first 回報區, or else the first heading that means the same."""
-    headings = [line for line in lines if is_report_heading(line)]
-    headings = headings or [line for line in lines if line.level == 3 and caption(line).startswith("回報區")][-1:]
-    return next((line for line in headings if "回報區" in line.title), headings[0] if headings else None)
+    headings = [line for line in lines if line.level]
+    found = list(filter(is_report_heading, headings))
+    found = found or [line for line in headings if without_remarks(caption(line)) == "回報區"]
+    return next((line for line in found if "回報區" in line.title), found[0] if found else None)
 
 
 def mended_lines(text: str) -> list[Line]:
@@ -57,7 +59,8 @@ def report_lines(lines: Sequence[Line]) -> list[Line]:
 def read_report(lines: Sequence[Line]) -> Report:
     """Where a renewed ticket has given something twice, the later one holds."""
     area = report_lines(lines)
-    fields = labelled(area)
+    text = "".join([f"{line.text}\n" for line in area])
+    fields = labelled(area) if _ANY_FIELD.search(text) else []
 
     def last_sha(key: str) -> str | None:
         shas = (_SHA.match(values[0].lower()) for label, values in reversed(fields) if label == key and values)
@@ -68,7 +71,7 @@ def read_report(lines: Sequence[Line]) -> Report:
 
     claims = (next(filter(None, map(status_in, part[:3])), None) for part in reversed(parts("完成狀態")))
     return Report(
-        text="".join(f"{line.text}\n" for line in area),
+        text=text,
         claimed_status=next(filter(None, claims), None),
         notes="\n\n".join(_notes(area, fields)),
         questions=read_questions(area, lines),
@@ -90,7 +93,9 @@ def _notes(area: Sequence[Line], fields: Sequence[tuple[str, list[str]]]) -> Ite
         covered.update(line.number for line in body)
         if _says_something(said := _filled([line.text for line in body])):
             yield "\n".join([heading.text.strip(), *said])
-    for label, values in labelled(line for line in area if line.number not in covered) if covered else fields:
+    if covered and fields:
+        fields = labelled(line for line in area if line.number not in covered)
+    for label, values in fields:
         if label.startswith(_NOTES) and _says_something(said := _filled(values)):
             yield f"{label}：" + "\n".join(said)
 

@@ -19,6 +19,7 @@ _SECTION_D = re.compile(r"D(?![A-Za-z0-9])")
 _SPEAKS_OF_A_SPLIT = re.compile(r"拆單|拆解|拆分|分拆|派單|執行計畫|split|breakdown", re.IGNORECASE)
 _BARS = ("|", "｜")
 _RULER = re.compile(r"[-—－:：\s|｜]*")
+_BAR_IN_TEXT = re.compile(r"`[^`]*`|｜")
 _GAP = re.compile(r"(?:<!--.*-->)?")
 
 
@@ -95,8 +96,7 @@ def _tables(lines: Sequence[Line]) -> Iterator[tuple[str, list[Line]]]:
 
 
 def _is_row(line: Line) -> bool:
-    """Without its outer bars, the header `# | 標題 | 依賴` looks like a heading."""
-    return not line.fenced and any(bar in line.text for bar in _BARS) and (not line.level or line.title[0] in _BARS)
+    return not (line.fenced or line.level) and any(bar in line.text for bar in _BARS)
 
 
 def _is_ruler(line: Line) -> bool:
@@ -107,14 +107,18 @@ def _entry(row: Line, columns: Columns) -> Entry | None:
     """None for a ruler, and for a row that is empty or struck out."""
     width = len(columns.names)
     written = cells(row.text)
-    if len(written) > width and len(narrowly := cells(row.text, "|")) == width:
-        written = narrowly  # the full-width bar was part of a cell's text
+    if len(written) > width and len(fewer := cells(_BAR_IN_TEXT.sub(_escaped, row.text))) == width:
+        written = fewer
     written += [""] * (width - len(written))
     label, title = written[columns.label], written[columns.title]
     if _RULER.fullmatch(label + title) or any(_is_struck_out(cell) for cell in (label, title)):
         return None
     needs = "" if columns.needs is None else written[columns.needs]
     return Entry(row.number + 1, label, title, needs, overflows=any(written[width:]))
+
+
+def _escaped(text: re.Match[str]) -> str:
+    return re.sub(r"(?<!\\)[|｜]", r"\\\g<0>", text[0])
 
 
 def _is_struck_out(cell: str) -> bool:
