@@ -83,8 +83,9 @@ def test_a_file_that_vanishes_or_is_half_written_raises_nothing(orders):
     gone.unlink()
     half.write_bytes(half.read_bytes()[:12])
     assert library.find("T0001") is None and library.find("T0002").status == "INVALID"
-    library.refresh([orders.ticket("T0001"), orders.ticket("T0002")])
-    assert (library.find("T0001").status, library.find("T0002").status) == ("PENDING", "PENDING")
+    for ticket in ("T0001", "T0002"):
+        library.refresh([orders.ticket(ticket)])
+        assert library.find(ticket).status == "PENDING"
 
 
 def test_a_file_over_the_limit_is_named_and_hides_no_other(orders):
@@ -113,7 +114,8 @@ def test_sub_ids_and_attached_reports_do_not_collide_with_their_ticket(orders):
 
 def test_a_ticket_whose_id_is_not_its_files_cannot_be_dispatched(orders):
     orders.ticket("T0001", id="T0002")
-    assert "T0002" in orders.library().find("T0001").problem
+    (member,) = orders.library().members("PLAN-007")
+    assert (member.id, member.status) == ("T0001", "INVALID") and "T0002" in member.problem
 
 
 def test_members_come_in_id_order_and_follow_changes_without_a_second_scan(orders, opened):

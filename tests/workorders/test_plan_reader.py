@@ -87,3 +87,10 @@ def test_a_plan_that_is_lost_during_a_run_is_a_table_problem_until_it_is_back(or
     assert path.name in view.detail and "T0001" in view.records
     library.refresh([orders.write(path.name, content)])
     assert len(reader.view().rows) == 2
+
+
+def test_a_half_written_plan_never_lets_the_research_table_through(orders):
+    orders.research("### 拆單建議摘要\n" + table(("T0002 乙", "—")))
+    reader = PlanReader(orders.library(), "PLAN-007")
+    orders.write("PLAN-007-shop.md", "")
+    assert (reader.view().rows, reader.view().missing) == ((), "bad-table")

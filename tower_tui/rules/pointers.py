@@ -17,7 +17,7 @@ _QUOTE_LENGTH = 200
 
 
 def mentions_a_row(text: str) -> bool:
-    return _MENTION.search(bare(text)) is not None
+    return not text.isascii() and _MENTION.search(bare(text)) is not None
 
 
 def number_in_title(title: str) -> int | None:

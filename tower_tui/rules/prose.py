@@ -9,7 +9,7 @@ _NOTHING = re.compile(r"[-—–―─]*|無|无|獨立|none|n/a", re.IGNORECASE
 
 def narrow(text: str) -> str:
     """Full-width letters, digits and punctuation as ASCII. Every character keeps its place."""
-    return _WIDE.sub(lambda run: run[0].translate(_NARROW), text)
+    return text if text.isascii() else _WIDE.sub(lambda run: run[0].translate(_NARROW), text)
 
 
 def bare(text: str) -> str:

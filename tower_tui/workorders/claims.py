@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tower_tui.rules.records import INVALID, Record
-from tower_tui.workorders.names import filed_under
+from tower_tui.workorders.names import filed_under, id_in_name
 
 
 def claimants(record_id: str, filed: Sequence[Record]) -> list[Record]:
@@ -14,6 +14,12 @@ def claimants(record_id: str, filed: Sequence[Record]) -> list[Record]:
     if record_id == name:
         found += [_misnamed(record, name) for record in filed if filed_under(record.id) != name]
     return [record for record in found if not is_attachment(record)] or found
+
+
+def found_as(record: Record) -> str:
+    """The ID under which `claimants` gives this record."""
+    name = id_in_name(record.path.rpartition("/")[2])
+    return name if name and filed_under(record.id) != name else record.id
 
 
 def as_one(files: Sequence[Record]) -> Record | None:

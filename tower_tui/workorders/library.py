@@ -11,7 +11,7 @@ from tower_tui.rules import scope
 from tower_tui.rules.ids import PLAN, Kind
 from tower_tui.rules.records import Record
 from tower_tui.workorders.catalog import Catalog, holds_records, id_at
-from tower_tui.workorders.claims import as_one, claimants, is_attachment
+from tower_tui.workorders.claims import as_one, claimants, found_as, is_attachment
 from tower_tui.workorders.files import FOLDER, Unreadable, decode
 from tower_tui.workorders.names import filed_under, id_order
 from tower_tui.workorders.record_files import Reading, Stamp, is_unchanged, read
@@ -108,7 +108,7 @@ class Library:
                         self._file_under_plans(self._kept[path].record)
                     elif reading := read(self.root, path):
                         self._sift(reading)
-            ids = {self._kept[path].record.id for path in self._naming[plan]}
+            ids = {found_as(self._kept[path].record) for path in self._naming[plan]}
             return list(filter(None, map(self.find, sorted(ids, key=id_order))))
 
     def text(self, record: Record) -> str:
@@ -164,8 +164,11 @@ class Library:
         return (FOLDER / absolute.relative_to(folder)).as_posix() if folder else None
 
     def _record(self, path: str) -> Record | None:
-        if path not in self._kept and (reading := read(self.root, path)):
-            self._keep(reading, reading.record())
+        if path not in self._kept:
+            if reading := read(self.root, path):
+                self._keep(reading, reading.record())
+            else:
+                self._reread(path)  # takes it off the list, so that its return is news
         return self._kept[path].record if path in self._kept else None
 
     def _keep(self, reading: Reading, record: Record) -> None:

@@ -56,11 +56,11 @@ class PlanReader:
         return view
 
     def _build(self, follow: Set[str]) -> PlanView:
-        library, outline = self._library, self._library.outline
-        self._plan = library.find(self.plan_id) or replace(self._plan, status=INVALID, problem="is gone; restore it")
-        if self._layout is None or self._layout[0] != outline:
-            self._layout = outline, self._lay_out()
-        layout = self._layout[1]
+        library = self._library
+        # Reading the table may itself show that a file has changed, and then what was read is not to be trusted.
+        while self._layout is None or self._layout[0] != library.outline:
+            self._layout = library.outline, self._lay_out()
+        outline, layout = self._layout
         records = library.find_each((*layout.named, *follow))
         is_settled = all(is_over(row, records) for row in layout.rows)
         lists_others = not layout.search.refused and (is_settled or not can_adopt(layout.rows))
@@ -78,6 +78,8 @@ class PlanReader:
         )
 
     def _lay_out(self) -> _Layout:
+        gone = replace(self._plan, status=INVALID, problem="is gone; restore it")
+        self._plan = self._library.find(self.plan_id) or gone
         found = search(self._library, self._plan)
         binder = Binder(self.plan_id, found.research, self._library.files_of)
         rows: tuple[Row, ...] = ()

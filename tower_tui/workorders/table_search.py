@@ -22,9 +22,10 @@ class Search(NamedTuple):
 
 
 def search(library: Library, plan: Record) -> Search:
+    text = library.text(plan)
     if plan.problem:
         return Search(missing=TableProblem.BAD_TABLE, detail=f"{plan.path} {plan.problem}", refused=True)
-    own = in_plan(plan.path, library.text(plan))
+    own = in_plan(plan.path, text)
     if own.heading:
         return _judged(own, plan.path, plan.research, ())
 

@@ -7,9 +7,9 @@ from itertools import count
 from pathlib import Path
 
 # A change is passed on between one and two steps after it happens.
-_STEP_MS = 20
+_STEP_MS = 25
 _LONGEST_BATCH_MS = 50
-_STEPS_BETWEEN_FOLDER_CHECKS = 25
+_STEPS_BETWEEN_FOLDER_CHECKS = 20
 
 
 def watch(folders: Sequence[Path], on_change: Callable[[set[Path]], None], stop: threading.Event) -> None:
