@@ -41,7 +41,7 @@ class Alerts:
 
     def _news(self, before: Snapshot, snapshot: Snapshot) -> Iterator[str]:
         for happening in added(before.log, snapshot.log) or ():
-            if happening.what is What.PLAN_COMPLETE:
+            if happening.what is What.PLAN_COMPLETE and not happening.data["again"]:
                 yield status.completion(self._voice, snapshot)
             elif happening.what is What.WAITING:
                 yield status.waiting(self._voice, snapshot, happening.data["title"] or happening.data["ticket"])

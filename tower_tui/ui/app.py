@@ -1,9 +1,5 @@
 """The dashboard's App: it joins a desk to the main screen, and lives as long as the terminal does."""
 
-import asyncio
-import os
-import signal
-import sys
 from collections.abc import Iterable, Mapping
 from functools import partial
 from importlib import resources
@@ -22,6 +18,7 @@ from tower_tui.ui import commands, keymap, themes
 from tower_tui.ui.alerts import Alerts
 from tower_tui.ui.feed import Feed, added
 from tower_tui.ui.gated_app import GatedApp
+from tower_tui.ui.hangup import exit_on_signals
 from tower_tui.ui.main_screen import MainScreen
 from tower_tui.ui.panes.entries import sentence
 from tower_tui.ui.voice import Voice
@@ -36,7 +33,7 @@ def run_dashboard(desk: Desk, language: Language, *, keys: Mapping[str, str] = {
     app.run()
     if app.failure:
         raise TowerError(app.failure)
-    if app.return_code:
+    if app.return_code and not app.hung_up:
         raise TowerError("The dashboard met the error above. Workers go on; start it again to pick them up.")
 
 
@@ -57,6 +54,7 @@ class TowerApp(GatedApp[None]):
         self.theme = theme
         self.animation_level = "none"
         self.failure: str | None = None
+        self.hung_up = False
         self._desk, self._voice, self._remapped = desk, voice, keys
         self._feed = Feed()
         self._alerts = Alerts(voice, desk.root.name, self._write_to_terminal)
@@ -69,9 +67,8 @@ class TowerApp(GatedApp[None]):
 
     def on_mount(self) -> None:
         self.set_keymap(self._remapped)
-        if sys.platform != "win32" and not self.is_headless:
-            asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hang_up)
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
+        if not self.is_headless:
+            exit_on_signals(self._hang_up, self.exit)
         if self._feed.latest:
             self._show(self._feed.latest)
         elif not self._desk.first_plan:
@@ -140,8 +137,5 @@ class TowerApp(GatedApp[None]):
             self._driver.write(sequence)
 
     def _hang_up(self) -> None:
-        """Writing to a closed terminal would kill Textual's writer thread, and then block for ever."""
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for stream in range(3):
-            os.dup2(nowhere, stream)
+        self.hung_up = True
         self.exit()

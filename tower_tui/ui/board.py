@@ -157,4 +157,5 @@ class Board(Screen[None]):
         self._status.redraw()
 
     def complain(self, text: str) -> None:
+        self.app.clear_notifications()
         self.notify(clean(text)[:400], severity="warning", markup=False)

@@ -30,6 +30,11 @@ def spread(left: Content, right: Content, width: int) -> Content:
     return Content.assemble(fit(left, room), " ", right)
 
 
+def padded(line: Content, width: int) -> Content:
+    """Measures afresh, because `Content.join` counts a separator of known width once too often."""
+    return Content(line.plain, list(line.spans)).truncate(width, pad=True)
+
+
 def gauge(share: float, width: int, tone: str) -> Content:
     filled = round(min(max(share, 0), 1) * width)
     return Content.assemble(("━" * filled, tone), ("─" * (width - filled), FAINT))
@@ -79,7 +84,7 @@ class Pane(ScrollView, can_focus=True):
         line = self._page[y]
         key = (line.plain, *line.spans, width, style, self.app.theme)
         if key not in self._strips:
-            self._strips[key] = Visual.to_strips(self, line.truncate(width), width, 1, style, pad=True)[0]
+            self._strips[key] = Visual.to_strips(self, padded(line, width), width, 1, style)[0]
         return self._strips[key]
 
 

@@ -11,9 +11,9 @@ from textual.message import Message
 from tower_tui.rules.ids import ids_in
 from tower_tui.rules.standing import SETTLED
 from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.dialogs.layout import BLANK, cell, fit
+from tower_tui.ui.dialogs.layout import BLANK, cell
 from tower_tui.ui.panes import rows, standings
-from tower_tui.ui.panes.lines import Pane
+from tower_tui.ui.panes.lines import Pane, padded
 from tower_tui.ui.panes.standings import Item
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import KEY
@@ -146,7 +146,7 @@ class PlanPane(Pane):
         return lines
 
     def _highlighted(self, line: Content, width: int) -> Content:
-        marked = fit(Content.styled("▌", KEY) + line, width)
+        marked = padded(Content.styled("▌", KEY) + line, width)
         return marked.stylize_before(f"bold on $primary {25 if self.has_focus else 10}%")
 
     def _explained(self, width: int, *paragraphs: str) -> list[Content]:

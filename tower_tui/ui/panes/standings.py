@@ -100,6 +100,8 @@ def _worded(voice: Voice, phrase: Phrase, standing: Standing) -> str:
 
 def duration(seconds: float) -> str:
     minutes, rest = divmod(max(int(seconds), 0), 60)
+    if minutes >= 100 * 60:
+        return f"{minutes // (24 * 60)}d"
     if minutes >= 60:
         return f"{minutes // 60}h{minutes % 60:02}"
     return f"{minutes}m{rest:02}" if minutes else f"{rest}s"

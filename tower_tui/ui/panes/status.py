@@ -7,17 +7,17 @@ from textual.content import Content
 
 from tower_tui.rules.decisions import Decision
 from tower_tui.rules.happenings import What
-from tower_tui.rules.standing import Place
+from tower_tui.rules.standing import SETTLED, Place
 from tower_tui.rules.state import Countdown, Hold, Mode
 from tower_tui.tower.snapshot import Snapshot
 from tower_tui.ui.dialogs.layout import STRONG, cell
 from tower_tui.ui.panes import standings
 from tower_tui.ui.panes.counters import streak
-from tower_tui.ui.panes.lines import clickable, gauge, joined, spread, wrapped
+from tower_tui.ui.panes.lines import clickable, gauge, joined, padded, spread, wrapped
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED
 from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board, places
+from tower_tui.ui.wording import board
 from tower_tui.ui.wording import status as words
 from tower_tui.ui.wording.decisions import decision_name, decision_title
 
@@ -62,8 +62,7 @@ def notices(voice: Voice, snapshot: Snapshot) -> Iterator[Notice]:
     for job in state.jobs.values():
         attempt = standings.live_attempt(job)
         if attempt and (sighting := snapshot.survey.sightings.get(attempt.key)) and sighting.wait:
-            reason = voice.term(places.WAITS, sighting.wait.reason)
-            yield Notice(waiting(voice, snapshot, sighting.title or job.ticket), reason)
+            yield Notice(waiting(voice, snapshot, sighting.title or job.ticket))
     for task in state.tasks:
         if task.failures:
             yield Notice(voice.say(words.FAILING, count=task.failures), task.why, level="error")
@@ -105,7 +104,7 @@ def _drawn(notice: Notice, width: int) -> list[Content]:
         drawn = [spread(whole, hint, width)]
     else:
         drawn = [spread(" " + title, hint, width), *(wrapped(detail, width - 1, Content("   ")) if detail else ())]
-    tinted = [line.truncate(width, pad=True).stylize_before(f"on ${notice.level} 15%") for line in drawn]
+    tinted = [padded(line, width).stylize_before(f"on ${notice.level} 15%") for line in drawn]
     return [clickable(line, f"screen.{notice.action}") if notice.action else line for line in tinted]
 
 
@@ -136,7 +135,9 @@ def _outlook(voice: Voice, snapshot: Snapshot, needed: bool) -> Iterator[Content
     ahead = [(row, standing) for row, standing in rows if standing.place in standings.NOT_BEGUN]
     ready = [(row, standing) for row, standing in ahead if standing.place in (Place.READY, Place.NO_SLOT)]
     your_turn = not needed and not running and ready and not snapshot.state.in_yolo and not voice.read_only
-    if your_turn:
+    if rows and voice.read_only and all(standing.place in SETTLED for _, standing in rows):
+        yield cell(voice.say(words.COMPLETE_BY_HAND, plan=snapshot.state.plan), f"bold {GOOD}")
+    elif your_turn:
         yield Content.styled(voice.say(words.YOUR_TURN), STRONG)
         yield Content.styled(voice.say(words.TO_DISPATCH), KEY)
     else:

@@ -151,7 +151,9 @@ class WorkerPane(Tail):
         return joined((ends[0], *tabs[first : first + room], ends[1]), " ")
 
     def entry(self, index: int, width: int) -> Sequence[Content]:
-        return wrapped(coloured(self._lines[index]), width)
+        line = coloured(self._lines[index])
+        # Turned into greys, a worker's dark colours could not be read.
+        return wrapped(Content(line.plain) if self.app.no_color else line, width)
 
     def why_empty(self) -> str:
         if self._trouble:

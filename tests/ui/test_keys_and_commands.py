@@ -1,0 +1,62 @@
+"""What may be a key, and what a command line means."""
+
+import pytest
+
+from tests.ui.fake_desk import FakeDesk
+from tower_tui.errors import TowerError
+from tower_tui.rules.events import Dispatch, Message, Pause, RenewTicket, Resume, SetMode, Stop
+from tower_tui.rules.state import Mode
+from tower_tui.ui import commands, keymap
+from tower_tui.ui.app import run_dashboard
+from tower_tui.ui.wording import Language
+
+
+@pytest.mark.parametrize(
+    ("line", "meaning"),
+    [
+        ("*pause", Pause()),
+        (" ＊Resume ", Resume()),
+        ("**continue", Resume()),
+        ("*config  auto-session ON", SetMode(Mode.ON)),
+        ("停", Stop()),
+        ("*ABORT", Stop()),
+        ("dispatch cp-t0113", Dispatch("CP-T0113")),
+        ("*renew T0001 Use the  Cache", RenewTicket("T0001", "Use the  Cache")),
+        ("T0001 完成", Message("T0001 完成")),
+        ("*T0001 完成", Message("T0001 完成")),
+        (" T0001 完成", Message(" T0001 完成")),
+        ("搞定了", Message("搞定了")),
+        ("*pasue", None),
+        ("*config auto-session fast", None),
+        ("*dispatch ../x", None),
+    ],
+)
+def test_a_line_means(line, meaning):
+    assert commands.parse(line) == meaning
+
+
+@pytest.mark.parametrize("key", [*"abortsPT7- 停*j,", "", "enter", "space", "escape", "ctrl+c", "ctrl+m", "f99", "x,u"])
+def test_a_key_that_a_report_or_a_stop_word_could_press_is_refused(key):
+    with pytest.raises(TowerError, match="quit cannot be"):
+        keymap.resolve({"quit": key, "stop": "x"})
+
+
+def test_keys_may_be_swapped_but_not_shared():
+    assert keymap.resolve({"view": "g", "timeline": "v", "quit": "f10"})["view"] == "g"
+    with pytest.raises(TowerError, match="both view and timeline"):
+        keymap.resolve({"view": "g"})
+
+
+@pytest.mark.parametrize(("options", "cause"), [({"keys": {"fly": "f"}}, "'fly'"), ({"theme": "pink"}, "'pink'")])
+def test_a_bad_setting_is_named_before_the_plan_is_opened(options, cause):
+    desk = FakeDesk()
+    with pytest.raises(TowerError, match=cause):
+        run_dashboard(desk, Language.EN, **options)
+    assert desk.opened == []
+
+
+def test_a_plan_that_cannot_be_opened_is_an_error_and_no_screen():
+    desk = FakeDesk()
+    desk.errors["open"] = "No such PLAN."
+    with pytest.raises(TowerError, match="No such PLAN"):
+        run_dashboard(desk, Language.EN)

@@ -1,0 +1,95 @@
+"""What the status lines and the alerts tell the operator."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from tests.ui.dashboard_driver import logged, with_run, with_state
+from tests.ui.fake_desk import HOSTILE, NOW, decision, happening, snapshot, with_rows
+from tower_tui.rules.effects import ClosePlan
+from tower_tui.rules.happenings import What
+from tower_tui.rules.state import Countdown, Hold, Mode, Task
+from tower_tui.rules.world import Sighting, Wait
+from tower_tui.ui import keymap
+from tower_tui.ui.alerts import Alerts
+from tower_tui.ui.panes import status
+from tower_tui.ui.voice import Voice
+from tower_tui.ui.wording import Language
+from tower_tui.workers.backend import Survey
+
+RUNNING = snapshot()
+COUNTING = with_run(RUNNING, countdown=Countdown("T0046", NOW), last_intake=("T0043", "DONE"))
+STOPPED = logged(
+    with_run(RUNNING, hold=Hold.STOPPED), happening(What.INTERRUPTED, 9, hold="stopped", put_aside=["T0046"])
+)
+WAITING = replace(RUNNING, survey=Survey({"T0045-0": Sighting(wait=Wait("permission", "1"), title="設定頁")}))
+
+
+def said(shown, language=Language.EN):
+    lines = status.lines(Voice(language, keymap.DEFAULTS), shown, {}, NOW, 80)
+    assert all(line.cell_length <= 80 for line in lines)
+    return "\n".join(line.plain.strip() for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("shown", "start"),
+    [
+        (COUNTING, "🤖 YOLO: T0043 DONE → 自動派發下一張 T0046"),
+        (snapshot(decision("B-2", "streak")), "⏸ YOLO PAUSED — 斷點 B-2 觸發"),
+        (snapshot(decision("E", "not-yolo"), mode=Mode.ON), "⏸ 合併前確認"),
+        (WAITING, "⚠ YOLO 斷點 D（不暫停）— 設定頁 在等你回答"),
+        (STOPPED, "🛑 YOLO PAUSED — 使用者中斷"),
+        (with_run(RUNNING, complete=True, ended=NOW), "✅ PLAN-007 所有工單完成 → yolo 流程結束"),
+    ],
+)
+def test_chinese_messages_begin_as_control_towers_do(shown, start):
+    assert said(shown, Language.ZH).startswith(start)
+
+
+def test_a_quiet_run_says_what_runs_and_what_comes_next():
+    assert said(RUNNING) == "✓ Nothing needs you · running T0044 T0045 · next T0046: waits for #4 #5"
+
+
+def test_outside_yolo_a_ready_row_is_the_operators_turn():
+    idle = with_state(with_rows(snapshot(mode=Mode.ASK), RUNNING.view.rows), jobs={})
+    assert said(idle).startswith("▶ Your turn · d dispatches")
+
+
+def test_a_stop_says_what_was_not_sent():
+    assert "put aside and not sent: T0046" in said(STOPPED)
+
+
+def test_a_decision_that_holds_only_its_ticket_claims_no_pause():
+    overnight = snapshot(decision(), policy=replace(RUNNING.policy, unattended=True))
+    assert "Breakpoint C" in said(overnight) and "PAUSED" not in said(overnight)
+
+
+def test_a_failing_task_says_why_and_a_postponed_one_is_no_alarm():
+    assert "disk full" in said(with_state(RUNNING, tasks=(Task(1, ClosePlan(0), why="disk full", failures=2),)))
+    assert "Nothing needs you" in said(with_state(RUNNING, tasks=(Task(1, ClosePlan(0), why="quota"),)))
+
+
+def alerts_for(*snapshots, project="shop"):
+    written = []
+    alerts = Alerts(Voice(Language.EN, keymap.DEFAULTS), project, written.append)
+    for before, after in zip((None, *snapshots), snapshots, strict=False):
+        alerts.show(before, after)
+    return written
+
+
+def test_only_what_is_new_rings():
+    old, new = decision(), decision("A", "bad-report", id="2")
+    written = alerts_for(snapshot(old), snapshot(old), snapshot(old, new), snapshot(old, new), snapshot())
+    assert [each for each in written if "\a" in each] == ["\a\x1b]9;tower-tui shop: ⏸ YOLO PAUSED — Breakpoint A\x1b\\"]
+    assert "YOLO PAUSED" in written[0] and written[-1] == "\x1b]2;PLAN-007 3/7 · shop · tower-tui\x1b\\"
+
+
+def test_a_hostile_tab_title_cannot_end_the_escape_sequence():
+    title = "\x9c\x1b\\\n" + HOSTILE
+    waits = replace(RUNNING, survey=Survey({"T0045-0": Sighting(wait=Wait("input", "1"), title=title)}))
+    news = happening(What.WAITING, 9, ticket="T0045", reason="input", title=title, words="")
+    _, window_title, notification = alerts_for(RUNNING, logged(waits, news), project="a\x07b")
+    text = "[^\x00-\x1f\x7f-\x9f]{1,120}"
+    assert re.fullmatch(rf"\x1b\]2;{text}\x1b\\", window_title) and "[bold red]甲[/]" in window_title
+    assert re.fullmatch(rf"\x07\x1b\]9;{text}\x1b\\", notification)

@@ -1,0 +1,90 @@
+"""Both languages say everything."""
+
+import importlib
+import pkgutil
+import re
+from collections.abc import Mapping
+from string import Formatter
+
+import pytest
+
+from tower_tui.rules.happenings import Happening, Refusal, What
+from tower_tui.rules.standing import Place
+from tower_tui.ui import keymap, wording
+from tower_tui.ui.panes import standings
+from tower_tui.ui.panes.entries import entries
+from tower_tui.ui.voice import Voice
+from tower_tui.ui.wording import Language, Phrase, controls, history, places
+
+CHINESE = re.compile("[\u4e00-\u9fff]")
+DECISION = {"id": "7", "kind": "C", "reason": "suggestion", "ticket": "T0001"}
+DATA = {
+    What.STARTED: {"plan": "PLAN-001", "mode": "yolo"},
+    What.YOLO_BEGAN: {"plan": "PLAN-001"},
+    What.MODE_CHANGED: {"mode": "ask"},
+    What.COUNTDOWN: {"ticket": "T0001", "row": 1, "seconds": 1.5},
+    What.DISPATCHED: {"ticket": "T0001", "row": None, "by": "operator"},
+    What.COMMAND: {"ticket": "T0001"},
+    What.TAKEN_IN: {"ticket": "T0001", "status": "DONE", "cue": "grace", "notes": ""},
+    What.PREFIX_MISSING: {"reported": "T0001", "ticket": "CP-T0001"},
+    What.IGNORED: {"text": "hello"},
+    What.DECISION: {**DECISION, "ticket": None, "options": ["A"], "text": ""},
+    What.RESOLVED: {**DECISION, "option": "C", "action": "ignore", "by": "operator"},
+    What.WITHDRAWN: DECISION,
+    What.RENEWED: {"ticket": "T0001", "count": 2, "by": "tower"},
+    What.WAITING: {"ticket": "T0001", "reason": "permission", "title": "", "words": ""},
+    What.ANSWERED: {"ticket": "T0001", "question": "Q-1", "asked": "Which?", "answer": "A", "by": "tower"},
+    What.MERGE_ORDERED: {"ticket": "T0001", "merge_ticket": "T0009", "mode": "conflict"},
+    What.MERGED: {"ticket": "T0001", "commit": "a" * 40, "target": "main", "by": "tower"},
+    What.WORKTREE_KEPT: {"ticket": "T0001", "path": "somewhere"},
+    What.INTERRUPTED: {"hold": "stopped", "put_aside": ["T0001"]},
+    What.RESUMED: {},
+    What.TABLE_WRITTEN: {"plan": "PLAN-001"},
+    What.PLAN_OPENED: {"plan": "PLAN-002", "ticket": "T0001"},
+    What.PLAN_COMPLETE: {"plan": "PLAN-001"},
+    What.PLAN_CLOSED: {"plan": "PLAN-001"},
+    What.REFUSED: {"reason": "under-way", "about": "T0001"},
+    What.ERROR: {"ticket": None, "text": "disk full"},
+}
+
+
+def phrases_in(value):
+    if isinstance(value, Phrase):
+        yield value
+    elif isinstance(value, Mapping | tuple | list):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            yield from phrases_in(each)
+
+
+def fields(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+
+
+@pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(wording.__path__)])
+def test_both_languages_have_every_message_with_the_same_fields(name):
+    phrases = list(phrases_in(vars(importlib.import_module(f"{wording.__name__}.{name}"))))
+    assert phrases
+    for phrase in phrases:
+        assert phrase.en.strip() and phrase.zh.strip(), phrase
+        assert fields(phrase.en) == fields(phrase.zh), phrase
+        assert "\ufe0f" not in phrase.en + phrase.zh, phrase
+        is_prose = re.search(r"(?<![{\w])[a-z]+ [a-z]+ [a-z]+", phrase.en)
+        assert CHINESE.search(phrase.zh) or not is_prose, phrase
+
+
+def test_every_place_refusal_and_key_has_words():
+    assert set(places.PLACES) == set(places.REASONS) == set(standings.LOOKS) == set(Place)
+    assert set(history.REFUSALS) == set(Refusal)
+    assert set(controls.LABELS) == set(controls.PURPOSES) == set(keymap.DEFAULTS)
+
+
+@pytest.mark.parametrize("language", Language)
+def test_no_two_places_differ_by_colour_alone(language):
+    assert len({language.say(phrase, about="X") for phrase in places.PLACES.values()}) == len(Place)
+
+
+@pytest.mark.parametrize("language", Language)
+def test_every_happening_is_worded(language):
+    for what in What:
+        (entry,) = entries(Voice(language, keymap.DEFAULTS), Happening(what, 0, DATA[what]))
+        assert entry.tag and entry.text and "None" not in entry.text, entry
