@@ -32,9 +32,9 @@ _ROWS = (
 
 _NOTES = "### 遭遇問題\nThe export hangs on orders with no lines.\n### 後續建議\nGuard against an empty page."
 _MERGE = {
-    Label.TARGET: "main",
+    Label.TARGET: "main 3b7e90c1d2a4f5e6b7c8d9e0f1a2b3c4d5e6f708",
     Label.COMMIT: "9f2c41d7a0b35e8c6d14f7a92b0c3e5d8a716f40",
-    Label.PARENTS: "3b7e90c1d2a4f5e6b7c8d9e0f1a2b3c4d5e6f708 c41a88e2f0d19b7a6c5e4d3f2a1b0c9d8e7f6a5b",
+    Label.PARENTS: "3b7e90c1d2a4f5e6b7c8d9e0f1a2b3c4d5e6f708\nc41a88e2f0d19b7a6c5e4d3f2a1b0c9d8e7f6a5b",
     Label.HEAD: "c41a88e2f0d19b7a6c5e4d3f2a1b0c9d8e7f6a5b",
     Label.DIFFSTAT: " shop/export.py       | 48 ++++++++++++++--\n shop/settings.py     |  3 +\n"
     " tests/test_export.py | 31 ++++++++++\n 3 files changed, 77 insertions(+), 5 deletions(-)",
@@ -116,7 +116,7 @@ def snapshot(*decisions, mode=Mode.YOLO, **fields):
     rows.append(row(7, None, "Load test", (6,)))
     standings.append(Standing(Place.NO_TICKET))
     counters = Counters(dispatched=5, questions=1, breakpoints={"A": 0, "B": 0, "C": 1, "D": 1, "E": 2})
-    run = Run(mode, BEGAN, ended=None, target="main", counters=counters)
+    run = Run(mode, began=BEGAN, ended=None, target="main", counters=counters)
     sightings = {f"{ticket}-0": Sighting(Presence.ALIVE, NOW, title=ticket) for ticket in ("T0044", "T0045")}
     plan = record(PLAN, "CSV export", "IN_PROGRESS")
     built = Snapshot(

@@ -26,7 +26,7 @@ Fetched = TypeVar("Fetched")
 
 _KEY_NAMES = {
     "escape": "esc",
-    "pagedown": "pgdn",
+    "pagedown": "pgup/dn",
     "down": "↑↓",
     "slash": "/",
     "plus": "+",

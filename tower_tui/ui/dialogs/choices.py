@@ -8,13 +8,13 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.ui.dialogs.base import Dialog, Key, Result
-from tower_tui.ui.dialogs.layout import GAP, fit, hang
-from tower_tui.ui.dialogs.lines import Picker
+from tower_tui.ui.dialogs.layout import BLANK, GAP, fit, hang
+from tower_tui.ui.dialogs.lines import CURSOR_WIDTH, Picker
 from tower_tui.ui.themes import KEY, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 
-_MAX_LINES = 3  # of one option, so that a wordy one cannot push the others off the screen
+_ROOM = 10  # lines that the options share, so that a wordy one cannot push the others off a small screen
 
 
 class Choice(NamedTuple):
@@ -48,22 +48,34 @@ class ChoiceDialog(Dialog[Result]):
     def on_mount(self) -> None:
         self.watch(self.body, "show_vertical_scrollbar", self.redraw_keys)
 
-    def _lay_out_choices(self, width: int) -> list[Content]:
+    def _blocks(self, width: int) -> tuple[list[list[Content]], int]:
+        """The lines of each option, and how many of them there is room for."""
         choices = self.choices()
         names = max((choice.name.cell_length for choice in choices if choice.effect), default=0) + GAP
-        lines: list[Content] = []
-        items = []
+        blocks = []
         for choice in choices:
             lead, text = fit(Content.styled(choice.letter, KEY), 1 + GAP), choice.name
             if choice.effect:
                 lead, text = lead + fit(choice.name.stylize("bold"), names), choice.effect
             block = hang(lead, text, width)
-            if len(block) > _MAX_LINES:
-                block[_MAX_LINES - 1 :] = [block[_MAX_LINES - 1] + "…"]
-            items.append(range(len(lines), len(lines) + len(block)))
-            lines += [line.without_spans.stylize(MUTED) for line in block] if choice.refusal else block
+            blocks.append([line.without_spans.stylize(MUTED) for line in block] if choice.refusal else block)
+        return blocks, max(_ROOM // max(len(blocks), 1), 1)
+
+    def _lay_out_choices(self, width: int) -> list[Content]:
+        blocks, room = self._blocks(width)
+        lines: list[Content] = []
+        items = []
+        for block in blocks:
+            shown = block if len(block) <= room else [*block[: room - 1], block[room - 1] + "…"]
+            items.append(range(len(lines), len(lines) + len(shown)))
+            lines += shown
         self.options.items = items
         return lines
+
+    def wordy_options(self, width: int) -> list[Content]:
+        """In full, the options that are cut short in the foot."""
+        blocks, room = self._blocks(width - CURSOR_WIDTH)
+        return [line for block in blocks if len(block) > room for line in (BLANK, *block)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "turn" or self.body.show_vertical_scrollbar
@@ -86,8 +98,9 @@ class ChoiceDialog(Dialog[Result]):
         else:
             super().action_step(steps)
 
-    def on_picker_clicked(self) -> None:
-        self.action_confirm()
+    def on_picker_clicked(self, event: Picker.Clicked) -> None:
+        if not event.double:  # its first click may have answered the dialog before this one
+            self.action_confirm()
 
     def action_confirm(self) -> None:
         index = self.options.selected

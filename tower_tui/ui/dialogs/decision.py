@@ -72,7 +72,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
         self._dress()
 
     def lay_out(self, width: int) -> list[Content]:
-        return evidence_lines(self.language, self.decision, self._snapshot.view, width)
+        return evidence_lines(self.language, self.decision, self._snapshot.view, width) + self.wordy_options(width)
 
     def choices(self) -> list[Choice]:
         choices = [word_option(self.language, self._snapshot, self.decision, each) for each in self.decision.options]
@@ -97,6 +97,8 @@ class DecisionDialog(ChoiceDialog[Answer]):
             case Action.ACCEPT_DONE | Action.ACCEPT_FAILED if len(tickets_concerned(self.decision)) > 1:
                 which = _WhichTicket(self.language, self._snapshot, self.decision, option)
                 self.ask(which, lambda ticket: self._answer(option, ticket=ticket))
+            case Action.ACCEPT_DONE | Action.ACCEPT_FAILED if self.decision.ticket is None:
+                self._answer(option, ticket=self.decision.candidates[0])
             case _:
                 self._answer(option)
 

@@ -14,6 +14,8 @@ _BY_REASON = {
     ("not-green", Action.FAST_FORWARD): words.FORWARD_UNTESTED,
     ("ff-refused", Action.FAST_FORWARD): words.FORWARD_AGAIN,
     ("history", Action.FOLLOW): words.FOLLOW_HISTORY,
+    ("worker-unknown", Action.YES): words.WORKER_GONE,
+    ("worker-unknown", Action.NO): words.WORKER_MAY_LIVE,
 }
 
 
@@ -34,15 +36,15 @@ def word_option(language: Language, snapshot: Snapshot, decision: Decision, opti
             name += Content.styled(f"  {language.say(words.RECOMMENDED)}", GOOD)
     if option.action in (Action.CHOOSE, Action.FREE_TEXT):
         return Choice(letter, name)
-    if option.action is Action.APPROVE and not snapshot.view.proposal:
-        refusal = language.say(words.NOTHING_TO_APPROVE)
-        return Choice(letter, name, Content(refusal), refusal)
     tickets = tickets_concerned(decision)
+    if option.action in (Action.ACCEPT_DONE, Action.ACCEPT_FAILED) and not tickets:
+        refusal = language.say(words.NOTHING_TO_ACCEPT)
+        return Choice(letter, name, Content(refusal), refusal)
     effect = language.say(
         _effect(snapshot, decision, option.action),
         ticket=tickets[0] if len(tickets) == 1 else language.say(words.A_TICKET),
         plan=snapshot.view.plan.id,
-        target=fact(decision, Label.TARGET) or language.say(words.THE_TARGET),
+        target=fact(decision, Label.TARGET).partition(" ")[0] or language.say(words.THE_TARGET),
     )
     return Choice(letter, name, cell(effect))
 
@@ -52,9 +54,8 @@ def _effect(snapshot: Snapshot, decision: Decision, action: Action) -> Phrase:
         return words.ACCEPT_AND_MERGE
     if action is Action.END_AND_RENEW and snapshot.policy.backend == "bat":
         return words.END_IN_BAT
-    if action in (Action.YES, Action.NO):
-        return words.YES_NO_EFFECTS[decision.kind, action]
-    return _BY_REASON.get((decision.reason, action)) or words.EFFECTS[action]
+    special = _BY_REASON.get((decision.reason, action)) or words.YES_NO_EFFECTS.get((decision.kind, action))
+    return special or words.EFFECTS[action]
 
 
 def _is_isolated(snapshot: Snapshot, ticket: str) -> bool:

@@ -15,7 +15,7 @@ _STYLES = {"+": GOOD, "-": BAD, "@": "$text-accent"}
 
 
 class DiffView(Reader):
-    KEYS = (Key("down", "step(1)", words.MOVE), Key("n", "jump", words.NEXT_FILE))
+    KEYS = (Key("down", "step(1)", words.SCROLL), Key("n", "jump", words.NEXT_FILE))
 
     def __init__(self, language: Language, desk: Desk, ticket: str) -> None:
         super().__init__(language, language.say(words.DIFF_TITLE, ticket=ticket), lambda: desk.diff(ticket))

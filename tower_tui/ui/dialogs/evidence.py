@@ -4,8 +4,9 @@ import re
 
 from textual.content import Content
 
-from tower_tui.rules.decisions import TABLE_REASONS, Action, Decision, Evidence, Label
+from tower_tui.rules.decisions import TABLE_REASONS, Decision, Evidence, Label
 from tower_tui.rules.view import PlanView
+from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.layout import BLANK, cell, facts, fit, hang, wrap
 from tower_tui.ui.dialogs.table_lines import proposal_lines, status_cell
 from tower_tui.ui.plain import plain
@@ -14,7 +15,7 @@ from tower_tui.ui.wording import Language
 from tower_tui.ui.wording.decisions import LABELS, decision_cause
 
 _SHA = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28,52}\b")
-_SHAS = frozenset({Label.COMMIT, Label.PARENTS, Label.HEAD, Label.VALIDATED})
+_SHAS = frozenset({Label.TARGET, Label.COMMIT, Label.PARENTS, Label.HEAD, Label.VALIDATED})
 _ALARMING = frozenset({Label.ERROR, Label.OUT_OF_SCOPE, Label.UNCOMMITTED, Label.VALIDATED})
 # These get the whole width, in this order, below the short facts.
 _QUOTED = (
@@ -27,44 +28,44 @@ _QUOTED = (
     Label.DIFFSTAT,
     Label.TESTS,
 )
-_LONG_OPTION = 120  # cells; a longer one may be cut short among the options
 
 
 def cause_lines(language: Language, decision: Decision, view: PlanView, width: int) -> list[Content]:
-    about = view.records.get(decision.ticket) if decision.ticket else view.plan
+    about = view.records.get(decision.ticket) if decision.ticket and decision.reason not in TABLE_REASONS else view.plan
     subject = cell(f"{about.id}  {about.title}" if about else decision.ticket or "", "bold")
-    return [fit(subject, width), *wrap(Content(decision_cause(language, decision)), width)]
+    lines = [fit(subject, width), *wrap(Content(decision_cause(language, decision)), width)]
+    if decision.reason != "out-of-scope" and (strays := fact(decision, Label.OUT_OF_SCOPE)):
+        # One yes covers every objection, so this one must not scroll out of sight.
+        lines.append(fit(cell(f"! {language.say(LABELS[Label.OUT_OF_SCOPE])}: {strays}", WARN), width))
+    return lines
 
 
 def evidence_lines(language: Language, decision: Decision, view: PlanView, width: int) -> list[Content]:
     texts: dict[Label, list[str]] = {}
-    for fact in decision.evidence:
-        if not _is_shown_elsewhere(fact, decision, view):
-            texts.setdefault(fact.label, []).append(fact.text.strip("\n"))
+    for each in decision.evidence:
+        if not _is_shown_elsewhere(each, decision, view):
+            texts.setdefault(each.label, []).append(each.text.strip("\n"))
     values = {label: _value(label, "\n".join(parts)) for label, parts in texts.items()}
     sections = [
         facts([(language.say(LABELS[label]), value) for label, value in values.items() if label not in _QUOTED], width),
         *(_quote(language.say(LABELS[label]), values[label], width) for label in _QUOTED if label in values),
-        *(
-            _quote(option.letter.lower(), plain(option.text), width)
-            for option in decision.options
-            if option.action is Action.CHOOSE and cell(option.text).cell_length > _LONG_OPTION
-        ),
         proposal_lines(language, view, width) if decision.reason in TABLE_REASONS else [],
     ]
     return [line for section in sections if section for line in (BLANK, *section)]
 
 
-def _is_shown_elsewhere(fact: Evidence, decision: Decision, view: PlanView) -> bool:
-    if fact.label is Label.RECOMMENDED:
-        return decision.option(fact.text) is not None
-    return fact.label is Label.UNLISTED and decision.reason in TABLE_REASONS and bool(view.unlisted)
+def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) -> bool:
+    if evidence.label is Label.RECOMMENDED:
+        return decision.option(evidence.text) is not None
+    return evidence.label is Label.UNLISTED and decision.reason in TABLE_REASONS and bool(view.unlisted)
 
 
 def _value(label: Label, text: str) -> Content:
     if label is Label.STATUS:
         return status_cell(text)
-    value = plain(_SHA.sub(r"\1", text) if label in _SHAS else text, WARN if label in _ALARMING else "")
+    value = plain(
+        _SHA.sub(r"\1", text).replace("\n", " ") if label in _SHAS else text, WARN if label in _ALARMING else ""
+    )
     if label is Label.DIFFSTAT:
         return value.highlight_regex(r"(?m)(?<= )\++(?=-*$)", style=GOOD).highlight_regex(
             r"(?m)(?<=[ +])-+$", style=BAD

@@ -23,7 +23,7 @@ def cell(text: str, style: str = "") -> Content:
 
 
 def fit(content: Content, width: int) -> Content:
-    return content.truncate(width, ellipsis=True, pad=True) if width > 0 else BLANK
+    return content.truncate(width, ellipsis=content.cell_length > width, pad=True) if width > 0 else BLANK
 
 
 def wrap(content: Content, width: int) -> list[Content]:

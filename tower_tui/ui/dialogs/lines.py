@@ -71,9 +71,9 @@ class Picker(Page):
         pass
 
     class Clicked(Message):
-        def __init__(self, again: bool) -> None:
+        def __init__(self, double: bool) -> None:
             super().__init__()
-            self.again = again  # the cursor was on the item already
+            self.double = double
 
     def __init__(self, lay_out: Callable[[int], Sequence[Content]], id: str, cursor: int | None = None) -> None:
         super().__init__(lambda width: lay_out(width - CURSOR_WIDTH), id)
@@ -111,6 +111,6 @@ class Picker(Page):
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         for index, lines in enumerate(self.items):
-            if offset is not None and offset.y + self.scroll_offset.y in lines:
-                self.post_message(self.Clicked(again=index == self.cursor))
+            if event.button == 1 and offset is not None and offset.y + self.scroll_offset.y in lines:
                 self.point_at(index)
+                self.post_message(self.Clicked(double=event.chain > 1))

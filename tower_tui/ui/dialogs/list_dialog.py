@@ -10,7 +10,8 @@ from textual.widgets import Input
 from tower_tui.ui.dialogs.base import Dialog, Key, Result
 from tower_tui.ui.dialogs.layout import cell, wrap
 from tower_tui.ui.dialogs.lines import Drawn, Picker
-from tower_tui.ui.themes import MUTED
+from tower_tui.ui.plain import plain
+from tower_tui.ui.themes import BAD, MUTED
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 
@@ -34,7 +35,7 @@ class ListDialog(Dialog[Result]):
             self.open(self.body.selected)
 
     def click_opens(self, event: Picker.Clicked) -> bool:
-        return True
+        return not event.double
 
     def on_picker_clicked(self, event: Picker.Clicked) -> None:
         if self.click_opens(event):
@@ -62,6 +63,7 @@ class FilteredList(ListDialog[Result], Generic[Item, Result]):
     def __init__(self, language: Language, title: str) -> None:
         super().__init__(language, title)
         self._all: Sequence[Item] | None = None
+        self._until_filled = cell(self.say(words.LOADING), MUTED)
         self.shown: Sequence[Item] = ()
         self._filter = Input(select_on_focus=False)
         self._filter.border_title = cell(self.say(words.FILTER))
@@ -84,21 +86,23 @@ class FilteredList(ListDialog[Result], Generic[Item, Result]):
         self.on_input_changed()
 
     def failed(self, message: str) -> None:
-        super().failed(message)
         if self._all is None:
-            self.body.display = False
+            self._until_filled = plain(message, BAD)
+            self.redraw()
+        else:
+            super().failed(message)
 
     def lay_out(self, width: int) -> Sequence[Content]:
         shown = self.shown
         self.body.one_line_each(len(shown))
         if shown:
             return Drawn(len(shown), lambda index: self.draw(shown[index], width))
-        if self._all is not None and not self._all:
-            return self.when_empty(width)
-        return wrap(cell(self.say(words.NO_MATCH if self._all else words.LOADING), MUTED), width)
+        if self._all is None:
+            return wrap(self._until_filled, width)
+        return wrap(cell(self.say(words.NO_MATCH), MUTED), width) if self._all else self.when_empty(width)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action not in ("open", "filter") or bool(self._all)
+        return action == "escape" or bool(self._all)
 
     def on_input_changed(self) -> None:
         wanted = self._filter.value.casefold().split()

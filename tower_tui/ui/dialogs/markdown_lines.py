@@ -19,18 +19,17 @@ _NARROWEST = 12  # however deep a block is nested
 
 
 class MarkdownLines:
-    """`lines` is the result. `headings` maps each heading's line in the source to its line there."""
+    """`lines` is the result."""
 
     def __init__(self, text: str, width: int) -> None:
         self.lines: list[Content] = []
-        self.headings: dict[int, int] = {}
         self._width = width
         self._leads: list[tuple[Content, Content]] = []  # what each open block puts before its next line, and the rest
         self._spaced = True
         text = clean(text)
         if front := _FRONTMATTER.match(text):
             self._put(hang(_BAR, plain(front[1].rstrip(), MUTED), width, _BAR))
-            text = "\n" * front[0].count("\n") + text[front.end() :]
+            text = text[front.end() :]
         # With HTML off, `<ID>` and comments stay as text.
         tokens = iter(MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).parse(text))
         for token in tokens:
@@ -57,13 +56,11 @@ class MarkdownLines:
 
     def _heading(self, token: Token, title: Content) -> None:
         self._space()
-        if token.map:
-            self.headings[token.map[0]] = len(self.lines)
         if token.tag == "h2" and title.cell_length < self._room:
             self._put([heading(title.plain, self._room)])
         else:
             self._put(wrap(title.stylize_before(STRONG), self._room))
-        self._spaced = True
+        self._spaced = token.tag != "h1"
 
     def _block(self, token: Token) -> None:
         if token.nesting >= 0 and token.level == 0:

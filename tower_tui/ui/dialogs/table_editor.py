@@ -127,7 +127,7 @@ class TableEditor(ListDialog[SaveTable]):
         self._detail.redraw()
 
     def click_opens(self, event: Picker.Clicked) -> bool:
-        return event.again and not self._desk.read_only  # the first click is for the other keys to act on
+        return event.double and not self._desk.read_only  # one click selects a row, for the other keys to act on
 
     def _pick(self, title: str, likely: Iterable[str], then: Callable[[Record], None]) -> None:
         picker = TicketPicker(self.language, self._desk, title, rows_by_ticket(self._draft.rows), set(likely))

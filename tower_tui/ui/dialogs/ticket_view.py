@@ -10,20 +10,21 @@ from tower_tui.errors import TowerError
 from tower_tui.rules.records import Record
 from tower_tui.tower.snapshot import Desk
 from tower_tui.ui.dialogs.base import Key
-from tower_tui.ui.dialogs.layout import cell
+from tower_tui.ui.dialogs.layout import BLANK, cell
 from tower_tui.ui.dialogs.markdown_lines import MarkdownLines
 from tower_tui.ui.dialogs.reader import Document, Reader
 from tower_tui.ui.themes import WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 from tower_tui.workers.commands import find_program, split_command
-from tower_tui.workorders import document, field_edits
+from tower_tui.workorders.markdown import split_lines
+from tower_tui.workorders.report_area import mended_lines, report_heading
 
 _USUAL_EDITOR = "notepad" if sys.platform == "win32" else "vi"
 
 
 class TicketView(Reader):
-    KEYS = (Key("down", "step(1)", words.MOVE), Key("r", "report", words.REPORT), Key("e", "edit", words.EDIT_FILE))
+    KEYS = (Key("down", "step(1)", words.SCROLL), Key("r", "report", words.REPORT), Key("e", "edit", words.EDIT_FILE))
 
     def __init__(self, language: Language, desk: Desk, record: Record) -> None:
         super().__init__(language, f"{record.id} {record.title}", lambda: desk.read(record))
@@ -33,10 +34,15 @@ class TicketView(Reader):
 
     def typeset(self, text: str, width: int) -> Document:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        markdown = MarkdownLines(text, width)
-        report = field_edits.report_heading(document.Document(text))
-        found = report and markdown.headings.get(report.number)
-        return Document(markdown.lines, () if found is None else (found,))
+        heading = report_heading(mended_lines(text))
+        if heading is None:
+            return Document(MarkdownLines(text, width).lines)
+        # Set apart, so that a fence left open in the instructions cannot swallow the report.
+        source = split_lines(text)
+        ticket, report = (
+            MarkdownLines("".join(part), width).lines for part in (source[: heading.number], source[heading.number :])
+        )
+        return Document([*ticket, BLANK, *report], (len(ticket) + 1,))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "edit" or not self._desk.read_only

@@ -18,7 +18,7 @@ from tower_tui.ui.panes.standings import duration
 from tower_tui.ui.themes import BAD, FAINT, GOOD, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import review as words
-from tower_tui.ui.wording.dialogs import MOVE
+from tower_tui.ui.wording.dialogs import SCROLL
 
 Mark = tuple[str, str]  # a character and its style
 
@@ -42,7 +42,7 @@ _TICK_EVERY = 14  # cells
 
 
 class Timeline(Dialog[None]):
-    KEYS = (Key("down", "step(1)", MOVE),)
+    KEYS = (Key("down", "step(1)", SCROLL),)
 
     def __init__(self, language: Language, snapshot: Snapshot, clock: Callable[[], float] = time.time) -> None:
         super().__init__(language, language.say(words.TIMELINE, plan=snapshot.view.plan.id))
@@ -113,9 +113,10 @@ class Timeline(Dialog[None]):
 
     def _bar(self, bar: Bar, widths: Sequence[int]) -> Content:
         marks = [((bar.began, bar.ended), _CRITICAL if bar.ticket in self._critical else _ATTEMPT)]
-        if bar.outcome not in FINISHED:
+        is_latest = bar is self._latest[bar.ticket]
+        if bar.running or (bar.outcome not in FINISHED and (bar.outcome or not is_latest)):
             marks.append(((bar.ended, bar.ended), _RUNNING if bar.running else _FAILED))
-        if (merged := self._times.merges.get(bar.ticket)) and bar is self._latest[bar.ticket]:
+        if (merged := self._times.merges.get(bar.ticket)) and is_latest:
             marks.append(((merged, merged), _MERGED))
         record = self._snapshot.view.records.get(bar.ticket)
         title = cell(record.title if record else "")

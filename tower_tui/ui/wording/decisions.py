@@ -167,6 +167,13 @@ WORDING: dict[tuple[str, str], tuple[Phrase, Phrase]] = {
             "Worker 很久沒有輸出，也沒有改動檔案。",
         ),
     ),
+    ("stalled", "turn-over"): (
+        Phrase("Worker stopped short", "Worker 中途停下"),
+        Phrase(
+            "The agent has ended its turn, and its ticket has no final status.",
+            "Agent 已結束這一輪，但工單沒有最終狀態。",
+        ),
+    ),
     ("question", "asked"): (
         Phrase("A worker asks", "Worker 提問"),
         Phrase(
@@ -211,7 +218,7 @@ WORDING: dict[tuple[str, str], tuple[Phrase, Phrase]] = {
         Phrase("What this row depends on is not finished yet.", "這一列的依賴還沒有完成。"),
     ),
     ("dispatch", "worker-unknown"): (
-        Phrase("Dispatch a second worker?", "要再派一個 Worker 嗎？"),
+        Phrase("Has its last worker ended?", "上一個 Worker 結束了嗎？"),
         Phrase(
             "Its last worker cannot be seen, and may still be at work. Make sure that it has ended.",
             "看不到上一個 Worker，它可能還在執行。請先確認它已經結束。",
@@ -228,7 +235,7 @@ LABELS = {
     Label.STATUS: Phrase("Ticket status", "工單狀態"),
     Label.CLAIMED: Phrase("Report says", "回報區寫的"),
     Label.CANDIDATES: Phrase("May mean", "可能是"),
-    Label.WORKER: Phrase("Last words", "Worker 的訊息"),
+    Label.WORKER: Phrase("Worker says", "Worker 的原話"),
     Label.ERROR: Phrase("Error", "錯誤"),
     Label.NOTES: Phrase("Worker's notes", "Worker 的說明"),
     Label.RENEWS: Phrase("Renews", "Renew 次數"),

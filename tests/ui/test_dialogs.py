@@ -1,0 +1,191 @@
+"""The pickers and the viewers, and what holds for every dialog."""
+
+import sys
+from contextlib import nullcontext
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+from textual.content import Content
+
+from tests.ui.dialog_host import EN, ZH, showing
+from tests.ui.fake_desk import HOSTILE, NOW, PLAN, FakeDesk, decision, happening, job, record, row, snapshot, with_rows
+from tower_tui.rules.decisions import Action, Label, Option
+from tower_tui.rules.events import RenewTicket
+from tower_tui.rules.happenings import What
+from tower_tui.rules.state import Mode
+from tower_tui.rules.view import Clue, ClueKind
+from tower_tui.tower.snapshot import PlanSummary
+from tower_tui.ui.dialogs.decision import DecisionDialog
+from tower_tui.ui.dialogs.decision_list import DecisionList
+from tower_tui.ui.dialogs.diff_view import DiffView
+from tower_tui.ui.dialogs.layout import wrap
+from tower_tui.ui.dialogs.markdown_lines import MarkdownLines
+from tower_tui.ui.dialogs.mode_picker import ModePicker
+from tower_tui.ui.dialogs.plan_picker import PlanPicker
+from tower_tui.ui.dialogs.renew import RenewDialog
+from tower_tui.ui.dialogs.table_editor import TableEditor
+from tower_tui.ui.dialogs.ticket_view import TicketView
+from tower_tui.ui.dialogs.timeline import Timeline
+from tower_tui.workers.commands import join_command
+
+TICKET = record("T0044", "Streaming")
+
+
+@given(st.text("ab 中文，。「」\n", max_size=80), st.integers(2, 20))
+def test_wrapping_keeps_every_character_within_the_width(text, width):
+    lines = wrap(Content(text), width)
+    assert all(line.cell_length <= width for line in lines)
+    assert "".join("".join(line.plain for line in lines).split()) == "".join(text.split())
+
+
+@given(st.lists(st.sampled_from([*"#>-*_`~|[]()!<&\\ \n\t中a", "\n\n", "1. ", "```", "|-|\n", "---\n", "<a:b>"])))
+def test_any_markdown_can_be_set(pieces):
+    assert all("\n" not in line.plain for line in MarkdownLines("".join(pieces), 30).lines)
+
+
+def test_markdown_keeps_all_its_text_and_its_links_do_nothing():
+    source = "---\nid: T1\n---\n1. see [it](http://x.test) <ID>\n\n| a | b |\n|-|-|\n| " + "很長" * 7 + "的字 | **z** |"
+    lines = MarkdownLines(source, 30).lines
+    text = " ".join(line.plain for line in lines)
+    assert all(part in text for part in ("id: T1", "1. see it (http://x.test) <ID>", "的字", "z"))
+    assert not any("link" in str(span.style) or "@" in str(span.style) for line in lines for span in line.spans)
+
+
+async def test_a_plan_is_confirmed_before_it_starts_and_its_mode_can_be_changed():
+    async with showing(lambda: PlanPicker(EN, FakeDesk())) as host:
+        assert host.text.index(PLAN) < host.text.index("PLAN-003") and "3/7" in host.line_with(PLAN)
+        await host.press("enter", "enter")
+        assert all(part in host.text for part in ("claude -p", "main", "T0046")) and host.results == []
+        await host.press("y", "enter")
+        await host.open(PlanPicker(EN, FakeDesk()))
+        await host.press("enter", "m", "enter", "d", "enter", "y", "enter")
+        assert host.results == [(PLAN, None), (PLAN, Mode.YOLO)]
+
+
+async def test_an_obstacle_stops_a_run_but_not_a_watcher():
+    desk = FakeDesk()
+    desk.obstacle = "No agent is installed."
+    async with showing(lambda: PlanPicker(EN, desk)) as host:
+        await host.press("enter", "y", "enter")
+        assert desk.obstacle in host.text and host.results == []
+        desk.read_only = True
+        await host.press("escape")
+        await host.click("PLAN-003")
+        assert host.results == [("PLAN-003", None)]
+
+
+async def test_with_no_plan_it_says_what_to_do_or_what_went_wrong():
+    desk = FakeDesk()
+    desk.summaries = []
+    async with showing(lambda: PlanPicker(EN, desk)) as host:
+        await host.press("enter")
+        assert "--from tasks.md" in host.text and "tower-tui demo" in host.text
+        desk.errors["plans"] = "The folder is gone."
+        await host.open(PlanPicker(EN, desk))
+        assert "The folder is gone." in host.text and "Reading" not in host.text
+
+
+async def test_a_mode_is_not_chosen_by_enter_alone():
+    async with showing(lambda: ModePicker(EN, Mode.ASK)) as host:
+        await host.press("enter", "up", "enter")
+        assert host.results == [Mode.YOLO]
+
+
+async def test_instructions_for_a_renew_survive_one_escape():
+    async with showing(lambda: RenewDialog(EN, TICKET)) as host:
+        await host.press("x", "ctrl+j", "y", "escape", "enter")
+        assert host.results == [RenewTicket("T0044", "x\ny")]
+
+
+async def test_the_list_of_decisions_marks_the_towers_own_and_keeps_its_cursor():
+    first, second = decision(), decision("failed", "failed", "T0045", id="2")
+    async with showing(lambda: DecisionList(EN, snapshot(first, second))) as host:
+        assert "★ tower" in host.line_with("Quote every field?") and "you" in host.line_with("→ Ignore")
+        await host.press("down")
+        await host.publish(snapshot(decision(id="0"), first, second))
+        await host.press("enter")
+        assert host.results == [second]
+
+
+async def test_a_long_ticket_can_be_read_at_its_report():
+    desk = FakeDesk()
+    desk.texts["T0044"] = "\ufeff# T0044\r\n" + f"- {'step ' * 40}\r\n" * 600 + "## 回報區\r\nAll **done**.\r\n"
+    async with showing(lambda: TicketView(EN, desk, TICKET)) as host:
+        assert "step" in host.text and "All done." not in host.text
+        await host.press("r")
+        assert "All done." in host.text
+
+
+async def test_the_editor_is_given_the_file_with_no_shell(tmp_path, monkeypatch):
+    file = tmp_path / "a $b; c.md"
+    desk = FakeDesk(root=tmp_path)
+    desk.read = lambda _: file.read_text(encoding="utf-8")
+    file.write_text("before", encoding="utf-8")
+    async with showing(lambda: TicketView(EN, desk, replace(TICKET, path=file.name))) as host:
+        monkeypatch.setattr(host, "suspend", nullcontext)
+        monkeypatch.setenv("VISUAL", "no-such-editor")
+        await host.press("e")
+        assert "no-such-editor" in host.text
+        script = "import sys, pathlib; pathlib.Path(sys.argv[1]).write_text('after')"
+        monkeypatch.setenv("VISUAL", join_command([sys.executable, "-c", script]))
+        await host.press("e")
+        assert "after" in host.text
+
+
+async def test_the_timeline_tells_its_bars_apart_without_colour():
+    async with showing(lambda: Timeline(EN, snapshot(), lambda: NOW)) as host:
+        assert "T0041 → T0042 → T0044" in host.text and "Waiting for you 5m03" in host.text
+        assert "■◆" in host.line_with("Export model") and "━▸" in host.line_with("Settings page")
+
+
+async def test_the_timeline_and_the_editor_reach_the_last_of_2000_rows():
+    rows = [row(n, f"T{n:04}", f"Step {n}", (n - 1,) if n > 1 else ()) for n in range(1, 2001)]
+    jobs = {each.ticket: job(each.ticket, (each.number, each.number + 1)) for each in rows}
+    base = with_rows(snapshot(), rows)
+    base = replace(base, state=replace(base.state, jobs=jobs))
+    async with showing() as host:
+        for dialog in (Timeline(EN, base, lambda: NOW), TableEditor(EN, FakeDesk(), base)):
+            await host.open(dialog)
+            await host.press("end")
+            assert "Step 2000" in host.text
+            await host.press("escape")
+
+
+def hostile_dialogs(language):
+    ticket = record("T0044", HOSTILE)
+    rows = [row(1, "T0044", HOSTILE, None, needs_cell=HOSTILE, clues=(Clue(ClueKind.HINT, "T0044", HOSTILE),))]
+    answered = happening(What.ANSWERED, 1, ticket="T0044", asked=HOSTILE, answer=HOSTILE, by="tower")
+    base = with_rows(snapshot(log=(answered,)), rows, proposal=tuple(rows), unlisted=(ticket,))
+    desk = FakeDesk(base)
+    desk.texts["T0044"] = desk.diff_text = desk.obstacle = HOSTILE
+    desk.summaries = [PlanSummary(record(PLAN, HOSTILE), 1, 2)]
+    evidence = dict.fromkeys(Label, HOSTILE)
+    question = decision("question", "asked", evidence=evidence)
+    question = replace(question, options=(Option("A", Action.CHOOSE, HOSTILE), Option("B", Action.FREE_TEXT)))
+    yield DecisionDialog(language, desk, base, question), ("b", "enter")
+    yield DecisionDialog(language, desk, base, decision("A", "placeholder", evidence={})), ()
+    yield DecisionDialog(language, desk, base, decision("E", "port", evidence=evidence)), ("end",)
+    yield TableEditor(language, desk, base), ("enter",)
+    yield TableEditor(language, desk, base), ("d",)
+    yield PlanPicker(language, desk), ("enter",)
+    yield DecisionList(language, base), ()
+    yield DiffView(language, desk, "T0044"), ()
+    yield TicketView(language, desk, ticket), ()
+    yield RenewDialog(language, ticket), ()
+    yield Timeline(language, base, lambda: NOW), ()
+
+
+@pytest.mark.parametrize(("language", "size"), [(EN, (80, 24)), (ZH, (140, 40))])
+async def test_markup_escapes_and_long_lines_stay_text_in_every_dialog(language, size):
+    async with showing(size=size) as host:
+        for dialog, keys in hostile_dialogs(language):
+            await host.open(dialog)
+            for pressed in ((), keys):
+                await host.press(*pressed)
+                assert "[bold red]甲" in host.text and "\x1b" not in host.text and "\x07" not in host.text
+                assert "esc" in host.text and {cell_len(line) for line in host.lines} == {size[0]}
+            while len(host.screen_stack) > 1:
+                await host.pop_screen()
