@@ -168,13 +168,14 @@ def test_closing_an_old_attempt_never_reaches_its_replacement(rig):
     assert rig.bat.calls(CLOSE) == [] and rig.sighting(new).presence is Presence.ALIVE
 
 
-def test_a_forced_close_is_repeated_until_the_tab_has_gone(rig):
+def test_a_forced_close_is_repeated_until_the_tab_has_gone_also_after_a_restart(rig):
     worker = rig.launch()
     tab = rig.bat.live_tab("T0001")
     tab.stays_open = True
     rig.backend.close(worker, delay=0, force=True)
     until(lambda: len(rig.bat.calls(CLOSE)) >= 2)
     assert rig.sighting(worker).presence is Presence.ALIVE
+    rig.connect().follow(worker)
     tab.stays_open = False
     rig.sees(worker, Presence.GONE)
 
@@ -193,9 +194,11 @@ def test_on_the_oldest_bat_only_a_forced_close_counts_a_worker_as_gone(april):
     assert april.sighting(worker).presence is Presence.UNKNOWN
     april.backend.close(worker, delay=0, force=True)
     assert april.sighting(worker).presence is Presence.GONE
+    april.connect().follow(worker)
+    assert april.sighting(worker).presence is Presence.GONE
 
 
-def test_a_bat_without_queries_is_asked_to_close_only_a_tickets_last_attempt(rig):
+def test_a_bat_without_queries_is_not_asked_to_close_a_ticket_that_has_another_worker(rig):
     rig.bat.lacks.add("terminal:whoami")
     old, new = rig.launch(), rig.launch(attempt=2)
     rig.backend.close(old, delay=0, force=True)

@@ -20,6 +20,7 @@ from tower_tui.workers.bat.output import Output
 from tower_tui.workers.bat.pace import Pace
 from tower_tui.workers.bat.protocol import CallFailed, Refused
 from tower_tui.workers.bat.questions import Questions
+from tower_tui.workers.bat.receipts import Receipt
 from tower_tui.workers.bat.tabs import Tabs, tab_id
 
 
@@ -41,7 +42,7 @@ class BatBackend:
         return cls(root, wake, mode, agent, Home.of(env), pace or Pace())
 
     def __init__(self, root: Path, wake: Wake, mode: str, agent: str | None, home: Home, pace: Pace) -> None:
-        self._wake, self._mode, self._agent = wake, mode, agent
+        self._root, self._wake, self._mode, self._agent = root, wake, mode, agent
         self._nudge, self._stopped = threading.Event(), False
         self._link = Link(home, pace, on_change=self._nudge.set)
         try:
@@ -86,6 +87,8 @@ class BatBackend:
     def close(self, worker: Worker, delay: float, force: bool) -> None:
         if tab_id(worker.attempt) not in self._tabs.workers():
             self._launcher.follow(worker)
+        if force:
+            Receipt(self._root, worker.attempt).note_dismissed()
         self._closer.close(worker, delay, force)
         self._nudge.set()
 
@@ -131,7 +134,7 @@ class BatBackend:
             self._declared = wanted
 
     def _poll(self) -> None:
-        tabs_open = self._tabs.any_open
+        tabs_open = self._tabs.not_gone()
         if tabs_open and self._features.queries:
             self._tabs.poll()
         if tabs_open or any(question.status == "pending" for question in self._questions.listed()):

@@ -53,10 +53,17 @@ class Closer:
         with suppress(CallFailed):
             self.pursue()
 
+    def resume(self, worker: Worker) -> None:
+        """Takes up a forced close from before the tower's restart, without waiting for BAT or the lock."""
+        if self._features.queries:
+            self._wishes.setdefault(tab_id(worker.attempt), _Wish(worker, delay=0, force=True))
+        else:
+            self._tabs.write_off(worker)
+
     def pursue(self) -> None:
         """Sends the requests that are due. Raises CallFailed."""
         with self._lock:
-            due = {key: wish for key, wish in self._wishes.items() if wish.due <= time.monotonic()}
+            due = {key: wish for key, wish in self._wishes.copy().items() if wish.due <= time.monotonic()}
             if not due:
                 return
             tickets = self._live_tickets()
@@ -64,7 +71,8 @@ class Closer:
                 if _is_only_tab(key, tickets):
                     self._request(wish.worker.ticket, wish.delay)
                 wish.due = time.monotonic() + self._link.pace.close_again
-                if not ((wish.force and key in tickets) or (key not in tickets and self._link.just_back)):
+                # A BAT that has just restarted may not list the tab yet.
+                if not (wish.force if key in tickets else self._link.just_back):
                     del self._wishes[key]
 
     def make_room(self, order: Order, full: bool = False) -> None:
@@ -101,8 +109,7 @@ class Closer:
 
     def _close_unseen(self, worker: Worker, delay: float, force: bool) -> None:
         """Without queries nothing shows that a tab has gone, so the word of whoever forces the close has to do."""
-        attempts = [known for known in self._tabs.workers().values() if known.ticket == worker.ticket]
-        if attempts[-1:] == [worker]:
+        if [other for other in self._tabs.not_gone() if other.ticket == worker.ticket] == [worker]:
             with suppress(CallFailed):
                 self._request(worker.ticket, delay)
         if force:

@@ -57,6 +57,8 @@ class Launcher:
             self._tabs.follow(worker)
         else:
             self._tabs.follow(worker, may_appear_until=sent_at + self._pace.worktree)
+        if receipt.dismissed:
+            self._closer.resume(worker)
 
     def _is_unsent(self, order: Order, receipt: Receipt) -> bool:
         """Whether it is certain that no earlier try opened a tab.
@@ -138,8 +140,7 @@ class Launcher:
                 f"BAT opened the tab of {order.worker.ticket} without a worktree, and its worker may be editing the "
                 "main checkout. Close that tab; then update BAT, or do not isolate the ticket."
             )
-        with suppress(OSError):  # without this note BAT is asked instead
-            receipt.note_opened()
+        receipt.note_opened()
 
     def _is_isolated(self, order: Order) -> bool:
         tab = {"terminalId": tab_id(order.worker.attempt)}

@@ -85,7 +85,7 @@ class Tabs:
         self._lock = threading.Lock()  # never held during a call
         self._open: dict[str, _Tab] = {}  # by tab id
         self._gone: dict[str, Sighting] = {}  # by attempt
-        self._workers: dict[str, Worker] = {}  # by tab id, in the order of following
+        self._workers: dict[str, Worker] = {}  # by tab id
 
     def follow(self, worker: Worker, presence: Presence = Presence.UNKNOWN, may_appear_until: float = 0) -> None:
         key = tab_id(worker.attempt)
@@ -104,9 +104,9 @@ class Tabs:
         with self._lock:
             return dict(self._workers)
 
-    @property
-    def any_open(self) -> bool:
-        return bool(self._open)
+    def not_gone(self) -> list[Worker]:
+        with self._lock:
+            return [tab.worker for tab in self._open.values()]
 
     def sightings(self) -> dict[str, Sighting]:
         with self._lock:
