@@ -237,3 +237,17 @@ def test_the_stand_in_helper_passes_messages_on_and_refuses_questions(yard):
     assert asked.returncode == 1 and "notify" not in asked.stderr
     tower.write_text("#!/bin/sh\nexit 2\n")
     assert helper("T0001 完成").returncode == 1
+
+
+@posix_only
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_an_agent_does_its_ticket_in_the_project_and_reaches_notify(yard, agent):
+    tower = yard.agents.bin / "tower-tui"
+    tower.write_text('#!/bin/sh\necho "$@"\n')
+    tower.chmod(0o755)
+    write(yard, {"_ct-workorders/T0001-work.md": "---\nstatus: PENDING\n---\n\n## 回報區\n"})
+    backend = yard.backend(agent=agent)
+    once_gone(backend, worker := yard.launch(backend))
+    assert backend.output(worker) == ["notify T0001 完成"]
+    assert "status: DONE" in yard.order().file.read_text(encoding="utf-8")
+    assert [(call["agent"], call["cwd"]) for call in yard.agents.calls()] == [(agent, str(yard.root))]
