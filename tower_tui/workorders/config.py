@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,12 +9,13 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from tower_tui.rules.prose import bare
 from tower_tui.workorders.files import CONFIG_FILE, FOLDER, Unreadable, read_text
 
 _SECTION = "control_tower"
 _DEEPEST = 32
 # `key：value` and `key:value`, as people type them, are no mapping to YAML.
-_LOOSE_KEY = re.compile(r"^([ \u3000]*+)([A-Za-z][\w-]*+) *+[:：][ \u3000]*", re.MULTILINE)
+_LOOSE_KEY = re.compile(r"(?<![^\r\n])([ \u3000]*+)([A-Za-z][\w-]*+) *+[:：][ \u3000]*")
 _BOOLEANS = {"true": "on", "yes": "on", "false": "off", "no": "off"}
 
 
@@ -49,13 +49,9 @@ class _Refused(Exception):
     """Its arguments are a line number and the cause."""
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip()
-
-
 def _choice(field: str, meanings: dict[str, object]) -> _Setting:
     def read(text: str) -> object:
-        word = _plain(text).lower()
+        word = bare(text).lower()
         return meanings.get(_BOOLEANS.get(word, word))
 
     return _Setting(field, f"one of {', '.join(meanings)}", read)
@@ -63,7 +59,7 @@ def _choice(field: str, meanings: dict[str, object]) -> _Setting:
 
 def _number(field: str, most: int) -> _Setting:
     def read(text: str) -> int | None:
-        digits = _plain(text)
+        digits = bare(text)
         return int(digits) if re.fullmatch("[0-9]{1,9}", digits) and int(digits) <= most else None
 
     return _Setting(field, f"a whole number from 0 to {most}", read)
@@ -72,7 +68,7 @@ def _number(field: str, most: int) -> _Setting:
 def _prefix(text: str) -> str | None:
     if text in ("null", "~"):
         return ""
-    letters = _plain(text).upper()
+    letters = bare(text).upper()
     return letters if re.fullmatch("(?:[A-Z]{2,4})?", letters) else None
 
 
@@ -167,7 +163,7 @@ def _written(text: str) -> Iterator[_Written]:
 
 def _events(text: str) -> Iterator[Any]:
     try:
-        yield from yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        yield from yaml.parse(text, yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
         raise _Refused(
             error.problem_mark.line + 1 if error.problem_mark else 1, f"bad YAML ({error.problem})"

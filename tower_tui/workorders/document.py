@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tower_tui.workorders.markdown import Line, scan, split_lines
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})\s*")
 
 
@@ -33,8 +32,11 @@ def is_rule(line: Line) -> bool:
 class Document:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.lines = list(scan(text))
+        self.lines = self.scan(text)
         self.headings = [line for line in self.lines if line.level]
+
+    def scan(self, text: str) -> list[Line]:
+        return list(scan(text))
 
     def heading(self, wanted: Callable[[Line], object]) -> Line | None:
         return next(filter(wanted, self.headings), None)
@@ -57,10 +59,8 @@ class Document:
         return insert(at, [*above, *lines, *below])
 
     def with_changes(self, *splices: Splice) -> str:
-        """The text after `splices`, which must not overlap. A line that is rewritten keeps its end."""
+        """Splices must not overlap. A rewritten line keeps its line end, and a new one gets that of the line above."""
         raw = split_lines(self.text)
-        first_end = _LINE_END.search(self.text)
-        usual = first_end[0] if first_end else "\n"
         pieces: list[str] = []
         done = 0
         for start, stop, lines in sorted(splices, key=lambda splice: splice[:2]):
@@ -68,22 +68,26 @@ class Document:
             done = stop
             if start == len(raw) and lines:
                 lines = [*self._closing_fence(), *lines]
-            ends = [line[len(line.rstrip("\r\n")) :] for line in raw[start:stop]]
+            nearby = [*reversed(raw[max(start - 2, 0) : stop]), *raw[:1]]
+            usual = next(filter(None, map(_line_end, nearby)), "\n")
+            ends = [_line_end(line) for line in raw[start:stop]]
             ends += [usual] * (len(lines) - len(ends))
             for line, end in zip(lines, ends, strict=False):
-                if pieces and not pieces[-1].endswith(("\r", "\n")):
+                if pieces and not _line_end(pieces[-1]):
                     pieces.append(usual)
                 pieces.append(line + end)
         return "".join(pieces + raw[done:])
 
+    def ends_in_fence(self, more: str = "") -> bool:
+        return bool(self.lines) and self.lines[-1].fenced and self.scan(f"{self.text}\n{more}\n.")[-1].fenced
+
     def _closing_fence(self) -> list[str]:
         """What closes a fence that its writer left open, and that would swallow anything added at the end."""
-        if not (self.lines and self.lines[-1].fenced and ends_in_fence(self.text)):
+        if not self.ends_in_fence():
             return []
         longest = (max(re.findall(f"{mark}+", self.text), key=len, default="") for mark in "`~")
-        return [fence for fence in longest if not ends_in_fence(f"{self.text}\n{fence}")][:1]
+        return [fence for fence in longest if not self.ends_in_fence(fence)][:1]
 
 
-def ends_in_fence(text: str) -> bool:
-    *_, probe = scan(f"{text}\n.")
-    return probe.fenced
+def _line_end(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]

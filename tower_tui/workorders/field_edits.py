@@ -1,84 +1,124 @@
-"""Setting one field of a record, in its frontmatter or in the metadata of its body."""
+"""Setting one field of a record, in its frontmatter or in the metadata of its body: wherever it is read from."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from itertools import takewhile
+from typing import NamedTuple
 
+from tower_tui.errors import TowerError
+from tower_tui.workorders import frontmatter
 from tower_tui.workorders.document import Document, insert, replace
-from tower_tui.workorders.literal import yaml_text
-from tower_tui.workorders.markdown import Line
+from tower_tui.workorders.literal import yaml_scalar
+from tower_tui.workorders.markdown import Line, caption, split_lines
+from tower_tui.workorders.metadata import labelled, read_fields
+from tower_tui.workorders.report_area import is_report_heading, mended_lines
 
-_PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z][A-Za-z0-9_-]*")
-_COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'|(?:\S|\s++(?!#))*+)(\s++#.*)""")
-_REPORT = re.compile(r"\W*(?:工單)?回報區(?!要求|填寫)|\W*執行回報")
-
-
-def _frontmatter_end(document: Document) -> int:
-    if not document.lines or document.lines[0].text.rstrip() != "---":
-        return 0
-    return next((line.number for line in document.lines[1:] if line.text.rstrip() in ("---", "...")), 0)
+_COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'|(?!["'])(?:\S|\s++(?!#))*+)(\s++#.*)""")
+_IN_CELL = re.compile(r"\s*+[|｜][^|｜]*+[|｜] ?\s*+([^|｜]*)")
+_AFTER_COLON = re.compile(r"[^:：]*+[:：](?:\*\*(?!\S))?\s*+(.*)")
+_WHOLE_LINE = re.compile(r"\s*+(?:[-*+]\s++)?(.*)")
 
 
-def report_heading(document: Document) -> Line | None:
-    return document.heading(lambda line: _REPORT.match(line.title))
+class RecordText(Document):
+    """A ticket or PLAN, divided as the reader divides it. Its frontmatter counts as fenced: that is no Markdown."""
+
+    def __init__(self, text: str) -> None:
+        self.frontmatter, body = frontmatter.split(text)
+        self._head = [line.rstrip("\r\n") for line in split_lines(text.removesuffix(body))]
+        self.body_start = len(self._head)
+        super().__init__(text)
+
+    def scan(self, text: str) -> list[Line]:
+        head = [Line(number, line, fenced=True) for number, line in enumerate(self._head)]
+        body = mended_lines("".join(split_lines(text)[len(head) :]))
+        return head + [line._replace(number=len(head) + line.number) for line in body]
+
+    def key(self, name: str) -> str:
+        return next(iter(self.frontmatter.get(name, ())), "")
 
 
-def has_frontmatter(text: str) -> bool:
-    return _frontmatter_end(Document(text)) > 0
+class Place(NamedTuple):
+    """Where a label's value stands."""
+
+    line: Line
+    start: int
+    stop: int
+
+    @property
+    def value(self) -> str:
+        return self.line.text[self.start : self.stop]
 
 
-def set_field(text: str, key: str, value: str | int, *, add: bool = True) -> str:
+def set_field(text: str, key: str, value: str | int) -> str:
     """Sets a top-level key of the frontmatter, keeping its comment. A text with no frontmatter is left alone."""
-    document = Document(text)
-    end = _frontmatter_end(document)
-    scalar = str(value) if isinstance(value, int) or _PLAIN.fullmatch(value) else yaml_text(value)
-    form = re.compile(rf"""(["']?{re.escape(key)}["']?)\s*+[:：]""", re.IGNORECASE)
+    record = RecordText(text)
+    if not record.body_start:
+        return text
+    lines = record.lines[: record.body_start - 1]
+    form = re.compile(rf"""(["']?{re.escape(key)}["']?)\s*+[:：]\s*+(.*)""", re.IGNORECASE)
     splices = []
-    for line in document.lines[1:end]:
-        if found := form.match(line.text):
-            comment = _COMMENT.match(line.text[found.end() :].lstrip())
-            splices.append(replace(line.number, f"{found[1]}: {scalar}{comment[1] if comment else ''}"))
-            splices += (replace(more.number) for more in _continuation(document.lines[line.number + 1 : end]))
-    if end and add and not splices:
-        splices.append(insert(end, [f"{key}: {scalar}"]))
-    return document.with_changes(*splices)
-
-
-def _continuation(lines: list[Line]) -> list[Line]:
-    """The further lines of a value that takes several."""
-    found = []
     for line in lines:
-        if line.text.strip() and not line.text.lstrip().startswith("#"):
-            if not line.text.startswith((" ", "\t", "- ")):
-                break
-            found.append(line)
-    return found
-
-
-def find_label(document: Document, label: str) -> tuple[Line, int, int] | None:
-    report = report_heading(document)
-    name = re.escape(label).replace(r"\ ", r"\s*")
-    form = re.compile(
-        rf"\s*+(?:[-*+]\s++)?\**{name}\**\s*+[:：](?:\*\*(?=\s))?\s*+()(.*)|\s*+\|\s*+\**{name}\**\s*+\|\s*+()([^|]*)"
-    )
-    under = False
-    for line in document.lines[_frontmatter_end(document) : report.number if report else None]:
-        if line.fenced or not line.text.strip():
-            continue
         if found := form.match(line.text):
-            start = found.start(found.lastindex or 0)
-            return line, start, start + len(found[found.lastindex or 0].rstrip())
-        if under and not line.level:
-            return line, 0, len(line.text.rstrip())
-        under = line.title == label
+            comment = _COMMENT.match(found[2])
+            splices.append(replace(line.number, f"{found[1]}: {yaml_scalar(value)}{comment[1] if comment else ''}"))
+            splices += (replace(more.number) for more in _continuation(lines, line.number + 1))
+    changed = record.with_changes(*splices or [insert(len(lines), [f"{key}: {yaml_scalar(value)}"])])
+    try:
+        frontmatter.split(changed)
+    except frontmatter.BadFrontmatter as error:
+        raise TowerError(f"`{key}` cannot be set; start each key of the frontmatter on its own line") from error
+    return changed
+
+
+def _continuation(lines: list[Line], start: int) -> list[Line]:
+    """The further lines of a value that takes several."""
+    following = (lines[number] for number in range(start, len(lines)))
+    written = (line for line in following if line.text.strip() and not line.text.lstrip().startswith("#"))
+    return list(takewhile(lambda line: line.text.startswith((" ", "\t", "- ")), written))
+
+
+def find_label(record: RecordText, labels: Collection[str]) -> Place | None:
+    """`labels` are spellings of one label, in lower case and without spaces."""
+    above_report = takewhile(lambda line: not is_report_heading(line), record.lines)
+    lines = [line for line in above_report if line.text.strip() and not line.fenced]
+    read = next(((name, values) for name, values in read_fields(lines).items() if name in labels), None)
+    if read is None:
+        return None
+    name, values = read
+    for index, line in enumerate(lines):
+        own = _own_values(line, name, labels)
+        if own is None:
+            continue
+        if values and not own:
+            below = lines[index + 1 : index + 2]
+            if (
+                below
+                and values[0].strip() in below[0].text
+                and not (line.level and _own_values(below[0], name, labels))
+            ):
+                return _place(below[0], _WHOLE_LINE)
+        elif own == values[:1] and (place := _place(line, _IN_CELL) or _place(line, _AFTER_COLON)):
+            return place
     return None
 
 
-def set_label(text: str, label: str, change: Callable[[str], str]) -> str:
+def _own_values(line: Line, name: str, labels: Collection[str]) -> list[str] | None:
+    """What the line itself gives for the label, or None if it does not have the label."""
+    if line.level:
+        label, _, value = (part.strip() for part in caption(line).casefold().partition(":"))
+        return ([value] if value else []) if label in labels else None
+    return dict(labelled([line])).get(name)
+
+
+def _place(line: Line, form: re.Pattern[str]) -> Place | None:
+    found = form.match(line.text)
+    return Place(line, found.start(1), found.start(1) + len(found[1].rstrip())) if found else None
+
+
+def set_label(text: str, labels: Collection[str], change: Callable[[str], str]) -> str:
     """Changes the value of a label of the body's metadata, if it has that label."""
-    document = Document(text)
-    if not (found := find_label(document, label)):
+    record = RecordText(text)
+    if not (place := find_label(record, labels)):
         return text
-    line, start, stop = found
-    return document.with_changes(
-        replace(line.number, line.text[:start] + change(line.text[start:stop]) + line.text[stop:])
-    )
+    old = place.line.text
+    return record.with_changes(replace(place.line.number, old[: place.start] + change(place.value) + old[place.stop :]))

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from datetime import datetime
 from typing import NamedTuple
 
 from tower_tui.workorders.document import Document, Splice, insert, is_rule, replace
-from tower_tui.workorders.literal import one_line, timestamp
+from tower_tui.workorders.literal import is_time, one_line, timestamp
 from tower_tui.workorders.markdown import Line, scan
 
 EMPTY_STATE = "# 塔台狀態快照 _tower-state.md\n"
@@ -51,9 +50,8 @@ def entries(text: str) -> list[Entry]:
             counting = any(_COUNTER_HEADING.match(heading.title) for heading in above)
         elif section_level and line.text == _COUNTERS_END:
             counting = False
-        elif section_level and (entry := _bullet(line)):
-            if _EVENT.match(entry) or not (counting or _NO_EVENT.match(entry)):
-                found.append(Entry(entry, live))
+        elif section_level and (entry := _bullet(line)) and _is_event(entry, counting):
+            found.append(Entry(entry, live))
     return found
 
 
@@ -100,6 +98,10 @@ def _is_past(title: str) -> bool:
     return not _CURRENT.match(title) and _PAST.search(title) is not None
 
 
+def _is_event(bullet: str, among_counters: bool) -> bool:
+    return bool(_EVENT.match(bullet)) or not (among_counters or _NO_EVENT.match(bullet))
+
+
 def _bullet(line: Line) -> str:
     bullet = None if line.fenced else _BULLET.match(line.text)
     return bullet[1].rstrip() if bullet else ""
@@ -116,10 +118,7 @@ def _sections(document: Document) -> list[Line]:
 def _our_heading(document: Document, name: str, began: float) -> Line | None:
     def is_ours(heading: Line) -> bool:
         ours = _OUR_HEADING.match(heading.title)
-        try:
-            return bool(ours and ours[1] == name and datetime.fromisoformat(ours[2]).timestamp() == int(began))
-        except ValueError:
-            return False
+        return ours is not None and ours[1] == name and is_time(ours[2], began)
 
     return document.heading(is_ours)
 
@@ -151,7 +150,7 @@ def _fill(document: Document, session: Line, stop: int, wanted: list[str]) -> It
 
 def _counter_lines(document: Document, block: Line) -> list[Line]:
     """Our counters and the line that ends them. An entry that somebody put among them is not ours."""
-    found = []
+    found: list[Line] = []
     for line in document.lines[block.number + 1 : document.end_of(block)]:
         if line.text == _COUNTERS_END:
             return [*found, line]

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from textwrap import dedent
 from typing import NamedTuple
 
-from tower_tui.workorders.document import ends_in_fence
-from tower_tui.workorders.markdown import Line, scan
+from tower_tui.workorders.document import Document
+from tower_tui.workorders.markdown import Line
 from tower_tui.workorders.task_table import read_tables, split_tables
 from tower_tui.workorders.tasks import Problems, Task, in_order
 
 _ITEM = re.compile(
-    r"(\s*+)(?:[-*+](?:\s|$)|[-－](?![-－0-9>])|[•・●＊]|[(（]?\d{1,6}(?:[)）、]|[.．](?!\d))|(?=[\[［][ xX][\]］]))\s*(.*)"
+    r"(\s*+)(?:[-*+](?:\s|$)|[-－](?![-－0-9>])|[•・●＊]"
+    r"|[(（]?\d{1,6}(?:[)）、]|[.．](?!\d))|(?=[\[［][ xX][\]］]))\s*(.*)"
 )
 _BOX = re.compile(r"[\[［]\s?([xXｘＸ✓✔vV]|[-~/>]|)\s?[\]］](?!\()\s*(.*)")
 _RULE = re.compile(r"\s*(?:[-*_=]\s*){3,}+")
@@ -47,7 +48,8 @@ def parse_tasks(text: str, name: str) -> TaskList:
 
 def _visible(text: str, problems: Problems) -> Iterator[Line]:
     """The lines less frontmatter and commented-out blocks, whose bullets are no tasks."""
-    lines = list(scan(text))
+    document = Document(text)
+    lines = list(document.lines)
     if len(lines) > 1 and lines[0].text.strip() == "---" and re.match(r"[\w-]+:", lines[1].text):
         del lines[: next((line.number + 1 for line in lines[1:] if line.text.strip() == "---"), 0)]
     comment = fence = 0
@@ -61,7 +63,7 @@ def _visible(text: str, problems: Problems) -> Iterator[Line]:
         fence = (fence or line.number + 1) if line.fenced else 0
     if comment:
         problems.add(comment, "this comment is never closed; end it with `-->`")
-    if fence and ends_in_fence(text):
+    if fence and document.ends_in_fence():
         problems.add(fence, "this code fence is never closed, and would hide the tasks below it; close it")
 
 

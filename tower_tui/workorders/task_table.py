@@ -1,7 +1,6 @@
 """Reads tasks from Markdown tables, which may also give their dependencies and files."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -10,9 +9,11 @@ from itertools import groupby
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from tower_tui.rules.ids import RECORD
+from tower_tui.rules.ids import PLAN, TICKET
+from tower_tui.rules.needs import MAX_ROWS
+from tower_tui.rules.prose import bare, says_nothing, without_remarks
 from tower_tui.workorders.markdown import Line, cells
-from tower_tui.workorders.tasks import MAX_TASKS, Problems, Task, in_order
+from tower_tui.workorders.tasks import Problems, Task, in_order
 
 _COLUMNS = {
     "label": r"#|no\.?|n|id|num(?:ber)?|step|[編编序][號号]|項次|步驟",
@@ -24,7 +25,6 @@ _COLUMNS = {
     "files": r"(?:affect(?:s|ed))?(?:files?|paths?)|(?:影[響响]|相關|修改)?(?:檔案|文件)|路徑|影響範圍",
     "status": r"status|state|done|[狀状][態态]|完成",
 }
-_NOTHING = re.compile(r"[-—–_/]*|none|n/?a|no|nothing|[無无]|[獨独]立|沒有")
 _DONE = re.compile(r"\W*(?:done|fixed|completed?|finished|yes|已?完成|是)\W*|\[?[xv✓✔✅☑]\ufe0f?\]?")
 _OPEN = re.compile(r"\W*(?:pending|todo|open|new|no|notstarted|待[辦處]理?|未(?:完成|開始)|否)?\W*")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
@@ -42,7 +42,7 @@ def split_tables(lines: list[Line]) -> tuple[list[list[Line]], list[Line]]:
     tables: list[list[Line]] = []
     others: list[Line] = []
     parted = True  # from the last table, by more than blank lines
-    for piped, group in groupby(lines, lambda line: not (line.fenced or line.level) and _has_border(line.text)):
+    for piped, group in groupby(lines, _has_cells):
         run = list(group)
         framed = run[0].text.lstrip().startswith(("|", "｜"))
         headed = any(_is_filler(line) and line.text.strip("|｜ ") for line in run[1:2])
@@ -75,8 +75,8 @@ def read_tables(tables: list[list[Line]], problems: Problems) -> list[Task]:
     return tasks
 
 
-def _has_border(text: str) -> bool:
-    return "|" in text or "｜" in text
+def _has_cells(line: Line) -> bool:
+    return not (line.fenced or line.level) and ("|" in line.text or "｜" in line.text)
 
 
 def _is_filler(line: Line) -> bool:
@@ -84,7 +84,7 @@ def _is_filler(line: Line) -> bool:
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().strip("*` ")
+    return bare(text).lower()
 
 
 def _key(text: str) -> str:
@@ -92,7 +92,7 @@ def _key(text: str) -> str:
 
 
 def _columns(header: list[str]) -> dict[str, int]:
-    names = [re.sub(r"\([^()]*\)|-", "", _key(cell)) for cell in header]
+    names = [_key(without_remarks(cell)).replace("-", "") for cell in header]
     found = {key: [n for n, name in enumerate(names) if re.fullmatch(form, name)] for key, form in _COLUMNS.items()}
     # In `| 工單 | 標題 |` the first numbers the rows; in `| # | Description |` the description is the title.
     if len(found["title"]) > 1 and not found["label"] and names[0] in ("工單", "ticket", "task", "item"):
@@ -103,7 +103,7 @@ def _columns(header: list[str]) -> dict[str, int]:
 
 
 def _rows(table: list[Line], problems: Problems) -> Iterator[_Row]:
-    filled = [line for line in table if not _is_filler(line)][: MAX_TASKS + 3]
+    filled = [line for line in table if not _is_filler(line)][: MAX_ROWS + 3]
     while len(filled) > 1 and sum(map(bool, cells(filled[0].text))) == 1 < len(cells(filled[1].text)):
         del filled[0]  # a title above the header
     header = cells(filled[0].text) if filled else []
@@ -134,12 +134,12 @@ def _task(row: _Row, problems: Problems) -> Task:
 
 
 def _files(row: _Row, problems: Problems) -> tuple[str, ...]:
-    paths = []
+    paths: list[str] = []
     for part in re.split(r"[,，、;；`]", _BREAK.sub(",", row.cells.get("files", ""))):
         words = part.replace("\\", "/").split()
         apart = all(re.search(r"\.\w+$|[/*]$", word) for word in words)  # else it is one name with spaces
         paths += words if apart else [" ".join(words)]
-    paths = [path.removeprefix("./") for path in paths if not _NOTHING.fullmatch(_key(path))]
+    paths = [path.removeprefix("./") for path in paths if not says_nothing(path)]
     for path in paths:
         if PureWindowsPath(path).anchor or ".." in path.split("/"):
             problems.add(row.line, f"`{path[:80]}` is not inside the project; write it relative to the project's root")
@@ -166,10 +166,10 @@ def _label(text: str) -> str:
 def _needs(row: _Row, places: Mapping[str, int], problems: Problems) -> tuple[int | str, ...]:
     cell = _folded(_BREAK.sub(",", row.cells.get("needs", "")))
     needs: list[int | str] = []
-    for part in [cell] if _key(cell) in places else re.split("[,、;]", re.sub(r"\([^()]*\)", "", cell)):
+    for part in [cell] if _key(cell) in places else re.split("[,、;]", without_remarks(cell)):
         if _key(part) in places:
             needs.append(places[_key(part)])
-        elif not _NOTHING.fullmatch(_key(part)):
+        elif not says_nothing(part):
             words = re.sub(r" ?[-~–] ?", "-", " ".join(_ROW_WORD.sub(" ", part).split()))
             named = [_named(word, places) for word in dict.fromkeys(re.findall(r"[^\s+/&]+", words))]
             if not named or not all(named):
@@ -185,4 +185,4 @@ def _named(word: str, places: Mapping[str, int]) -> list[int | str]:
     first, last = (places.get(_label(end), 0) for end in word.partition("-")[::2])
     if 0 < first <= last:
         return list(range(first, last + 1))
-    return [word.upper()] if re.fullmatch(RECORD, word.upper()) else []
+    return [word.upper()] if re.fullmatch(f"{TICKET}|{PLAN}", word.upper()) else []

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tower_tui.errors import TowerError
+from tower_tui.rules.needs import MAX_ROWS
 from tower_tui.workorders.literal import one_line
 
-MAX_TASKS = 2000
 _SHOWN = 10
 
 
@@ -44,8 +44,8 @@ class Problems:
         self._found.append((line, problem))
 
     def check_count(self, lines: Sequence[int]) -> None:
-        if len(lines) > MAX_TASKS:
-            self.add(lines[MAX_TASKS], f"over the limit of {MAX_TASKS:,} tasks; split the list into several PLANs")
+        if len(lines) > MAX_ROWS:
+            self.add(lines[MAX_ROWS], f"over the limit of {MAX_ROWS:,} tasks; split the list into several PLANs")
             self.raise_any()
 
     def check_title(self, task: Task) -> None:

@@ -1,0 +1,66 @@
+"""The next free numbers of tickets and PLANs, and the state file's count of the highest in use."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+
+from tower_tui.rules.ids import Kind, kind_of
+from tower_tui.workorders.config import read_config
+from tower_tui.workorders.document import Document, replace
+from tower_tui.workorders.editing import edit
+from tower_tui.workorders.files import FOLDER, STATE_FILE, read_text
+
+_LABELS = {Kind.TICKET: "工單", Kind.PLAN: "PLAN"}
+_NUMBER = re.compile(r"(?:(?:[A-Z]{2,4}-)?T|PLAN-)([0-9]{1,9})")
+
+
+def free_ids(root: Path, kind: Kind, existing: Iterable[str]) -> Iterator[str]:
+    """From the state file's count upwards, past each number in use under any prefix.
+
+    The count comes first because projects keep side tickets such as T9002 far above their sequence.
+    """
+    taken = {_number(record) for record in existing if kind_of(record) is kind}
+    state = root / FOLDER / STATE_FILE
+    counter = _counter(Document(read_text(state)), kind) if state.exists() else None
+    highest = (counter and _number(counter[1][2])) or max(taken, default=0)
+    prefix = read_config(root).prefix
+    form = "PLAN-{:03}" if kind is Kind.PLAN else f"{prefix}{'-' if prefix else ''}T{{:04}}"
+    return (form.format(number) for number in count(highest + 1) if number not in taken)
+
+
+def record_use(root: Path, *new_ids: str) -> None:
+    """Raises the state file's counts, where it has them, so that another tower does not take the same numbers."""
+
+    def raise_counts(text: str) -> str:
+        for new_id in new_ids:
+            document = Document(text)
+            counter = _counter(document, kind_of(new_id))
+            if counter and _number(counter[1][2]) < _number(new_id):
+                line, row = counter
+                text = document.with_changes(replace(line, row[1] + new_id + row.string[row.end() :]))
+        return text
+
+    state = root / FOLDER / STATE_FILE
+    if state.exists():
+        edit(state, raise_counts)
+
+
+def _number(record_id: str) -> int:
+    found = _NUMBER.match(record_id)
+    return int(found[1]) if found else 0
+
+
+def _counter(document: Document, kind: Kind) -> tuple[int, re.Match[str]] | None:
+    """The line that holds the count, and a match of its lead and its value."""
+    label = _LABELS[kind]
+    form = re.compile(
+        rf"([-*|｜\s]*+{label}\s*+(?:最大編號)?[*\s]*+[|｜:：][*`\s]*+)({_NUMBER.pattern}|無|[-—](?![-—]))",
+        re.IGNORECASE,
+    )
+    section = document.heading(lambda line: "編號追蹤" in line.title)
+    tracked = document.lines[section.number : document.end_of(section)] if section else []
+    for line in [*tracked, *(line for line in document.lines if "最大編號" in line.text)]:
+        if not line.fenced and (row := form.match(line.text)):
+            return line.number, row
+    return None
