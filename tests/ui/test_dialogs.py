@@ -51,6 +51,7 @@ def test_markdown_keeps_all_its_text_and_its_links_do_nothing():
     lines = MarkdownLines(source, 30).lines
     text = " ".join(line.plain for line in lines)
     assert all(part in text for part in ("id: T1", "1. see it (http://x.test) <ID>", "的字", "z"))
+    assert all(line.cell_length == cell_len(line.plain) <= 30 for line in lines)
     assert not any("link" in str(span.style) or "@" in str(span.style) for line in lines for span in line.spans)
 
 

@@ -14,7 +14,7 @@ from textual.widget import Widget
 from textual.worker import get_current_worker
 
 from tower_tui.errors import TowerError
-from tower_tui.ui.dialogs.layout import cell, hang
+from tower_tui.ui.dialogs.layout import cell, flow, hang
 from tower_tui.ui.dialogs.lines import Page
 from tower_tui.ui.plain import plain
 from tower_tui.ui.themes import BAD, KEY, MUTED
@@ -104,17 +104,14 @@ class Dialog(ModalScreen[Result | None]):
         self.redraw_keys()
 
     def _lay_out_keys(self, width: int) -> list[Content]:
-        lines: list[Content] = []
+        hints = []
         for key in (*self.KEYS, Key("escape", "escape", self.ESCAPE)):
             if key.hint and self.check_action(key.action.partition("(")[0], ()):
                 name = key.keys.partition(",")[0]
                 hint = Content.assemble((_KEY_NAMES.get(name, name), KEY), (f" {self.say(key.hint)}", MUTED))
-                hint = hint.stylize(Style.from_meta({"action": key.action}))
-                if lines and lines[-1].cell_length + 2 + hint.cell_length <= width:
-                    lines[-1] += hint.pad_left(2)
-                else:
-                    lines.append(hint)
-        return [*hang(Content.styled("! ", KEY), self._notice, width)[:4], *lines] if self._notice else lines
+                hints.append(hint.stylize(Style.from_meta({"action": key.action})))
+        notice = hang(Content.styled("! ", KEY), self._notice, width)[:4] if self._notice else []
+        return notice + flow(hints, width)
 
     async def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):

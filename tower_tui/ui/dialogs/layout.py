@@ -1,7 +1,7 @@
 """Lays text out in lines of a given width. Chinese may break between any two characters."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len, chop_cells
 from textual.content import Content
@@ -58,8 +58,20 @@ def hang(lead: Content, content: Content, width: int, rest: Content | None = Non
     return [(rest if index else lead) + line for index, line in enumerate(wrap(content, width - lead.cell_length))]
 
 
+def flow(parts: Iterable[Content], width: int) -> list[Content]:
+    """As many parts on a line as fit whole. One that is longer than a line hangs from its first two cells."""
+    lines: list[Content] = []
+    for part in parts:
+        if lines and lines[-1].cell_length + GAP + part.cell_length <= width:
+            lines[-1] += part.pad_left(GAP)
+        else:
+            lines += [part] if part.cell_length <= width else hang(part[:2], part[2:], width)
+    return lines
+
+
 def columns(cells: Sequence[Content], widths: Sequence[int]) -> Content:
-    return Content.blank(GAP).join(fit(each, width) for each, width in zip(cells, widths, strict=True))
+    # Not `Content.blank`: a join adds the known width of its separator once too often.
+    return Content(" " * GAP).join(fit(each, width) for each, width in zip(cells, widths, strict=True))
 
 
 def widths_for(total: int, *wanted: int | None) -> list[int]:

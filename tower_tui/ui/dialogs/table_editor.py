@@ -17,7 +17,7 @@ from tower_tui.ui.dialogs.lines import CURSOR_WIDTH, Drawn, Page, Picker
 from tower_tui.ui.dialogs.list_dialog import ListDialog
 from tower_tui.ui.dialogs.prompt import Field, Prompt
 from tower_tui.ui.dialogs.table_draft import Draft, substance, without_id
-from tower_tui.ui.dialogs.table_lines import TableLines, table_summary
+from tower_tui.ui.dialogs.table_lines import TableLines, clue_lines, table_summary
 from tower_tui.ui.dialogs.ticket_picker import NewTicket, TicketPicker
 from tower_tui.ui.themes import BAD, MUTED, WARN
 from tower_tui.ui.wording import Language
@@ -89,7 +89,7 @@ class TableEditor(ListDialog[SaveTable]):
     def _lay_out_detail(self, width: int) -> list[Content]:
         if not self._draft.rows:
             return []
-        return [*wrap(cell(self._row.title), width)[:2], *self._table(width).clues(self._row, indent=0)]
+        return [*wrap(cell(self._row.title), width)[:2], *clue_lines(self.language, self._row, width)]
 
     @property
     def _index(self) -> int:

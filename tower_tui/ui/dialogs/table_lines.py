@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from tower_tui.rules.records import FAILURES, FINISHED, INVALID, Record
-from tower_tui.rules.view import Clue, ClueKind, PlanView, Row
-from tower_tui.ui.dialogs.layout import BLANK, GAP, cell, columns, hang, heading, widths_for, wrap
+from tower_tui.rules.view import ClueKind, PlanView, Row
+from tower_tui.ui.dialogs.layout import BLANK, GAP, cell, columns, flow, heading, widths_for, wrap
 from tower_tui.ui.dialogs.table_draft import without_id
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
@@ -32,7 +32,6 @@ class TableLines:
     def __init__(self, language: Language, rows: Sequence[Row], records: Mapping[str, Record], width: int) -> None:
         self._say = language.say
         self._records = records
-        self._width = width
 
         def widest(header: str, texts: Iterable[str]) -> int:
             return max(map(cell_len, {header, *texts}))
@@ -63,16 +62,17 @@ class TableLines:
         )
         return columns(cells, self._widths)
 
-    def clues(self, row: Row, indent: int) -> list[Content]:
-        # Once a row has its ticket, why it used to have none is of interest only if it named another.
-        clues = [clue for clue in row.clues if not (row.ticket and clue.kind is ClueKind.NO_ID)]
-        return [line for clue in clues for line in self._clue(clue, indent)]
 
-    def _clue(self, clue: Clue, indent: int) -> list[Content]:
+def clue_lines(language: Language, row: Row, width: int) -> list[Content]:
+    parts = []
+    for clue in row.clues:
+        if row.ticket and clue.kind is ClueKind.NO_ID:
+            continue  # why it had no ticket matters now only if it named another
         sign = ("✓ ", GOOD) if clue.kind in _BINDING else ("· ", MUTED) if clue.kind in _ADJUSTING else ("? ", WARN)
         quote = cell(clue.quote).truncate(_MAX_QUOTE, ellipsis=True).plain
-        text = self._say(words.CLUES[clue.kind], ticket=clue.ticket, quote=quote)
-        return hang(Content.styled(*sign).pad_left(indent), cell(text, MUTED), self._width)
+        text = language.say(words.CLUES[clue.kind], ticket=clue.ticket, quote=quote)
+        parts.append(Content.styled(*sign) + cell(text, MUTED))
+    return flow(parts, width)
 
 
 def table_summary(language: Language, rows: Sequence[Row]) -> str:
@@ -86,9 +86,13 @@ def proposal_lines(language: Language, view: PlanView, width: int) -> list[Conte
         return wrap(Content(language.say(words.NOTHING_TO_PROPOSE)), width)
     table = TableLines(language, rows, view.records, width)
     title = words.PROPOSAL if view.proposal else words.AS_IT_STANDS
-    lines = [heading(language.say(title), width, table_summary(language, rows)), table.header()]
+    summary = table_summary(language, rows)
+    if view.unlisted:
+        summary += f" · {language.say(words.LEFT_OUT, count=len(view.unlisted))}"
+    lines = [heading(language.say(title), width, summary), table.header()]
+    indent = len(str(len(rows))) + GAP
     for row in rows:
-        lines += [table.row(row), *table.clues(row, indent=len(str(len(rows))) + GAP)]
+        lines += [table.row(row), *(line.pad_left(indent) for line in clue_lines(language, row, width - indent))]
     if view.proposal and not all(row.ticket for row in rows):
         lines += [BLANK, *wrap(cell(language.say(words.WILL_ASK), MUTED), width)]
     if view.unlisted:

@@ -12,7 +12,7 @@ from tower_tui.rules.records import FINISHED
 from tower_tui.rules.timeline import Bar, Span, timeline
 from tower_tui.tower.snapshot import Snapshot
 from tower_tui.ui.dialogs.base import Dialog, Key
-from tower_tui.ui.dialogs.layout import BLANK, cell, columns, fit, widths_for, wrap
+from tower_tui.ui.dialogs.layout import BLANK, cell, columns, fit, flow, widths_for, wrap
 from tower_tui.ui.dialogs.lines import Drawn, Page
 from tower_tui.ui.panes.standings import duration
 from tower_tui.ui.themes import BAD, FAINT, GOOD, MUTED, WARN
@@ -90,7 +90,7 @@ class Timeline(Dialog[None]):
         widths = self._widths(width)
         waits = self._track([(span, _WAITING) for span in times.waits], widths[2])
         return [
-            *wrap(Content("   ").join(totals), width),
+            *flow(totals, width),
             fit(path, width),
             BLANK,
             columns((BLANK, BLANK, self._axis(widths[2]), BLANK), widths),
@@ -136,7 +136,7 @@ class Timeline(Dialog[None]):
 
     def _lay_out_legend(self, width: int) -> list[Content]:
         entries = (Content.assemble(mark, (f" {self.say(name)}", MUTED)) for mark, name in _LEGEND)
-        return [BLANK, *wrap(Content("  ").join(entries), width)] if self._times.bars else []
+        return [BLANK, *flow(entries, width)] if self._times.bars else []
 
 
 def _time_cell(seconds: float) -> Content:

@@ -20,7 +20,7 @@ UNSAVED = Phrase(
 SELECT_FIRST = Phrase("Select an option first, with its letter or the arrows.", "請先用字母或方向鍵選擇一個選項。")
 
 LATER = Phrase("later", "稍後")
-VIEW_TICKET = Phrase("ticket", "看工單")
+VIEW_TICKET = Phrase("view", "檢視")
 VIEW_DIFF = Phrase("full diff", "完整 diff")
 OTHERS_OPEN = Phrase("{count} more waiting", "另有 {count} 項待決定")
 NO_LONGER_OPEN = Phrase(

@@ -17,16 +17,17 @@ WILL_ASK = Phrase(
     "沒有工單的列也可以核准，輪到它時塔台會再問你。",
 )
 NOTHING_TO_PROPOSE = Phrase(
-    "No ticket links to this PLAN, so there is nothing to propose. You can write its tickets in the editor.",
-    "沒有工單連到這個 PLAN，因此無從提案。可以在編輯器裡寫新工單。",
+    "The tower has no table to propose. In the editor you can add rows and write their tickets.",
+    "塔台提不出拆單表。你可以在編輯器裡加入各列，或直接寫新工單。",
 )
+LEFT_OUT = Phrase("{count} left out", "另有 {count} 張不在表中")
 UNLISTED = Phrase("Tickets of this PLAN in no row", "屬於這個 PLAN、但不在表中的工單")
 WILL_NOT_RUN = Phrase("these will not run", "不會被派發")
 
 CLUES = {
     ClueKind.NAMED: Phrase("the row names {ticket}", "這一列指名 {ticket}"),
     ClueKind.POINTS_BACK: Phrase("{ticket} points at this row: “{quote}”", "{ticket} 指回這一列：「{quote}」"),
-    ClueKind.MEMBER: Phrase("links to this PLAN in {quote}", "連到這個 PLAN：{quote}"),
+    ClueKind.MEMBER: Phrase("{ticket} links to this PLAN", "{ticket} 連到這個 PLAN"),
     ClueKind.NO_ID: Phrase("the row names no ticket", "這一列沒有指名工單"),
     ClueKind.ONLY_CITED: Phrase("the row only cites {ticket}", "這一列只是引用 {ticket}"),
     ClueKind.NO_FILE: Phrase("{ticket} has no file", "{ticket} 沒有檔案"),
