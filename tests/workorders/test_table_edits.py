@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.workorders.awkward_text import documents, lost_lines, words
-from tower_tui.rules.view import Row
+from tower_tui.rules.view import Clue, ClueKind, Row
 from tower_tui.workorders.table_edits import title_cell, write_table
 
 PLAN = "---\nid: PLAN-001\nstatus: PLANNED\n---\n# PLAN-001\n"
@@ -40,7 +40,7 @@ def test_a_near_miss_is_put_into_the_standard_form():
 
 def test_examples_and_unrelated_tables_are_left_alone():
     rest = "| 風險 | 對策 |\n|---|---|\n\n```\n| # | 標題 | 依賴 |\n```\n"
-    assert write_table(f"## 拆單總表\n\n{rest}", []) == f"## 拆單總表\n\n| # | 標題 | 依賴 |\n|---|---|---|\n\n{rest}"
+    assert write_table(f"## 拆單總表\n\n{rest}", []) == f"## 拆單總表\n\n{rest}\n| # | 標題 | 依賴 |\n|---|---|---|\n"
 
 
 @pytest.mark.parametrize(
@@ -57,6 +57,10 @@ def test_examples_and_unrelated_tables_are_left_alone():
 )
 def test_a_title_starts_with_its_own_ticket_and_a_placeholder_names_none(title, ticket, cell):
     assert title_cell(Row(1, title, ticket, ())) == cell
+
+
+def test_a_row_whose_ticket_has_no_file_yet_keeps_its_id():
+    assert title_cell(Row(1, "T0009 甲", None, (), clues=(Clue(ClueKind.NO_FILE, "T0009"),))) == "T0009 甲"
 
 
 rows = st.lists(st.tuples(words, st.booleans(), st.none() | st.just(()), words), max_size=4).map(

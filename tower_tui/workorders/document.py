@@ -29,6 +29,10 @@ def is_rule(line: Line) -> bool:
     return not line.fenced and _RULE.fullmatch(line.text) is not None
 
 
+def is_filler(line: Line) -> bool:
+    return not (line.fenced or line.text.strip()) or is_rule(line)
+
+
 class Document:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -48,7 +52,7 @@ class Document:
 
     def after_content(self, stop: int) -> int:
         """`stop`, moved up past the blank lines and rules that only part a section from the next."""
-        while stop and (not self.lines[stop - 1].text.strip() or is_rule(self.lines[stop - 1])):
+        while stop and is_filler(self.lines[stop - 1]):
             stop -= 1
         return stop
 

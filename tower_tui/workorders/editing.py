@@ -63,7 +63,8 @@ def _persist(path: Path, attempt: Callable[[], None]) -> None:
     for tries, pause in enumerate(_PAUSES, 1):
         time.sleep(pause)
         try:
-            return attempt()
+            attempt()
+            return
         except (_Busy, OSError) as error:
             # Windows reports a file that another program has open as a PermissionError.
             passing = isinstance(error, _Busy | PermissionError | FileExistsError | FileNotFoundError)
@@ -73,7 +74,6 @@ def _persist(path: Path, attempt: Callable[[], None]) -> None:
                 fix = "check its folder's free space and permissions, and close programs that hold it"
                 raise TowerError(f"{path.name} cannot be written ({error.strerror}); {fix}") from error
             raise
-    return None
 
 
 def _read(path: Path) -> bytes:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
-from tower_tui.workorders.document import Document, Splice, insert, is_rule, replace
+from tower_tui.workorders.document import Document, Splice, insert, is_filler, replace
 from tower_tui.workorders.literal import is_time, one_line, timestamp
 from tower_tui.workorders.markdown import Line, scan
 
@@ -179,6 +179,6 @@ def _without_heading(document: Document, heading: Line) -> Splice:
 def _clear(document: Document, session: Line, ours: set[str]) -> list[Splice]:
     body = document.lines[session.number + 1 : document.end_of(session)]
     gone = [replace(line.number) for line in body if _bullet(line) in ours]
-    if any(line.text.strip() and not is_rule(line) and _bullet(line) not in ours for line in body):
+    if any(not is_filler(line) and _bullet(line) not in ours for line in body):
         return [replace(session.number, re.sub("[，,] ?tower-tui", "", session.text)), *gone]
     return [_without_heading(document, session), *gone] if gone else [replace(session.number)]

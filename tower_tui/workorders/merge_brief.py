@@ -51,6 +51,6 @@ def merge_steps(merged: str, mode: str, base: str, head: str) -> list[str]:
         "",
         *(f"{number}. {step}" for number, step in enumerate(steps, 1)),
         "",
-        f"Change only what `affects_files` lists. Never move the target branch or {branch}: the tower lands the "
-        "result. Never push, force, rebase, stash or hard reset.",
+        f"If `affects_files` lists files, change no others. Never move the target branch or {branch}: the tower "
+        "lands the result. Never push, force, rebase, stash or hard reset.",
     ]

@@ -7,12 +7,14 @@ from tower_tui.rules.binding import LEADING_TICKET
 from tower_tui.rules.grids import STANDARD, Entry, Grid
 from tower_tui.rules.needs import needs_text
 from tower_tui.rules.prose import narrow
-from tower_tui.rules.view import Row
+from tower_tui.rules.view import ClueKind, Row
 from tower_tui.workorders.document import Document, Splice
 from tower_tui.workorders.literal import one_line, table_row
 from tower_tui.workorders.markdown import caption, cells
 from tower_tui.workorders.table_finder import APPROVED, in_plan
 
+# Such a row names its ticket, and gets it as soon as the files are put right.
+_AWAITS_ITS_FILE = (ClueKind.NO_FILE, ClueKind.SEVERAL_FILES, ClueKind.OTHER_PLAN)
 _TICKET_NUMBER = re.compile(r"(?<![A-Za-z0-9])[Tt](?=[0-9]+(?![A-Za-z0-9]))")
 
 
@@ -23,13 +25,15 @@ def write_table(plan_text: str, rows: Sequence[Row]) -> str:
         return document.with_changes(_rewritten(document, old, rows))
     table = [*_head(STANDARD), *(table_row(_cells(row)) for row in rows)]
     if section := document.heading(lambda line: line.level == 2 and caption(line).startswith(APPROVED)):
-        return document.with_changes(document.paragraph(section.number + 1, table))
+        return document.with_changes(document.paragraph(document.after_content(document.end_of(section)), table))
     return document.with_changes(document.paragraph(len(document.lines), [f"## {APPROVED}", "", *table]))
 
 
 def title_cell(row: Row) -> str:
     """The 標題 that reads back as this row's ticket, or as none."""
     title = one_line(row.title)
+    if row.ticket is None and any(clue.kind in _AWAITS_ITS_FILE for clue in row.clues):
+        return title
     if row.ticket is None:
         # T-0002 is no ID, so a mention cannot bind the row; and a title that is struck out would drop it.
         cuts = [0, *(found.end() for found in _TICKET_NUMBER.finditer(narrow(title)))]

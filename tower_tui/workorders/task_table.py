@@ -25,8 +25,8 @@ _COLUMNS = {
     "files": r"(?:affect(?:s|ed))?(?:files?|paths?)|(?:影[響响]|相關|修改)?(?:檔案|文件)|路徑|影響範圍",
     "status": r"status|state|done|[狀状][態态]|完成",
 }
-_DONE = re.compile(r"\W*(?:done|fixed|completed?|finished|yes|已?完成|是)\W*|\[?[xv✓✔✅☑]\ufe0f?\]?")
-_OPEN = re.compile(r"\W*(?:pending|todo|open|new|no|notstarted|待[辦處]理?|未(?:完成|開始)|否)?\W*")
+_DONE = re.compile(r"\W*+(?:done|fixed|completed?|finished|yes|已?完成|是)\W*|\[?[xv✓✔✅☑]\ufe0f?\]?")
+_OPEN = re.compile(r"\W*+(?:pending|todo|open|new|no|notstarted|待[辦處]理?|未(?:完成|開始)|否)?\W*")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ROW_WORD = re.compile(r"(?:^|(?<=[\s,、;+/&~–-]))(?:#|tasks?|rows?|steps?|after|and\b|工單|任務)|[和與及]")
 
