@@ -6,6 +6,8 @@ from tower_tui.rules.git_facts import BranchFacts, Candidate, Landing
 from tower_tui.rules.state import Mode
 from tower_tui.rules.view import Row
 
+Result = BranchFacts | Candidate | Landing | str | bool | None
+
 
 @dataclass(frozen=True)
 class Started:
@@ -19,6 +21,13 @@ class Started:
 @dataclass(frozen=True)
 class ClockJumped:
     pass
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """Something went wrong that stops nothing, but that the operator should hear of."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -75,7 +84,7 @@ class Resume:
 @dataclass(frozen=True)
 class Succeeded:
     task: int
-    result: BranchFacts | Candidate | Landing | str | bool | None = None
+    result: Result = None
 
 
 @dataclass(frozen=True)
@@ -95,4 +104,4 @@ class Failed:
 
 Request = Message | Answer | Dispatch | RenewTicket | SaveTable | SetMode | Pause | Stop | Resume
 Outcome = Succeeded | Postponed | Failed
-Event = Started | ClockJumped | Request | Outcome
+Event = Started | ClockJumped | Trouble | Request | Outcome

@@ -64,6 +64,15 @@ def record_reply(turn: Turn, ticket: str, label: str, reply: Reply | None) -> No
     turn.set_job(ticket, replies={**turn.jobs[ticket].replies, label: reply})
 
 
+def ask_again(turn: Turn, ticket: str, label: str) -> None:
+    """The answer was refused as it stood, so the operator is to give another."""
+    record_reply(turn, ticket, label, None)
+    job, record = turn.jobs[ticket], turn.record(ticket)
+    for each in _open_questions(turn, job, record) if record else ():
+        if each.question.label == label:
+            _raise(turn, ticket, each)
+
+
 def delivered(turn: Turn, ticket: str, label: str, channel: Channel) -> None:
     if reply := turn.jobs[ticket].replies.get(label):
         record_reply(turn, ticket, label, replace(reply, delivered=channel))

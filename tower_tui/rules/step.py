@@ -6,7 +6,7 @@ from typing import assert_never
 
 from tower_tui.rules import answers, effects, lifecycle, messages, requeue, scheduling, tasks, tending
 from tower_tui.rules import events as ev
-from tower_tui.rules.happenings import Happening
+from tower_tui.rules.happenings import Happening, What
 from tower_tui.rules.state import Hold, Phase, State, Task
 from tower_tui.rules.turn import Turn
 from tower_tui.rules.world import World
@@ -49,6 +49,8 @@ def _apply(turn: Turn, event: ev.Event) -> None:
             lifecycle.start(turn, event)
         case ev.ClockJumped():
             turn.set_run(awake_since=turn.now, countdown=None)
+        case ev.Trouble(text):
+            turn.tell(What.ERROR, ticket=None, text=text)
         case ev.Message(text):
             messages.receive(turn, text)
         case ev.Answer():

@@ -105,7 +105,7 @@ def _failed(turn: Turn, task: Task, error: str) -> None:
     effect = task.effect
     if error != task.why:
         turn.tell(What.ERROR, ticket=effects.ticket_of(effect), text=error)
-    if isinstance(effect, effects.FileEffect | effects.SendAnswer):
+    if isinstance(effect, effects.FileEffect):
         _retry(
             turn, replace(task, why=error, failures=task.failures + 1), min(2 ** min(task.failures, 5), _MAX_BACKOFF)
         )
@@ -115,11 +115,13 @@ def _failed(turn: Turn, task: Task, error: str) -> None:
         launching.launch_failed(turn, effect.ticket, error)
     elif isinstance(effect, _MERGE_STEPS):
         stop_at(turn, effect.ticket, "ff-refused", [quote(Label.ERROR, error)])
+    elif isinstance(effect, effects.SendAnswer):
+        questions.ask_again(turn, effect.ticket, effect.label)
     elif isinstance(effect, effects.RemoveWorktree):
         merge_queue.tidied(turn, effect.ticket, None)
 
 
-def _succeeded(turn: Turn, effect: effects.Effect, result: object) -> None:  # noqa: C901
+def _succeeded(turn: Turn, effect: effects.Effect, result: object) -> None:
     match effect, result:
         case effects.Launch(ticket) | effects.Follow(ticket), _:
             launching.launched(turn, ticket)

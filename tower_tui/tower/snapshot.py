@@ -26,6 +26,7 @@ class Snapshot:
     standings: tuple[Standing, ...]  # one for each of `view.rows`
     mode_source: str = "default"  # or flag, run, config or operator
     log: tuple[Happening, ...] = ()  # of this run, oldest first
+    news: tuple[Happening, ...] = ()  # the end of `log` that no earlier snapshot had
     other_history: tuple[str, ...] = ()  # what others wrote under `## YOLO 歷程`, as they wrote it, less the bullet
     survey: Survey = Survey()  # noqa: RUF009
     needs_person: bool = False  # nothing more will happen by itself

@@ -78,6 +78,9 @@ class Backend(Protocol):
     def answer(self, question_id: str, choice: int | None, text: str) -> bool:
         """Answers a listed question. False if it was closed unanswered. Raises TryLater."""
 
+    def declare(self, mode: str) -> None:
+        """Takes note of the tower's new mode, without waiting for anything."""
+
     def survey(self) -> Survey:
         """What is known now, at once and with no I/O."""
 

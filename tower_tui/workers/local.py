@@ -120,6 +120,9 @@ class LocalBackend(ABC):
         """Local workers ask in their tickets, so no listed question is open."""
         return False
 
+    def declare(self, mode: str) -> None:  # noqa: B027
+        """Only BAT shows the tower's mode."""
+
     def survey(self) -> Survey:
         why = None if self._follower.has_heard_hooks else self._why_waits_are_unknown
         return Survey(self._follower.sightings, unavailable={"waiting": why} if why else {})

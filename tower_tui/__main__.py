@@ -1,0 +1,3 @@
+from tower_tui.cli import main
+
+raise SystemExit(main())

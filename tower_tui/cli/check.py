@@ -1,0 +1,97 @@
+"""`check`: what would stop a run, said before it starts. It changes nothing."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from tower_tui.cli.records import describe_problem
+from tower_tui.cli.text import say
+from tower_tui.errors import TowerError
+from tower_tui.merging.checkout import current_branch
+from tower_tui.rules.records import FRESH, INVALID, Record
+from tower_tui.rules.table import can_adopt, first_problem
+from tower_tui.rules.view import PlanView
+from tower_tui.tower import crew, lock
+from tower_tui.tower import settings as stored_settings
+from tower_tui.tower.home import Home, find_project
+from tower_tui.tower.isolation import unmerged_tickets
+from tower_tui.tower.journal import Journal
+from tower_tui.tower.reading_desk import starting_mode
+from tower_tui.tower.settings import Settings
+from tower_tui.workers.backend import Finding
+from tower_tui.workers.commands import find_program, split_command
+from tower_tui.workorders.config import read_config
+from tower_tui.workorders.library import Library
+from tower_tui.workorders.plan_reader import PlanReader
+from tower_tui.workorders.templates import repo_name
+
+
+def check(arguments: Namespace) -> int:
+    root = find_project(arguments.project)
+    findings = list(_findings(root, stored_settings.load(root, arguments.flags), arguments.plan))
+    for finding in findings:
+        say(f"{finding.level:<8}{finding.subject}: {finding.text}")
+    errors = sum(finding.level == "error" for finding in findings)
+    say(f"\n{errors} of these would stop a run." if errors else "\nNothing would stop a run.")
+    return 1 if errors else 0
+
+
+def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Finding]:
+    home, library, config = Home(root), Library(root), read_config(root)
+    yield from (Finding("config", warning, "warning") for warning in config.warnings)
+    if lock.is_held(home):
+        yield Finding("tower", lock.TAKEN, "error")
+    with Journal.for_reading(home.journal) as journal:
+        last = journal.current()
+        plan = plan or (last.plan if last and not last.run.complete else None)
+        view = PlanReader(library, plan).view() if plan else None
+        mode, source = starting_mode(settings, config, journal.state(view.plan.id) if view else None)
+    yield Finding("mode", f"{mode} ({source})")
+    if view:
+        yield from _of_table(view, settings)
+        yield from _of_tickets(root, view)
+    else:
+        yield from (_unreadable(record) for record in library.all() if record.status == INVALID)
+        yield Finding("table", "not checked: name a PLAN", "warning")
+    yield from _of_git(root, settings, view)
+    yield from crew.findings(root, settings, mode)
+
+
+def _of_table(view: PlanView, settings: Settings) -> Iterator[Finding]:
+    problem = first_problem(view)
+    if problem is None:
+        yield Finding("table", f"{len(view.rows)} rows in {view.source}")
+    elif view.proposal and can_adopt(view.proposal) and settings.adopt:
+        yield Finding("table", f"--adopt will approve a proposal of {len(view.proposal)} rows")
+    else:
+        advice = f"See {'the proposal' if view.proposal else 'the table'} with `tower-tui plan {view.plan.id}`."
+        yield Finding("table", f"{describe_problem(view, *problem)}. {advice}", "error")
+
+
+def _of_tickets(root: Path, view: PlanView) -> Iterator[Finding]:
+    repo = repo_name(root)
+    for record in (view.plan, *view.records.values()):
+        if record.status == INVALID:
+            yield _unreadable(record)
+        elif record.status in FRESH and record.repo and repo and record.repo != repo:
+            text = f"{record.path}: `repo` is {record.repo}, but this folder is {repo}, so ct-exec would refuse it"
+            yield Finding("file", text, "warning")
+        elif record.status in ("FAILED", "BLOCKED", "PARTIAL", "IN_PROGRESS") and record is not view.plan:
+            yield Finding("file", f"{record.path}: is {record.status}, which may need your decision", "warning")
+
+
+def _unreadable(record: Record) -> Finding:
+    return Finding("file", f"{record.path}: {record.problem}", "error")
+
+
+def _of_git(root: Path, settings: Settings, view: PlanView | None) -> Iterator[Finding]:
+    target = current_branch(root)
+    try:
+        unmerged_tickets(root, settings, view, target)
+        yield Finding("git", f"on {target}" if target else "no branch is checked out, which only isolation needs")
+    except TowerError as error:
+        yield Finding("git", str(error), "error")
+    for flag, command in (("--verify-cmd", settings.verify_cmd), ("--setup-cmd", settings.setup_cmd)):
+        if command and not find_program(program := split_command(command)[0], root, os.environ.get("PATH", "")):
+            yield Finding(flag, f"`{program}` is not on PATH. Install it or give its path.", "error")

@@ -1,0 +1,80 @@
+"""The tower with no screen: one JSON object a line on standard output, and reports on standard input."""
+
+import json
+import os
+import re
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from queue import Empty, SimpleQueue
+
+from tower_tui.errors import TowerError
+from tower_tui.rules import reports
+from tower_tui.rules.events import Message, Stop
+from tower_tui.rules.happenings import Happening, What
+from tower_tui.tower.snapshot import Desk, Snapshot
+
+PERSON_NEEDED = 3
+
+
+def run_headless(desk: Desk, exit_on_pause: bool, also: Callable[[Snapshot], None] = lambda _: None) -> int:
+    if desk.first_plan is None:
+        raise TowerError("No run is open. Name a PLAN, as in `tower-tui run PLAN-001 --headless`.")
+    snapshots: SimpleQueue[Snapshot] = SimpleQueue()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    code = 0
+    with suppress(KeyboardInterrupt):  # the operator quits
+        desk.open(desk.first_plan, snapshots.put)
+        threading.Thread(target=_pass_on_input, args=[desk], name="stdin", daemon=True).start()
+        for snapshot in _arriving(snapshots):
+            _print_news(desk, snapshot)
+            also(snapshot)
+            if snapshot.failure:
+                raise TowerError(snapshot.failure)
+            if snapshot.needs_person and snapshots.empty() and (snapshot.state.run.complete or exit_on_pause):
+                code = 0 if snapshot.state.run.complete else PERSON_NEEDED
+                break
+    desk.close()
+    while not snapshots.empty():
+        _print_news(desk, snapshots.get())
+    return code
+
+
+def timestamp(at: float) -> str:
+    return datetime.fromtimestamp(at).astimezone().isoformat(timespec="milliseconds")
+
+
+def _arriving(snapshots: SimpleQueue[Snapshot]) -> Iterator[Snapshot]:
+    while True:
+        with suppress(Empty):  # on Windows, Ctrl+C cannot end a wait that has no time limit
+            yield snapshots.get(timeout=1)
+
+
+def _print_news(desk: Desk, snapshot: Snapshot) -> None:
+    for happening in snapshot.news:
+        print(json.dumps(_as_event(desk, happening)), flush=True)
+
+
+def _as_event(desk: Desk, happening: Happening) -> dict[str, object]:
+    event = {"event": happening.what, "at": timestamp(happening.at), **happening.data}
+    if happening.what is What.COMMAND:
+        event["command"] = desk.manual_command(happening.data["ticket"])
+    return event
+
+
+def _pass_on_input(desk: Desk) -> None:
+    for raw in _input_lines():
+        line = raw.decode("utf-8-sig", errors="replace")
+        desk.send(Stop() if reports.is_stop(line) else Message(line))
+
+
+def _input_lines() -> Iterator[bytes]:
+    """Not through `sys.stdin`, whose lock a thread may not hold at exit. A line is cut just past the limit."""
+    rest = b""
+    with suppress(OSError):
+        while chunk := os.read(0, reports.MAX_BYTES):
+            *lines, rest = (line[: reports.MAX_BYTES + 1] for line in re.split(rb"[\r\n]", rest + chunk))
+            yield from filter(None, lines)
+    yield rest

@@ -1,0 +1,139 @@
+"""`list`, `plan` and `new`."""
+
+import os
+import time
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from tower_tui.cli.text import print_json, print_table, say
+from tower_tui.errors import TowerError
+from tower_tui.rules.ids import Kind
+from tower_tui.rules.records import Record
+from tower_tui.rules.table import can_adopt, first_problem
+from tower_tui.rules.view import PlanView, Row, TableProblem
+from tower_tui.tower import settings
+from tower_tui.tower.home import find_project
+from tower_tui.workorders.library import Library
+from tower_tui.workorders.plan_reader import PlanReader
+
+_PROBLEMS = {
+    TableProblem.NO_RESEARCH: "the PLAN has no table and no research ticket",
+    TableProblem.NO_SECTION: "its research ticket has no split section",
+    TableProblem.BAD_TABLE: "its table cannot be read",
+    TableProblem.PLACEHOLDER: "row {row} has no ticket",
+    TableProblem.UNREADABLE_DEPENDENCY: "the 依賴 of row {row} cannot be read",
+    TableProblem.STUCK: "row {row} can never start",
+}
+
+
+def list_records(arguments: Namespace) -> int:
+    root = find_project(arguments.project)
+    library, literal = Library(root), settings.load(root, arguments.flags).scope_rule == "literal"
+    if arguments.json:
+        print_json([_record_json(library, record, literal) for record in library.all()])
+        return 0
+    rows = [
+        (it.id, it.status, it.plan, "archived" * it.archived, f"{it.path}: {it.problem}" if it.problem else it.title)
+        for it in library.all()
+    ]
+    print_table([("ID", "STATUS", "PLAN", "", "TITLE"), *rows])
+    return 0
+
+
+def plan(arguments: Namespace) -> int:
+    view = PlanReader(Library(find_project(arguments.project)), arguments.plan).view()
+    problem = first_problem(view)
+    if arguments.json:
+        print_json(
+            {
+                "plan": view.plan.id,
+                "source": view.source,
+                "rows": [_row_json(row) for row in view.rows],
+                "problem": problem and problem[0],
+                "proposal": view.proposal and [_row_json(row) for row in view.proposal],
+                "unlisted": [record.id for record in view.unlisted],
+            }
+        )
+        return 0
+    say(f"{view.plan.id} {view.plan.title} ({view.plan.status})")
+    if view.rows:
+        say(f"\nTable, from {view.source}:")
+        _print_rows(view, view.rows, with_clues=not view.proposal)
+    if problem:
+        say(f"\nProblem: {describe_problem(view, *problem)}")
+    if view.proposal:
+        say("\nProposal:")
+        _print_rows(view, view.proposal, with_clues=True)
+        shortcut = ", or pass --adopt" if can_adopt(view.proposal) else ""
+        say(f"\nApprove it in `tower-tui run {view.plan.id} --mode yolo`{shortcut}.")
+    if view.unlisted:
+        say(f"\nTickets of this PLAN in no row: {', '.join(record.id for record in view.unlisted)}")
+    return 0
+
+
+def new(arguments: Namespace) -> int:
+    from tower_tui.workorders.new_plan import new_plan
+
+    try:
+        root = find_project(arguments.project)
+    except TowerError:
+        root = Path(arguments.project or os.environ.get("TOWER_PROJECT") or ".").resolve()
+    made = new_plan(root, arguments.title, arguments.source and Path(arguments.source), time.time())
+    for written in (made.plan, *made.tickets):
+        say(f"Wrote {written.path.relative_to(root).as_posix()}")
+    where = f' --project "{root}"' if arguments.project else ""
+    if not made.tickets:
+        say("\nIt has no tickets yet. Add them on the dashboard, with `e`:")
+    else:
+        say("\nRun it with:")
+    say(f"  tower-tui run {made.plan.id} --mode yolo{where}")
+    return 0
+
+
+def describe_problem(view: PlanView, problem: TableProblem, row: Row | None) -> str:
+    source = view.source or view.plan.path
+    place = view.detail or (f"{source}:{row.line}" if row and row.line else source)
+    return f"{problem}: {_PROBLEMS[problem].format(row=row.number if row else '?')} ({place})"
+
+
+def _record_json(library: Library, record: Record, literal: bool) -> dict[str, object]:
+    facts: dict[str, object] = {
+        "path": record.path,
+        "id": record.id,
+        "kind": record.kind,
+        "title": record.title,
+        "status": record.status,
+        "plan": record.plan,
+        "renew_count": record.renew_count,
+        "depends_on": record.depends_on,
+        "archived": record.archived,
+        "suggestions": library.suggestions(record, set(), literal) if record.kind is Kind.TICKET else (),
+    }
+    return facts | ({"problem": record.problem} if record.problem else {})
+
+
+def _row_json(row: Row) -> dict[str, object]:
+    clues = [{"kind": clue.kind, "ticket": clue.ticket, "quote": clue.quote} for clue in row.clues]
+    return {
+        "number": row.number,
+        "title": row.title,
+        "ticket": row.ticket,
+        "depends_on": row.depends_on,
+        "clues": clues,
+    }
+
+
+def _print_rows(view: PlanView, rows: Sequence[Row], with_clues: bool) -> None:
+    table: list[Sequence[object]] = [("#", "TICKET", "STATUS", "NEEDS", "TITLE")]
+    for row in rows:
+        record = view.records.get(row.ticket or "")
+        needs = f"? {row.needs_cell}" if row.depends_on is None else " ".join(map(str, row.depends_on)) or None
+        table.append(
+            (row.number, row.ticket, record and record.status, needs, row.title.removeprefix(row.ticket or ""))
+        )
+        for clue in row.clues if with_clues else ():
+            table.append(
+                ("", "", "", "", " ".join(filter(None, [f"└ {clue.kind}:", clue.ticket, clue.quote])).rstrip(":"))
+            )
+    print_table(table)

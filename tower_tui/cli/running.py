@@ -1,0 +1,68 @@
+"""`run`, `watch` and `demo`: a desk, joined to the dashboard or to standard output."""
+
+import locale
+import os
+import sys
+from argparse import Namespace
+from contextlib import closing
+
+from tower_tui.errors import TowerError
+from tower_tui.tower import settings as stored_settings
+from tower_tui.tower.home import find_project
+from tower_tui.tower.settings import Settings
+from tower_tui.tower.snapshot import Desk
+
+_LEAST_COUNTDOWN = 1
+
+
+def run(arguments: Namespace) -> int:
+    from tower_tui.tower.tower_desk import TowerDesk
+
+    root = find_project(arguments.project)
+    settings = stored_settings.load(root, arguments.flags)
+    if not settings.headless:
+        if arguments.flags.get("exit_on_pause"):
+            arguments.usage_error("--exit-on-pause goes with --headless")
+        if arguments.flags.get("countdown", _LEAST_COUNTDOWN) < _LEAST_COUNTDOWN:
+            arguments.usage_error("--countdown must be at least 1, except with --headless")
+        if settings.countdown < _LEAST_COUNTDOWN:
+            raise TowerError(f"{stored_settings.FILE}: `countdown` must be at least 1, except with --headless.")
+    with closing(TowerDesk(root, settings, arguments.plan)) as desk:
+        if settings.headless:
+            from tower_tui.cli.headless import run_headless
+
+            return run_headless(desk, settings.exit_on_pause)
+        return _show(desk, settings)
+
+
+def watch(arguments: Namespace) -> int:
+    from tower_tui.tower.watch_desk import WatchDesk
+
+    root = find_project(arguments.project)
+    settings = stored_settings.load(root, arguments.flags)
+    with closing(WatchDesk(root, settings, arguments.plan)) as desk:
+        return _show(desk, settings)
+
+
+def demo(arguments: Namespace) -> int:
+    raise NotImplementedError
+
+
+def _show(desk: Desk, settings: Settings) -> int:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if desk.first_plan and (obstacle := desk.preview(desk.first_plan).obstacle):
+            raise TowerError(obstacle)
+        raise TowerError("The dashboard needs a terminal. In a script, use `run --headless` or `status`.")
+    from tower_tui.ui.app import run_dashboard
+    from tower_tui.ui.wording import Language
+
+    run_dashboard(desk, Language(language_of(settings)), keys=settings.keys or {}, theme=settings.theme)
+    return 0
+
+
+def language_of(settings: Settings) -> str:
+    if settings.lang:
+        return settings.lang
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
+    return "zh-TW" if name.lower().startswith(("zh", "chinese")) else "en"

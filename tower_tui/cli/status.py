@@ -1,0 +1,99 @@
+"""`status`: the open run, or else the last one."""
+
+from argparse import Namespace
+from collections.abc import Collection
+from textwrap import indent
+from typing import Any
+
+from tower_tui.cli.text import print_json, say
+from tower_tui.rules.decisions import Decision, pauses
+from tower_tui.rules.events import Answer, Pause, Resume, Stop
+from tower_tui.rules.state import Counters, Hold, Phase, State
+from tower_tui.tower import lock, mail
+from tower_tui.tower.home import Home, find_project
+from tower_tui.tower.journal import Journal
+
+
+def status(arguments: Namespace) -> int:
+    home = Home(find_project(arguments.project))
+    waiting = list(mail.waiting(home).values())
+    with Journal.for_reading(home.journal) as journal:
+        state, unattended = journal.current(), journal.policy().unattended
+    decisions, is_running = open_decisions(state, waiting), lock.is_held(home)
+    hold = _hold_after(state, waiting) or ("paused" if any(pauses(each, unattended) for each in decisions) else None)
+    facts: dict[str, Any] = {
+        "plan": state and state.plan,
+        "mode": state and state.run.mode,
+        "state": hold or ("running" if is_running and state and not state.run.complete else "idle"),
+        "complete": bool(state and state.run.complete),
+        "tower_running": is_running,
+        "running": [job.ticket for job in state.jobs.values() if job.phase is Phase.RUNNING] if state else [],
+        "decisions": [decision_json(each) for each in decisions],
+        "counters": counters_json(state.run.counters if state else Counters()),
+        "inbox": len(waiting),
+    }
+    if arguments.json:
+        print_json(facts)
+    elif state is None:
+        say("No PLAN has been run here. Start one with `tower-tui run`.")
+    else:
+        _print(facts, decisions)
+    return 0
+
+
+def open_decisions(state: State | None, waiting: Collection[object]) -> list[Decision]:
+    """Less those whose answer is in the inbox."""
+    answered = {letter.decision for letter in waiting if isinstance(letter, Answer)}
+    return [each for each in state.decisions if each.id not in answered] if state else []
+
+
+def decision_json(decision: Decision) -> dict[str, object]:
+    return {
+        "id": decision.id,
+        "kind": decision.kind,
+        "reason": decision.reason,
+        "ticket": decision.ticket,
+        "options": [option.letter for option in decision.options],
+        "actions": {option.letter: option.text or option.action for option in decision.options},
+        "text": decision.text,
+    }
+
+
+def counters_json(counters: Counters) -> dict[str, object]:
+    return {
+        "failure_streak": len(counters.streak),
+        "dispatched": counters.dispatched,
+        "questions": counters.questions,
+        "interrupts": counters.interrupts,
+        "breakpoints": counters.breakpoints,
+    }
+
+
+def _hold_after(state: State | None, waiting: Collection[object]) -> Hold | None:
+    hold = state.run.hold if state else None
+    for letter in waiting:
+        if isinstance(letter, Pause):
+            hold = hold or Hold.PAUSED
+        elif isinstance(letter, Stop | Resume):
+            hold = Hold.STOPPED if isinstance(letter, Stop) else None
+    return hold
+
+
+def _print(facts: dict[str, Any], decisions: list[Decision]) -> None:
+    counters = facts["counters"]
+    tower = "" if facts["tower_running"] else "; no tower is running"
+    say(f"{facts['plan']}: {'complete' if facts['complete'] else facts['state']}, mode {facts['mode']}{tower}")
+    if facts["running"]:
+        say(f"Workers on {', '.join(facts['running'])}")
+    breakpoints = " ".join(f"{letter}×{count}" for letter, count in counters["breakpoints"].items())
+    say(
+        f"Dispatched {counters['dispatched']}, failures in a row {counters['failure_streak']}, "
+        f"questions {counters['questions']}, interrupts {counters['interrupts']}, {breakpoints}"
+    )
+    if facts["inbox"]:
+        say(f"Waiting in the inbox: {facts['inbox']}")
+    for decision in decisions:
+        say(f"\nDecision {decision.id}: {decision.kind} {decision.reason} {decision.ticket or ''}".rstrip())
+        say(indent(decision.text, "  "))
+        for option in decision.options:
+            say(f"  tower-tui answer {decision.id} {option.letter}    {option.text or option.action.replace('-', ' ')}")

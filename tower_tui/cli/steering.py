@@ -1,0 +1,85 @@
+"""The operator's actions from any terminal. Each is left in the inbox, for this tower or the next."""
+
+import os
+import sys
+import time
+from argparse import Namespace
+
+from tower_tui.cli import notify as notifying
+from tower_tui.cli.status import open_decisions
+from tower_tui.errors import TowerError
+from tower_tui.rules.answers import refusal
+from tower_tui.rules.events import Answer
+from tower_tui.rules.happenings import Refusal, What
+from tower_tui.tower import inbox, lock, mail
+from tower_tui.tower.home import Home, find_project
+from tower_tui.tower.journal import Journal
+from tower_tui.workorders.library import Library
+
+_SECONDS_TO_TAKE = 3
+_REFUSALS = {
+    Refusal.NOT_OPEN: "Decision {about} is not open. `tower-tui status` lists those that are.",
+    Refusal.NO_SUCH_OPTION: "Decision {about} has no such option. `tower-tui status` lists its options.",
+    Refusal.NEEDS_TICKET: "Decision {about} must be told which of its running tickets you mean. Pass --ticket ID.",
+    Refusal.NEEDS_TEXT: "That option of decision {about} is a free answer. Pass --text TEXT.",
+    Refusal.NOT_A_ROW: "{about} is in no row of the running PLAN. `tower-tui plan PLAN` shows the rows.",
+    Refusal.UNDER_WAY: "{about} is already under way.",
+    Refusal.ALREADY_FINAL: "{about} is already finished. To redo it, renew it on the dashboard.",
+    Refusal.INVALID: "{about} cannot be read. `tower-tui check` says why.",
+    Refusal.NEVER_RAN: "{about} has not run yet. Dispatch it instead.",
+}
+
+
+def notify(arguments: Namespace) -> int:
+    return notifying.notify(arguments.project, " ".join(arguments.text))
+
+
+def answer(arguments: Namespace) -> int:
+    home = _operators_home(arguments)
+    number, option = arguments.decision.removeprefix("#"), arguments.option.strip().upper()
+    ticket = arguments.ticket and arguments.ticket.upper()
+    waiting = mail.waiting(home)
+    with Journal.for_reading(home.journal) as journal:
+        decisions = open_decisions(journal.current(), waiting.values())
+    decision = next((each for each in decisions if each.id == number), None)
+    if reason := refusal(decision, Answer(number, option, arguments.text, ticket)):
+        raise TowerError(_REFUSALS[reason].format(about=number))
+    return _hand_in(home, number, "Answer", decision=number, option=option, text=arguments.text, ticket=ticket)
+
+
+def dispatch(arguments: Namespace) -> int:
+    home, ticket = _operators_home(arguments), arguments.ticket.strip().upper()
+    if not Library(home.root).exists(ticket):
+        raise TowerError(f"There is no ticket {ticket}. `tower-tui list` shows them all.")
+    return _hand_in(home, ticket, "Dispatch", ticket=ticket)
+
+
+def interrupt(arguments: Namespace) -> int:
+    return _hand_in(_operators_home(arguments), None, arguments.command.capitalize())
+
+
+def _operators_home(arguments: Namespace) -> Home:
+    if os.environ.get("TOWER_TICKET"):
+        raise TowerError(
+            f"`{arguments.command}` is for the operator. A worker (TOWER_TICKET is set) may only `notify`."
+        )
+    return Home(find_project(arguments.project))
+
+
+def _hand_in(home: Home, about: str | None, kind: str, /, **fields: str | None) -> int:
+    """Waits for a running tower to take the request, so that the next command sees its result."""
+    posted = time.time()
+    letter, deadline = inbox.post(home, kind, **fields), time.monotonic() + _SECONDS_TO_TAKE
+    if lock.is_held(home):
+        while letter.exists() and time.monotonic() < deadline:
+            time.sleep(0.01)
+    elif letter.exists():
+        print("No tower is running. This is kept for the next `tower-tui run`.", file=sys.stderr)
+        return 0
+    with Journal.for_reading(home.journal) as journal:
+        state = journal.current()
+        log = journal.log(state) if state and about else ()
+    for happening in log:
+        if happening.what is What.REFUSED and happening.at >= posted and happening.data["about"] == about:
+            raise TowerError(_REFUSALS[happening.data["reason"]].format(about=about))
+    return 0

@@ -1,0 +1,33 @@
+"""Plain output. Text from files and workers never reaches the terminal as control codes."""
+
+import json
+import re
+from collections.abc import Sequence
+from unicodedata import east_asian_width
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MAX_CELL = 100
+
+
+def say(text: str = "") -> None:
+    print(_CONTROL.sub("", text))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    table = [[_cell(value) for value in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        say("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def _cell(value: object) -> str:
+    text = " ".join(_CONTROL.sub("", "—" if value is None else str(value)).split())
+    return text if len(text) <= _MAX_CELL else text[:_MAX_CELL] + "…"
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(2 if east_asian_width(char) in "WF" else 1 for char in text)

@@ -1,0 +1,110 @@
+"""Carries out the effects on tickets and PLANs."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import assert_never
+
+from tower_tui.errors import TowerError
+from tower_tui.rules import effects
+from tower_tui.rules.records import INVALID, Record
+from tower_tui.rules.view import PlanView, Row
+from tower_tui.tower.historian import Historian
+from tower_tui.tower.sources import Sources
+from tower_tui.workorders import authoring, table_edits, ticket_edits
+from tower_tui.workorders.editing import edit
+
+
+class Clerk:
+    def __init__(self, sources: Sources, historian: Historian, complain: Callable[[str], None]) -> None:
+        self._sources, self._historian, self._complain = sources, historian, complain
+        self._library, self._plan = sources.library, sources.reader.plan_id
+        self._numbering = threading.Lock()
+
+    def perform(self, effect: effects.FileEffect, view: PlanView) -> str | None:
+        match effect:
+            case effects.WriteAnswer(ticket, label, line):
+                # Never committed by the tower: the worker's next commit carries it.
+                self.change(ticket, lambda text: ticket_edits.write_answer(text, label, line), None)
+            case effects.SetStatus():
+                self.change(effect.ticket, lambda text: _with_status(text, effect), f"set {effect.status or 'a note'}")
+            case effects.Renew(ticket, count, facts, instructions, at, answers):
+                self.change(
+                    ticket,
+                    lambda text: ticket_edits.renew(text, count, facts, instructions, answers, at),
+                    f"renew #{count}",
+                )
+            case effects.WriteTable(rows):
+                self._write_table(rows)
+            case effects.AddRow(title):
+                self._write_table(_with_row(view, title))
+            case effects.OpenPlan(ticket, suggestion, origin, at):
+                return self.author(lambda: authoring.write_idea_plan(self._library, ticket, suggestion, origin, at))
+            case effects.ClosePlan(at):
+                self.change(self._plan, lambda text: ticket_edits.close_plan(text, at), "close the PLAN")
+            case effects.FoldHistory(began, summary):
+                self._historian.fold(began, summary)
+            case _:
+                assert_never(effect)
+        return None
+
+    def find(self, record_id: str) -> Record:
+        self._library.recheck([record_id])
+        record = self._library.find(record_id)
+        if record is None:
+            raise TowerError(f"{record_id} has no file. Put it back.")
+        return record
+
+    def change(self, record_id: str, change: Callable[[str], str], description: str | None) -> None:
+        record = self.find(record_id)
+        if len(self._library.files_of(record_id)) > 1 and record.status == INVALID:
+            raise TowerError(f"{record_id}: {record.problem}")
+        path = self._library.root / record.path
+        changed = edit(path, change)
+        self._library.refresh([path])
+        if changed and description:
+            self._commit(path, description, record_id)
+
+    def set_question_timeout(self, record: Record) -> None:
+        minutes = self._sources.config.question_minutes
+        if record.question_timeout != minutes:
+            self.change(
+                record.id, lambda text: ticket_edits.set_question_timeout(text, minutes), "prepare for dispatch"
+            )
+
+    def author(self, write: Callable[[], authoring.Written]) -> str:
+        """Writes a new record, and returns its ID."""
+        with self._numbering:
+            written = write()
+        self._commit(written.path, "add", written.id)
+        return written.id
+
+    def _write_table(self, rows: tuple[Row, ...]) -> None:
+        self.change(self._plan, lambda text: table_edits.write_table(text, rows), "write the split table")
+
+    def _commit(self, path: Path, description: str, scope: str) -> None:
+        config = self._sources.config
+        if not config.auto_commit:
+            return
+        from tower_tui.merging.commits import commit
+
+        try:
+            commit(self._library.root, [path], config.commit_format.format(description=description, scope=scope))
+        except TowerError as error:
+            self._complain(f"{path.name} was changed but not committed. {error}")
+
+
+def _with_status(text: str, effect: effects.SetStatus) -> str:
+    if effect.status:
+        text = ticket_edits.set_status(text, effect.status, effect.at)
+    return ticket_edits.add_closing_note(text, effect.note, effect.at) if effect.note else text
+
+
+def _with_row(view: PlanView, title: str) -> tuple[Row, ...]:
+    if not view.rows:
+        raise TowerError(f"{view.plan.id} has no table to add a row to. Restore it.")
+    # The title ends with its decision's number, which survives the escaping of what comes before.
+    mark = title[title.rfind("（") :]
+    if any(row.title.endswith(mark) for row in view.rows):
+        return view.rows
+    return (*view.rows, Row(max(row.number for row in view.rows) + 1, title, None, ()))

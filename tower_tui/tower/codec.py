@@ -1,0 +1,51 @@
+"""The rules' dataclasses as JSON values, and back. A field that is absent takes its default."""
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+DAMAGE = (ValueError, TypeError, KeyError, AttributeError)
+"""What `decode` raises for a value of the wrong shape."""
+
+
+def encode(value: Any) -> Any:
+    if isinstance(value, str | int | float | NoneType):
+        return value
+    if isinstance(value, tuple | frozenset):
+        return [encode(each) for each in value]
+    if isinstance(value, Mapping):
+        return {key: encode(each) for key, each in value.items()}
+    held = ((field, getattr(value, field.name)) for field in fields(value))
+    return {"is": type(value).__name__} | {field.name: encode(each) for field, each in held if each != field.default}
+
+
+def decode(shape: Any, value: Any) -> Any:
+    origin, parts = get_origin(shape), get_args(shape)
+    if origin is UnionType:
+        return decode(_member(parts, value), value)
+    if origin in (tuple, frozenset) and isinstance(value, list):
+        shapes = parts if origin is tuple and parts[-1] is not Ellipsis else parts[:1] * len(value)
+        return origin(decode(part, each) for part, each in zip(shapes, value, strict=True))
+    if origin is Mapping:
+        return {key: decode(parts[1], each) for key, each in value.items()}
+    if is_dataclass(shape) and isinstance(shape, type):
+        return shape(**{name: decode(_hints(shape)[name], each) for name, each in value.items() if name != "is"})
+    if issubclass(shape, Enum):
+        return shape(value)
+    if not isinstance(value, int | float if shape is float else shape):
+        raise TypeError(f"expected {shape.__name__}")
+    return value
+
+
+def _member(shapes: tuple[Any, ...], value: Any) -> Any:
+    if isinstance(value, dict):
+        return {shape.__name__: shape for shape in shapes}[value["is"]]
+    return type(value) if type(value) in shapes else shapes[0]
+
+
+@cache
+def _hints(shape: type) -> dict[str, Any]:
+    return get_type_hints(shape)

@@ -1,0 +1,199 @@
+"""The tower itself: gather the facts, take one step of the rules, journal it, and only then act."""
+
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from queue import SimpleQueue
+from secrets import token_hex
+
+from tower_tui.errors import TowerError
+from tower_tui.rules import effects
+from tower_tui.rules.board import standings
+from tower_tui.rules.events import ClockJumped, Event, Started, Trouble
+from tower_tui.rules.state import State, Task, can_follow
+from tower_tui.rules.step import Step, followed, step
+from tower_tui.rules.view import PlanView
+from tower_tui.rules.world import World
+from tower_tui.tower import mail
+from tower_tui.tower.clerk import Clerk
+from tower_tui.tower.historian import Historian
+from tower_tui.tower.home import Home
+from tower_tui.tower.journal import Journal
+from tower_tui.tower.loop import Cause, Loop
+from tower_tui.tower.merger import Merger
+from tower_tui.tower.performer import Performer
+from tower_tui.tower.settings import Settings
+from tower_tui.tower.snapshot import Snapshot
+from tower_tui.tower.sources import Sources
+from tower_tui.workers.backend import Backend, Survey, Worker
+
+_SECONDS_TO_FINISH = 2  # that quitting gives the effects under way; the next start takes up the rest
+
+
+class Engine:
+    def __init__(
+        self,
+        home: Home,
+        journal: Journal,
+        sources: Sources,
+        settings: Settings,
+        backend: Backend,
+        loop: Loop,
+        publish: Callable[[Snapshot], None],
+    ) -> None:
+        self._home, self._journal, self._sources, self._settings = home, journal, sources, settings
+        self._backend, self._loop, self._publish = backend, loop, publish
+        self._events: SimpleQueue[Event | Exception] = SimpleQueue()
+        self._state = journal.resumed(sources.reader.plan_id, token_hex(4))
+        self._stored: State | None = None
+        self._letters_read = journal.letters_read()
+        self._log = journal.log(self._state)
+        self._historian = Historian(sources.state_file, journal.entries(self._state), journal.entries())
+        self.clerk = Clerk(sources, self._historian, self.complain)
+        self._merger = Merger(sources, settings, self.clerk)
+        self._performer = Performer(home.root, backend, self.clerk, self._merger)
+        self._at_work: list[threading.Thread] = []
+        self._warned: set[str] = set()
+        self._is_closing = False
+        self.snapshot: Snapshot | None = None
+
+    def start(self, started: Started) -> None:
+        """Returns with the first snapshot published."""
+        launching = {task.effect.attempt for task in self._state.tasks if isinstance(task.effect, effects.Launch)}
+        for job in self._state.jobs.values():
+            attempt = job.attempt
+            is_out = attempt and not attempt.gone and attempt.key not in launching
+            if attempt and is_out and can_follow(self._backend.name, attempt.backend):
+                self._backend.follow(Worker(job.ticket, attempt.key))
+        self.send(started)
+        self._turn(Cause.USUAL)
+        self._sources.start_watching([self._home.inbox], self._loop.wake)
+        self._loop.start(self._turn, self._fail)
+
+    def send(self, event: Event | Exception) -> None:
+        self._events.put(event)
+        self._loop.wake()
+
+    def complain(self, text: str) -> None:
+        self.send(Trouble(text))
+
+    def close(self) -> None:
+        """Stores what has come in, and starts nothing more. Workers go on."""
+        self._loop.stop()
+        deadline = time.monotonic() + _SECONDS_TO_FINISH
+        for thread in self._at_work:
+            thread.join(max(deadline - time.monotonic(), 0))
+        self._is_closing = True
+        try:
+            if self.snapshot and not self.snapshot.failure:
+                self._turn(Cause.USUAL)
+        finally:
+            self._merger.cancel()
+            self._sources.stop_watching()
+
+    def _turn(self, cause: Cause) -> float | None:
+        # In this order: a worker writes its file, then reports, then exits. Read backwards, no earlier act is missed.
+        survey = self._backend.survey()
+        letters = mail.waiting(self._home, self._letters_read)
+        events = [*self._queued(), *letters.values()]
+        if cause is Cause.CLOCK_JUMPED:
+            events.insert(0, ClockJumped())
+        world = self._look(survey, cause)
+        events += map(Trouble, set(self._sources.config.warnings) - self._warned)
+        self._warned.update(self._sources.config.warnings)
+
+        before, result = self._state, step(self._state, events, world)
+        self._store(result, world, set(letters))
+        for task in () if self._is_closing else result.due:
+            self._begin(task, world.view)
+        if self._letters_read:
+            self._letters_read = mail.discard(self._home, self._letters_read)
+        is_launching = any(task.sent and isinstance(task.effect, effects.Launch) for task in self._state.tasks)
+        may_write = self._is_closing or not is_launching
+        if may_write and (complaint := self._historian.write(self._state, world.policy.max_retries, self._is_closing)):
+            self.complain(complaint)
+        self._show(result, world, survey)
+
+        if not followed(self._state) <= followed(before):
+            return 0  # the next view holds more
+        waits = [
+            result.wake_at and result.wake_at - time.time(),
+            self._historian.seconds_until_due if may_write else None,
+        ]
+        return min((wait for wait in waits if wait is not None), default=None)
+
+    def _queued(self) -> list[Event]:
+        events = []
+        while not self._events.empty():
+            event = self._events.get()
+            if isinstance(event, Exception):
+                raise event
+            events.append(event)
+        return events
+
+    def _look(self, survey: Survey, cause: Cause) -> World:
+        sources, follow, countdown = self._sources, followed(self._state), self._state.run.countdown
+        sources.catch_up(everything=cause is not Cause.USUAL)
+        if countdown and self.snapshot and time.time() >= countdown.since + self._settings.countdown:
+            sources.library.recheck([self._state.plan, *self.snapshot.view.records])
+        sources.library.recheck(follow)
+        sources.read_history(self._historian.ours)
+        view = sources.reader.view(follow)
+        policy = self._settings.policy(sources.config, self._backend.name)
+        return World(
+            time.time(), view, policy, survey.sightings, survey.questions, survey.link_up, sources.other_history_set
+        )
+
+    def _store(self, result: Step, world: World, letters: set[str]) -> None:
+        before, after = self._state, result.state
+        if after is before and not result.happenings and not letters:
+            return
+        entries = self._historian.take(result.happenings, before, after)
+        logged = list(zip(result.happenings, entries, strict=True))
+        self._journal.record(self._stored, after, logged, self._letters_read | letters, world.policy)
+        self._state = self._stored = after
+        self._letters_read |= letters
+        self._log = (*(self._log if after.run.began == before.run.began else ()), *result.happenings)
+        if after.run.mode is not before.run.mode:
+            self._backend.declare(after.run.mode)
+
+    def _begin(self, task: Task, view: PlanView) -> None:
+        def perform(state: State) -> None:
+            try:
+                self.send(self._performer.perform(task, state, view))
+            except Exception as error:
+                self.send(error)
+
+        thread = threading.Thread(target=perform, args=[self._state], name=f"task {task.id}", daemon=True)
+        self._at_work = [*(each for each in self._at_work if each.is_alive()), thread]
+        thread.start()
+
+    def _show(self, result: Step, world: World, survey: Survey) -> None:
+        snapshot = Snapshot(
+            self._state,
+            world.view,
+            world.policy,
+            standings(self._state, world),
+            self._state.run.mode_source,
+            self._log,
+            tuple(result.happenings),
+            self._sources.other_history,
+            survey,
+            result.needs_person and self._events.empty(),
+        )
+        if snapshot.news or snapshot != (self.snapshot and replace(self.snapshot, news=())):
+            self.snapshot = snapshot
+            self._publish(snapshot)
+
+    def _fail(self, error: Exception) -> None:
+        failure = str(error)
+        if not isinstance(error, TowerError):
+            failure = f"The tower stopped: {error!r}. Workers go on; start it again. See {self._home.crash_log}."
+            with suppress(OSError):
+                self._home.crash_log.write_text("".join(traceback.format_exception(error)), encoding="utf-8")
+        assert self.snapshot
+        self.snapshot = replace(self.snapshot, news=(), failure=failure)
+        self._publish(self.snapshot)

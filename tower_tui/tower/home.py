@@ -1,0 +1,39 @@
+"""Finding the project, and its `.tower/` folder. `notify` runs this in every worker, so it imports little."""
+
+import os
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+
+_WORKORDERS = "_ct-workorders"
+
+
+def find_project(given: str | None) -> Path:
+    given = given or os.environ.get("TOWER_PROJECT")
+    start = Path(given or ".").resolve()
+    for folder in [start] if given else [start, *start.parents]:
+        if (folder / _WORKORDERS).is_dir():
+            return folder
+    raise TowerError(
+        f"There is no {_WORKORDERS}/ in {start}{'' if given else ' or above it'}.\n"
+        'Go to your project or pass --project DIR; start one with `tower-tui new "Title" --from tasks.md`; '
+        "or try `tower-tui demo`."
+    )
+
+
+class Home:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.folder = root / ".tower"
+        self.inbox = self.folder / "inbox"
+        # In a folder of its own, so that it can be watched without the workers' logs.
+        self.journal = self.folder / "journal" / "journal.db"
+        self.lock = self.folder / "tower.lock"
+        self.crash_log = self.folder / "crash.log"
+
+    def make(self) -> None:
+        ignore = self.folder / ".gitignore"
+        self.folder.mkdir(exist_ok=True)
+        if not (ignore.exists() and ignore.stat().st_size):
+            ignore.write_text("*\n", encoding="utf-8")
+        self.inbox.mkdir(exist_ok=True)

@@ -1,0 +1,76 @@
+"""Carries out one effect, and says how it went."""
+
+from pathlib import Path
+from typing import assert_never
+
+from tower_tui.errors import TowerError
+from tower_tui.merging.checkout import current_branch
+from tower_tui.rules import effects
+from tower_tui.rules.events import Failed, Outcome, Postponed, Result, Succeeded
+from tower_tui.rules.records import FRESH
+from tower_tui.rules.state import Mode, Phase, State, Task, can_follow
+from tower_tui.rules.view import PlanView
+from tower_tui.tower.clerk import Clerk
+from tower_tui.tower.merger import Merger
+from tower_tui.workers.backend import Backend, Order, TryLater, Worker
+
+
+class Performer:
+    def __init__(self, root: Path, backend: Backend, clerk: Clerk, merger: Merger) -> None:
+        self._root, self._backend, self._clerk, self._merger = root, backend, clerk, merger
+
+    def perform(self, task: Task, state: State, view: PlanView) -> Outcome:
+        try:
+            return Succeeded(task.id, self._perform(task.effect, state, view))
+        except TryLater as wait:
+            return Postponed(task.id, wait.seconds, str(wait))
+        except TowerError as error:
+            return Failed(task.id, str(error))
+
+    def _perform(self, effect: effects.Effect, state: State, view: PlanView) -> Result:
+        if isinstance(effect, effects.FileEffect):
+            return self._clerk.perform(effect, view)
+        if isinstance(effect, effects.MakeWorktree) and self._backend.makes_worktrees:
+            return None
+        if isinstance(effect, effects.GitEffect):
+            return self._merger.perform(effect)
+        if isinstance(effect, effects.SendAnswer):
+            return self._backend.answer(effect.question_id, effect.choice, effect.text)
+        worker = Worker(effect.ticket, effect.attempt)
+        started_by = next(each.backend for each in state.jobs[worker.ticket].attempts if each.key == worker.attempt)
+        if not can_follow(self._backend.name, started_by):
+            return None
+        match effect:
+            case effects.Launch():
+                self._backend.launch(self._order(effect, worker, state))
+            case effects.Follow():
+                self._backend.follow(worker)
+            case effects.CloseWorker():
+                self._backend.close(worker, effect.delay, effect.force)
+            case _:
+                assert_never(effect)
+        return None
+
+    def _order(self, launch: effects.Launch, worker: Worker, state: State) -> Order:
+        record = self._clerk.find(launch.ticket)
+        if record.status not in FRESH:
+            raise TryLater(f"{record.id} is now {record.status}", 0)
+        if launch.mode == Mode.YOLO:
+            self._clerk.set_question_timeout(record)
+        cwd, env = self._root, {}
+        if launch.target is not None and not self._backend.makes_worktrees:
+            worktree = self._merger.worktree(launch.ticket, launch.target)
+            cwd, env = worktree.path, dict(worktree.env)
+        elif launch.target is not None and current_branch(self._root) != launch.target:
+            raise TryLater(f"BAT branches from what is checked out; check out {launch.target or 'a branch'}", 2)
+        running = (job for job in state.jobs.values() if job.phase is Phase.RUNNING)
+        return Order(
+            worker,
+            self._root / record.path,
+            cwd,
+            launch.mode,
+            isolated=launch.target is not None,
+            worktree_env=env,
+            is_merge=record.merges is not None,
+            at_work=frozenset(job.attempts[-1].key for job in running),
+        )

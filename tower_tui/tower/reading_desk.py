@@ -1,0 +1,71 @@
+"""What the desks of `run` and `watch` share: all that only reads the project."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+from tower_tui.rules.records import FINISHED, Record
+from tower_tui.rules.state import Mode, State
+from tower_tui.tower.home import Home
+from tower_tui.tower.settings import Settings
+from tower_tui.tower.snapshot import PlanSummary, Snapshot
+from tower_tui.workers.backend import Backend, Worker
+from tower_tui.workorders.config import Config
+from tower_tui.workorders.files import read_text
+from tower_tui.workorders.library import Library
+
+
+def starting_mode(settings: Settings, config: Config, state: State | None) -> tuple[Mode, str]:
+    """The mode, and where it comes from."""
+    if settings.mode:
+        return Mode(settings.mode), "flag"
+    run = state.run if state else None
+    if run and run.ended is None and (run.mode is Mode.YOLO or run.mode_source in ("flag", "operator")):
+        return run.mode, run.mode_source
+    return (Mode(config.mode), "config") if config.mode else (Mode.ASK, "default")
+
+
+class ReadingDesk:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.root = root
+        self._settings, self._home, self._library = settings, Home(root), Library(root)
+        self._backend: Backend | None = None
+        self._snapshot: Snapshot | None = None
+
+    def plans(self) -> Sequence[PlanSummary]:
+        self._library.refresh()
+        by_plan = self._library.tickets_by_plan()
+        summaries = []
+        for plan in self._library.plans():
+            tickets = [ticket for ticket in by_plan.get(plan.id, ()) if ticket.status != "ABANDONED"]
+            summaries.append(PlanSummary(plan, sum(ticket.status in FINISHED for ticket in tickets), len(tickets)))
+        return summaries
+
+    def output(self, worker: Worker) -> Sequence[str]:
+        return self._backend.output(worker) if self._backend else ()
+
+    def attach_command(self, worker: Worker) -> Sequence[str] | None:
+        return self._backend.attach_command(worker) if self._backend else None
+
+    def manual_command(self, ticket: str) -> str:
+        from tower_tui.tower import crew
+
+        record = self._library.find(ticket)
+        return crew.manual_command(self.root, self._settings, ticket, self.root / record.path if record else None)
+
+    def read(self, record: Record) -> str:
+        return read_text(self.root / record.path)
+
+    def diff(self, ticket: str) -> str:
+        from tower_tui.merging.repository import Repository
+
+        job = self._snapshot.state.jobs.get(ticket) if self._snapshot else None
+        if not (job and job.merge):
+            raise TowerError(f"{ticket} has nothing to merge.")
+        return Repository(self.root).diff(ticket, job.merge.target)
+
+    def tickets(self) -> Sequence[Record]:
+        by_plan = self._library.tickets_by_plan()
+        own = by_plan.get(self._snapshot.state.plan, []) if self._snapshot else []
+        loose = [ticket for ticket in by_plan.get(None, ()) if ticket.status not in (*FINISHED, "ABANDONED")]
+        return [ticket for ticket in (*own, *loose) if not ticket.merges]
