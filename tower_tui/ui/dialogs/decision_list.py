@@ -27,6 +27,10 @@ def _decided(snapshot: Snapshot) -> list[Happening]:
     return [each for each in reversed(snapshot.log) if each.what in _DECIDED and each.data.get("kind") != "question"]
 
 
+def _by_urgency(snapshot: Snapshot) -> list[Decision]:
+    return sorted(snapshot.state.decisions, key=lambda each: not pauses(each, snapshot.policy.unattended))
+
+
 def _clock(at: float) -> Content:
     return cell(f"{datetime.fromtimestamp(at):%H:%M}", MUTED)
 
@@ -37,15 +41,15 @@ class DecisionList(ListDialog[Decision]):
     def __init__(self, language: Language, snapshot: Snapshot) -> None:
         super().__init__(language, language.say(words.DECISIONS))
         self._snapshot = snapshot
-        self._open = snapshot.state.decisions
+        self._open = _by_urgency(snapshot)
         self._decided = _decided(snapshot)
 
     def show(self, snapshot: Snapshot) -> None:
         decided = self._decided if snapshot.log is self._snapshot.log else _decided(snapshot)
-        self._snapshot = snapshot
-        if (snapshot.state.decisions, decided) != (self._open, self._decided):
+        self._snapshot, waiting = snapshot, _by_urgency(snapshot)
+        if (waiting, decided) != (self._open, self._decided):
             selected = None if self.body.selected is None else self._open[self.body.selected].id
-            self._open, self._decided = snapshot.state.decisions, decided
+            self._open, self._decided = waiting, decided
             self.body.cursor = next((index for index, each in enumerate(self._open) if each.id == selected), 0)
             self.redraw()
 

@@ -5,7 +5,7 @@ import re
 from textual.content import Content
 
 from tower_tui.rules.decisions import TABLE_REASONS, Decision, Evidence, Label
-from tower_tui.rules.view import PlanView
+from tower_tui.rules.view import PlanView, TableProblem
 from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.layout import BLANK, cell, facts, fit, hang, wrap
 from tower_tui.ui.dialogs.table_lines import proposal_lines, status_cell
@@ -57,6 +57,10 @@ def evidence_lines(language: Language, decision: Decision, view: PlanView, width
 def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) -> bool:
     if evidence.label is Label.RECOMMENDED:
         return decision.option(evidence.text) is not None
+    if decision.reason == TableProblem.NO_RESEARCH and evidence.label in (Label.FILE, Label.ERROR):
+        return True  # the cause says as much, and the proposal needs the room
+    if evidence.label is Label.FILE:
+        return evidence.text in fact(decision, Label.ERROR)
     return evidence.label is Label.UNLISTED and decision.reason in TABLE_REASONS and bool(view.unlisted)
 
 

@@ -44,6 +44,9 @@ class Reader(Dialog[None]):
         self._show(Document(()))
         super().failed(message)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "jump" or bool(self.document.marks)
+
     def action_jump(self) -> None:
         """Goes to the next mark, and from the last back to the first."""
         if marks := self.document.marks:

@@ -13,7 +13,6 @@ from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.layout import BLANK, cell
 from tower_tui.ui.dialogs.markdown_lines import MarkdownLines
 from tower_tui.ui.dialogs.reader import Document, Reader
-from tower_tui.ui.themes import WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 from tower_tui.workers.commands import find_program, split_command
@@ -24,7 +23,7 @@ _USUAL_EDITOR = "notepad" if sys.platform == "win32" else "vi"
 
 
 class TicketView(Reader):
-    KEYS = (Key("down", "step(1)", words.SCROLL), Key("r", "report", words.REPORT), Key("e", "edit", words.EDIT_FILE))
+    KEYS = (Key("down", "step(1)", words.SCROLL), Key("r", "jump", words.REPORT), Key("e", "edit", words.EDIT_FILE))
 
     def __init__(self, language: Language, desk: Desk, record: Record) -> None:
         super().__init__(language, f"{record.id} {record.title}", lambda: desk.read(record))
@@ -45,11 +44,7 @@ class TicketView(Reader):
         return Document([*ticket, BLANK, *report], (len(ticket) + 1,))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "edit" or not self._desk.read_only
-
-    def action_report(self) -> None:
-        self.tell(None if self.document.marks else self.say(words.NO_REPORT), WARN)
-        self.action_jump()
+        return not self._desk.read_only if action == "edit" else super().check_action(action, parameters)
 
     def action_edit(self) -> None:
         try:

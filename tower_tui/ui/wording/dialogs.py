@@ -48,7 +48,6 @@ DIFF_TITLE = Phrase("What merging {ticket} would change", "合併 {ticket} 會�
 NO_DIFF = Phrase("The merge changes nothing.", "這次合併沒有任何變更。")
 NEXT_FILE = Phrase("next file", "下一個檔案")
 REPORT = Phrase("report", "跳到回報區")
-NO_REPORT = Phrase("This file has no report area.", "這個檔案沒有回報區。")
 EDIT_FILE = Phrase("editor", "用編輯器開啟")
 NO_EDITOR = Phrase(
     "Cannot run the editor {error}. Set VISUAL or EDITOR.", "無法執行編輯器 {error}。請設定 VISUAL 或 EDITOR。"
