@@ -137,6 +137,7 @@ def ordered(turn: Turn, ticket: str, merge_ticket: str) -> None:
     turn.tell(What.MERGE_ORDERED, ticket=ticket, merge_ticket=merge_ticket, mode=merge.mode)
     turn.set_job(merge_ticket, merges=ticket, outcome=None)
     queue(turn, merge_ticket)
+    turn.busy = True  # only the next step's view holds the new ticket
 
 
 def landed(turn: Turn, ticket: str, landing: Landing) -> None:

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from queue import SimpleQueue
 from secrets import token_hex
 
@@ -13,8 +14,8 @@ from tower_tui.errors import TowerError
 from tower_tui.rules import effects
 from tower_tui.rules.board import standings
 from tower_tui.rules.events import ClockJumped, Event, Started, Trouble
-from tower_tui.rules.state import State, Task, can_follow
-from tower_tui.rules.step import Step, followed, step
+from tower_tui.rules.state import State, Task
+from tower_tui.rules.step import Step, followed
 from tower_tui.rules.view import PlanView
 from tower_tui.rules.world import World
 from tower_tui.tower import mail
@@ -22,13 +23,14 @@ from tower_tui.tower.clerk import Clerk
 from tower_tui.tower.historian import Historian
 from tower_tui.tower.home import Home
 from tower_tui.tower.journal import Journal
+from tower_tui.tower.keeper import Keeper
 from tower_tui.tower.loop import Cause, Loop
 from tower_tui.tower.merger import Merger
 from tower_tui.tower.performer import Performer
 from tower_tui.tower.settings import Settings
 from tower_tui.tower.snapshot import Snapshot
 from tower_tui.tower.sources import Sources
-from tower_tui.workers.backend import Backend, Survey, Worker
+from tower_tui.workers.backend import Backend, Survey
 
 _SECONDS_TO_FINISH = 2  # that quitting gives the effects under way; the next start takes up the rest
 
@@ -44,14 +46,11 @@ class Engine:
         loop: Loop,
         publish: Callable[[Snapshot], None],
     ) -> None:
-        self._home, self._journal, self._sources, self._settings = home, journal, sources, settings
+        self._home, self._sources, self._settings = home, sources, settings
         self._backend, self._loop, self._publish = backend, loop, publish
         self._events: SimpleQueue[Event | Exception] = SimpleQueue()
-        self._state = journal.resumed(sources.reader.plan_id, token_hex(4))
-        self._stored: State | None = None
-        self._letters_read = journal.letters_read()
-        self._log = journal.log(self._state)
-        self._historian = Historian(sources.state_file, journal.entries(self._state), journal.entries())
+        self._keeper = Keeper(journal, sources.reader.plan_id, token_hex(4))
+        self._historian = Historian(sources.state_file, journal.entries(self._keeper.state), journal.entries())
         self.clerk = Clerk(sources, self._historian, self.complain)
         self._merger = Merger(sources, settings, self.clerk)
         self._performer = Performer(home.root, backend, self.clerk, self._merger)
@@ -62,12 +61,8 @@ class Engine:
 
     def start(self, started: Started) -> None:
         """Returns with the first snapshot published."""
-        launching = {task.effect.attempt for task in self._state.tasks if isinstance(task.effect, effects.Launch)}
-        for job in self._state.jobs.values():
-            attempt = job.attempt
-            is_out = attempt and not attempt.gone and attempt.key not in launching
-            if attempt and is_out and can_follow(self._backend.name, attempt.backend):
-                self._backend.follow(Worker(job.ticket, attempt.key))
+        for worker in self._keeper.workers_to_follow(self._backend.name):
+            self._backend.follow(worker)
         self.send(started)
         self._turn(Cause.USUAL)
         self._sources.start_watching([self._home.inbox], self._loop.wake)
@@ -97,27 +92,27 @@ class Engine:
     def _turn(self, cause: Cause) -> float | None:
         # In this order: a worker writes its file, then reports, then exits. Read backwards, no earlier act is missed.
         survey = self._backend.survey()
-        letters = mail.waiting(self._home, self._letters_read)
-        events = [*self._queued(), *letters.values()]
+        letters, events = mail.waiting(self._home), self._queued()
         if cause is Cause.CLOCK_JUMPED:
             events.insert(0, ClockJumped())
         world = self._look(survey, cause)
         events += map(Trouble, set(self._sources.config.warnings) - self._warned)
         self._warned.update(self._sources.config.warnings)
 
-        before, result = self._state, step(self._state, events, world)
-        self._store(result, world, set(letters))
-        for task in () if self._is_closing else result.due:
-            self._begin(task, world.view)
-        if self._letters_read:
-            self._letters_read = mail.discard(self._home, self._letters_read)
-        is_launching = any(task.sent and isinstance(task.effect, effects.Launch) for task in self._state.tasks)
+        before = self._keeper.state
+        result = self._keeper.advance(events, letters, world, self._historian.take, partial(self._begin, world.view))
+        mail.discard(self._home, letters)
+        if result.state.run.mode is not before.run.mode:
+            self._backend.declare(result.state.run.mode)
+        is_launching = any(task.sent and isinstance(task.effect, effects.Launch) for task in self._keeper.state.tasks)
         may_write = self._is_closing or not is_launching
-        if may_write and (complaint := self._historian.write(self._state, world.policy.max_retries, self._is_closing)):
+        if may_write and (
+            complaint := self._historian.write(self._keeper.state, world.policy.max_retries, self._is_closing)
+        ):
             self.complain(complaint)
         self._show(result, world, survey)
 
-        if not followed(self._state) <= followed(before):
+        if not followed(self._keeper.state) <= followed(before):
             return 0  # the next view holds more
         waits = [
             result.wake_at and result.wake_at - time.time(),
@@ -135,10 +130,10 @@ class Engine:
         return events
 
     def _look(self, survey: Survey, cause: Cause) -> World:
-        sources, follow, countdown = self._sources, followed(self._state), self._state.run.countdown
+        sources, follow, countdown = self._sources, followed(self._keeper.state), self._keeper.state.run.countdown
         sources.catch_up(everything=cause is not Cause.USUAL)
         if countdown and self.snapshot and time.time() >= countdown.since + self._settings.countdown:
-            sources.library.recheck([self._state.plan, *self.snapshot.view.records])
+            sources.library.recheck([self._keeper.state.plan, *self.snapshot.view.records])
         sources.library.recheck(follow)
         sources.read_history(self._historian.ours)
         view = sources.reader.view(follow)
@@ -147,38 +142,28 @@ class Engine:
             time.time(), view, policy, survey.sightings, survey.questions, survey.link_up, sources.other_history_set
         )
 
-    def _store(self, result: Step, world: World, letters: set[str]) -> None:
-        before, after = self._state, result.state
-        if after is before and not result.happenings and not letters:
+    def _begin(self, view: PlanView, task: Task) -> None:
+        if self._is_closing:
             return
-        entries = self._historian.take(result.happenings, before, after)
-        logged = list(zip(result.happenings, entries, strict=True))
-        self._journal.record(self._stored, after, logged, self._letters_read | letters, world.policy)
-        self._state = self._stored = after
-        self._letters_read |= letters
-        self._log = (*(self._log if after.run.began == before.run.began else ()), *result.happenings)
-        if after.run.mode is not before.run.mode:
-            self._backend.declare(after.run.mode)
 
-    def _begin(self, task: Task, view: PlanView) -> None:
         def perform(state: State) -> None:
             try:
                 self.send(self._performer.perform(task, state, view))
             except Exception as error:
                 self.send(error)
 
-        thread = threading.Thread(target=perform, args=[self._state], name=f"task {task.id}", daemon=True)
+        thread = threading.Thread(target=perform, args=[self._keeper.state], name=f"task {task.id}", daemon=True)
         self._at_work = [*(each for each in self._at_work if each.is_alive()), thread]
         thread.start()
 
     def _show(self, result: Step, world: World, survey: Survey) -> None:
         snapshot = Snapshot(
-            self._state,
+            self._keeper.state,
             world.view,
             world.policy,
-            standings(self._state, world),
-            self._state.run.mode_source,
-            self._log,
+            standings(self._keeper.state, world),
+            self._keeper.state.run.mode_source,
+            self._keeper.log,
             tuple(result.happenings),
             self._sources.other_history,
             survey,

@@ -1,7 +1,7 @@
 """Reading the inbox."""
 
 import json
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from contextlib import suppress
 
 from tower_tui.rules.events import Request, Trouble
@@ -9,12 +9,10 @@ from tower_tui.tower import codec
 from tower_tui.tower.home import Home
 
 
-def waiting(home: Home, already_read: Set[str] = frozenset()) -> dict[str, Request | Trouble]:
+def waiting(home: Home) -> dict[str, Request | Trouble]:
     """By file name, oldest first."""
     letters: dict[str, Request | Trouble] = {}
     for path in sorted(home.inbox.glob("*.json")):
-        if path.name in already_read:
-            continue
         try:
             letters[path.name] = codec.decode(Request, json.loads(path.read_bytes()))
         except OSError:
@@ -24,11 +22,7 @@ def waiting(home: Home, already_read: Set[str] = frozenset()) -> dict[str, Reque
     return letters
 
 
-def discard(home: Home, names: Iterable[str]) -> frozenset[str]:
-    """Returns the names that could not be removed."""
-    left = set(names)
-    for name in list(left):
-        with suppress(OSError):
-            (home.inbox / name).unlink(missing_ok=True)
-            left.remove(name)
-    return frozenset(left)
+def discard(home: Home, names: Iterable[str]) -> None:
+    for name in names:
+        with suppress(OSError):  # the journal knows that it was read, and the next step tries again
+            (home.inbox / name).unlink()
