@@ -45,7 +45,15 @@ def watch(arguments: Namespace) -> int:
 
 
 def demo(arguments: Namespace) -> int:
-    raise NotImplementedError
+    from tower_tui.demo.stage import demo_desk, stand_in_operator
+
+    settings = Settings(**arguments.flags)
+    with demo_desk(settings, _language(settings)) as desk:
+        if settings.headless:
+            from tower_tui.cli.headless import run_headless
+
+            return run_headless(desk, exit_on_pause=False, also=stand_in_operator(desk))
+        return _show(desk, settings)
 
 
 def _show(desk: Desk, settings: Settings) -> int:
@@ -56,11 +64,11 @@ def _show(desk: Desk, settings: Settings) -> int:
     from tower_tui.ui.app import run_dashboard
     from tower_tui.ui.wording import Language
 
-    run_dashboard(desk, Language(language_of(settings)), keys=settings.keys or {}, theme=settings.theme)
+    run_dashboard(desk, Language(_language(settings)), keys=settings.keys or {}, theme=settings.theme)
     return 0
 
 
-def language_of(settings: Settings) -> str:
+def _language(settings: Settings) -> str:
     if settings.lang:
         return settings.lang
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
