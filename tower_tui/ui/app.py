@@ -1,5 +1,6 @@
 """The dashboard's App: it joins a desk to the main screen, and lives as long as the terminal does."""
 
+import gc
 from collections.abc import Iterable, Mapping
 from functools import partial
 from importlib import resources
@@ -30,6 +31,7 @@ _STYLES = Path(str(resources.files("tower_tui_styles")))
 def run_dashboard(desk: Desk, language: Language, *, keys: Mapping[str, str] = {}, theme: str | None = None) -> None:
     """Returns when the operator quits or the terminal closes. `keys` gives other keys to binding ids."""
     app = TowerApp(desk, language, keys=keys, theme=theme)
+    gc.disable()  # until the first paint, which collections would delay by a tenth
     app.run()
     if app.failure:
         raise TowerError(app.failure)
@@ -74,6 +76,11 @@ class TowerApp(GatedApp[None]):
         elif not self._desk.first_plan:
             self.main.action_plans()
         self.run_worker(self._follow())
+
+    def on_ready(self) -> None:
+        if not gc.isenabled():
+            gc.freeze()  # what the start has built lasts to the end, so no collection need walk it
+            gc.enable()
 
     def on_unmount(self) -> None:
         self._alerts.restore_title()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tower_tui.ui.wording import Language, Phrase
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Voice:
     language: Language
     keys: Mapping[str, str]  # by binding id

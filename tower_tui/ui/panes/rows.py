@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 
 from textual.content import Content
 
@@ -33,6 +34,12 @@ def header(voice: Voice, sizes: Sequence[int]) -> Content:
 
 
 def line(voice: Voice, snapshot: Snapshot, item: Item, sizes: Sequence[int]) -> Content:
+    spent = _time_spent(snapshot.state.jobs.get(item.ticket or ""))
+    return _drawn(voice, item, _title(voice, snapshot, item), spent, tuple(sizes))
+
+
+@lru_cache(maxsize=256)
+def _drawn(voice: Voice, item: Item, title: str, spent: str, sizes: tuple[int, ...]) -> Content:
     row, needs = item.row, ""
     if row:
         needs = row.needs_cell if row.depends_on is None else " ".join(map(str, row.depends_on))
@@ -40,10 +47,10 @@ def line(voice: Voice, snapshot: Snapshot, item: Item, sizes: Sequence[int]) -> 
     cells = (
         cell(str(row.number) if row else "↳", MUTED),
         cell(item.ticket or "—", tone),
-        cell(_title(voice, snapshot, item), tone),
+        cell(title, tone),
         cell(needs or "—", MUTED),
         standings.state(voice, item.standing),
-        Content.styled(_time_spent(snapshot.state.jobs.get(item.ticket or "")).rjust(_TIME_WIDTH), MUTED),
+        Content.styled(spent.rjust(_TIME_WIDTH), MUTED),
     )
     return columns(cells, sizes)
 
