@@ -1,0 +1,54 @@
+import json
+import subprocess
+import sys
+
+from tower_tui.cli import main
+from tower_tui.cli.headless import run_headless
+from tower_tui.demo.project import git
+from tower_tui.demo.stage import demo_desk, stand_in_operator
+from tower_tui.demo.story import PARTS
+from tower_tui.tower.settings import Settings
+
+
+def test_the_demo_meets_its_breakpoints_and_leaves_nothing_behind(tmp_path, monkeypatch):
+    for name in ("TMPDIR", "TEMP", "TMP"):
+        monkeypatch.setenv(name, str(tmp_path))
+    command = [sys.executable, "-m", "tower_tui", "demo", "--headless", "--lang", "zh-TW"]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=120)
+    events = [json.loads(line) for line in done.stdout.splitlines()]
+    assert sorted(it["kind"] for it in events if it["event"] == "decision") == ["A", "C", "E", "close-plan", "failed"]
+    assert [it["by"] for it in events if it["event"] == "answered"] == ["tower"]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_report_sums_up_the_demo(capsys):
+    with demo_desk(Settings(headless=True), "en") as desk:
+        assert run_headless(desk, exit_on_pause=False, also=stand_in_operator(desk)) == 0
+        on_main = git(desk.root, "rev-list", "main").split()
+        plan = next(desk.root.glob("_ct-workorders/PLAN-007-*.md"))
+        hostile = plan.read_text(encoding="utf-8").replace("Export model", "<b>*x*</b> \\| [a](b)\x1b[31m")
+        plan.write_text(hostile, encoding="utf-8")
+        capsys.readouterr()
+        main(["report", "--json", "--project", str(desk.root)])
+        summary = json.loads(capsys.readouterr().out)
+        main(["report", "--project", str(desk.root)])
+        markdown = capsys.readouterr().out
+
+    assert [row["ticket"] for row in summary["rows"] if row["commit"] in on_main] == [part.ticket for part in PARTS]
+    assert [row["attempts"] for row in summary["rows"]] == [1, 1, 1, 1, 2, 1]
+    by_itself = {(each["event"], each["ticket"]) for each in summary["decided_by_tower"]}
+    assert {("answered", "T0042"), ("merged", "T0041")} <= by_itself
+    assert not by_itself & {("merged", "T0044"), ("renewed", "T0045")}
+    assert [each["kind"] for each in summary["decisions"]] == ["close-plan"]
+    assert 0 < summary["seconds"]["critical_path"] <= summary["seconds"]["total"]
+    assert "6 of 6 rows done; complete" in markdown
+    assert "I suggest opening a separate ticket" in markdown
+    assert r"\<b\>\*x\*\</b\> \| \[a\](b)" in markdown
+    assert "\x1b" not in markdown
+
+
+def test_there_is_no_report_before_a_run(tmp_path, capsys):
+    (tmp_path / "_ct-workorders").mkdir()
+    assert main(["report", "--project", str(tmp_path)]) == 0
+    assert "nothing to report" in capsys.readouterr().out
+    assert not (tmp_path / ".tower").exists()
