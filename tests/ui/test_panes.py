@@ -122,7 +122,8 @@ async def test_markup_escapes_and_long_lines_stay_text_in_every_pane(size):
     desk.outputs["T0044"] = [HOSTILE, "[bold red]甲[/] \x1b[2J\x1b]52;c;eA==\x07\x1b]8;;https://example.invalid\x1b\\x"]
     async with dashboard(desk, size) as screen:
         main = screen.main
-        for widget in (main.query_one("#header"), main.table, main.worker_tabs, main.history):
+        await screen.shows("PLAN-007 [bold", within=main.query_one("#header"))
+        for widget in (main.table, main.worker_tabs, main.history):
             await screen.shows("[bold red]甲", within=widget)
         await screen.publish(logged(shown, happening(What.ERROR, 9, ticket=None, text=HOSTILE)))
         await screen.until(lambda: screen.app.query("Toast") or main.query("Toast"))

@@ -131,7 +131,7 @@ class Board(Screen[None]):
         if self.snapshot and self.snapshot.state.run.countdown:
             self._status.redraw()
         if self._working:
-            self.table.refresh()
+            self.table.tick()
             self.worker_tabs.relabel()
         self._wind()
 

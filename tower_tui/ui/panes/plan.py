@@ -8,6 +8,7 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.message import Message
 
+from tower_tui.rules.decisions import TABLE_REASONS
 from tower_tui.rules.ids import ids_in
 from tower_tui.rules.standing import SETTLED
 from tower_tui.tower.snapshot import Snapshot
@@ -58,6 +59,13 @@ class PlanPane(Pane):
         self._keep_work_in_view()
         self._relabel()
         self.refresh()
+
+    def tick(self) -> None:
+        """Redraws the rows whose time is running."""
+        jobs, top = self._snapshot.state.jobs if self._snapshot else {}, self.scroll_offset.y
+        for index, item in enumerate(self.items[top : top + self._rows_on_show], top):
+            if (job := jobs.get(item.ticket or "")) and standings.live_attempt(job):
+                self.refresh_line(index + 1)
 
     def on_resize(self) -> None:
         self._keep_work_in_view()
@@ -126,7 +134,7 @@ class PlanPane(Pane):
             name = PurePosixPath(source).name
             title = self.voice.say(board.PLAN_FROM, source=next(iter(ids_in(name)), name))
         item = self.selected
-        why = f"{item.name(self.voice)}: {standings.reason(self.voice, item.standing)}" if item else ""
+        why = f"{item.name(self.voice)} · {standings.reason(self.voice, item.standing)}" if item else ""
         self.label(cell(title), Content(why))
 
     def page(self, width: int, height: int) -> Sequence[Content]:
@@ -141,6 +149,8 @@ class PlanPane(Pane):
             lines.append(self._highlighted(line, width) if index == self._cursor else " " + line)
         if not snapshot.view.rows:
             return lines + self._explained(width, *self._why_no_rows(snapshot))
+        if snapshot.view.proposal and height > len(lines):
+            lines += self._explained(width, self._about_proposal(snapshot))
         if self.selected and height - len(lines) >= _ROOM_FOR_DETAILS:
             lines += [BLANK, *(" " + line for line in rows.details(voice, snapshot, self.selected, width - 2))]
         return lines
@@ -154,11 +164,14 @@ class PlanPane(Pane):
 
     def _why_no_rows(self, snapshot: Snapshot) -> tuple[str, ...]:
         view, voice = snapshot.view, self.voice
-        way_on = voice.hint(board.WRITE_TABLE)
-        if view.proposal:
-            review = voice.hint(board.REVIEW if snapshot.pausing else board.WRITE_TABLE)
-            way_on = f"{voice.say(board.PROPOSAL, count=len(view.proposal))} {review}"
+        way_on = self._about_proposal(snapshot) if view.proposal else voice.hint(board.WRITE_TABLE)
         return voice.say(board.MISSING[view.missing] if view.missing else board.NO_ROWS), one_line(view.detail), way_on
+
+    def _about_proposal(self, snapshot: Snapshot) -> str:
+        is_asked = any(decision.reason in TABLE_REASONS for decision in snapshot.state.decisions)
+        way = board.REVIEW if is_asked else board.PRINT_PROPOSAL if self.voice.read_only else board.REVIEW_IN_EDITOR
+        waits = self.voice.say(board.PROPOSAL, count=len(snapshot.view.proposal or ()))
+        return f"{waits} {self.voice.say(way, plan=snapshot.state.plan)}"
 
 
 def _sources(snapshot: Snapshot) -> tuple[object, ...]:

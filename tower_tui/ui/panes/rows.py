@@ -23,7 +23,7 @@ _LONGEST_NOTES = 1500
 
 
 def widths(width: int, count: int, ticket_width: int) -> list[int]:
-    needs, state = (5, 18) if width < 100 else (12, 26)
+    needs, state = (5, 16) if width < 100 else (12, 26)
     return widths_for(min(width, _WIDEST), len(str(count)), ticket_width, None, needs, state, _TIME_WIDTH)
 
 

@@ -7,7 +7,7 @@ from textual.content import Content
 
 from tower_tui.rules.decisions import Decision
 from tower_tui.rules.happenings import What
-from tower_tui.rules.standing import SETTLED, Place
+from tower_tui.rules.standing import SETTLED, Place, Standing
 from tower_tui.rules.state import Countdown, Hold, Mode
 from tower_tui.tower.snapshot import Snapshot
 from tower_tui.ui.dialogs.layout import STRONG, cell
@@ -22,6 +22,7 @@ from tower_tui.ui.wording import status as words
 from tower_tui.ui.wording.decisions import decision_name, decision_title
 
 _MOST_NOTICES = 3
+_AT_WORK_ELSEWHERE = Standing(Place.ELSEWHERE, ("IN_PROGRESS",))
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def _countdown(voice: Voice, snapshot: Snapshot, countdown: Countdown, now: floa
 def _outlook(voice: Voice, snapshot: Snapshot, needed: bool) -> Iterator[Content | str]:
     running = [job.ticket for job in snapshot.state.jobs.values() if standings.live_attempt(job)]
     rows = list(zip(snapshot.view.rows, snapshot.standings, strict=True))
-    running += [row.ticket for row, standing in rows if standing.place is Place.ELSEWHERE and row.ticket]
+    running += [row.ticket for row, standing in rows if standing == _AT_WORK_ELSEWHERE and row.ticket]
     ahead = [(row, standing) for row, standing in rows if standing.place in standings.NOT_BEGUN]
     ready = [(row, standing) for row, standing in ahead if standing.place in (Place.READY, Place.NO_SLOT)]
     your_turn = not needed and not running and ready and not snapshot.state.in_yolo and not voice.read_only

@@ -13,12 +13,12 @@ from tower_tui.rules.standing import Standing
 from tower_tui.rules.state import BY_HAND, Attempt, Job
 from tower_tui.rules.world import Sighting
 from tower_tui.tower.snapshot import Desk, Snapshot
-from tower_tui.ui.dialogs.layout import cell
+from tower_tui.ui.dialogs.layout import cell, fit
 from tower_tui.ui.panes import standings
 from tower_tui.ui.panes.ansi import coloured
 from tower_tui.ui.panes.lines import Tail, clickable, joined, wrapped
 from tower_tui.ui.plain import one_line
-from tower_tui.ui.themes import MUTED, WARN
+from tower_tui.ui.themes import MUTED
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import board
 from tower_tui.workers.backend import Worker
@@ -26,6 +26,8 @@ from tower_tui.workers.backend import Worker
 _POLL = 0.25
 _QUIET_POLL = 1.0
 _ENDED_TABS = 5
+_ROOM_FOR_NOTES = 8
+_IDLE_STEP = 5  # seconds; each change of the idle time repaints the whole pane
 
 
 class WorkerPane(Tail):
@@ -127,9 +129,11 @@ class WorkerPane(Tail):
         if not self._snapshot:
             return ()
         lines = [self._tab_bar(self._snapshot, self._ticket, width)] if self._ticket else []
+        if self._lines and self.size.height < _ROOM_FOR_NOTES:
+            return lines
         for feature, why in self._snapshot.survey.unavailable.items():
             note = self.voice.say(board.UNAVAILABLE, feature=self.voice.term(board.FEATURES, feature), why=why)
-            lines.append(cell(note, WARN).truncate(width, ellipsis=True))
+            lines.append(fit(cell(note, f"italic {MUTED}"), width))
         return lines
 
     def _tab_bar(self, snapshot: Snapshot, shown: str, width: int) -> Content:
@@ -171,8 +175,10 @@ class WorkerPane(Tail):
             parts.append(standings.state(self.voice, self._standing(snapshot, job.ticket)))
             if len(job.attempts) > 1:
                 parts.append(self.voice.say(board.ATTEMPT, count=len(job.attempts)))
-            if standings.live_attempt(job) and (active := max(sighting.last_output or 0, self._changed_at)):
-                parts.append(self.voice.say(board.IDLE, time=standings.duration(time.time() - active)))
+            active = max(sighting.last_output or 0, self._changed_at, job.attempt.began)
+            idle = (time.time() - active) // _IDLE_STEP * _IDLE_STEP
+            if idle > 0 and standings.live_attempt(job) and job.attempt.backend != BY_HAND:
+                parts.append(self.voice.say(board.IDLE, time=standings.duration(idle)))
             parts.append(one_line(sighting.words))
         self.label(Content(self.voice.say(board.WORKERS)), joined(parts))
 

@@ -8,7 +8,7 @@ SOURCES = {
     "flag": Phrase("flag", "參數"),
     "run": Phrase("resumed", "沿用"),
     "config": Phrase("config", "設定檔"),
-    "operator": Phrase("set by you", "手動"),
+    "operator": Phrase("by you", "手動"),
 }
 LINK_DOWN = Phrase("link down", "連線中斷")
 READ_ONLY = Phrase("watch: read-only", "watch：唯讀")
@@ -54,6 +54,8 @@ MISSING = {
 }
 PROPOSAL = Phrase("A proposed table waits for approval (rows: {count}).", "已備妥一份 {count} 列的提案，等待核准。")
 REVIEW = Phrase("Press {decisions} to review it.", "按 {decisions} 檢視。")
+REVIEW_IN_EDITOR = Phrase("Press {edit} to review it in the editor.", "按 {edit} 在編輯器裡檢視。")
+PRINT_PROPOSAL = Phrase("`tower-tui plan {plan}` prints it.", "可用 `tower-tui plan {plan}` 查看。")
 WRITE_TABLE = Phrase("Press {edit} to write the table.", "按 {edit} 編寫拆單表。")
 
 WORKERS = Phrase("Workers", "Worker")
