@@ -1,3 +1,5 @@
+"""The example lines are model-written and model-labelled."""
+
 import pytest
 
 from tower_tui.rules.proposing import proposes_work
@@ -135,4 +137,94 @@ def test_quoted_and_unticked_text_is_no_proposal(line):
     ],
 )
 def test_the_same_words_in_another_sense_are_no_proposal(line):
+    assert not proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "斷詞效果不佳,建議塔台安排一次研究",
+        "實作建議分三張工單進行",
+        "效能問題建議起一個 EXP 驗證",
+        "未來值得花一張工單重寫",
+        "我認為該有自己的工單",
+        "應立即建 BUG 單",
+        "麻煩塔台幫忙立單",
+        "多幣別建議放到下一階段的工單",
+        "建议新建一个任务单跟进",
+        "Potential future ticket: drop the v1 routes",
+        "Recommend tracking it as a new BUG",
+        "Suggest we pick it up in a later task",
+    ],
+)
+def test_advice_to_have_a_ticket_is_a_proposal_whatever_the_verb(line):
+    assert proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "舊資料需要回填,請塔台另行派工",
+        "這部分得再開一張",
+        "閃退不在本次範圍,建議後續處理",
+        "三個測試失敗與本單無關,建議派人另查",
+        "rollback 還沒有對應的工單,建議補上",
+        "候補機制建議排入下一個 sprint",
+        "This should be added to the backlog",
+    ],
+)
+def test_a_proposal_need_not_name_the_ticket(line):
+    assert proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "原本考慮另開工單,但改動只有三行",
+        "原訂拆成兩張工單",
+        "Q: 圖例要另開工單嗎? → A: 不用",
+        "問:要不要獨立一張工單?答:併在這張做",
+        "看不出有另開 BUG 單的理由",
+        "使用者不想為此再開一張工單",
+        "避免日後又要開新工單",
+        "I considered a follow-up ticket but fixed it inline",
+    ],
+)
+def test_an_idea_that_was_dropped_is_no_proposal(line):
+    assert not proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "本工單是從舊案拆出的獨立工單",
+        "上一張建議另開的 BUG 單就是本單",
+        "照塔台加派的研究工單做",
+        "另案 BUG-042 追蹤",
+        "這是上次另案處理後的回歸",
+        "建議先開 BUG 單裡附的範例",
+        "另外提醒:工單的路徑拼錯了",
+        "建議兩張工單一起驗收",
+        "不得自行開新工單",
+        "工單規定跨模組改動需另開工單",
+    ],
+)
+def test_talk_of_an_existing_ticket_or_rule_is_no_proposal(line):
+    assert not proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "逾時後系統會另開一張工單",
+        "退貨時另開一張退貨單",
+        "另開一條執行緒處理工單",
+        "長表格會拆成兩張 A4",
+        "作廢後需重新開票",
+        "超出範圍的數值需另外處理",
+        "Users can now create a new ticket from the sidebar",
+        "The scheduler needs a separate task for heartbeats",
+    ],
+)
+def test_what_a_product_does_is_no_proposal(line):
     assert not proposes_work(line)

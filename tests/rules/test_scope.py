@@ -60,7 +60,7 @@ def test_a_research_tickets_own_split_raises_nothing():
     assert raised(report) == ("字型需另開工單",)
 
 
-@pytest.mark.parametrize("below", ["", "\n無。", "- None", "### 回報時間\n今天"])
+@pytest.mark.parametrize("below", ["", "\n無。", "否", "- None", "### 回報時間\n今天"])
 def test_a_heading_that_offers_new_tickets_and_lists_none_raises_nothing(below):
     assert raised(f"### 建議後續工單\n{below}") == ()
 
@@ -70,7 +70,7 @@ def test_a_heading_that_lists_new_tickets_raises(below):
     assert raised(f"### 建議後續工單\n\n{below}") == ("### 建議後續工單",)
 
 
-@pytest.mark.parametrize("piece", ["不另開工單", "「", " ", "open a ", "CP-T1/"])
+@pytest.mark.parametrize("piece", ["不另開工單", "「", " ", "open a ", "CP-T1/", "另開" + "a-" * 40])
 def test_a_proposal_is_found_at_the_end_of_a_very_long_line(piece):
     line = piece * (50_000 // len(piece)) + "。建議另開工單"
     assert raised(line) == (line,)

@@ -6,12 +6,16 @@ every look around is a short window, so a line takes linear time.
 
 import re
 
-# Every phrase of either language holds one of these names for work.
-_NAMES_WORK = re.compile(
-    r"""[單单案票張张項项] | 研究 | 任[務务] | [計计][畫劃划] | 另[開开行外] | 待[辦办] | [範范][圍围]外
-    | ticket | order | plan | bug | issue | spike | task | story | research | investigat | follow | backlog
-    | separately | filed | (?-i:EXP|PR|T[0-9]{0,3}[#X?]{2})""",
-    re.VERBOSE | re.IGNORECASE | re.ASCII,
+# Every phrase holds one of its language's names for work. A line with none never reaches the slower patterns.
+_CHINESE_NAME = re.compile(
+    r"""[單单案票張张項项另] | 研究 | 任[務务] | [計计][畫劃划] | 待[辦办] | 迭代 | 需求 | [範范][圍围]
+    | plan | bug | exp | issue | ticket | spike | story | sprint | scope | backlog | t[0-9]{0,3}[#x?]{2}""",
+    re.VERBOSE,
+)
+_ENGLISH_NAME = re.compile(
+    r"""follow | ticket | order | separately | filed | backlog | research | investigat
+    | \b(?: plan | bug | exp | issue | spike | task | story | pr )s?\b(?!-[0-9])""",
+    re.VERBOSE | re.ASCII,
 )
 # Only the box's own sentence is the template's. What follows it, the worker wrote.
 _UNTICKED = re.compile(r"^[\s>]*(?:(?:[-*+]|[0-9]+[.)])\s*)?(?:\[\s?\]|[☐□⬜])[^。]*")
@@ -24,11 +28,21 @@ _QUOTED = re.compile(
 
 def proposes_work(line: str) -> bool:
     """`line` has half-width letters and punctuation."""
-    if not _NAMES_WORK.search(line):
-        return False
-    # Their patterns are slow to compile, and start-up should not wait for that.
-    from tower_tui.rules import proposing_chinese, proposing_english
+    # Each language is imported when first needed: its patterns are slow to compile.
+    lowered = line.lower().replace("*", "")
+    if not line.isascii() and _CHINESE_NAME.search(lowered):
+        from tower_tui.rules import proposing_chinese
 
+        if proposing_chinese.proposes(_said(line)):
+            return True
+    if _ENGLISH_NAME.search(lowered):
+        from tower_tui.rules import proposing_english
+
+        return proposing_english.proposes(_said(line))
+    return False
+
+
+def _said(line: str) -> str:
+    """The worker's own words, with an X for each quotation."""
     unquoted = _QUOTED.sub("X", _UNTICKED.sub("", line))
-    said = " ".join(unquoted.replace("*", "").split())
-    return proposing_chinese.proposes(said) or proposing_english.proposes(said)
+    return " ".join(unquoted.replace("*", "").split())

@@ -8,7 +8,7 @@ _FLAGS = re.VERBOSE | re.IGNORECASE | re.ASCII
 _WORD = r"(?:[\w/-]{1,20}\ )"
 # A ticket as work to do: not one that is named, nor one that a program lists or draws.
 _AS_WORK = r"""
-    \b(?! -[0-9] | [ (:,]{1,2}(?:(?:[a-z]{2,4}-)?T|BUG-|PLAN-)[0-9]{3}
+    \b(?! -\w | [ (:,]{1,2}(?:(?:[a-z]{2,4}-)?T|BUG-|PLAN-)[0-9]{3}
         | \ (?:list|panel|view|page|form|button|dialog|file|template|status|id|number|parser|fix|table|row)s?\b )
 """
 _TICKET = rf"(?:tickets?|work[ -]?orders?|(?-i:PLAN|BUG|EXP)|spike|bug\ report|(?:research|follow-up)\ task){_AS_WORK}"
@@ -26,22 +26,24 @@ _PROPOSAL = re.compile(
       {_OPEN}\ (?:an?\ |one\ |two\ )?(?:{_APART}\ {_WORD}?{_TRACKED}|{_FOLLOW_UP})
     | (?:add|start)(?:ing)?\ an?\ {_FOLLOW_UP}
       # recommend a research ticket, worth a follow-up, needs its own issue
-    | (?:{_ADVISE}|worth|deserves?|warrants?|merits?)\ {_WORD}{{0,2}}?
+    | (?:{_ADVISE}|worth|deserves?|warrants?|merits?)\ {_WORD}{{0,3}}?
       (?:an?\ {_WORD}{{0,2}}?{_TICKET}|{_APART}\ {_WORD}?{_WORK}|a\ {_FOLLOW_UP}|(?<=ing\ )research|further\ research)
     | (?:needs?|requires?|calls\ for)
-      \ (?:(?:an?\ )?{_APART}\ {_WORD}?{_WORK}|a\ (?:research\ )?{_TICKET}|a\ {_FOLLOW_UP})
+      \ (?:(?:an?\ )?{_APART}\ {_WORD}?(?!task){_WORK}|a\ (?:research\ )?{_TICKET}|a\ {_FOLLOW_UP})
       # is a separate ticket, Follow-up ticket: ...
     | (?:(?:is|be|becomes?|in|as|for|into|to)(?:\ an?)?|later)
       \ {_WORD}?(?:separate|dedicated|{_FOLLOW_UP}|future)\ {_WORD}?{_TICKET}
-    | (?:its|their)\ own\ {_WORD}?{_TICKET} | (?:{_FOLLOW_UP}|new)\ {_TICKET}(?=:)
+    | (?:its|their)\ own\ {_WORD}?{_TICKET} | {_APART}\ {_TICKET}(?=:)
       # left for another task, split into three tickets
-    | (?:leave|leaving|left|defer|deferred|deferring|belongs?|(?:be|best|better)\ (?:\w{{2,12}}ed|done|split)|go|track)
+    | (?:leave|leaving|left|defer(?:red|ring)?|belongs?|needs?
+      |(?:be|best|better)\ (?:\w{{2,12}}ed|done|split)|go|track|pick)
       \ {_WORD}{{0,4}}?(?:for|to|in|into|as|by|under)\ (?:(?:an?\ )?{_APART}\ {_WORD}?{_WORK}|a\ {_FOLLOW_UP})
     | split(?:ting)?\ {_WORD}{{0,3}}?into\ {_WORD}{{1,2}}?{_TICKET}
       # a bug should be filed, should be tracked separately, optional follow-up
     | {_WORK}\ (?:should|must|could|needs\ to|ought\ to)\ be\ (?:opened|filed|raised|created)
     | (?:{_APART}\ {_WORD}?{_TICKET}|{_FOLLOW_UP})\ (?:is\ |are\ |(?:will|may)\ be\ )?(?:needed|required|recommended)
     | (?:should|must|could|to)\ be\ (?:(?:tracked|filed|addressed|investigated)\ separately|filed\ as|ticketed)
+    | (?:be\ (?:added|moved)|add|adding|move|moving)\ {_WORD}{{0,3}}?to\ the\ backlog
     | (?:optional|suggested|recommended|proposed|possible)\ {_FOLLOW_UP} | split\ {_FOLLOW_UP}
     )""",
     _FLAGS,
@@ -56,7 +58,13 @@ _CLAUSE_END = re.compile(r"[,.;:!?|(。—]|\ -\ |\b(?:and|but|so|because|since|
 _NEGATED = re.compile(
     r"\b(?:no|not|never|nothing|none|neither|without|against|instead\ of|rather\ than|avoid)\b|n['’]t\b", _FLAGS
 )
-_ALREADY = re.compile(r"(?<!be\ )\b(?:already|opened|filed|created|raised|logged|was|were|been)\b", _FLAGS)
+_ALREADY = re.compile(r"(?<!be\ )\b(?:already|opened|filed|created|raised|logged|considered|was|were|been)\b", _FLAGS)
+# What a product does when it deals in tickets itself: users can now create a new ticket.
+_FEATURE = re.compile(
+    rf"""\b(?: (?:users?|customers?|bot|app|system|button|it)\ (?:can|will|to) | can\ now | automatically | how\ to )
+    \ {_WORD}?{_OPEN}\b""",
+    _FLAGS,
+)
 _DISMISSED = re.compile(
     rf"""
     (?:\ {_WORK})?
@@ -81,4 +89,9 @@ def _clause(phrase: re.Match[str], end: int) -> str:
 
 def _is_meant(phrase: re.Match[str]) -> bool:
     clause = _clause(phrase, phrase.end())
-    return not (_NEGATED.search(clause) or _ALREADY.search(clause) or _DISMISSED.match(phrase.string, phrase.end()))
+    return not (
+        _NEGATED.search(clause)
+        or _ALREADY.search(clause)
+        or _FEATURE.search(clause)
+        or _DISMISSED.match(phrase.string, phrase.end())
+    )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Set
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tower_tui.rules.ids import ids_in, without_prefix
@@ -17,7 +17,7 @@ _FOR_SUGGESTIONS = re.compile(
     re.IGNORECASE,
 )
 _FOR_THE_SPLIT = re.compile(r"拆[單单](?:建[議议]|[總总]表)|^\s*D ?[區区]段")
-_NOTHING = re.compile(r"\W*(?:(?:暫?無|暂?无|沒有|没有|不需要?|none|n/a|no)\b|$)", re.IGNORECASE)
+_NOTHING = re.compile(r"\W*(?:(?:暫?無|暂?无|沒有|没有|否|不需要?|不[用必]|none|n/a|no)\b|$)", re.IGNORECASE)
 # Tests and steps are labelled T1, T2, ..., while a ticket's number is padded. All zeros is a placeholder.
 _LOOK_ALIKE = re.compile(r"(?:[A-Z]+-)?T[0-9]{1,2}|.*[-T]0+")
 _SHARED_PREFIX = re.compile(r"([A-Z]{2,4}-)T[0-9]+(?:/T[0-9]+)+")  # CP-T0005/T0007
@@ -60,7 +60,7 @@ def suggestions(
             return True
         return any(is_outside(record, literal or line.in_suggestions) for record in _records_in(line.text))
 
-    lines = [*_lines(report), _Line("", "")]
+    lines = chain(_lines(report), [_Line("", "")])
     return tuple(line.written for line, following in pairwise(lines) if raises(line, following))
 
 
@@ -72,7 +72,7 @@ def _lines(report: str) -> Iterator[_Line]:
         text = written.translate(_HALF_WIDTH)
         fenced ^= text.lstrip().startswith(("```", "~~~")) and text.count("```") < 2
         if fenced or not (heading := _HEADING.match(text)):
-            yield headings[-1]._replace(written=written, text=text, level=0)
+            yield _Line(written, text, 0, headings[-1].in_suggestions, headings[-1].in_split)
             continue
         level, title = len(heading[1]), heading[2]
         while headings[-1].level >= level:
@@ -84,7 +84,9 @@ def _lines(report: str) -> Iterator[_Line]:
 
 
 def _records_in(text: str) -> list[str]:
-    return ids_in(_SHARED_PREFIX.sub(lambda ids: ids[0].replace("/", f"/{ids[1]}"), text))
+    if "/T" in text:
+        text = _SHARED_PREFIX.sub(lambda ids: ids[0].replace("/", f"/{ids[1]}"), text)
+    return ids_in(text)
 
 
 def _introduces_nothing(line: _Line, following: _Line) -> bool:
