@@ -9,6 +9,7 @@ RECORD = rf"(?:{PLAN}|BUG-[0-9]+|EXP-[A-Z0-9]{{2,16}}-[0-9]+|{TICKET})"
 
 # `\b` would miss 見T0012的; with no boundary at all, 2026-10-23T02:58 would hold a ticket.
 _IN_PROSE = re.compile(rf"(?<![A-Za-z0-9_])(?<![A-Z]-){RECORD}(?![A-Za-z0-9_])")
+_NOT_A_TICKET = re.compile(r"(PLAN|BUG)-[0-9]|(EXP)-[A-Z0-9]+-[0-9]")
 
 
 class Kind(StrEnum):
@@ -19,7 +20,7 @@ class Kind(StrEnum):
 
 
 def kind_of(record_id: str) -> Kind:
-    named = re.match(r"(PLAN|BUG)-[0-9]|(EXP)-[A-Z0-9]+-[0-9]", record_id)
+    named = _NOT_A_TICKET.match(record_id)
     return Kind((named[1] or named[2]).lower()) if named else Kind.TICKET
 
 

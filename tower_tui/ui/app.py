@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Iterable, Mapping
 from functools import partial
-from importlib import resources
+from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -25,13 +25,12 @@ from tower_tui.ui.panes.entries import sentence
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import Language, controls
 
-_STYLES = Path(str(resources.files("tower_tui_styles")))
+_STYLES = Path(import_module("tower_tui_styles").__path__[0])
 
 
 def run_dashboard(desk: Desk, language: Language, *, keys: Mapping[str, str] = {}, theme: str | None = None) -> None:
     """Returns when the operator quits or the terminal closes. `keys` gives other keys to binding ids."""
     app = TowerApp(desk, language, keys=keys, theme=theme)
-    gc.disable()  # until the first paint, which collections would delay by a tenth
     app.run()
     if app.failure:
         raise TowerError(app.failure)
@@ -78,7 +77,7 @@ class TowerApp(GatedApp[None]):
         self.run_worker(self._follow())
 
     def on_ready(self) -> None:
-        if not gc.isenabled():
+        if not gc.isenabled():  # the command turns it off until the first paint
             gc.freeze()  # what the start has built lasts to the end, so no collection need walk it
             gc.enable()
 

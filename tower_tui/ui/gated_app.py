@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from textual import events
 from textual.app import App
-from textual.widgets import Input, TextArea
 
 from tower_tui.ui.bursts import Stroke
 from tower_tui.ui.gate import BACKSPACE, ENTER, Disarm, Gate, Line, Replay, Stop, Verdict
@@ -71,6 +70,8 @@ class GatedApp(App[T]):
         return None
 
     def _in_field(self) -> bool:
+        from textual.widgets import Input, TextArea  # not needed for the first paint, and slow to import
+
         focused = self.focused
         return isinstance(focused, Input) or (isinstance(focused, TextArea) and not focused.read_only)
 
