@@ -10,7 +10,6 @@ from tower_tui.rules.events import Answer
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.happenings import Refusal
 from tower_tui.rules.intake import take_in
-from tower_tui.rules.launching import follow_other_worker
 from tower_tui.rules.records import FINAL
 from tower_tui.rules.scheduling import proposal_mark
 from tower_tui.rules.state import Mode, Phase, Reply
@@ -85,7 +84,7 @@ def _back_to_ask(turn: Turn, choice: _Choice) -> None:
 
 def _dismiss(turn: Turn, choice: _Choice) -> None:
     job = turn.jobs.get(choice.ticket)
-    if job and job.attempt and choice.decision.reason in ("status-mismatch", "worker-alive"):
+    if job and job.phase is Phase.RUNNING and choice.decision.reason in ("status-mismatch", "worker-alive"):
         turn.set_attempt(choice.ticket, word=None)
 
 
@@ -106,9 +105,8 @@ def _open_plan(turn: Turn, choice: _Choice) -> None:
 
 
 def _follow(turn: Turn, choice: _Choice) -> None:
-    record, job = turn.record(choice.ticket), turn.jobs.get(choice.ticket)
-    if record and (job is None or job.phase is Phase.IDLE):
-        follow_other_worker(turn, record)
+    if record := turn.record(choice.ticket):
+        requeue.follow_instead(turn, record)
 
 
 def _keep_waiting(turn: Turn, choice: _Choice) -> None:
@@ -148,9 +146,8 @@ def _no(turn: Turn, choice: _Choice) -> None:
         turn.set_attempt(choice.ticket, declined=True)
     elif choice.decision.reason == "worker-unknown":
         # The operator says that the worker may be alive, so it is followed again.
-        turn.cancel_unsent(choice.ticket)
-        turn.set_attempt(choice.ticket, evicted=False, snoozed=turn.now)
-        turn.set_job(choice.ticket, phase=Phase.RUNNING, by_operator=False)
+        _follow(turn, choice)
+        _keep_waiting(turn, choice)
     elif choice.decision.kind == "dispatch":
         requeue.cancel(turn, choice.ticket)
 

@@ -16,15 +16,17 @@ class Board:
         self._state, self._world, self._records = state, world, world.view.records
         self.rows = world.view.rows
         self._held = {each.ticket: each.kind for each in state.decisions if holds_ticket(each)}
+        self._changing = {effects.ticket_of(task.effect) for task in state.tasks if effects.sets_status(task.effect)}
         self.open_jobs = [job for job in state.jobs.values() if job.phase not in (Phase.DONE, Phase.IDLE)]
         self._running = [job for job in self.open_jobs if job.phase is Phase.RUNNING]
-        self._merging = [job for job in self.open_jobs if job.merge and job.merge.stage is not Stage.ASKING]
+        self._merging = [job for job in self.open_jobs if job.merge and job.ticket not in self._held]
         self._met_rows = {row.number for row in self.rows if row.ticket and self.is_met(row.ticket)}
         self.rows_left = [row for row in self.rows if row.number not in self._met_rows]
 
     def is_met(self, record_id: str) -> bool:
         record, job = self._records.get(record_id), self._state.jobs.get(record_id)
-        if record is None or record_id in self._held or (job and job.phase is not Phase.DONE):
+        is_open = record_id in self._held or record_id in self._changing or (job and job.phase is not Phase.DONE)
+        if record is None or is_open:
             return False
         return record.status in FINISHED or record.status == "ABANDONED"
 
@@ -46,8 +48,10 @@ class Board:
         merging = limit == 1 and any(job.merge and job.merge.stage is not Stage.DELEGATED for job in self._merging)
         return len(self._running) < limit and not merging
 
-    def is_isolated(self, record: Record) -> bool:
-        return (record.isolated or self._world.policy.isolate) and record.merges is None
+    @property
+    def is_finished(self) -> bool:
+        under_way = any(job.phase in (Phase.QUEUED, Phase.RUNNING, Phase.MERGING) for job in self.open_jobs)
+        return bool(self.rows) and not self.rows_left and not under_way
 
     def clash(self, record: Record) -> Standing | None:
         """Why the ticket cannot run beside those that are running, or whose merge is under way."""
@@ -66,14 +70,16 @@ class Board:
     def _both_apart(self, job: Job, record: Record) -> bool:
         """A merge ticket works in the integration worktree, so it is as good as isolated."""
         theirs = job.merges or (job.attempt and job.attempt.target)
-        return bool(theirs and (record.merges or self.is_isolated(record)))
+        return bool(theirs and (record.merges or self._world.policy.isolates(record)))
 
     def may_jump_queue(self, job: Job) -> bool:
         """A merge ticket goes ahead of the rows. What the operator dispatches waits only for files that are in use."""
         if not (job.by_operator or job.merges) or self.own_standing(job.ticket) is not _READY:
             return False
         clash = self.clash(self._records[job.ticket])
-        return (clash is None or clash.place is Place.ALONE) if job.by_operator else (clash is None and self.has_slot)
+        if job.by_operator:
+            return clash is None or clash.place is Place.ALONE
+        return clash is None and len(self._running) < self._world.policy.parallel
 
     def standing(self, row: Row) -> Standing:
         if row.ticket is None:
@@ -109,11 +115,13 @@ class Board:
         if job and phase is Phase.QUEUED:
             return self._queued_standing(job, record)
         if record.status in FRESH and phase is Phase.IDLE:
-            return Standing(Place.OLD_WORKER) if job and job.attempt and not job.attempt.gone else _READY
+            if job and job.has_worker:
+                return Standing(Place.OLD_WORKER)
+            return Standing(Place.STARTING) if ticket in self._changing else _READY
         return _resting_standing(record, job)
 
     def _queued_standing(self, job: Job, record: Record) -> Standing:
-        if job.attempt and not job.attempt.gone:
+        if job.has_worker:
             return Standing(Place.OLD_WORKER)
         if any(each.kind == "dispatch" and each.ticket == job.ticket for each in self._state.decisions):
             return Standing(Place.HELD, ("dispatch",))

@@ -166,5 +166,9 @@ GitEffect = MakeWorktree | InspectBranch | BuildMerge | OrderMerge | ExamineMerg
 Effect = WorkerEffect | FileEffect | GitEffect
 
 
+def sets_status(effect: Effect) -> bool:
+    return isinstance(effect, Renew) or (isinstance(effect, SetStatus) and effect.status is not None)
+
+
 def ticket_of(effect: Effect) -> str | None:
     return None if isinstance(effect, WriteTable | AddRow | ClosePlan | FoldHistory) else effect.ticket

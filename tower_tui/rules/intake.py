@@ -5,7 +5,7 @@ from tower_tui.rules.decisions import Evidence, Label
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.happenings import What
 from tower_tui.rules.launching import close_finished, target_of
-from tower_tui.rules.messages import doubts_about, raise_mismatch
+from tower_tui.rules.messages import doubts_about, raise_mismatch, repeats
 from tower_tui.rules.records import FAILURES, FINISHED, Record
 from tower_tui.rules.requeue import renew
 from tower_tui.rules.state import BY_HAND, Job, Merge, Phase
@@ -15,8 +15,7 @@ from tower_tui.rules.turn import Turn
 def current_word(job: Job, status: str | None) -> str | None:
     """The word of the attempt's report, unless it can be a late repeat of an earlier attempt's."""
     word = job.attempts[-1].word
-    is_late = any(reports.agrees(word, earlier.outcome) for earlier in job.attempts[:-1])
-    return None if is_late and not reports.agrees(word, status) else word
+    return None if repeats(word, job.attempts[:-1]) and not reports.agrees(word, status) else word
 
 
 def take_in(turn: Turn, record: Record, cue: str) -> None:
@@ -71,8 +70,7 @@ def _file_outcome(turn: Turn, job: Job, record: Record) -> None:
 
 def _check_retries(turn: Turn, record: Record, is_first: bool, newly_failed: bool) -> bool:
     limit, streak = turn.policy.max_retries, turn.run.counters.streak
-    too_often = 0 < limit <= record.renew_count
-    too_many = 0 < limit <= len(streak)
+    too_often, too_many = turn.policy.is_at_limit(record.renew_count), turn.policy.is_at_limit(len(streak))
     if too_often and is_first:
         renews = Evidence(Label.RENEWS, f"{record.renew_count}/{limit}")
         turn.ask("B-1", "renewed", record.id, [renews, *about_ticket(turn, record.id)])

@@ -3,29 +3,35 @@
 from tower_tui.rules import effects
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.happenings import What
-from tower_tui.rules.records import Record
+from tower_tui.rules.records import FINAL, Record
 from tower_tui.rules.state import BY_HAND, Attempt, Job, Mode, Phase
 from tower_tui.rules.turn import Turn
 from tower_tui.rules.world import Presence
 
 _FIRST_SIGHTING = 10  # seconds that a backend has, after a start, to find its workers
+_END_WITHIN = 60  # seconds after which a worker that was told to end is left to the operator
 
 
-def launch(turn: Turn, record: Record, isolated: bool) -> None:
+def launch(turn: Turn, record: Record) -> None:
     if turn.run.mode is Mode.OFF:
-        follow_other_worker(turn, record)
+        follow(turn, record)
         turn.tell(What.COMMAND, ticket=record.id)
         return
-    target = target_of(turn, record) if isolated else None
-    attempt = _begin_attempt(turn, record, turn.policy.backend, target).attempts[-1]
-    if target is not None:
-        turn.do(effects.MakeWorktree(record.id, target))
-    turn.do(effects.Launch(record.id, attempt.key, turn.run.mode, target))
+    attempt = _begin_attempt(turn, record, turn.policy.backend).attempts[-1]
+    if attempt.target is not None:
+        turn.do(effects.MakeWorktree(record.id, attempt.target))
+    turn.do(effects.Launch(record.id, attempt.key, turn.run.mode, attempt.target))
 
 
-def follow_other_worker(turn: Turn, record: Record) -> Job:
-    """Counts the ticket as running under a worker that someone else starts."""
-    return _begin_attempt(turn, record, BY_HAND, target_of(turn, record) if record.isolated else None)
+def follow(turn: Turn, record: Record) -> Job:
+    """Counts the ticket as running: under its last worker if that is still there, else under someone else's."""
+    job = turn.jobs.get(record.id)
+    if job is None or not job.has_worker:
+        return _begin_attempt(turn, record, BY_HAND)
+    if record.status not in FINAL:
+        turn.set_attempt(record.id, word=None, outcome=None, ended=None, final_since=None, declined=False)
+        turn.set_job(record.id, outcome=None)
+    return turn.set_job(record.id, phase=Phase.RUNNING, by_operator=False, merge=None)
 
 
 def target_of(turn: Turn, record: Record) -> str:
@@ -36,12 +42,12 @@ def target_of(turn: Turn, record: Record) -> str:
 def launched(turn: Turn, ticket: str) -> None:
     job = turn.set_attempt(ticket, began=turn.now)
     turn.count(dispatched=turn.run.counters.dispatched + 1)
-    row = next((row.number for row in turn.view.rows if row.ticket == ticket), None)
-    turn.tell(What.DISPATCHED, ticket=ticket, row=row, by="operator" if job.by_operator else "tower")
+    row = turn.row_of(ticket)
+    turn.tell(What.DISPATCHED, ticket=ticket, row=row and row.number, by="operator" if job.by_operator else "tower")
 
 
 def launch_failed(turn: Turn, ticket: str, error: str) -> None:
-    turn.cancel_unsent(ticket)
+    turn.cancel_unsent(ticket, effects.Launch)
     turn.set_attempt(ticket, gone=True, ended=turn.now)
     turn.set_job(ticket, phase=Phase.LOST, trouble=error)
 
@@ -55,15 +61,20 @@ def evict(turn: Turn, job: Job) -> None:
         turn.set_attempt(job.ticket, evicted=True, ended=attempt.ended or turn.now)
         if attempt.backend != BY_HAND:
             turn.do(effects.CloseWorker(job.ticket, attempt.key, force=True))
-    unseen = turn.sighting(attempt).presence is Presence.UNKNOWN and turn.world.link_up
-    if (
-        unseen
-        and not turn.doing(effects.CloseWorker, job.ticket)
-        and (attempt.backend == BY_HAND or turn.has_waited(turn.run.awake_since, _FIRST_SIGHTING))
-    ) or (unseen and turn.open("dispatch", job.ticket, ["worker-unknown"])):
-        turn.ask("dispatch", "worker-unknown", job.ticket, about_ticket(turn, job.ticket))
-    else:
+    unseen = turn.sighting(attempt).presence is Presence.UNKNOWN
+    if unseen and (attempt.backend == BY_HAND or turn.open("dispatch", job.ticket, ["worker-unknown"])):
+        _ask_if_gone(turn, job.ticket)
+    elif turn.doing(effects.CloseWorker, job.ticket):
+        return
+    elif unseen and turn.world.link_up and turn.has_waited(turn.run.awake_since, _FIRST_SIGHTING):
+        _ask_if_gone(turn, job.ticket)
+    elif unseen or not turn.has_waited(attempt.evicted_at, _END_WITHIN):
         turn.busy = True
+
+
+def told_to_end(turn: Turn, close: effects.CloseWorker) -> None:
+    if close.force and turn.jobs[close.ticket].attempts[-1].key == close.attempt:
+        turn.set_attempt(close.ticket, evicted_at=turn.now)
 
 
 def close_finished(turn: Turn, job: Job, delay: float = 0) -> None:
@@ -73,12 +84,18 @@ def close_finished(turn: Turn, job: Job, delay: float = 0) -> None:
         turn.do(effects.CloseWorker(job.ticket, attempt.key, delay))
 
 
-def _begin_attempt(turn: Turn, record: Record, backend: str, target: str | None) -> Job:
+def _ask_if_gone(turn: Turn, ticket: str) -> None:
+    turn.ask("dispatch", "worker-unknown", ticket, about_ticket(turn, ticket))
+
+
+def _begin_attempt(turn: Turn, record: Record, backend: str) -> Job:
+    target = target_of(turn, record) if turn.policy.isolates(record) else None
     job = turn.jobs.get(record.id) or Job(record.id)
     key = f"{record.id}-{len(job.attempts) + 1}-{turn.salt}"
     attempt = Attempt(key, backend, turn.now, record.renew_count, record.affects_files, target)
-    # An answer in the file speaks for itself, so only those given through BAT need remembering.
-    replies = {label: reply for label, reply in job.replies.items() if reply and reply.delivered == "bat"}
+    # An answer in the file speaks for itself, so only the questions that look open there need remembering.
+    looks_open = {question.label for question in record.report.questions if not question.answered}
+    replies = {label: reply for label, reply in job.replies.items() if label in looks_open}
     return turn.set_job(
         record.id,
         phase=Phase.RUNNING,

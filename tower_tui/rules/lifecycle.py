@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tower_tui.rules import chronicle, effects
+from tower_tui.rules import chronicle, effects, tasks
 from tower_tui.rules.board import Board
 from tower_tui.rules.decisions import Action, Evidence, Label, Option, holds_ticket
 from tower_tui.rules.events import Started
@@ -19,8 +19,9 @@ _OF_YOLO_ONLY = ("A", "B-1", "B-2", "foreign")
 
 def start(turn: Turn, event: Started) -> None:
     turn.tell(What.STARTED, plan=turn.plan, mode=event.mode)
-    turn.set_run(awake_since=turn.now, countdown=None, unmerged=event.unmerged)
-    turn.tasks = tuple(replace(task, sent=False, not_before=0, failures=0) for task in turn.tasks)
+    wake_up(turn)
+    turn.set_run(unmerged=event.unmerged)
+    turn.tasks = tuple(replace(task, sent=False, failures=0) for task in turn.tasks)
     for job in turn.jobs.values():
         if job.attempt and job.attempt.evicted and not job.attempt.gone:
             turn.set_attempt(job.ticket, evicted=False)
@@ -28,7 +29,7 @@ def start(turn: Turn, event: Started) -> None:
     if turn.run.complete and _is_finished(turn):
         turn.tell(What.PLAN_COMPLETE, plan=turn.plan, again=True)
     elif turn.run.ended is not None or turn.run.mode is not event.mode:
-        _end(turn, event.mode, "退出 yolo")
+        _leave_mode(turn, event.mode)
         turn.set_run(target=event.target)
         _begin(turn, event.mode, event.mode_source)
     turn.set_run(target=turn.run.target or event.target)
@@ -39,10 +40,16 @@ def start(turn: Turn, event: Started) -> None:
         turn.do(effects.WriteTable(turn.view.proposal))
 
 
+def wake_up(turn: Turn) -> None:
+    """After a start or a jump in the clock, no time that was noted before can be counted from."""
+    turn.set_run(awake_since=turn.now, countdown=None)
+    turn.tasks = tuple(replace(task, not_before=0) for task in turn.tasks)
+
+
 def set_mode(turn: Turn, mode: Mode) -> None:
     if mode is turn.run.mode and not turn.run.complete:
         return
-    _end(turn, mode, "退出 yolo")
+    _leave_mode(turn, mode)
     turn.set_run(mode=mode, mode_source="operator")
     turn.tell(What.MODE_CHANGED, mode=mode)
     if mode is Mode.YOLO:
@@ -73,16 +80,22 @@ def resume(turn: Turn) -> None:
         _begin(turn, turn.run.mode, turn.run.mode_source)
 
 
+def reopen_if_queued(turn: Turn) -> None:
+    """Giving a ticket of a complete PLAN a new worker begins a new run."""
+    if turn.run.complete and any(job.phase is Phase.QUEUED for job in turn.jobs.values()):
+        _begin(turn, turn.run.mode, turn.run.mode_source)
+
+
 def check_completion(turn: Turn) -> None:
     if turn.run.complete:
         if turn.view.plan.status == "DONE" and not turn.doing(effects.ClosePlan):
             turn.withdraw(turn.open("close-plan"))
         return
     undecided = turn.at_breakpoint or any(holds_ticket(each) for each in turn.decisions)
-    if turn.run.hold or undecided or turn.tasks or turn.busy or not _is_finished(turn):
+    if turn.run.hold or undecided or turn.busy or tasks.any_under_way(turn) or not _is_finished(turn):
         return
     turn.tell(What.PLAN_COMPLETE, plan=turn.plan, again=False)
-    _end(turn, turn.run.mode, "所有工單完成")
+    _end_yolo(turn, "所有工單完成")
     turn.set_run(complete=True, ended=turn.now)
     if turn.view.plan.status != "DONE":
         unlisted = ", ".join(f"{record.id} ({record.status})" for record in turn.view.unlisted)
@@ -91,11 +104,7 @@ def check_completion(turn: Turn) -> None:
 
 
 def _is_finished(turn: Turn) -> bool:
-    if not turn.view.rows:
-        return False
-    board = Board(turn.state, turn.world)
-    under_way = (Phase.QUEUED, Phase.RUNNING, Phase.MERGING)
-    return not board.rows_left and not any(job.phase in under_way for job in board.open_jobs)
+    return Board(turn.state, turn.world).is_finished
 
 
 def _begin(turn: Turn, mode: Mode, source: str) -> None:
@@ -117,12 +126,17 @@ def _begin(turn: Turn, mode: Mode, source: str) -> None:
         turn.tell(What.YOLO_BEGAN, plan=turn.plan)
 
 
-def _end(turn: Turn, next_mode: Mode, how: str) -> None:
+def _leave_mode(turn: Turn, next_mode: Mode) -> None:
+    _end_yolo(turn, "退出 yolo")
+    if next_mode is Mode.ASK and turn.run.mode is not Mode.ASK:
+        for job in turn.jobs.values():
+            if job.phase is Phase.QUEUED and not turn.open("dispatch", job.ticket, ["dependencies-unmet"]):
+                ask_before_launch(turn, job.ticket)
+
+
+def _end_yolo(turn: Turn, how: str) -> None:
     if not turn.in_yolo:
         return
     turn.do(effects.FoldHistory(turn.run.began, chronicle.summary(turn.plan, turn.run, turn.now, how)))
     turn.set_run(ended=turn.now, countdown=None)
     turn.withdraw(each for each in turn.decisions if each.kind in _OF_YOLO_ONLY)
-    for job in turn.jobs.values():
-        if next_mode is Mode.ASK and job.phase is Phase.QUEUED and not turn.open("dispatch", job.ticket):
-            ask_before_launch(turn, job.ticket)

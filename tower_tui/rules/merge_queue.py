@@ -1,11 +1,11 @@
 """Moving finished branches through the integration worktree, one at a time."""
 
 from tower_tui.rules import effects, merge_verdict
-from tower_tui.rules.decisions import Evidence, Label, holds_ticket
+from tower_tui.rules.decisions import Evidence, Label
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.git_facts import BranchFacts, Candidate, Landed, Landing, Refused
 from tower_tui.rules.happenings import What
-from tower_tui.rules.launching import close_finished, evict
+from tower_tui.rules.launching import close_finished
 from tower_tui.rules.merge_gate import NO_RESULT, merge_of, objections, scope_of, set_merge, stop_at
 from tower_tui.rules.records import FINISHED, Report
 from tower_tui.rules.requeue import queue
@@ -19,9 +19,19 @@ LEAVE_WITHIN = 10  # seconds that the end of a run waits for a worker to leave i
 def advance(turn: Turn) -> None:
     merging = [job for job in turn.jobs.values() if job.phase is Phase.MERGING]
     for job in sorted(merging, key=lambda job: (job.attempt and job.attempt.ended) or 0):
-        held = any(holds_ticket(each) and each.ticket == job.ticket for each in turn.decisions)
-        if not held and turn.status(job.ticket) in FINISHED and not turn.in_flux(job.ticket):
+        is_free = turn.status(job.ticket) in FINISHED and not (turn.is_held(job.ticket) or turn.in_flux(job.ticket))
+        # A fast-forward that has had to wait is judged anew: the mode or the ticket may have changed meanwhile.
+        is_waiting = turn.doing(effects.FastForward, job.ticket)
+        if is_waiting and (not is_free or objections(turn, job.ticket)):
+            _take_back_fast_forward(turn, job.ticket)
+        if is_free:
             _advance_one(turn, job, merge_of(turn, job.ticket))
+
+
+def _take_back_fast_forward(turn: Turn, ticket: str) -> None:
+    if turn.cancel_unsent(ticket, effects.FastForward):
+        set_merge(turn, ticket, stage=Stage.BUILT)
+        turn.look_again()
 
 
 def _advance_one(turn: Turn, job: Job, merge: Merge) -> None:
@@ -34,19 +44,17 @@ def _advance_one(turn: Turn, job: Job, merge: Merge) -> None:
         )
     elif merge.stage is Stage.DELEGATED and helper and helper.phase is Phase.IDLE and turn.in_yolo:
         set_merge(turn, job.ticket, stage=Stage.WAITING)
-        _advance_one(turn, job, merge_of(turn, job.ticket))
-    elif merge.stage is Stage.WAITING and helper and helper.attempt and not helper.attempt.gone:
-        evict(turn, helper)
+        turn.look_again()
     elif turn.may_merge and not _is_taken(turn) and (effect := _next_effect(turn, job, merge, helper)):
         set_merge(turn, job.ticket, stage=Stage.WORKING)
         turn.do(effect)
 
 
 def _next_effect(turn: Turn, job: Job, merge: Merge, helper: Job | None) -> effects.Effect | None:
-    if merge.stage is Stage.WAITING and _has_stopped(turn, job):
+    if merge.stage is Stage.WAITING and not (helper and helper.has_worker) and _has_stopped(turn, job):
         return effects.InspectBranch(job.ticket, merge.target)
     if merge.stage is Stage.DELEGATED and helper and helper.phase is Phase.DONE and _has_stopped(turn, helper):
-        held = any(holds_ticket(each) and each.ticket == helper.ticket for each in turn.decisions)
+        held = turn.is_held(helper.ticket) or turn.in_flux(helper.ticket)
         return None if held else effects.ExamineMerge(job.ticket, merge.base)
     if merge.stage is Stage.BUILT and merge.candidate:
         return effects.FastForward(job.ticket, merge.target, merge.candidate)
@@ -78,7 +86,7 @@ def inspected(turn: Turn, ticket: str, facts: BranchFacts) -> None:
     report = record.report if record else Report()
     waived = before.waived if facts.head == before.head else ()
     set_merge(turn, ticket, base=facts.base, head=facts.head or "", candidate=None, waived=waived)
-    never_isolated = facts.head is None and job.attempt is not None and job.attempt.backend == BY_HAND
+    never_isolated = facts.head is None and job.attempt and (job.attempt.backend == BY_HAND or job.trouble)
     if never_isolated:
         turn.set_job(ticket, phase=Phase.DONE, merge=None)
     elif facts.head and not facts.ahead and not facts.dirty_in_worktree:
@@ -137,7 +145,7 @@ def ordered(turn: Turn, ticket: str, merge_ticket: str) -> None:
     turn.tell(What.MERGE_ORDERED, ticket=ticket, merge_ticket=merge_ticket, mode=merge.mode)
     turn.set_job(merge_ticket, merges=ticket, outcome=None)
     queue(turn, merge_ticket)
-    turn.busy = True  # only the next step's view holds the new ticket
+    turn.look_again()  # only the next step's view holds the new ticket
 
 
 def landed(turn: Turn, ticket: str, landing: Landing) -> None:

@@ -6,9 +6,9 @@ from tower_tui.rules import reports
 from tower_tui.rules.decisions import Action, Decision, Evidence, Label, menu
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.happenings import What
-from tower_tui.rules.launching import follow_other_worker
+from tower_tui.rules.launching import follow
 from tower_tui.rules.records import FINAL
-from tower_tui.rules.state import Phase
+from tower_tui.rules.state import Attempt, Phase
 from tower_tui.rules.turn import Turn
 
 _OF_ANY_TICKET = ("bad-report", "unknown-ticket", "ambiguous-ticket")
@@ -34,6 +34,11 @@ def in_doubt(turn: Turn, ticket: str) -> bool:
 
 def doubts_about(turn: Turn, ticket: str) -> list[Decision]:
     return turn.open("A", ticket, _OF_ONE_TICKET)
+
+
+def repeats(word: str | None, attempts: Iterable[Attempt]) -> bool:
+    """Whether one of these attempts has been taken in with this word, or with a status that it stands for."""
+    return any(each.outcome and (word == each.word or reports.agrees(word, each.outcome)) for each in attempts)
 
 
 def raise_mismatch(turn: Turn, ticket: str, word: str) -> None:
@@ -63,16 +68,15 @@ def _by_ticket(turn: Turn, words: dict[str, str], text: str) -> dict[str, str]:
 def _note(turn: Turn, ticket: str, word: str) -> None:
     job, record = turn.jobs.get(ticket), turn.record(ticket)
     if job is None and not turn.in_yolo and record and record.status in FINAL and record.modified > turn.run.began:
-        job = follow_other_worker(turn, record)
+        job = follow(turn, record)
     if job and job.phase in (Phase.RUNNING, Phase.LOST):
         if word == reports.QUESTION:
             turn.set_attempt(ticket, asked=True)
         else:
             turn.set_attempt(ticket, word=word, word_at=turn.now, declined=False)
         return
-    known = [turn.status(ticket), *(attempt.outcome for attempt in (job.attempts if job else ()))]
-    is_repeat = word == reports.QUESTION or any(reports.agrees(word, status) for status in known)
-    if not is_repeat:
+    attempts = job.attempts if job else ()
+    if not (word == reports.QUESTION or reports.agrees(word, turn.status(ticket)) or repeats(word, attempts)):
         raise_mismatch(turn, ticket, word)
     elif job and job.attempt and job.attempt.word is None and reports.agrees(word, job.attempt.outcome):
         turn.set_attempt(ticket, word=word, word_at=turn.now)

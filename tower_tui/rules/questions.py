@@ -10,14 +10,16 @@ from tower_tui.rules import effects
 from tower_tui.rules.decisions import Action, Evidence, Label, Option
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.happenings import What
+from tower_tui.rules.messages import doubts_about
 from tower_tui.rules.question_policy import may_settle
-from tower_tui.rules.records import Question, Record
+from tower_tui.rules.records import INVALID, Question, Record
 from tower_tui.rules.requeue import renew
 from tower_tui.rules.state import Hold, Job, Reply
 from tower_tui.rules.turn import Turn
-from tower_tui.rules.world import ListedQuestion
+from tower_tui.rules.world import ListedQuestion, Presence
 
 _LABEL = re.compile(r"(?<![A-Za-z0-9])Q-[0-9]+")
+_ANSWERS = (effects.WriteAnswer, effects.SendAnswer)
 
 
 class Channel(StrEnum):
@@ -33,31 +35,41 @@ class _Open:
     listed: ListedQuestion | None
 
 
-def settle(turn: Turn, job: Job, record: Record) -> bool:
+def settle(turn: Turn, job: Job, record: Record | None) -> bool:
     """Answers what it may, asks the operator the rest, and delivers answers. True if the worker waits for a person."""
-    waits = False
-    for each in _open_questions(turn, job, record):
+    waits = _keep_while_blind(turn, job, record)
+    for each in _open_questions(turn, job, record) if record else ():
         reply = _reply_to(turn, job.ticket, each)
         if reply is None:
             waits = True
-        elif each.channel is not Channel.RENEW and not (reply.by == "tower" and turn.run.hold is Hold.STOPPED):
+        elif each.channel is not Channel.RENEW:
+            waits = waits or is_put_aside(turn, reply)
             _deliver(turn, job.ticket, each, reply)
     return waits
 
 
 def settle_by_renew(turn: Turn, job: Job, record: Record) -> bool:
     """For a worker that fell back to BLOCKED. False if it left no question."""
+    if turn.doing(_ANSWERS, job.ticket):
+        turn.keep(*turn.open("question", job.ticket))
+        return True
+    unseen = _keep_while_blind(turn, job, record)
     asked = _open_questions(turn, job, record)
-    replies = {each.question.label: _reply_to(turn, job.ticket, each) for each in asked}
+    may_renew = not turn.policy.is_at_limit(record.renew_count)
+    replies = {each.question.label: _reply_to(turn, job.ticket, each, may_renew) for each in asked}
     given = {label: reply for label, reply in replies.items() if reply}
     by = "tower" if all(reply.by == "tower" for reply in given.values()) else "operator"
-    held = by == "tower" and (turn.open("B-1", job.ticket) or turn.open("B-2"))
-    if asked and len(given) == len(asked) and not held:
+    held = by == "tower" and (turn.open("B-2") or doubts_about(turn, job.ticket) or turn.run.hold is Hold.STOPPED)
+    if asked and len(given) == len(asked) and not (held or unseen):
         answers = tuple((label, _line(reply)) for label, reply in given.items())
         renew(turn, job.ticket, "依塔台答覆繼續。", facts="提問已有答覆。", answers=answers, by=by)
         for label in given:
             delivered(turn, job.ticket, label, Channel.RENEW)
-    return bool(asked)
+    return bool(asked) or unseen
+
+
+def is_put_aside(turn: Turn, reply: Reply | None) -> bool:
+    return reply is not None and reply.by == "tower" and turn.run.hold is Hold.STOPPED
 
 
 def record_reply(turn: Turn, ticket: str, label: str, reply: Reply | None) -> None:
@@ -77,6 +89,16 @@ def delivered(turn: Turn, ticket: str, label: str, channel: Channel) -> None:
     if reply := turn.jobs[ticket].replies.get(label):
         record_reply(turn, ticket, label, replace(reply, delivered=channel))
         turn.tell(What.ANSWERED, ticket=ticket, question=label, asked=reply.asked, answer=_choice(reply), by=reply.by)
+
+
+def _keep_while_blind(turn: Turn, job: Job, record: Record | None) -> bool:
+    """A question does not lapse because its file or BAT's list cannot be read just now. True if one is kept."""
+    attempt = job.attempt
+    in_bat = attempt is not None and attempt.backend == "bat" and not attempt.gone
+    unseen = attempt is not None and in_bat and turn.sighting(attempt).presence is Presence.UNKNOWN
+    kept = turn.open("question", job.ticket) if unseen or record is None or record.status == INVALID else []
+    turn.keep(*kept)
+    return bool(kept)
 
 
 def _open_questions(turn: Turn, job: Job, record: Record) -> list[_Open]:
@@ -135,18 +157,19 @@ def _as_asked(label: str, written: Question | None, entry: ListedQuestion | None
     return replace(question, options=options, recommended=matches[0] if len(matches) == 1 else None, block=block)
 
 
-def _reply_to(turn: Turn, ticket: str, asked: _Open) -> Reply | None:
+def _reply_to(turn: Turn, ticket: str, asked: _Open, tower_may: bool = True) -> Reply | None:
     question, job = asked.question, turn.jobs[ticket]
     if question.label not in job.replies:
         record_reply(turn, ticket, question.label, None)
         turn.count(questions=turn.run.counters.questions + 1)
-    if reply := job.replies.get(question.label):
+    if (reply := job.replies.get(question.label)) and (tower_may or reply.by != "tower"):
         return reply
     was_raised = any(each.topic == question.label for each in turn.open("question", ticket))
     scope = job.attempt.scope if job.attempt else ()
-    if was_raised or not (turn.in_yolo and turn.policy.settles_questions and may_settle(question, scope)):
+    if was_raised or not (tower_may and turn.in_yolo and turn.policy.settles_questions and may_settle(question, scope)):
         _raise(turn, ticket, asked)
-    elif turn.run.hold is not Hold.STOPPED:
+        return None
+    if turn.run.hold is not Hold.STOPPED:
         letter = question.recommended or ""
         reply = Reply(question.text, "tower", letter, dict(question.options)[letter], turn.now)
         record_reply(turn, ticket, question.label, reply)
@@ -168,7 +191,7 @@ def _raise(turn: Turn, ticket: str, asked: _Open) -> None:
 
 
 def _deliver(turn: Turn, ticket: str, asked: _Open, reply: Reply) -> None:
-    if turn.doing((effects.WriteAnswer, effects.SendAnswer), ticket):
+    if turn.doing(_ANSWERS, ticket):
         return
     label = asked.question.label
     if asked.channel is Channel.BAT and asked.listed:

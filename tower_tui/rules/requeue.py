@@ -6,17 +6,20 @@ from tower_tui.rules import effects
 from tower_tui.rules.board import Board
 from tower_tui.rules.decisions import Evidence, Label
 from tower_tui.rules.happenings import Refusal, What
-from tower_tui.rules.launching import follow_other_worker
+from tower_tui.rules.launching import follow
 from tower_tui.rules.records import FINAL, FINISHED, FRESH, INVALID, Record
-from tower_tui.rules.state import BY_HAND, Job, Mode, Phase, Stage
+from tower_tui.rules.state import BY_HAND, Job, Merge, Mode, Phase, Stage
 from tower_tui.rules.turn import Turn
 
 
 def dispatch_by_hand(turn: Turn, ticket: str) -> None:
+    job = turn.jobs.get(ticket)
+    if job and job.phase is Phase.QUEUED and not (job.by_operator or turn.open("dispatch", ticket)):
+        _put_first(turn, ticket)
+        return
     record = _free_record(turn, ticket)
     if record is None:
         return
-    job = turn.jobs.get(ticket)
     if record.status in FINISHED or record.status == "ABANDONED":
         turn.refuse(Refusal.ALREADY_FINAL, ticket)
     elif job and job.phase is Phase.RUNNING and record.status not in FINAL:
@@ -27,7 +30,7 @@ def dispatch_by_hand(turn: Turn, ticket: str) -> None:
             renew(turn, ticket)
         else:
             dispatch_again(turn, ticket)
-        _confirm_dependencies(turn, ticket)
+        _put_first(turn, ticket)
 
 
 def renew_by_hand(turn: Turn, ticket: str, instructions: str) -> None:
@@ -78,10 +81,22 @@ def renew(
 def reorder_merge(turn: Turn, job: Job, instructions: str, mode: str | None = None) -> None:
     """A merge ticket runs again only through the merge queue, which gives it the integration worktree and a base."""
     turn.set_job(job.ticket, phase=Phase.IDLE)
+    merge = merge_served_by(turn, job)
+    if job.merges and merge and merge.stage is not Stage.WORKING:
+        turn.withdraw(turn.open("E", job.merges))
+        again = replace(merge, stage=Stage.WAITING, candidate=None, instructions=instructions, waived=())
+        turn.set_job(job.merges, merge=replace(again, mode=mode or again.mode))
+
+
+def merge_served_by(turn: Turn, job: Job) -> Merge | None:
+    """The merge that a merge ticket was written for, unless that has landed or been given up."""
     merged = turn.jobs.get(job.merges or "")
-    if merged and merged.merge and merged.phase is Phase.MERGING:
-        again = replace(merged.merge, stage=Stage.WAITING, candidate=None, instructions=instructions, waived=())
-        turn.set_job(merged.ticket, merge=replace(again, mode=mode or again.mode))
+    merge = merged.merge if merged and merged.phase is Phase.MERGING else None
+    return merge if merge and merge.merge_ticket == job.ticket else None
+
+
+def is_wanted(turn: Turn, job: Job) -> bool:
+    return (merge_served_by(turn, job) if job.merges else turn.row_of(job.ticket)) is not None
 
 
 def queue(turn: Turn, ticket: str) -> None:
@@ -96,26 +111,38 @@ def ask_before_launch(turn: Turn, ticket: str) -> None:
 
 
 def cancel(turn: Turn, ticket: str) -> None:
-    turn.cancel_unsent(ticket)
+    turn.cancel_unsent(ticket, effects.Renew, effects.SetStatus, effects.CloseWorker)
     turn.withdraw(turn.open("dispatch", ticket))
-    turn.set_job(ticket, phase=Phase.IDLE, by_operator=False)
+    if turn.set_job(ticket, phase=Phase.IDLE, by_operator=False).attempt:
+        turn.set_attempt(ticket, evicted=False)
+
+
+def follow_instead(turn: Turn, record: Record) -> None:
+    """A worker has the ticket, so it gets no other."""
+    cancel(turn, record.id)
+    job = follow(turn, record)
+    merge = merge_served_by(turn, job)
+    if job.merges and merge and merge.stage is Stage.WAITING:
+        turn.set_job(job.merges, merge=replace(merge, stage=Stage.DELEGATED))
 
 
 def _free_record(turn: Turn, ticket: str) -> Record | None:
     """The ticket's record if the operator may give it a new worker; otherwise says why not."""
     record, job = turn.record(ticket), turn.jobs.get(ticket)
-    if record is None or not (job or any(row.ticket == ticket for row in turn.view.rows)):
+    if record is None or not (is_wanted(turn, job) if job else turn.row_of(ticket)):
         turn.refuse(Refusal.NOT_A_ROW, ticket)
     elif record.status == INVALID:
         turn.refuse(Refusal.INVALID, ticket)
-    elif turn.in_flux(ticket) or (job and _is_under_way(job, record)):
+    elif turn.in_flux(ticket) or (job and _is_under_way(turn, job, record)):
         turn.refuse(Refusal.UNDER_WAY, ticket)
     else:
         return record
     return None
 
 
-def _is_under_way(job: Job, record: Record) -> bool:
+def _is_under_way(turn: Turn, job: Job, record: Record) -> bool:
+    if (merge := merge_served_by(turn, job)) and merge.stage is Stage.WORKING:
+        return True
     if job.phase is Phase.RUNNING:
         return record.status not in FINAL and job.attempts[-1].backend != BY_HAND
     if job.merge and job.phase is Phase.MERGING:
@@ -125,14 +152,13 @@ def _is_under_way(job: Job, record: Record) -> bool:
 
 def _suspect_other_worker(turn: Turn, record: Record) -> None:
     job = turn.jobs.get(record.id)
-    if record.status == "IN_PROGRESS" and (job is None or job.phase in (Phase.DONE, Phase.UNFINISHED)):
-        follow_other_worker(turn, record)
+    if record.status == "IN_PROGRESS" and (job is None or job.phase not in (Phase.RUNNING, Phase.LOST)):
+        follow(turn, record)
 
 
-def _confirm_dependencies(turn: Turn, ticket: str) -> None:
+def _put_first(turn: Turn, ticket: str) -> None:
     turn.set_job(ticket, by_operator=True)
-    board = Board(turn.state, turn.world)
-    row = next((row for row in board.rows if row.ticket == ticket), None)
+    board, row = Board(turn.state, turn.world), turn.row_of(ticket)
     if row and (row.depends_on is None or board.unmet(row)):
         needs = ", ".join(board.unmet(row)) if row.depends_on else row.needs_cell
         turn.withdraw(turn.open("dispatch", ticket))

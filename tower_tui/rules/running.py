@@ -5,10 +5,11 @@ from tower_tui.rules.decisions import Evidence, Label
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.happenings import What
 from tower_tui.rules.intake import current_word, take_in
-from tower_tui.rules.messages import in_doubt, raise_mismatch
+from tower_tui.rules.messages import doubts_about, in_doubt, raise_mismatch
 from tower_tui.rules.records import FINAL, FRESH, Record
-from tower_tui.rules.state import Attempt, Job, Mode, Phase
+from tower_tui.rules.state import BY_HAND, Attempt, Job, Mode, Phase
 from tower_tui.rules.turn import Turn
+from tower_tui.rules.world import Presence
 
 FILE_LAG = 5  # seconds that a report may be ahead of its file
 START_WITHIN = 180
@@ -22,22 +23,32 @@ def watch(turn: Turn, job: Job) -> None:
     attempt = job.attempts[-1]
     if attempt.final_since is not None:
         turn.set_attempt(job.ticket, final_since=None)
-    if word := current_word(job, None):
-        if not turn.has_waited(attempt.word_at, FILE_LAG):
-            turn.busy = True
-            return
-        raise_mismatch(turn, job.ticket, word)
-        if not turn.in_yolo:
-            turn.set_attempt(job.ticket, word=None)
+    file_may_follow = _check_early_report(turn, job)
     if not attempt.gone:
         _watch_worker(turn, job, record)
-    elif not in_doubt(turn, job.ticket):
+    elif not (file_may_follow or in_doubt(turn, job.ticket)):
         turn.set_attempt(job.ticket, ended=turn.now)
         turn.set_job(job.ticket, phase=Phase.LOST)
 
 
+def _check_early_report(turn: Turn, job: Job) -> bool:
+    """True while the file still has time to catch up with a report."""
+    word = current_word(job, None)
+    if word is None or doubts_about(turn, job.ticket):
+        return False
+    if not turn.has_waited(job.attempts[-1].word_at, FILE_LAG):
+        turn.busy = True
+        return True
+    raise_mismatch(turn, job.ticket, word)
+    if not turn.in_yolo:
+        turn.set_attempt(job.ticket, word=None)
+    return False
+
+
 def _await_cue(turn: Turn, job: Job, record: Record) -> None:
     attempt = job.attempts[-1]
+    if record.status == "BLOCKED":
+        turn.keep(*turn.open("question", job.ticket))  # their answers are to go into a Renew
     if attempt.final_since is None:
         attempt = turn.set_attempt(job.ticket, final_since=turn.now).attempts[-1]
     word = current_word(job, record.status)
@@ -62,13 +73,13 @@ def _await_cue(turn: Turn, job: Job, record: Record) -> None:
 def _watch_worker(turn: Turn, job: Job, record: Record | None) -> None:
     attempt = job.attempts[-1]
     seen = turn.sighting(attempt)
-    is_asking = record is not None and questions.settle(turn, job, record)
+    is_asking = questions.settle(turn, job, record)
     if seen.wait and seen.wait.mark != attempt.announced_wait:
         turn.set_attempt(job.ticket, announced_wait=seen.wait.mark)
         turn.count_breakpoint("D")
         title = seen.title or job.ticket
         turn.tell(What.WAITING, ticket=job.ticket, reason=seen.wait.reason, title=title, words=seen.words)
-    left_to_operator = turn.run.mode is Mode.OFF and turn.status(job.ticket) in FRESH
+    left_to_operator = attempt.backend == BY_HAND and turn.run.mode is Mode.OFF and turn.status(job.ticket) in FRESH
     if not (is_asking or seen.wait or left_to_operator or _check_stall(turn, job.ticket, attempt, record)):
         turn.busy = True
 
@@ -76,9 +87,10 @@ def _watch_worker(turn: Turn, job: Job, record: Record | None) -> None:
 def _check_stall(turn: Turn, ticket: str, attempt: Attempt, record: Record | None) -> bool:
     seen = turn.sighting(attempt)
     is_fresh = record is not None and record.status in FRESH
-    active = max(attempt.began, attempt.snoozed or 0, seen.last_output or 0, record.modified if record else 0)
+    active = turn.latest(attempt.began, attempt.snoozed, seen.last_output, record.modified if record else None)
     for decision in turn.open("stalled", ticket):
-        lasts = {"not-started": is_fresh, "turn-over": seen.turn_over, "silent": active <= decision.raised}
+        still_over = seen.turn_over or seen.presence is Presence.UNKNOWN
+        lasts = {"not-started": is_fresh, "turn-over": still_over, "silent": active <= decision.raised}
         if lasts[decision.reason]:
             turn.keep(decision)
             return True
@@ -93,6 +105,6 @@ def _check_stall(turn: Turn, ticket: str, attempt: Attempt, record: Record | Non
         reason = "silent"
     else:
         return False
-    quiet = Evidence(Label.QUIET, f"{max(turn.now - active, 0) / 60:.0f}")
+    quiet = Evidence(Label.QUIET, f"{max(turn.now - (active or turn.run.awake_since), 0) / 60:.0f}")
     turn.ask("stalled", reason, ticket, [quiet, *about_ticket(turn, ticket)])
     return True

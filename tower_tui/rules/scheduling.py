@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from hashlib import sha256
 
-from tower_tui.rules import effects
+from tower_tui.rules import effects, tasks
 from tower_tui.rules.board import Board
 from tower_tui.rules.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, menu
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.happenings import What
 from tower_tui.rules.launching import launch
+from tower_tui.rules.requeue import queue
 from tower_tui.rules.standing import Place
 from tower_tui.rules.state import Countdown, Phase
 from tower_tui.rules.turn import Turn
@@ -22,13 +23,13 @@ def schedule(turn: Turn) -> None:
         turn.set_run(countdown=None)
         return
     board = Board(turn.state, turn.world)
+    _drop_needless_confirmations(turn, board)
     _check_table(turn, board)
     while turn.may_launch and (ticket := _next_ticket(turn, board)):
         if not _counted_down(turn, ticket):
             return
-        record = turn.view.records[ticket]
         turn.set_run(countdown=None)
-        launch(turn, record, board.is_isolated(record))
+        launch(turn, turn.view.records[ticket])
         board = Board(turn.state, turn.world)
         _check_table(turn, board)
     turn.set_run(countdown=None)
@@ -42,6 +43,15 @@ def proposal_mark(view: PlanView) -> str:
     """Changes when the proposal does, so that an approval never writes a table that was not shown."""
     rows = [(row.number, row.title, row.ticket, row.depends_on) for row in view.proposal or ()]
     return sha256(repr(rows).encode()).hexdigest()[:16]
+
+
+def _drop_needless_confirmations(turn: Turn, board: Board) -> None:
+    for decision in turn.open("dispatch", None, ["dependencies-unmet"]):
+        row = turn.row_of(decision.ticket or "")
+        if row and row.ticket and row.depends_on is not None and not board.unmet(row):
+            turn.withdraw([decision])
+            queue(turn, row.ticket)
+            turn.look_again()
 
 
 def _next_ticket(turn: Turn, board: Board) -> str | None:
@@ -72,10 +82,11 @@ def _counted_down(turn: Turn, ticket: str) -> bool:
     if countdown is None or countdown.ticket != ticket:
         countdown = Countdown(ticket, turn.now)
         turn.set_run(countdown=countdown)
-        row = next((row.number for row in turn.view.rows if row.ticket == ticket), None)
-        turn.tell(What.COUNTDOWN, ticket=ticket, row=row, seconds=turn.policy.countdown)
-    turn.busy = True
-    return turn.has_waited(countdown.since, turn.policy.countdown)
+        row = turn.row_of(ticket)
+        turn.tell(What.COUNTDOWN, ticket=ticket, row=row and row.number, seconds=turn.policy.countdown)
+    is_over = turn.has_waited(countdown.since, turn.policy.countdown)
+    turn.busy = turn.busy or not is_over
+    return is_over
 
 
 def _check_table(turn: Turn, board: Board) -> None:
@@ -83,8 +94,11 @@ def _check_table(turn: Turn, board: Board) -> None:
     raised = table_decisions(turn)
     problem, row = _table_problem(turn, board, raised) if turn.in_yolo else (None, None)
     topic = f"{row.number if row else ''}:{proposal_mark(turn.view)}" if problem else ""
-    turn.withdraw(each for each in raised if (each.reason, each.topic) != (problem, topic))
-    if problem and turn.may_launch:
+    if lapsed := [each for each in raised if (each.reason, each.topic) != (problem, topic)]:
+        turn.withdraw(lapsed)
+        turn.look_again()  # a merge may have been waiting for it
+    # Raising it would hold the launches of the rows above it.
+    if problem and turn.may_launch and not (row and turn.doing(effects.Launch)):
         offered = (each for each in menu("A", problem) if turn.view.proposal or each.action is not Action.APPROVE)
         evidence = _table_evidence(turn, board, problem, row)
         turn.ask("A", problem, row.ticket if row else None, evidence, topic=topic, options=tuple(offered))
@@ -98,8 +112,9 @@ def _table_problem(turn: Turn, board: Board, raised: list[Decision]) -> tuple[Ta
         return TableProblem.PLACEHOLDER, row
     if row and row.depends_on is None:
         return TableProblem.UNREADABLE_DEPENDENCY, row
-    moving = row or turn.busy or turn.tasks or len(turn.decisions) > len(raised) or _next_ticket(turn, board)
-    if moving or not board.rows_left or any(job.phase is Phase.RUNNING for job in board.open_jobs):
+    if row or turn.busy or len(turn.decisions) > len(raised) or tasks.any_under_way(turn) or board.is_finished:
+        return None, None
+    if _next_ticket(turn, board) or any(job.phase is Phase.RUNNING for job in board.open_jobs):
         return None, None
     return TableProblem.STUCK, None
 
@@ -115,6 +130,8 @@ def _table_evidence(turn: Turn, board: Board, problem: TableProblem, row: Row | 
     if problem is TableProblem.STUCK:
         causes_first = sorted(board.rows_left, key=lambda each: not _blocks_itself(board, each))
         yield from (quote(Label.BLOCKED, _blocker(turn, board, each)) for each in causes_first[:_MAX_BLOCKERS])
+        strays = (job.ticket for job in board.open_jobs if not board.rows_left)
+        yield from (quote(Label.BLOCKED, _outside(turn, ticket)) for ticket in strays)
     yield quote(Label.UNLISTED, ", ".join(record.id for record in view.unlisted))
 
 
@@ -125,7 +142,9 @@ def _blocks_itself(board: Board, row: Row) -> bool:
 def _blocker(turn: Turn, board: Board, row: Row) -> str:
     record = turn.record(row.ticket or "")
     if record and _blocks_itself(board, row):
-        return f"{record.id} {record.path}: {record.problem or record.status}"
+        is_occupied = board.own_standing(record.id).place is Place.OLD_WORKER
+        cause = "its last worker has not ended" if is_occupied else record.problem or record.status
+        return f"{record.id} {record.path}: {cause}"
     tickets = {str(each.number): each.ticket or f"#{each.number}" for each in board.rows_left}
     needs = (tickets.get(need) or _outside(turn, need) for need in board.unmet(row))
     return f"{row.ticket or f'#{row.number}'} ← {', '.join(needs)}"

@@ -68,6 +68,7 @@ class Attempt:
     declined: bool = False  # the operator said no to its intake
     closing: bool = False
     evicted: bool = False  # told to end, to make way for the next attempt
+    evicted_at: float = 0  # when its backend passed that on
     gone: bool = False
     ended: float | None = None
     outcome: str | None = None  # the status that it was taken in with
@@ -115,6 +116,11 @@ class Job:
     @property
     def attempt(self) -> Attempt | None:
         return self.attempts[-1] if self.attempts else None
+
+    @property
+    def has_worker(self) -> bool:
+        """Whether its last worker is not known to be gone."""
+        return bool(self.attempts) and not self.attempts[-1].gone
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,9 @@ from tower_tui.rules.state import Hold, Phase, State, Task
 from tower_tui.rules.turn import Turn
 from tower_tui.rules.world import World
 
+_ABOUT_A_TICKET = (ev.Answer, ev.Dispatch, ev.RenewTicket)
+_WISHES = (*_ABOUT_A_TICKET, ev.SaveTable, ev.SetMode, ev.Pause, ev.Stop, ev.Resume)
+
 
 @dataclass(frozen=True)
 class Step:
@@ -22,10 +25,13 @@ class Step:
 
 
 def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
-    """All events are applied before anything follows from them, so a report is read before its worker's exit is."""
+    """News comes first, so a report is read before its worker's exit is. The operator's wishes follow, in order."""
     turn = Turn(state, world)
-    for event in events:
+    for event in sorted(events, key=lambda event: isinstance(event, _WISHES)):
+        if isinstance(event, _ABOUT_A_TICKET):
+            tending.tend(turn)  # a wish may have waited in the inbox while its ticket moved on
         _apply(turn, event)
+    lifecycle.reopen_if_queued(turn)
     tending.tend(turn)
     scheduling.schedule(turn)
     lifecycle.check_completion(turn)
@@ -48,7 +54,7 @@ def _apply(turn: Turn, event: ev.Event) -> None:
         case ev.Started():
             lifecycle.start(turn, event)
         case ev.ClockJumped():
-            turn.set_run(awake_since=turn.now, countdown=None)
+            lifecycle.wake_up(turn)
         case ev.Trouble(text):
             turn.tell(What.ERROR, ticket=None, text=text)
         case ev.Message(text):

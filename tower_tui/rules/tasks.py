@@ -32,10 +32,11 @@ def release(turn: Turn) -> list[Task]:
         line = _line(task)
         if not task.sent and line not in taken:
             task = _as_recovered(turn, task)
-            if _may_go(turn, task.effect) and task.not_before > turn.now:
+            may_go = _may_go(turn, task.effect)
+            if may_go and task.not_before > turn.now:
                 turn.wake_by(task.not_before)
                 turn.busy = turn.busy or task.failures < _PATIENCE
-            elif _may_go(turn, task.effect):
+            elif may_go:
                 task = replace(task, sent=True)
                 due.append(task)
         turn.busy = turn.busy or (task.sent and task.failures < _PATIENCE)
@@ -43,6 +44,12 @@ def release(turn: Turn) -> list[Task]:
         kept.append(task)
     turn.tasks = tuple(kept)
     return due
+
+
+def any_under_way(turn: Turn) -> bool:
+    """Whether a task will change what may run, without a worker having to end first."""
+    blocked = {_line(task) for task in turn.tasks if _waits_for_old_worker(turn, task.effect)}
+    return any(_line(task) not in blocked and not isinstance(task.effect, effects.FoldHistory) for task in turn.tasks)
 
 
 def _line(task: Task) -> object:
@@ -57,7 +64,8 @@ def _as_recovered(turn: Turn, task: Task) -> Task:
     effect = task.effect
     if isinstance(effect, effects.Launch):
         backend = turn.jobs[effect.ticket].attempts[-1].backend
-        if turn.status(effect.ticket) not in FRESH or not can_follow(turn.policy.backend, backend):
+        moved_on = turn.status(effect.ticket) not in FRESH or turn.doing(effects.SetStatus, effect.ticket)
+        if moved_on or not can_follow(turn.policy.backend, backend):
             return replace(task, effect=effects.Follow(effect.ticket, effect.attempt), not_before=0)
     return task
 
@@ -67,12 +75,21 @@ def _may_go(turn: Turn, effect: effects.Effect) -> bool:
         return turn.may_launch
     if isinstance(effect, _MERGE_STEPS):
         return turn.may_merge
+    if isinstance(effect, effects.WriteAnswer | effects.SendAnswer):
+        return not questions.is_put_aside(turn, turn.jobs[effect.ticket].replies.get(effect.label))
     if isinstance(effect, effects.CloseWorker) and effect.force:
         return turn.run.hold is not Hold.STOPPED
-    if isinstance(effect, effects.Renew) or (isinstance(effect, effects.SetStatus) and effect.status == "PENDING"):
-        attempt = turn.jobs[effect.ticket].attempt
-        return turn.run.hold is not Hold.STOPPED and (attempt is None or attempt.gone)
+    if _reopens(effect):
+        return turn.run.hold is not Hold.STOPPED and not _waits_for_old_worker(turn, effect)
     return True
+
+
+def _reopens(effect: effects.Effect) -> bool:
+    return isinstance(effect, effects.Renew) or (isinstance(effect, effects.SetStatus) and effect.status == "PENDING")
+
+
+def _waits_for_old_worker(turn: Turn, effect: effects.Effect) -> bool:
+    return _reopens(effect) and turn.jobs[effects.ticket_of(effect) or ""].has_worker
 
 
 def conclude(turn: Turn, outcome: Outcome) -> None:
@@ -105,10 +122,10 @@ def _failed(turn: Turn, task: Task, error: str) -> None:
     effect = task.effect
     if error != task.why:
         turn.tell(What.ERROR, ticket=effects.ticket_of(effect), text=error)
-    if isinstance(effect, effects.FileEffect):
-        _retry(
-            turn, replace(task, why=error, failures=task.failures + 1), min(2 ** min(task.failures, 5), _MAX_BACKOFF)
-        )
+    too_late = isinstance(effect, effects.WriteAnswer) and turn.status(effect.ticket) in FINAL
+    if isinstance(effect, effects.FileEffect) and not too_late:
+        backoff = min(2 ** min(task.failures, 5), _MAX_BACKOFF)
+        _retry(turn, replace(task, why=error, failures=task.failures + 1), backoff)
         return
     _forget(turn, task)
     if isinstance(effect, effects.Launch | effects.MakeWorktree):
@@ -125,6 +142,8 @@ def _succeeded(turn: Turn, effect: effects.Effect, result: object) -> None:
     match effect, result:
         case effects.Launch(ticket) | effects.Follow(ticket), _:
             launching.launched(turn, ticket)
+        case effects.CloseWorker() as close, _:
+            launching.told_to_end(turn, close)
         case effects.SetStatus(ticket, status), _ if status in FINAL:
             _accepted(turn, ticket)
         case effects.WriteAnswer(ticket, label), _:

@@ -1,10 +1,10 @@
 """Holds every ticket against its file and its worker, and keeps open just the decisions that still have a cause."""
 
-from tower_tui.rules import merge_queue, questions, running
+from tower_tui.rules import merge_queue, questions, requeue, running
 from tower_tui.rules.decisions import LOSS_REASONS, Action, Decision, Evidence, Label, Option, menu
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.intake import take_in
-from tower_tui.rules.launching import evict, target_of
+from tower_tui.rules.launching import evict, follow, target_of
 from tower_tui.rules.records import FINAL, FINISHED, FRESH, Record
 from tower_tui.rules.state import Job, Merge, Phase, Stage
 from tower_tui.rules.turn import Turn
@@ -17,13 +17,14 @@ _MAX_FOREIGN_LINES = 20
 
 
 def tend(turn: Turn) -> None:
+    turn.begin_review()
     _notice_rows(turn)
     _notice_history(turn)
     for job in turn.jobs.values():
         if not _is_at_rest(turn, job):
             _tend_job(turn, job.ticket)
-    merge_queue.advance(turn)
     turn.withdraw_lapsed(each for each in turn.decisions if _may_lapse(each))
+    merge_queue.advance(turn)
 
 
 def _may_lapse(decision: Decision) -> bool:
@@ -33,7 +34,7 @@ def _may_lapse(decision: Decision) -> bool:
 def _is_at_rest(turn: Turn, job: Job) -> bool:
     return (
         job.phase is Phase.DONE
-        and (not job.attempts or job.attempts[-1].gone)
+        and not job.has_worker
         and (job.merge is None or job.merge.stage is Stage.TIDIED)
         and turn.status(job.ticket) in (job.outcome, None)
     )
@@ -71,10 +72,17 @@ def _tend_job(turn: Turn, ticket: str) -> None:
     tended = set()
     while (job := turn.jobs[ticket]).phase not in tended:
         tended.add(job.phase)
-        if job.phase is Phase.QUEUED:
-            evict(turn, job)
         if not turn.in_flux(ticket):
-            _tend_phase(turn, turn.jobs[ticket], turn.record(ticket))
+            _tend_phase(turn, job, turn.record(ticket))
+    if _awaits_new_worker(turn, job):
+        evict(turn, job)
+
+
+def _awaits_new_worker(turn: Turn, job: Job) -> bool:
+    if job.merges and (merge := requeue.merge_served_by(turn, job)) and merge.stage is Stage.WAITING:
+        return True
+    was_reopened = job.phase is Phase.IDLE and not job.merges and turn.status(job.ticket) in FRESH
+    return job.phase is Phase.QUEUED or (was_reopened and turn.in_yolo)
 
 
 def _notice_exit(turn: Turn, job: Job) -> None:
@@ -89,22 +97,33 @@ def _tend_phase(turn: Turn, job: Job, record: Record | None) -> None:
         running.watch(turn, job)
     elif job.phase is Phase.LOST:
         _tend_lost(turn, job)
+    elif job.phase is Phase.QUEUED and turn.view.rows and not requeue.is_wanted(turn, job):
+        requeue.cancel(turn, job.ticket)
     elif record is None:
         return
     elif _has_new_outcome(job, record):
         turn.withdraw(turn.open("dispatch", job.ticket))
         take_in(turn, record, "file")
     elif _was_reopened(job, record):
+        turn.withdraw(turn.open("E", job.ticket))
         turn.set_job(job.ticket, phase=Phase.IDLE, merge=None)
+    elif record.status == "IN_PROGRESS" and job.phase in (Phase.IDLE, Phase.QUEUED, Phase.UNFINISHED):
+        _tend_taken_up(turn, job, record)
     elif job.phase is Phase.UNFINISHED:
         _tend_unfinished(turn, job, record)
     elif job.phase is Phase.DONE and job.merge and job.merge.stage is Stage.LANDED:
         merge_queue.tidy(turn, job)
-    elif job.phase is Phase.IDLE and not job.merges:
-        if record.status in FRESH and turn.in_yolo:
-            evict(turn, job)
-        elif record.status == "IN_PROGRESS":
-            _suspect_rival(turn, job.ticket)
+
+
+def _tend_taken_up(turn: Turn, job: Job, record: Record) -> None:
+    """The ticket is IN_PROGRESS, and the tower has started no worker since it was last taken in."""
+    if job.merges and job.phase is Phase.IDLE:
+        return  # the merge queue is about to renew it
+    if job.attempt and not job.attempt.gone and not job.attempt.evicted:
+        turn.withdraw(turn.open("dispatch", job.ticket))
+        follow(turn, record)
+    else:
+        _suspect_rival(turn, job.ticket)
 
 
 def _has_new_outcome(job: Job, record: Record) -> bool:
@@ -120,7 +139,8 @@ def _was_reopened(job: Job, record: Record) -> bool:
     if record.status not in FRESH or job.merges:
         return False
     was_renewed = job.attempt is None or record.renew_count > job.attempt.renew_count
-    return job.phase is Phase.UNFINISHED or (job.phase is Phase.DONE and was_renewed)
+    is_finished = job.phase in (Phase.DONE, Phase.MERGING) and not (job.merge and job.merge.stage is Stage.WORKING)
+    return job.phase is Phase.UNFINISHED or (is_finished and was_renewed)
 
 
 def _tend_lost(turn: Turn, job: Job) -> None:
@@ -132,9 +152,9 @@ def _tend_lost(turn: Turn, job: Job) -> None:
 
 
 def _tend_unfinished(turn: Turn, job: Job, record: Record) -> None:
-    merged = turn.jobs.get(job.merges or "")
-    is_wanted = merged.phase is Phase.MERGING if merged else any(row.ticket == job.ticket for row in turn.view.rows)
-    if not is_wanted or (record.status == "BLOCKED" and questions.settle_by_renew(turn, job, record)):
+    if not requeue.is_wanted(turn, job):
+        return
+    if job.outcome == "BLOCKED" and questions.settle_by_renew(turn, job, record):
         return
     kind, reason = _UNFINISHED[job.outcome or ""]
     options = menu(kind, reason) + ((Option("E", Action.PORT),) if job.merges else ())

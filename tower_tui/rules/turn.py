@@ -5,14 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from tower_tui.rules import effects
-from tower_tui.rules.decisions import Decision, Evidence, Option, menu, pauses
+from tower_tui.rules.decisions import Decision, Evidence, Option, holds_ticket, menu, pauses
 from tower_tui.rules.happenings import Happening, Refusal, What
 from tower_tui.rules.records import Record
 from tower_tui.rules.state import Attempt, Hold, Job, Mode, State, Task
+from tower_tui.rules.view import Row
 from tower_tui.rules.world import Sighting, World
 
 _CLOCK_SKEW = 60
-_CHANGES_STATUS = (effects.SetStatus, effects.Renew, effects.MakeWorktree, effects.Launch, effects.Follow)
+_STARTS_A_WORKER = (effects.MakeWorktree, effects.Launch, effects.Follow)
 
 
 class Turn:
@@ -59,20 +60,38 @@ class Turn:
     def status(self, ticket: str) -> str | None:
         return record.status if (record := self.record(ticket)) else None
 
+    def row_of(self, ticket: str) -> Row | None:
+        return next((row for row in self.view.rows if row.ticket == ticket), None)
+
+    def is_held(self, ticket: str) -> bool:
+        return any(holds_ticket(each) and each.ticket == ticket for each in self.decisions)
+
     def sighting(self, attempt: Attempt) -> Sighting:
         return self.world.sightings.get(attempt.key, Sighting())
 
+    def latest(self, *times: float | None) -> float:
+        """Leaves out the future: that is from before the clock was put back, or from another machine's clock."""
+        return max((time for time in times if time and time <= self.now + _CLOCK_SKEW), default=0)
+
     def has_waited(self, since: float, seconds: float) -> bool:
         """Whether the time is up; if not, the tower wakes when it is. Time asleep or shut down does not count."""
-        if not self.run.awake_since <= since <= self.now + _CLOCK_SKEW:
-            since = self.run.awake_since
-        due = min(since, self.now) + seconds
+        due = min(self.latest(since, self.run.awake_since), self.now) + seconds
         if due > self.now:
             self.wake_by(due)
         return due <= self.now
 
     def wake_by(self, time: float) -> None:
         self.wake_at = time if self.wake_at is None else min(self.wake_at, time)
+
+    def look_again(self) -> None:
+        """Asks for another step at once, because this one has changed what it rested on."""
+        self.wake_by(self.now)
+        self.busy = True
+
+    def begin_review(self) -> None:
+        """Forgets what was found earlier in this step about who is busy and which decisions have a cause."""
+        self.busy = self.wake_at == self.now
+        self._insisted.clear()
 
     # Changes
 
@@ -114,10 +133,21 @@ class Turn:
 
     def in_flux(self, ticket: str) -> bool:
         """Whether an effect is under way after which the ticket's file will have to be read again."""
-        return self.doing(_CHANGES_STATUS, ticket)
+        return any(
+            effects.sets_status(task.effect) or isinstance(task.effect, _STARTS_A_WORKER)
+            for task in self.tasks
+            if effects.ticket_of(task.effect) == ticket
+        )
 
-    def cancel_unsent(self, ticket: str) -> None:
-        self.tasks = tuple(task for task in self.tasks if task.sent or effects.ticket_of(task.effect) != ticket)
+    def cancel_unsent(self, ticket: str, *kinds: type) -> bool:
+        """Whether there was such a task."""
+        before = self.tasks
+        self.tasks = tuple(
+            task
+            for task in before
+            if task.sent or not isinstance(task.effect, kinds) or effects.ticket_of(task.effect) != ticket
+        )
+        return len(self.tasks) < len(before)
 
     # Decisions
 
@@ -166,8 +196,8 @@ class Turn:
         letters = [option.letter for option in decision.options]
         self.tell(What.DECISION, **_naming(decision), options=letters, text=decision.text, again=again)
 
-    def keep(self, decision: Decision) -> None:
-        self._insisted.add(decision.id)
+    def keep(self, *decisions: Decision) -> None:
+        self._insisted.update(decision.id for decision in decisions)
 
     def withdraw_lapsed(self, decisions: Iterable[Decision]) -> None:
         """Withdraws those that no rule has asked or kept in this step: their cause has gone."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tower_tui.rules.records import Record
 from tower_tui.rules.view import PlanView
 
 
@@ -24,6 +25,13 @@ class Policy:
     isolate: bool = False
     verifies: bool = False
     close_after: float | None = None  # how long a DONE worker's tab stays; None keeps it
+
+    def isolates(self, record: Record) -> bool:
+        return (record.isolated or self.isolate) and record.merges is None
+
+    def is_at_limit(self, count: int) -> bool:
+        """For Renews, and for failures in a row."""
+        return 0 < self.max_retries <= count
 
 
 class Presence(StrEnum):

@@ -17,6 +17,8 @@ from tower_tui.workers.backend import Worker
 Chronicler = Callable[[Sequence[Happening], State, State], Sequence[str | None]]
 """Gives the history line, if any, of each happening between two states."""
 
+_LETTERS_REMEMBERED = 20  # a letter that a virus scanner holds can be neither removed nor seen, and then comes back
+
 
 class Keeper:
     def __init__(self, journal: Journal, plan: str, salt: str) -> None:
@@ -51,9 +53,10 @@ class Keeper:
         if result.state is not before or result.happenings or unread:
             entries = chronicler(result.happenings, before, result.state)
             logged = list(zip(result.happenings, entries, strict=True))
-            self._journal.record(self._stored, result.state, logged, inbox.keys(), world.policy)
+            letters = frozenset([*sorted(self.letters_read)[-_LETTERS_REMEMBERED:], *inbox])
+            self._journal.record(self._stored, result.state, logged, letters, world.policy)
             self.state = self._stored = result.state
-            self.letters_read = frozenset(inbox)
+            self.letters_read = letters
             self.log = (*(self.log if self.state.run.began == before.run.began else ()), *result.happenings)
         for task in result.due:
             begin(task)
