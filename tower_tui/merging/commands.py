@@ -2,9 +2,7 @@
 
 import io
 import os
-import shutil
 import subprocess
-import sys
 import threading
 import uuid
 from collections.abc import Sequence
@@ -12,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.merging.lookup import find_program
 from tower_tui.merging.processes import end_family, end_tagged
 
 TAIL_BYTES = 16 * 1024
@@ -84,7 +83,7 @@ def new_tag() -> str:
 
 def run_limited(argv: Sequence[str], cwd: Path, timeout: float, tag: str | None = None) -> Outcome:
     """Runs a command with no shell and no input. At the limit it is ended, with all that it started."""
-    program = _find(argv[0], cwd)
+    program = find_program(argv[0], cwd, os.environ.get("PATH", os.defpath))
     if program is None:
         return Outcome(False, f"{argv[0]} was not found, or is not executable. Check its spelling and PATH.")
     try:
@@ -111,12 +110,3 @@ def cancel_all() -> None:
     for run in _running.copy():
         run.cancelled = True
         run.end()
-
-
-def _find(program: str, cwd: Path) -> str | None:
-    """Looks a program up as a shell in `cwd` would. Popen alone misses `npm.cmd`, and `./script` on Windows."""
-    folder, name = os.path.split(program)
-    folders = [folder] if folder else os.get_exec_path()
-    if sys.platform == "win32" and not folder:
-        folders.insert(0, os.curdir)
-    return shutil.which(name, path=os.pathsep.join(str(cwd.absolute() / each) for each in folders))

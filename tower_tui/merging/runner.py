@@ -1,5 +1,6 @@
 """Running git in one folder: never a prompt, an editor or a needless lock."""
 
+import os
 import re
 import subprocess
 import threading
@@ -107,9 +108,14 @@ class Git:
         try:
             # In a session of its own, git finishes its step when the terminal closes, and has no terminal to ask on.
             with _starting:
-                return git.Git().execute(command, as_process=True, env=_ENVIRONMENT, start_new_session=True)
+                return git.Git().execute(command, as_process=True, env=_environment(), start_new_session=True)
         except (git.GitCommandNotFound, OSError) as error:
             raise TowerError(f"git could not be started: {error.__cause__ or error}") from error
+
+
+def _environment() -> dict[str, str]:
+    """Hooks inherit it, and must not see BAT's token. GitPython can overwrite a variable, but not remove it."""
+    return {name: "" for name in os.environ if name.startswith("BAT_")} | _ENVIRONMENT
 
 
 def _text(output: bytes) -> str:

@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.merging.lookup import find_program
 from tower_tui.workers.claude import Claude
 from tower_tui.workers.codex import Codex
-from tower_tui.workers.commands import find_program, split_command, split_words
+from tower_tui.workers.commands import split_command, split_words
 from tower_tui.workers.environment import search_path
 from tower_tui.workers.programs import Program
 

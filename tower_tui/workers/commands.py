@@ -1,14 +1,12 @@
-"""Command lines as the operator types them: split once, filled in, and looked up on PATH. No shell is involved."""
+"""Command lines as the operator types them: split once and filled in. No shell is involved."""
 
-import os
 import re
 import shlex
-import shutil
 import sys
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.merging.lookup import find_program as find_program
 
 _WINDOWS_WORD = re.compile(r"""'[^']*'?|(?:"[^"]*"?|[^\s"])+""")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -49,10 +47,3 @@ def join_command(words: Sequence[str]) -> str:
 def fill(words: Sequence[str], values: Mapping[str, str]) -> list[str]:
     """Fills in each `{name}` in one pass, so that braces in a value, and unknown names, stay as they are."""
     return [_PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word) for word in words]
-
-
-def find_program(name: str, folder: Path, search_path: str) -> str | None:
-    """The program that a shell in `folder` would run for `name`."""
-    has_folder = os.sep in name or "/" in name
-    found = shutil.which(str(folder / Path(name).expanduser()) if has_folder else name, path=search_path)
-    return found and str(Path(found).absolute())

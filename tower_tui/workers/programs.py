@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.merging.lookup import find_program
 from tower_tui.workers import hook, skill
 from tower_tui.workers.backend import Finding, Order
 from tower_tui.workers.brief import full_brief, short_brief
-from tower_tui.workers.commands import fill, find_program, join_command
+from tower_tui.workers.commands import fill, join_command
 from tower_tui.workers.environment import search_path, worker_environment
 
 _NEVER_SAFE_IN_CMD = re.compile(r'["%\r\n]')
