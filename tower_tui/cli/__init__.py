@@ -5,6 +5,7 @@ import os
 import sys
 
 from tower_tui.errors import TowerError
+from tower_tui.tower.faults import explain
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -25,7 +26,7 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too
         return 1
     except (TowerError, OSError) as error:
-        print(f"tower-tui: {error}", file=sys.stderr)
+        print(f"tower-tui: {explain(error) if isinstance(error, OSError) else error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -9,6 +9,7 @@ from tower_tui.cli.records import describe_problem
 from tower_tui.cli.text import say
 from tower_tui.errors import TowerError
 from tower_tui.merging.checkout import current_branch
+from tower_tui.merging.lookup import find_program
 from tower_tui.rules.records import FRESH, INVALID, Record
 from tower_tui.rules.table import can_adopt, first_problem
 from tower_tui.rules.view import PlanView
@@ -16,11 +17,10 @@ from tower_tui.tower import crew, lock
 from tower_tui.tower import settings as stored_settings
 from tower_tui.tower.home import Home, find_project
 from tower_tui.tower.isolation import unmerged_tickets
-from tower_tui.tower.journal import Journal
-from tower_tui.tower.reading_desk import starting_mode
 from tower_tui.tower.settings import Settings
+from tower_tui.tower.starting import open_plan, starting_mode, state_to_resume
 from tower_tui.workers.backend import Finding
-from tower_tui.workers.commands import find_program, split_command
+from tower_tui.workers.commands import split_command
 from tower_tui.workorders.config import read_config
 from tower_tui.workorders.library import Library
 from tower_tui.workorders.plan_reader import PlanReader
@@ -42,11 +42,16 @@ def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Find
     yield from (Finding("config", warning, "warning") for warning in config.warnings)
     if lock.is_held(home):
         yield Finding("tower", lock.TAKEN, "error")
-    with Journal.for_reading(home.journal) as journal:
-        last = journal.current()
-        plan = plan or (last.plan if last and not last.run.complete else None)
-        view = PlanReader(library, plan).view() if plan else None
-        mode, source = starting_mode(settings, config, journal.state(view.plan.id) if view else None)
+    view = state = None
+    try:
+        if plan := plan or open_plan(home):
+            view = PlanReader(library, plan).view()
+            state = state_to_resume(home, view.plan.id)
+    except TowerError as error:
+        if view is None:
+            raise
+        yield Finding("journal", " ".join(str(error).splitlines()), "error")
+    mode, source = starting_mode(settings, config, state)
     yield Finding("mode", f"{mode} ({source})")
     if view:
         yield from _of_table(view, settings)

@@ -4,9 +4,10 @@ import json
 import os
 import re
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from queue import Empty, SimpleQueue
 
@@ -22,13 +23,13 @@ PERSON_NEEDED = 3
 def run_headless(desk: Desk, exit_on_pause: bool, also: Callable[[Snapshot], None] = lambda _: None) -> int:
     if desk.first_plan is None:
         raise TowerError("No run is open. Name a PLAN, as in `tower-tui run PLAN-001 --headless`.")
-    snapshots: SimpleQueue[Snapshot] = SimpleQueue()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    snapshots: SimpleQueue[Snapshot | None] = SimpleQueue()  # None when the operator quits
     code = 0
-    with suppress(KeyboardInterrupt):  # the operator quits
+    with _on_quit(lambda: snapshots.put(None)):
         desk.open(desk.first_plan, snapshots.put)
-        threading.Thread(target=_pass_on_input, args=[desk], name="stdin", daemon=True).start()
-        for snapshot in _arriving(snapshots):
+        if sys.stdin:  # if it was closed, its number may by now belong to one of our own files
+            threading.Thread(target=_pass_on_input, args=[desk], name="stdin", daemon=True).start()
+        while snapshot := _next(snapshots):
             _print_news(desk, snapshot)
             also(snapshot)
             if snapshot.failure:
@@ -36,9 +37,10 @@ def run_headless(desk: Desk, exit_on_pause: bool, also: Callable[[Snapshot], Non
             if snapshot.needs_person and snapshots.empty() and (snapshot.state.run.complete or exit_on_pause):
                 code = 0 if snapshot.state.run.complete else PERSON_NEEDED
                 break
-    desk.close()
+        desk.close()
     while not snapshots.empty():
-        _print_news(desk, snapshots.get())
+        if snapshot := snapshots.get():
+            _print_news(desk, snapshot)
     return code
 
 
@@ -46,10 +48,24 @@ def timestamp(at: float) -> str:
     return datetime.fromtimestamp(at).astimezone().isoformat(timespec="milliseconds")
 
 
-def _arriving(snapshots: SimpleQueue[Snapshot]) -> Iterator[Snapshot]:
+@contextmanager
+def _on_quit(leave: Callable[[], None]) -> Iterator[None]:
+    """A signal raises nothing, so it cuts no step short. Under `nohup`, a closed terminal stays ignored."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    earlier = {number: signal.signal(number, lambda *_: leave()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def _next(snapshots: SimpleQueue[Snapshot | None]) -> Snapshot | None:
     while True:
         with suppress(Empty):  # on Windows, Ctrl+C cannot end a wait that has no time limit
-            yield snapshots.get(timeout=1)
+            return snapshots.get(timeout=1)
 
 
 def _print_news(desk: Desk, snapshot: Snapshot) -> None:
@@ -65,6 +81,8 @@ def _as_event(desk: Desk, happening: Happening) -> dict[str, object]:
 
 
 def _pass_on_input(desk: Desk) -> None:
+    if sys.platform != "win32":  # reading the terminal would suspend a tower that was started with `&`
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
     for raw in _input_lines():
         line = raw.decode("utf-8-sig", errors="replace")
         desk.send(Stop() if reports.is_stop(line) else Message(line))

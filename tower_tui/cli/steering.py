@@ -4,6 +4,8 @@ import os
 import sys
 import time
 from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
 
 from tower_tui.cli import notify as notifying
 from tower_tui.cli.status import open_decisions
@@ -16,7 +18,7 @@ from tower_tui.tower.home import Home, find_project
 from tower_tui.tower.journal import Journal
 from tower_tui.workorders.library import Library
 
-_SECONDS_TO_TAKE = 3
+_SECONDS_TO_TAKE = 10
 _REFUSALS = {
     Refusal.NOT_OPEN: "Decision {about} is not open. `tower-tui status` lists those that are.",
     Refusal.NO_SUCH_OPTION: "Decision {about} has no such option. `tower-tui status` lists its options.",
@@ -38,24 +40,25 @@ def answer(arguments: Namespace) -> int:
     home = _operators_home(arguments)
     number, option = arguments.decision.removeprefix("#"), arguments.option.strip().upper()
     ticket = arguments.ticket and arguments.ticket.upper()
-    waiting = mail.waiting(home)
-    with Journal.for_reading(home.journal) as journal:
-        decisions = open_decisions(journal.current(), waiting.values())
-    decision = next((each for each in decisions if each.id == number), None)
-    if reason := refusal(decision, Answer(number, option, arguments.text, ticket)):
-        raise TowerError(_REFUSALS[reason].format(about=number))
-    return _hand_in(home, number, "Answer", decision=number, option=option, text=arguments.text, ticket=ticket)
+    request = Answer(number, option, arguments.text, ticket)
+    _refuse_unless_open(home, request)  # before the lock too, so that a refusal writes nothing
+    with lock.as_the_one_answering(home):
+        _refuse_unless_open(home, request)
+        posted, letter = time.time(), inbox.post(home, "Answer", **asdict(request))
+    return _see_taken(home, letter, posted, number)
 
 
 def dispatch(arguments: Namespace) -> int:
     home, ticket = _operators_home(arguments), arguments.ticket.strip().upper()
     if not Library(home.root).exists(ticket):
         raise TowerError(f"There is no ticket {ticket}. `tower-tui list` shows them all.")
-    return _hand_in(home, ticket, "Dispatch", ticket=ticket)
+    posted = time.time()
+    return _see_taken(home, inbox.post(home, "Dispatch", ticket=ticket), posted, ticket)
 
 
 def interrupt(arguments: Namespace) -> int:
-    return _hand_in(_operators_home(arguments), None, arguments.command.capitalize())
+    home = _operators_home(arguments)
+    return _see_taken(home, inbox.post(home, arguments.command.capitalize()))
 
 
 def _operators_home(arguments: Namespace) -> Home:
@@ -66,20 +69,32 @@ def _operators_home(arguments: Namespace) -> Home:
     return Home(find_project(arguments.project))
 
 
-def _hand_in(home: Home, about: str | None, kind: str, /, **fields: str | None) -> int:
+def _refuse_unless_open(home: Home, request: Answer) -> None:
+    waiting = mail.waiting(home)  # first: a letter leaves the inbox only after the journal has it
+    with Journal.for_reading(home.journal) as journal:
+        decisions = open_decisions(journal.current(), waiting.values())
+    decision = next((each for each in decisions if each.id == request.decision), None)
+    if reason := refusal(decision, request):
+        raise TowerError(_REFUSALS[reason].format(about=request.decision))
+
+
+def _see_taken(home: Home, letter: Path, posted: float = 0, about: str | None = None) -> int:
     """Waits for a running tower to take the request, so that the next command sees its result."""
-    posted = time.time()
-    letter, deadline = inbox.post(home, kind, **fields), time.monotonic() + _SECONDS_TO_TAKE
-    if lock.is_held(home):
-        while letter.exists() and time.monotonic() < deadline:
-            time.sleep(0.01)
-    elif letter.exists():
-        print("No tower is running. This is kept for the next `tower-tui run`.", file=sys.stderr)
-        return 0
+    deadline = time.monotonic() + _SECONDS_TO_TAKE
+    while letter.exists() and lock.is_held(home) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    if letter.exists():
+        if not lock.is_held(home):
+            print("No tower is running. This is kept for the next `tower-tui run`.", file=sys.stderr)
+    elif about and (reason := _refusal_since(home, posted, about)):
+        raise TowerError(_REFUSALS[reason].format(about=about))
+    return 0
+
+
+def _refusal_since(home: Home, posted: float, about: str) -> Refusal | None:
     with Journal.for_reading(home.journal) as journal:
         state = journal.current()
-        log = journal.log(state) if state and about else ()
-    for happening in log:
-        if happening.what is What.REFUSED and happening.at >= posted and happening.data["about"] == about:
-            raise TowerError(_REFUSALS[happening.data["reason"]].format(about=about))
-    return 0
+        log = journal.log(state) if state else ()
+    # A step's time is taken after it has read the inbox.
+    refusals = (each.data for each in log if each.what is What.REFUSED and each.at >= posted)
+    return next((Refusal(each["reason"]) for each in refusals if each["about"] == about), None)

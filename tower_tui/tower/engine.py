@@ -20,6 +20,7 @@ from tower_tui.rules.view import PlanView
 from tower_tui.rules.world import World
 from tower_tui.tower import mail
 from tower_tui.tower.clerk import Clerk
+from tower_tui.tower.faults import explain
 from tower_tui.tower.historian import Historian
 from tower_tui.tower.home import Home
 from tower_tui.tower.journal import Journal
@@ -31,6 +32,7 @@ from tower_tui.tower.settings import Settings
 from tower_tui.tower.snapshot import Snapshot
 from tower_tui.tower.sources import Sources
 from tower_tui.workers.backend import Backend, Survey
+from tower_tui.workorders.editing import discard_drafts
 
 _SECONDS_TO_FINISH = 2  # that quitting gives the effects under way; the next start takes up the rest
 
@@ -53,7 +55,7 @@ class Engine:
         self._historian = Historian(sources.state_file, journal.entries(self._keeper.state), journal.entries())
         self.clerk = Clerk(sources, self._historian, self.complain)
         self._merger = Merger(sources, settings, self.clerk)
-        self._performer = Performer(home.root, backend, self.clerk, self._merger)
+        self._performer = Performer(home.root, backend, self.clerk, self._merger, self.complain)
         self._at_work: list[threading.Thread] = []
         self._warned: set[str] = set()
         self._is_closing = False
@@ -61,6 +63,8 @@ class Engine:
 
     def start(self, started: Started) -> None:
         """Returns with the first snapshot published."""
+        if self._keeper.log:  # an earlier tower may have been killed in the middle of an edit
+            discard_drafts(self._sources.state_file.parent)
         for worker in self._keeper.workers_to_follow(self._backend.name):
             self._backend.follow(worker)
         self.send(started)
@@ -174,8 +178,8 @@ class Engine:
             self._publish(snapshot)
 
     def _fail(self, error: Exception) -> None:
-        failure = str(error)
-        if not isinstance(error, TowerError):
+        failure = explain(error) if isinstance(error, OSError) else str(error)
+        if not isinstance(error, TowerError | OSError):
             failure = f"The tower stopped: {error!r}. Workers go on; start it again. See {self._home.crash_log}."
             with suppress(OSError):
                 self._home.crash_log.write_text("".join(traceback.format_exception(error)), encoding="utf-8")

@@ -29,6 +29,8 @@ class Home:
         # In a folder of its own, so that it can be watched without the workers' logs.
         self.journal = self.folder / "journal" / "journal.db"
         self.lock = self.folder / "tower.lock"
+        self.holder = self.folder / "tower.pid"
+        self.answer_lock = self.folder / "answer.lock"
         self.crash_log = self.folder / "crash.log"
 
     def make(self) -> None:

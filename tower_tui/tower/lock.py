@@ -1,28 +1,51 @@
-"""One tower at a time. The system frees the lock however its holder ends."""
+"""One tower at a time. The system frees a lock however its holder ends."""
 
-from filelock import BaseFileLock, FileLock, Timeout
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.tower.home import Home
+from tower_tui.workers.launcher import birth
+from tower_tui.workers.processes import Identity
 
-_PATIENCE = 1  # seconds: another command may hold the lock for an instant, to see whether it is free
 TAKEN = "A tower is already running in this project. Follow it with `tower-tui watch`, or quit it first."
 
 
-def acquire(home: Home) -> BaseFileLock:
-    lock = FileLock(home.lock, thread_local=False)
-    try:
-        lock.acquire(timeout=_PATIENCE)
-    except Timeout:
-        raise TowerError(TAKEN) from None
-    return lock
+@contextmanager
+def as_the_tower(home: Home) -> Iterator[None]:
+    with _holding(home.lock, 1, TAKEN):  # a tower that was killed just now may take a moment to let go
+        home.holder.write_text(json.dumps([os.getpid(), birth(os.getpid())]), encoding="utf-8")
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # a file that stays names a process that is gone
+                home.holder.unlink()
+
+
+@contextmanager
+def as_the_one_answering(home: Home) -> Iterator[None]:
+    with _holding(home.answer_lock, 10, "Another `tower-tui answer` has not finished. End it and try again."):
+        yield
 
 
 def is_held(home: Home) -> bool:
-    if not home.lock.exists():
-        return False
+    """Looks for the holder's process. Trying the lock would write, and could turn away a tower that is starting."""
     try:
-        with FileLock(home.lock, timeout=0.06):
-            return False
+        return Identity(*json.loads(home.holder.read_bytes())).find() is not None
+    except (OSError, ValueError, TypeError):
+        return False
+
+
+@contextmanager
+def _holding(path: Path, patience: float, refusal: str) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    try:
+        held = FileLock(path, thread_local=False).acquire(timeout=patience)
     except Timeout:
-        return True
+        raise TowerError(refusal) from None
+    with held:
+        yield

@@ -1,5 +1,6 @@
 """Carries out one effect, and says how it went."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import assert_never
 
@@ -11,13 +12,19 @@ from tower_tui.rules.records import FRESH
 from tower_tui.rules.state import Mode, Phase, State, Task, can_follow
 from tower_tui.rules.view import PlanView
 from tower_tui.tower.clerk import Clerk
+from tower_tui.tower.faults import explain
 from tower_tui.tower.merger import Merger
 from tower_tui.workers.backend import Backend, Order, TryLater, Worker
 
+_SECONDS_AFTER_FAULT = 5
+
 
 class Performer:
-    def __init__(self, root: Path, backend: Backend, clerk: Clerk, merger: Merger) -> None:
+    def __init__(
+        self, root: Path, backend: Backend, clerk: Clerk, merger: Merger, complain: Callable[[str], None]
+    ) -> None:
         self._root, self._backend, self._clerk, self._merger = root, backend, clerk, merger
+        self._complain = complain
 
     def perform(self, task: Task, state: State, view: PlanView) -> Outcome:
         try:
@@ -26,6 +33,15 @@ class Performer:
             return Postponed(task.id, wait.seconds, str(wait))
         except TowerError as error:
             return Failed(task.id, str(error))
+        except OSError as error:
+            if isinstance(task.effect, effects.WorkerEffect):  # a worker may have started, and a repeat finds it
+                return self._postponed(task, explain(error))
+            return Failed(task.id, explain(error))
+
+    def _postponed(self, task: Task, trouble: str) -> Postponed:
+        if trouble != task.why:
+            self._complain(trouble)
+        return Postponed(task.id, _SECONDS_AFTER_FAULT, trouble)
 
     def _perform(self, effect: effects.Effect, state: State, view: PlanView) -> Result:
         if isinstance(effect, effects.FileEffect):

@@ -5,24 +5,12 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.rules.records import FINISHED, Record
-from tower_tui.rules.state import Mode, State
 from tower_tui.tower.home import Home
 from tower_tui.tower.settings import Settings
 from tower_tui.tower.snapshot import PlanSummary, Snapshot
 from tower_tui.workers.backend import Backend, Worker
-from tower_tui.workorders.config import Config
 from tower_tui.workorders.files import read_text
 from tower_tui.workorders.library import Library
-
-
-def starting_mode(settings: Settings, config: Config, state: State | None) -> tuple[Mode, str]:
-    """The mode, and where it comes from."""
-    if settings.mode:
-        return Mode(settings.mode), "flag"
-    run = state.run if state else None
-    if run and run.ended is None and (run.mode is Mode.YOLO or run.mode_source in ("flag", "operator")):
-        return run.mode, run.mode_source
-    return (Mode(config.mode), "config") if config.mode else (Mode.ASK, "default")
 
 
 class ReadingDesk:

@@ -149,7 +149,7 @@ def load(root: Path, flags: Mapping[str, Any]) -> Settings:
 def _read_file(path: Path) -> dict[str, object]:
     try:
         table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise TowerError(f'{FILE} is not TOML: {error}. Write each setting like mode = "yolo".') from None
     values: dict[str, object] = {}
     for written, value in table.items():

@@ -7,18 +7,19 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.merging.checkout import current_branch
-from tower_tui.rules.events import Answer, Request, Started
+from tower_tui.rules.events import Request, Started
 from tower_tui.rules.records import Record
-from tower_tui.rules.state import Mode, Phase, State
-from tower_tui.tower import crew, lock, mail
+from tower_tui.rules.state import Mode
+from tower_tui.tower import crew, lock
 from tower_tui.tower.engine import Engine
 from tower_tui.tower.isolation import unmerged_tickets
 from tower_tui.tower.journal import Journal
 from tower_tui.tower.loop import Loop
-from tower_tui.tower.reading_desk import ReadingDesk, starting_mode
+from tower_tui.tower.reading_desk import ReadingDesk
 from tower_tui.tower.settings import Settings
 from tower_tui.tower.snapshot import Preview, Snapshot
 from tower_tui.tower.sources import Sources
+from tower_tui.tower.starting import open_plan, starting_mode, state_to_resume
 from tower_tui.tower.webhook import Webhook
 from tower_tui.workorders import authoring
 
@@ -30,10 +31,7 @@ class TowerDesk(ReadingDesk):
         super().__init__(root, settings)
         if lock.is_held(self._home):
             raise TowerError(lock.TAKEN)
-        with Journal.for_reading(self._home.journal) as journal:
-            last = None if plan else journal.current()
-        is_open = last and (not last.run.complete or self._leaves_work(last))
-        self.first_plan = plan or (last.plan if last and is_open else None)
+        self.first_plan = plan or open_plan(self._home)
         self._engine: Engine | None = None
         self._held = ExitStack()  # the lock and the journal, from the first PLAN on
         self._journal: Journal | None = None
@@ -92,26 +90,11 @@ class TowerDesk(ReadingDesk):
         return Sources(self._library, plan, self._settings.scope_rule == "literal")
 
     def _mode_for(self, sources: Sources) -> tuple[Mode, str]:
-        plan = sources.reader.plan_id
-        with Journal.for_reading(self._home.journal) as journal:
-            last = journal.current()
-            state = last if last and last.plan == plan else journal.state(plan)
-        if last and last.plan != plan and self._leaves_work(last):
-            raise TowerError(
-                f"{last.plan} still has workers, merges or answers that the tower has to see to.\n"
-                f"Run `tower-tui run {last.plan}` until they are settled; `tower-tui pause` holds new ones."
-            )
-        return starting_mode(self._settings, sources.config, state)
-
-    def _leaves_work(self, state: State) -> bool:
-        is_asking = {decision.ticket for decision in state.decisions if decision.kind == "E"}
-        busy = (job for job in state.jobs.values() if job.phase in (Phase.RUNNING, Phase.MERGING))
-        answered = any(isinstance(letter, Answer) for letter in mail.waiting(self._home).values())
-        return answered or bool(state.tasks) or any(job.ticket not in is_asking for job in busy)
+        return starting_mode(self._settings, sources.config, state_to_resume(self._home, sources.reader.plan_id))
 
     def _take_over(self) -> Journal:
         if self._journal is None:
             self._home.make()
-            self._held.callback(lock.acquire(self._home).release)
+            self._held.enter_context(lock.as_the_tower(self._home))
             self._journal = self._held.enter_context(Journal.for_writing(self._home.journal))
         return self._journal

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.rules.board import standings
+from tower_tui.rules.effects import Launch
 from tower_tui.rules.events import Request
 from tower_tui.rules.happenings import Happening
 from tower_tui.rules.records import Record
@@ -14,13 +15,15 @@ from tower_tui.rules.state import Mode, Run, State, can_follow
 from tower_tui.rules.world import World
 from tower_tui.tower.journal import Journal
 from tower_tui.tower.loop import Cause, Loop
-from tower_tui.tower.reading_desk import ReadingDesk, starting_mode
+from tower_tui.tower.reading_desk import ReadingDesk
 from tower_tui.tower.settings import Settings
 from tower_tui.tower.snapshot import Preview, Snapshot
 from tower_tui.tower.sources import Sources
+from tower_tui.tower.starting import starting_mode
 from tower_tui.workers.backend import Survey, Worker
 
 _READ_ONLY = "`watch` changes nothing. Use `tower-tui run`, or the other commands from any terminal."
+_SECONDS_TO_COMMIT = 0.5
 
 
 class WatchDesk(ReadingDesk):
@@ -37,6 +40,7 @@ class WatchDesk(ReadingDesk):
         self._sources: Sources | None = None
         self._ours: set[str] = set()
         self._followed: set[str] = set()
+        self._reread_at: float | None = None
 
     def preview(self, plan: str) -> Preview:
         sources = Sources(self._library, plan, False)
@@ -47,11 +51,12 @@ class WatchDesk(ReadingDesk):
         self.close()
         self._sources, self._snapshot, self._loop = sources, None, Loop()
 
-        def turn(cause: Cause) -> None:
+        def turn(cause: Cause) -> float | None:
             snapshot = self._look(sources, everything=cause is not Cause.USUAL)
             if snapshot != self._snapshot:
                 self._snapshot = snapshot
                 publish(snapshot)
+            return self._reread_at and self._reread_at - time.monotonic()
 
         def fail(error: Exception) -> None:
             assert self._snapshot
@@ -80,7 +85,10 @@ class WatchDesk(ReadingDesk):
         changed, last = sources.catch_up(everything), self._snapshot
         journalled = (self._home.journal.name, f"{self._home.journal.name}-wal", sources.state_file.name)
         if last is None or changed is None or any(path.name in journalled for path in changed):
-            last = self._from_journal(sources, last)
+            # A step can be read only once it is on the disk, and no change event tells of that moment.
+            last, self._reread_at = self._from_journal(sources, last), time.monotonic() + _SECONDS_TO_COMMIT
+        elif self._reread_at and self._reread_at <= time.monotonic():
+            last, self._reread_at = self._from_journal(sources, last), None
         state = last.state
         sources.read_history(self._ours)
         view, survey = sources.reader.view(frozenset(state.jobs)), self._survey(state)
@@ -103,9 +111,11 @@ class WatchDesk(ReadingDesk):
         return Snapshot(state, sources.reader.view(frozenset(state.jobs)), policy, (), state.run.mode_source, log)
 
     def _survey(self, state: State) -> Survey:
+        # A worker that is followed before its launch would show as gone for good.
+        skipped = self._followed | {task.effect.attempt for task in state.tasks if isinstance(task.effect, Launch)}
         for job in state.jobs.values():
             attempt = job.attempt
-            if attempt and attempt.key not in self._followed and can_follow("process", attempt.backend):
+            if attempt and attempt.key not in skipped and can_follow("process", attempt.backend):
                 from tower_tui.workers.process import ProcessBackend
 
                 self._backend = self._backend or ProcessBackend(self.root, None, self._loop.wake)

@@ -52,7 +52,7 @@ class Webhook:
             try:
                 with httpx.stream("POST", self._url or "", json=body, timeout=TIMEOUT) as response:
                     status = response.status_code
-            except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+            except Exception as error:  # a bad proxy or certificate setting raises all sorts
                 trouble = type(error).__name__
                 continue
             trouble = None if status < 300 else f"HTTP {status}"

@@ -6,7 +6,7 @@ import stat
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tower_tui.errors import TowerError
@@ -15,6 +15,7 @@ from tower_tui.workorders.files import MAX_BYTES, decode, read_bytes
 # Seconds to wait before each try. Together they outlast an abandoned draft, and a virus scanner's hold on a file.
 _PAUSES = (0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
 _ABANDONED_AFTER = 1.0
+_DRAFT = ".draft-{}.tmp"
 
 
 class _Busy(TowerError):
@@ -57,6 +58,13 @@ def create_file(path: Path, text: str) -> None:
             raise TowerError(f"{path.name} already exists and was left alone; move it away and try again")
 
     _persist(path, attempt)
+
+
+def discard_drafts(folder: Path) -> None:
+    """Removes what a crash left. A writer that loses its draft this way tries again."""
+    with suppress(OSError):
+        for draft in folder.glob(_DRAFT.format("*")):
+            draft.unlink()
 
 
 def _persist(path: Path, attempt: Callable[[], None]) -> None:
@@ -139,7 +147,7 @@ def _draft(path: Path, content: bytes, mode: int | None = None) -> Iterator[Path
 
     Each file has one draft name, so our own writers take turns, and a draft that a crash left goes with the next edit.
     """
-    draft = path.with_name(f".draft-{zlib.crc32(os.fsencode(path.name)):08x}.tmp")
+    draft = path.with_name(_DRAFT.format(f"{zlib.crc32(os.fsencode(path.name)):08x}"))
     if draft.exists() and abs(time.time() - draft.stat().st_mtime) > _ABANDONED_AFTER:
         draft.unlink()
     file = draft.open("xb")
