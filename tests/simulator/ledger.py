@@ -1,0 +1,66 @@
+"""The run as its operator knows it, from the letters sent and the log alone, never from the tower's state."""
+
+from collections import Counter
+
+from tower_tui.rules import events as ev
+from tower_tui.rules.happenings import What
+
+
+class Ledger:
+    def __init__(self, unattended):
+        self._pausing = {"A", "B-2", "foreign"} | (set() if unattended else {"B-1", "C", "E", "question"})
+        self.mode = None
+        self.hold = None
+        self.is_complete = False
+        self.open = {}  # each decision's data, by its id
+        self.parked = set()
+        self.closed = set()
+        self.tally = Counter()  # what the last step has added to each counter
+
+    @property
+    def at_breakpoint(self):
+        return any(data["kind"] in self._pausing and name not in self.parked for name, data in self.open.items())
+
+    def take(self, letters, happenings):
+        self.tally.clear()
+        resolved = {each.data["id"]: each.data for each in happenings if each.what is What.RESOLVED}
+        for letter in letters:
+            self._take_letter(letter, resolved)
+        for happening in happenings:
+            self._take_happening(happening.what, happening.data)
+
+    def _take_letter(self, letter, resolved):
+        match letter:
+            case ev.Resume():
+                self.hold = None
+            case ev.Pause() if self.hold is None:
+                self.hold = "paused"
+                self.tally["interrupts"] += 1
+            case ev.Stop() if self.hold != "stopped":
+                self.hold = "stopped"
+                self.tally["interrupts"] += 1
+            case ev.Answer(name) if resolved.pop(name, {}).get("action") in ("split", "stay-paused"):
+                self.hold = self.hold or "paused"
+
+    def _take_happening(self, what, data):
+        match what:
+            case What.STARTED if not self.is_complete:
+                self.mode = data["mode"]
+            case What.MODE_CHANGED:
+                self.mode = data["mode"]
+            case What.YOLO_BEGAN:
+                self.mode, self.is_complete = "yolo", False
+            case What.PLAN_COMPLETE:
+                self.is_complete = True
+            case What.DISPATCHED:
+                self.tally["dispatched"] += 1
+            case What.WAITING:
+                self.tally["D"] += 1
+            case What.DECISION if not data["again"]:
+                self.open[data["id"]] = data
+                self.tally[data["kind"][0]] += data["reason"] != "worker-alive"
+            case What.RESOLVED if data["kind"] == "E" and data["action"] in ("not-now", "back-to-ask"):
+                self.parked.add(data["id"])
+            case What.RESOLVED | What.WITHDRAWN:
+                self.open.pop(data["id"], None)
+                self.closed.add(data["id"])

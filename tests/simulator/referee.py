@@ -1,0 +1,210 @@
+"""The promises. Each is judged by the simulated files, workers and git, and by the operator's own ledger."""
+
+from collections import Counter
+
+from tests.simulator.ledger import Ledger
+from tower_tui.rules import effects, reports
+from tower_tui.rules import events as ev
+from tower_tui.rules.happenings import What
+from tower_tui.rules.records import FINAL, FINISHED
+from tower_tui.rules.state import Counters
+
+_MERGING = (effects.InspectBranch, effects.BuildMerge, effects.OrderMerge, effects.ExamineMerge, effects.FastForward)
+
+
+class Broken(AssertionError):
+    pass
+
+
+def promise(holds, name, *about):
+    if not holds:
+        raise Broken(" ".join([name, *map(str, about)]))
+
+
+class Referee:
+    def __init__(self, sim):
+        self._sim = sim
+        self.ledger = Ledger(sim.policy.unattended)
+        self.unread = {}  # letters that no journalled step has read
+        self.answers = {}  # (channel, text) by ticket and label
+        self.waits = self.questions = 0
+        self._state = None  # as last journalled
+        self._counted = Counter()  # over all runs
+        self._by_hand = set()  # tickets whose dispatch the operator has asked for or confirmed
+        self._let_through = set()  # (ticket, head) that the operator has let through breakpoint E
+        self._shown_head = {}
+        self._was_automatic = {}  # whether yolo was on when a ticket's fast-forward was released
+        self._dispatched = Counter()
+
+    # The journal
+
+    def journalled(self, state, happenings, letter_names):
+        letters = [self.unread.pop(name) for name in sorted(letter_names) if name in self.unread]
+        for happening in happenings:
+            self._sim.note("  log", happening.what, happening.data)
+            self._check_happening(happening.what, happening.data)
+        self._check_letters(letters, happenings)
+        self.ledger.take(letters, happenings)
+        promise(set(self.ledger.open) == {each.id for each in state.decisions}, "the log tells of every decision")
+        promise(self.ledger.hold == state.run.hold, "a pause or stop lasts until resume")
+        self._check_counters(state)
+        for ticket, job in state.jobs.items():
+            before = self._state.jobs.get(ticket) if self._state else None
+            if len(job.attempts) > len(before.attempts if before else ()) and job.attempt.backend != "manual":
+                self._check_dispatch(state, ticket, job)
+        self._state = state
+
+    def recovered(self, state):
+        promise(self._state in (None, state), "the journal gives back what it was given")
+        known = {attempt.key for job in state.jobs.values() for attempt in job.attempts}
+        promise(known >= set(self._sim.workers.started), "a launch is journalled before it happens")
+
+    def letter_discarded(self, name):
+        promise(name not in self.unread, "no letter is lost", self.unread.get(name))
+
+    def _check_letters(self, letters, happenings):
+        if not letters and not happenings:
+            return
+        answered = Counter(each.decision for each in letters if isinstance(each, ev.Answer))
+        met = Counter(each.data["id"] for each in happenings if each.what is What.RESOLVED)
+        met += Counter(each.data["about"] for each in happenings if each.what is What.REFUSED)
+        withdrawn = {each.data["id"] for each in happenings if each.what is What.WITHDRAWN}
+        promise(all(met[name] <= answered[name] for name in met if name.isdigit()), "no letter is read twice")
+        promise(all(met[name] or name in withdrawn for name in answered), "no letter is lost", answered)
+        shown = [data["text"] for data in (*self.ledger.open.values(), *(e.data for e in happenings)) if "text" in data]
+        for letter in letters:
+            if isinstance(letter, ev.Message) and not (reports.parse(letter.text) or reports.is_noise(letter.text)):
+                promise(any(letter.text in text for text in shown), "a malformed report is shown", letter)
+            elif isinstance(letter, ev.Dispatch):
+                self._by_hand.add(letter.ticket)
+
+    def _check_happening(self, what, data):
+        totals, ticket = self._sim.totals, data.get("ticket")
+        if what is What.DECISION and not data["again"]:
+            totals[f"decision {data['kind']}"] += 1
+            promise(data["id"] not in self.ledger.closed | set(self.ledger.open), "a decision's number is its own")
+            self._shown_head[data["id"]] = data["text"].partition("branch head: ")[2][:8]
+        elif what is What.RESOLVED:
+            totals[f"option {data['kind']} {data['action']}"] += 1
+            promise(data["id"] not in self.ledger.closed, "a decision is answered once", data["id"])
+            if data["action"] in ("renew", "end-and-renew", "dispatch-again"):
+                promise(self._sim.files.status(ticket) not in FINISHED, "finished work is not done again", ticket)
+            elif data["action"] == "fast-forward":
+                self._let_through.add((ticket, self._shown_head[data["id"]]))
+            elif (data["kind"], data["action"]) == ("dispatch", "yes"):
+                self._by_hand.add(ticket)
+        elif what is What.DISPATCHED:
+            self._dispatched[ticket] += 1
+        elif what is What.PLAN_COMPLETE:
+            left = [row.ticket for row in self._sim.files.rows if not self._is_met(row.ticket)]
+            promise(not left, "a complete PLAN has no row left", left)
+
+    def _check_counters(self, state):
+        counters, tally = state.run.counters, self.ledger.tally
+        self._counted["D"] += tally["D"]
+        promise(self._counted["D"] <= self.waits, "each wait is announced once")
+        if self._state is None or self._state.run.began == state.run.began:
+            before = self._state.run.counters if self._state else Counters()
+            added = {letter: count - before.breakpoints[letter] for letter, count in counters.breakpoints.items()}
+            added |= {name: getattr(counters, name) - getattr(before, name) for name in ("dispatched", "interrupts")}
+            promise(all(tally[name] == count for name, count in added.items()), "counters match the events", added)
+            self._counted["questions"] += counters.questions - before.questions
+            promise(self._counted["questions"] <= self.questions, "each question is counted once")
+
+    def _check_dispatch(self, state, ticket, job):
+        rows = self._sim.files.rows
+        row = next((row for row in rows if row.ticket == ticket), None)
+        if row and not (job.by_operator and ticket in self._by_hand):
+            running = [each for each in state.jobs.values() if each.phase == "running"]
+            promise(len(running) <= self._sim.policy.parallel, "no more tickets run than `parallel` allows", ticket)
+            tickets = {each.number: each.ticket for each in rows}
+            is_ready = row.depends_on is not None and all(self._is_met(tickets.get(n, n)) for n in row.depends_on)
+            promise(is_ready, "no row starts before its dependencies are met", ticket)
+            promise(self.ledger.mode != "ask", "in mode ask the operator confirms each launch", ticket)
+        self._by_hand.discard(ticket)
+
+    def _is_met(self, ticket):
+        status = ticket and self._sim.files.status(ticket)
+        still_open = any(agent.is_working for agent in self._sim.workers.alive(ticket))
+        is_merged = still_open or ticket not in self._sim.git.unmerged()
+        return status == "ABANDONED" or (status in FINISHED and is_merged)
+
+    # Effects, as of the step that releases them
+
+    def released(self, effect):
+        ledger = self.ledger
+        if isinstance(effect, effects.Launch):
+            promise(not ledger.hold and not ledger.at_breakpoint, "nothing launches while paused", effect)
+        elif isinstance(effect, _MERGING):
+            promise(ledger.hold != "stopped" and not ledger.at_breakpoint, "nothing merges while held", effect)
+        elif isinstance(effect, effects.Renew):
+            promise(ledger.hold != "stopped", "nothing is renewed while stopped", effect)
+        elif isinstance(effect, effects.WriteAnswer):
+            promise(ledger.hold != "stopped" or "塔台代決" not in effect.line, "a stop holds automatic answers")
+        if isinstance(effect, effects.FastForward):
+            promise(self._sim.files.status(effect.ticket) in FINISHED, "only a finished ticket is merged", effect)
+            self._was_automatic[effect.ticket] = ledger.mode == "yolo"
+
+    # The world
+
+    def worker_starts(self, agent):
+        workers = self._sim.workers
+        self._sim.totals["launches"] += agent.key is not None
+        promise(not workers.alive(agent.ticket), "no ticket has two workers", agent.ticket)
+
+    def status_written(self, ticket, status):
+        promise(status in FINAL or not self._sim.workers.alive(ticket), "no ticket is reset under its worker", ticket)
+
+    def answer_arrived(self, ticket, label, channel, text):
+        given = self.answers.setdefault((ticket, label), (channel, text))
+        promise(given == (channel, text), "a question is answered once", ticket, label)
+
+    def integration_claimed(self):
+        sim = self._sim
+        at_work = [agent for agent in sim.workers.agents if agent.is_working and agent.ticket in sim.git.orders]
+        unfinished = [agent.ticket for agent in at_work if sim.files.status(agent.ticket) not in FINAL]
+        promise(not unfinished, "one merge at a time has the integration worktree", unfinished)
+
+    def target_moves(self, ticket, commit, head):
+        git = self._sim.git
+        self._sim.totals["merges"] += 1
+        promise(head not in git.landed, "no branch is merged twice", ticket)
+        rests_on = (git.target[-1],) if commit.is_port else (git.target[-1], head)
+        promise(commit.parents == rests_on and head in git.validated, "only validated work is merged", ticket)
+        is_proved = self._sim.policy.verifies or any(order.ticket == ticket for order in git.orders.values())
+        is_plain = commit.is_in_scope and not commit.is_port and (commit.is_sound or not is_proved)
+        is_permitted = (ticket, head) in self._let_through or (is_plain and self._was_automatic[ticket])
+        promise(is_permitted, "the target moves only by a permitted fast-forward", ticket)
+
+    # Endings
+
+    def step_ended(self, step):
+        if step.needs_person and self.ledger.hold is None:
+            waiting = {data["ticket"] for data in self.ledger.open.values()}
+            waiting |= {task.effect.ticket for task in step.state.tasks if isinstance(task.effect, effects.Launch)}
+            for job in step.state.jobs.values():
+                agent = job.attempt and self._sim.workers.started.get(job.attempt.key)
+                is_busy = agent and agent.is_working and job.phase == "running" and job.ticket not in waiting
+                promise(not is_busy or self._sim.files.status(job.ticket) in FINAL, "a working worker needs no person")
+
+    def woke_unneeded(self, step):
+        """The step before said that only a person could move things on, and since then only time has passed."""
+        promise(all(task.failures for task in step.due), "a tower that needs a person starts nothing", step.due)
+
+    def ending(self):
+        """How the run has ended, now that nothing more will happen by itself."""
+        ledger, state, step = self.ledger, self._state, self._sim.tower.last_step
+        promise(not self.unread, "no letter is lost", self.unread)
+        promise(step.needs_person, "a tower with nothing to wait for says so")
+        started = Counter(agent.ticket for agent in self._sim.workers.started.values())
+        started -= Counter(task.effect.ticket for task in state.tasks if isinstance(task.effect, effects.Launch))
+        promise(started <= self._dispatched, "every launch is logged")
+        endings = {
+            "complete": state.run.complete,
+            "decision open": ledger.open,
+            "paused or stopped": ledger.hold,
+            "out of yolo": ledger.mode != "yolo",
+        }
+        ending = next((name for name, holds in endings.items() if holds), None)
+        promise(ending, "a run never just stands still")
+        return ending

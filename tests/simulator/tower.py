@@ -1,0 +1,157 @@
+"""The real keeper, journal and rules, fed as the engine feeds them, in a process that can die at any point."""
+
+import sqlite3
+from itertools import count
+from pathlib import Path
+
+from tests.simulator.plans import PLAN
+from tower_tui.errors import TowerError
+from tower_tui.rules import chronicle, effects
+from tower_tui.rules.events import Failed, Postponed, Started, Succeeded
+from tower_tui.rules.step import followed
+from tower_tui.rules.world import World
+from tower_tui.tower.journal import Journal
+from tower_tui.tower.keeper import Keeper
+from tower_tui.workers.backend import TryLater
+
+_NO_FILE = Path(__file__).with_name("no journal here")
+
+
+class Crash(Exception):
+    pass
+
+
+class WatchedJournal(Journal):
+    def __init__(self, sim):
+        self.connection = sqlite3.connect(":memory:")
+        with Journal.for_reading(_NO_FILE) as empty:
+            empty._db.backup(self.connection)
+        super().__init__(_NO_FILE, self.connection)
+        self._sim = sim
+
+    def record(self, before, after, logged, letters, policy):
+        self._sim.tower.may_crash("before the journal write")
+        super().record(before, after, logged, letters, policy)
+        self._sim.referee.journalled(after, [happening for happening, _ in logged], letters)
+        self._sim.tower.may_crash("after the journal write")
+
+
+class Tower:
+    def __init__(self, sim, crashes_at):
+        """`crashes_at` says of each crash point, by its number, whether the tower dies there."""
+        self._sim, self._crashes_at = sim, crashes_at
+        self.journal = WatchedJournal(sim)
+        self.keeper = None
+        self.inbox = {}
+        self.last_step = None
+        self.crash_points = 0
+        self._letter_numbers = count(1)
+        self._events = []
+        self._is_woken = False
+        self._timer = None
+
+    def start(self, mode):
+        sim = self._sim
+        self.keeper = Keeper(self.journal, PLAN, f"s{sim.totals['crashes']}")
+        sim.referee.recovered(self.keeper.state)
+        sim.workers.reconnect(self.keeper.workers_to_follow(sim.policy.backend))
+        self._events = [Started(mode, "flag", "main", sim.git.unmerged())]
+        self._is_woken = False
+        self._as_process(self.keeper, self._turn)
+
+    def die(self, where):
+        self._sim.note("CRASH", where)
+        self._sim.totals["crashes"] += 1
+        self.keeper = self._timer = None
+        self._sim.clock.after(self._sim.dice.pick(0.5, 0.5, 30, 600), self._sim.person.start_tower)
+
+    def may_crash(self, where):
+        self.crash_points += 1
+        if self._crashes_at(self.crash_points):
+            raise Crash(where)
+
+    def post(self, request):
+        name = f"{next(self._letter_numbers):05}"
+        self._sim.note("posted", request)
+        self.inbox[name] = self._sim.referee.unread[name] = request
+        self.wake()
+
+    def send(self, event):
+        if self.keeper:
+            self._events.append(event)
+            self.wake()
+
+    def wake(self):
+        if self.keeper and not self._is_woken:
+            self._is_woken = True
+            self._sim.clock.after(self._sim.dice.pick(0.01, 0.01, 0.01, 1), self._as_process, self.keeper, self._turn)
+
+    def _as_process(self, keeper, call, *args):
+        """Whatever a dead tower still had to do is not done."""
+        try:
+            if keeper is self.keeper:
+                call(*args)
+        except Crash as crash:
+            self.die(crash)
+
+    def _turn(self):
+        sim, before = self._sim, self.keeper.state
+        letters, events, self._events, self._is_woken = dict(self.inbox), self._events, [], False
+        workers, view = sim.workers, sim.files.view(followed(before))
+        world = World(
+            sim.clock.now,
+            view,
+            sim.policy,
+            workers.sightings(),
+            workers.questions(),
+            workers.link_up,
+            sim.files.other_history,
+        )
+        sim.count_step(events)
+        self.last_step = self.keeper.advance(events, letters, world, _history_lines, self._begin)
+        self.may_crash("before the letters are discarded")
+        for name in letters:
+            sim.referee.letter_discarded(name)
+            del self.inbox[name]
+        sim.referee.step_ended(self.last_step)
+        sim.person.notice(self.keeper.state, self.last_step.happenings)
+        self._timer = timer = object()
+        if not followed(self.keeper.state) <= followed(before):
+            self.wake()
+        elif self.last_step.wake_at is not None:
+            sim.clock.after(self.last_step.wake_at - sim.clock.now + 0.001, self._ring, timer)
+
+    def _ring(self, timer):
+        if timer is self._timer and not self._is_woken:
+            was_idle = self.last_step.needs_person
+            self._as_process(self.keeper, self._turn)
+            if was_idle and self.keeper:
+                self._sim.referee.woke_unneeded(self.last_step)
+
+    def _begin(self, task):
+        self._sim.note("released", task)
+        self._sim.referee.released(task.effect)
+        if delay := self._sim.dice.pick(0, 0, 0.3, 20):
+            self._sim.clock.after(delay, self._as_process, self.keeper, self._perform, task)
+        else:
+            self._perform(task)
+
+    def _perform(self, task):
+        sim, effect = self._sim, task.effect
+        is_file, is_git = isinstance(effect, effects.FileEffect), isinstance(effect, effects.GitEffect)
+        self.may_crash("before an effect")
+        try:
+            outcome = Succeeded(task.id, (sim.files if is_file else sim.git if is_git else sim.workers).perform(effect))
+        except TryLater as wait:
+            outcome = Postponed(task.id, wait.seconds, str(wait))
+        except TowerError as error:
+            outcome = Failed(task.id, str(error))
+        self.may_crash("after an effect")
+        if sim.dice.mishap(0.1):
+            sim.clock.after(sim.dice.pick(2, 90), self._as_process, self.keeper, self.send, outcome)
+        else:
+            self.send(outcome)
+
+
+def _history_lines(happenings, _before, _after):
+    return [chronicle.entry(happening) for happening in happenings]
