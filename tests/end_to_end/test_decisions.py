@@ -7,14 +7,20 @@ from tests.end_to_end.towers import until
 SUGGESTION = "建議另開工單處理快取"
 
 
-def test_a_renew_adds_the_instructions_and_runs_the_ticket_again(office):
+def test_a_renew_runs_the_ticket_again_and_the_first_attempt_cannot_disturb_the_second(office):
     office.plan("—")
-    office.cast("T0001", {"status": "FAILED", "notes": "the kettle leaks"}, {})
+    office.cast(
+        "T0001", {"status": "FAILED", "notes": "the kettle leaks", "before_exit": "never"}, {"before_end": "go"}
+    )
     tower = office.start()
     failed = tower.asks("failed")
     assert "the kettle leaks" in failed["text"]
     office.answer(failed, "A", "--text", "--use the other kettle")
-    tower.ends()
+    office.reaches("go")
+    office.do("notify", "T0001 需要協助")  # late, from the first attempt
+    assert len(office.live_workers()) == 1
+    office.cue("go")
+    assert tower.ends().decisions() == ["failed", "close-plan"]
     ticket = office.file("T0001")
     assert ticket.read().count("Renew #1") == 1 and "--use the other kettle" in ticket.read()
     assert ticket.key("renew_count") == "1" and office.launched() == ["T0001", "T0001"]

@@ -13,6 +13,7 @@ from tower_tui.errors import TowerError
 from tower_tui.rules.answers import refusal
 from tower_tui.rules.events import Answer
 from tower_tui.rules.happenings import Refusal, What
+from tower_tui.rules.prose import narrow
 from tower_tui.tower import inbox, lock, mail
 from tower_tui.tower.home import Home, find_project
 from tower_tui.tower.journal import Journal
@@ -38,8 +39,8 @@ def notify(arguments: Namespace) -> int:
 
 def answer(arguments: Namespace) -> int:
     home = _operators_home(arguments)
-    number, option = arguments.decision.removeprefix("#"), arguments.option.strip().upper()
-    ticket = arguments.ticket and arguments.ticket.upper()
+    number, option = _plain(arguments.decision).removeprefix("#"), _plain(arguments.option)
+    ticket = arguments.ticket and _plain(arguments.ticket)
     request = Answer(number, option, arguments.text, ticket)
     _refuse_unless_open(home, request)  # before the lock too, so that a refusal writes nothing
     with lock.as_the_one_answering(home):
@@ -49,7 +50,7 @@ def answer(arguments: Namespace) -> int:
 
 
 def dispatch(arguments: Namespace) -> int:
-    home, ticket = _operators_home(arguments), arguments.ticket.strip().upper()
+    home, ticket = _operators_home(arguments), _plain(arguments.ticket)
     if not Library(home.root).exists(ticket):
         raise TowerError(f"There is no ticket {ticket}. `tower-tui list` shows them all.")
     posted = time.time()
@@ -59,6 +60,10 @@ def dispatch(arguments: Namespace) -> int:
 def interrupt(arguments: Namespace) -> int:
     home = _operators_home(arguments)
     return _see_taken(home, inbox.post(home, arguments.command.capitalize()))
+
+
+def _plain(word: str) -> str:
+    return narrow(word).strip().upper()
 
 
 def _operators_home(arguments: Namespace) -> Home:

@@ -25,7 +25,7 @@ class Clerk:
         match effect:
             case effects.WriteAnswer(ticket, label, line):
                 # Never committed by the tower: the worker's next commit carries it.
-                self.change(ticket, lambda text: ticket_edits.write_answer(text, label, line), None)
+                self._edit(self._path_of(ticket), lambda text: ticket_edits.write_answer(text, label, line))
             case effects.SetStatus():
                 self.change(effect.ticket, lambda text: _with_status(text, effect), f"set {effect.status or 'a note'}")
             case effects.Renew(ticket, count, facts, instructions, at, answers):
@@ -55,22 +55,18 @@ class Clerk:
             raise TowerError(f"{record_id} has no file. Put it back.")
         return record
 
-    def change(self, record_id: str, change: Callable[[str], str], description: str | None) -> None:
-        record = self.find(record_id)
-        if len(self._library.files_of(record_id)) > 1 and record.status == INVALID:
-            raise TowerError(f"{record_id}: {record.problem}")
-        path = self._library.root / record.path
-        changed = edit(path, change)
-        self._library.refresh([path])
-        if changed and description:
-            self._commit(path, description, record_id)
+    def change(self, record_id: str, change: Callable[[str], str], description: str) -> None:
+        """Commits even an edit that was there already, since a crash may have come between the two."""
+        path = self._path_of(record_id)
+        self._edit(path, change)
+        self._commit(path, description, record_id)
 
     def set_question_timeout(self, record: Record) -> None:
         minutes = self._sources.config.question_minutes
         if record.question_timeout != minutes:
-            self.change(
-                record.id, lambda text: ticket_edits.set_question_timeout(text, minutes), "prepare for dispatch"
-            )
+            path = self._path_of(record.id)
+            if self._edit(path, lambda text: ticket_edits.set_question_timeout(text, minutes)):
+                self._commit(path, "prepare for dispatch", record.id)
 
     def author(self, write: Callable[[], authoring.Written]) -> str:
         """Writes a new record, and returns its ID."""
@@ -78,6 +74,17 @@ class Clerk:
             written = write()
         self._commit(written.path, "add", written.id)
         return written.id
+
+    def _path_of(self, record_id: str) -> Path:
+        record = self.find(record_id)
+        if len(self._library.files_of(record_id)) > 1 and record.status == INVALID:
+            raise TowerError(f"{record_id}: {record.problem}")
+        return self._library.root / record.path
+
+    def _edit(self, path: Path, change: Callable[[str], str]) -> bool:
+        changed = edit(path, change)
+        self._library.refresh([path])
+        return changed
 
     def _write_table(self, rows: tuple[Row, ...]) -> None:
         self.change(self._plan, lambda text: table_edits.write_table(text, rows), "write the split table")

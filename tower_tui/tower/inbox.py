@@ -11,7 +11,7 @@ from tower_tui.tower.home import Home
 def post(home: Home, kind: str, **fields: str | None) -> Path:
     """`kind` names a class of `rules.events`, and `fields` are its fields."""
     home.make()
-    letter = home.inbox / f"{time.time_ns():020}-{os.getpid()}.json"
+    letter = home.inbox / f"{_next_number(home):020}-{os.urandom(4).hex()}.json"
     draft = letter.with_suffix(".tmp")
     try:
         with draft.open("w", encoding="utf-8") as file:
@@ -22,3 +22,9 @@ def post(home: Home, kind: str, **fields: str | None) -> Path:
     finally:
         draft.unlink(missing_ok=True)
     return letter
+
+
+def _next_number(home: Home) -> int:
+    """The time, unless a clock that is coarse or was set back would put this letter ahead of one that waits."""
+    taken = (path.name.partition("-")[0] for path in home.inbox.iterdir())
+    return max([time.time_ns(), *(int(number) + 1 for number in taken if number.isdecimal())])

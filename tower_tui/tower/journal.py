@@ -49,7 +49,11 @@ class Journal:
     def current(self) -> State | None:
         """The state of the PLAN that ran last."""
         plan = self._note("plan", None)
-        return self.state(plan) if plan else None
+        state = self.state(plan) if plan else None
+        with explained(self._path):
+            if plan and state is None:
+                raise ValueError(f"the state of {plan} is missing")
+        return state
 
     def policy(self) -> Policy:
         """The settings of the tower that ran last."""

@@ -1,6 +1,7 @@
 """The settings of `run`. Each is a flag, and a key of the same name in `tower-tui.toml`."""
 
 import math
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
@@ -11,8 +12,8 @@ from urllib.parse import urlsplit
 from tower_tui.errors import TowerError
 from tower_tui.rules.world import Policy
 from tower_tui.workers.commands import split_command, split_words
-from tower_tui.workorders.config import Config
-from tower_tui.workorders.files import read_text
+from tower_tui.workorders.config import Config, is_setting
+from tower_tui.workorders.files import CONFIG_FILE, FOLDER, read_text
 
 FILE = "tower-tui.toml"
 
@@ -148,7 +149,7 @@ def load(root: Path, flags: Mapping[str, Any]) -> Settings:
 
 def _read_file(path: Path) -> dict[str, object]:
     try:
-        table = tomllib.loads(read_text(path))
+        table = tomllib.loads(re.sub(r"\r\n?", "\n", read_text(path)))
     except (ValueError, RecursionError) as error:
         raise TowerError(f'{FILE} is not TOML: {error}. Write each setting like mode = "yolo".') from None
     values: dict[str, object] = {}
@@ -168,5 +169,7 @@ def _read_file(path: Path) -> dict[str, object]:
 def _advice(key: str) -> str:
     from difflib import get_close_matches
 
+    if is_setting(key):
+        return f"It is Control Tower's own: move it to {FOLDER}/{CONFIG_FILE}."
     near = get_close_matches(key, FORMS, n=1)
     return f"Did you mean `{near[0]}`?" if near else "Its keys are the flags in `tower-tui run --help`."

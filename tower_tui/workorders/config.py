@@ -104,6 +104,10 @@ def read_config(root: Path) -> Config:
     return Config(**values, warnings=tuple(warnings))
 
 
+def is_setting(key: str) -> bool:
+    return _canonical(key) in _SETTINGS
+
+
 def _global_file() -> Path:
     usual = Path.home() / ".claude"
     path = Path(os.environ.get("CLAUDE_CONFIG_DIR") or usual) / "control-tower-data" / "config.yaml"
