@@ -80,16 +80,39 @@ async def test_a_decision_waits_for_the_command_line_and_for_the_editor():
             await screen.until(lambda: screen.dialogs == [])
 
 
-async def test_an_intake_waits_for_other_dialogs_and_a_failure_only_for_the_operator():
-    failed = decision("failed", "failed", id="3")
-    async with dashboard(FakeDesk(snapshot(failed, mode=Mode.ON)), SMALL) as screen:
-        await screen.shows("Ticket failed", "i to decide")
+async def test_a_failure_opens_when_nothing_else_is_on_show_and_makes_way_for_a_pause():
+    failed, parked = decision("failed", "failed", id="3"), decision("E", "not-yolo", id="4", parked=True)
+
+    def is_on_show(wanted):
+        return lambda: screen.dialogs == ["DecisionDialog"] and screen.app.screen.decision is wanted
+
+    async with dashboard(FakeDesk(snapshot(parked)), SMALL) as screen:
         await screen.press("question_mark")
-        await screen.publish(snapshot(failed, decision("intake", "reported", id="4"), mode=Mode.ON))
-        assert screen.dialogs == ["HelpScreen"]
+        await screen.publish(snapshot(parked, failed))
+        assert screen.dialogs == ["Help"]
+        await screen.press("q")
+        await screen.until(is_on_show(failed))
+        await screen.publish(snapshot(parked, failed, SCOPE))
+        await screen.until(is_on_show(SCOPE))
         await screen.press("escape")
-        await screen.until(lambda: screen.dialogs == ["DecisionDialog"])
-        assert screen.app.screen.decision.kind == "intake"
+        await screen.until(is_on_show(failed))
+        await screen.press("b")
+        await screen.publish(snapshot(parked, failed, SCOPE, REPORT))
+        await screen.press("enter")
+        await screen.until(is_on_show(REPORT))
+        assert screen.desk.sent == [Answer("3", "B")]
+
+
+async def test_the_towers_own_decisions_can_be_reviewed_with_none_open_or_one():
+    async with dashboard(FakeDesk(), SMALL) as screen:
+        await screen.press("i")
+        await screen.shows("Nothing needs you.", "★ tower")
+        await screen.press("escape")
+        await screen.publish(snapshot(SCOPE))
+        await screen.press("l")
+        await screen.shows("pauses the run", "★ tower")
+        await screen.press("enter", "c", "enter")
+        await screen.until(lambda: screen.desk.sent == [Answer("1", "C")])
 
 
 async def test_each_key_opens_its_dialog():

@@ -21,7 +21,6 @@ from tower_tui.tower.snapshot import PlanSummary
 from tower_tui.ui.dialogs.decision import DecisionDialog
 from tower_tui.ui.dialogs.decision_list import DecisionList
 from tower_tui.ui.dialogs.diff_view import DiffView
-from tower_tui.ui.dialogs.layout import wrap
 from tower_tui.ui.dialogs.markdown_lines import MarkdownLines
 from tower_tui.ui.dialogs.mode_picker import ModePicker
 from tower_tui.ui.dialogs.plan_picker import PlanPicker
@@ -29,6 +28,7 @@ from tower_tui.ui.dialogs.renew import RenewDialog
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
 from tower_tui.ui.dialogs.timeline import Timeline
+from tower_tui.ui.layout import wrap
 from tower_tui.workers.commands import join_command
 
 TICKET = record("T0044", "Streaming")
@@ -136,8 +136,9 @@ async def test_the_editor_is_given_the_file_with_no_shell(tmp_path, monkeypatch)
         assert "after" in host.text
 
 
-async def test_the_timeline_tells_its_bars_apart_without_colour():
-    async with showing(lambda: Timeline(EN, snapshot(), lambda: NOW)) as host:
+async def test_the_timeline_tells_its_bars_apart_without_colour(monkeypatch):
+    monkeypatch.setattr("time.time", lambda: NOW)
+    async with showing(lambda: Timeline(EN, snapshot())) as host:
         assert "T0041 → T0042 → T0044" in host.text and "Waiting for you 5m03" in host.text
         assert "■◆" in host.line_with("Export model") and "━▸" in host.line_with("Settings page")
 
@@ -148,7 +149,7 @@ async def test_the_timeline_and_the_editor_reach_the_last_of_2000_rows():
     base = with_rows(snapshot(), rows)
     base = replace(base, state=replace(base.state, jobs=jobs))
     async with showing() as host:
-        for dialog in (Timeline(EN, base, lambda: NOW), TableEditor(EN, FakeDesk(), base)):
+        for dialog in (Timeline(EN, base), TableEditor(EN, FakeDesk(), base)):
             await host.open(dialog)
             await host.press("end")
             assert "Step 2000" in host.text
@@ -176,7 +177,7 @@ def hostile_dialogs(language):
     yield DiffView(language, desk, "T0044"), ()
     yield TicketView(language, desk, ticket), ()
     yield RenewDialog(language, ticket), ()
-    yield Timeline(language, base, lambda: NOW), ()
+    yield Timeline(language, base), ()
 
 
 @pytest.mark.parametrize(("language", "size"), [(EN, (80, 24)), (ZH, (140, 40))])

@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 from rich.cells import cell_len
 
-from tests.ui.dashboard_driver import SMALL, WIDE, dashboard, logged, with_state
+from tests.ui.dashboard_driver import SMALL, WIDE, dashboard, logged, with_run, with_state
 from tests.ui.fake_desk import HOSTILE, FakeDesk, happening, job, record, row, snapshot, with_rows
+from tower_tui.rules.chronicle import SIGNATURE
 from tower_tui.rules.happenings import What
 from tower_tui.rules.standing import Place, Standing
 from tower_tui.rules.state import BY_HAND, Mode
@@ -93,16 +94,27 @@ async def test_only_the_tab_on_show_is_read_and_it_moves_on_when_its_worker_ends
     desk, asked = FakeDesk(replace(BASE, survey=Survey(unavailable={"waiting": "BAT is too old"}))), []
     desk.output = lambda worker: asked.append(worker.ticket) or [f"{worker.ticket} line {len(asked)}"]
     async with dashboard(desk) as screen:
-        await screen.shows("T0044 line", "Breakpoint D unavailable: BAT is too old")
+        await screen.shows("T0044 line", "Workers · Breakpoint D unavailable")
         await screen.until(lambda: len(asked) > 1 and "line 1 " not in screen.text())
         assert set(asked) == {"T0044"}
-        await screen.publish(with_state(BASE, jobs={**BASE.state.jobs, "T0044": job("T0044", (1289, 1400))}))
+        await screen.publish(with_state(desk.snapshot, jobs={**BASE.state.jobs, "T0044": job("T0044", (1289, 1400))}))
         await screen.shows("T0045 line")
         await screen.pilot.click(screen.main.worker_tabs, offset=(16, 1))
         await screen.shows("T0044 line")
         await screen.until(
             lambda: not screen.app.workers or all(each.node is screen.app for each in screen.app.workers)
         )
+        await screen.press("z")
+        await screen.shows("Breakpoint D unavailable: BAT is too old")
+
+
+async def test_the_history_begins_with_the_start_of_an_entry_and_leaves_out_its_own_summary():
+    errors = (happening(What.TABLE_WRITTEN, 9, plan=f"{name} {'word ' * 3}") for name in ("first", "second"))
+    ended = with_run(logged(BASE, *errors), complete=True)
+    async with dashboard(FakeDesk(), SMALL) as screen:
+        await screen.publish(replace(ended, other_history=(f"summary{SIGNATURE}",)))
+        top, middle, bottom = screen.text(screen.main.history).splitlines()[1:4]
+        assert "first" in top and "…" in top and "second" in middle and "summary" not in bottom
 
 
 async def test_in_mode_off_the_command_is_shown_and_can_be_copied():

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from tests.ui.dashboard_driver import logged, with_run, with_state
-from tests.ui.fake_desk import HOSTILE, NOW, decision, happening, snapshot, with_rows
+from tests.ui.fake_desk import HOSTILE, NOW, decision, happening, row, snapshot, with_rows
 from tower_tui.rules.effects import ClosePlan
 from tower_tui.rules.happenings import What
+from tower_tui.rules.standing import Place, Standing
 from tower_tui.rules.state import Countdown, Hold, Mode, Task
 from tower_tui.rules.world import Sighting, Wait
 from tower_tui.ui import keymap
@@ -19,6 +20,7 @@ from tower_tui.ui.wording import Language
 from tower_tui.workers.backend import Survey
 
 RUNNING = snapshot()
+IDLE = replace(RUNNING.state, jobs={})
 COUNTING = with_run(RUNNING, countdown=Countdown("T0046", NOW), last_intake=("T0043", "DONE"))
 STOPPED = logged(
     with_run(RUNNING, hold=Hold.STOPPED), happening(What.INTERRUPTED, 9, hold="stopped", put_aside=["T0046"])
@@ -45,6 +47,12 @@ def said(shown, language=Language.EN):
 )
 def test_chinese_messages_begin_as_control_towers_do(shown, start):
     assert said(shown, Language.ZH).startswith(start)
+
+
+def test_the_next_row_names_the_pause_or_the_proposal_that_it_waits_for():
+    assert "next T0050: ready, once the pause is over" in said(with_rows(snapshot(decision()), [row(1, "T0050")]))
+    proposed = with_rows(RUNNING, [row(1, None)], proposal=(row(1, "T0050"),))
+    assert "next row 1: no ticket yet" in said(replace(proposed, standings=(Standing(Place.NO_TICKET),), state=IDLE))
 
 
 def test_a_quiet_run_says_what_runs_and_what_comes_next():

@@ -199,9 +199,9 @@ class MainScreen(Board):
         self.app.push_screen(CommandPalette(placeholder=self.voice.say(controls.SEARCH)))
 
     def action_help(self) -> None:
-        from tower_tui.ui.help import HelpScreen
+        from tower_tui.ui.dialogs.help import Help
 
-        self.app.push_screen(HelpScreen(self.voice, self.offers))
+        self.app.push_screen(Help(self.voice, self.offers))
 
     def action_quit(self) -> None:
         self.app.exit()

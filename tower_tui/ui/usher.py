@@ -1,8 +1,6 @@
 """Decides when a decision's dialog opens: by itself, one at a time, and never over something being typed."""
 
-from typing import Any
-
-from textual.screen import Screen
+from typing import TYPE_CHECKING
 
 from tower_tui.rules.decisions import Decision
 from tower_tui.rules.events import Answer
@@ -10,9 +8,10 @@ from tower_tui.tower.snapshot import Snapshot
 from tower_tui.ui.board import Board
 from tower_tui.ui.panes.status import headline
 from tower_tui.ui.plain import one_line
-from tower_tui.ui.wording import controls, status
+from tower_tui.ui.wording import status
 
-_OPEN_WHEN_IDLE = frozenset({"dispatch", "intake", "close-plan"})
+if TYPE_CHECKING:
+    from tower_tui.ui.dialogs.decision import DecisionDialog
 
 
 class Usher:
@@ -20,7 +19,7 @@ class Usher:
         self._board = board
         self._shown: set[tuple[str, float]] = set()
         self._announced: set[tuple[str, float]] = set()
-        self._dialog: Screen[Any] | None = None
+        self._dialog: DecisionDialog | None = None
 
     def consider(self) -> None:
         """Call it whenever the decisions, or what the operator is doing, may have changed."""
@@ -29,27 +28,35 @@ class Usher:
             return
         due = list(snapshot.pausing)
         if board.app.screen is board:
-            due += [each for each in snapshot.state.decisions if each.kind in _OPEN_WHEN_IDLE]
+            due += [each for each in snapshot.state.decisions if not each.parked]
         decision = next((each for each in due if _identity(each) not in self._shown), None)
-        if not decision or self._dialog:
+        if not decision:
             return
-        if not self._is_typing():
+        if self._dialog:
+            self._make_way(self._dialog, snapshot)
+        elif not self._is_typing():
             self.open(decision)
         elif _identity(decision) not in self._announced:
             self._announced.add(_identity(decision))
             title = one_line(headline(board.voice, snapshot, decision))
             board.notify(f"{title}\n{board.voice.say(status.DECISION_WAITS)}", severity="warning", markup=False)
 
-    def bring_back(self, snapshot: Snapshot) -> None:
-        decisions = snapshot.state.decisions
-        if not decisions:
-            self._board.notify(self._board.voice.say(controls.NO_DECISIONS), timeout=2)
-        elif len(decisions) == 1:
-            self.open(decisions[0])
-        else:
-            from tower_tui.ui.dialogs.decision_list import DecisionList
+    def _make_way(self, dialog: "DecisionDialog", snapshot: Snapshot) -> None:
+        """A decision that can wait, and that the operator has not begun on, comes back after one that pauses."""
+        if dialog.decision not in snapshot.pausing and dialog.is_active and dialog.options.selected is None:
+            self._shown.discard(_identity(dialog.decision))
+            dialog.leave()
 
-            self._board.app.push_screen(DecisionList(self._board.voice.language, snapshot), self.open)
+    def bring_back(self, snapshot: Snapshot) -> None:
+        if len(snapshot.state.decisions) == 1:
+            self.open(snapshot.state.decisions[0])
+        else:
+            self._open_list(snapshot)
+
+    def _open_list(self, snapshot: Snapshot) -> None:
+        from tower_tui.ui.dialogs.decision_list import DecisionList
+
+        self._board.app.push_screen(DecisionList(self._board.voice.language, snapshot), self.open)
 
     def open(self, decision: Decision | None) -> None:
         from tower_tui.ui.dialogs.decision import DecisionDialog
@@ -61,10 +68,12 @@ class Usher:
             board.app.push_screen(self._dialog, self._closed)
 
     def _closed(self, answer: Answer | None) -> None:
-        self._dialog = None
-        if answer and not self._board.voice.read_only:
-            self._board.desk.send(answer)
-        self._board.app.call_later(self.consider)
+        board, dialog, self._dialog = self._board, self._dialog, None
+        if answer and not board.voice.read_only:
+            board.desk.send(answer)
+        if dialog and dialog.left_for_list and board.snapshot:
+            self._open_list(board.snapshot)
+        board.app.call_later(self.consider)
 
     def _is_typing(self) -> bool:
         from textual.widgets import Input, TextArea

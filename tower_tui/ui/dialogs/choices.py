@@ -8,8 +8,8 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.ui.dialogs.base import Dialog, Key, Result
-from tower_tui.ui.dialogs.layout import BLANK, GAP, fit, hang
-from tower_tui.ui.dialogs.lines import CURSOR_WIDTH, Picker
+from tower_tui.ui.dialogs.page import CURSOR_WIDTH, Picker
+from tower_tui.ui.layout import BLANK, GAP, cut_short, fit, hang
 from tower_tui.ui.themes import KEY, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
@@ -66,7 +66,7 @@ class ChoiceDialog(Dialog[Result]):
         lines: list[Content] = []
         items = []
         for block in blocks:
-            shown = block if len(block) <= room else [*block[: room - 1], block[room - 1] + "…"]
+            shown = cut_short(block, room, width)
             items.append(range(len(lines), len(lines) + len(shown)))
             lines += shown
         self.options.items = items

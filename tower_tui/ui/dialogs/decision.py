@@ -15,12 +15,12 @@ from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.dialogs.decision_choices import fact, tickets_concerned, word_option
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
-from tower_tui.ui.dialogs.layout import cell, wrap
-from tower_tui.ui.dialogs.lines import Page
+from tower_tui.ui.dialogs.page import Page
 from tower_tui.ui.dialogs.prompt import Field, Prompt
 from tower_tui.ui.dialogs.renew import RenewDialog
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
+from tower_tui.ui.layout import cell, wrap
 from tower_tui.ui.plain import plain
 from tower_tui.ui.themes import WARN
 from tower_tui.ui.wording import Language
@@ -30,12 +30,18 @@ from tower_tui.ui.wording.options import option_name
 
 
 class DecisionDialog(ChoiceDialog[Answer]):
-    KEYS = (*ChoiceDialog.KEYS, Key("v", "view", words.VIEW_TICKET), Key("f", "diff", words.VIEW_DIFF))
+    KEYS = (
+        *ChoiceDialog.KEYS,
+        Key("v", "view", words.VIEW_TICKET),
+        Key("f", "diff", words.VIEW_DIFF),
+        Key("l", "list", words.LIST_DECISIONS),
+    )
     ESCAPE = words.LATER
 
     def __init__(self, language: Language, desk: Desk, snapshot: Snapshot, decision: Decision) -> None:
         super().__init__(language, "")
         self.decision = decision
+        self.left_for_list = False
         self._desk = desk
         self._snapshot = snapshot
         self._is_open = True
@@ -128,6 +134,10 @@ class DecisionDialog(ChoiceDialog[Answer]):
     def action_view(self) -> None:
         if self._record:
             self.app.push_screen(TicketView(self.language, self._desk, self._record))
+
+    def action_list(self) -> None:
+        self.left_for_list = True
+        self.leave()
 
     def action_diff(self) -> None:
         if self.decision.ticket:

@@ -1,7 +1,5 @@
 """Lists the open decisions, and what has been decided in this run."""
 
-from datetime import datetime
-
 from rich.cells import cell_len
 from textual.content import Content
 
@@ -9,8 +7,9 @@ from tower_tui.rules.decisions import Action, Decision, pauses
 from tower_tui.rules.happenings import Happening, What
 from tower_tui.tower.snapshot import Snapshot
 from tower_tui.ui.dialogs.base import Key
-from tower_tui.ui.dialogs.layout import BLANK, GAP, cell, columns, hang, heading, widths_for
 from tower_tui.ui.dialogs.list_dialog import ListDialog
+from tower_tui.ui.layout import BLANK, GAP, cell, columns, hang, heading, widths_for
+from tower_tui.ui.panes.standings import time_of_day
 from tower_tui.ui.themes import KEY, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import review as words
@@ -32,7 +31,7 @@ def _by_urgency(snapshot: Snapshot) -> list[Decision]:
 
 
 def _clock(at: float) -> Content:
-    return cell(f"{datetime.fromtimestamp(at):%H:%M}", MUTED)
+    return cell(time_of_day(at), MUTED)
 
 
 class DecisionList(ListDialog[Decision]):

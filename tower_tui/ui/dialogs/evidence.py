@@ -7,8 +7,8 @@ from textual.content import Content
 from tower_tui.rules.decisions import TABLE_REASONS, Decision, Evidence, Label
 from tower_tui.rules.view import PlanView, TableProblem
 from tower_tui.ui.dialogs.decision_choices import fact
-from tower_tui.ui.dialogs.layout import BLANK, cell, facts, fit, hang, wrap
 from tower_tui.ui.dialogs.table_lines import proposal_lines, status_cell
+from tower_tui.ui.layout import BLANK, cell, facts, fit, hang, notes, wrap
 from tower_tui.ui.plain import plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
 from tower_tui.ui.wording import Language
@@ -59,6 +59,8 @@ def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) 
         return decision.option(evidence.text) is not None
     if decision.reason == TableProblem.NO_RESEARCH and evidence.label in (Label.FILE, Label.ERROR):
         return True  # the cause says as much, and the proposal needs the room
+    if evidence.label is Label.QUESTION:
+        return evidence.text in fact(decision, Label.WORKER)
     if evidence.label is Label.FILE:
         return evidence.text in fact(decision, Label.ERROR)
     return evidence.label is Label.UNLISTED and decision.reason in TABLE_REASONS and bool(view.unlisted)
@@ -67,6 +69,8 @@ def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) 
 def _value(label: Label, text: str) -> Content:
     if label is Label.STATUS:
         return status_cell(text)
+    if label in (Label.NOTES, Label.QUESTION) or (label is Label.WORKER and text.startswith("#")):
+        return notes(text)
     value = plain(
         _SHA.sub(r"\1", text).replace("\n", " ") if label in _SHAS else text, WARN if label in _ALARMING else ""
     )
@@ -74,8 +78,6 @@ def _value(label: Label, text: str) -> Content:
         return value.highlight_regex(r"(?m)(?<= )\++(?=-*$)", style=GOOD).highlight_regex(
             r"(?m)(?<=[ +])-+$", style=BAD
         )
-    if label in (Label.NOTES, Label.QUESTION):
-        return value.highlight_regex(r"(?m)^#+ .*", style="bold")
     return value
 
 

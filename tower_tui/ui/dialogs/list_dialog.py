@@ -8,8 +8,8 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from tower_tui.ui.dialogs.base import Dialog, Key, Result
-from tower_tui.ui.dialogs.layout import cell, wrap
-from tower_tui.ui.dialogs.lines import Drawn, Picker
+from tower_tui.ui.dialogs.page import Drawn, Picker
+from tower_tui.ui.layout import cell, wrap
 from tower_tui.ui.plain import plain
 from tower_tui.ui.themes import BAD, MUTED
 from tower_tui.ui.wording import Language

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from textual.content import Content
 
-from tower_tui.ui.dialogs.layout import BLANK, GAP, STRONG, columns, hang, heading, wrap
+from tower_tui.ui.layout import BLANK, GAP, STRONG, columns, hang, heading, wrap
 from tower_tui.ui.plain import clean, plain
 from tower_tui.ui.themes import FAINT, MUTED
 

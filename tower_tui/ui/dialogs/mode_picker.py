@@ -4,7 +4,7 @@ from textual.content import Content
 
 from tower_tui.rules.state import Mode
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
-from tower_tui.ui.dialogs.layout import wrap
+from tower_tui.ui.layout import wrap
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 

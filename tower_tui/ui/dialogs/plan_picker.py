@@ -7,11 +7,10 @@ from textual.content import Content
 from tower_tui.rules.records import INVALID
 from tower_tui.rules.state import Mode
 from tower_tui.tower.snapshot import Desk, PlanSummary, Preview
-from tower_tui.ui.dialogs.layout import BLANK, cell, columns, hang, widths_for, wrap
 from tower_tui.ui.dialogs.list_dialog import FilteredList
 from tower_tui.ui.dialogs.start import StartDialog
 from tower_tui.ui.dialogs.table_lines import status_cell
-from tower_tui.ui.panes.lines import gauge
+from tower_tui.ui.layout import BLANK, cell, columns, gauge, hang, widths_for, wrap
 from tower_tui.ui.themes import GOOD, KEY, MUTED
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import plans as words

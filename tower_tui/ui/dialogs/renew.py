@@ -4,8 +4,8 @@ from textual.content import Content
 
 from tower_tui.rules.events import RenewTicket
 from tower_tui.rules.records import Record
-from tower_tui.ui.dialogs.layout import cell
 from tower_tui.ui.dialogs.prompt import Field, Prompt
+from tower_tui.ui.layout import cell, notes
 from tower_tui.ui.plain import plain
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
@@ -15,7 +15,7 @@ class RenewDialog(Prompt[RenewTicket]):
     def __init__(self, language: Language, record: Record) -> None:
         parts = [cell(record.title, "bold"), plain(language.say(words.RENEW_HINT))]
         if record.report.notes:
-            parts.append(plain(f"\n{record.report.notes.strip()}", "italic"))
+            parts.append("\n" + notes(record.report.notes).stylize("italic"))
         super().__init__(
             language,
             language.say(words.RENEW_TITLE, ticket=record.id),

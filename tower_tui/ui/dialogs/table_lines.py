@@ -7,8 +7,8 @@ from textual.content import Content
 
 from tower_tui.rules.records import FAILURES, FINISHED, INVALID, Record
 from tower_tui.rules.view import ClueKind, PlanView, Row
-from tower_tui.ui.dialogs.layout import BLANK, GAP, cell, columns, flow, heading, widths_for, wrap
 from tower_tui.ui.dialogs.table_draft import without_id
+from tower_tui.ui.layout import BLANK, GAP, cell, columns, flow, heading, widths_for, wrap
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
 from tower_tui.ui.wording import Language

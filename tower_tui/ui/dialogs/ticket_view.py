@@ -10,9 +10,9 @@ from tower_tui.errors import TowerError
 from tower_tui.rules.records import Record
 from tower_tui.tower.snapshot import Desk
 from tower_tui.ui.dialogs.base import Key
-from tower_tui.ui.dialogs.layout import BLANK, cell
 from tower_tui.ui.dialogs.markdown_lines import MarkdownLines
 from tower_tui.ui.dialogs.reader import Document, Reader
+from tower_tui.ui.layout import BLANK, cell
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 from tower_tui.workers.commands import find_program, split_command

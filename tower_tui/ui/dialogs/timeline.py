@@ -1,7 +1,7 @@
 """Shows where a run's time went: a bar for each attempt, beneath the time spent waiting for the operator."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby
 
@@ -12,8 +12,8 @@ from tower_tui.rules.records import FINISHED
 from tower_tui.rules.timeline import Bar, Span, timeline
 from tower_tui.tower.snapshot import Snapshot
 from tower_tui.ui.dialogs.base import Dialog, Key
-from tower_tui.ui.dialogs.layout import BLANK, cell, columns, fit, flow, widths_for, wrap
-from tower_tui.ui.dialogs.lines import Drawn, Page
+from tower_tui.ui.dialogs.page import Drawn, Page
+from tower_tui.ui.layout import BLANK, cell, columns, fit, flow, widths_for, wrap
 from tower_tui.ui.panes.standings import duration
 from tower_tui.ui.themes import BAD, FAINT, GOOD, MUTED, WARN
 from tower_tui.ui.wording import Language
@@ -44,10 +44,9 @@ _TICK_EVERY = 14  # cells
 class Timeline(Dialog[None]):
     KEYS = (Key("down", "step(1)", SCROLL),)
 
-    def __init__(self, language: Language, snapshot: Snapshot, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, language: Language, snapshot: Snapshot) -> None:
         super().__init__(language, language.say(words.TIMELINE, plan=snapshot.view.plan.id))
         self._snapshot = snapshot
-        self._clock = clock
         self._measure()
 
     def on_mount(self) -> None:
@@ -62,7 +61,7 @@ class Timeline(Dialog[None]):
 
     def _measure(self) -> None:
         snapshot = self._snapshot
-        self._times = timeline(snapshot.state, snapshot.view.rows, snapshot.log, self._clock())
+        self._times = timeline(snapshot.state, snapshot.view.rows, snapshot.log, time.time())
         self._critical = set(self._times.critical_path)
         self._latest = {bar.ticket: bar for bar in self._times.bars}
         self._ticket_width = max(map(len, self._latest), default=0)

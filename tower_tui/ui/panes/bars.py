@@ -6,8 +6,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.dialogs.layout import STRONG, cell
-from tower_tui.ui.panes.lines import clickable, gauge, joined, spread
+from tower_tui.ui.layout import STRONG, cell, clickable, gauge, joined, spread
 from tower_tui.ui.panes.standings import progress
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from textual.content import Content
 
 from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.dialogs.layout import BLANK, cell
-from tower_tui.ui.panes.lines import Pane, spread
+from tower_tui.ui.layout import BLANK, cell, spread
+from tower_tui.ui.panes.base import Pane
 from tower_tui.ui.themes import BAD, FAINT, MUTED, WARN
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import board

@@ -1,12 +1,12 @@
 """Words a happening for the history."""
 
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tower_tui.rules.decisions import Action
 from tower_tui.rules.happenings import Happening, Refusal, What
 from tower_tui.rules.records import FAILURES, FINISHED
+from tower_tui.ui.panes.standings import time_of_day
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import BAD, BUSY, GOOD, MUTED, WARN
 from tower_tui.ui.voice import Voice
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
 
 def entries(voice: Voice, happening: Happening) -> Iterator[Entry]:
     what, data = happening.what, happening.data
-    clock = time.strftime("%H:%M", time.localtime(happening.at))
+    clock = time_of_day(happening.at)
     tone = _OUTCOME_TONES.get(data.get("status", "")) or _TONES.get(what, MUTED)
     tag = voice.say(history.TAGS[what])
     if what is What.DECISION and data["kind"][0].isupper():

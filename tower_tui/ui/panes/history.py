@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
+from tower_tui.rules.chronicle import SIGNATURE
 from tower_tui.rules.happenings import Happening
 from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.dialogs.layout import cell, fit
 from tower_tui.ui.feed import added
+from tower_tui.ui.layout import cell, fit, joined, wrapped
+from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.panes.entries import Entry, entries
-from tower_tui.ui.panes.lines import Tail, joined, wrapped
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import FAINT, MUTED
 from tower_tui.ui.voice import Voice
@@ -35,6 +36,8 @@ class HistoryPane(Tail):
             self._all, self._shown, others, log = [], [], self._others, self._log
         elif not others and not log:
             return
+        elif self._all and snapshot.state.run.complete:
+            others = [each for each in others if not each.endswith(SIGNATURE)]  # it sums up what is on show
         new = [*map(Entry, others), *(entry for happening in log for entry in entries(self.voice, happening))]
         self._all += new
         self._shown += self._matching(new)

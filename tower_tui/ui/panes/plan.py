@@ -12,9 +12,9 @@ from tower_tui.rules.decisions import TABLE_REASONS
 from tower_tui.rules.ids import ids_in
 from tower_tui.rules.standing import SETTLED
 from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.dialogs.layout import BLANK, cell
+from tower_tui.ui.layout import BLANK, cell, padded
 from tower_tui.ui.panes import rows, standings
-from tower_tui.ui.panes.lines import Pane, padded
+from tower_tui.ui.panes.base import Pane
 from tower_tui.ui.panes.standings import Item
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import KEY

@@ -9,10 +9,10 @@ from textual.content import Content
 from tower_tui.rules.standing import SETTLED
 from tower_tui.rules.state import Job
 from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.dialogs.layout import cell, columns, facts, fit, heading, widths_for
+from tower_tui.ui.layout import cell, columns, facts, fit, heading, notes, widths_for
 from tower_tui.ui.panes import standings
 from tower_tui.ui.panes.standings import Item
-from tower_tui.ui.plain import one_line, plain
+from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import MUTED
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import board
@@ -65,11 +65,10 @@ def details(voice: Voice, snapshot: Snapshot, item: Item, width: int) -> list[Co
         (board.HOLDS_UP, cell(" ".join(row.ticket or f"#{row.number}" for row in dependants))),
     ]
     if record:
-        notes = (text.lstrip("# ") for text in record.report.notes[:_LONGEST_NOTES].splitlines() if text.strip())
         pairs += [
             (board.SCOPE, cell("  ".join(record.affects_files))),
             (board.FILE, cell(record.path, MUTED)),
-            (board.NOTES, plain("\n".join(notes))),
+            (board.NOTES, notes(record.report.notes[:_LONGEST_NOTES])),
         ]
     shown = facts([(voice.say(label), value) for label, value in pairs if value], width)
     return [fit(heading(item.name(voice), width), width), *shown]

@@ -1,5 +1,6 @@
 """How a row's standing looks: a mark and words, with colour only as a third signal."""
 
+import time
 from dataclasses import dataclass
 
 from textual.content import Content
@@ -96,6 +97,10 @@ def reason(voice: Voice, standing: Standing) -> str:
 
 def _worded(voice: Voice, phrase: Phrase, standing: Standing) -> str:
     return one_line(voice.say(phrase, about=" ".join(voice.term(places.WAITS, each) for each in standing.about)))
+
+
+def time_of_day(at: float) -> str:
+    return time.strftime("%H:%M", time.localtime(at))
 
 
 def duration(seconds: float) -> str:

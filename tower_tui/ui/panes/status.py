@@ -10,10 +10,9 @@ from tower_tui.rules.happenings import What
 from tower_tui.rules.standing import SETTLED, Place, Standing
 from tower_tui.rules.state import Countdown, Hold, Mode
 from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.dialogs.layout import STRONG, cell
+from tower_tui.ui.layout import STRONG, cell, clickable, gauge, joined, padded, spread, wrapped
 from tower_tui.ui.panes import standings
 from tower_tui.ui.panes.counters import streak
-from tower_tui.ui.panes.lines import clickable, gauge, joined, padded, spread, wrapped
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED
 from tower_tui.ui.voice import Voice
@@ -148,4 +147,12 @@ def _outlook(voice: Voice, snapshot: Snapshot, needed: bool) -> Iterator[Content
         yield voice.say(words.RUNNING, tickets=named) if running else voice.say(words.NOTHING_RUNS)
     for row, standing in (ready or ahead)[:1]:
         name = standings.Item(row.ticket, standing, row).name(voice)
-        yield voice.say(words.NEXT, name=name, why=standings.reason(voice, standing))
+        yield voice.say(words.NEXT, name=name, why=_why_not_yet(voice, snapshot, standing))
+
+
+def _why_not_yet(voice: Voice, snapshot: Snapshot, standing: Standing) -> str:
+    if standing.place is Place.READY and (snapshot.pausing or snapshot.state.run.hold):
+        return voice.say(words.AFTER_PAUSE)
+    if standing.place is Place.NO_TICKET and snapshot.view.proposal:
+        return voice.say(words.AFTER_APPROVAL)
+    return standings.reason(voice, standing)

@@ -13,10 +13,10 @@ from tower_tui.rules.standing import Standing
 from tower_tui.rules.state import BY_HAND, Attempt, Job
 from tower_tui.rules.world import Sighting
 from tower_tui.tower.snapshot import Desk, Snapshot
-from tower_tui.ui.dialogs.layout import cell, fit
+from tower_tui.ui.layout import cell, clickable, joined, wrapped
 from tower_tui.ui.panes import standings
 from tower_tui.ui.panes.ansi import coloured
-from tower_tui.ui.panes.lines import Tail, clickable, joined, wrapped
+from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.plain import one_line
 from tower_tui.ui.themes import MUTED
 from tower_tui.ui.voice import Voice
@@ -26,7 +26,6 @@ from tower_tui.workers.backend import Worker
 _POLL = 0.25
 _QUIET_POLL = 1.0
 _ENDED_TABS = 5
-_ROOM_FOR_NOTES = 8
 _IDLE_STEP = 5  # seconds; each change of the idle time repaints the whole pane
 
 
@@ -129,12 +128,15 @@ class WorkerPane(Tail):
         if not self._snapshot:
             return ()
         lines = [self._tab_bar(self._snapshot, self._ticket, width)] if self._ticket else []
-        if self._lines and self.size.height < _ROOM_FOR_NOTES:
-            return lines
+        # The reasons never change, so they give way to output. The title goes on naming the features.
         for feature, why in self._snapshot.survey.unavailable.items():
-            note = self.voice.say(board.UNAVAILABLE, feature=self.voice.term(board.FEATURES, feature), why=why)
-            lines.append(fit(cell(note, f"italic {MUTED}"), width))
-        return lines
+            if self.is_maximized or not self._attempt or feature == "output":
+                lines += wrapped(cell(f"{self._unavailable(feature)}: {why}", f"italic {MUTED}"), width)
+        return lines[: max(self.size.height - 1, 1)]
+
+    def _unavailable(self, *features: str) -> str:
+        names = ", ".join(self.voice.term(board.FEATURES, each) for each in features)
+        return self.voice.say(board.UNAVAILABLE, feature=names) if features else ""
 
     def _tab_bar(self, snapshot: Snapshot, shown: str, width: int) -> Content:
         tabs = []
@@ -180,7 +182,8 @@ class WorkerPane(Tail):
             if idle > 0 and standings.live_attempt(job) and job.attempt.backend != BY_HAND:
                 parts.append(self.voice.say(board.IDLE, time=standings.duration(idle)))
             parts.append(one_line(sighting.words))
-        self.label(Content(self.voice.say(board.WORKERS)), joined(parts))
+        lacking = self._unavailable(*snapshot.survey.unavailable) if snapshot else ""
+        self.label(joined((self.voice.say(board.WORKERS), cell(lacking, MUTED))), joined(parts))
 
 
 def _began(job: Job) -> float:

@@ -75,7 +75,7 @@ BY_HAND = Phrase(
 )
 IDLE = Phrase("idle {time}", "閒置 {time}")
 ATTEMPT = Phrase("attempt {count}", "第 {count} 次")
-UNAVAILABLE = Phrase("{feature} unavailable: {why}", "{feature}無法使用：{why}")
+UNAVAILABLE = Phrase("{feature} unavailable", "{feature}無法使用")
 FEATURES = {
     "output": Phrase("Live output", "即時輸出"),
     "waiting": Phrase("Breakpoint D", "斷點 D "),

@@ -36,7 +36,7 @@ PURPOSES = {
     "resume": Phrase("Continue after a pause or a stop", "暫停或停止之後繼續"),
     "dispatch": Phrase("Dispatch the selected row", "派發選取的那一列"),
     "renew": Phrase("Renew the selected ticket: run it again, with instructions", "附上指示，重跑選取的工單"),
-    "decisions": Phrase("Bring back the open decisions", "開啟等你決定的事項"),
+    "decisions": Phrase("Open decisions, and what the tower decided by itself", "等你決定的事項，以及塔台代決的紀錄"),
     "view": Phrase("Read the selected ticket and its report", "閱讀選取的工單與回報"),
     "edit": Phrase("Edit the split table", "編輯拆單表"),
     "mode": Phrase("Change the mode: off, ask, on or yolo", "切換模式：off、ask、on 或 yolo"),
@@ -70,13 +70,11 @@ WATCHING = Phrase(
     "This is watch, which changes nothing. {quit} quits.", "watch 是唯讀的，不會改動任何東西。按 {quit} 離開。"
 )
 NO_TICKET = Phrase("The selected row has no ticket.", "選取的那一列沒有工單。")
-NO_DECISIONS = Phrase("No decision is open.", "沒有待決定的事項。")
 CANNOT_ATTACH = Phrase("Only a worker in a tmux window can be entered.", "只有在 tmux 視窗裡的 Worker 才能進入。")
 ATTACH_FAILED = Phrase("Could not enter the worker: {why}", "無法進入 Worker：{why}")
 COPIED = Phrase("Sent to the terminal's clipboard: {command}", "已送到終端機的剪貼簿：{command}")
 
 HELP = Phrase("Help", "說明")
-CLOSE_HELP = Phrase("↑↓ scroll · Esc close", "↑↓ 捲動 · Esc 關閉")
 KEYS = Phrase("Keys", "按鍵")
 MOVING = {
     "↑ ↓ j k": Phrase("Move, or scroll; also PgUp, PgDn, Home and End", "移動或捲動；也可用 PgUp、PgDn、Home、End"),
@@ -84,12 +82,12 @@ MOVING = {
 }
 COMMANDS = Phrase("Commands", "指令")
 COMMAND_PURPOSES = {
-    "*pause  *resume  *stop": Phrase("As their keys", "與對應按鍵相同"),
+    "*pause *resume *stop": Phrase("As their keys", "與對應按鍵相同"),
     "*config auto-session MODE": Phrase("Change the mode", "切換模式"),
     "*dispatch T0001": Phrase("Dispatch a ticket", "派發一張工單"),
     "*renew T0001 TEXT": Phrase("Renew it, with instructions", "附上指示 Renew"),
     "T0001 完成": Phrase("Hand in a worker's report", "交回 Worker 的回報"),
-    "停  stop  abort": Phrase("With Enter, stops on any screen", "在任何畫面輸入後按 Enter 即停止"),
+    "停 stop abort": Phrase("With Enter, stops on any screen", "在任何畫面輸入後按 Enter 即停止"),
 }
 BREAKPOINTS = Phrase("Breakpoints", "斷點")
 BREAKPOINT_PURPOSES = {

@@ -21,7 +21,8 @@ SELECT_FIRST = Phrase("Select an option first, with its letter or the arrows.", 
 
 LATER = Phrase("later", "稍後")
 VIEW_TICKET = Phrase("view", "檢視")
-VIEW_DIFF = Phrase("full diff", "完整 diff")
+VIEW_DIFF = Phrase("diff", "差異")
+LIST_DECISIONS = Phrase("list", "所有決定")
 OTHERS_OPEN = Phrase("{count} more waiting", "另有 {count} 項待決定")
 NO_LONGER_OPEN = Phrase(
     "That decision is no longer open, so your answer was not sent.", "這項決定已經不在了，你的答覆沒有送出。"

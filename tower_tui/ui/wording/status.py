@@ -32,5 +32,7 @@ TO_DISPATCH = Phrase("{dispatch} dispatches the selected row", "按 {dispatch} �
 RUNNING = Phrase("running {tickets}", "執行中 {tickets}")
 NOTHING_RUNS = Phrase("nothing is running", "沒有工單在執行")
 NEXT = Phrase("next {name}: {why}", "下一張 {name}：{why}")
+AFTER_PAUSE = Phrase("ready, once the pause is over", "暫停結束後即可派發")
+AFTER_APPROVAL = Phrase("no ticket yet; a proposal waits", "還沒有工單，提案等你核准")
 
 DECISION_WAITS = Phrase("It opens when you have finished here.", "等你完成目前的操作後就會開啟。")

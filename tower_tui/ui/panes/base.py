@@ -1,59 +1,29 @@
-"""Widgets that draw only the lines on show, so that their cost does not grow with the run."""
+"""What the main screen's panes have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Region, Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.style import Style
-from textual.visual import Visual
 
-from tower_tui.ui.dialogs.layout import BLANK, fit, hang, wrap
+from tower_tui.ui.layout import BLANK, cut_short, wrap
+from tower_tui.ui.line_view import LineView
 from tower_tui.ui.plain import plain
-from tower_tui.ui.themes import FAINT, MUTED
+from tower_tui.ui.themes import MUTED
 from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import board
 
-_TALLEST_ENTRY = 4
 
-
-def joined(parts: Iterable[Content | str], separator: str = " · ") -> Content:
-    return Content.styled(separator, MUTED).join(part for part in parts if part)
-
-
-def spread(left: Content, right: Content, width: int) -> Content:
-    """One line with a part at each end. The left one gives way."""
-    room = max(width - right.cell_length - 1, 0)
-    return Content.assemble(fit(left, room), " ", right)
-
-
-def padded(line: Content, width: int) -> Content:
-    """Measures afresh, because `Content.join` counts a separator of known width once too often."""
-    return Content(line.plain, list(line.spans)).truncate(width, pad=True)
-
-
-def gauge(share: float, width: int, tone: str) -> Content:
-    filled = round(min(max(share, 0), 1) * width)
-    return Content.assemble(("━" * filled, tone), ("─" * (width - filled), FAINT))
-
-
-def clickable(content: Content, action: str) -> Content:
-    return content.stylize(Style.from_meta({"@click": action}))
-
-
-class Pane(ScrollView, can_focus=True):
+class Pane(LineView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("k", "scroll_up"), Binding("j", "scroll_down")]
     ALLOW_SELECT = False
 
     def __init__(self, voice: Voice) -> None:
         super().__init__()
         self.voice = voice
-        self.auto_links = False
         self._page: Sequence[Content] = ()
-        self._strips: dict[tuple[object, ...], Strip] = {}
 
     def page(self, width: int, height: int) -> Sequence[Content]:
         """The lines on show."""
@@ -73,19 +43,10 @@ class Pane(ScrollView, can_focus=True):
     def render_lines(self, crop: Region) -> list[Strip]:
         width, height = self.scrollable_content_region.size
         self._page = self.page(width, height) if width > 0 and height > 0 else ()
-        if len(self._strips) > 4 * height:
-            self._strips.clear()
         return super().render_lines(crop)
 
-    def render_line(self, y: int) -> Strip:
-        width, style = self.size.width, self.visual_style
-        if y >= len(self._page) or not self._page[y]:
-            return Strip.blank(width, style.rich_style)
-        line = self._page[y]
-        key = (line.plain, *line.spans, width, style, self.app.theme)
-        if key not in self._strips:
-            self._strips[key] = Visual.to_strips(self, padded(line, width), width, 1, style)[0]
-        return self._strips[key]
+    def line_on_show(self, y: int) -> Content:
+        return self._page[y] if y < len(self._page) else BLANK
 
 
 class Tail(Pane):
@@ -150,15 +111,8 @@ class Tail(Pane):
         first = self._count
         while first and len(lines) < height:
             first -= 1
-            lines[:0] = self.entry(first, width)
-        if len(lines) <= height:
-            return first, lines
-        return first + 1, lines[:height] if first == self._count - 1 else lines[len(lines) - height :]
-
-
-def wrapped(text: Content, width: int, lead: Content = BLANK, rest: Content | None = None) -> list[Content]:
-    """An entry that hangs from its lead, in a few lines at most."""
-    lines = hang(lead, text.truncate(width * (_TALLEST_ENTRY + 1)), width, rest)
-    if len(lines) > _TALLEST_ENTRY:
-        lines[_TALLEST_ENTRY - 1 :] = [lines[_TALLEST_ENTRY - 1].truncate(width - 1) + "…"]
-    return lines
+            entry, room = self.entry(first, width), height - len(lines)
+            lines[:0] = cut_short(entry, room, width)  # its start says more than its end
+            if len(entry) > room:
+                return first + 1, lines
+        return first, lines

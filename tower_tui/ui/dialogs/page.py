@@ -1,4 +1,4 @@
-"""Scrolling widgets that draw only the lines on show, so that a long text or list costs no more than a short one."""
+"""The scrolling parts of a dialog: a page of lines, and one with a cursor."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,22 +6,20 @@ from textual import events
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
-from textual.visual import Visual
 
-from tower_tui.ui.dialogs.layout import BLANK, fit
+from tower_tui.ui.layout import BLANK, fit
+from tower_tui.ui.line_view import LineView
 from tower_tui.ui.themes import KEY
 
 CURSOR_WIDTH = 2
 _SCROLL_BAR = 1  # kept free whether or not it shows, so that lines break in the same places
 
 
-class Page(ScrollView, can_focus=False):
+class Page(LineView, can_focus=False):
     """Shows the lines that `lay_out` gives for a width. The dialog's keys scroll it, so it never takes focus."""
 
     def __init__(self, lay_out: Callable[[int], Sequence[Content]], id: str | None = None) -> None:
-        super().__init__(id=id)
+        super().__init__(id)
         self._lay_out = lay_out
         self._lines: Sequence[Content] = ()
         self.line_width = 0
@@ -44,10 +42,9 @@ class Page(ScrollView, can_focus=False):
     def line(self, index: int) -> Content:
         return self._lines[index]
 
-    def render_line(self, y: int) -> Strip:
+    def line_on_show(self, y: int) -> Content:
         index = y + self.scroll_offset.y
-        line = self.line(index) if index < self.virtual_size.height else BLANK
-        return Visual.to_strips(self, line, self.size.width, 1, self.visual_style, pad=True)[0]
+        return self.line(index) if index < self.virtual_size.height else BLANK
 
 
 class Drawn(Sequence[Content]):

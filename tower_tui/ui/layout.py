@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len, chop_cells
 from textual.content import Content
+from textual.style import Style
 
-from tower_tui.ui.plain import one_line
+from tower_tui.ui.plain import clean, one_line
 from tower_tui.ui.themes import BUSY, FAINT, MUTED
 
 STRONG = f"bold {BUSY}"
 BLANK = Content("")
 GAP = 2
 
+_TALLEST_ENTRY = 4
+_HEADING = re.compile("^#+ +")
 _WIDE = "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60"
 _WORD = re.compile(rf"[（「]?(?:[{_WIDE}]|[^ {_WIDE}]+)[，。、；：？！）」]* *| +")
 
@@ -80,12 +83,55 @@ def widths_for(total: int, *wanted: int | None) -> list[int]:
     return [max(left, 1) if width is None else width for width in wanted]
 
 
-def facts(pairs: Sequence[tuple[str, Content]], width: int) -> list[Content]:
+def facts(pairs: Sequence[tuple[str, Content]], width: int, tone: str = MUTED) -> list[Content]:
     """Labels, with their values in a column beside them."""
     indent = max((cell_len(label) for label, _ in pairs), default=0) + GAP
-    return [line for label, value in pairs for line in hang(fit(cell(label, MUTED), indent), value, width)]
+    return [line for label, value in pairs for line in hang(fit(cell(label, tone), indent), value, width)]
 
 
 def heading(title: str, width: int, remark: str = "") -> Content:
     start = Content.assemble((title, STRONG), (f" · {remark} " if remark else " ", MUTED))
     return start + Content.styled("─" * (width - start.cell_length), FAINT)
+
+
+def joined(parts: Iterable[Content | str], separator: str = " · ") -> Content:
+    return Content.styled(separator, MUTED).join(part for part in parts if part)
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One line with a part at each end. The left one gives way."""
+    room = max(width - right.cell_length - 1, 0)
+    return Content.assemble(fit(left, room), " ", right)
+
+
+def padded(line: Content, width: int) -> Content:
+    """Measures afresh, because `Content.join` counts a separator of known width once too often."""
+    return Content(line.plain, list(line.spans)).truncate(width, pad=True)
+
+
+def gauge(share: float, width: int, tone: str) -> Content:
+    filled = round(min(max(share, 0), 1) * width)
+    return Content.assemble(("━" * filled, tone), ("─" * (width - filled), FAINT))
+
+
+def clickable(content: Content, action: str) -> Content:
+    return content.stylize(Style.from_meta({"@click": action}))
+
+
+def wrapped(text: Content, width: int, lead: Content = BLANK, rest: Content | None = None) -> list[Content]:
+    """An entry that hangs from its lead, in a few lines at most."""
+    return cut_short(hang(lead, text.truncate(width * (_TALLEST_ENTRY + 1)), width, rest), _TALLEST_ENTRY, width)
+
+
+def cut_short(lines: Sequence[Content], most: int, width: int) -> list[Content]:
+    if len(lines) <= most:
+        return list(lines)
+    return [*lines[: most - 1], lines[most - 1].truncate(width - 1) + "…"]
+
+
+def notes(text: str) -> Content:
+    """A worker's Markdown as it was written, but with bold headings in place of their marks."""
+    lines = (line for line in clean(text).split("\n") if line.strip())
+    return Content("\n").join(
+        Content.styled(_HEADING.sub("", line), "bold") if _HEADING.match(line) else Content(line) for line in lines
+    )

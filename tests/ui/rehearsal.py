@@ -1,0 +1,129 @@
+"""A desk that plays the demo's PLAN through the real rules, with a made-up clock, files, git and workers."""
+
+from dataclasses import replace
+from datetime import datetime
+from hashlib import sha1
+
+from tests.ui.fake_desk import PLAN, FakeDesk, record, row
+from tower_tui.demo.story import PARTS, RESEARCH, WORDS
+from tower_tui.rules import effects, proposal
+from tower_tui.rules.board import standings
+from tower_tui.rules.events import Answer, Message, Started, Succeeded
+from tower_tui.rules.git_facts import BranchFacts, Candidate, Landed
+from tower_tui.rules.records import Report
+from tower_tui.rules.state import Mode, State
+from tower_tui.rules.step import step
+from tower_tui.rules.view import Clue, ClueKind, PlanView
+from tower_tui.rules.world import Policy, Presence, Sighting, World
+from tower_tui.tower.snapshot import Snapshot
+from tower_tui.workers.backend import Survey
+
+_POLICY = Policy(backend="tmux", parallel=3, verifies=True)
+_NEEDS = ((), (1,), (1,), (1,), (2,), (3, 4, 5))
+_OUTPUT = """\x1b[36m●\x1b[0m Read {0}
+\x1b[36m●\x1b[0m Write {0}
+  \x1b[32m+42\x1b[0m \x1b[31m-3\x1b[0m
+\x1b[36m●\x1b[0m Write {1}
+  \x1b[32m+31\x1b[0m
+\x1b[36m●\x1b[0m Run pytest -q
+  \x1b[32m..........................\x1b[0m
+  \x1b[1;32m26 passed\x1b[0m in 1.9s
+\x1b[36m●\x1b[0m Run git commit"""
+
+
+def _sha(name):
+    return sha1(name.encode()).hexdigest()
+
+
+class Rehearsal(FakeDesk):
+    def __init__(self, language):
+        super().__init__()
+        self.words = WORDS[language]
+        self.now = datetime(2026, 3, 9, 14, 0).timestamp()  # local, so that every time zone shows the same
+        self.strays = {}  # files changed out of scope, by ticket
+        self._state, self._log, self._wake_at, self._tip = State(PLAN, "salt"), (), None, _sha("main")
+        records, rows = {}, []
+        for number, (part, needs) in enumerate(zip(PARTS, _NEEDS, strict=True), 1):
+            title = part.english if language == "en" else part.chinese
+            records[part.ticket] = record(part.ticket, title, affects_files=part.files, isolated=True)
+            clue = Clue(ClueKind.POINTS_BACK, part.ticket, f"{PLAN}（工單 {number}/{len(PARTS)}）")
+            rows.append(row(number, None, title, needs, clues=(clue,), line=35 + number))
+            self.outputs[part.ticket] = _OUTPUT.format(*part.files).splitlines()
+        plan, source = record(PLAN, self.words["plan"], "IN_PROGRESS"), f"_ct-workorders/{RESEARCH}-research.md"
+        self._view = PlanView(
+            plan, source, tuple(rows), proposal=proposal.from_table(rows), records=records, hot_tickets=set(records)
+        )
+        self.send(Started(Mode.YOLO, "flag", "main"))
+
+    def send(self, *events):
+        """Steps the rules until they ask for nothing more."""
+        while True:
+            world = World(self.now, self._view, _POLICY, self._sightings())
+            result = step(self._state, events, world)
+            self._state, self._log, self._wake_at = result.state, (*self._log, *result.happenings), result.wake_at
+            events = [Succeeded(task.id, self._carry_out(task.effect)) for task in result.due]
+            if not events:
+                break
+        places = standings(self._state, world)
+        self.snapshot = Snapshot(
+            self._state, self._view, _POLICY, places, "flag", self._log, survey=Survey(world.sightings)
+        )
+        if self._publish:
+            self._publish(self.snapshot)
+
+    def wait(self, seconds):
+        until = self.now + seconds
+        while self.now < until:
+            self.now = min(self._wake_at or until, until)
+            self.send()
+
+    def answer(self, letter):
+        self.send(Answer(self._state.decisions[0].id, letter))
+
+    def edit(self, ticket, **fields):
+        records = self._view.records
+        self._view = replace(self._view, records={**records, ticket: replace(records[ticket], **fields)})
+
+    def hand_in(self, ticket, status="DONE", notes="", suggests=False):
+        notes = notes and f"### 遭遇問題\n{notes}"
+        self.edit(ticket, status=status, report=Report(notes, status, notes, (), _sha(ticket), _sha(ticket)))
+        self._view = replace(self._view, suggestions={ticket: tuple(notes.splitlines()[1:])} if suggests else {})
+        self.send(Message(f"{ticket} {'完成' if status == 'DONE' else '需要協助'}"))
+
+    def ask(self, ticket, question):
+        self.edit(ticket, report=Report(question.block, questions=(question,)))
+        self.send(Message(f"{ticket} 提問"))
+
+    def _sightings(self):
+        return {
+            attempt.key: Sighting(Presence.GONE if attempt.ended else Presence.ALIVE, self.now)
+            for job in self._state.jobs.values()
+            for attempt in job.attempts
+        }
+
+    def _carry_out(self, effect):
+        match effect:
+            case effects.WriteTable(rows):
+                self._view = replace(self._view, source=self._view.plan.path, rows=rows, proposal=None)
+            case effects.Launch(ticket):
+                self.edit(ticket, status="IN_PROGRESS")
+            case effects.Renew(ticket, count):
+                self.edit(ticket, status="PENDING", renew_count=count, report=Report())
+            case effects.WriteAnswer(ticket):
+                self.edit(ticket, report=Report())
+            case effects.OpenPlan():
+                return "PLAN-008"
+            case effects.InspectBranch(ticket):
+                return BranchFacts(_sha(ticket), self._tip, 1, self._changed(ticket))
+            case effects.BuildMerge(ticket, _, base, head):
+                changed = self._changed(ticket)
+                stat = "\n".join(f" {name:16} | {len(name)} {'+' * len(name)}" for name in changed)
+                tests = "..........................\n26 passed in 1.9s"
+                return Candidate(_sha(base + head), (base, head), base, head, True, changed, stat, True, tests)
+            case effects.FastForward(_, _, candidate):
+                self._tip = candidate.commit
+                return Landed(self._tip)
+        return None
+
+    def _changed(self, ticket):
+        return (*self._view.records[ticket].affects_files, *self.strays.get(ticket, ()))

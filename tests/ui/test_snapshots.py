@@ -1,0 +1,138 @@
+"""Reaches each screen by key presses, and compares it with its picture in `screenshots/`.
+
+`--snapshot-update` draws the pictures afresh.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+import pytest_textual_snapshot
+
+from tests.ui.dashboard_driver import SMALL, Dashboard
+from tests.ui.picture import picture
+from tests.ui.rehearsal import Rehearsal
+from tower_tui.rules.events import Message
+from tower_tui.rules.records import Question
+from tower_tui.ui.app import TowerApp
+from tower_tui.ui.wording import Language
+
+SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
+ROOMY, MIDDLING = (124, 34), (100, 30)
+ENDINGS = (("A", "CRLF"), ("B", "LF"))
+LAYOUTS = (("A", "A page of its own, under Settings"), ("B", "A dialog on the list of orders"))
+
+
+def story(desk):
+    """Plays the run, and stops at each named moment."""
+    words = desk.words
+    yield "proposal"
+    desk.wait(40)
+    desk.answer("A")
+    desk.wait(362)
+    desk.hand_in("T0041")
+    desk.wait(130)
+    desk.ask("T0042", Question("Q-1", words["question"], ENDINGS, "A", ("shop/writer.py",)))
+    desk.wait(215)
+    yield "at work"
+    desk.hand_in("T0042")
+    desk.wait(95)
+    desk.hand_in("T0043", notes=words["suggestion"], suggests=True)
+    yield "suggestion"
+    desk.wait(75)
+    desk.answer("B")
+    desk.wait(140)
+    yield "midway"
+    desk.hand_in("T0045", "FAILED", words["failure"])
+    desk.wait(50)
+    desk.answer("A")
+    desk.wait(170)
+    desk.strays["T0044"] = ["shop/theme.css"]
+    desk.hand_in("T0044")
+    yield "merge"
+    desk.wait(110)
+    desk.answer("A")
+    desk.wait(80)
+    desk.hand_in("T0045")
+    desk.wait(150)
+    yield "last row"
+
+
+def garble_a_report(desk):
+    desk.send(Message("T0044 搞定了"))
+
+
+def ask_for_a_preference(desk):
+    text = "Where would you like the export's settings?"
+    block = f"#### Q-1：{text}\n- Worker 建議：[A], as the import's are\n- 影響範圍：shop/settings.py\n- 阻塞：是"
+    desk.ask("T0044", Question("Q-1", text, LAYOUTS, "A", ("shop/settings.py",), block))
+
+
+def fail_after_three_renews(desk):
+    desk.edit("T0045", renew_count=3)
+    desk.hand_in("T0045", "FAILED", desk.words["failure"])
+
+
+class Scene(NamedTuple):
+    moment: str
+    keys: str
+    shows: str  # once the keys have done their work
+    size: tuple[int, int] = MIDDLING
+    twist: object = None
+    language: Language = Language.EN
+
+
+SCENES = {
+    "main": Scene("midway", "down down down", "26 passed", ROOMY),
+    "main-zh": Scene("midway", "down down down", "26 passed", ROOMY, language=Language.ZH),
+    "80x24": Scene("at work", "down", "git commit", SMALL),
+    "proposal": Scene("proposal", "a", "▸ a"),
+    "dialog-a": Scene("at work", "d", "▸ d", twist=garble_a_report),
+    "dialog-b": Scene("midway", "b", "▸ b", twist=fail_after_three_renews),
+    "dialog-c": Scene("suggestion", "escape i b", "▸ b"),
+    "dialog-e": Scene("merge", "a", "▸ a"),
+    "question": Scene("at work", "down", "▸ a", twist=ask_for_a_preference),
+    "timeline": Scene("last row", "g", "Critical path"),
+}
+
+
+class PicturedApp(TowerApp):
+    def export_screenshot(self, **_):
+        return picture(self)
+
+
+class InScreenshots(pytest_textual_snapshot.SVGImageExtension):
+    @classmethod
+    def get_location(cls, *, test_location, index):
+        return str(SCREENSHOTS / f"{test_location.item.callspec.id}.svg")
+
+    @classmethod
+    def write_snapshot(cls, *, snapshot_location, snapshots):
+        """Without the warning that the file is not named after the test."""
+        Path(snapshot_location).write_text(snapshots[0][0], encoding="utf-8", newline="\n")
+
+
+@pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
+def test_the_screen_looks_like_its_picture(scene, snap_compare_in_screenshots, monkeypatch):
+    desk = Rehearsal(scene.language)
+    assert scene.moment in story(desk)  # which plays it that far
+    if scene.twist:
+        scene.twist(desk)
+    monkeypatch.setattr("time.time", lambda: desk.now)
+
+    async def press_keys(pilot):
+        screen = Dashboard(pilot, desk)
+        await screen.until(lambda: screen.main.snapshot and screen.dialogs == ["DecisionDialog"] * is_paused)
+        await screen.press(*scene.keys.split())
+        await screen.shows(scene.shows)
+        await screen.until(lambda: not desk.snapshot.state.jobs or screen.main.worker_tabs._lines)
+
+    is_paused = bool(desk.snapshot.pausing)
+    app = PicturedApp(desk, scene.language)
+    assert snap_compare_in_screenshots(app, terminal_size=scene.size, run_before=press_keys)
+
+
+@pytest.fixture
+def snap_compare_in_screenshots(monkeypatch, request):
+    monkeypatch.setattr(pytest_textual_snapshot, "SVGImageExtension", InScreenshots)
+    return request.getfixturevalue("snap_compare")
