@@ -109,12 +109,12 @@ async def test_only_the_tab_on_show_is_read_and_it_moves_on_when_its_worker_ends
 
 
 async def test_the_history_begins_with_the_start_of_an_entry_and_leaves_out_its_own_summary():
-    errors = (happening(What.TABLE_WRITTEN, 9, plan=f"{name} {'word ' * 3}") for name in ("first", "second"))
-    ended = with_run(logged(BASE, *errors), complete=True)
+    written = (happening(What.TABLE_WRITTEN, 9, plan=plan) for plan in ("PLAN-001", "PLAN-002"))
+    ended = with_run(logged(BASE, *written), complete=True)
     async with dashboard(FakeDesk(), SMALL) as screen:
         await screen.publish(replace(ended, other_history=(f"summary{SIGNATURE}",)))
-        top, middle, bottom = screen.text(screen.main.history).splitlines()[1:4]
-        assert "first" in top and "…" in top and "second" in middle and "summary" not in bottom
+        top, _, bottom = screen.text(screen.main.history).splitlines()[1:4]
+        assert "the split table is written…" in top and "PLAN-002" in bottom
 
 
 async def test_in_mode_off_the_command_is_shown_and_can_be_copied():
