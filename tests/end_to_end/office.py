@@ -18,7 +18,7 @@ from tower_tui.workers.commands import join_command
 from tower_tui.workers.folder import WorkerFolder
 
 PLAN = "PLAN-001"
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 class Result(NamedTuple):
@@ -170,6 +170,15 @@ class Office:
 
     def start(self, *flags, **choices):
         return self.spawn(self.run_words(*flags, **choices))
+
+    def start_with_a_worker_at_work(self, *needs):
+        """T0001 is IN_PROGRESS, and ends at the cue `go`."""
+        self.plan(*needs)
+        self.cast("T0001", before_end="go")
+        tower = self.start()
+        self.reaches("go")
+        tower.tells("dispatched")
+        return tower
 
     def spawn(self, words, **options):
         self.towers.append(Tower(words, **{"cwd": self.root, "env": os.environ | self.env, **options}))

@@ -210,10 +210,7 @@ def test_a_ticket_in_progress_under_someone_else_is_followed_and_gets_no_worker(
 
 
 def test_another_towers_history_entry_pauses_the_run_and_is_kept(office):
-    office.plan("—", "1")
-    office.cast("T0001", before_end="go")
-    tower = office.start()
-    office.reaches("go")
+    tower = office.start_with_a_worker_at_work("—", "1")
     until(lambda: "[派發]" in office.history())
     entry = "- [派發] 2030-01-02 03:04 — T0099 by another tower\n"
     office.write("_ct-workorders/_tower-state.md", office.history().replace("- [派發]", f"{entry}- [派發]"))

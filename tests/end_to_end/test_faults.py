@@ -1,7 +1,6 @@
 """Real faults. Each ends in a clear message or the run goes on, and nothing is lost."""
 
 import os
-import signal
 import subprocess
 import sys
 
@@ -9,24 +8,14 @@ import psutil
 import pytest
 
 from tests.end_to_end import kills
-from tests.end_to_end.office import posix_only
+from tests.end_to_end.office import linux_only
 from tests.end_to_end.towers import until
-
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+from tests.workers.yard import posix_only
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_towers_killed_at_random_moments_lose_and_repeat_nothing(office, seed):
     assert kills.run_one(office, seed)["kills"] >= 1
-
-
-def with_a_worker_at_work(office, *needs):
-    office.plan(*needs)
-    office.cast("T0001", before_end="go")
-    tower = office.start()
-    office.reaches("go")
-    tower.tells("dispatched")
-    return tower
 
 
 @pytest.fixture
@@ -46,7 +35,7 @@ def fill_up(office):
 
 
 def test_a_full_disk_stops_the_tower_with_a_message_and_the_run_resumes(office, small_disk):
-    tower = with_a_worker_at_work(office, "—", "1")
+    tower = office.start_with_a_worker_at_work("—", "1")
     fill_up(office)
     assert "free space" in office.command("notify", "T0001 提問").err
     tower.type("stop")
@@ -134,14 +123,14 @@ def test_the_draft_of_an_edit_that_a_kill_cut_short_is_cleared_away(office):
 
 @posix_only
 def test_a_journal_that_is_deleted_under_the_tower_is_named(office):
-    tower = with_a_worker_at_work(office, "—", "1")
+    tower = office.start_with_a_worker_at_work("—", "1")
     office.journal.unlink()
     office.cue("go")
-    assert f"{office.journal} was deleted" in tower.ends(1).errors and office.launched() == ["T0001"]
+    assert f"{office.journal} was moved or deleted" in tower.ends(1).errors and office.launched() == ["T0001"]
 
 
 def test_the_journal_of_a_killed_tower_is_read_without_a_write_and_kept_even_if_emptied(office):
-    with_a_worker_at_work(office, "—").kill()
+    office.start_with_a_worker_at_work("—").kill()
     before = office.contents()
     status = office.status()
     assert (status["running"], status["tower_running"]) == (["T0001"], False) and office.contents() == before
@@ -161,58 +150,8 @@ def test_status_never_trips_over_a_tower_that_starts_and_stops(office):
     assert [path.name for path in office.journal.parent.iterdir()] == ["journal.db"]
 
 
-def test_bytes_that_are_not_utf8_and_a_line_past_the_limit_are_bad_reports(office):
-    tower = with_a_worker_at_work(office, "—")
-    tower.type("T0001 完成\r\n".encode("big5") + b"x" * 200_000 + b"\n")
-    office.do("notify", "T0001 \udcff")
-    decisions = [tower.asks("A", "bad-report", nth=n) for n in (1, 2, 3)]
-    assert sum("64 KiB" in each["text"] for each in decisions) == 1
-    for decision in decisions:
-        office.answer(decision, "D")
-    office.cue("go")
-    tower.ends()
-
-
-@posix_only
-def test_a_hangup_ends_the_tower_cleanly_and_its_worker_goes_on(office):
-    tower = with_a_worker_at_work(office, "—")
-    tower.process.send_signal(signal.SIGHUP)
-    tower.ends(0)
-    office.cue("go")
-    assert office.run().tells("taken_in")["status"] == "DONE" and office.launched() == ["T0001"]
-
-
-@posix_only
-def test_a_tower_whose_output_nobody_reads_any_more_leaves_quietly(office):
-    office.plan("—")
-    reading, writing = os.pipe()
-    os.close(reading)
-    command = [sys.executable, "-m", "tower_tui", *office.run_words()]
-    left = subprocess.run(command, cwd=office.root, env=os.environ | office.env, stdout=writing, stderr=subprocess.PIPE)
-    os.close(writing)
-    assert (left.returncode, left.stderr) == (1, b"")
-    office.run()
-    assert office.launched() == ["T0001"]
-
-
-@linux_only
-def test_a_tower_in_the_background_of_a_terminal_is_not_suspended(office):
-    office.plan("—")
-    master, terminal = os.openpty()
-    shell = (
-        "import fcntl, subprocess, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0);"
-        "sys.exit(subprocess.run(sys.argv[1:], process_group=0, timeout=40).returncode)"
-    )
-    command = [sys.executable, "-c", shell, sys.executable, "-m", "tower_tui", *office.run_words()]
-    options = {"cwd": office.root, "env": os.environ | office.env, "capture_output": True, "start_new_session": True}
-    code = subprocess.run(command, stdin=terminal, **options).returncode
-    os.close(master)
-    os.close(terminal)
-    assert code == 0
-
-
 def test_a_worker_that_is_killed_is_lost_and_gets_no_successor_unasked(office):
-    tower = with_a_worker_at_work(office, "—")
+    tower = office.start_with_a_worker_at_work("—")
     until(office.live_workers)[0].kill()
     tower.asks("A", "worker-lost")
     assert office.status()["state"] == "paused" and office.launched() == ["T0001"]

@@ -86,11 +86,7 @@ def test_of_two_answers_given_together_one_counts(office):
 
 def test_another_plan_waits_for_the_workers_of_the_last_and_starts_its_own_counters(office):
     office.plan("—")
-    office.plan("—", plan="PLAN-002", first=2)
-    office.cast("T0001", before_end="go")
-    first = office.start()
-    first.tells("dispatched")
-    office.reaches("go")
+    first = office.start_with_a_worker_at_work("—", plan="PLAN-002", first=2)
     first.quit()
     assert "PLAN-001 still has workers" in office.refuses(*office.run_words(plan="PLAN-002"))
     assert "PLAN-001 still has workers" in office.command("check", "PLAN-002").out

@@ -108,7 +108,7 @@ class Journal:
         """Stores what has changed since `before`, the happenings with their history lines, and the letters read."""
         if self._is_on_disk and not self._path.exists():  # SQLite would go on writing to a file that has no name
             raise TowerError(
-                f"The journal {self._path} was deleted while the tower ran.\n"
+                f"The journal {self._path} was moved or deleted while the tower ran.\n"
                 "Let the workers finish, then start again to go on from the ticket files."
             )
         parts = {part: getattr(after, part) for part in _PARTS}
