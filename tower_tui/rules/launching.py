@@ -68,8 +68,14 @@ def evict(turn: Turn, job: Job) -> None:
         return
     elif unseen and turn.world.link_up and turn.has_waited(turn.run.awake_since, _FIRST_SIGHTING):
         _ask_if_gone(turn, job.ticket)
-    elif unseen or not turn.has_waited(attempt.evicted_at, _END_WITHIN):
+    elif unseen or not outstays(turn, job):
         turn.busy = True
+
+
+def outstays(turn: Turn, job: Job) -> bool:
+    """Whether a worker is still there long after it was told to end."""
+    was_told = job.has_worker and not turn.doing(effects.CloseWorker, job.ticket)
+    return was_told and turn.has_waited(job.attempts[-1].evicted_at, _END_WITHIN)
 
 
 def told_to_end(turn: Turn, close: effects.CloseWorker) -> None:

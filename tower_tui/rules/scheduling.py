@@ -8,10 +8,10 @@ from tower_tui.rules.board import Board
 from tower_tui.rules.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, menu
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.happenings import What
-from tower_tui.rules.launching import launch
+from tower_tui.rules.launching import launch, outstays
 from tower_tui.rules.requeue import queue
 from tower_tui.rules.standing import Place
-from tower_tui.rules.state import Countdown, Phase
+from tower_tui.rules.state import Countdown, Job, Phase
 from tower_tui.rules.turn import Turn
 from tower_tui.rules.view import PlanView, Row, TableProblem
 
@@ -68,9 +68,19 @@ def _next_row(turn: Turn, board: Board) -> Row | None:
         job = turn.jobs.get(row.ticket or "")
         if not (turn.in_yolo or (job and job.phase is Phase.QUEUED)) or board.unmet(row):
             continue
-        if board.standing(row).place in (Place.READY, Place.NO_TICKET, Place.UNREADABLE):
+        place = board.standing(row).place
+        if place in (Place.READY, Place.NO_TICKET, Place.UNREADABLE):
             return row
+        if job and place in (Place.STARTING, Place.OLD_WORKER) and _keeps_its_turn(turn, job):
+            break
     return None
+
+
+def _keeps_its_turn(turn: Turn, job: Job) -> bool:
+    """No row below passes a ticket in the moment that it takes to end its last worker and write its Renew."""
+    is_failing = any(task.failures for task in turn.tasks if effects.ticket_of(task.effect) == job.ticket)
+    is_delayed = is_failing or turn.open("dispatch", job.ticket) or outstays(turn, job)
+    return job.phase is Phase.QUEUED and turn.in_flux(job.ticket) and not is_delayed
 
 
 def _counted_down(turn: Turn, ticket: str) -> bool:
