@@ -1,0 +1,25 @@
+import pytest
+
+from tests.simulator.batch import run_batch
+from tests.simulator.simulation import Simulation, sweep
+from tower_tui.rules.decisions import MENUS
+
+
+def test_random_plans_keep_every_promise():
+    totals, failures = run_batch(range(250))
+    assert not failures, failures[0]
+    # A simulator that had stopped reaching these would pass for nothing.
+    assert all(totals[f"decision {kind}"] for kind, _ in MENUS)
+    assert all(totals[name] > 100 for name in ("crashes", "launches", "merges", "ending complete"))
+
+
+@pytest.mark.parametrize("seed", [6, 45, 67, 86])
+def test_a_crash_at_any_one_point_breaks_no_promise(seed):
+    totals = sweep(seed)
+    assert totals["crashes"] == totals["plans"] - 1 > 20
+
+
+def test_a_seed_repeats_its_run_exactly():
+    first, second = Simulation(7), Simulation(7)
+    assert first.run() == second.run()
+    assert first.trace() == second.trace()
