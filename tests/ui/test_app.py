@@ -94,13 +94,21 @@ async def test_a_failure_opens_when_nothing_else_is_on_show_and_makes_way_for_a_
         await screen.until(is_on_show(failed))
         await screen.publish(snapshot(parked, failed, SCOPE))
         await screen.until(is_on_show(SCOPE))
-        await screen.press("escape")
+        await screen.publish(snapshot(parked, failed))
         await screen.until(is_on_show(failed))
         await screen.press("b")
-        await screen.publish(snapshot(parked, failed, SCOPE, REPORT))
+        await screen.publish(snapshot(parked, failed, REPORT))
         await screen.press("enter")
         await screen.until(is_on_show(REPORT))
         assert screen.desk.sent == [Answer("3", "B")]
+
+
+async def test_one_escape_puts_aside_all_that_can_wait_and_the_pause_comes_straight_back():
+    failures = (decision("failed", "failed", id=f"1{count}") for count in range(3))
+    async with dashboard(FakeDesk(snapshot(*failures, SCOPE)), SMALL) as screen:
+        await screen.shows("3 more waiting")
+        await screen.press("escape", "i")
+        assert screen.dialogs == ["DecisionDialog"] and screen.app.screen.decision is SCOPE
 
 
 async def test_the_towers_own_decisions_can_be_reviewed_with_none_open_or_one():

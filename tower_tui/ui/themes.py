@@ -12,6 +12,7 @@ MUTED = "$foreground 65%"
 FAINT = "$foreground 25%"
 KEY = "bold $text-accent"
 
+# The greys are faint enough in hue to stay grey in a terminal with 256 colours.
 DARK = Theme(
     "dark",
     primary="#5b9df9",
@@ -20,10 +21,10 @@ DARK = Theme(
     success="#46c077",
     warning="#f0b232",
     error="#f2555a",
-    foreground="#d8dee9",
-    background="#12161d",
-    surface="#1a202a",
-    panel="#242c3a",
+    foreground="#dcdfe4",
+    background="#15171b",
+    surface="#1d2026",
+    panel="#282c35",
 )
 LIGHT = Theme(
     "light",
@@ -33,10 +34,10 @@ LIGHT = Theme(
     success="#1f9d4d",
     warning="#d98e04",
     error="#d92d38",
-    foreground="#1f2530",
-    background="#fbfbfc",
-    surface="#f1f3f6",
-    panel="#e1e6ed",
+    foreground="#25282e",
+    background="#fbfbfb",
+    surface="#f2f3f4",
+    panel="#e3e5e9",
     dark=False,
 )
 

@@ -48,8 +48,9 @@ class Usher:
             dialog.leave()
 
     def bring_back(self, snapshot: Snapshot) -> None:
-        if len(snapshot.state.decisions) == 1:
-            self.open(snapshot.state.decisions[0])
+        pressing = snapshot.pausing or snapshot.state.decisions
+        if len(pressing) == 1:
+            self.open(pressing[0])
         else:
             self._open_list(snapshot)
 
@@ -71,9 +72,16 @@ class Usher:
         board, dialog, self._dialog = self._board, self._dialog, None
         if answer and not board.voice.read_only:
             board.desk.send(answer)
-        if dialog and dialog.left_for_list and board.snapshot:
-            self._open_list(board.snapshot)
+        if dialog and not answer and board.snapshot:
+            self._put_aside(dialog, board.snapshot)
         board.app.call_later(self.consider)
+
+    def _put_aside(self, dialog: "DecisionDialog", snapshot: Snapshot) -> None:
+        """One Escape does for all that can wait, however many a night has left."""
+        if dialog.decision in snapshot.state.decisions and _identity(dialog.decision) in self._shown:
+            self._shown.update(map(_identity, set(snapshot.state.decisions) - set(snapshot.pausing)))
+        if dialog.left_for_list:
+            self._open_list(snapshot)
 
     def _is_typing(self) -> bool:
         from textual.widgets import Input, TextArea
