@@ -116,6 +116,15 @@ def test_the_operator_vouches_for_the_end_of_a_worker_that_cannot_be_seen(letter
     assert (rig.launched, rig.open) == (launched, [])
 
 
+def test_abandoning_a_row_does_not_vouch_for_someone_elses_worker():
+    rig = Rig(ticket("T0001", status="IN_PROGRESS"))
+    rig.answer("foreign", "A")
+    rig.wait(1200)
+    rig.answer("stalled", "D")
+    rig.send(ev.RenewTicket("T0001"))
+    assert (rig.launched, rig.open) == ([], ["dispatch worker-unknown"])
+
+
 def test_closing_a_tab_is_aimed_at_its_attempt_and_changes_no_counter():
     rig = Rig(*chain(), close_after=10)
     rig.slow = effects.CloseWorker

@@ -54,7 +54,8 @@ def take_in(turn: Turn, record: Record, cue: str) -> None:
 def _file_outcome(turn: Turn, job: Job, record: Record) -> None:
     status, attempt = record.status, job.attempt
     if attempt:
-        gone = attempt.gone or attempt.backend == BY_HAND
+        # A worker that cannot be watched counts as gone if it set the final status itself.
+        gone = attempt.gone or (attempt.backend == BY_HAND and attempt.final_since is not None)
         turn.set_attempt(job.ticket, outcome=status, ended=attempt.ended or turn.now, gone=gone)
     if status in FINISHED and job.merge:
         turn.set_job(job.ticket, outcome=status)
