@@ -97,7 +97,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         _leave_the_users_settings_out(Path(scratch))
         for seed in range(arguments.first_seed, arguments.first_seed + arguments.runs):
-            office = Office(Path(scratch) / str(seed), bytecode=Path(scratch) / "bytecode")
+            office = Office(Path(scratch) / str(seed))
             try:
                 tally += run_one(office, seed)
             except AssertionError:

@@ -32,7 +32,7 @@ def python(code):
 
 
 class Office:
-    def __init__(self, scratch, bytecode):
+    def __init__(self, scratch):
         self.root, self.stage = scratch.resolve() / "tea shop 店", scratch.resolve() / "stage"
         self.orders = self.root / "_ct-workorders"
         self.journal = self.root / ".tower" / "journal" / "journal.db"
@@ -41,7 +41,7 @@ class Office:
         interpreter = [sys.executable, "-I", "-S", "-X", "utf8"]
         self.worker_cmd = join_command([*interpreter, worker.__file__, str(self.stage), "{id}", "{file}"])
         # Compiling the product anew for each process would take most of the tests' time.
-        self.env = {"PYTHONPYCACHEPREFIX": str(bytecode), "PYTHONDONTWRITEBYTECODE": ""}
+        self.env = {"PYTHONDONTWRITEBYTECODE": ""}
         self.towers = []
 
     # Files
@@ -200,9 +200,9 @@ class Office:
 
 
 @pytest.fixture(name="office")
-def office_fixture(tmp_path, tmp_path_factory, monkeypatch):
+def office_fixture(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
-    office = Office(tmp_path, bytecode=tmp_path_factory.getbasetemp() / "bytecode")
+    office = Office(tmp_path)
     yield office
     office.close()

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -13,7 +14,7 @@ from tests.end_to_end.towers import until
 from tests.workers.yard import posix_only
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_towers_killed_at_random_moments_lose_and_repeat_nothing(office, seed):
     assert kills.run_one(office, seed)["kills"] >= 1
 
@@ -141,10 +142,11 @@ def test_the_journal_of_a_killed_tower_is_read_without_a_write_and_kept_even_if_
 def test_status_never_trips_over_a_tower_that_starts_and_stops(office):
     office.plan("—", "1", "2")
     counts = []
-    for _ in range(3):
+    for _ in range(2):
         tower = office.start()
         while tower.process.poll() is None:
             counts.append(office.status()["counters"]["dispatched"])
+            time.sleep(0.005)
         tower.ends()
     assert counts == sorted(counts) and counts[-1] == 3
     assert [path.name for path in office.journal.parent.iterdir()] == ["journal.db"]

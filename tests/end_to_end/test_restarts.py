@@ -1,6 +1,6 @@
 """Quitting, resuming, and going on to another PLAN."""
 
-from concurrent.futures import ThreadPoolExecutor
+from tests.end_to_end.towers import until
 
 
 def test_a_restart_keeps_the_counters_the_open_decision_and_the_running_worker(office):
@@ -64,13 +64,10 @@ def test_of_two_towers_that_start_together_one_runs(office):
     office.plan("—")
     office.cast("T0001", before_end="go")
     towers = [office.start(), office.start()]
-    with ThreadPoolExecutor() as pool:
-        codes = [pool.submit(tower.process.wait, 45) for tower in towers]
-        office.reaches("go")
-        while not any(code.done() for code in codes):
-            office.status()
-        office.cue("go")
-    assert sorted(code.result() for code in codes) == [0, 1] and office.launched() == ["T0001"]
+    office.reaches("go")
+    until(lambda: any(tower.process.poll() for tower in towers))
+    office.cue("go")
+    assert sorted(tower.process.wait() for tower in towers) == [0, 1] and office.launched() == ["T0001"]
 
 
 def test_of_two_answers_given_together_one_counts(office):
@@ -85,9 +82,8 @@ def test_of_two_answers_given_together_one_counts(office):
 
 
 def test_another_plan_waits_for_the_workers_of_the_last_and_starts_its_own_counters(office):
-    office.plan("—")
-    first = office.start_with_a_worker_at_work("—", plan="PLAN-002", first=2)
-    first.quit()
+    office.plan("—", plan="PLAN-002", first=2)
+    office.start_with_a_worker_at_work("—").quit()
     assert "PLAN-001 still has workers" in office.refuses(*office.run_words(plan="PLAN-002"))
     assert "PLAN-001 still has workers" in office.command("check", "PLAN-002").out
 
