@@ -171,6 +171,15 @@ def test_a_failed_merge_ticket_can_become_a_port():
     assert (order.mode, order.merge_ticket, order.count) == ("port", "T0009", 1)
 
 
+def test_an_abandoned_ticket_finished_while_the_tower_was_down_is_merged_before_the_plan_is_complete():
+    rig = Rig(ticket("T0001", isolated=True))
+    rig.finish("T0001", "FAILED")
+    rig.answer("failed", "D")
+    rig.write("T0001", status="DONE")
+    rig.send(ev.Started(Mode.YOLO, target="main", unmerged=frozenset({"T0001"})))
+    assert (rig.state.run.complete, pending(rig)) == (False, [effects.InspectBranch])
+
+
 def test_abandoning_a_merge_ticket_abandons_its_row():
     rig = delegate(finished())
     rig.finish("T0009", "FAILED")

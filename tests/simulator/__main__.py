@@ -23,7 +23,8 @@ def main():
         for counted, failed in pool.map(run_batch, [seeds[job::jobs] for job in range(jobs)], [options.sweep] * jobs):
             totals.update(counted)
             failures += failed
-    print(*failures[:1], *(failure.partition("\n")[0] for failure in failures[1:]), sep="\n")
+    if failures:
+        print(failures[0], *(failure.partition("\n")[0] for failure in failures[1:]), sep="\n")
     for name, count in sorted(totals.items(), key=lambda item: (" " in item[0], item[0])):
         print(f"{count:12,} {name}")
     print(f"{len(failures):12,} failures\n{time.monotonic() - began:12,.0f} seconds")

@@ -16,6 +16,7 @@ class Commit:
     is_sound: bool = True  # the tests pass on it
     is_in_scope: bool = True
     is_port: bool = False
+    is_by_worker: bool = False  # a merge worker, who has run the tests
 
 
 @dataclass
@@ -51,8 +52,8 @@ class Git:
         order = self.orders[merge_ticket]
         is_port = order.mode == "port"
         parents = (order.base,) if is_port or self._sim.dice.mishap(0.1) else (order.base, order.head)
-        commit = self.merges[order.ticket] = replace(self._commit(order.ticket, parents), is_port=is_port)
-        return commit
+        self.merges[order.ticket] = replace(self._commit(order.ticket, parents), is_port=is_port, is_by_worker=True)
+        return self.merges[order.ticket]
 
     def commit_on_target(self):
         self.target.append(self._sha())

@@ -9,9 +9,8 @@ from tower_tui.rules.happenings import What
 class Ledger:
     def __init__(self, unattended):
         self._pausing = {"A", "B-2", "foreign"} | (set() if unattended else {"B-1", "C", "E", "question"})
-        self.mode = None
+        self.mode = self._mode_before_start = None
         self.hold = None
-        self.is_complete = False
         self.open = {}  # each decision's data, by its id
         self.parked = set()
         self.closed = set()
@@ -44,14 +43,15 @@ class Ledger:
 
     def _take_happening(self, what, data):
         match what:
-            case What.STARTED if not self.is_complete:
-                self.mode = data["mode"]
+            case What.STARTED:
+                self.mode, self._mode_before_start = data["mode"], self.mode
             case What.MODE_CHANGED:
                 self.mode = data["mode"]
             case What.YOLO_BEGAN:
-                self.mode, self.is_complete = "yolo", False
-            case What.PLAN_COMPLETE:
-                self.is_complete = True
+                self.mode = "yolo"
+                self.tally["runs"] += 1
+            case What.PLAN_COMPLETE if data["again"]:
+                self.mode = self._mode_before_start
             case What.DISPATCHED:
                 self.tally["dispatched"] += 1
             case What.WAITING:

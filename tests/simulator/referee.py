@@ -7,7 +7,6 @@ from tower_tui.rules import effects, reports
 from tower_tui.rules import events as ev
 from tower_tui.rules.happenings import What
 from tower_tui.rules.records import FINAL, FINISHED
-from tower_tui.rules.state import Counters
 
 _MERGING = (effects.InspectBranch, effects.BuildMerge, effects.OrderMerge, effects.ExamineMerge, effects.FastForward)
 
@@ -103,8 +102,8 @@ class Referee:
         counters, tally = state.run.counters, self.ledger.tally
         self._counted["D"] += tally["D"]
         promise(self._counted["D"] <= self.waits, "each wait is announced once")
-        if self._state is None or self._state.run.began == state.run.began:
-            before = self._state.run.counters if self._state else Counters()
+        if tally["runs"] == 0 and self._state and self._state.run.began == state.run.began:
+            before = self._state.run.counters
             added = {letter: count - before.breakpoints[letter] for letter, count in counters.breakpoints.items()}
             added |= {name: getattr(counters, name) - getattr(before, name) for name in ("dispatched", "interrupts")}
             promise(all(tally[name] == count for name, count in added.items()), "counters match the events", added)
@@ -171,7 +170,7 @@ class Referee:
         promise(head not in git.landed, "no branch is merged twice", ticket)
         rests_on = (git.target[-1],) if commit.is_port else (git.target[-1], head)
         promise(commit.parents == rests_on and head in git.validated, "only validated work is merged", ticket)
-        is_proved = self._sim.policy.verifies or any(order.ticket == ticket for order in git.orders.values())
+        is_proved = self._sim.policy.verifies or commit.is_by_worker
         is_plain = commit.is_in_scope and not commit.is_port and (commit.is_sound or not is_proved)
         is_permitted = (ticket, head) in self._let_through or (is_plain and self._was_automatic[ticket])
         promise(is_permitted, "the target moves only by a permitted fast-forward", ticket)

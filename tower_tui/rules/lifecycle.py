@@ -7,7 +7,7 @@ from tower_tui.rules.board import Board
 from tower_tui.rules.decisions import Action, Evidence, Label, Option, holds_ticket
 from tower_tui.rules.events import Started
 from tower_tui.rules.happenings import What
-from tower_tui.rules.records import FINAL
+from tower_tui.rules.records import FINAL, FINISHED
 from tower_tui.rules.requeue import ask_before_launch
 from tower_tui.rules.scheduling import table_decisions
 from tower_tui.rules.state import Counters, Hold, Mode, Phase
@@ -26,7 +26,7 @@ def start(turn: Turn, event: Started) -> None:
         if job.attempt and job.attempt.evicted and not job.attempt.gone:
             turn.set_attempt(job.ticket, evicted=False)
 
-    if turn.run.complete and _is_finished(turn):
+    if turn.run.complete and _is_finished(turn) and not any(_was_revived(turn, each) for each in event.unmerged):
         turn.tell(What.PLAN_COMPLETE, plan=turn.plan, again=True)
     elif turn.run.ended is not None or turn.run.mode is not event.mode:
         _leave_mode(turn, event.mode)
@@ -105,6 +105,11 @@ def check_completion(turn: Turn) -> None:
 
 def _is_finished(turn: Turn) -> bool:
     return Board(turn.state, turn.world).is_finished
+
+
+def _was_revived(turn: Turn, ticket: str) -> bool:
+    job = turn.jobs.get(ticket)
+    return job is not None and job.outcome == "ABANDONED" and turn.status(ticket) in FINISHED
 
 
 def _begin(turn: Turn, mode: Mode, source: str) -> None:
