@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.workorders.awkward_text import AT, documents, lost_lines, words
-from tower_tui.workorders.history import EMPTY_STATE, Entry, entries, fold_session, write_session
+from tower_tui.workorders.history import EMPTY_STATE, entries, fold_session, write_session
 from tower_tui.workorders.literal import one_line, timestamp
 
 STATE = "# 塔台狀態快照\n\n## 🔍 環境快照\n\n- 不動  \n"
@@ -25,23 +25,23 @@ def texts(state):
             "> 註：[斷點 C] 只取狹義\n### 當前 Session（下午）\n- [派發] ~16:12 — 甲\n  - 細節\n"
             "### 上個 Session\n- [完成] 乙\n"
             "### 計數器\n- 連續 FAILED: 0 / 1\n- 學習: 2\n### 歷史 Session（摘要）\n- 上午：三張\n",
-            [("[派發] ~16:12 — 甲", True), ("[完成] 乙", False), ("上午：三張", False)],
+            ["[派發] ~16:12 — 甲", "[完成] 乙", "上午：三張"],
         ),
-        ("* [聯合複驗] T0001 ∥ T0002\n- **Footnote**：[斷點 C] 不算\n", [("[聯合複驗] T0001 ∥ T0002", True)]),
+        ("* [聯合複驗] T0001 ∥ T0002\n- **Footnote**：[斷點 C] 不算\n", ["[聯合複驗] T0001 ∥ T0002"]),
         (
             "### 計數器（第一段）\n- **派發**：4\n### 當前 Session\n- 11:42 派 T0003\n- 收 T0003\n"
             "### 計數器（第二段）\n- 派發：5\n",
-            [("11:42 派 T0003", True), ("收 T0003", True)],
+            ["11:42 派 T0003", "收 T0003"],
         ),
         (
             "### 當前 Session（一）\n- [派工] 甲\n- 連續 FAILED／BLOCKED：0／3\n### 當前 Session（二）\n- [收單] 乙\n",
-            [("[派工] 甲", True), ("[收單] 乙", True)],
+            ["[派工] 甲", "[收單] 乙"],
         ),
-        ("### 歷史 Session\n#### 四月\n- 舊事\n```\n- [派發] 範例\n```\n## 其他\n- [派發] 不算\n", [("舊事", False)]),
+        ("### 歷史 Session\n#### 四月\n- 舊事\n```\n- [派發] 範例\n```\n## 其他\n- [派發] 不算\n", ["舊事"]),
     ],
 )
 def test_events_are_read_in_every_dialect(section, expected):
-    assert entries(f"{STATE}\n## 🤖 Yolo 歷程\n{section}") == [Entry(*entry) for entry in expected]
+    assert texts(f"{STATE}\n## 🤖 Yolo 歷程\n{section}") == expected
 
 
 def test_the_first_session_adds_the_section_at_the_end():
@@ -78,7 +78,7 @@ def test_another_towers_entry_is_kept_through_writing_and_folding(after):
     state = write_session(state, AT, LINES, ["合併: 1"])
     assert sorted(texts(state)) == sorted([*LINES, FOREIGN])
     state = fold_session(state, AT, set(LINES), "摘要")
-    assert entries(state) == [Entry(FOREIGN, True), Entry("摘要", False)]
+    assert texts(state) == [FOREIGN, "摘要"]
     assert "tower-tui" not in state and "合併" not in state
 
 

@@ -153,3 +153,11 @@ def test_with_no_table_the_rows_are_the_plans_tickets(orders):
 def test_a_plan_with_nothing_to_go_by_gets_no_proposal(orders):
     orders.plan("## 風險\n| # | 說明 |\n|---|---|\n| 1 | 太慢 |\n")
     assert (orders.view().missing, orders.view().proposal) == ("no-research", None)
+
+
+def test_a_ticket_that_has_a_rows_own_label_in_its_title_is_a_hint(orders):
+    orders.ticket("T0001", title="Phase 3 Tα2 — graph")
+    orders.plan(table("| Tα1 | 甲 | — |", "| Tα2 | 乙 | Tα1 |", header="| 工單 | 名稱 | 依賴 |"))
+    rows = orders.view().proposal
+    assert [[clue.ticket for clue in row.clues if clue.kind == "hint"] for row in rows] == [[], ["T0001"]]
+    assert [row.ticket for row in rows] == [None, None]

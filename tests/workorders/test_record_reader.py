@@ -56,6 +56,10 @@ def test_frontmatter_gives_every_field_and_outranks_the_body():
         lambda text: text.replace("\n", "  \n"),
         lambda text: text.replace("status: IN_PROGRESS", "Status：in progress"),
         lambda text: text.replace("PLAN-007", "plan-007").replace("worktree", "Worktree"),
+        lambda text: text.replace("\n", "\u3000\n"),
+        lambda text: text.replace("status: ", "status:").replace("repo: ", "repo:\xa0").replace("_on: ", "_on:\u3000"),
+        lambda text: text.replace("depends_on", "depends-on").replace("renew_count", "Renew-Count"),
+        lambda text: text.replace("元資料", "元资料").replace("狀態", "状态").replace("關聯", "关联"),
     ],
 )
 def test_a_file_as_people_save_it_reads_as_a_clean_one(save):
@@ -72,6 +76,9 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(save):
         "# T0001\n**狀態：** ✅ **DONE**",
         "## Metadata\n| 欄位 | 內容 |\n|---|---|\n| **狀態** | ✅ DONE |",
         "｜ 狀態 ｜ ＤＯＮＥ ｜",
+        "欄位 | 內容\n---|---\n**狀態** | DONE",
+        "-\u3000状态：DONE",
+        "-**狀態**：DONE",
         "## 狀態\n\n**✅ DONE**（T0002 收尾）",
         "- **狀態**：DONE（PARTIAL → DONE）\n\n## 附錄\n- **狀態**：FAILED",
         "- **狀態**：~~BLOCKED~~ DONE",
@@ -81,6 +88,16 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(save):
 )
 def test_the_status_is_found_in_every_form_of_metadata(text):
     assert read(text).status == "DONE"
+
+
+@pytest.mark.parametrize("heading", ["## 回报区", "##回報區", "##\xa0回報區"])
+def test_a_report_is_found_under_a_loosely_typed_heading(heading):
+    report = read(f"- **狀態**：DONE\n{heading}\n- 完成状态：PARTIAL\n### 遭遇问题\n缓存太慢\n").report
+    assert report.claimed_status == "PARTIAL" and "缓存太慢" in report.notes
+
+
+def test_a_text_in_the_frontmatter_keeps_its_colons():
+    assert read("---\nstatus: DONE\ntitle: See\n  issue:12\nmade: {{date}}\n---\n").title == "See issue:12"
 
 
 def test_todo_is_pending():
@@ -172,35 +189,9 @@ def test_the_body_gives_files_and_renews_but_the_instructions_give_nothing():
 
 
 PIECES = [
-    "---\n",
-    "\n",
-    "\r",
-    "status: ",
-    "DONE",
-    "- ",
-    "**狀態**：",
-    "## 回報區\n",
-    "### 待塔台決策\n",
-    "#### Q-1：",
-    "```",
-]
-PIECES += [
-    "|",
-    "[A]",
-    "- 選項：",
-    "? ",
-    "{",
-    "[",
-    ": ",
-    "&a ",
-    "!!x ",
-    "# ",
-    "id: ",
-    "T0001",
-    "（",
-    "...",
-    "  ",
-    '"\\U',
+    *("---\n", "\n", "\r", "status: ", "DONE", "- ", "**狀態**：", "## 回報區\n", "### 待塔台決策\n", "#### Q-1："),
+    *("```", "|", "[A]", "- 選項：", "? ", "{", "[", ": ", "&a ", "!!x ", "# ", "id: ", "T0001", "（", "..."),
+    *("  ", '"\\U'),
 ]
 
 

@@ -1,5 +1,8 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from tests.workorders.awkward_text import documents, words
 from tests.workorders.orders import Orders, table
 
 TABLE = table(("T0001 甲", "—"), ("T0002 乙", "1"))
@@ -30,7 +33,9 @@ def test_the_plans_own_table_outranks_the_research(orders):
     assert "T0002 乙" in path.read_text(encoding="utf-8").splitlines()[view.rows[1].line - 1]
 
 
-@pytest.mark.parametrize("heading", ["### 拆單建議摘要（定稿）", "### 📋 拆單總表", "### D. 拆單建議", "## D 區段"])
+@pytest.mark.parametrize(
+    "heading", ["### 拆單建議摘要（定稿）", "### 📋 拆單總表", "### D. 拆單建議", "## D 區段", "###拆单建议摘要"]
+)
 def test_instructions_examples_and_other_headings_never_count(orders, heading):
     report = f"### Decisions\n{DECOY}\n{heading}\n```\n{DECOY}```\n| 項目 | 值 |\n|---|---|\n\n{TABLE}"
     orders.research(report, brief=f"### 拆單建議摘要\n{DECOY}", name="_archive/workorders/T0090-study.md")
@@ -72,6 +77,8 @@ def test_of_two_research_tables_the_later_is_only_proposed(orders):
         f"| 匯出功能 | | |\n|---|---|---|\n{TABLE}",
         f"**定稿**\n{TABLE}共兩張\n",
         "# | 標題 | 依賴\n--- | --- | ---\n1 | T0001 甲 | 無\n2 | T0002 乙 | #1\n",
+        "# | 標題 | 依賴\n--- | --- | ---\n1 | T0001 甲 | 無\n\n2 | T0002 乙 | #1\n",
+        table(("T0001 甲", "无"), ("T0002 乙", "工单 1"), header="| # | 标题 | 依赖 |"),
         "| 依賴 | 工時 | **標題** | # |\n|:-:|--|--|--|\n| | 1h | T0001 | 1 |\n| T0001 | 2h | 接著做 T0002 | 2 |\n",
     ],
 )
@@ -105,3 +112,28 @@ def test_a_table_over_the_limit_is_refused(orders):
     view = orders.view()
     assert (view.missing, view.proposal) == ("bad-table", None)
     assert "PLAN-007-shop.md" in view.detail and "2,000" in view.detail
+
+
+def test_a_prefixed_id_is_a_file_a_row_and_a_dependency(orders):
+    orders.tickets("CP-T0113", "CT-T001")
+    orders.approved(("CP-T0113 甲", "—"), ("CT-T001 乙", "CP-T0113"))
+    assert shape(orders.view().rows) == [("CP-T0113", ()), ("CT-T001", (1,))]
+
+
+def test_a_research_ticket_may_link_to_its_plan_in_full_width(orders):
+    orders.plan()
+    orders.research(SECTION, project="PLAN-００７")
+    assert shape(orders.view().rows) == CHAIN
+
+
+CELLS = st.sampled_from(["1", "2", "1-2", "T0001", "T0002 乙", "Tα1", "工單 2：", "~~1~~", "（", ""]) | words
+HEADERS = st.sampled_from(["| # | 標題 | 依賴 |", "| 工單 | 標題 |", "| 依賴 | Phase |"])
+
+
+@given(HEADERS, st.lists(st.lists(CELLS, max_size=4).map(" | ".join), max_size=4), documents)
+def test_any_plan_gives_rows_or_says_why_not(orders, header, rows, rest):
+    orders.plan("## 拆單總表\n" + table(*(f"| {row} |" for row in rows), header=header) + rest)
+    view = orders.view()
+    assert bool(view.rows) != bool(view.missing and view.detail)
+    tickets = [row.ticket for row in view.proposal or view.rows if row.ticket]
+    assert len(tickets) == len(set(tickets))

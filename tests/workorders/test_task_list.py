@@ -26,6 +26,9 @@ def outline(text):
         "---\ntags:\n- x\n---\n## One\n•　甲\n<!--\n- dropped\n-->\n\n* * *\n## Two\n- 乙\n- 丙\n",
         "| Task |\n|---|\n| 甲 |\n| 乙 |\n| 丙 |\n",
         "# | Title | Depends on\n--|--|--\n1 | 甲 | none\n2 | 乙 | #1\n3 | 丙 | after task 2\n",
+        "# | Title | Depends on\n--|--|--\n1 | 甲 | none\n\n2 | 乙 | 1\n\n3 | 丙 | 2\n",
+        "Shop | export\n| Task |\n|---|\n| 甲 |\n| 乙 |\n| 丙 |\n",
+        "Some words.\n\n  | Task |\n  |---|\n  | 甲 |\n  | 乙 |\n  | 丙 |\n",
         "標題\n\n｜編號｜**任務**｜依賴｜\n｜－－｜－－｜－－｜\n｜１｜甲｜無｜\n"
         "｜｜｜｜\n\n｜２｜乙｜工單 1（先做）｜\n｜３｜丙｜乙｜\n",
         "| My tasks | | |\n|-|-|-|\n| ID | DESCRIPTION | Deps |\n| A | 甲 |\n| B | 乙 | a |\n| C | 丙 | B |\n",

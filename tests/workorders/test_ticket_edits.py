@@ -189,3 +189,18 @@ def test_a_status_in_the_instructions_is_no_mirror():
 def test_frontmatter_that_an_edit_would_break_is_refused():
     with pytest.raises(TowerError, match="`status` cannot be set"):
         set_status("---\n{status: FAILED}\n---\n", "DONE", AT)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nstatus:FAILED\nRenew-Count: 0\n---\n",
+        "欄位 | 內容\n---|---\n**狀態** | FAILED\n",
+        "-\u3000**状态**：FAILED\n- **Renew 次数**：0\n##回报区\n",
+    ],
+)
+def test_a_loosely_typed_ticket_is_edited_where_it_is_read(text):
+    after = renew(text, 1, "", "", (), AT)
+    record = read_record("_ct-workorders/T0001.md", after.encode())
+    assert (record.status, record.renew_count) == ("PENDING", 1)
+    assert "FAILED" not in after and after.count("Renew") == 2

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 from tower_tui.rules.binding import LEADING_TICKET
 from tower_tui.rules.needs import needs_text
-from tower_tui.rules.prose import bare, without_remarks
+from tower_tui.rules.prose import bare, traditional, without_remarks
 from tower_tui.rules.view import Clue, ClueKind, Row
 
 STANDARD = ("#", "標題", "依賴")
 # What real tables call these columns instead, the likeliest first.
 _LABELS = ("#", "工單", "工單編號", "編號", "序號", "順序", "id", "ticket", "no", "no.", "phase", "step")
 _TITLES = ("標題", "工單主題", "主題", "名稱", "任務名稱", "任務", "內容", "範圍", "說明", "title", "task", "name")
-_NEEDS = ("依賴", "相依", "前置", "前置工單", "依赖", "depends on", "depends_on", "depends", "dependencies", "needs")
+_NEEDS = ("依賴", "相依", "前置", "前置工單", "depends on", "depends_on", "depends", "dependencies", "needs")
 
-_ROW_NUMBER = re.compile(r"(?:工單 *)?#? ?([0-9]{1,6})\.?")
+_ROW_NUMBER = re.compile(r"(?:工[單单] *)?#? ?([0-9]{1,6})\.?")
 _LAST_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,6}$")
 _OTHER_WORD_FOR_ROW = re.compile(r"^(?:拆單|階段|步驟|phase|step|row)(?=[0-9])")
 
@@ -77,7 +77,7 @@ class Grid:
 
 def columns_of(header: Sequence[str]) -> Columns | None:
     """Where a split table's columns are, if these cells could be the header of one."""
-    names = tuple(without_remarks(cell).casefold() for cell in header)
+    names = tuple(traditional(without_remarks(cell)).casefold() for cell in header)
     label, title, needs = (
         next((names.index(name) for name in known if name in names), None) for known in (_LABELS, _TITLES, _NEEDS)
     )

@@ -10,8 +10,8 @@ from tower_tui.rules.records import Record
 from tower_tui.rules.view import Clue, ClueKind
 
 _NUMBER = r"([0-9]{1,4})(?![0-9])"
-_MENTION = re.compile(rf"(?:工單|拆單) {{0,3}}#?{_NUMBER}|第 ?{_NUMBER} ?[列張]")
-_POINTER = re.compile(rf"工單 {{0,3}}{_NUMBER} {{0,3}}(?::|/ {{0,3}}[0-9])")
+_MENTION = re.compile(rf"[工拆][單单] {{0,3}}#?{_NUMBER}|第 ?{_NUMBER} ?[列張张]")
+_POINTER = re.compile(rf"工[單单] {{0,3}}{_NUMBER} {{0,3}}(?::|/ {{0,3}}[0-9])")
 _PLAN = re.compile(PLAN)
 _QUOTE_LENGTH = 200
 

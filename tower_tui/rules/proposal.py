@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tower_tui.rules.binding import LEADING_TICKET, Binder, with_needs
@@ -10,12 +10,13 @@ from tower_tui.rules.grids import Grid, reworded, standardised_rows
 from tower_tui.rules.ids import Kind, is_ticket, kind_of
 from tower_tui.rules.needs import needs_text
 from tower_tui.rules.pointers import clues_by_row, number_in_title
-from tower_tui.rules.prose import narrow
+from tower_tui.rules.prose import bare, narrow
 from tower_tui.rules.records import Record
 from tower_tui.rules.table import renumber
 from tower_tui.rules.view import Clue, ClueKind, Row
 
 _BLANK_ID = re.compile(r"\W*(?:(?:[A-Z]{2,4}-)?T[0-9]*[#x?]{2,}|TBD)(?![A-Za-z])")
+_OWN_LABEL = re.compile(r"[A-Za-z][A-Za-z0-9α-ω-]*")
 _MOST_CLUES = 8
 
 
@@ -74,8 +75,20 @@ def without_table(near_misses: Sequence[Grid], binder: Binder, related: Sequence
 def _from_near_miss(grid: Grid, binder: Binder, related: Sequence[Record]) -> tuple[Row, ...]:
     written = standardised_rows(grid)
     named = with_evidence(binder.name_tickets(written), binder, related)
-    rows = with_needs([_bound(row) for row in named])
+    rows = with_needs([_bound(row) for row in _hinted_by_label(named, grid, binder.plan, related)])
     return renumber([replace(row, clues=row.clues + raw.clues) for row, raw in zip(rows, written, strict=True)])
+
+
+def _hinted_by_label(rows: Sequence[Row], grid: Grid, plan: str, related: Sequence[Record]) -> Iterator[Row]:
+    """Where a table labels its rows as `Tα1`, a ticket with that word in its title may be the row's."""
+    by_word: dict[str, list[Clue]] = {}
+    for ticket in (ticket for ticket in related if ticket.plan == plan and _can_be_row(ticket)):
+        for word in set(_OWN_LABEL.findall(narrow(ticket.title))):
+            by_word.setdefault(word, []).append(Clue(ClueKind.HINT, ticket.id, ticket.title))
+    for row, entry in zip(rows, grid.entries, strict=True):
+        known = {clue.ticket for clue in row.clues}
+        hints = [] if row.ticket else by_word.get(bare(entry.label), [])[:_MOST_CLUES]
+        yield replace(row, clues=(*row.clues, *(hint for hint in hints if hint.ticket not in known)))
 
 
 def _from_tickets(plan: str, members: Sequence[Record]) -> tuple[Row, ...]:

@@ -3,15 +3,7 @@
 import re
 
 from tower_tui.rules.proposing_chinese_context import DEAL_WITH, FLAGS, IN_CLAUSE, has_advice, is_advised, is_meant
-
-_TO_TRADITIONAL = str.maketrans(
-    "单开议后续独项务请应虑须经没无暂会个张给处踪计划专题实复补记录发为于并当来这将范围纳态编号档别钮页"
-    "创进过终视调评构优验证讨论两几数转额荐类区测试选简订报结启关头击从赖针对属词据话现统里办"
-    "还规烦动户条线连组账吗与写债阶产适帮则标签执绪",
-    "單開議後續獨項務請應慮須經沒無暫會個張給處蹤計劃專題實復補記錄發為於並當來這將範圍納態編號檔別鈕頁"
-    "創進過終視調評構優驗證討論兩幾數轉額薦類區測試選簡訂報結啟關頭擊從賴針對屬詞據話現統裡辦"
-    "還規煩動戶條線連組帳嗎與寫債階產適幫則標籤執緒",
-)
+from tower_tui.rules.prose import traditional
 
 # 單 alone is a ticket after a verb, a count or a kind of work (開單, 一張單, 研究單), but not in 訂單 or 單元.
 _SHEET = r"""
@@ -103,7 +95,7 @@ _ACTION = re.compile(
 
 
 def proposes(line: str) -> bool:
-    line = line.translate(_TO_TRADITIONAL)
+    line = traditional(line)
     if any(map(is_meant, _PROPOSAL.finditer(line))):
         return True
     return has_advice(line) and any(is_advised(phrase) and is_meant(phrase) for phrase in _ACTION.finditer(line))

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from tower_tui.rules.ids import ids_in, without_prefix
 from tower_tui.rules.proposing import proposes_work
+from tower_tui.rules.prose import HEADING, narrow
 
-_HALF_WIDTH = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)}
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_HEADING = re.compile(r" {0,3}(#{1,6})\s(.*)")
 _FOR_SUGGESTIONS = re.compile(
     r"worker\s*(?:筆記|笔记|notes)|下一步建[議议]|建[議议]下一步|[後后][續续]建[議议]|(?:suggested|recommended) next",
     re.IGNORECASE,
@@ -69,9 +68,9 @@ def _lines(report: str) -> Iterator[_Line]:
     headings = [_Line("", "")]
     fenced = False
     for written in filter(str.strip, _LINE_END.split(report)):
-        text = written.translate(_HALF_WIDTH)
+        text = narrow(written)
         fenced ^= text.lstrip().startswith(("```", "~~~")) and text.count("```") < 2
-        if fenced or not (heading := _HEADING.match(text)):
+        if fenced or not (heading := HEADING.match(text)):
             yield _Line(written, text, 0, headings[-1].in_suggestions, headings[-1].in_split)
             continue
         level, title = len(heading[1]), heading[2]

@@ -2,18 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
 from tower_tui.rules.prose import bare
 from tower_tui.workorders.files import CONFIG_FILE, FOLDER, Unreadable, read_text
+from tower_tui.workorders.yaml_values import BadYaml, canonical, read_values
 
-_SECTION = "control_tower"
-_DEEPEST = 32
+_SECTION = "control_tower."
 # `key：value` and `key:value`, as people type them, are no mapping to YAML.
 _LOOSE_KEY = re.compile(r"(?<![^\r\n])([ \u3000]*+)([A-Za-z][\w-]*+) *+[:：][ \u3000]*")
 _BOOLEANS = {"true": "on", "yes": "on", "false": "off", "no": "off"}
@@ -36,17 +34,6 @@ class _Setting(NamedTuple):
     field: str
     expected: str
     read: Callable[[str], object]  # None for a bad value
-
-
-class _Written(NamedTuple):
-    nested: bool
-    line: int
-    key: str
-    value: str | None  # None for a list or a mapping
-
-
-class _Refused(Exception):
-    """Its arguments are a line number and the cause."""
 
 
 def _choice(field: str, meanings: dict[str, object]) -> _Setting:
@@ -98,14 +85,13 @@ def read_config(root: Path) -> Config:
             values |= _layer(path, warnings)
         except Unreadable as error:
             warnings.append(f"{path}: {error.problem}. The file is ignored")
-        except _Refused as error:
-            line, cause = error.args
-            warnings.append(f"{path}:{line}: {cause}. The file is ignored")
+        except BadYaml as error:
+            warnings.append(f"{path}:{error.line}: {error.cause}. The file is ignored")
     return Config(**values, warnings=tuple(warnings))
 
 
 def is_setting(key: str) -> bool:
-    return _canonical(key) in _SETTINGS
+    return canonical(key) in _SETTINGS
 
 
 def _global_file() -> Path:
@@ -114,17 +100,13 @@ def _global_file() -> Path:
     return path if os.path.lexists(path) else usual / "control-tower-config.yaml"
 
 
-def _canonical(key: str) -> str:
-    return key.lower().replace("-", "_")
-
-
 def _layer(path: Path, warnings: list[str]) -> dict[str, object]:
     values: dict[str, object] = {}
     lines: dict[str, int] = {}
     text = _LOOSE_KEY.sub(lambda key: f"{key[1].replace(chr(0x3000), '  ')}{key[2]}: ", read_text(path))
     # Nested keys come last, so that they outrank flat ones.
-    for _, line, key, value in sorted(_written(text), key=lambda written: written[:2]):
-        if (setting := _SETTINGS.get(_canonical(key))) is None:
+    for name, key, line, value in sorted(read_values(text), key=lambda value: value.path.startswith(_SECTION)):
+        if not key or (setting := _SETTINGS.get(name.removeprefix(_SECTION))) is None:
             continue
         meaning = None if value is None else setting.read(value)
         if meaning is None:
@@ -134,43 +116,3 @@ def _layer(path: Path, warnings: list[str]) -> dict[str, object]:
             warnings.append(f"{path}:{line}: {key} is also set on line {lines[setting.field]}, which is ignored")
         values[setting.field], lines[setting.field] = meaning, line
     return values
-
-
-def _written(text: str) -> Iterator[_Written]:
-    """The keys at the top and under `control-tower`. Events have line numbers, expand nothing and leave `on` a word."""
-    trail: list[list[str | None]] = []  # for each open collection, the key whose value comes next
-    for event in _events(text):
-        line = event.start_mark.line + 1
-        if isinstance(event, yaml.AliasEvent):
-            raise _Refused(line, "YAML aliases are not allowed; write the value out")
-        if isinstance(event, yaml.CollectionEndEvent):
-            trail.pop()
-            if trail:
-                trail[-1].clear()
-        elif isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent):
-            value = event.value if isinstance(event, yaml.ScalarEvent) else None
-            if not trail and value != "" and not isinstance(event, yaml.MappingStartEvent):
-                raise _Refused(line, "settings are written as `key: value`, one on each line")
-            if len(trail) > _DEEPEST:
-                raise _Refused(line, f"YAML is nested over the limit of {_DEEPEST} levels")
-            if (
-                trail
-                and trail[-1]
-                and [_canonical(str(keys[:1] and keys[0])) for keys in trail[:-1]] in ([], [_SECTION])
-            ):
-                yield _Written(len(trail) > 1, line, str(trail[-1][0]), value)
-            if value is None:
-                trail.append([])
-            elif trail:
-                trail[-1][:] = [] if trail[-1] else [value]
-
-
-def _events(text: str) -> Iterator[Any]:
-    try:
-        yield from yaml.parse(text, yaml.CBaseLoader)
-    except yaml.MarkedYAMLError as error:
-        raise _Refused(
-            error.problem_mark.line + 1 if error.problem_mark else 1, f"bad YAML ({error.problem})"
-        ) from error
-    except yaml.YAMLError as error:
-        raise _Refused(1, "bad YAML (it holds a control character)") from error

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
@@ -11,10 +11,10 @@ from tower_tui.workorders.document import Document, insert, replace
 from tower_tui.workorders.literal import yaml_scalar
 from tower_tui.workorders.markdown import Line, caption, split_lines
 from tower_tui.workorders.metadata import labelled, read_fields
-from tower_tui.workorders.report_area import is_report_heading, mended_lines
+from tower_tui.workorders.report_area import above_report, mended_lines
 
 _COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'|(?!["'])(?:\S|\s++(?!#))*+)(\s++#.*)""")
-_IN_CELL = re.compile(r"\s*+[|｜][^|｜]*+[|｜] ?\s*+([^|｜]*)")
+_IN_CELL = re.compile(r"\s*+(?:[|｜][^|｜]*+|[^:：|｜]*+)[|｜] ?\s*+([^|｜]*)")
 _AFTER_COLON = re.compile(r"[^:：]*+[:：](?:\*\*(?!\S))?\s*+(.*)")
 _WHOLE_LINE = re.compile(r"\s*+(?:[-*+]\s++)?(.*)")
 
@@ -34,7 +34,7 @@ class RecordText(Document):
         return head + [line._replace(number=len(head) + line.number) for line in body]
 
     def key(self, name: str) -> str:
-        return next(iter(self.frontmatter.get(name, ())), "")
+        return frontmatter.first(self.frontmatter, name)
 
 
 class Place(NamedTuple):
@@ -48,6 +48,10 @@ class Place(NamedTuple):
     def value(self) -> str:
         return self.line.text[self.start : self.stop]
 
+    @property
+    def in_table(self) -> bool:
+        return _IN_CELL.match(self.line.text) is not None
+
 
 def set_field(text: str, key: str, value: str | int) -> str:
     """Sets a top-level key of the frontmatter, keeping its comment. A text with no frontmatter is left alone."""
@@ -55,7 +59,8 @@ def set_field(text: str, key: str, value: str | int) -> str:
     if not record.body_start:
         return text
     lines = record.lines[: record.body_start - 1]
-    form = re.compile(rf"""(["']?{re.escape(key)}["']?)\s*+[:：]\s*+(.*)""", re.IGNORECASE)
+    spellings = re.escape(key).replace("_", "[-_]")
+    form = re.compile(rf"""(["']?{spellings}["']?)\s*+[:：]\s*+(.*)""", re.IGNORECASE)
     splices = []
     for line in lines:
         if found := form.match(line.text):
@@ -79,24 +84,18 @@ def _continuation(lines: list[Line], start: int) -> list[Line]:
 
 def find_label(record: RecordText, labels: Collection[str]) -> Place | None:
     """`labels` are spellings of one label, in lower case and without spaces."""
-    above_report = takewhile(lambda line: not is_report_heading(line), record.lines)
-    lines = [line for line in above_report if line.text.strip() and not line.fenced]
+    lines = [line for line in above_report(record.lines) if line.text.strip() and not line.fenced]
     read = next(((name, values) for name, values in read_fields(lines).items() if name in labels), None)
     if read is None:
         return None
     name, values = read
-    for index, line in enumerate(lines):
+    for line, below in zip_longest(lines, lines[1:]):
         own = _own_values(line, name, labels)
         if own is None:
             continue
-        if values and not own:
-            below = lines[index + 1 : index + 2]
-            if (
-                below
-                and values[0].strip() in below[0].text
-                and not (line.level and _own_values(below[0], name, labels))
-            ):
-                return _place(below[0], _WHOLE_LINE)
+        if values and not own:  # the value is on the next line, unless that line repeats a heading's label
+            if below and values[0].strip() in below.text and not (line.level and _own_values(below, name, labels)):
+                return _place(below, _WHOLE_LINE)
         elif own == values[:1] and (place := _place(line, _IN_CELL) or _place(line, _AFTER_COLON)):
             return place
     return None

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from typing import NamedTuple
 
 from tower_tui.workorders.document import Document, Splice, insert, is_filler, replace
 from tower_tui.workorders.literal import is_time, one_line, timestamp
-from tower_tui.workorders.markdown import Line, scan
+from tower_tui.workorders.markdown import Line, caption, scan
 
 EMPTY_STATE = "# 塔台狀態快照 _tower-state.md\n"
 
@@ -15,43 +14,36 @@ _COUNTERS = "計數器"
 # Others append at the end of the file, which is often our counters. Their lines come after this one.
 _COUNTERS_END = "<!-- tower-tui rewrites the counters above -->"
 
-_SECTION = re.compile(r"\W*YOLO\s*歷程", re.IGNORECASE)
+_SECTION = re.compile(r"YOLO\s*歷程", re.IGNORECASE)
 _OUR_HEADING = re.compile(rf"({_SESSION}|{_COUNTERS})[（(]([-+:T0-9]+)[，,] ?tower-tui[）)]")
-_CURRENT = re.compile(r"\W*(?:當前|目前|本|current)", re.IGNORECASE)
-_PAST = re.compile(r"上一?[個次]|前一?[個次]|先前|歷史|摘要|已結束|previous|past|history|summary", re.IGNORECASE)
-_SUMMARY = re.compile(r"\W*歷史\s*Session", re.IGNORECASE)
-_COUNTER_HEADING = re.compile(rf"\W*(?:{_COUNTERS}|counters)", re.IGNORECASE)
-_BULLET = re.compile(r" ?(?:[-*+]|[0-9]{1,5}[.)])[ \t\u3000]+(\S.*)")
+_SUMMARY = re.compile(r"歷史\s*Session", re.IGNORECASE)
+_COUNTER_HEADING = re.compile(f"{_COUNTERS}|counters", re.IGNORECASE)
+_BULLET = re.compile(r" ?(?:[-*+]|[0-9]{1,5}[.)])\s+(\S.*)")
 _EVENT = re.compile(r"[*`]*(?:[\[［【]|~?[0-9]{1,2}[:：][0-9]{2}|[0-9]{4}[-/][0-9])")
 _NO_EVENT = re.compile(
     r"\**(?:(?:連續|最近)\s*FAILED|本\s*session[^:：]{0,30}[:：]|footnote|備?註\**[:：])", re.IGNORECASE
 )
 
 
-class Entry(NamedTuple):
-    text: str
-    live: bool  # not under the heading of a past session, or of the summary
-
-
-def entries(text: str) -> list[Entry]:
+def entries(text: str) -> list[Line]:
+    """The line of every event, without its bullet. Counters and footnotes are none."""
     found = []
     section_level = 0
-    above: list[Line] = []
-    live, counting = True, False
+    counters_level = 0  # of the heading of the counters that the line is among
     for line in scan(text):
         if line.level:
-            if _SECTION.match(line.title):
-                section_level, above = line.level, []
+            if line.level <= counters_level:
+                counters_level = 0
+            if _SECTION.match(caption(line)):
+                section_level, counters_level = line.level, 0
             elif line.level <= section_level:
                 section_level = 0
-            else:
-                above = [*(heading for heading in above if heading.level < line.level), line]
-            live = not any(_is_past(heading.title) for heading in above)
-            counting = any(_COUNTER_HEADING.match(heading.title) for heading in above)
-        elif section_level and line.text == _COUNTERS_END:
-            counting = False
-        elif section_level and (entry := _bullet(line)) and _is_event(entry, counting):
-            found.append(Entry(entry, live))
+            elif not counters_level and _COUNTER_HEADING.match(caption(line)):
+                counters_level = line.level
+        elif line.text == _COUNTERS_END:
+            counters_level = 0
+        elif section_level and (entry := _bullet(line)) and _is_event(entry, counters_level > 0):
+            found.append(line._replace(text=entry))
     return found
 
 
@@ -89,13 +81,9 @@ def fold_session(text: str, began: float, ours: Set[str], summary: str) -> str:
         return document.text
     for section in _sections(document):
         for heading in document.headings:
-            if section.number < heading.number < document.end_of(section) and _SUMMARY.match(heading.title):
+            if section.number < heading.number < document.end_of(section) and _SUMMARY.match(caption(heading)):
                 return document.with_changes(_append(document, heading, document.end_of(heading, 6), [summary]))
     return _add_block(document, ["### 歷史 Session（摘要）", "", f"- {summary}"])
-
-
-def _is_past(title: str) -> bool:
-    return not _CURRENT.match(title) and _PAST.search(title) is not None
 
 
 def _is_event(bullet: str, among_counters: bool) -> bool:
@@ -112,7 +100,7 @@ def _entry_texts(lines: Sequence[str]) -> list[str]:
 
 
 def _sections(document: Document) -> list[Line]:
-    return [heading for heading in document.headings if heading.level <= 2 and _SECTION.match(heading.title)]
+    return [heading for heading in document.headings if heading.level <= 2 and _SECTION.match(caption(heading))]
 
 
 def _our_heading(document: Document, name: str, began: float) -> Line | None:

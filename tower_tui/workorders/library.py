@@ -16,6 +16,8 @@ from tower_tui.workorders.files import FOLDER, Unreadable, decode
 from tower_tui.workorders.names import filed_under, id_order
 from tower_tui.workorders.record_files import Reading, Stamp, is_unchanged, read
 
+_WIDE_IN_ID = re.compile(rb"\xef\xbc[\x8d\x90-\x99]")  # a full-width hyphen or digit
+
 
 class _Kept(NamedTuple):
     record: Record
@@ -180,7 +182,7 @@ class Library:
         """Keeps a ticket if it bears on a PLAN that was asked about. Most are ruled out by their bytes alone."""
         self._stamps[reading.path] = reading.stamp
         content = reading.content.upper()
-        named = [plan for plan in self._naming if plan.encode() in content]
+        named = [plan for plan in self._naming if plan.encode() in content or _WIDE_IN_ID.search(content)]
         if named and any(_bears_on(reading.record(with_report=False), plan) for plan in named):
             self._keep(reading, reading.record())
         return reading.path in self._kept

@@ -1,18 +1,17 @@
-"""The little Markdown structure that records need: lines, fences, headings and table cells.
+"""The little Markdown structure that records need: lines, fences and headings.
 
 A scan by line, because records are read by the thousand and edited by line number.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from tower_tui.rules.prose import bare
+from tower_tui.rules.prose import HEADING, bare, traditional
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t\u3000](?! *[|｜])(.*)")  # `# | 標題` is a table's header
-_CELL_BORDER = re.compile(r"(?<!\\)[|｜]")
 _LEAD = re.compile(r"^[\W\d]+")
 
 
@@ -41,7 +40,7 @@ def scan(text: str) -> Iterator[Line]:
         elif mark and "`" not in mark[2]:
             fence = mark[1]
             yield Line(number, line, fenced=True)
-        elif "#" in line and (heading := _HEADING.match(line)):
+        elif "#" in line and (heading := HEADING.match(line)):
             yield Line(number, line, level=len(heading[1]), title=heading[2].strip())
         else:
             yield Line(number, line)
@@ -58,16 +57,24 @@ def sections(lines: Sequence[Line], wanted: Callable[[Line], object]) -> Iterato
             yield line, list(lines[index + 1 : following])
 
 
+def by_heading(lines: Iterable[Line]) -> Iterator[tuple[Line | None, list[Line]]]:
+    """Each heading with the lines up to the next of any level. The first lines have none."""
+    heading: Line | None = None
+    body: list[Line] = []
+    for line in lines:
+        if line.level:
+            yield heading, body
+            heading, body = line, []
+        else:
+            body.append(line)
+    yield heading, body
+
+
 def caption(heading: Line) -> str:
-    """A heading's words, without the emoji, marks or number that lead them."""
-    return _LEAD.sub("", bare(heading.title))
+    """A heading's words, in traditional characters and without the emoji, marks or number that lead them."""
+    return _caption(heading.title)
 
 
-def cells(line: str) -> list[str]:
-    """The cells of a table row, unescaped."""
-    parts = _CELL_BORDER.split(line.strip())
-    if parts and not parts[0]:
-        del parts[0]
-    if parts and not parts[-1]:
-        del parts[-1]
-    return [part.strip().replace("\\|", "|").replace("\\｜", "｜") for part in parts]
+@lru_cache(maxsize=256)  # all records have much the same headings
+def _caption(title: str) -> str:
+    return _LEAD.sub("", traditional(bare(title)))

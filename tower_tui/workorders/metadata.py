@@ -1,18 +1,21 @@
 """The labelled fields in a record's body: bullets, two-column tables and a status under its own heading."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-from tower_tui.rules.prose import bare
+from tower_tui.rules.prose import bare, traditional
 from tower_tui.workorders.frontmatter import Fields
-from tower_tui.workorders.markdown import Line, caption, cells
+from tower_tui.workorders.markdown import Line, by_heading, caption
+from tower_tui.workorders.markdown_tables import cells
 
 STATUS_LABELS = ("狀態", "status")
 H1 = "#"
 
 _METADATA_HEADINGS = ("元資料", "基本資訊", "metadata", "跨專案協調")
-_FIELD = re.compile(r"(?:[-*+>][ \t]{1,4}|(?=\*\*))([^:：|]{1,60})[:：](.*)")
-_BULLET = re.compile(r"[-*+][ \t]+")
+_FIELD = re.compile(r"(?:[-*+>]\s{1,4}|-?(?=\*\*))([^:：|]{1,60})[:：](.*)")
+_ROW = re.compile(r"[|｜]|(?:\*\*)?\w[^:：|｜]{0,60}[|｜]")
+_BULLET = re.compile(r"[-*+]\s+")
 
 
 def read_fields(lines: Iterable[Line]) -> Fields:
@@ -21,7 +24,7 @@ def read_fields(lines: Iterable[Line]) -> Fields:
     Instructions have labelled bullets too, so a section counts only if it is headed as metadata or gives the status.
     """
     fields: Fields = {}
-    for heading, body in _by_heading(lines):
+    for heading, body in by_heading(lines):
         name = caption(heading).casefold() if heading else ""
         found = labelled(body)
         if heading and heading.level == 1:
@@ -53,7 +56,7 @@ def labelled(lines: Iterable[Line]) -> list[tuple[str, list[str]]]:
             field_indent = indent
         else:
             field_indent = None
-            if text.startswith(("|", "｜")) and len(row := cells(text)) > 1:
+            if _ROW.match(text) and len(row := cells(text)) > 1:
                 found.append((_label(row[0]), row[1:2] if row[1] else []))
     return found
 
@@ -64,24 +67,13 @@ def without_bullet(text: str) -> str:
     return text[bullet.end() :] if bullet else text
 
 
+@lru_cache(maxsize=256)  # all records have much the same labels
 def _label(text: str) -> str:
-    return re.sub(r"^\W+|\s+", "", bare(text)).rstrip(":").casefold()
+    return re.sub(r"^\W+|\s+", "", traditional(bare(text))).rstrip(":").casefold()
 
 
 def _has_status(fields: Fields) -> bool:
     return any(label in fields for label in STATUS_LABELS)
-
-
-def _by_heading(lines: Iterable[Line]) -> Iterator[tuple[Line | None, list[Line]]]:
-    heading: Line | None = None
-    body: list[Line] = []
-    for line in lines:
-        if line.level:
-            yield heading, body
-            heading, body = line, []
-        else:
-            body.append(line)
-    yield heading, body
 
 
 def _under_status_heading(name: str, body: Sequence[Line], found: Sequence[tuple[str, list[str]]]) -> list[str]:

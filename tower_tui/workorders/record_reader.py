@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 
 from tower_tui.rules.ids import PLAN, Kind, ids_in, is_ticket, kind_of
@@ -16,7 +15,7 @@ from tower_tui.workorders.frontmatter import BadFrontmatter, Fields
 from tower_tui.workorders.markdown import scan
 from tower_tui.workorders.metadata import H1, STATUS_LABELS, read_fields
 from tower_tui.workorders.names import declared_id, id_in_name
-from tower_tui.workorders.report_area import is_report_heading, mended_lines, read_report
+from tower_tui.workorders.report_area import above_report, mended_lines, read_report
 from tower_tui.workorders.statuses import status_in
 
 ARCHIVE = f"{FOLDER}/_archive"
@@ -30,7 +29,7 @@ _NEEDS_LABELS = ("depends_on", "依賴", "前置工單")
 _PLAN_LINK = re.compile(rf"\W*({PLAN})(?![A-Z0-9])")
 _RAW_PLAN_LINK = re.compile(rf"(?m)^(?:project:|plan_id:|[^\n]{{0,20}} PLAN\*\*)[^\nP]{{0,8}}({PLAN})".encode())
 _ID_RANGE = re.compile(r"(?<![A-Z0-9-])T([0-9]{1,6}) ?[-~–] ?T([0-9]{1,6})")
-_LONGEST_RANGE = 100
+_LONGEST_RANGE = _MOST_RANGES = 100
 _LONGEST_QUESTION_TIMEOUT = 120
 
 
@@ -43,7 +42,7 @@ def read_record(path: str, content: bytes, modified: float = 0, *, with_report: 
         return unreadable(path, error.problem, modified, content)
     except BadFrontmatter as error:
         return unreadable(path, str(error), modified, content)
-    fields = read_fields(takewhile(lambda line: not is_report_heading(line), scan(body)))
+    fields = read_fields(above_report(scan(body)))
     report = read_report(mended_lines(body)) if with_report and "#" in body else Report()
     return _record(path, modified, head, fields, report)
 
@@ -74,7 +73,7 @@ def _record(path: str, modified: float, head: Fields, body: Fields, report: Repo
         return next((fields[label] for fields in (head, body) for label in labels if label in fields), [])
 
     def key(name: str) -> str:
-        return next(iter(head.get(name, ())), "")
+        return frontmatter.first(head, name)
 
     blank = unreadable(path, "", modified)
     name = path.rpartition("/")[2]
@@ -116,7 +115,7 @@ def _status(head: Fields, body: Fields, kind: Kind) -> tuple[str, str | None]:
     statuses = {status_in(text, kind) for text in written}
     isolation = [value for value in head.get("isolation", ()) if value.lower() != "worktree"]
     if not written:
-        return INVALID, "gives no status; add `status:` to its frontmatter or `- **狀態**：` to its metadata"
+        return INVALID, "gives no status; write `status:` in frontmatter at the very top, or `- **狀態**：`"
     if len(statuses) > 1:
         return INVALID, "gives `status` more than once; keep one"
     if not (status := statuses.pop()):
@@ -139,9 +138,8 @@ def _title_in_heading(headings: Sequence[str], file_name: str, record_id: str) -
 
 def _ids(values: Sequence[str]) -> Iterator[str]:
     """The IDs that the values name, but not those in remarks: `無（與 T0010 平行）` names none."""
-    for text in map(without_remarks, values):
-        if not text.startswith("無"):
-            yield from ids_in(_ID_RANGE.sub(_spelled_out, text.upper()))
+    naming = "\n".join(text for text in map(without_remarks, values) if not text.startswith(("無", "无")))
+    yield from ids_in(_ID_RANGE.sub(_spelled_out, naming.upper(), _MOST_RANGES))
 
 
 def _spelled_out(span: re.Match[str]) -> str:

@@ -1,7 +1,8 @@
 """Finds a ticket's report area and reads what the worker has put there."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from tower_tui.rules.prose import bare, says_nothing, without_remarks
 from tower_tui.rules.records import Report
@@ -13,20 +14,21 @@ from tower_tui.workorders.statuses import status_in
 _HEADING = re.compile(r"(?:工單|Worker ?|Sub-session ?)?(?:(?:回報區|執行回報)(?!\w)|(?:回報|report)(?! *\w))", re.I)
 _BY_THE_TOWER = ("塔台補充", "塔台收尾補記")
 _NOTES = ("遭遇問題", "後續建議")
-_ANY_FIELD = re.compile(r"(?:_sha|_SHA|完成狀態|驗收結果|遭遇問題|後續建議)[^\n]{0,60}[:：|｜]")
+_ANY_FIELD = re.compile(r"(?:_sha|_SHA|完成[狀状]|[驗验]收|遭遇|[後后][續续])[^\n]{0,60}[:：|｜]")
 _SHA = re.compile(r"\W*([0-9a-f]{7,64})(?![0-9a-z])")
 
 
-def is_report_heading(line: Line) -> bool:
-    return line.level == 2 and _HEADING.match(caption(line)) is not None
+def above_report(lines: Iterable[Line]) -> Iterator[Line]:
+    """Where a record's metadata can be."""
+    return takewhile(lambda line: not _is_report_heading(line), lines)
 
 
 def report_heading(lines: Sequence[Line]) -> Line | None:
     """The first 回報區, or else the first heading that means the same."""
     headings = [line for line in lines if line.level]
-    found = list(filter(is_report_heading, headings))
+    found = list(filter(_is_report_heading, headings))
     found = found or [line for line in headings if without_remarks(caption(line)) == "回報區"]
-    return next((line for line in found if "回報區" in line.title), found[0] if found else None)
+    return next((line for line in found if "回報區" in caption(line)), found[0] if found else None)
 
 
 def mended_lines(text: str) -> list[Line]:
@@ -38,7 +40,7 @@ def mended_lines(text: str) -> list[Line]:
     for start in (line.number for line in swallowed[-1:]):
         *rest, probe = scan("".join(split_lines(text)[start:]).rstrip("\r\n") + "\n.")
         # In a mere example, the fence that closes it would be left open.
-        if is_report_heading(rest[0]) and not probe.fenced:
+        if _is_report_heading(rest[0]) and not probe.fenced:
             return lines[:start] + [line._replace(number=start + line.number) for line in rest]
     return lines
 
@@ -81,6 +83,10 @@ def read_report(lines: Sequence[Line]) -> Report:
     )
 
 
+def _is_report_heading(line: Line) -> bool:
+    return line.level == 2 and _HEADING.match(caption(line)) is not None
+
+
 def _under(area: Sequence[Line], name: str) -> Iterator[list[str]]:
     """The filled lines of each section so named, starting with what follows a colon in its heading."""
     for heading, body in sections(area, lambda line: caption(line).startswith(name)):
@@ -89,7 +95,7 @@ def _under(area: Sequence[Line], name: str) -> Iterator[list[str]]:
 
 def _notes(area: Sequence[Line], fields: Sequence[tuple[str, list[str]]]) -> Iterator[str]:
     covered: set[int] = set()
-    for heading, body in sections(area, lambda line: any(name in line.title for name in _NOTES)):
+    for heading, body in sections(area, lambda line: any(name in caption(line) for name in _NOTES)):
         covered.update(line.number for line in body)
         if _says_something(said := _filled([line.text for line in body])):
             yield "\n".join([heading.text.strip(), *said])

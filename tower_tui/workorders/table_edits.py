@@ -10,7 +10,8 @@ from tower_tui.rules.prose import narrow
 from tower_tui.rules.view import ClueKind, Row
 from tower_tui.workorders.document import Document, Splice
 from tower_tui.workorders.literal import one_line, table_row
-from tower_tui.workorders.markdown import caption, cells
+from tower_tui.workorders.markdown import caption
+from tower_tui.workorders.markdown_tables import cells, is_empty
 from tower_tui.workorders.table_finder import APPROVED, in_plan
 
 # Such a row names its ticket, and gets it as soon as the files are put right.
@@ -59,7 +60,7 @@ def _rewritten(document: Document, old: Grid, rows: Sequence[Row]) -> Splice:
     """Whatever does not change keeps its spelling, and a row that stays keeps its other cells."""
     start, columns = old.line - 1, old.columns
     head = [line.text for line in document.lines[start : start + 2]]
-    if head[-1].strip("|｜-—－:： \t") or not head[-1].strip():
+    if not (head[-1].strip() and is_empty(head[-1])):  # the header has no ruler below it
         del head[1:]
     stop = max([start + len(head), *(entry.line for entry in old.entries)])
     ours = [columns.label, columns.title, columns.needs]

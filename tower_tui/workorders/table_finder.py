@@ -3,24 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import NamedTuple
 
 from tower_tui.rules.binding import LEADING_TICKET
 from tower_tui.rules.grids import Columns, Entry, Grid, columns_of
 from tower_tui.rules.needs import MAX_ROWS
 from tower_tui.rules.prose import without_remarks
-from tower_tui.workorders.markdown import Line, caption, cells, scan, sections
+from tower_tui.workorders.markdown import Line, by_heading, caption, scan, sections
+from tower_tui.workorders.markdown_tables import cells, is_empty, tables
 from tower_tui.workorders.report_area import mended_lines, report_lines
 
 APPROVED = "拆單總表"
 
 _SECTION_D = re.compile(r"D(?![A-Za-z0-9])")
 _SPEAKS_OF_A_SPLIT = re.compile(r"拆單|拆解|拆分|分拆|派單|執行計畫|split|breakdown", re.IGNORECASE)
-_BARS = ("|", "｜")
-_RULER = re.compile(r"[-—－:：\s|｜]*")
 _BAR_IN_TEXT = re.compile(r"`[^`]*`|｜")
-_GAP = re.compile(r"(?:<!--.*-->)?")
 
 
 class Finding(NamedTuple):
@@ -49,58 +47,33 @@ def in_research(path: str, text: str) -> Finding:
 
 
 def _finding(path: str, lines: Sequence[Line], places: Sequence[tuple[Line, list[Line]]]) -> Finding:
-    in_place = [grid for _, body in places for grid, _ in _grids(path, body)]
+    in_place = [grid for _, body in places for grid in _grids(path, body)]
     heading = f"{path}:{places[0][0].number + 1}" if places else None
     if standard := next((grid for grid in in_place if grid.columns.is_standard), None):
         return Finding(heading, standard)
-    others = tuple(grid for grid, lead in _grids(path, lines) if _looks_like_a_split(grid, lead))
+    others = tuple(
+        grid for lead, body in by_heading(lines) for grid in _grids(path, body) if _looks_like_a_split(grid, lead)
+    )
     return Finding(heading, max(in_place, key=lambda grid: grid.columns.needs is not None, default=None), others)
 
 
-def _looks_like_a_split(grid: Grid, heading: str) -> bool:
+def _looks_like_a_split(grid: Grid, heading: Line | None) -> bool:
     lists_tickets = all(LEADING_TICKET.match(entry.label) for entry in grid.entries)
     has_title = grid.columns.names[grid.columns.title] == "標題"
-    return grid.columns.needs is not None or bool(_SPEAKS_OF_A_SPLIT.search(heading) and (lists_tickets or has_title))
+    is_announced = heading is not None and _SPEAKS_OF_A_SPLIT.search(caption(heading)) is not None
+    return grid.columns.needs is not None or (is_announced and (lists_tickets or has_title))
 
 
-def _grids(path: str, lines: Sequence[Line]) -> Iterator[tuple[Grid, str]]:
-    """Each table that could be a split table, with the heading above it."""
-    for heading, rows in _tables(lines):
+def _grids(path: str, lines: Sequence[Line]) -> Iterator[Grid]:
+    """Each table that could be a split table."""
+    for rows in tables(lines):
         # A title may stand in the rows above the header.
         headers = [(index, found) for index, row in enumerate(rows[:4]) if (found := columns_of(cells(row.text)))]
         if headers:
             index, columns = max(headers, key=lambda header: header[1].is_standard)
             # One row past the limit is enough to refuse the table.
             entries = islice(filter(None, (_entry(row, columns) for row in rows[index + 1 :])), MAX_ROWS + 1)
-            yield Grid(path, rows[index].number + 1, columns, tuple(entries)), heading
-
-
-def _tables(lines: Sequence[Line]) -> Iterator[tuple[str, list[Line]]]:
-    """The rows of each table. A blank line or a comment between two rows does not end it."""
-    heading = ""
-    rows: list[Line] = []
-    written = [line for line in lines if not _GAP.fullmatch(line.text.strip())]
-    for line, following in zip_longest(written, written[1:]):
-        is_row = _is_row(line)
-        is_header = following is not None and _is_ruler(following)
-        after_gap = bool(rows) and line.number > rows[-1].number + 1
-        if rows and (not is_row or (after_gap and (is_header or not line.text.lstrip().startswith(_BARS)))):
-            yield heading, rows
-            rows = []
-        if is_row:
-            rows.append(line)
-        elif line.level:
-            heading = line.title
-    if rows:
-        yield heading, rows
-
-
-def _is_row(line: Line) -> bool:
-    return not (line.fenced or line.level) and any(bar in line.text for bar in _BARS)
-
-
-def _is_ruler(line: Line) -> bool:
-    return _is_row(line) and "-" in line.text and _RULER.fullmatch(line.text) is not None
+            yield Grid(path, rows[index].number + 1, columns, tuple(entries))
 
 
 def _entry(row: Line, columns: Columns) -> Entry | None:
@@ -111,7 +84,7 @@ def _entry(row: Line, columns: Columns) -> Entry | None:
         written = fewer
     written += [""] * (width - len(written))
     label, title = written[columns.label], written[columns.title]
-    if _RULER.fullmatch(label + title) or any(_is_struck_out(cell) for cell in (label, title)):
+    if is_empty(label + title) or any(_is_struck_out(cell) for cell in (label, title)):
         return None
     needs = "" if columns.needs is None else written[columns.needs]
     return Entry(row.number + 1, label, title, needs, overflows=any(written[width:]))

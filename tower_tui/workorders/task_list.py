@@ -1,5 +1,6 @@
 """Reads the Markdown list, checklist or table of tasks from which a PLAN is started."""
 
+import math
 import re
 from collections.abc import Iterator
 from textwrap import dedent
@@ -32,7 +33,9 @@ class _Item(NamedTuple):
 def parse_tasks(text: str, name: str) -> TaskList:
     """Raises a TowerError that names `name` and each line that cannot be read."""
     problems = Problems(name)
-    tables, others = split_tables(list(_visible(text, problems)))
+    lines = list(_visible(text, problems))
+    first_item = next((line.number for line in lines if _item(line)), math.inf)
+    tables, others = split_tables(lines, first_item)
     items, background = _items(others)
     if tables and items:
         problems.add(items[0].line, f"a list item, but line {tables[0][0].number + 1} starts a table; keep one of them")
@@ -74,7 +77,7 @@ def _items(lines: list[Line]) -> tuple[list[_Item], list[str]]:
     below, margin = background, None
     for line in lines:
         rule = not line.fenced and _RULE.fullmatch(line.text)
-        item = None if line.fenced or rule else _ITEM.match(line.text)
+        item = _item(line)
         indent = len(item[1].replace("\u3000", "  ").expandtabs(4)) if item else 0
         if item and (margin is None or indent <= margin + 1):
             margin = indent if margin is None else min(margin, indent)
@@ -86,6 +89,10 @@ def _items(lines: list[Line]) -> tuple[list[_Item], list[str]]:
         else:
             below.append(line.text)
     return [item for item in items if _unboxed(item.text) or "".join(item.below).strip()], background
+
+
+def _item(line: Line) -> re.Match[str] | None:
+    return None if line.fenced or _RULE.fullmatch(line.text) else _ITEM.match(line.text)
 
 
 def _unboxed(text: str) -> str:

@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from itertools import groupby
+from itertools import dropwhile
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from tower_tui.rules.ids import PLAN, TICKET
 from tower_tui.rules.needs import MAX_ROWS
 from tower_tui.rules.prose import bare, says_nothing, without_remarks
-from tower_tui.workorders.markdown import Line, cells
+from tower_tui.workorders.markdown import Line
+from tower_tui.workorders.markdown_tables import cells, is_empty, is_framed, is_ruler, tables
 from tower_tui.workorders.tasks import Problems, Task, in_order
 
 _COLUMNS = {
@@ -37,29 +38,20 @@ class _Row(NamedTuple):
     extras: list[str]  # the other columns, as `header: cell`
 
 
-def split_tables(lines: list[Line]) -> tuple[list[list[Line]], list[Line]]:
-    """The rows of each table, and all other lines. An indented table under a list item is that item's text."""
-    tables: list[list[Line]] = []
-    others: list[Line] = []
-    parted = True  # from the last table, by more than blank lines
-    for piped, group in groupby(lines, _has_cells):
-        run = list(group)
-        framed = run[0].text.lstrip().startswith(("|", "｜"))
-        headed = any(_is_filler(line) and line.text.strip("|｜ ") for line in run[1:2])
-        nested = run[0].text.startswith(("  ", "\t")) and any(not line.level and line.text.strip() for line in others)
-        if piped and framed and not headed and not parted:
-            tables[-1] += run
-        elif piped and (framed or headed) and not nested:
-            tables.append(run)
-            parted = False
-        else:
-            others += run
-            parted = parted or any(line.text.strip() for line in run)
-    return tables, others
+def split_tables(lines: list[Line], first_item: float) -> tuple[list[list[Line]], list[Line]]:
+    """The rows of each table, and all other lines. An indented table below line `first_item` is an item's text."""
+    found: list[list[Line]] = []
+    for run in tables(lines):
+        # With neither outer bars nor a ruler, a line is prose that happens to hold a bar.
+        rows = run if any(map(is_ruler, run[1:2])) else list(dropwhile(lambda line: not is_framed(line), run))
+        if rows and not (rows[0].text.startswith(("  ", "\t")) and rows[0].number > first_item):
+            found.append(rows)
+    in_tables = {line.number for rows in found for line in rows}
+    return found, [line for line in lines if line.number not in in_tables]
 
 
-def read_tables(tables: list[list[Line]], problems: Problems) -> list[Task]:
-    rows = [row for table in tables for row in _rows(table, problems)]
+def read_tables(found: list[list[Line]], problems: Problems) -> list[Task]:
+    rows = [row for table in found for row in _rows(table, problems)]
     problems.check_count([row.line for row in rows])
     tasks = [_task(row, problems) for row in rows]
     if not any("needs" in row.cells for row in rows):
@@ -73,14 +65,6 @@ def read_tables(tables: list[list[Line]], problems: Problems) -> list[Task]:
         circle = "itself" if len(lines) == 1 else f"itself, through the task on line {lines[1]}"
         problems.add(lines[0], f"this task waits for {circle}; remove one of the dependencies")
     return tasks
-
-
-def _has_cells(line: Line) -> bool:
-    return not (line.fenced or line.level) and ("|" in line.text or "｜" in line.text)
-
-
-def _is_filler(line: Line) -> bool:
-    return not line.text.strip("|｜-—－:： \t\u3000")
 
 
 def _folded(text: str) -> str:
@@ -103,7 +87,7 @@ def _columns(header: list[str]) -> dict[str, int]:
 
 
 def _rows(table: list[Line], problems: Problems) -> Iterator[_Row]:
-    filled = [line for line in table if not _is_filler(line)][: MAX_ROWS + 3]
+    filled = [line for line in table if not is_empty(line.text)][: MAX_ROWS + 3]
     while len(filled) > 1 and sum(map(bool, cells(filled[0].text))) == 1 < len(cells(filled[1].text)):
         del filled[0]  # a title above the header
     header = cells(filled[0].text) if filled else []

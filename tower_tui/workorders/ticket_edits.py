@@ -104,8 +104,7 @@ def _set_renew_count(text: str, count: int) -> str:
     status = find_label(record, STATUS_LABELS)
     if record.body_start or status is None or find_label(record, _RENEW_LABELS):
         return set_label(set_field(text, "renew_count", count), _RENEW_LABELS, lambda old: _with_count(old, count))
-    in_table = status.line.text.lstrip().startswith(("|", "｜"))
-    field = f"| **Renew 次數** | {count} |" if in_table else f"- **Renew 次數**：{count}"
+    field = f"| **Renew 次數** | {count} |" if status.in_table else f"- **Renew 次數**：{count}"
     below = record.lines[status.line.number + 1 :]
     remarks = list(takewhile(lambda line: line.text.startswith((" ", "\t")) and not line.fenced, below))
     return record.with_changes(insert(status.line.number + 1 + len(remarks), [field]))
