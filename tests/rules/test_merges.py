@@ -180,6 +180,19 @@ def test_an_abandoned_ticket_finished_while_the_tower_was_down_is_merged_before_
     assert (rig.state.run.complete, pending(rig)) == (False, [effects.InspectBranch])
 
 
+def test_what_a_worker_commits_after_its_ticket_was_accepted_is_not_left_behind():
+    rig = Rig(ticket("T0001", isolated=True), ticket("T0002"))
+    rig.slow = effects.CloseWorker
+    rig.send(ev.Message("搞定了"))
+    rig.answer("A", "A")
+    rig.answer("A", "A")
+    rig.wait(5)
+    rig.succeed(effects.InspectBranch, BranchFacts(BASE, BASE))
+    rig.succeed(effects.CloseWorker)
+    rig.finish("T0001")
+    assert pending(rig) == [effects.InspectBranch]
+
+
 def test_abandoning_a_merge_ticket_abandons_its_row():
     rig = delegate(finished())
     rig.finish("T0009", "FAILED")

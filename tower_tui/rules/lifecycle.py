@@ -108,8 +108,10 @@ def _is_finished(turn: Turn) -> bool:
 
 
 def _was_revived(turn: Turn, ticket: str) -> bool:
+    """Whether it was given up, or closed over its worker's head, and now has work to merge after all."""
     job = turn.jobs.get(ticket)
-    return job is not None and job.outcome == "ABANDONED" and turn.status(ticket) in FINISHED
+    was_cut_short = job and (job.outcome == "ABANDONED" or (job.attempt and job.attempt.final_since is None))
+    return bool(was_cut_short) and turn.status(ticket) in FINISHED
 
 
 def _begin(turn: Turn, mode: Mode, source: str) -> None:

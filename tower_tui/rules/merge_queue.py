@@ -168,11 +168,22 @@ def tidy(turn: Turn, job: Job) -> None:
     """Removes a merged ticket's worktree, once its worker has left it."""
     if turn.doing(effects.RemoveWorktree, job.ticket):
         return
-    if job.attempt is None or job.attempt.gone:
+    if job.merge and _may_have_added_work(turn, job):
+        turn.set_attempt(job.ticket, final_since=turn.now)
+        turn.set_job(job.ticket, phase=Phase.MERGING, merge=Merge(job.merge.target))
+    elif job.attempt is None or job.attempt.gone:
         turn.do(effects.RemoveWorktree(job.ticket))
     else:
         close_finished(turn, job)
         turn.busy = turn.busy or not turn.has_waited(job.attempt.ended or 0, LEAVE_WITHIN)
+
+
+def _may_have_added_work(turn: Turn, job: Job) -> bool:
+    """Whether a worker has now stopped that was still there when someone else closed its ticket."""
+    attempt = job.attempt
+    if attempt is None or attempt.final_since is not None or not attempt.closing:
+        return False
+    return bool(attempt.gone or attempt.word or turn.sighting(attempt).turn_over)
 
 
 def tidied(turn: Turn, ticket: str, kept: str | None) -> None:
