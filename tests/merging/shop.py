@@ -2,11 +2,11 @@
 
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
 
+from tests.merging.waiting import until
 from tower_tui.merging.integration import Integration
 from tower_tui.merging.repository import Repository
 from tower_tui.merging.worktrees import Worktrees
@@ -23,7 +23,7 @@ def git(folder, *arguments, check=True):
 def write(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
 
 
 def read(file):
@@ -39,14 +39,6 @@ def commit_files(folder, files):
 
 def python(code, *arguments):
     return [sys.executable, "-S", "-c", code, *map(str, arguments)]
-
-
-def until(condition):
-    deadline = time.monotonic() + LIMIT
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
-    return result
 
 
 def pid_in(file):

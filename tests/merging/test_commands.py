@@ -1,11 +1,13 @@
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
-from tests.merging.shop import LIMIT, is_gone, pid_in, python, until, write
-from tower_tui.merging import commands
+from tests.merging.shop import LIMIT, is_gone, pid_in, python, write
+from tests.merging.waiting import until
+from tower_tui.merging import children, commands, lookup
 from tower_tui.merging.commands import Cancelled, Outcome, cancel_all, run_limited
 
 SLEEPER = "import os, time; open('pid', 'w').write(str(os.getpid())); time.sleep(90)"
@@ -41,6 +43,17 @@ def test_a_relative_program_or_path_entry_is_looked_up_in_the_commands_folder(tm
     assert run_limited([program], tmp_path, LIMIT) == Outcome(True, "found")
 
 
+@pytest.mark.parametrize("name", ["check", "./check", "check.cmd"])
+def test_windows_runs_the_script_in_the_commands_folder_and_not_the_one_in_ours(tmp_path, monkeypatch, name):
+    for file in ("check.cmd", "merge/check", "merge/check.cmd"):
+        write(tmp_path, {file: ""})
+        (tmp_path / file).chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATHEXT", ".EXE;.CMD")
+    monkeypatch.setattr(lookup, "sys", SimpleNamespace(platform="win32"))
+    assert lookup.find_program(name, tmp_path / "merge", "") == str(tmp_path / "merge/check.cmd")
+
+
 def test_at_the_limit_even_an_orphan_in_another_session_is_ended(tmp_path, monkeypatch):
     wait = commands._Run.wait
     monkeypatch.setattr(commands._Run, "wait", lambda run, limit: pid_in(tmp_path / "pid") and wait(run, limit))
@@ -50,7 +63,8 @@ def test_at_the_limit_even_an_orphan_in_another_session_is_ended(tmp_path, monke
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a child there does not inherit the pipe by default")
-def test_an_orphan_that_holds_the_pipe_does_not_hold_up_a_command_that_has_passed(tmp_path):
+def test_an_orphan_that_holds_the_pipe_does_not_hold_up_a_command_that_has_passed(tmp_path, monkeypatch):
+    monkeypatch.setattr(children, "DRAIN_SECONDS", 0.05)
     assert run_limited(python(ORPHAN + THEN_AWAIT_IT), tmp_path, LIMIT).ok
     assert is_gone(pid_in(tmp_path / "pid"))
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.merging.shop import TICKET_FILE, commit_files, git, read, write
-from tower_tui.merging import patience, runner
+from tower_tui.merging import children, patience, runner
 from tower_tui.rules.git_facts import Landed, Outdated, Refused
 
 
@@ -168,3 +168,14 @@ def test_a_fast_forward_that_changed_the_files_but_not_the_branch_is_finished(sh
     candidate = shop.candidate({"app.txt": "theirs", "new.txt": ""})
     shop.git("read-tree", "-m", "-u", "main", candidate.commit)
     assert shop.land(candidate) == Landed(candidate.commit) and shop.git("status", "--porcelain") == ""
+
+
+def test_what_a_hook_leaves_running_does_not_hold_up_the_landing(shop, tmp_path, monkeypatch):
+    candidate, gate = shop.candidate(), tmp_path / "gate"
+    wait = f"for _ in $(seq 600); do [ -e '{gate.as_posix()}' ] && exit; sleep 0.1; done"
+    shop.hook("post-merge", f"({wait}; touch gave-up) &")
+    monkeypatch.setattr(children, "DRAIN_SECONDS", 0.05)
+    try:
+        assert shop.land(candidate) == Landed(shop.tip()) and not (shop.root / "gave-up").exists()
+    finally:
+        gate.touch()

@@ -1,21 +1,18 @@
 """Running the operator's verify and setup commands, within a time limit."""
 
-import io
 import os
 import subprocess
-import threading
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.merging.children import CREATION_FLAGS, Tail
 from tower_tui.merging.lookup import find_program
-from tower_tui.merging.processes import end_family, end_tagged
+from tower_tui.merging.processes import TAGGED, end_family, end_tagged
 
-TAIL_BYTES = 16 * 1024
 TAIL_LINES = 60
-_DRAIN_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -32,45 +29,35 @@ class _Run:
     def __init__(self, argv: Sequence[str], cwd: Path, tag: str) -> None:
         self.cancelled = False
         self._tag = tag
-        self._tail = b""
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("BAT_")}
         self._process = subprocess.Popen(
             argv,
             cwd=cwd,
-            env={**inherited, tag: "1"},
+            env={**inherited, tag: TAGGED},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             start_new_session=True,
+            creationflags=CREATION_FLAGS,
         )
-        self._reader = threading.Thread(target=self._read, daemon=True)
-        self._reader.start()
-
-    def _read(self) -> None:
-        assert isinstance(self._process.stdout, io.BufferedReader)
-        with self._process.stdout as pipe:
-            while chunk := pipe.read1():
-                self._tail = (self._tail + chunk)[-TAIL_BYTES:]
+        assert self._process.stdout
+        self.output = Tail(self._process.stdout)
 
     def wait(self, timeout: float) -> int | None:
         """The exit code, or None if the time ran out."""
         try:
             code = self._process.wait(timeout)
-            self._reader.join(_DRAIN_SECONDS)
         except subprocess.TimeoutExpired:
             code = None
-        if code is None or self._reader.is_alive():  # or something that it left behind still holds the pipe
+        if code is None or not self.output.drain():  # something that it left behind still holds the pipe
             self.end()
             self._process.poll()
-            self._reader.join(_DRAIN_SECONDS)
+            self.output.drain()
         return code
 
     def end(self) -> None:
         end_family(self._process.pid)
         end_tagged(self._tag)
-
-    def last_lines(self) -> list[str]:
-        return self._tail.decode("utf-8", "replace").splitlines()[-TAIL_LINES:]
 
 
 _running: set[_Run] = set()
@@ -97,7 +84,7 @@ def run_limited(argv: Sequence[str], cwd: Path, timeout: float, tag: str | None 
         _running.discard(run)
     if run.cancelled:
         raise Cancelled(f"{argv[0]} was ended because the tower quit. It runs again at the next start.")
-    lines = run.last_lines()
+    lines = run.output.text.splitlines()[-TAIL_LINES:]
     if code is None:
         lines.append(f"{argv[0]} timed out after {timeout:g} s and was ended.")
     elif code:

@@ -17,7 +17,7 @@ def commit(root: Path, paths: Sequence[Path], message: str) -> None:
     if not paths:
         return
     git = Git(root.resolve(), root.resolve())
-    wanted = [f":(literal){path}" for path in paths]
+    wanted = [f":(literal){path.as_posix()}" for path in paths]
     for _ in tries():
         changed = {f":(top,literal){name}": letters for name, letters in status(git, *wanted).items()}
         if not changed:

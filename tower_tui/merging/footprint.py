@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.merging.commands import Outcome, new_tag, run_limited
+from tower_tui.merging.patience import tries
 from tower_tui.merging.processes import end_tagged
 from tower_tui.merging.trees import UNTRACKED, Tree, status
 
@@ -113,9 +114,17 @@ class Footprint:
         draft = self._file.with_suffix(".draft")
         try:
             draft.write_text(json.dumps(asdict(self._notes)), encoding="utf-8")
-            draft.replace(self._file)
+            _replace(draft, self._file)
         except OSError as error:
             raise TowerError(f"{self._file} cannot be written: {error.strerror}") from error
+
+
+def _replace(draft: Path, file: Path) -> None:
+    for _ in tries():
+        with suppress(PermissionError):  # on Windows, for as long as a reader or a virus scanner has either open
+            draft.replace(file)
+            return
+    draft.replace(file)
 
 
 def _stamp(file: Path) -> str:

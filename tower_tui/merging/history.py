@@ -11,6 +11,7 @@ WORK = "ct/"
 MERGE = "ct-merge/"
 PORTED = "refs/ct-ported/"  # the tip of a `ct/<ID>` that reached its target as a port, and so will never be in it
 DIFF = ("diff", "--no-renames", "--no-relative", "--no-color", "--no-ext-diff")
+_TIP_FIELDS = ("%(refname:lstrip=2)", "%(objectname)", "%(tree)", "%(parent)", "%(if)%(worktreepath)%(then)*%(end)")
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,8 @@ class History:
         self._git = git
 
     def tips(self, *patterns: str) -> Tips:
-        fields = (
-            "--format=%(refname:lstrip=2)%00%(objectname)%00%(tree)%00%(parent)%00%(if)%(worktreepath)%(then)*%(end)"
-        )
-        listing = self._git("for-each-ref", fields, *(HEADS + pattern for pattern in patterns))
+        form = "--format=" + "%00".join(_TIP_FIELDS)
+        listing = self._git("for-each-ref", form, *(HEADS + pattern for pattern in patterns))
         tips = Tips()
         for line in filter(None, listing.split("\n")):
             branch, commit, tree, parents, star = line.split("\0")
@@ -62,9 +61,8 @@ class History:
         return self._git.names(*DIFF, "--name-only", "-z", old, new, "--") if old != new else []
 
     def changed_with_stat(self, old: str, new: str) -> tuple[list[str], str]:
-        *counts, stat = self._git(*DIFF, "--numstat", "-z", "--stat=100", "--stat-count=200", old, new, "--").split(
-            "\0"
-        )
+        listing = self._git(*DIFF, "--numstat", "-z", "--stat=100", "--stat-count=200", old, new, "--")
+        *counts, stat = listing.split("\0")
         return [line.split("\t", 2)[2] for line in counts if line], stat
 
     def trial_merge(self, ours: str, theirs: str) -> tuple[str | None, list[str]]:

@@ -1,19 +1,28 @@
 """Finding a program by the name that the operator gave."""
 
 import os
-import shutil
 import sys
 from pathlib import Path
 
 
 def find_program(name: str, folder: Path, search_path: str) -> str | None:
-    """The program that a shell in `folder` would run for `name`. Popen alone would miss `npm.cmd` on Windows."""
-    folder = folder.absolute()
+    """The program that a shell in `folder` would run for `name`. Popen alone would miss `npm.cmd` on Windows.
+
+    There `shutil.which` looks in our own folder first, and would verify a merge with the main checkout's script.
+    """
     place, program = os.path.split(os.path.expanduser(name))  # noqa: PTH111 (a Path would drop a leading `./`)
-    places = [place] if place else search_path.split(os.pathsep)
-    if sys.platform == "win32":
-        # Before Python 3.12, `which` tries no extensions on a name that has a folder.
-        places = places if place else [os.curdir, *places]
-        found = shutil.which(program, path=os.pathsep.join(str(folder / each) for each in places))
-        return found and str(Path(found).absolute())
-    return next(filter(None, (shutil.which(str(folder / each / program)) for each in places)), None)
+    implied = [os.curdir] if sys.platform == "win32" else []
+    places = [place] if place else [*implied, *search_path.split(os.pathsep)]
+    files = (folder.absolute() / each / spelling for each in places for spelling in _spellings(program))
+    return next((str(file) for file in files if _is_program(file)), None)
+
+
+def _is_program(file: Path) -> bool:
+    return os.path.isfile(file) and os.access(file, os.X_OK)  # noqa: PTH113 (a Path raises in a forbidden folder)
+
+
+def _spellings(program: str) -> list[str]:
+    if sys.platform != "win32":
+        return [program]
+    extensions = tuple(filter(None, os.environ.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").lower().split(";")))
+    return [program] if program.lower().endswith(extensions) else [program + each for each in extensions]

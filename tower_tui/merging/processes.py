@@ -10,6 +10,7 @@ import psutil
 
 from tower_tui.merging.patience import tries
 
+TAGGED = "1"  # the value of a tag
 _GRACE = 1.0
 
 
@@ -25,10 +26,20 @@ def end_family(pid: int) -> None:
 def end_tagged(tag: str) -> None:
     """Ends whatever has inherited the environment variable `tag`. Parentage would miss the orphans."""
     for _ in range(5):  # one of them may fork while the others end
-        tagged = [process for process in psutil.process_iter() if _has_variable(process, tag)]
+        tagged = with_variable(tag, TAGGED)
         if not tagged:
             return
         _end(tagged)
+
+
+def with_variable(name: str, value: str) -> list[psutil.Process]:
+    """The processes that have this in their environment."""
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if process.environ().get(name) == value:
+                found.append(process)
+    return found
 
 
 def wait_for_orphans(arguments: Sequence[str], timeout: float) -> None:
@@ -38,13 +49,6 @@ def wait_for_orphans(arguments: Sequence[str], timeout: float) -> None:
             is_stray_git = process.name().startswith("git") and process.ppid() != os.getpid()
             if is_stray_git and process.cmdline()[1 : len(arguments) + 1] == list(arguments):
                 _wait([process], timeout)
-
-
-def _has_variable(process: psutil.Process, name: str) -> bool:
-    try:
-        return name in process.environ()
-    except (psutil.Error, OSError):
-        return False
 
 
 def _end(parents: Iterable[psutil.Process]) -> None:

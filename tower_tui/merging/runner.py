@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tower_tui.errors import TowerError
+from tower_tui.merging.children import Tail
 from tower_tui.merging.patience import tries
 from tower_tui.merging.processes import end_family, wait_for_orphans
 
@@ -72,12 +73,16 @@ class Git:
 
     def once(self, *arguments: str) -> Reply:
         process = self._start(arguments)
+        assert process.proc and process.proc.stderr
+        # Hooks write to stderr, and `communicate` would wait for whatever they leave running in the background.
+        err, process.proc.stderr = Tail(process.proc.stderr), None
         try:
-            out, err = process.communicate(timeout=LIMIT_SECONDS)
+            out, _ = process.communicate(timeout=LIMIT_SECONDS)
         except subprocess.TimeoutExpired:
             end_family(process.pid)
             return Reply(-1, "", f"It was ended after {LIMIT_SECONDS:g} s. Look for a git hook that hangs.")
-        return Reply(process.returncode, _text(out).removesuffix("\n"), _text(err))
+        err.drain()
+        return Reply(process.returncode, _text(out).removesuffix("\n"), err.text)
 
     def names(self, *arguments: str) -> list[str]:
         """The entries that a command with `-z` prints."""

@@ -38,10 +38,7 @@ class Worktrees:
         """The ticket's worktree, made and set up if it has not been. Any work in it or on its branch stays."""
         self._repository.settle()
         branch = WORK + ticket
-        tree = self._repository.tree_of(ticket) or tree_at(self._git, self._home / ticket)
-        if tree and not tree.usable:
-            forget_broken(self._git, tree)
-            tree = None
+        tree = self._usable_tree(ticket)
         if tree and tree.branch != branch:
             raise TowerError(f"{tree.path} is no longer on {branch}. Switch it back, or remove that worktree.")
         base = self._bring_level(branch, target, tree)
@@ -59,11 +56,8 @@ class Worktrees:
     def remove(self, ticket: str) -> Path | None:
         """Removes the ticket's worktree if it is clean and merged, and otherwise returns its path. The branch stays."""
         self._repository.settle()
-        tree = self._repository.tree_of(ticket) or tree_at(self._git, self._home / ticket)
+        tree = self._usable_tree(ticket)
         if tree is None:
-            return None
-        if not tree.usable:
-            forget_broken(self._git, tree)
             return None
         if self._reason_to_keep(tree):
             return tree.path
@@ -89,6 +83,14 @@ class Worktrees:
         ]
         return sorted(kept, key=lambda each: each.path)
 
+    def _usable_tree(self, ticket: str) -> Tree | None:
+        """One that was deleted or left half made is struck off git's list."""
+        tree = self._repository.tree_of(ticket) or tree_at(self._git, self._home / ticket)
+        if tree and not tree.usable:
+            forget_broken(self._git, tree)
+            return None
+        return tree
+
     def _bring_level(self, branch: str, target: str, tree: Tree | None) -> str:
         """Starts a branch that has no work of its own at the target's tip. Returns the commit that it starts from."""
         tips = self._history.tips(target, branch)
@@ -99,7 +101,8 @@ class Worktrees:
         if tree is None and tips[branch].checked_out:
             raise TowerError(f"{branch} is checked out in the main checkout. Switch that back to {target}.")
         fork = self._history.fork_point(base, head)
-        if fork != head or head == base or (tree and self._uncommitted(tree)):
+        is_only_behind = fork == head != base
+        if not is_only_behind or (tree and self._uncommitted(tree)):
             return fork or head
         if tree is None:
             self._history.point(branch, base, was=head)
