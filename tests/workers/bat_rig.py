@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.merging.waiting import until
 from tests.workers.bat_server import BatServer, NoReply
 from tower_tui.workers.backend import Order, TryLater, Worker
 from tower_tui.workers.bat.backend import BatBackend
@@ -22,14 +23,6 @@ QUICK = Pace(
     after_denial=0.05,
     close_again=0.1,
 )
-
-
-def until(check):
-    deadline = time.monotonic() + 20
-    while not (result := check()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.005)
-    return result
 
 
 def insist(call, *arguments):

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.workers.bat_rig import CLOSE, CREATE, april_rig, current_rig, until  # noqa: F401
+from tests.merging.waiting import until
+from tests.workers.bat_rig import CLOSE, CREATE, april_rig, current_rig  # noqa: F401
 from tests.workers.bat_server import TOWER, Denied, Tab, failure
 from tower_tui.errors import TowerError
 from tower_tui.rules.world import Presence
@@ -47,12 +48,11 @@ def test_a_launch_names_the_skill_the_workspace_the_folder_and_the_mode(rig):
 
 
 def test_other_modes_agents_and_an_empty_workspace_are_passed_on(rig):
-    backend = rig.connect(agent="codex", env={**rig.bat.env, "BAT_WORKSPACE_ID": ""})
+    rig.connect(agent="codex", env={**rig.bat.env, "BAT_WORKSPACE_ID": ""})
     rig.launch(mode="ask")
     (request,) = rig.bat.calls(CREATE)
     assert request["agent"] == "codex-cli" and "workspaceId" not in request
     assert request["customEnv"]["CT_MODE"] == "ask" and "CT_INTERACTIVE" not in request["customEnv"]
-    assert backend.describe("T0001") == "ct-exec T0001 in a BAT tab, with codex"
 
 
 def test_an_attempt_is_not_launched_again_even_when_bat_has_forgotten_its_tab(rig):
@@ -81,6 +81,23 @@ def test_a_launch_that_times_out_gives_one_worker(rig):
     rig.lose_reply(CREATE, acted=True, cut=False)
     rig.sees(rig.launch(isolated=True), Presence.ALIVE)
     assert rig.bat.typed == ["T0001"]
+
+
+def test_a_launch_that_times_out_holds_back_its_own_repeat_and_no_other_launch(rig):
+    rig.connect(worktree=0.05, in_flight=600)
+    rig.lose_reply(CREATE, acted=False, cut=False)
+    order = rig.order(isolated=True)
+
+    def timed_out():
+        with pytest.raises(TryLater) as later:
+            rig.backend.launch(order)
+        return "did not answer" in str(later.value)
+
+    until(timed_out)
+    rig.launch("T0002")
+    with pytest.raises(TryLater, match="may still be opening"):
+        rig.backend.launch(order)
+    assert rig.bat.typed == ["T0002"]
 
 
 def test_a_launch_that_bat_may_still_be_acting_on_is_not_repeated(rig):
@@ -241,7 +258,7 @@ def test_the_oldest_bat_gets_a_shell_command_and_is_asked_nothing_else(april, ag
     backend = april.connect(agent=agent)
     worker = april.launch("CP-T0001")
     survey = backend.survey()
-    assert april.bat.typed == [command] and command in backend.describe("CP-T0001")
+    assert april.bat.typed == [command]
     assert survey.sightings[worker.attempt].presence is Presence.UNKNOWN and survey.questions is None
     assert survey.unavailable.keys() == {"output", "waiting", "close", "questions"}
     assert backend.output(worker) == () and len(april.bat.denials) == 1

@@ -9,7 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.workers.bat_rig import CREATE, LIST, QUICK, april_rig, current_rig, until  # noqa: F401
+from tests.merging.waiting import until
+from tests.workers.bat_rig import CREATE, LIST, QUICK, april_rig, current_rig  # noqa: F401
 from tests.workers.bat_server import TOWER
 from tower_tui.errors import TowerError
 from tower_tui.rules.world import Presence

@@ -4,7 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.workers.bat_rig import CLOSE, LIST, april_rig, current_rig, insist, until  # noqa: F401
+from tests.merging.waiting import until
+from tests.workers.bat_rig import CLOSE, LIST, april_rig, current_rig, insist  # noqa: F401
 from tests.workers.bat_server import TOWER, Tab, failure
 from tower_tui.errors import TowerError
 from tower_tui.rules.world import Presence, Wait

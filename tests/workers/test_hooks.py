@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.workers.yard import needs_tmux, seen, until
+from tests.merging.waiting import until
+from tests.workers.yard import needs_tmux, seen
 from tower_tui.rules.world import Presence
 from tower_tui.workers import hook, sighting
 from tower_tui.workers.activity import follow_events

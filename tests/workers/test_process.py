@@ -1,14 +1,24 @@
 import shutil
+import sys
 import threading
 
 import psutil
 import pytest
 
-from tests.workers.yard import WAITS, once_gone, posix_only, python, seen, until
+from tests.merging.waiting import until
+from tests.workers.yard import WAITS, once_gone, posix_only, python, seen
 from tower_tui.errors import TowerError
 from tower_tui.rules.world import Presence
-from tower_tui.workers import follower, launcher
+from tower_tui.workers import follower, launcher, local, process
 from tower_tui.workers.processes import Identity
+
+DYING_LAUNCHER = """
+import os, sys
+from tower_tui.workers.launcher import Launcher
+start = Launcher.start
+Launcher.start = lambda *given: (start(*given), os._exit(9))
+Launcher(sys.stdin.buffer, sys.stdout.buffer).serve()
+"""
 
 
 def test_an_exit_is_known_with_no_poll(yard, monkeypatch):
@@ -26,6 +36,26 @@ def test_a_worker_whose_launcher_was_killed_is_not_gone(yard):
     backend.follow(worker)
     assert seen(backend, worker).presence is Presence.ALIVE
     yard.let_go()
+    once_gone(backend, worker)
+
+
+@pytest.mark.parametrize("ending", ["by itself", "by force"])
+def test_a_worker_whose_launcher_died_before_naming_it_is_not_gone(yard, monkeypatch, ending):
+    monkeypatch.setattr(local, "SECONDS_TO_END", 0)
+    monkeypatch.setattr(process, "LAUNCHER_COMMAND", (sys.executable, "-c", DYING_LAUNCHER))
+    backend = yard.backend(command=python(WAITS))
+    worker = yard.launch(backend)
+    try:
+        until(yard.starts)
+        backend.follow(worker)
+        record = yard.record(worker)
+        assert not record.worker and not record.launcher.find()
+        assert seen(backend, worker).presence is Presence.ALIVE
+        if ending == "by force":
+            backend.close(worker, 0, force=True)
+            assert seen(backend, worker).presence is Presence.GONE
+    finally:
+        yard.let_go()
     once_gone(backend, worker)
 
 
@@ -60,7 +90,7 @@ def test_closing_without_force_leaves_the_worker_alone(yard):
 
 
 def test_a_forced_close_lets_a_worker_end_by_itself(yard, monkeypatch):
-    monkeypatch.setattr("tower_tui.workers.local.SECONDS_TO_END", 30)
+    monkeypatch.setattr(local, "SECONDS_TO_END", 30)
     backend = yard.backend(command=python(WAITS))
     worker = yard.launch(backend)
     threading.Timer(0.1, yard.let_go).start()

@@ -6,7 +6,8 @@ import sys
 import psutil
 import pytest
 
-from tests.workers.yard import WAITS, needs_tmux, once_gone, python, seen, until
+from tests.merging.waiting import until
+from tests.workers.yard import WAITS, needs_tmux, once_gone, python, seen
 from tower_tui.errors import TowerError
 from tower_tui.rules.world import Presence
 from tower_tui.workers import follower, launcher, panes

@@ -6,11 +6,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
 
+from tests.merging.waiting import until
 from tests.workers.stand_ins import StandIns
 from tower_tui.rules.world import Presence
 from tower_tui.workers import follower
@@ -21,7 +21,7 @@ from tower_tui.workers.process import ProcessBackend
 from tower_tui.workers.tmux import TmuxBackend
 
 needs_tmux = pytest.mark.skipif(sys.platform == "win32" or not shutil.which("tmux"), reason="needs tmux")
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, descriptors or shell scripts")
 either_backend = pytest.mark.parametrize("kind", ["process", pytest.param("tmux", marks=needs_tmux)])
 
 # Logs its start, then works until the file `go` appears.
@@ -33,16 +33,10 @@ while not os.path.exists("go"): time.sleep(0.02)
 """
 
 
-def until(check, seconds=20):
-    deadline = time.monotonic() + seconds
-    while not (result := check()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.01)
-    return result
-
-
 def python(code, *arguments):
-    return shlex.join([sys.executable, "-I", "-S", "-X", "utf8", "-c", code, *arguments])
+    """The code goes in hex, since POSIX and Windows have no common way to quote a quote."""
+    unpack = "import sys; exec(bytes.fromhex(sys.argv.pop(1)))"
+    return shlex.join([sys.executable, "-I", "-S", "-X", "utf8", "-c", unpack, code.encode().hex(), *arguments])
 
 
 class Yard:

@@ -7,13 +7,14 @@ from tower_tui.errors import TowerError
 from tower_tui.merging.lookup import find_program
 from tower_tui.workers.claude import Claude
 from tower_tui.workers.codex import Codex
+from tower_tui.workers.coding_agent import CodingAgent
 from tower_tui.workers.commands import split_command, split_words
 from tower_tui.workers.environment import search_path
 from tower_tui.workers.programs import Program
 
 __all__ = ["Program", "choose_program"]
 
-_AGENTS: dict[str, type[Claude | Codex]] = {"claude": Claude, "codex": Codex}
+_AGENTS: dict[str, type[CodingAgent]] = {"claude": Claude, "codex": Codex}
 
 
 def choose_program(

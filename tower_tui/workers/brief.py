@@ -64,8 +64,12 @@ Begin `驗收結果` with PASS and the merge commit's SHA only if every check pa
 
 
 def full_brief(root: Path, order: Order) -> str:
-    parts = {_BANNER: order.mode == "yolo", _PROTOCOL: True, _ISOLATED: order.isolated, _MERGE: order.is_merge}
-    return "\n".join(part for part, applies in parts.items() if applies).format(
+    parts = [_BANNER, _PROTOCOL] if order.mode == "yolo" else [_PROTOCOL]
+    if order.isolated:
+        parts.append(_ISOLATED)
+    if order.is_merge:
+        parts.append(_MERGE)
+    return "\n".join(parts).format(
         id=order.worker.ticket,
         file=order.file,
         root=root,

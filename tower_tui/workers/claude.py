@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tower_tui.workers import hook
 from tower_tui.workers.activity import NOTIFIED_WAITS, QUESTION_TOOLS
+from tower_tui.workers.agent_settings import claude_settings, table
 from tower_tui.workers.backend import Finding, Order
-from tower_tui.workers.programs import Agent
-from tower_tui.workers.skill import claude_settings, table
+from tower_tui.workers.coding_agent import CodingAgent
 
 _MATCHERS = {"PreToolUse": "|".join(QUESTION_TOOLS), "Notification": "|".join(NOTIFIED_WAITS)}
 _EVENTS = (
@@ -20,7 +20,7 @@ _EVENTS = (
 _ADVICE = 'Pass --agent-args "--permission-mode acceptEdits --allowedTools Bash", or use --backend tmux.'
 
 
-class Claude(Agent):
+class Claude(CodingAgent):
     agent = "claude"
 
     def why_waits_are_unknown(self) -> str | None:

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tower_tui.workers import hook
+from tower_tui.workers.agent_settings import codex_settings, table
 from tower_tui.workers.backend import Finding, Order
-from tower_tui.workers.programs import Agent
-from tower_tui.workers.skill import codex_settings, table
+from tower_tui.workers.coding_agent import CodingAgent
 
 # Each event, with its name in the key under which Codex keeps the user's trust.
 _EVENTS = {
@@ -24,7 +24,7 @@ _TRUST_KEY = "/<session-flags>/config.toml:{}:0:0"
 _TERMINAL_FLAGS = ("--no-daemon", "--no-alt-screen")
 
 
-class Codex(Agent):
+class Codex(CodingAgent):
     agent = "codex"
 
     def why_waits_are_unknown(self) -> str | None:

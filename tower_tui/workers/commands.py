@@ -10,6 +10,8 @@ from tower_tui.merging.lookup import find_program as find_program
 
 _WINDOWS_WORD = re.compile(r"""'[^']*'?|(?:"[^"]*"?|[^\s"])+""")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_NEVER_SAFE_IN_CMD = re.compile(r'["%\r\n]')
+_SAFE_IN_CMD_IF_QUOTED = re.compile(r"[&|<>^]")
 
 
 def split_words(text: str) -> list[str]:
@@ -47,3 +49,13 @@ def join_command(words: Sequence[str]) -> str:
 def fill(words: Sequence[str], values: Mapping[str, str]) -> list[str]:
     """Fills in each `{name}` in one pass, so that braces in a value, and unknown names, stay as they are."""
     return [_PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word) for word in words]
+
+
+def refuse_what_cmd_would_run(program: str, arguments: Sequence[str]) -> None:
+    """Windows hands a batch file's arguments to cmd.exe, quoting only those that hold a space."""
+    for word in arguments:
+        if _NEVER_SAFE_IN_CMD.search(word) or (" " not in word and _SAFE_IN_CMD_IF_QUOTED.search(word)):
+            raise TowerError(
+                f"`{program}` is a batch file, and cmd.exe would misread `{word}`. "
+                'Take " % & | < > ^ out of that argument, or run the program that the batch file starts.'
+            )

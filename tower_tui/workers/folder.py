@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tower_tui.workers import launcher, transcript
-from tower_tui.workers.processes import Identity
+from tower_tui.workers import hook, launcher, transcript
+from tower_tui.workers.processes import Identity, identities_with
 
 HANDED = "handed.jsonl"
 TAIL_BYTES = 256 * 1024
@@ -40,6 +40,7 @@ class Record:
 class WorkerFolder:
     def __init__(self, root: Path, attempt: str) -> None:
         self.path = root.absolute() / ".tower" / "workers" / attempt
+        self._unnamed: list[Identity] = []
 
     def hand_to(self, identity: Identity) -> None:
         """Names a launcher before it gets the order, so that an order on its way is not taken for a lost worker."""
@@ -62,7 +63,7 @@ class WorkerFolder:
         """The record, and whether the worker runs or may be about to."""
         record = self.record()
         while not record.has_ended:
-            if any(process.find() for process in self._witnesses(record)):
+            if self._shows_life(record):
                 return record, True
             # A launcher may have added to the record just before it died.
             earlier, record = record, self.record()
@@ -70,10 +71,18 @@ class WorkerFolder:
                 break
         return record, False
 
-    def _witnesses(self, record: Record) -> list[Identity]:
+    def workers(self, record: Record) -> list[Identity]:
+        """The worker. If its launcher died before it could name it, whatever was started for this folder."""
+        if record.worker:
+            return [record.worker]
+        if record.launcher and not _any_runs(self._unnamed):
+            self._unnamed = identities_with(hook.FOLDER_VARIABLE, str(self.path))
+        return self._unnamed
+
+    def _shows_life(self, record: Record) -> bool:
         if record.launcher:
-            return [process for process in (record.launcher, record.worker) if process]
-        return [Identity(*line["launcher"]) for line in self.notes(HANDED)]
+            return _any_runs([record.launcher]) or _any_runs(self.workers(record))
+        return _any_runs([Identity(*line["launcher"]) for line in self.notes(HANDED)])
 
     def last_output(self) -> float | None:
         with suppress(FileNotFoundError):
@@ -106,6 +115,10 @@ class WorkerFolder:
                 return file.read(TAIL_BYTES)
         except (FileNotFoundError, NotADirectoryError):
             return b""
+
+
+def _any_runs(processes: list[Identity]) -> bool:
+    return any(process.find() for process in processes)
 
 
 def last_lines(output: bytes) -> list[str]:

@@ -101,7 +101,7 @@ class LocalBackend(ABC):
             deadline = time.monotonic() + SECONDS_TO_END
             while folder.look()[1] and time.monotonic() < deadline:
                 time.sleep(PAUSE)
-            if process := folder.record().worker:
+            for process in folder.workers(folder.record()):
                 process.end()
             panes.close(folder)
             self._follower.refresh(worker.attempt)

@@ -3,9 +3,10 @@
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
+from tower_tui.merging.children import CREATION_FLAGS
 from tower_tui.workers.backend import Wake, Worker
 from tower_tui.workers.link import LAUNCHER_COMMAND, Link
 from tower_tui.workers.local import LocalBackend
@@ -52,17 +53,18 @@ class ProcessBackend(LocalBackend):
 def _start_launcher(root: Path) -> subprocess.Popen[bytes]:
     """Out of reach of the tower's Ctrl+C and of its terminal closing, and holding none of its streams."""
 
-    def start(**detachment: Any) -> subprocess.Popen[bytes]:
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    def start(flags: int) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            LAUNCHER_COMMAND, cwd=root.anchor, stdin=pipe, stdout=pipe, stderr=nowhere, **detachment
+            LAUNCHER_COMMAND,
+            cwd=root.anchor,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=flags,
         )
 
     if sys.platform == "win32":
-        # A hidden console, which workers inherit. With none at all, each of them would open a window.
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-        try:
-            return start(creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
-        except PermissionError:  # the tower's job lets no process leave it
-            return start(creationflags=flags)
-    return start(start_new_session=True)
+        with suppress(PermissionError):  # the tower's job lets no process leave it
+            return start(CREATION_FLAGS | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+    return start(CREATION_FLAGS)

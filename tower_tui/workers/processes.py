@@ -1,6 +1,7 @@
 """Knowing a process again that need not be our child. psutil is imported late, to keep start-up quick."""
 
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from tower_tui.workers import launcher
@@ -35,3 +36,14 @@ class Identity(NamedTuple):
 
         if self.find():
             end_family(self.pid)
+
+
+def identities_with(variable: str, value: str) -> list[Identity]:
+    """The processes that have this in their environment. It reads every process's, so it is slow."""
+    from tower_tui.merging.processes import with_variable
+
+    found = []
+    for process in with_variable(variable, value):
+        with suppress(FileNotFoundError, ProcessLookupError):
+            found.append(Identity(process.pid, launcher.birth(process.pid)))
+    return found

@@ -1,8 +1,6 @@
-"""What a worker runs. The operator's own command is here, and the agents build on it."""
+"""What a worker runs: the operator's own command, or an agent that builds on it."""
 
-import re
 import shutil
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +10,8 @@ from tower_tui.merging.lookup import find_program
 from tower_tui.workers import hook, skill
 from tower_tui.workers.backend import Finding, Order
 from tower_tui.workers.brief import full_brief, short_brief
-from tower_tui.workers.commands import fill, join_command
+from tower_tui.workers.commands import fill, join_command, refuse_what_cmd_would_run
 from tower_tui.workers.environment import search_path, worker_environment
-
-_NEVER_SAFE_IN_CMD = re.compile(r'["%\r\n]')
-_SAFE_IN_CMD_IF_QUOTED = re.compile(r"[&|<>^]")
 
 
 @dataclass(frozen=True)
@@ -76,7 +71,7 @@ class Program:
             values["prompt"] = pointer if is_batch_file and not call else prompt
         arguments = self._arguments(order, folder, values)
         if is_batch_file:
-            _refuse_what_cmd_would_run(program, arguments)
+            refuse_what_cmd_would_run(program, arguments)
         env = worker_environment(self.root, order, self.interactive) | {hook.FOLDER_VARIABLE: str(folder)}
         if call:
             env |= skill.HELPER_ENVIRONMENT
@@ -91,54 +86,3 @@ class Program:
     def _skill_call(self, project: Path) -> str | None:
         is_codex = Path(self.words[0]).stem.lower() == "codex"
         return skill.codex_call(project) if is_codex else skill.claude_call(project)
-
-
-class Agent(Program, ABC):
-    agent: str
-    NO_TERMINAL = "An agent with no terminal never waits for a person. Use --backend tmux to give it one."
-
-    def __init__(self, root: Path, own_arguments: Sequence[str], interactive: bool) -> None:
-        super().__init__(root, [self.agent, "{prompt}", *own_arguments], interactive)
-        self.own_arguments = own_arguments
-
-    def findings(self) -> list[Finding]:
-        found = super().findings()
-        if not self.interactive:
-            return found + self._findings_without_terminal()
-        why = self.why_waits_are_unknown()
-        return [*found, Finding("breakpoint D", why, "warning") if why else Finding("breakpoint D", "from its hooks")]
-
-    @abstractmethod
-    def _findings_without_terminal(self) -> list[Finding]:
-        """What the agent could not do with nobody to ask."""
-
-    def _given(self, *flags: str) -> str | None:
-        """The word that follows the last of these flags in the operator's arguments, or None if there is no flag."""
-        value = None
-        for word, following in zip(self.own_arguments, [*self.own_arguments[1:], ""], strict=False):
-            flag, has_value, attached = word.partition("=")
-            if flag in flags:
-                value = attached if has_value else following
-        return value
-
-    def _has(self, *flags: str) -> bool:
-        return self._given(*flags) is not None
-
-    def _other_folders(self, order: Order) -> list[str]:
-        """An isolated worker's ticket, and a merge worker's worktree, lie outside the folder that it starts in."""
-        if order.is_merge:
-            from tower_tui.merging.integration import INTEGRATION_HOME
-            from tower_tui.merging.repository import Repository
-
-            return ["--add-dir", str(Repository(self.root).beside(INTEGRATION_HOME))]
-        return ["--add-dir", str(self.root)] if order.isolated else []
-
-
-def _refuse_what_cmd_would_run(program: str, arguments: Sequence[str]) -> None:
-    """Windows hands a batch file's arguments to cmd.exe, quoting only those that hold a space."""
-    for word in arguments:
-        if _NEVER_SAFE_IN_CMD.search(word) or (" " not in word and _SAFE_IN_CMD_IF_QUOTED.search(word)):
-            raise TowerError(
-                f"`{program}` is a batch file, and cmd.exe would misread `{word}`. "
-                'Take " % & | < > ^ out of that argument, or run the program that the batch file starts.'
-            )

@@ -22,10 +22,14 @@ def at_work(record: Record, activity: Activity) -> Sighting:
 
 
 def gone(record: Record, activity: Activity, folder: WorkerFolder) -> Sighting:
-    code = record.exit_code
-    ending = "" if not code else f"exit code {code}" if code > 0 else f"ended by signal {-code}"
     words = record.failure or activity.words
-    if not words and (code or record.agent):
+    if not words and (record.exit_code or record.agent):
         lines = [line for line in folder.output(record) if line.strip()][-LAST_LINES:]
         words = _ESCAPE.sub("", "\n".join(lines))[-hook.MAX_WORDS :]
-    return Sighting(Presence.GONE, words=f"{ending}\n{words}".strip())
+    return Sighting(Presence.GONE, words=f"{_bad_ending(record.exit_code)}\n{words}".strip())
+
+
+def _bad_ending(code: int | None) -> str:
+    if not code:
+        return ""
+    return f"exit code {code}" if code > 0 else f"ended by signal {-code}"

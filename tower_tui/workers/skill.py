@@ -1,11 +1,9 @@
 """Control Tower's `ct-exec` skill: whether an agent has it, and what it needs in order to report outside BAT."""
 
-import json
-import os
-import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+
+from tower_tui.workers.agent_settings import claude_home, claude_settings, codex_home, codex_settings, table
 
 _SKILL = "skills/ct-exec/SKILL.md"
 
@@ -16,40 +14,6 @@ HELPER_ENVIRONMENT = {
     "BAT_REMOTE_TOKEN": "unused",
     "BAT_HELPER_DIR": str(Path(__file__).parent),
 }
-
-
-def claude_home() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-
-
-def codex_home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
-
-
-def claude_settings(project: Path) -> list[dict[str, Any]]:
-    """From the weakest to the strongest."""
-    files = claude_home() / "settings.json", project / ".claude/settings.json", project / ".claude/settings.local.json"
-    return [_read(file, json.loads) for file in files]
-
-
-def codex_settings(project: Path) -> list[dict[str, Any]]:
-    """From the weakest to the strongest."""
-    return [_read(folder / "config.toml", tomllib.loads) for folder in (codex_home(), project / ".codex")]
-
-
-def table(settings: Any, *path: str) -> Mapping[str, Any]:
-    """The table at a path in a settings file, which is empty if there is anything else there."""
-    for name in path:
-        settings = settings.get(name) if isinstance(settings, dict) else None
-    return settings if isinstance(settings, dict) else {}
-
-
-def _read(file: Path, parse: Callable[[str], Any]) -> dict[str, Any]:
-    """A file that cannot be read is the agent's to complain about."""
-    try:
-        return dict(table(parse(file.read_text(encoding="utf-8-sig"))))
-    except (OSError, ValueError):
-        return {}
 
 
 def claude_call(project: Path) -> str | None:

@@ -11,7 +11,6 @@ from tower_tui.errors import TowerError
 from tower_tui.workers.backend import Order, Survey, Wake, Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.closer import Closer
-from tower_tui.workers.bat.creation import shell_command
 from tower_tui.workers.bat.features import Features
 from tower_tui.workers.bat.home import Home
 from tower_tui.workers.bat.launcher import Launcher
@@ -42,7 +41,7 @@ class BatBackend:
         return cls(root, wake, mode, agent, Home.of(env), pace or Pace())
 
     def __init__(self, root: Path, wake: Wake, mode: str, agent: str | None, home: Home, pace: Pace) -> None:
-        self._root, self._wake, self._mode, self._agent = root, wake, mode, agent
+        self._root, self._wake, self._mode = root, wake, mode
         self._nudge, self._stopped = threading.Event(), False
         self._link = Link(home, pace, on_change=self._nudge.set)
         try:
@@ -68,13 +67,6 @@ class BatBackend:
         if mode != self._mode:
             self._mode = mode
             self._nudge.set()
-
-    def describe(self, ticket: str | None = None) -> str:
-        """What a worker is, for the operator to confirm."""
-        ticket = ticket or "<ID>"
-        if not self._features.has(protocol.CREATE_AGENT):
-            return f"{shell_command(self._agent, ticket)} in a BAT tab"
-        return f"ct-exec {ticket} in a BAT tab, with {self._agent or 'its default agent'}"
 
     def launch(self, order: Order) -> None:
         self._launcher.launch(order)

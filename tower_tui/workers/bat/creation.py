@@ -10,7 +10,7 @@ from tower_tui.workers.bat.protocol import Json
 from tower_tui.workers.bat.tabs import tab_id
 
 
-def shell_command(agent: str | None, ticket: str) -> str:
+def _shell_command(agent: str | None, ticket: str) -> str:
     """For a BAT that can only type into a shell. Single quotes keep `$` in POSIX shells and PowerShell alike."""
     return f"codex '$ct-exec {ticket}'" if agent == "codex" else f'claude "/ct-exec {ticket}"'
 
@@ -36,6 +36,6 @@ def creation(order: Order, home: Home, features: Features, agent: str | None) ->
             raise TowerError(f"This BAT is too old to give {ticket} a worktree. Update BAT, or do not isolate it.")
         request["isolation"] = "worktree"
     if not features.has(protocol.CREATE_AGENT):
-        return protocol.CREATE_RAW, request | {"command": shell_command(agent, ticket)}
+        return protocol.CREATE_RAW, request | {"command": _shell_command(agent, ticket)}
     skill = {"agent": f"{agent}-cli" if agent else "default", "skill": "ct-exec", "workorder": ticket}
     return protocol.CREATE_AGENT, request | skill | {"reportLanding": True}

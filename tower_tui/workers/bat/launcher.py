@@ -34,6 +34,7 @@ class Launcher:
         self._pace = link.pace
         self._turn = threading.Lock()
         self._not_before = time.monotonic() + self._pace.launch_gap  # a tower that died may have launched just now
+        self._busy_until = 0.0  # with a launch that timed out; this holds back only a repeat
 
     def launch(self, order: Order) -> None:
         if not self._turn.acquire(blocking=False):
@@ -73,7 +74,8 @@ class Launcher:
         if self._has_tab(order):
             self._confirm(order, receipt, isolated=None)
             return False
-        if just_back or 0 <= age < (self._pace.worktree if asks_for_worktree(order) else 0) + self._pace.in_flight:
+        may_take = self._pace.in_flight + (self._pace.worktree if asks_for_worktree(order) else 0)
+        if just_back or 0 <= age < may_take or time.monotonic() < self._busy_until:
             raise TryLater(f"BAT may still be opening the tab of {order.worker.ticket}.", self._pace.poll)
         with suppress(OSError):  # a worker that came and went would have written in its ticket
             return 0 <= age < ENDED_TABS_KEPT and order.file.stat().st_mtime <= sent_at
@@ -107,7 +109,7 @@ class Launcher:
             raise
         except Unanswered:
             if self._link.up:  # BAT is slow, so its time to finish runs from now
-                self._hold_off(self._pace.in_flight)
+                self._busy_until = time.monotonic() + self._pace.in_flight
             raise
         except Refused as error:
             if error.code != "terminal-exists":

@@ -3,12 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
+from tower_tui.workers.folder import WorkerFolder
+
 
 class Receipt:
     """Empty files, so that none can be half written."""
 
     def __init__(self, root: Path, attempt: str) -> None:
-        folder = root / ".tower" / "workers" / attempt
+        folder = WorkerFolder(root, attempt).path
         self._sent, self._opened, self._dismissed = folder / "bat-sent", folder / "bat-opened", folder / "bat-dismissed"
 
     @property
