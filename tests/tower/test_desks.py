@@ -84,6 +84,14 @@ def test_a_desk_goes_from_plan_to_plan_and_writes_tickets_for_the_open_one(offic
     assert not office.status()["tower_running"]
 
 
+def test_a_plan_that_is_counting_down_cannot_be_left(office, screen):
+    office.plan("—")
+    office.plan("—", plan="PLAN-002", first=2)
+    tower = screen(countdown=600).open()
+    with pytest.raises(TowerError, match="Pause it first"):
+        tower.open("PLAN-002")
+
+
 def test_a_refusal_by_the_system_in_an_edit_is_told_and_the_edit_is_tried_again(office, screen, monkeypatch):
     office.plan("—")
     office.ticket("T0001", "FAILED")
@@ -118,8 +126,10 @@ def test_a_launch_that_bat_never_answers_is_shown_and_made_once_bat_is_back(offi
         for name, value in bat.env.items():
             monkeypatch.setenv(name, value)
         bat.hooks[CREATE] = hang
+        monkeypatch.setattr(performer, "SECONDS_BEFORE_TELLING", 0)
         tower = screen(worker_cmd=None).open()
         until(lambda: any(CREATE in task.why for each in list(tower.snapshots) for task in each.state.tasks))
+        assert [each["text"][:23] for each in tower.logs("error")] == ["T0001 is still waiting."]
         bat.hooks.clear()
         tower.logs("dispatched")
         assert bat.typed == ["T0001"]

@@ -11,9 +11,9 @@ from queue import SimpleQueue
 from secrets import token_hex
 
 from tower_tui.errors import TowerError
-from tower_tui.rules import effects
+from tower_tui.rules import effects, reports
 from tower_tui.rules.board import standings
-from tower_tui.rules.events import ClockJumped, Event, Started, Trouble
+from tower_tui.rules.events import ClockJumped, Event, Message, Started, Trouble
 from tower_tui.rules.state import State, Task
 from tower_tui.rules.step import Step, followed
 from tower_tui.rules.view import PlanView
@@ -69,7 +69,7 @@ class Engine:
             self._backend.follow(worker)
         self.send(started)
         self._turn(Cause.USUAL)
-        self._sources.start_watching([self._home.inbox], self._loop.wake)
+        self._sources.start_watching([self._home.inbox], self._loop.wake, on_screen=not self._settings.headless)
         self._loop.start(self._turn, self._fail)
 
     def send(self, event: Event | Exception) -> None:
@@ -99,7 +99,8 @@ class Engine:
         letters, events = mail.waiting(self._home), self._queued()
         if cause is Cause.CLOCK_JUMPED:
             events.insert(0, ClockJumped())
-        world = self._look(survey, cause)
+        messages = (event.text for event in (*events, *letters.values()) if isinstance(event, Message))
+        world = self._look(survey, cause, {ticket for text in messages for ticket in reports.parse(text) or ()})
         events += map(Trouble, set(self._sources.config.warnings) - self._warned)
         self._warned.update(self._sources.config.warnings)
 
@@ -133,12 +134,13 @@ class Engine:
             events.append(event)
         return events
 
-    def _look(self, survey: Survey, cause: Cause) -> World:
+    def _look(self, survey: Survey, cause: Cause, reported: set[str]) -> World:
+        """What a decision may turn on is looked at now, since the watcher can be behind."""
         sources, follow, countdown = self._sources, followed(self._keeper.state), self._keeper.state.run.countdown
         sources.catch_up(everything=cause is not Cause.USUAL)
         if countdown and self.snapshot and time.time() >= countdown.since + self._settings.countdown:
             sources.library.recheck([self._keeper.state.plan, *self.snapshot.view.records])
-        sources.library.recheck(follow)
+        sources.library.recheck(follow | reported)
         sources.read_history(self._historian.ours)
         view = sources.reader.view(follow)
         policy = self._settings.policy(sources.config, self._backend.name)

@@ -1,5 +1,7 @@
 """Carries out one effect, and says how it went."""
 
+import math
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import assert_never
@@ -16,6 +18,7 @@ from tower_tui.tower.faults import explain
 from tower_tui.tower.merger import Merger
 from tower_tui.workers.backend import Backend, Order, TryLater, Worker
 
+SECONDS_BEFORE_TELLING = 15
 _SECONDS_AFTER_FAULT = 5
 
 
@@ -25,11 +28,13 @@ class Performer:
     ) -> None:
         self._root, self._backend, self._clerk, self._merger = root, backend, clerk, merger
         self._complain = complain
+        self._overdue_at: dict[int, float] = {}
 
     def perform(self, task: Task, state: State, view: PlanView) -> Outcome:
         try:
             return Succeeded(task.id, self._perform(task.effect, state, view))
         except TryLater as wait:
+            self._tell_if_overdue(task, str(wait))
             return Postponed(task.id, wait.seconds, str(wait))
         except TowerError as error:
             return Failed(task.id, str(error))
@@ -37,6 +42,12 @@ class Performer:
             if isinstance(task.effect, effects.WorkerEffect):  # a worker may have started, and a repeat finds it
                 return self._postponed(task, explain(error))
             return Failed(task.id, explain(error))
+
+    def _tell_if_overdue(self, task: Task, why: str) -> None:
+        """Once for each task. A short wait, as for BAT's second between launches, is not worth a word."""
+        if self._overdue_at.setdefault(task.id, time.monotonic() + SECONDS_BEFORE_TELLING) <= time.monotonic():
+            self._overdue_at[task.id] = math.inf
+            self._complain(f"{effects.ticket_of(task.effect)} is still waiting. {why}")
 
     def _postponed(self, task: Task, trouble: str) -> Postponed:
         if trouble != task.why:

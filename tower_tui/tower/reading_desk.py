@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.rules.ids import Kind
 from tower_tui.rules.records import FINISHED, Record
 from tower_tui.tower.home import Home
 from tower_tui.tower.settings import Settings
@@ -25,7 +26,8 @@ class ReadingDesk:
         by_plan = self._library.tickets_by_plan()
         summaries = []
         for plan in self._library.plans():
-            tickets = [ticket for ticket in by_plan.get(plan.id, ()) if ticket.status != "ABANDONED"]
+            linked = by_plan.get(plan.id, ())
+            tickets = [each for each in linked if not (each.status == "ABANDONED" or each.is_research or each.merges)]
             summaries.append(PlanSummary(plan, sum(ticket.status in FINISHED for ticket in tickets), len(tickets)))
         return summaries
 
@@ -56,4 +58,7 @@ class ReadingDesk:
         by_plan = self._library.tickets_by_plan()
         own = by_plan.get(self._snapshot.state.plan, []) if self._snapshot else []
         loose = [ticket for ticket in by_plan.get(None, ()) if ticket.status not in (*FINISHED, "ABANDONED")]
-        return [ticket for ticket in (*own, *loose) if not ticket.merges]
+        rows = (*self._snapshot.view.rows, *(self._snapshot.view.proposal or ())) if self._snapshot else ()
+        hinted = self._library.find_each(clue.ticket for row in rows for clue in row.clues if clue.ticket).values()
+        free = (ticket for ticket in hinted if ticket.kind is Kind.TICKET and ticket.plan is None)
+        return list({ticket.id: ticket for ticket in (*own, *free, *loose) if not ticket.merges}.values())

@@ -84,7 +84,7 @@ class Desk(Protocol):
         """All that merging the ticket would change."""
 
     def tickets(self) -> Sequence[Record]:
-        """The tickets that a row could be bound to: the PLAN's own first, then open ones that belong to no PLAN."""
+        """What a row could be bound to: the PLAN's own tickets, then those of no PLAN that are hinted at or open."""
 
     def write_ticket(self, title: str, instructions: str) -> Record:
         """Writes a new ticket for the PLAN."""

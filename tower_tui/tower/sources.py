@@ -13,6 +13,8 @@ from tower_tui.workorders.library import Library
 from tower_tui.workorders.plan_reader import PlanReader
 from tower_tui.workorders.watch import watch
 
+_FIRST_PAINT = 0.25  # seconds left to the screen: setting up the watch holds the interpreter while it walks the folder
+
 
 class Sources:
     def __init__(self, library: Library, plan: str, literal_scope: bool) -> None:
@@ -27,13 +29,18 @@ class Sources:
         self._stop = threading.Event()
         self._watcher: threading.Thread | None = None
 
-    def start_watching(self, also: Sequence[Path], wake: Callable[[], None]) -> None:
+    def start_watching(self, also: Sequence[Path], wake: Callable[[], None], on_screen: bool) -> None:
+        """Nothing is missed by a late start: once the watch is in place, everything is looked at again."""
+
         def on_change(paths: set[Path]) -> None:
             self._changes.put(paths)
             wake()
 
-        folders = [self.library.root / FOLDER, *also]
-        self._watcher = threading.Thread(target=watch, args=(folders, on_change, self._stop), name="watch", daemon=True)
+        def run() -> None:
+            self._stop.wait(_FIRST_PAINT if on_screen else 0)
+            watch([self.library.root / FOLDER, *also], on_change, self._stop)
+
+        self._watcher = threading.Thread(target=run, name="watch", daemon=True)
         self._watcher.start()
 
     def stop_watching(self) -> None:

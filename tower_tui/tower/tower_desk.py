@@ -90,7 +90,11 @@ class TowerDesk(ReadingDesk):
         return Sources(self._library, plan, self._settings.scope_rule == "literal")
 
     def _mode_for(self, sources: Sources) -> tuple[Mode, str]:
-        return starting_mode(self._settings, sources.config, state_to_resume(self._home, sources.reader.plan_id))
+        state = state_to_resume(self._home, sources.reader.plan_id)
+        running = self._snapshot and self._snapshot.state
+        if running and running.run.countdown and running.plan != sources.reader.plan_id:
+            raise TowerError(f"{running.plan} is about to launch a worker. Pause it first.")
+        return starting_mode(self._settings, sources.config, state)
 
     def _take_over(self) -> Journal:
         if self._journal is None:

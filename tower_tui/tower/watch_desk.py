@@ -63,7 +63,7 @@ class WatchDesk(ReadingDesk):
             publish(replace(self._snapshot, failure=str(error)))
 
         turn(Cause.USUAL)
-        sources.start_watching([self._home.journal.parent], self._loop.wake)
+        sources.start_watching([self._home.journal.parent], self._loop.wake, on_screen=True)
         self._loop.start(turn, fail)
 
     def send(self, request: Request) -> None:

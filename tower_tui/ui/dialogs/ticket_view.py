@@ -7,6 +7,7 @@ import sys
 from textual.app import SuspendNotSupported
 
 from tower_tui.errors import TowerError
+from tower_tui.merging.lookup import find_program
 from tower_tui.rules.records import Record
 from tower_tui.tower.snapshot import Desk
 from tower_tui.ui.dialogs.base import Key
@@ -15,7 +16,7 @@ from tower_tui.ui.dialogs.reader import Document, Reader
 from tower_tui.ui.layout import BLANK, cell
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
-from tower_tui.workers.commands import find_program, split_command
+from tower_tui.workers.commands import split_command
 from tower_tui.workorders.markdown import split_lines
 from tower_tui.workorders.report_area import mended_lines, report_heading
 
