@@ -10,19 +10,24 @@ from typing import Any, get_args, get_origin, get_type_hints
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError)
 """What `decode` raises for a value of the wrong shape."""
 
+_PLAIN = (str, int, float, NoneType)
+
 
 def encode(value: Any) -> Any:
-    if isinstance(value, str | int | float | NoneType):
+    if isinstance(value, _PLAIN):
         return value
     if isinstance(value, tuple | frozenset):
         return [encode(each) for each in value]
     if isinstance(value, Mapping):
         return {key: encode(each) for key, each in value.items()}
-    held = ((field, getattr(value, field.name)) for field in fields(value))
-    return {"is": type(value).__name__} | {field.name: encode(each) for field, each in held if each != field.default}
+    defaults = _defaults(type(value))
+    held = ((name, getattr(value, name)) for name in defaults)
+    return {"is": type(value).__name__} | {name: encode(each) for name, each in held if each != defaults[name]}
 
 
 def decode(shape: Any, value: Any) -> Any:
+    if type(value) is shape:
+        return value
     origin, parts = get_origin(shape), get_args(shape)
     if origin is UnionType:
         return decode(_member(parts, value), value)
@@ -44,6 +49,11 @@ def _member(shapes: tuple[Any, ...], value: Any) -> Any:
     if isinstance(value, dict):
         return {shape.__name__: shape for shape in shapes}[value["is"]]
     return type(value) if type(value) in shapes else shapes[0]
+
+
+@cache
+def _defaults(shape: type) -> dict[str, object]:
+    return {field.name: field.default for field in fields(shape)}
 
 
 @cache
