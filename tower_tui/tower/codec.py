@@ -20,9 +20,10 @@ def encode(value: Any) -> Any:
         return [encode(each) for each in value]
     if isinstance(value, Mapping):
         return {key: encode(each) for key, each in value.items()}
-    defaults = _defaults(type(value))
+    shape: type = type(value)
+    defaults = _defaults(shape)
     held = ((name, getattr(value, name)) for name in defaults)
-    return {"is": type(value).__name__} | {name: encode(each) for name, each in held if each != defaults[name]}
+    return {"is": shape.__name__} | {name: encode(each) for name, each in held if each != defaults[name]}
 
 
 def decode(shape: Any, value: Any) -> Any:
