@@ -82,7 +82,7 @@ def _duration(seconds: float) -> str:
 
 
 def _quoted(text: str) -> list[str]:
-    return [f"  > {_text(line)}  " for line in text.splitlines() if line.strip()]
+    return [f"  > {_text(line.lstrip('#'))}  " for line in text.splitlines() if line.strip()]
 
 
 def _text(text: str) -> str:
