@@ -47,8 +47,8 @@ class Document:
 
     def end_of(self, heading: Line, level: int | None = None) -> int:
         """Where the next heading stands that is of `level`, by default this one's, or higher."""
-        following = self.heading(lambda line: line.number > heading.number and line.level <= (level or heading.level))
-        return following.number if following else len(self.lines)
+        below = (self.lines[number] for number in range(heading.number + 1, len(self.lines)))
+        return next((line.number for line in below if 0 < line.level <= (level or heading.level)), len(self.lines))
 
     def after_content(self, stop: int) -> int:
         """`stop`, moved up past the blank lines and rules that only part a section from the next."""

@@ -80,8 +80,8 @@ def fold_session(text: str, began: float, ours: Set[str], summary: str) -> str:
     if not summary or (session is None and summary in map(_bullet, document.lines)):
         return document.text
     for section in _sections(document):
-        for heading in document.headings:
-            if section.number < heading.number < document.end_of(section) and _SUMMARY.match(caption(heading)):
+        for heading in document.lines[section.number : document.end_of(section)]:
+            if heading.level and _SUMMARY.match(caption(heading)):
                 return document.with_changes(_append(document, heading, document.end_of(heading, 6), [summary]))
     return _add_block(document, ["### 歷史 Session（摘要）", "", f"- {summary}"])
 
@@ -159,8 +159,10 @@ def _recount(document: Document, block: Line, wanted: list[str]) -> list[Splice]
 def _without_heading(document: Document, heading: Line) -> Splice:
     """Removes one of our headings, with the blank line on each side."""
     start, stop = heading.number, heading.number + 1
-    start -= start > 0 and not document.lines[start - 1].text
-    stop += stop < len(document.lines) and not document.lines[stop].text
+    if start > 0 and not document.lines[start - 1].text:
+        start -= 1
+    if stop < len(document.lines) and not document.lines[stop].text:
+        stop += 1
     return Splice(start, stop)
 
 

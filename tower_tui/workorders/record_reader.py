@@ -29,7 +29,8 @@ _NEEDS_LABELS = ("depends_on", "依賴", "前置工單")
 _PLAN_LINK = re.compile(rf"\W*({PLAN})(?![A-Z0-9])")
 _RAW_PLAN_LINK = re.compile(rf"(?m)^(?:project:|plan_id:|[^\n]{{0,20}} PLAN\*\*)[^\nP]{{0,8}}({PLAN})".encode())
 _ID_RANGE = re.compile(r"(?<![A-Z0-9-])T([0-9]{1,6}) ?[-~–] ?T([0-9]{1,6})")
-_LONGEST_RANGE = _MOST_RANGES = 100
+_LONGEST_RANGE = 100
+_MOST_RANGES = 100
 _LONGEST_QUESTION_TIMEOUT = 120
 
 

@@ -39,7 +39,7 @@ def title_cell(row: Row) -> str:
         # T-0002 is no ID, so a mention cannot bind the row; and a title that is struck out would drop it.
         cuts = [0, *(found.end() for found in _TICKET_NUMBER.finditer(narrow(title)))]
         title = "-".join(title[start:stop] for start, stop in zip(cuts, [*cuts[1:], None], strict=True))
-        return "\\" * title.lstrip("*` ").startswith("~~") + title
+        return f"\\{title}" if title.lstrip("*` ").startswith("~~") else title
     lead = LEADING_TICKET.match(narrow(title))
     if lead is None or "~~" in lead[0]:
         return f"{row.ticket} {title}".rstrip()

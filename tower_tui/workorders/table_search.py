@@ -53,7 +53,8 @@ def search(library: Library, plan: Record) -> Search:
         return Search(tickets[0].id, missing=TableProblem.NO_SECTION, detail=detail, near_misses=near_misses)
     lack = f"its research ticket {named[0]} has no file" if named else "no research ticket holds a table for it"
     detail = f"{plan.path} has no ## {APPROVED}, and {lack}"
-    return Search(linked[0] if len(linked) == 1 else None, None, None, TableProblem.NO_RESEARCH, detail, near_misses)
+    research = linked[0] if len(linked) == 1 else None
+    return Search(research, missing=TableProblem.NO_RESEARCH, detail=detail, near_misses=near_misses)
 
 
 def _named_by_tickets(members: Sequence[Record]) -> list[str]:

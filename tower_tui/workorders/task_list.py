@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from textwrap import dedent
+from os.path import commonprefix
 from typing import NamedTuple
 
 from tower_tui.workorders.document import Document
@@ -16,7 +16,7 @@ _ITEM = re.compile(
     r"|[(（]?\d{1,6}(?:[)）、]|[.．](?!\d))|(?=[\[［][ xX][\]］]))\s*(.*)"
 )
 _BOX = re.compile(r"[\[［]\s?([xXｘＸ✓✔vV]|[-~/>]|)\s?[\]］](?!\()\s*(.*)")
-_RULE = re.compile(r"\s*(?:[-*_=]\s*){3,}+")
+_RULE = re.compile(r"\s*+(?:[-*_=]\s*+){3,}+")
 
 
 class TaskList(NamedTuple):
@@ -99,10 +99,16 @@ def _unboxed(text: str) -> str:
     return box[2] if (box := _BOX.match(text)) else text
 
 
+def _dedented(lines: list[str]) -> str:
+    """`textwrap.dedent` compiles the margin into a pattern, which takes seconds for a very wide one."""
+    margin = commonprefix([line.removesuffix(line.lstrip(" \t")) for line in lines if line.strip()])
+    return "\n".join(line.removeprefix(margin) if line.strip() else "" for line in lines).strip("\n")
+
+
 def _task(item: _Item, problems: Problems) -> Task:
     mark = box[1] if (box := _BOX.match(item.text)) else ""
     if mark and mark in "-~/>":
         problems.add(item.line, f"[{mark}] is neither open nor done; write [ ] or [x], or remove the task")
-    task = Task(item.line, _unboxed(item.text), dedent("\n".join(item.below)).strip("\n"), done=bool(mark))
+    task = Task(item.line, _unboxed(item.text), _dedented(item.below), done=bool(mark))
     problems.check_title(task)
     return task

@@ -6,30 +6,30 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import dropwhile
-from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from tower_tui.rules.ids import PLAN, TICKET
 from tower_tui.rules.needs import MAX_ROWS
-from tower_tui.rules.prose import bare, says_nothing, without_remarks
+from tower_tui.rules.prose import bare, says_nothing, traditional, without_remarks
 from tower_tui.workorders.markdown import Line
 from tower_tui.workorders.markdown_tables import cells, is_empty, is_framed, is_ruler, tables
 from tower_tui.workorders.tasks import Problems, Task, in_order
 
 _COLUMNS = {
-    "label": r"#|no\.?|n|id|num(?:ber)?|step|[編编序][號号]|項次|步驟",
+    "label": r"#|no\.?|n|id|num(?:ber)?|step|[編序]號|項次|步驟",
     "title": r"(?:tasks?|tickets?)(?:name|title)?|title|name|summary|item|todo|what"
-    r"|[標标][題题]|(?:任[務务]|工[單单]|工作)(?:名[稱称]|主題|項目)?|名[稱称]|[項项]目|事項",
-    "text": r"description|details?|instructions?|[說说]明|描述|[內内]容|指令|指示",
+    r"|標題|(?:任務|工單|工作)(?:名稱|主題|項目)?|名稱|項目|事項",
+    "text": r"description|details?|instructions?|說明|描述|內容|指令|指示",
     "needs": r"deps?|depends?(?:on|upon)?|dependenc(?:y|ies)|needs|requires|after|blockedby|prerequisites?"
-    r"|[依相][賴赖依](?:於|關係)?|前置(?:條件|任務|工單)?",
-    "files": r"(?:affect(?:s|ed))?(?:files?|paths?)|(?:影[響响]|相關|修改)?(?:檔案|文件)|路徑|影響範圍",
-    "status": r"status|state|done|[狀状][態态]|完成",
+    r"|[依相][賴依](?:於|關係)?|前置(?:條件|任務|工單)?",
+    "files": r"(?:affect(?:s|ed))?(?:files?|paths?)|(?:影響|相關|修改)?(?:檔案|文件)|路徑|影響範圍",
+    "status": r"status|state|done|狀態|完成",
 }
 _DONE = re.compile(r"\W*+(?:done|fixed|completed?|finished|yes|已?完成|是)\W*|\[?[xv✓✔✅☑]\ufe0f?\]?")
 _OPEN = re.compile(r"\W*+(?:pending|todo|open|new|no|notstarted|待[辦處]理?|未(?:完成|開始)|否)?\W*")
+_OUTSIDE = re.compile(r"^/|^[A-Za-z]:|(?:^|/)\.\.(?:/|$)")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
-_ROW_WORD = re.compile(r"(?:^|(?<=[\s,、;+/&~–-]))(?:#|tasks?|rows?|steps?|after|and\b|工單|任務)|[和與及]")
+_ROW_WORD = re.compile(r"(?:^|(?<=[\s,、;+/&~–-]))(?:#|tasks?|rows?|steps?|after|and\b|工[單单]|任[務务])|[和與及]")
 
 
 class _Row(NamedTuple):
@@ -76,7 +76,7 @@ def _key(text: str) -> str:
 
 
 def _columns(header: list[str]) -> dict[str, int]:
-    names = [_key(without_remarks(cell)).replace("-", "") for cell in header]
+    names = [_key(traditional(without_remarks(cell))).replace("-", "") for cell in header]
     found = {key: [n for n, name in enumerate(names) if re.fullmatch(form, name)] for key, form in _COLUMNS.items()}
     # In `| 工單 | 標題 |` the first numbers the rows; in `| # | Description |` the description is the title.
     if len(found["title"]) > 1 and not found["label"] and names[0] in ("工單", "ticket", "task", "item"):
@@ -107,7 +107,7 @@ def _rows(table: list[Line], problems: Problems) -> Iterator[_Row]:
 
 
 def _task(row: _Row, problems: Problems) -> Task:
-    status = _key(row.cells.get("status", ""))
+    status = _key(traditional(row.cells.get("status", "")))
     done = _DONE.fullmatch(status) is not None
     if not done and not _OPEN.fullmatch(status):
         problems.add(row.line, f"the status `{status[:40]}` is unclear; write done, or leave it empty")
@@ -119,13 +119,13 @@ def _task(row: _Row, problems: Problems) -> Task:
 
 def _files(row: _Row, problems: Problems) -> tuple[str, ...]:
     paths: list[str] = []
-    for part in re.split(r"[,，、;；`]", _BREAK.sub(",", row.cells.get("files", ""))):
+    for part in dict.fromkeys(re.split(r"[,，、;；`]", _BREAK.sub(",", row.cells.get("files", "")))):
         words = part.replace("\\", "/").split()
         apart = all(re.search(r"\.\w+$|[/*]$", word) for word in words)  # else it is one name with spaces
         paths += words if apart else [" ".join(words)]
     paths = [path.removeprefix("./") for path in paths if not says_nothing(path)]
     for path in paths:
-        if PureWindowsPath(path).anchor or ".." in path.split("/"):
+        if _OUTSIDE.search(path):
             problems.add(row.line, f"`{path[:80]}` is not inside the project; write it relative to the project's root")
     return tuple(dict.fromkeys(paths))
 
