@@ -87,10 +87,8 @@ class Yard:
         for backend in self.backends:
             backend.shut_down()
         for folder in self.root.glob(".tower/workers/*"):
-            worker = WorkerFolder(self.root, folder.name).record().worker
-            if process := worker and worker.find():
-                for member in [*process.children(recursive=True), process]:
-                    member.kill()
+            if worker := WorkerFolder(self.root, folder.name).record().worker:
+                worker.end()
         if self.socket and self.socket.exists():
             self.tmux("kill-server")
 

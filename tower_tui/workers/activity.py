@@ -13,7 +13,8 @@ NOTIFIED_WAITS = {
     "elicitation_url_dialog": "elicitation",
     "idle_prompt": "input",
 }
-_ENDS_OF_TURN = ("Stop", "StopFailure", "agent-turn-complete")
+_CODEX_NOTIFY = "agent-turn-complete"
+_ENDS_OF_TURN = ("Stop", "StopFailure", _CODEX_NOTIFY)
 
 
 @dataclass
@@ -32,11 +33,10 @@ class Activity:
 def follow_events(events: Iterable[Mapping[str, Any]]) -> Activity:
     activity = Activity()
     for event in events:
-        if event["event"] != "agent-turn-complete":
-            activity.has_hooks = True
-        elif activity.has_hooks:
-            continue
-        _apply(activity, event)
+        is_hook = event["event"] != _CODEX_NOTIFY
+        activity.has_hooks |= is_hook
+        if is_hook or not activity.has_hooks:  # where hooks work, `notify` only repeats them
+            _apply(activity, event)
     return activity
 
 

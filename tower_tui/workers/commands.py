@@ -6,7 +6,6 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from tower_tui.errors import TowerError
-from tower_tui.merging.lookup import find_program as find_program
 
 _WINDOWS_WORD = re.compile(r"""'[^']*'?|(?:"[^"]*"?|[^\s"])+""")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")

@@ -13,8 +13,8 @@ from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.closer import Closer
 from tower_tui.workers.bat.features import Features
 from tower_tui.workers.bat.home import Home
-from tower_tui.workers.bat.launcher import Launcher
 from tower_tui.workers.bat.link import Link
+from tower_tui.workers.bat.opener import Opener
 from tower_tui.workers.bat.output import Output
 from tower_tui.workers.bat.pace import Pace
 from tower_tui.workers.bat.protocol import CallFailed, Refused
@@ -51,7 +51,7 @@ class BatBackend:
             raise
         self._tabs, self._questions, self._output = Tabs(self._link), Questions(self._link), Output(self._link)
         self._closer = Closer(self._link, self._features, self._tabs)
-        self._launcher = Launcher(root, agent, self._link, self._features, self._tabs, self._closer)
+        self._opener = Opener(root, agent, self._link, self._features, self._tabs, self._closer)
         self._declared: tuple[int, str] | None = None
         with suppress(CallFailed):
             self._declare_role()
@@ -69,16 +69,16 @@ class BatBackend:
             self._nudge.set()
 
     def launch(self, order: Order) -> None:
-        self._launcher.launch(order)
+        self._opener.launch(order)
         self._nudge.set()
 
     def follow(self, worker: Worker) -> None:
-        self._launcher.follow(worker)
+        self._opener.follow(worker)
         self._nudge.set()
 
     def close(self, worker: Worker, delay: float, force: bool) -> None:
         if tab_id(worker.attempt) not in self._tabs.workers():
-            self._launcher.follow(worker)
+            self._opener.follow(worker)
         if force:
             Receipt(self._root, worker.attempt).note_dismissed()
         self._closer.close(worker, delay, force)

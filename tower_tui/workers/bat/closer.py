@@ -15,7 +15,8 @@ from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.features import Features
 from tower_tui.workers.bat.link import Link
 from tower_tui.workers.bat.protocol import CallFailed, Refused
-from tower_tui.workers.bat.tabs import OUR_PREFIX, Tabs, is_live, list_tabs, tab_id
+from tower_tui.workers.bat.tab import is_live
+from tower_tui.workers.bat.tabs import OUR_PREFIX, Tabs, list_tabs, tab_id
 
 MOST_TABS = 8
 LONGEST_DELAY = 300
@@ -71,8 +72,9 @@ class Closer:
                 if _is_only_tab(key, tickets):
                     self._request(wish.worker.ticket, wish.delay)
                 wish.due = time.monotonic() + self._link.pace.close_again
-                # A BAT that has just restarted may not list the tab yet.
-                if not (wish.force if key in tickets else self._link.just_back):
+                may_yet_be_listed = key not in tickets and self._link.just_back
+                must_still_go = key in tickets and wish.force
+                if not (may_yet_be_listed or must_still_go):
                     del self._wishes[key]
 
     def make_room(self, order: Order, full: bool = False) -> None:
@@ -88,7 +90,8 @@ class Closer:
                     f"{ticket} already has a tab in BAT that tower-tui did not open. Close it, then dispatch again."
                 )
             if earlier:
-                why, finished = f"The earlier tab of {ticket} is still open.", [t for t in earlier if t in finished]
+                why = f"The earlier tab of {ticket} is still open."
+                finished = [tab for tab in earlier if tab in finished]
             elif full or len(tickets) >= MOST_TABS:
                 why = f"BAT allows a tower {MOST_TABS} tabs, and none is free."
             else:

@@ -1,19 +1,19 @@
-"""What is known of each worker's tab, kept up to date by polling."""
+"""The workers' tabs, kept up to date by polling."""
 
 import hashlib
 import threading
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from tower_tui.rules.world import Presence, Sighting, Wait
+from tower_tui.rules.world import Presence, Sighting
 from tower_tui.workers.backend import Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.link import Link
 from tower_tui.workers.bat.protocol import CallFailed, Json, Refused, rows_of
+from tower_tui.workers.bat.tab import Tab, phase
 
 OUR_PREFIX = "70e471"  # tells our tabs from those that an LLM tower opened from the same tab
 DETAILS_PER_POLL = 2
-QUIET = 5  # BAT calls a tab idle once it has printed nothing for so many seconds
 
 
 def tab_id(attempt: str) -> str:
@@ -25,65 +25,21 @@ def list_tabs(link: Link) -> dict[str, Json]:
     return rows_of(link.call(protocol.LIST, {"scope": "mine"}), "terminals", "id")
 
 
-def is_live(row: Json) -> bool:
-    return row.get("alive") is not False and row.get("state") != "exited"
+def _most_in_need(tabs: dict[str, Tab], rows: dict[str, Json]) -> list[str]:
+    """The tabs to look closer at: first those that have changed, then those that have waited longest."""
 
+    def place_in_line(key: str) -> tuple[bool, float]:
+        return phase(rows.get(key, {})) == tabs[key].detailed_phase, tabs[key].detailed_at
 
-def _phase(row: Json) -> str:
-    """The tab's state, with the reason if it is blocked. An unlisted tab has none."""
-    return f"{row.get('state')} {row.get('blockedReason')}" if row else ""
-
-
-def _waits_for_person(row: Json) -> bool:
-    return row.get("state") == "blocked" and row.get("blockedReason") != "tower"
-
-
-@dataclass
-class _Tab:
-    worker: Worker
-    sighting: Sighting
-    may_appear_until: float  # BAT may still be opening it
-    seen_at: float = field(default_factory=time.time)
-    detailed_at: float = 0
-    detailed_phase: str | None = None
-
-    def take(self, row: Json) -> None:
-        """Takes in a row of the list, or the fuller reply about this one tab, which alone has the times."""
-        old, self.seen_at = self.sighting, time.time()
-        last_output = old.last_output
-        if isinstance(printed_at := row.get("lastOutputAt"), int | float):
-            last_output = printed_at / 1000
-        elif row.get("state") == "working":
-            last_output, self.detailed_phase = self.seen_at, None
-        elif row.get("state") == "idle" and last_output is not None:
-            last_output = min(last_output, self.seen_at - QUIET)
-        wait = old.wait if _waits_for_person(row) else None
-        if _waits_for_person(row) and "blockedSince" in row:
-            wait = Wait(str(row.get("blockedReason", "input")), mark=str(row["blockedSince"]))
-        self.sighting = Sighting(
-            Presence.ALIVE if is_live(row) else Presence.GONE,
-            last_output,
-            wait,
-            title=str(row.get("title") or old.title),
-            words=f"Its tab ended with exit code {row['exitCode']}." if row.get("exitCode") else "",
-        )
-
-    def needs_detail(self, row: Json) -> bool:
-        if not row or _waits_for_person(row):  # one wait can follow another between two polls
-            return True
-        return row.get("state") != "working" and _phase(row) != self.detailed_phase
-
-    def doubt(self) -> None:
-        if self.sighting.presence is Presence.ALIVE:
-            self.sighting = replace(self.sighting, presence=Presence.UNKNOWN)
-            self.detailed_phase = None  # it may print while we are not looking
+    due = [key for key, tab in tabs.items() if tab.needs_detail(rows.get(key, {}))]
+    return sorted(due, key=place_in_line)[:DETAILS_PER_POLL]
 
 
 class Tabs:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._lock = threading.Lock()  # never held during a call
-        self._open: dict[str, _Tab] = {}  # by tab id
+        self._open: dict[str, Tab] = {}  # by tab id
         self._gone: dict[str, Sighting] = {}  # by attempt
         self._workers: dict[str, Worker] = {}  # by tab id
 
@@ -92,7 +48,7 @@ class Tabs:
         with self._lock:
             self._workers[key] = worker
             self._gone.pop(worker.attempt, None)
-            self._open.setdefault(key, _Tab(worker, Sighting(presence), may_appear_until))
+            self._open.setdefault(key, Tab(worker, Sighting(presence), may_appear_until))
 
     def write_off(self, worker: Worker) -> None:
         """Counts a worker as gone where BAT cannot be asked."""
@@ -134,9 +90,7 @@ class Tabs:
                     tab.doubt()
         # After a restart BAT learns of the tabs that outlived it, ours among them, a moment after it listens again.
         complete = self._link.home.tab in rows and not self._link.just_back
-        due = [key for key, tab in tabs.items() if tab.needs_detail(rows.get(key, {}))]
-        due.sort(key=lambda key: (_phase(rows.get(key, {})) == tabs[key].detailed_phase, tabs[key].detailed_at))
-        for key in due[:DETAILS_PER_POLL]:
+        for key in _most_in_need(tabs, rows):
             self._look_closer(key, tabs[key], complete)
         with self._lock:
             for key, tab in tabs.items():
@@ -144,7 +98,7 @@ class Tabs:
                     del self._open[key]
                     self._gone[tab.worker.attempt] = tab.sighting
 
-    def _look_closer(self, key: str, tab: _Tab, complete: bool) -> None:
+    def _look_closer(self, key: str, tab: Tab, complete: bool) -> None:
         tab.detailed_at = asked_at = time.time()
         try:
             state = self._link.call(protocol.GET_STATE, {"terminalId": key})
@@ -157,6 +111,6 @@ class Tabs:
                     )
             return
         with self._lock:
-            tab.detailed_phase = _phase(state)
+            tab.detailed_phase = phase(state)
             if "state" in state:
                 tab.take(state)

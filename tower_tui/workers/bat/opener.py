@@ -27,7 +27,7 @@ _FIXES = {
 }
 
 
-class Launcher:
+class Opener:
     def __init__(self, root: Path, agent: str | None, link: Link, features: Features, tabs: Tabs, closer: Closer):
         self._root, self._agent = root, agent
         self._link, self._features, self._tabs, self._closer = link, features, tabs, closer
