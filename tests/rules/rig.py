@@ -32,7 +32,7 @@ class Rig:
         self.records = {record.id: record for record, _ in tickets if record}
         rows = tuple(Row(n, f"Row {n}", record and record.id, needs) for n, (record, needs) in enumerate(tickets, 1))
         self.view = replace(PlanView(Record("PLAN-001", Kind.PLAN, "plan.md", "PLANNED"), rows=rows), **view or {})
-        self.world = World(1000.0, self.view, Policy(**{"countdown": 0, **policy}))
+        self.world = World(1_800_000_000.0, self.view, Policy(**{"countdown": 0, **policy}))
         self.state = State("PLAN-001", "salt")
         self.workers = {}  # a sighting for each attempt
         self.log, self.done, self.pending = [], [], []

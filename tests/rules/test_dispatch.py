@@ -32,7 +32,7 @@ def test_renewing_a_ticket_of_a_complete_plan_begins_a_new_run():
 
 def test_the_files_are_read_again_when_the_countdown_ends():
     rig = Rig(ticket("T0001"), ticket("T0002"), countdown=2)
-    assert (rig.launched, rig.last.wake_at) == ([], 1002)
+    assert (rig.launched, rig.last.wake_at) == ([], rig.world.now + 2)
     rig.write("T0001", status="DONE")
     rig.wait(2)
     rig.wait(2)

@@ -65,8 +65,8 @@ def test_time_asleep_does_not_count_towards_a_stall():
 
 def test_a_file_dated_in_the_future_does_not_hide_a_workers_output():
     rig = Rig(ticket("T0001"))
-    rig.records["T0001"] = replace(rig.records["T0001"], status="IN_PROGRESS", modified=90_000)
-    rig.see("T0001", last_output=1050)
+    rig.records["T0001"] = replace(rig.records["T0001"], status="IN_PROGRESS", modified=rig.world.now + 90_000)
+    rig.see("T0001", last_output=rig.world.now + 50)
     rig.wait(1200)
     assert rig.open == []
 

@@ -13,6 +13,10 @@ def test_random_plans_keep_every_promise():
     assert all(totals[name] > 100 for name in ("crashes", "launches", "merges", "ending complete"))
 
 
+def test_rare_plans_that_have_broken_a_promise_keep_it():
+    assert run_batch([1007818, 1029309, 2004324])[1] == []
+
+
 @pytest.mark.parametrize("seed", [6, 45, 67, 86])
 def test_a_crash_at_any_one_point_breaks_no_promise(seed):
     totals = sweep(seed)

@@ -7,7 +7,7 @@ from tower_tui.rules.board import Board
 from tower_tui.rules.decisions import Action, Evidence, Label, Option, holds_ticket
 from tower_tui.rules.events import Started
 from tower_tui.rules.happenings import What
-from tower_tui.rules.records import FINAL, FINISHED
+from tower_tui.rules.records import FINAL, FINISHED, FRESH
 from tower_tui.rules.requeue import ask_before_launch
 from tower_tui.rules.scheduling import table_decisions
 from tower_tui.rules.state import Counters, Hold, Mode, Phase
@@ -88,7 +88,8 @@ def reopen_if_queued(turn: Turn) -> None:
 
 def check_completion(turn: Turn) -> None:
     if turn.run.complete:
-        if turn.view.plan.status == "DONE" and not turn.doing(effects.ClosePlan):
+        is_reopened = any(turn.status(row.ticket) in FRESH for row in turn.view.rows if row.ticket)
+        if is_reopened or (turn.view.plan.status == "DONE" and not turn.doing(effects.ClosePlan)):
             turn.withdraw(turn.open("close-plan"))
         return
     undecided = turn.at_breakpoint or any(holds_ticket(each) for each in turn.decisions)

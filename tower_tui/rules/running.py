@@ -61,7 +61,7 @@ def _await_cue(turn: Turn, job: Job, record: Record) -> None:
     elif turn.open("intake", job.ticket) or turn.has_waited(attempt.final_since or 0, turn.policy.report_grace):
         cue = "grace"
     else:
-        turn.busy = turn.busy or not attempt.declined
+        turn.busy = turn.busy or turn.in_yolo or not attempt.declined
         return
     if turn.in_yolo:
         take_in(turn, record, cue)

@@ -74,6 +74,8 @@ def _tend_job(turn: Turn, ticket: str) -> None:
         tended.add(job.phase)
         if not turn.in_flux(ticket):
             _tend_phase(turn, job, turn.record(ticket))
+    if len(tended) > 1 and turn.open("question", ticket):
+        turn.look_again()  # it was kept for a phase that is now over
     if _awaits_new_worker(turn, job):
         evict(turn, job)
 
