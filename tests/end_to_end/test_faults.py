@@ -99,7 +99,7 @@ def test_a_read_only_history_is_named_and_stops_nothing(office):
     assert office.history().startswith("# Notes\n") and "所有工單完成" in office.history()
 
 
-@pytest.mark.parametrize("name", ["T0002-brew.md", "PLAN-001-tea.md", ""])
+@pytest.mark.parametrize("name", ["T0002-brew.md", "PLAN-001-tea.md", pytest.param("", marks=linux_only)])
 def test_a_file_or_the_whole_folder_that_vanishes_and_comes_back_costs_nothing(office, name):
     office.plan("—", "1")
     office.cast("T0001", before_exit="leave", says="")

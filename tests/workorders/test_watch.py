@@ -1,5 +1,6 @@
 import queue
 import shutil
+import sys
 import threading
 
 import pytest
@@ -43,6 +44,7 @@ def test_writes_are_passed_on_from_any_depth_and_reads_are_not(tmp_path, watchin
     assert old not in until(batches, lambda batch: new in batch)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a watched folder's name taken")
 @pytest.mark.parametrize("is_there_at_first", [True, False])
 def test_a_folder_that_is_made_anew_is_watched(tmp_path, watching, is_there_at_first):
     folder = tmp_path / "orders"

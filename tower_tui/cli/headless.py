@@ -1,7 +1,6 @@
 """The tower with no screen: one JSON object a line on standard output, and reports on standard input."""
 
 import json
-import os
 import re
 import signal
 import sys
@@ -52,7 +51,9 @@ def timestamp(at: float) -> str:
 def _on_quit(leave: Callable[[], None]) -> Iterator[None]:
     """A signal raises nothing, so it cuts no step short. Under `nohup`, a closed terminal stays ignored."""
     numbers = [signal.SIGINT, signal.SIGTERM]
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+    if sys.platform == "win32":
+        numbers.append(signal.SIGBREAK)
+    elif signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
         numbers.append(signal.SIGHUP)
     earlier = {number: signal.signal(number, lambda *_: leave()) for number in numbers}
     try:
@@ -89,10 +90,11 @@ def _pass_on_input(desk: Desk) -> None:
 
 
 def _input_lines() -> Iterator[bytes]:
-    """Not through `sys.stdin`, whose lock a thread may not hold at exit. A line is cut just past the limit."""
+    """Unbuffered, as a thread may not hold the lock of `sys.stdin` at exit. A line is cut just past the limit."""
     rest = b""
-    with suppress(OSError):
-        while chunk := os.read(0, reports.MAX_BYTES):
+    # Unlike `os.read`, this gives UTF-8 from a Windows console.
+    with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as raw:
+        while chunk := raw.read(reports.MAX_BYTES):
             *lines, rest = (line[: reports.MAX_BYTES + 1] for line in re.split(rb"[\r\n]", rest + chunk))
             yield from filter(None, lines)
     yield rest

@@ -18,7 +18,7 @@ from tower_tui.workorders.library import Library
 from tower_tui.workorders.plan_reader import PlanReader
 
 _PROBLEMS = {
-    TableProblem.NO_RESEARCH: "the PLAN has no table and no research ticket",
+    TableProblem.NO_RESEARCH: "no table in the standard form was found, in the PLAN or a research ticket",
     TableProblem.NO_SECTION: "its research ticket has no split section",
     TableProblem.BAD_TABLE: "its table cannot be read",
     TableProblem.PLACEHOLDER: "row {row} has no ticket",

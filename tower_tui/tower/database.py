@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from tower_tui.errors import TowerError
 from tower_tui.tower import codec
+from tower_tui.tower.home import put_in_place
 
 FORMAT = 1
 
@@ -99,7 +100,7 @@ def _create(path: Path) -> None:
         leftover.unlink()
     with closing(sqlite3.connect(draft)) as connection:
         connection.executescript(_SCHEMA)
-    draft.replace(path)
+    put_in_place(draft, path)
 
 
 def _refuse_if_empty(path: Path) -> None:

@@ -1,6 +1,7 @@
 """Finding the project, and its `.tower/` folder. `notify` runs this in every worker, so it imports little."""
 
 import os
+import time
 from pathlib import Path
 
 from tower_tui.errors import TowerError
@@ -19,6 +20,16 @@ def find_project(given: str | None) -> Path:
         'Go to your project or pass --project DIR; start one with `tower-tui new "Title" --from tasks.md`; '
         "or try `tower-tui demo`."
     )
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    for pause in (0.01, 0.1, 0.5):
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:  # on Windows, a virus scanner may hold a new file for a moment
+            time.sleep(pause)
+    draft.replace(path)
 
 
 class Home:

@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-from tower_tui.tower.home import Home
+from tower_tui.tower.home import Home, put_in_place
 
 
 def post(home: Home, kind: str, **fields: str | None) -> Path:
@@ -18,7 +18,7 @@ def post(home: Home, kind: str, **fields: str | None) -> Path:
             json.dump({"is": kind, **fields}, file)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(letter)
+        put_in_place(draft, letter)
     finally:
         draft.unlink(missing_ok=True)
     return letter

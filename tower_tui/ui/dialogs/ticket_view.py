@@ -16,7 +16,7 @@ from tower_tui.ui.dialogs.reader import Document, Reader
 from tower_tui.ui.layout import BLANK, cell
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
-from tower_tui.workers.commands import split_command
+from tower_tui.workers.commands import refuse_what_cmd_would_run, split_command
 from tower_tui.workorders.markdown import split_lines
 from tower_tui.workorders.report_area import mended_lines, report_heading
 
@@ -62,11 +62,14 @@ class TicketView(Reader):
         name, *arguments = split_command(os.environ.get("VISUAL") or os.environ.get("EDITOR") or _USUAL_EDITOR)
         program = find_program(name, self._desk.root, os.environ.get("PATH", os.defpath))
         failure = None if program else name
+        arguments.append(str((self._desk.root / self._record.path).absolute()))
         if program:
+            if program.lower().endswith((".cmd", ".bat")):
+                refuse_what_cmd_would_run(program, arguments)
             with self.app.suspend():
                 # An exception that left this block would leave the screen suspended.
                 try:
-                    subprocess.run([program, *arguments, (self._desk.root / self._record.path).absolute()], check=False)
+                    subprocess.run([program, *arguments], check=False)
                 except OSError as error:
                     failure = f"{name} ({error.strerror})"
         if failure:
