@@ -194,3 +194,12 @@ def test_bats_token_reaches_no_command_no_hook_and_no_file(office):
     files = [path for path in office.root.parent.rglob("*") if path.is_file()]
     assert [path for path in files if token.encode() in path.read_bytes()] == []
     assert token not in json.dumps(tower.events)
+
+
+def test_a_missing_verify_program_or_a_target_that_is_not_checked_out_is_named_before_any_work(office):
+    office.plan("—", isolation="worktree", merge_target="next")
+    office.put_under_git()
+    office.git("branch", "next")
+    assert "`no-such-test` is not on PATH" in office.refuses(*office.run_words("--verify-cmd", "no-such-test"))
+    checked = office.command("check", "PLAN-001", "--worker-cmd", office.worker_cmd)
+    assert checked.code == 1 and "it merges into next" in checked.out

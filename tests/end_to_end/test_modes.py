@@ -144,3 +144,18 @@ def test_a_dependency_counts_when_it_is_archived_or_written_with_an_emoji(office
     office.cue("go")
     tower.ends()
     assert office.launched() == ["T0002", "T0003"]
+
+
+def test_a_mode_from_the_config_follows_it_but_never_into_yolo(office):
+    office.plan("—", "1")
+    office.configure(**{"auto-session": "yolo"})
+    office.cast("T0001", before_end="go")
+    tower = office.start(mode=None)
+    tower.tells("dispatched")
+    office.configure(**{"auto-session": "on"})
+    tower.tells("mode_changed", mode="on")
+    office.configure(**{"auto-session": "yolo"})
+    assert "auto-session is now yolo" in tower.tells("error")["text"]
+    office.cue("go")
+    tower.asks("intake")
+    assert office.status()["mode"] == "on" and office.launched() == ["T0001"]

@@ -1,6 +1,5 @@
 """`check`: what would stop a run, said before it starts. It changes nothing."""
 
-import os
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,18 +8,16 @@ from tower_tui.cli.records import describe_problem
 from tower_tui.cli.text import say
 from tower_tui.errors import TowerError
 from tower_tui.merging.checkout import current_branch
-from tower_tui.merging.lookup import find_program
 from tower_tui.rules.records import FRESH, INVALID, Record
 from tower_tui.rules.table import can_adopt, first_problem
 from tower_tui.rules.view import PlanView
 from tower_tui.tower import crew, lock
 from tower_tui.tower import settings as stored_settings
 from tower_tui.tower.home import Home, find_project
-from tower_tui.tower.isolation import unmerged_tickets
+from tower_tui.tower.isolation import missing_programs, unmerged_tickets
 from tower_tui.tower.settings import Settings
 from tower_tui.tower.starting import open_plan, starting_mode, state_to_resume
 from tower_tui.workers.backend import Finding
-from tower_tui.workers.commands import split_command
 from tower_tui.workorders.config import read_config
 from tower_tui.workorders.library import Library
 from tower_tui.workorders.plan_reader import PlanReader
@@ -97,6 +94,12 @@ def _of_git(root: Path, settings: Settings, view: PlanView | None) -> Iterator[F
         yield Finding("git", f"on {target}" if target else "no branch is checked out, which only isolation needs")
     except TowerError as error:
         yield Finding("git", str(error), "error")
-    for flag, command in (("--verify-cmd", settings.verify_cmd), ("--setup-cmd", settings.setup_cmd)):
-        if command and not find_program(program := split_command(command)[0], root, os.environ.get("PATH", "")):
-            yield Finding(flag, f"`{program}` is not on PATH. Install it or give its path.", "error")
+    for record in view.records.values() if view else ():
+        if (
+            record.status in FRESH
+            and (record.isolated or settings.isolate)
+            and record.merge_target not in (None, target)
+        ):
+            text = f"{record.path}: it merges into {record.merge_target}, which has to be checked out by then"
+            yield Finding("git", text, "error")
+    yield from (Finding("command", problem, "error") for problem in missing_programs(root, settings))

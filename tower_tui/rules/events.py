@@ -64,6 +64,7 @@ class SaveTable:
 @dataclass(frozen=True)
 class SetMode:
     mode: Mode
+    source: str = "operator"  # or config
 
 
 @dataclass(frozen=True)

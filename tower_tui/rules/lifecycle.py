@@ -46,14 +46,14 @@ def wake_up(turn: Turn) -> None:
     turn.tasks = tuple(replace(task, not_before=0) for task in turn.tasks)
 
 
-def set_mode(turn: Turn, mode: Mode) -> None:
+def set_mode(turn: Turn, mode: Mode, source: str = "operator") -> None:
     if mode is turn.run.mode and not turn.run.complete:
         return
     _leave_mode(turn, mode)
-    turn.set_run(mode=mode, mode_source="operator")
+    turn.set_run(mode=mode, mode_source=source)
     turn.tell(What.MODE_CHANGED, mode=mode)
     if mode is Mode.YOLO:
-        _begin(turn, mode, "operator")
+        _begin(turn, mode, source)
 
 
 def interrupt(turn: Turn, hold: Hold) -> None:

@@ -67,8 +67,8 @@ def _apply(turn: Turn, event: ev.Event) -> None:
             requeue.renew_by_hand(turn, ticket, instructions)
         case ev.SaveTable(rows):
             turn.do(effects.WriteTable(rows))
-        case ev.SetMode(mode):
-            lifecycle.set_mode(turn, mode)
+        case ev.SetMode(mode, source):
+            lifecycle.set_mode(turn, mode, source)
         case ev.Pause() | ev.Stop():
             lifecycle.interrupt(turn, Hold.STOPPED if isinstance(event, ev.Stop) else Hold.PAUSED)
         case ev.Resume():

@@ -13,8 +13,8 @@ from secrets import token_hex
 from tower_tui.errors import TowerError
 from tower_tui.rules import effects, reports
 from tower_tui.rules.board import standings
-from tower_tui.rules.events import ClockJumped, Event, Message, Started, Trouble
-from tower_tui.rules.state import State, Task
+from tower_tui.rules.events import ClockJumped, Event, Message, SetMode, Started, Trouble
+from tower_tui.rules.state import Mode, State, Task
 from tower_tui.rules.step import Step, followed
 from tower_tui.rules.view import PlanView
 from tower_tui.rules.world import World
@@ -35,6 +35,7 @@ from tower_tui.workers.backend import Backend, Survey
 from tower_tui.workorders.editing import discard_drafts
 
 _SECONDS_TO_FINISH = 2  # that quitting gives the effects under way; the next start takes up the rest
+_YOLO_IN_CONFIG = "auto-session is now yolo in the config. To begin yolo, change the mode here or start again."
 
 
 class Engine:
@@ -57,7 +58,7 @@ class Engine:
         self._merger = Merger(sources, settings, self.clerk)
         self._performer = Performer(home.root, backend, self.clerk, self._merger, self.complain)
         self._at_work: list[threading.Thread] = []
-        self._warned: set[str] = set()
+        self._config = replace(sources.config, warnings=())  # as the rules have been told of it
         self._is_closing = False
         self.snapshot: Snapshot | None = None
 
@@ -101,8 +102,7 @@ class Engine:
             events.insert(0, ClockJumped())
         messages = (event.text for event in (*events, *letters.values()) if isinstance(event, Message))
         world = self._look(survey, cause, {ticket for text in messages for ticket in reports.parse(text) or ()})
-        events += map(Trouble, set(self._sources.config.warnings) - self._warned)
-        self._warned.update(self._sources.config.warnings)
+        events += self._config_news()
 
         before = self._keeper.state
         result = self._keeper.advance(events, letters, world, self._historian.take, partial(self._begin, world.view))
@@ -133,6 +133,17 @@ class Engine:
                 raise event
             events.append(event)
         return events
+
+    def _config_news(self) -> list[Event]:
+        """A mode that came from the config follows it, except into yolo: a worker or a checkout can edit that file."""
+        before, config = self._config, self._sources.config
+        self._config = config
+        news: list[Event] = [Trouble(warning) for warning in config.warnings if warning not in before.warnings]
+        run = self._keeper.state.run
+        if config.mode not in (None, before.mode, run.mode) and run.mode_source in ("config", "default"):
+            is_yolo = config.mode == Mode.YOLO
+            news.append(Trouble(_YOLO_IN_CONFIG) if is_yolo else SetMode(Mode(config.mode), "config"))
+        return news
 
     def _look(self, survey: Survey, cause: Cause, reported: set[str]) -> World:
         """What a decision may turn on is looked at now, since the watcher can be behind."""

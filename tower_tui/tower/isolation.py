@@ -1,12 +1,25 @@
-"""What a PLAN with isolated tickets needs of git before it starts."""
+"""What a PLAN with isolated tickets needs before it starts."""
 
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.merging.lookup import find_program
 from tower_tui.rules.records import FINISHED
 from tower_tui.rules.view import PlanView
 from tower_tui.tower.merger import NO_TARGET
 from tower_tui.tower.settings import Settings
+from tower_tui.workers.commands import split_command
+
+
+def missing_programs(root: Path, settings: Settings) -> Iterator[str]:
+    """One that is given by a path may yet be made by the setup command or by a ticket, and is not looked for."""
+    for flag, command in (("--verify-cmd", settings.verify_cmd), ("--setup-cmd", settings.setup_cmd)):
+        program = split_command(command)[0] if command else ""
+        is_bare = program and Path(program).name == program
+        if is_bare and not find_program(program, root, os.environ.get("PATH", os.defpath)):
+            yield f"{flag}: `{program}` is not on PATH. Install it or give its path."
 
 
 def unmerged_tickets(root: Path, settings: Settings, view: PlanView | None, target: str | None) -> frozenset[str]:

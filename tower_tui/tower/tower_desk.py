@@ -12,7 +12,7 @@ from tower_tui.rules.records import Record
 from tower_tui.rules.state import Mode
 from tower_tui.tower import crew, lock
 from tower_tui.tower.engine import Engine
-from tower_tui.tower.isolation import unmerged_tickets
+from tower_tui.tower.isolation import missing_programs, unmerged_tickets
 from tower_tui.tower.journal import Journal
 from tower_tui.tower.loop import Loop
 from tower_tui.tower.reading_desk import ReadingDesk
@@ -31,6 +31,8 @@ class TowerDesk(ReadingDesk):
         super().__init__(root, settings)
         if lock.is_held(self._home):
             raise TowerError(lock.TAKEN)
+        if problem := next(missing_programs(root, settings), None):
+            raise TowerError(problem)
         self.first_plan = plan or open_plan(self._home)
         self._engine: Engine | None = None
         self._held = ExitStack()  # the lock and the journal, from the first PLAN on

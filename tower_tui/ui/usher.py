@@ -64,6 +64,8 @@ class Usher:
 
         board, snapshot = self._board, self._board.snapshot
         if snapshot and decision:
+            if _identity(decision) in self._announced:
+                board.app.clear_notifications()  # the one that promised this dialog would cover it
             self._shown.add(_identity(decision))
             self._dialog = DecisionDialog(board.voice.language, board.desk, snapshot, decision)
             board.app.push_screen(self._dialog, self._closed)

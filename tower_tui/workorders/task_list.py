@@ -101,7 +101,8 @@ def _unboxed(text: str) -> str:
 
 def _dedented(lines: list[str]) -> str:
     """`textwrap.dedent` compiles the margin into a pattern, which takes seconds for a very wide one."""
-    margin = commonprefix([line.removesuffix(line.lstrip(" \t")) for line in lines if line.strip()])
+    indents = [line.removesuffix(line.lstrip(" \t")) for line in lines if line.strip()]
+    margin = commonprefix(indents)  # noqa: RUF071
     return "\n".join(line.removeprefix(margin) if line.strip() else "" for line in lines).strip("\n")
 
 
