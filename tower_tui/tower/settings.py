@@ -2,7 +2,6 @@
 
 import math
 import re
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -148,6 +147,8 @@ def load(root: Path, flags: Mapping[str, Any]) -> Settings:
 
 
 def _read_file(path: Path) -> dict[str, object]:
+    import tomllib
+
     try:
         table = tomllib.loads(re.sub(r"\r\n?", "\n", read_text(path)))
     except (ValueError, RecursionError) as error:

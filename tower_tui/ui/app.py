@@ -52,7 +52,9 @@ class TowerApp(GatedApp[None]):
         super().__init__()
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
+        self._is_painted = False
         self.theme = theme
+        self.stylesheet.set_variables(self.get_css_variables())
         self.animation_level = "none"
         self.failure: str | None = None
         self.hung_up = False
@@ -76,7 +78,13 @@ class TowerApp(GatedApp[None]):
             self.main.action_plans()
         self.run_worker(self._follow())
 
+    def refresh_css(self, animate: bool = True) -> None:
+        """The first parse already has our theme, so the second that Textual would make of it is left out."""
+        if self._is_painted:
+            super().refresh_css(animate)
+
     def on_ready(self) -> None:
+        self._is_painted = True
         if not gc.isenabled():  # the command turns it off until the first paint
             gc.freeze()  # what the start has built lasts to the end, so no collection need walk it
             gc.enable()

@@ -1,10 +1,11 @@
 """The names of a project's record files. Nothing here opens or stats one."""
 
 import os
+import re
 from collections.abc import Iterator, Set
 from pathlib import Path
 
-from tower_tui.rules.ids import Kind, kind_of
+from tower_tui.rules.ids import TICKET, Kind, kind_of
 from tower_tui.workorders.files import FOLDER
 from tower_tui.workorders.names import id_in_name
 from tower_tui.workorders.record_reader import ARCHIVE
@@ -53,13 +54,8 @@ class Catalog:
 
     def hot_tickets(self) -> Set[str]:
         if self._hot_tickets is None:
-            self._hot_tickets = frozenset(
-                record_id
-                for record_id, paths in self._paths.items()
-                if kind_of(record_id) is Kind.TICKET
-                for path in paths
-                if not path.startswith(ARCHIVE)
-            )
+            hot = (name for name, paths in self._paths.items() for path in paths if not path.startswith(ARCHIVE))
+            self._hot_tickets = frozenset(filter(re.compile(TICKET).match, hot))
         return self._hot_tickets
 
     def mark(self, path: str, present: bool) -> bool:
