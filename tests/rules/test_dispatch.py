@@ -188,3 +188,17 @@ def test_only_a_stop_holds_a_renew(request_, status):
     rig.send(request_)
     rig.finish("T0001", "FAILED")
     assert (rig.status("T0001"), rig.launched, rig.last.needs_person) == (status, ["T0001"], True)
+
+
+def test_closing_the_plan_is_not_on_offer_while_a_row_is_reopened():
+    rig = Rig(ticket("T0001"))
+    rig.finish("T0001")
+    assert rig.open == ["close-plan complete"]
+    rig.write("T0001", status="PARTIAL")
+    rig.send()
+    assert rig.open == ["partial partial"]
+    rig.answer("partial", "B")
+    assert rig.open == ["close-plan complete"]
+    rig.answer("close-plan", "B")
+    rig.restart()
+    assert rig.open == []

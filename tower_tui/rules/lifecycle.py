@@ -7,7 +7,7 @@ from tower_tui.rules.board import Board
 from tower_tui.rules.decisions import Action, Evidence, Label, Option, holds_ticket
 from tower_tui.rules.events import Started
 from tower_tui.rules.happenings import What
-from tower_tui.rules.records import FINAL, FINISHED, FRESH
+from tower_tui.rules.records import FINAL, FINISHED
 from tower_tui.rules.requeue import ask_before_launch
 from tower_tui.rules.scheduling import table_decisions
 from tower_tui.rules.state import Counters, Hold, Mode, Phase
@@ -87,18 +87,26 @@ def reopen_if_queued(turn: Turn) -> None:
 
 
 def check_completion(turn: Turn) -> None:
-    if turn.run.complete:
-        is_reopened = any(turn.status(row.ticket) in FRESH for row in turn.view.rows if row.ticket)
-        if is_reopened or (turn.view.plan.status == "DONE" and not turn.doing(effects.ClosePlan)):
-            turn.withdraw(turn.open("close-plan"))
-        return
-    undecided = turn.at_breakpoint or any(holds_ticket(each) for each in turn.decisions)
-    if turn.run.hold or undecided or turn.busy or tasks.any_under_way(turn) or not _is_finished(turn):
-        return
-    turn.tell(What.PLAN_COMPLETE, plan=turn.plan, again=False)
-    _end_yolo(turn, "所有工單完成")
-    turn.set_run(complete=True, ended=turn.now)
-    if turn.view.plan.status != "DONE":
+    if not turn.run.complete:
+        undecided = turn.at_breakpoint or any(holds_ticket(each) for each in turn.decisions)
+        if turn.run.hold or undecided or turn.busy or tasks.any_under_way(turn) or not _is_finished(turn):
+            return
+        turn.tell(What.PLAN_COMPLETE, plan=turn.plan, again=False)
+        _end_yolo(turn, "所有工單完成")
+        turn.set_run(complete=True, ended=turn.now, asked_to_close=False)
+    _offer_closing(turn)
+
+
+def _offer_closing(turn: Turn) -> None:
+    """The offer is made once, and again if a row was reopened in between."""
+    if not _is_finished(turn):
+        turn.withdraw(turn.open("close-plan"))
+        turn.set_run(asked_to_close=False)
+    elif turn.view.plan.status == "DONE":
+        turn.withdraw(turn.open("close-plan"))
+        turn.set_run(asked_to_close=True)
+    elif not turn.run.asked_to_close:
+        turn.set_run(asked_to_close=True)
         unlisted = ", ".join(f"{record.id} ({record.status})" for record in turn.view.unlisted)
         evidence = [Evidence(Label.FILE, turn.view.plan.path), Evidence(Label.UNLISTED, unlisted)]
         turn.ask("close-plan", "complete", None, evidence)

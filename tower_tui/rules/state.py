@@ -159,6 +159,7 @@ class Run:
     began: float = 0
     ended: float | None = 0  # None while it is open
     complete: bool = False
+    asked_to_close: bool = False
     target: str | None = None
     unmerged: frozenset[str] = frozenset()  # tickets with work on their branch when the tower started
     hold: Hold | None = None
