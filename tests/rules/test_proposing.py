@@ -2,7 +2,7 @@
 
 import pytest
 
-from tower_tui.rules.proposing import proposes_work
+from tower_tui.rules.suggesting.proposing import proposes_work
 
 
 @pytest.mark.parametrize(

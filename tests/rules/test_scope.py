@@ -1,6 +1,6 @@
 import pytest
 
-from tower_tui.rules.scope import suggestions
+from tower_tui.rules.suggesting.scope import suggestions
 
 IN_PLAN = {"PLAN-001", "CP-T0001", "T0002"}
 ELSEWHERE = {"T0050", "BUG-007", "PLAN-009", "CP-T0051", "CP-T0052", "T7"}

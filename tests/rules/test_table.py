@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tower_tui.rules.ids import kind_of
 from tower_tui.rules.records import Record
-from tower_tui.rules.table import can_adopt, cycle, first_problem, needs_text, read_needs, renumber
+from tower_tui.rules.splitting.table import can_adopt, cycle, first_problem, needs_text, read_needs, renumber
 from tower_tui.rules.view import PlanView, Row, TableProblem
 
 

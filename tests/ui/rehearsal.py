@@ -6,11 +6,12 @@ from hashlib import sha1
 
 from tests.ui.fake_desk import PLAN, FakeDesk, record, row
 from tower_tui.demo.story import PARTS, RESEARCH, WORDS
-from tower_tui.rules import effects, proposal
+from tower_tui.rules import effects
 from tower_tui.rules.board import standings
 from tower_tui.rules.events import Answer, Message, Started, Succeeded
 from tower_tui.rules.git_facts import BranchFacts, Candidate, Landed
 from tower_tui.rules.records import Report
+from tower_tui.rules.splitting import proposal
 from tower_tui.rules.state import Mode, State
 from tower_tui.rules.step import step
 from tower_tui.rules.view import Clue, ClueKind, PlanView

@@ -9,7 +9,7 @@ from tower_tui.cli.text import say
 from tower_tui.errors import TowerError
 from tower_tui.merging.checkout import current_branch
 from tower_tui.rules.records import FRESH, INVALID, Record
-from tower_tui.rules.table import can_adopt, first_problem
+from tower_tui.rules.splitting.table import can_adopt, first_problem
 from tower_tui.rules.view import PlanView
 from tower_tui.tower import crew, lock
 from tower_tui.tower import settings as stored_settings

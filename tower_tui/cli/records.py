@@ -10,7 +10,7 @@ from tower_tui.cli.text import print_json, print_table, say
 from tower_tui.errors import TowerError
 from tower_tui.rules.ids import Kind
 from tower_tui.rules.records import Record
-from tower_tui.rules.table import can_adopt, first_problem
+from tower_tui.rules.splitting.table import can_adopt, first_problem
 from tower_tui.rules.view import PlanView, Row, TableProblem
 from tower_tui.tower import settings
 from tower_tui.tower.home import find_project

@@ -10,8 +10,8 @@ from tower_tui.rules.happenings import What
 from tower_tui.rules.records import FINAL, FINISHED
 from tower_tui.rules.requeue import ask_before_launch
 from tower_tui.rules.scheduling import table_decisions
+from tower_tui.rules.splitting.table import can_adopt
 from tower_tui.rules.state import Counters, Hold, Mode, Phase
-from tower_tui.rules.table import can_adopt
 from tower_tui.rules.turn import Turn
 
 _OF_YOLO_ONLY = ("A", "B-1", "B-2", "foreign")

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from tower_tui.rules import scope
 from tower_tui.rules.ids import PLAN, Kind
 from tower_tui.rules.records import Record
+from tower_tui.rules.suggesting import scope
 from tower_tui.workorders.catalog import Catalog, holds_records, id_at
 from tower_tui.workorders.claims import as_one, claimants, found_as, is_attachment
 from tower_tui.workorders.files import FOLDER, Unreadable, decode

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
-from tower_tui.rules import proposal
-from tower_tui.rules.binding import Binder
-from tower_tui.rules.grids import strict_rows
-from tower_tui.rules.needs import MAX_ROWS
 from tower_tui.rules.prose import narrow
 from tower_tui.rules.records import FINAL, INVALID, Record
-from tower_tui.rules.table import can_adopt, is_over, rows_by_ticket
+from tower_tui.rules.splitting import proposal
+from tower_tui.rules.splitting.binding import Binder
+from tower_tui.rules.splitting.grids import strict_rows
+from tower_tui.rules.splitting.needs import MAX_ROWS
+from tower_tui.rules.splitting.table import can_adopt, is_over, rows_by_ticket
 from tower_tui.rules.view import PlanView, Row
 from tower_tui.workorders.files import FOLDER
 from tower_tui.workorders.library import Library

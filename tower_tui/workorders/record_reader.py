@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.rules.ids import PLAN, Kind, ids_in, is_ticket, kind_of
-from tower_tui.rules.pointers import mentions_a_row
 from tower_tui.rules.prose import bare, says_nothing, without_remarks
 from tower_tui.rules.records import INVALID, Record, Report
+from tower_tui.rules.splitting.pointers import mentions_a_row
 from tower_tui.workorders import frontmatter
 from tower_tui.workorders.files import FOLDER, Unreadable, decode
 from tower_tui.workorders.frontmatter import BadFrontmatter, Fields

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from tower_tui.rules.binding import LEADING_TICKET
-from tower_tui.rules.grids import STANDARD, Entry, Grid
-from tower_tui.rules.needs import needs_text
 from tower_tui.rules.prose import narrow
+from tower_tui.rules.splitting.binding import LEADING_TICKET
+from tower_tui.rules.splitting.grids import STANDARD, Entry, Grid
+from tower_tui.rules.splitting.needs import needs_text
 from tower_tui.rules.view import ClueKind, Row
 from tower_tui.workorders.document import Document, Splice
 from tower_tui.workorders.literal import one_line, table_row

@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from tower_tui.rules.binding import LEADING_TICKET
-from tower_tui.rules.grids import Columns, Entry, Grid, columns_of
-from tower_tui.rules.needs import MAX_ROWS
 from tower_tui.rules.prose import without_remarks
+from tower_tui.rules.splitting.binding import LEADING_TICKET
+from tower_tui.rules.splitting.grids import Columns, Entry, Grid, columns_of
+from tower_tui.rules.splitting.needs import MAX_ROWS
 from tower_tui.workorders.markdown import Line, by_heading, caption, scan, sections
 from tower_tui.workorders.markdown_tables import cells, is_empty, tables
 from tower_tui.workorders.report_area import mended_lines, report_lines

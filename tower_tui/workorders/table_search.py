@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tower_tui.rules.grids import Grid
-from tower_tui.rules.needs import MAX_ROWS
 from tower_tui.rules.records import Record
+from tower_tui.rules.splitting.grids import Grid
+from tower_tui.rules.splitting.needs import MAX_ROWS
 from tower_tui.rules.view import TableProblem
 from tower_tui.workorders.library import Library
 from tower_tui.workorders.table_finder import APPROVED, Finding, in_plan, in_research

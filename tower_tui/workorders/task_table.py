@@ -9,8 +9,8 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from tower_tui.rules.ids import PLAN, TICKET
-from tower_tui.rules.needs import MAX_ROWS
 from tower_tui.rules.prose import bare, says_nothing, traditional, without_remarks
+from tower_tui.rules.splitting.needs import MAX_ROWS
 from tower_tui.workorders.markdown import Line
 from tower_tui.workorders.markdown_tables import cells, is_empty, is_framed, is_ruler, tables
 from tower_tui.workorders.tasks import Problems, Task, in_order

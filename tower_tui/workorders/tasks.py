@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tower_tui.errors import TowerError
-from tower_tui.rules.needs import MAX_ROWS
+from tower_tui.rules.splitting.needs import MAX_ROWS
 from tower_tui.workorders.literal import one_line
 
 _SHOWN = 10

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tower_tui.rules.ids import TICKET
-from tower_tui.rules.needs import Needs
 from tower_tui.rules.records import Record
-from tower_tui.rules.table import needs_text, renumber
+from tower_tui.rules.splitting.needs import Needs
+from tower_tui.rules.splitting.table import needs_text, renumber
 from tower_tui.rules.view import Row
 
 _LEADING_ID = re.compile(rf"^([*`]*){TICKET}\1(?![A-Za-z0-9_])[\s:：]*")

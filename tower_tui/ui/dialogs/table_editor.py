@@ -6,9 +6,9 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.rules.events import SaveTable
-from tower_tui.rules.needs import Needs
 from tower_tui.rules.records import Record
-from tower_tui.rules.table import cycle, needs_text, read_needs, rows_by_ticket
+from tower_tui.rules.splitting.needs import Needs
+from tower_tui.rules.splitting.table import cycle, needs_text, read_needs, rows_by_ticket
 from tower_tui.rules.view import ClueKind, Row
 from tower_tui.tower.snapshot import Desk, Snapshot
 from tower_tui.ui.dialogs.base import Key

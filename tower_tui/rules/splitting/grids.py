@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from tower_tui.rules.binding import LEADING_TICKET
-from tower_tui.rules.needs import needs_text
 from tower_tui.rules.prose import bare, traditional, without_remarks
+from tower_tui.rules.splitting.binding import LEADING_TICKET
+from tower_tui.rules.splitting.needs import needs_text
 from tower_tui.rules.view import Clue, ClueKind, Row
 
 STANDARD = ("#", "標題", "依賴")

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
-from tower_tui.rules.needs import Needs, needs_text, read_cell
 from tower_tui.rules.records import FINISHED, INVALID, Record
+from tower_tui.rules.splitting.needs import Needs, needs_text, read_cell
 from tower_tui.rules.view import PlanView, Row, TableProblem
 
 __all__ = ["can_adopt", "cycle", "first_problem", "is_over", "needs_text", "read_needs", "renumber", "rows_by_ticket"]

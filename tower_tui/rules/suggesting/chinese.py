@@ -2,8 +2,8 @@
 
 import re
 
-from tower_tui.rules.proposing_chinese_context import DEAL_WITH, FLAGS, IN_CLAUSE, has_advice, is_advised, is_meant
 from tower_tui.rules.prose import traditional
+from tower_tui.rules.suggesting.chinese_context import DEAL_WITH, FLAGS, IN_CLAUSE, has_advice, is_advised, is_meant
 
 # 單 alone is a ticket after a verb, a count or a kind of work (開單, 一張單, 研究單), but not in 訂單 or 單元.
 _SHEET = r"""

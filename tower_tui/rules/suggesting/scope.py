@@ -7,8 +7,8 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tower_tui.rules.ids import ids_in, without_prefix
-from tower_tui.rules.proposing import proposes_work
 from tower_tui.rules.prose import HEADING, narrow
+from tower_tui.rules.suggesting.proposing import proposes_work
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _FOR_SUGGESTIONS = re.compile(

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tower_tui.rules.binding import LEADING_TICKET, Binder, with_needs
-from tower_tui.rules.grids import Grid, reworded, standardised_rows
 from tower_tui.rules.ids import Kind, is_ticket, kind_of
-from tower_tui.rules.needs import needs_text
-from tower_tui.rules.pointers import clues_by_row, number_in_title
 from tower_tui.rules.prose import bare, narrow
 from tower_tui.rules.records import Record
-from tower_tui.rules.table import renumber
+from tower_tui.rules.splitting.binding import LEADING_TICKET, Binder, with_needs
+from tower_tui.rules.splitting.grids import Grid, reworded, standardised_rows
+from tower_tui.rules.splitting.needs import needs_text
+from tower_tui.rules.splitting.pointers import clues_by_row, number_in_title
+from tower_tui.rules.splitting.table import renumber
 from tower_tui.rules.view import Clue, ClueKind, Row
 
 _BLANK_ID = re.compile(r"\W*(?:(?:[A-Z]{2,4}-)?T[0-9]*[#x?]{2,}|TBD)(?![A-Za-z])")

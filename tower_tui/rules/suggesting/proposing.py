@@ -31,14 +31,14 @@ def proposes_work(line: str) -> bool:
     # Each language is imported when first needed: its patterns are slow to compile.
     lowered = line.lower().replace("*", "")
     if not line.isascii() and _CHINESE_NAME.search(lowered):
-        from tower_tui.rules import proposing_chinese
+        from tower_tui.rules.suggesting import chinese
 
-        if proposing_chinese.proposes(_said(line)):
+        if chinese.proposes(_said(line)):
             return True
     if _ENGLISH_NAME.search(lowered):
-        from tower_tui.rules import proposing_english
+        from tower_tui.rules.suggesting import english
 
-        return proposing_english.proposes(_said(line))
+        return english.proposes(_said(line))
     return False
 
 

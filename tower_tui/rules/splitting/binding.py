@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tower_tui.rules.ids import TICKET, ids_in, is_ticket
-from tower_tui.rules.needs import read_cell
 from tower_tui.rules.prose import narrow
 from tower_tui.rules.records import INVALID, Record
-from tower_tui.rules.table import rows_by_ticket
+from tower_tui.rules.splitting.needs import read_cell
+from tower_tui.rules.splitting.table import rows_by_ticket
 from tower_tui.rules.view import Clue, ClueKind, Row
 
 # Bold marks, an emoji or a link's bracket may come first. What follows the ID may make it a sub-ID, as in T0033-A.

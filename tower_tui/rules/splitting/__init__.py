@@ -1,0 +1,1 @@
+"""The split table: its rows, their tickets and dependencies, and the proposal."""

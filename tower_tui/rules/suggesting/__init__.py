@@ -1,0 +1,1 @@
+"""Breakpoint C: finding the work that a report suggests."""
