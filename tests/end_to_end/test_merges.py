@@ -37,7 +37,7 @@ def test_a_dependant_starts_from_the_merged_target_and_the_worktrees_are_removed
     assert not Path(first["cwd"]).exists() and not Path(second["cwd"]).exists()
 
 
-def test_a_conflict_goes_to_a_merge_ticket(office):
+def test_a_merge_worker_resolves_a_conflict_and_its_result_lands(office):
     isolated(office, "—")
     office.cast("T0002", writes={"T0001.txt": "both\n"})
     tower = held_before_its_end(office)

@@ -18,7 +18,7 @@ _EXAMPLES = """examples:
       --verify-cmd "pytest -q"                    overnight, in worktrees
   tower-tui report                                the morning's summary
 
-exit codes: 0 complete or quit, 1 error, 2 usage, 3 a person is needed"""
+exit codes: 0 complete or quit, 1 error, 2 wrong usage, 3 the run waits for you"""
 _RUN_FLAGS = [name for name, form in FORMS.items() if form is not TABLE]
 _SCREEN_FLAGS = ["lang", "theme"]
 

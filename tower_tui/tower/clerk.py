@@ -24,7 +24,7 @@ class Clerk:
     def perform(self, effect: effects.FileEffect, view: PlanView) -> str | None:
         match effect:
             case effects.WriteAnswer(ticket, label, line):
-                # Never committed by the tower: the worker's next commit carries it.
+                # Left uncommitted, since the worker is still editing this ticket.
                 self._edit(self._path_of(ticket), lambda text: ticket_edits.write_answer(text, label, line))
             case effects.SetStatus():
                 self.change(effect.ticket, lambda text: _with_status(text, effect), f"set {effect.status or 'a note'}")

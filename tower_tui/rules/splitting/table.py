@@ -16,7 +16,7 @@ _OVER = FINISHED | {"ABANDONED"}
 
 
 def first_problem(view: PlanView) -> tuple[TableProblem, Row | None] | None:
-    """The first table reason of breakpoint A that a run would meet if all its tickets succeeded."""
+    """Where the table would first stop a run in which every ticket succeeds."""
     if view.missing:
         return view.missing, None
     left = {index: row for index, row in enumerate(view.rows) if not is_over(row, view.records)}

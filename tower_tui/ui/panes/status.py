@@ -1,4 +1,4 @@
-"""Answers, in this order: does anything need me, what is running, what comes next and why."""
+"""The lines above the footer: first what needs the operator, then the work in hand and the next row."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
