@@ -65,6 +65,8 @@ def _accept(turn: Turn, choice: _Choice) -> None:
     if at_work and choice.decision.reason != "worker-alive":
         turn.ask("A", "worker-alive", ticket, about_ticket(turn, ticket))
         return
+    if at_work:
+        turn.set_attempt(ticket, word=None)  # it was not true, and must not pass for a sign that the worker has stopped
     if job and job.phase is Phase.QUEUED:
         requeue.cancel(turn, ticket)
     if status == "DONE":

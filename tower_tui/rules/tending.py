@@ -106,6 +106,7 @@ def _tend_phase(turn: Turn, job: Job, record: Record | None) -> None:
     elif _has_new_outcome(job, record):
         turn.withdraw(turn.open("dispatch", job.ticket))
         take_in(turn, record, "file")
+        turn.look_again()  # its phase may be the same, and yet have more to do
     elif _was_reopened(job, record):
         turn.withdraw(turn.open("E", job.ticket))
         turn.set_job(job.ticket, phase=Phase.IDLE, merge=None)
