@@ -80,7 +80,9 @@ class Simulation:
         promise(self.tower.keeper.state == before, "the tower wakes for all that it has to do")
         # At a start the tower tries once more to end a worker that would not go.
         retries = any(job.has_worker and job.attempt.evicted for job in before.jobs.values())
-        if before.decisions and not retries and self.dice.chance(0.3):
+        # Yolo that has ended with its PLAN begins anew if a row was reopened, and then decides for itself.
+        begins_anew = before.run.mode == "yolo" and before.run.complete and not before.run.asked_to_close
+        if before.decisions and not retries and not begins_anew and self.dice.chance(0.3):
             self.tower.start(before.run.mode)
             self.clock.run_until_quiet()
             is_same = self.tower.keeper.state.decisions == before.decisions
