@@ -71,7 +71,7 @@ def measure(terminal: Terminal, seconds: float) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=300, help="for each of the two programs (default: 300)")
+    parser.add_argument("--seconds", type=float, default=300, help="for the dashboard; the bare table gets a fifth")
     seconds = parser.parse_args().seconds
     with sample([[]] * ROWS) as project:
         root = project.root
@@ -86,7 +86,7 @@ def main() -> None:
             show(program="tower-tui", **measure(terminal, seconds))
         # The workers outlive the tower, so the bare table competes with them for the processor too.
         with terminal_with(root, sys.executable, "-c", BARE_TABLE) as terminal:
-            show(program="bare Textual table", **measure(terminal, seconds))
+            show(program="bare Textual table", **measure(terminal, seconds / 5))
 
 
 if __name__ == "__main__":

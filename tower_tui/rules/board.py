@@ -9,6 +9,9 @@ from tower_tui.rules.view import Row
 from tower_tui.rules.world import Presence, Sighting, World
 
 _READY, _DONE, _MERGED = Standing(Place.READY), Standing(Place.DONE), Standing(Place.MERGED)
+_OVER = FINISHED | {"ABANDONED"}
+# Named once, because looking up an enum's member for each of 2,000 jobs takes most of a step.
+_PHASE_DONE, _AT_REST = Phase.DONE, (Phase.DONE, Phase.IDLE)
 
 
 class Board:
@@ -17,18 +20,14 @@ class Board:
         self.rows = world.view.rows
         self._held = {each.ticket: each.kind for each in state.decisions if holds_ticket(each)}
         self._changing = {effects.ticket_of(task.effect) for task in state.tasks if effects.sets_status(task.effect)}
-        self.open_jobs = [job for job in state.jobs.values() if job.phase not in (Phase.DONE, Phase.IDLE)]
+        self.open_jobs = [job for job in state.jobs.values() if job.phase not in _AT_REST]
         self._running = [job for job in self.open_jobs if job.phase is Phase.RUNNING]
         self._merging = [job for job in self.open_jobs if job.merge and job.ticket not in self._held]
-        self._met_rows = {row.number for row in self.rows if row.ticket and self.is_met(row.ticket)}
+        unsettled = (job.ticket for job in state.jobs.values() if job.phase is not _PHASE_DONE)
+        self._met = {name for name, record in self._records.items() if record.status in _OVER}
+        self._met.difference_update(self._held, self._changing, unsettled)
+        self._met_rows = {row.number for row in self.rows if row.ticket in self._met}
         self.rows_left = [row for row in self.rows if row.number not in self._met_rows]
-
-    def is_met(self, record_id: str) -> bool:
-        record, job = self._records.get(record_id), self._state.jobs.get(record_id)
-        is_open = record_id in self._held or record_id in self._changing or (job and job.phase is not Phase.DONE)
-        if record is None or is_open:
-            return False
-        return record.status in FINISHED or record.status == "ABANDONED"
 
     def unmet(self, row: Row) -> tuple[str, ...]:
         """What the row waits for. One whose cell is unreadable waits for all the rows above it."""
@@ -38,7 +37,7 @@ class Board:
         return tuple(
             str(need)
             for need in row.depends_on
-            if not (need in self._met_rows if isinstance(need, int) else self.is_met(need))
+            if not (need in self._met_rows if isinstance(need, int) else need in self._met)
         )
 
     @property

@@ -17,7 +17,7 @@ LEAVE_WITHIN = 10  # seconds that the end of a run waits for a worker to leave i
 
 
 def advance(turn: Turn) -> None:
-    merging = [job for job in turn.jobs.values() if job.phase is Phase.MERGING]
+    merging = [job for job in turn.jobs.values() if job.merge and job.phase is Phase.MERGING]
     for job in sorted(merging, key=lambda job: (job.attempt and job.attempt.ended) or 0):
         is_free = turn.status(job.ticket) in FINISHED and not (turn.is_held(job.ticket) or turn.in_flux(job.ticket))
         # A fast-forward that has had to wait is judged anew: the mode or the ticket may have changed meanwhile.

@@ -46,7 +46,8 @@ def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
 
 def followed(state: State) -> frozenset[str]:
     """The tickets that the next step's view must hold, whether or not a row names them."""
-    return frozenset(job.ticket for job in state.jobs.values() if job.phase is not Phase.DONE or job.merges)
+    done = Phase.DONE
+    return frozenset([job.ticket for job in state.jobs.values() if job.phase is not done or job.merges])
 
 
 def _apply(turn: Turn, event: ev.Event) -> None:

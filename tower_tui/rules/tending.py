@@ -20,9 +20,8 @@ def tend(turn: Turn) -> None:
     turn.begin_review()
     _notice_rows(turn)
     _notice_history(turn)
-    for job in turn.jobs.values():
-        if not _is_at_rest(turn, job):
-            _tend_job(turn, job.ticket)
+    for ticket in _restless(turn):
+        _tend_job(turn, ticket)
     turn.withdraw_lapsed(each for each in turn.decisions if _may_lapse(each))
     merge_queue.advance(turn)
 
@@ -31,13 +30,17 @@ def _may_lapse(decision: Decision) -> bool:
     return decision.kind in _LAPSING_KINDS or decision.reason in _LAPSING_REASONS
 
 
-def _is_at_rest(turn: Turn, job: Job) -> bool:
-    return (
-        job.phase is Phase.DONE
-        and not job.has_worker
-        and (job.merge is None or job.merge.stage is Stage.TIDIED)
-        and turn.status(job.ticket) in (job.outcome, None)
-    )
+def _restless(turn: Turn) -> list[str]:
+    """The tickets that may need anything. In a long run nearly all are done with, so this test is kept cheap."""
+    records, done, tidied = turn.view.records, Phase.DONE, Stage.TIDIED
+    return [
+        ticket
+        for ticket, job in turn.jobs.items()
+        if job.phase is not done
+        or (job.attempts and not job.attempts[-1].gone)
+        or (job.merge and job.merge.stage is not tidied)
+        or (ticket in records and records[ticket].status != job.outcome)
+    ]
 
 
 def _notice_rows(turn: Turn) -> None:

@@ -178,7 +178,7 @@ class Engine:
             self._keeper.state,
             world.view,
             world.policy,
-            standings(self._keeper.state, world),
+            () if self._settings.headless else standings(self._keeper.state, world),
             self._keeper.state.run.mode_source,
             self._keeper.log,
             tuple(result.happenings),

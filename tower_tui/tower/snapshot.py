@@ -23,7 +23,7 @@ class Snapshot:
     state: State
     view: PlanView
     policy: Policy
-    standings: tuple[Standing, ...]  # one for each of `view.rows`
+    standings: tuple[Standing, ...]  # one for each of `view.rows`; none where there is no screen
     mode_source: str = "default"  # or flag, run, config or operator
     log: tuple[Happening, ...] = ()  # of this run, oldest first
     news: tuple[Happening, ...] = ()  # the end of `log` that no earlier snapshot had

@@ -62,7 +62,7 @@ class PlanReader:
             self._layout = library.outline, self._lay_out()
         outline, layout = self._layout
         records = library.find_each((*layout.named, *follow))
-        is_settled = all(is_over(row, records) for row in layout.rows)
+        is_settled = all(is_over(row, records) for row in reversed(layout.rows))  # the open ones come last
         lists_others = not layout.search.refused and (is_settled or not can_adopt(layout.rows))
         return PlanView(
             plan=self._plan,
