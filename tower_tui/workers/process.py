@@ -12,16 +12,14 @@ from tower_tui.workers.link import LAUNCHER_COMMAND, Link
 from tower_tui.workers.local import LocalBackend
 from tower_tui.workers.programs import Program
 
-MAX_SPARES = 2
-
 
 class ProcessBackend(LocalBackend):
     name = "process"
 
     def __init__(self, root: Path, program: Program | None, wake: Wake) -> None:
         super().__init__(root, program, wake)
-        self._spares: list[Link] = []
-        self._room_for_spares = MAX_SPARES
+        self._spares: list[Link] = []  # never more than have run at once
+        self._is_shut_down = False
         self._spares_lock = threading.Lock()
 
     def _connect(self, worker: Worker) -> Link:
@@ -37,7 +35,7 @@ class ProcessBackend(LocalBackend):
 
     def _release(self, link: Link) -> None:
         with self._spares_lock:
-            if len(self._spares) < self._room_for_spares:
+            if not self._is_shut_down:
                 self._spares.append(link)
                 return
         link.close()
@@ -45,7 +43,7 @@ class ProcessBackend(LocalBackend):
     def shut_down(self) -> None:
         super().shut_down()
         with self._spares_lock:
-            self._room_for_spares = 0
+            self._is_shut_down = True
             while self._spares:
                 self._spares.pop().close()
 
