@@ -19,9 +19,12 @@ def main(argv: list[str] | None = None) -> int:
             from tower_tui.cli.notify import notify
 
             return notify(None, words[1])
-        from tower_tui.cli.arguments import run_command
+        from tower_tui.tower import collector
 
-        return run_command(words)
+        with collector.held_back():
+            from tower_tui.cli.arguments import run_command
+
+            return run_command(words)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too
         return 1

@@ -14,6 +14,7 @@ from tower_tui.errors import TowerError
 from tower_tui.rules import reports
 from tower_tui.rules.events import Message, Stop
 from tower_tui.rules.happenings import Happening, What
+from tower_tui.tower import collector
 from tower_tui.tower.snapshot import Desk, Snapshot
 
 PERSON_NEEDED = 3
@@ -26,6 +27,7 @@ def run_headless(desk: Desk, exit_on_pause: bool, also: Callable[[Snapshot], Non
     code = 0
     with _on_quit(lambda: snapshots.put(None)):
         desk.open(desk.first_plan, snapshots.put)
+        collector.release()
         if sys.stdin:  # if it was closed, its number may by now belong to one of our own files
             threading.Thread(target=_pass_on_input, args=[desk], name="stdin", daemon=True).start()
         while snapshot := _next(snapshots):

@@ -1,6 +1,5 @@
 """`run`, `watch` and `demo`: a desk, joined to the dashboard or to standard output."""
 
-import gc
 import locale
 import os
 import sys
@@ -62,7 +61,6 @@ def _show(desk: Desk, settings: Settings) -> int:
         if desk.first_plan and (obstacle := desk.preview(desk.first_plan).obstacle):
             raise TowerError(obstacle)
         raise TowerError("The dashboard needs a terminal. In a script, use `run --headless` or `status`.")
-    gc.disable()  # until the first paint, which collections would delay by a tenth
     from tower_tui.ui.app import run_dashboard
     from tower_tui.ui.wording import Language
 

@@ -1,6 +1,5 @@
 """The dashboard's App: it joins a desk to the main screen, and lives as long as the terminal does."""
 
-import gc
 from collections.abc import Iterable, Mapping
 from functools import partial
 from importlib import import_module
@@ -14,6 +13,7 @@ from textual.screen import Screen
 from tower_tui.errors import TowerError
 from tower_tui.rules.events import Message, Stop
 from tower_tui.rules.happenings import What
+from tower_tui.tower import collector
 from tower_tui.tower.snapshot import Desk, Snapshot
 from tower_tui.ui import commands, keymap, themes
 from tower_tui.ui.alerts import Alerts
@@ -85,9 +85,7 @@ class TowerApp(GatedApp[None]):
 
     def on_ready(self) -> None:
         self._is_painted = True
-        if not gc.isenabled():  # the command turns it off until the first paint
-            gc.freeze()  # what the start has built lasts to the end, so no collection need walk it
-            gc.enable()
+        collector.release()
 
     def on_unmount(self) -> None:
         self._alerts.restore_title()

@@ -17,7 +17,7 @@ GAP = 2
 _TALLEST_ENTRY = 4
 _HEADING = re.compile("^#+ +")
 _WIDE = "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60"
-_WORD = re.compile(rf"[（「]?(?:[{_WIDE}]|[^ {_WIDE}]+)[，。、；：？！）」]* *| +")
+_WORD = rf"[（「]?(?:[{_WIDE}]|[^ {_WIDE}]+)[，。、；：？！）」]* *| +"  # slow to compile, so left until needed
 
 
 def cell(text: str, style: str = "") -> Content:
@@ -43,7 +43,7 @@ def wrap(content: Content, width: int) -> list[Content]:
 
 def _breaks(text: str, width: int) -> Iterator[int]:
     used = 0
-    for word in _WORD.finditer(text):
+    for word in re.finditer(_WORD, text):
         letters = word[0].rstrip(" ")
         offset = word.start()
         for piece in chop_cells(letters, width):
