@@ -228,3 +228,22 @@ def test_talk_of_an_existing_ticket_or_rule_is_no_proposal(line):
 )
 def test_what_a_product_does_is_no_proposal(line):
     assert not proposes_work(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "proposes"),
+    [
+        ("| 地圖元件 | 已停止維護,待開單 |", True),
+        ("快取失效要另外修(目前還沒有對應的工單)", True),
+        ("時區也錯了,得再排一張修", True),
+        ("要先有一張前置工單調整權限", True),
+        ("The importer has the same flaw, and there is no ticket for it yet.", True),
+        ("Rotation of the keys is not covered by any ticket", True),
+        ("篩選器多了一種狀態,待開單的訂單會排在最前面", False),
+        ("沒有資料時顯示尚無工單", False),
+        ("不需要一張前置工單", False),
+        ("A user with no ticket yet sees the empty state", False),
+    ],
+)
+def test_work_that_is_said_to_lack_a_ticket_is_a_proposal(line, proposes):
+    assert proposes_work(line) is proposes

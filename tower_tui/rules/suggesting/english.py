@@ -53,6 +53,14 @@ _ACTION = re.compile(rf"\b{_OPEN}\ (?:an?|one|two|three)\ {_WORD}{{0,2}}?{_TRACK
 _ADVICE = re.compile(
     rf"^[\W0-9x]*$|\b(?:{_ADVISE}|should|please|must|needs?|worth|better|best|we|I|you|tower|let's|maybe)\b", _FLAGS
 )
+# These ask by a negation of their own, so the words before them are not weighed.
+_LACKS_ONE = re.compile(
+    r"""\b(?: no\ (?:ticket|work\ order)\ (?:exists\ )?(?:for\ (?:it|this|that|them)\ )?yet(?=$|[.,;)])
+           | no\ (?:existing\ )?(?:ticket|work\ order)\ covers
+           | not\ (?:yet\ )?(?:covered|tracked)\ by\ any\ (?:existing\ )?(?:ticket|work\ order)
+           | not\ yet\ ticketed )""",
+    _FLAGS,
+)
 
 _CLAUSE_END = re.compile(r"[,.;:!?|(。—]|\ -\ |\b(?:and|but|so|because|since|which|though|(?=should))\b", _FLAGS)
 _NEGATED = re.compile(
@@ -77,7 +85,9 @@ _DISMISSED = re.compile(
 
 
 def proposes(line: str) -> bool:
-    return any(map(_is_meant, _PROPOSAL.finditer(line))) or any(
+    if _LACKS_ONE.search(line) or any(map(_is_meant, _PROPOSAL.finditer(line))):
+        return True
+    return any(
         _ADVICE.search(_clause(phrase, phrase.start())) and _is_meant(phrase) for phrase in _ACTION.finditer(line)
     )
 
