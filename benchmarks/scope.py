@@ -1,4 +1,4 @@
-"""How often breakpoint C stops for the model-written reports in `reports/`, beside the literal rule."""
+"""How often breakpoint C stops for the model-written reports in `reports/`."""
 
 import json
 import subprocess
@@ -7,16 +7,15 @@ from pathlib import Path
 from sample import PROGRAM, sample, show
 
 
-def stops(reports: list[str], rule: str) -> int:
+def stops(reports: list[str]) -> int:
     with sample([[]] * 3) as project:
         for number, report in enumerate(reports, 100):
             project.write_ticket(number, "DONE", "PLAN-001", report)
-        command = [PROGRAM, "list", "--json", "--scope-rule", rule]
-        listed = subprocess.run(command, cwd=project.root, check=True, stdout=subprocess.PIPE)
+        listed = subprocess.run([PROGRAM, "list", "--json"], cwd=project.root, check=True, stdout=subprocess.PIPE)
     return sum(bool(record["suggestions"]) for record in json.loads(listed.stdout))
 
 
 if __name__ == "__main__":
     for file in sorted(Path(__file__).with_name("reports").glob("*.md")):
         reports = file.read_text(encoding="utf-8").split("## 回報區\n")[1:]
-        show(sample=file.stem, reports=len(reports), stops=stops(reports, "refined"), literal=stops(reports, "literal"))
+        show(sample=file.stem, reports=len(reports), stops=stops(reports))

@@ -247,3 +247,23 @@ def test_what_a_product_does_is_no_proposal(line):
 )
 def test_work_that_is_said_to_lack_a_ticket_is_a_proposal(line, proposes):
     assert proposes_work(line) is proposes
+
+
+@pytest.mark.parametrize(
+    ("line", "proposes"),
+    [
+        ("先派 research 工單釐清原因", True),
+        ("這兩處合併開成一張工單", True),
+        ("得再發一張單給前端", True),
+        ("批次匯入列為新工單候選", True),
+        ("請塔台建立多幣別結算的工單", True),
+        ("這個缺陷查無對應的 BUG,請補上", True),
+        ("I'd split the parser and all of its old tests out into a new ticket", True),
+        ("We should file a follow-up covering the retries", True),
+        ("Please open a follow-up task", True),
+        ("不需塔台建立多幣別結算的工單", False),
+        ("Nurses schedule a follow-up call from this page", False),
+    ],
+)
+def test_the_verb_and_its_ticket_may_stand_apart(line, proposes):
+    assert proposes_work(line) is proposes

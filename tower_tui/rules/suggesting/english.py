@@ -16,6 +16,11 @@ _TRACKED = rf"(?:{_TICKET}|(?:issue|bug)s?{_AS_WORK})"
 # Programs have tasks and plans too, so these need a stronger cue.
 _WORK = rf"(?:{_TRACKED}|(?:plan|tasks?|story|investigation|research|PR){_AS_WORK})"
 _FOLLOW_UP = r"follow[ -]?ups?"
+# As a noun of its own, or before a name for work: not a follow-up visit or a follow-up email.
+_A_FOLLOW_UP = rf"""
+    {_FOLLOW_UP}\b (?: (?!\ [a-z]) | \ {_WORD}?{_WORK}
+                    | \ (?:to|for|on|in|with|about|that|which|if|once|when|after|so|and|or|later|is|would|\w+ing)\b )
+"""
 _APART = rf"(?:separate|dedicated|{_FOLLOW_UP}|(?:its|their)\ own|another|future|later|new)"
 _ADVISE = r"(?:recommend|suggest|propos|consider|advis)(?:e|s|es|ed|ing)?"
 _OPEN = r"(?:open|fil|rais|creat|log|cut|dispatch|schedul|spin(?:ning)?\ (?:off|up|out))(?:e|[gt]?ing)?"
@@ -23,8 +28,8 @@ _OPEN = r"(?:open|fil|rais|creat|log|cut|dispatch|schedul|spin(?:ning)?\ (?:off|
 _PROPOSAL = re.compile(
     rf"""\b(?:
       # file a separate bug, add a follow-up
-      {_OPEN}\ (?:an?\ |one\ |two\ )?(?:{_APART}\ {_WORD}?{_TRACKED}|{_FOLLOW_UP})
-    | (?:add|start)(?:ing)?\ an?\ {_FOLLOW_UP}
+      {_OPEN}\ (?:an?\ |one\ |two\ )?(?:{_APART}\ {_WORD}?{_TRACKED}|{_A_FOLLOW_UP})
+    | (?:add|start)(?:ing)?\ an?\ {_A_FOLLOW_UP}
       # recommend a research ticket, worth a follow-up, needs its own issue
     | (?:{_ADVISE}|worth|deserves?|warrants?|merits?)\ {_WORD}{{0,3}}?
       (?:an?\ {_WORD}{{0,2}}?{_TICKET}|{_APART}\ {_WORD}?{_WORK}|a\ {_FOLLOW_UP}|(?<=ing\ )research|further\ research)
@@ -38,7 +43,7 @@ _PROPOSAL = re.compile(
     | (?:leave|leaving|left|defer(?:red|ring)?|belongs?|needs?
       |(?:be|best|better)\ (?:\w{{2,12}}ed|done|split)|go|track|pick)
       \ {_WORD}{{0,4}}?(?:for|to|in|into|as|by|under)\ (?:(?:an?\ )?{_APART}\ {_WORD}?{_WORK}|a\ {_FOLLOW_UP})
-    | split(?:ting)?\ {_WORD}{{0,3}}?into\ {_WORD}{{1,2}}?{_TICKET}
+    | split(?:ting)?\ (?:{_WORD}{{0,3}}?into\ {_WORD}{{1,2}}?|{_WORD}{{0,10}}?into\ an?\ {_APART}\ ){_TICKET}
       # a bug should be filed, should be tracked separately, optional follow-up
     | {_WORK}\ (?:should|must|could|needs\ to|ought\ to)\ be\ (?:opened|filed|raised|created)
     | (?:{_APART}\ {_WORD}?{_TICKET}|{_FOLLOW_UP})\ (?:is\ |are\ |(?:will|may)\ be\ )?(?:needed|required|recommended)
