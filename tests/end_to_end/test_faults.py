@@ -149,6 +149,7 @@ def test_status_never_trips_over_a_tower_that_starts_and_stops(office):
             time.sleep(0.005)
         tower.ends()
     assert counts == sorted(counts) and counts[-1] == 3
+    office.run()  # a read at the moment of closing leaves SQLite's log for the next tower to fold in
     assert [path.name for path in office.journal.parent.iterdir()] == ["journal.db"]
 
 

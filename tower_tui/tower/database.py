@@ -39,7 +39,10 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
 
 
 def copy_for_reading(path: Path) -> sqlite3.Connection:
-    """A copy in memory, or an empty database if there is no file. No file is written, SQLite's side files included."""
+    """A copy in memory, or an empty database if there is no file.
+
+    No file is written, though a read just as a tower closes can leave SQLite's log behind for the next tower.
+    """
     copy = sqlite3.connect(":memory:")
     with _closed_on_error(copy):
         if not path.exists():
