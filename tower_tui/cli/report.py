@@ -9,6 +9,7 @@ from typing import Any
 
 from tower_tui.cli.summary import summarise
 from tower_tui.cli.text import print_json, say
+from tower_tui.rules.decisions import subject
 from tower_tui.tower.home import find_project
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#]")
@@ -51,8 +52,8 @@ def _waiting(summary: dict[str, Any]) -> Iterator[str]:
     if summary["hold"]:
         yield f"- The run is {summary['hold']}: `tower-tui resume`"
     for each in summary["decisions"]:
-        subject = " ".join(filter(None, [each["kind"], each["reason"], each["ticket"]]))
-        yield f"- **{subject}**: `tower-tui answer {each['id']} LETTER`"
+        about = subject(each["kind"], each["reason"], each["ticket"])
+        yield f"- **{about}**: `tower-tui answer {each['id']} LETTER`"
         yield from _quoted(each["text"])
         yield from (f"  - {letter}: {_text(action)}" for letter, action in each["actions"].items())
     for each in summary["kept_worktrees"]:

@@ -6,7 +6,7 @@ from textwrap import indent
 from typing import Any
 
 from tower_tui.cli.text import print_json, say
-from tower_tui.rules.decisions import Decision, pauses
+from tower_tui.rules.decisions import Decision, pauses, subject
 from tower_tui.rules.events import Answer, Pause, Resume, Stop
 from tower_tui.rules.state import Counters, Hold, Phase, State
 from tower_tui.tower import lock, mail
@@ -84,7 +84,7 @@ def _print(facts: dict[str, Any], decisions: list[Decision]) -> None:
     tower = "" if facts["tower_running"] else "; no tower is running"
     say(f"{facts['plan']}: {'complete' if facts['complete'] else facts['state']}, mode {facts['mode']}{tower}")
     if facts["running"]:
-        say(f"Workers on {', '.join(facts['running'])}")
+        say(f"Handed out: {', '.join(facts['running'])}")
     breakpoints = " ".join(f"{letter}×{count}" for letter, count in counters["breakpoints"].items())
     say(
         f"Dispatched {counters['dispatched']}, failures in a row {counters['failure_streak']}, "
@@ -93,7 +93,7 @@ def _print(facts: dict[str, Any], decisions: list[Decision]) -> None:
     if facts["inbox"]:
         say(f"Waiting in the inbox: {facts['inbox']}")
     for decision in decisions:
-        say(f"\nDecision {decision.id}: {decision.kind} {decision.reason} {decision.ticket or ''}".rstrip())
+        say(f"\nDecision {decision.id}: {subject(decision.kind, decision.reason, decision.ticket)}")
         say(indent(decision.text, "  "))
         for option in decision.options:
             say(f"  tower-tui answer {decision.id} {option.letter}    {option.text or option.action.replace('-', ' ')}")

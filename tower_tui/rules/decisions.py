@@ -143,6 +143,11 @@ _PAUSE_ALWAYS = frozenset({"A", "B-2", "foreign"})
 _HOLD_A_TICKET = frozenset({"B-1", "C", "E", "question"})
 
 
+def subject(kind: str, reason: str, ticket: str | None) -> str:
+    """As in `E not-green T0042`."""
+    return " ".join(dict.fromkeys(filter(None, [kind, reason, ticket])))
+
+
 def menu(kind: str, reason: str) -> tuple[Option, ...]:
     return tuple(Option(letter, action) for letter, action in zip("ABCD", MENUS[kind, reason], strict=False) if action)
 

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from queue import SimpleQueue
 
+from tower_tui.rules.decisions import subject
 from tower_tui.rules.happenings import Happening, What
 from tower_tui.tower.snapshot import Snapshot
 
@@ -66,9 +67,8 @@ def _sentence(happening: Happening) -> str | None:
     if data.get("again"):
         return None
     if happening.what is What.DECISION:
-        subject = " ".join(filter(None, [data["kind"], data["reason"], data["ticket"]]))
-        options = "|".join(data["options"])
-        return f"decision needed ({subject}). tower-tui answer {data['id']} {options}\n{data['text'][:_MAX_QUOTE]}"
+        about, options = subject(data["kind"], data["reason"], data["ticket"]), "|".join(data["options"])
+        return f"decision needed ({about}). tower-tui answer {data['id']} {options}\n{data['text'][:_MAX_QUOTE]}"
     if happening.what is What.WAITING:
         return f"{data['ticket']} waits for you in {data['title']} ({data['reason']})"
     return "all tickets are done" if happening.what is What.PLAN_COMPLETE else None
