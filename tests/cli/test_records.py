@@ -83,6 +83,8 @@ def test_new_from_a_file_that_is_missing_makes_nothing(office):
         ("2", [], "PLAN-001-tea.md:12"),
         ("T0090", [], "can never start"),
         ("1", ["--isolate"], "not a git repository"),
+        ("1", ["--theme", "plaid"], "no theme 'plaid'"),
+        ("1", ["--countdown", "0.5"], "at least 1"),
         ("1", ["--verify-cmd", "no-such-test"], "`no-such-test` is not on PATH"),
         ("1", ["--worker-cmd", "no-such-worker"], "`no-such-worker` is not on PATH"),
         ("1", ["--backend", "bat"], "cannot take --worker-cmd"),
@@ -101,6 +103,14 @@ def test_check_warns_of_what_a_run_would_survive(office):
     office.configure(yolo_max_retries="many")
     text = office.do("check", "PLAN-001", "--worker-cmd", office.worker_cmd)
     assert "_tower-config.yaml:1" in text and "T0001-brew.md: is FAILED" in text
+
+
+def test_check_warns_that_an_isolated_ticket_without_files_cannot_merge_by_itself(office):
+    office.plan("—", "—")
+    office.ticket("T0002", affects_files="[]")
+    office.put_under_git()
+    text = office.do("check", "PLAN-001", "--worker-cmd", office.worker_cmd, "--isolate")
+    assert "T0002-brew.md: has no `affects_files`" in text and "T0001-brew.md" not in text
 
 
 def test_check_passes_a_proposal_only_with_adopt(office):

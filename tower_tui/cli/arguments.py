@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from tower_tui import __version__
-from tower_tui.tower.settings import FORMS, SWITCH, TABLE, Form, Settings
+from tower_tui.tower.settings import FORMS, SWITCH, TABLE, Form, Settings, flag_of
 
 _EXAMPLES = """examples:
   tower-tui demo                                  see it at work; needs no agent
@@ -86,7 +86,7 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
 
 def _add_settings(command: _Parser, names: Iterable[str]) -> None:
     for setting in (each for each in fields(Settings) if each.name in names):
-        form, flag, purpose = FORMS[setting.name], f"--{setting.name.replace('_', '-')}", setting.metadata["purpose"]
+        form, flag, purpose = FORMS[setting.name], flag_of(setting.name), setting.metadata["purpose"]
         if form is SWITCH:
             command.add_argument(flag, action=argparse.BooleanOptionalAction, default=argparse.SUPPRESS, help=purpose)
         else:

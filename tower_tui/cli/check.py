@@ -8,14 +8,14 @@ from tower_tui.cli.records import describe_problem
 from tower_tui.cli.text import say
 from tower_tui.errors import TowerError
 from tower_tui.merging.checkout import current_branch
+from tower_tui.rules import paths
 from tower_tui.rules.records import FRESH, INVALID, Record
 from tower_tui.rules.splitting.table import can_adopt, first_problem
 from tower_tui.rules.view import PlanView
-from tower_tui.tower import crew, lock
-from tower_tui.tower import settings as stored_settings
+from tower_tui.tower import crew, kept_flags, lock
 from tower_tui.tower.home import Home, find_project
 from tower_tui.tower.isolation import missing_programs, unmerged_tickets
-from tower_tui.tower.settings import Settings
+from tower_tui.tower.settings import TOO_QUICK, Settings
 from tower_tui.tower.starting import open_plan, starting_mode, state_to_resume
 from tower_tui.workers.backend import Finding
 from tower_tui.workorders.config import read_config
@@ -26,7 +26,8 @@ from tower_tui.workorders.templates import repo_name
 
 def check(arguments: Namespace) -> int:
     root = find_project(arguments.project)
-    findings = list(_findings(root, stored_settings.load(root, arguments.flags), arguments.plan))
+    settings, _ = kept_flags.for_start(root, arguments.plan, arguments.flags)
+    findings = list(_findings(root, settings, arguments.plan))
     for finding in findings:
         say(f"{finding.level:<8}{finding.subject}: {finding.text}")
     errors = sum(finding.level == "error" for finding in findings)
@@ -37,6 +38,8 @@ def check(arguments: Namespace) -> int:
 def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Finding]:
     home, library, config = Home(root), Library(root), read_config(root)
     yield from (Finding("config", warning, "warning") for warning in config.warnings)
+    if not settings.headless:
+        yield from _of_dashboard(settings)
     if lock.is_held(home):
         yield Finding("tower", lock.TAKEN, "error")
     view = state = None
@@ -49,7 +52,7 @@ def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Find
             raise
         yield Finding("journal", " ".join(str(error).splitlines()), "error")
     mode, source = starting_mode(settings, config, state)
-    yield Finding("mode", f"{mode} ({source})")
+    yield Finding("mode", f"{mode} ({'the open run' if source == 'flag' and not settings.mode else source})")
     if view:
         yield from _of_table(view, settings)
         yield from _of_tickets(root, view)
@@ -58,6 +61,18 @@ def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Find
         yield Finding("table", "not checked: name a PLAN", "warning")
     yield from _of_git(root, settings, view)
     yield from crew.findings(root, settings, mode)
+
+
+def _of_dashboard(settings: Settings) -> Iterator[Finding]:
+    from tower_tui.ui import keymap, themes
+
+    if settings.is_too_quick_to_stop:
+        yield Finding("setting", f"countdown {TOO_QUICK}", "error")
+    try:
+        keymap.resolve(settings.keys or {})
+        themes.theme_named(settings.theme)
+    except TowerError as error:
+        yield Finding("setting", str(error), "error")
 
 
 def _of_table(view: PlanView, settings: Settings) -> Iterator[Finding]:
@@ -94,12 +109,11 @@ def _of_git(root: Path, settings: Settings, view: PlanView | None) -> Iterator[F
         yield Finding("git", f"on {target}" if target else "no branch is checked out, which only isolation needs")
     except TowerError as error:
         yield Finding("git", str(error), "error")
-    for record in view.records.values() if view else ():
-        if (
-            record.status in FRESH
-            and (record.isolated or settings.isolate)
-            and record.merge_target not in (None, target)
-        ):
+    tickets = (view.records[row.ticket] for row in view.proposal or view.rows if row.ticket) if view else ()
+    for record in (each for each in tickets if each.status in FRESH and (each.isolated or settings.isolate)):
+        if not paths.is_known(record.affects_files):
+            yield Finding("git", f"{record.path}: has no `affects_files`, so its merge will wait for you", "warning")
+        if record.merge_target not in (None, target):
             text = f"{record.path}: it merges into {record.merge_target}, which has to be checked out by then"
             yield Finding("git", text, "error")
     yield from (Finding("command", problem, "error") for problem in missing_programs(root, settings))

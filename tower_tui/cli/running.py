@@ -9,25 +9,23 @@ from contextlib import closing
 from tower_tui.errors import TowerError
 from tower_tui.tower import settings as stored_settings
 from tower_tui.tower.home import find_project
-from tower_tui.tower.settings import Settings
+from tower_tui.tower.settings import TOO_QUICK, Settings
 from tower_tui.tower.snapshot import Desk
-
-_LEAST_COUNTDOWN = 1
 
 
 def run(arguments: Namespace) -> int:
+    from tower_tui.tower import kept_flags
     from tower_tui.tower.tower_desk import TowerDesk
 
     root = find_project(arguments.project)
-    settings = stored_settings.load(root, arguments.flags)
-    if not settings.headless:
-        if arguments.flags.get("exit_on_pause"):
-            arguments.usage_error("--exit-on-pause goes with --headless")
-        if arguments.flags.get("countdown", _LEAST_COUNTDOWN) < _LEAST_COUNTDOWN:
-            arguments.usage_error("--countdown must be at least 1, except with --headless")
-        if settings.countdown < _LEAST_COUNTDOWN:
-            raise TowerError(f"{stored_settings.FILE}: `countdown` must be at least 1, except with --headless.")
-    with closing(TowerDesk(root, settings, arguments.plan)) as desk:
+    settings, flags = kept_flags.for_start(root, arguments.plan, arguments.flags)
+    if arguments.flags.get("exit_on_pause") and not settings.headless:
+        arguments.usage_error("--exit-on-pause goes with --headless")
+    if settings.is_too_quick_to_stop:
+        if "countdown" in arguments.flags:
+            arguments.usage_error(f"--countdown {TOO_QUICK}")
+        raise TowerError(f"{stored_settings.FILE}: `countdown` {TOO_QUICK}.")
+    with closing(TowerDesk(root, settings, arguments.plan, flags)) as desk:
         if settings.headless:
             from tower_tui.cli.headless import run_headless
 

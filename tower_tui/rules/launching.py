@@ -94,9 +94,14 @@ def _ask_if_gone(turn: Turn, ticket: str) -> None:
     turn.ask("dispatch", "worker-unknown", ticket, about_ticket(turn, ticket))
 
 
+def _has_work_on_its_branch(job: Job) -> bool:
+    """Then it stays isolated whatever the settings now say, or that work would never be merged."""
+    return bool(job.attempt and job.attempt.target and job.attempt.backend != BY_HAND and not job.trouble)
+
+
 def _begin_attempt(turn: Turn, record: Record, backend: str) -> Job:
-    target = target_of(turn, record) if turn.policy.isolates(record) else None
     job = turn.jobs.get(record.id) or Job(record.id)
+    target = target_of(turn, record) if turn.policy.isolates(record) or _has_work_on_its_branch(job) else None
     key = f"{record.id}-{len(job.attempts) + 1}-{turn.salt}"
     attempt = Attempt(key, backend, turn.now, record.renew_count, record.affects_files, target)
     # An answer in the file speaks for itself, so only the questions that look open there need remembering.

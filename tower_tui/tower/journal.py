@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -60,6 +60,14 @@ class Journal:
         with explained(self._path):
             policy: Policy = codec.decode(Policy, self._note("policy", {}))
         return policy
+
+    def flags(self, plan: str) -> dict[str, Any]:
+        """Those that the PLAN's last start left for the next."""
+        return dict(self._note(f"flags {plan}", {}))
+
+    def keep_flags(self, plan: str, flags: Mapping[str, Any]) -> None:
+        with explained(self._path), self._db:
+            self._db.execute("REPLACE INTO notes VALUES (?, ?)", [f"flags {plan}", json.dumps(flags)])
 
     def letters_read(self) -> frozenset[str]:
         return frozenset(self._note("letters", []))

@@ -15,6 +15,7 @@ from tower_tui.workorders.config import Config, is_setting
 from tower_tui.workorders.files import CONFIG_FILE, FOLDER, read_text
 
 FILE = "tower-tui.toml"
+TOO_QUICK = "must be at least 1, except with --headless"
 
 
 class Form(NamedTuple):
@@ -70,6 +71,12 @@ def _check_url(url: str) -> None:
         raise ValueError("must be a URL that starts with https:// or http://")
 
 
+def _check_one_step(command: str) -> None:
+    """`npm ci && npm test` would pass without running a test."""
+    if joint := next((word for word in split_command(command) if word in ("&&", "||", "|")), None):
+        raise ValueError(f"runs without a shell, so it cannot hold `{joint}`. Put the steps in a script")
+
+
 def _read_switch(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError("must be true or false, without quotes")
@@ -85,6 +92,7 @@ def _read_keys(value: Any) -> dict[str, str]:
 SWITCH = Form("", _read_switch)
 TABLE = Form("", _read_keys)
 _COMMAND = _text("CMD", split_command)
+_ONE_STEP = _text("CMD", _check_one_step)
 
 
 def _setting(default: Any, form: Form, purpose: str) -> Any:
@@ -102,8 +110,8 @@ class Settings:
     isolate: bool = _setting(False, SWITCH, "give every ticket a git worktree of its own")
     auto_renew: bool = _setting(False, SWITCH, "renew a FAILED ticket without asking")
     unattended: bool = _setting(False, SWITCH, "let C, B-1, E and questions hold only their own ticket")
-    verify_cmd: str | None = _setting(None, _COMMAND, "must pass on each merge commit")
-    setup_cmd: str | None = _setting(None, _COMMAND, "prepares each new worktree")
+    verify_cmd: str | None = _setting(None, _ONE_STEP, "must pass on each merge commit")
+    setup_cmd: str | None = _setting(None, _ONE_STEP, "prepares each new worktree")
     verify_timeout: float = _setting(1800, _number("SECONDS", float, 0.1), "limit of each verify and setup command")
     stall_after: float = _setting(1200, _number("SECONDS", float, 0.1), "silence after which a worker has stalled")
     adopt: bool = _setting(False, SWITCH, "approve a complete proposal at the start")
@@ -117,6 +125,10 @@ class Settings:
     headless: bool = _setting(False, SWITCH, "no screen: JSON events on stdout, reports on stdin")
     exit_on_pause: bool = _setting(False, SWITCH, "with --headless, exit 3 once a person is needed")
     keys: Mapping[str, str] | None = _setting(None, TABLE, "other keys for the dashboard's actions")
+
+    @property
+    def is_too_quick_to_stop(self) -> bool:
+        return self.countdown < 1 and not self.headless
 
     def policy(self, config: Config, backend: str) -> Policy:
         return Policy(
@@ -141,9 +153,16 @@ FORMS: dict[str, Form] = {each.name: each.metadata["form"] for each in fields(Se
 
 def load(root: Path, flags: Mapping[str, Any]) -> Settings:
     stored = _read_file(root / FILE) if (root / FILE).exists() else {}
-    if "agent" in flags:
-        stored.pop("worker_cmd", None)
-    return Settings(**{**stored, **flags})
+    return Settings(**overlaid(stored, flags))
+
+
+def overlaid(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """To name an agent is also to set aside the worker command beneath."""
+    return {name: value for name, value in under.items() if name != "worker_cmd" or "agent" not in over} | dict(over)
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _read_file(path: Path) -> dict[str, object]:

@@ -1,16 +1,17 @@
 """`run`: checks that a PLAN can start, takes the lock, and sets the engine going."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 from tower_tui.errors import TowerError
 from tower_tui.merging.checkout import current_branch
 from tower_tui.rules.events import Request, Started
 from tower_tui.rules.records import Record
 from tower_tui.rules.state import Mode
-from tower_tui.tower import crew, lock
+from tower_tui.tower import crew, kept_flags, lock
 from tower_tui.tower.engine import Engine
 from tower_tui.tower.isolation import missing_programs, unmerged_tickets
 from tower_tui.tower.journal import Journal
@@ -27,13 +28,15 @@ from tower_tui.workorders import authoring
 class TowerDesk(ReadingDesk):
     read_only = False
 
-    def __init__(self, root: Path, settings: Settings, plan: str | None) -> None:
+    def __init__(self, root: Path, settings: Settings, plan: str | None, flags: Mapping[str, Any] = {}) -> None:
+        """`flags` are for a later start to take up."""
         super().__init__(root, settings)
         if lock.is_held(self._home):
             raise TowerError(lock.TAKEN)
         if problem := next(missing_programs(root, settings), None):
             raise TowerError(problem)
         self.first_plan = plan or open_plan(self._home)
+        self._flags = flags
         self._engine: Engine | None = None
         self._held = ExitStack()  # the lock and the journal, from the first PLAN on
         self._journal: Journal | None = None
@@ -66,12 +69,16 @@ class TowerDesk(ReadingDesk):
             webhook.tell(snapshot)
             publish(snapshot)
 
-        engine = Engine(self._home, self._take_over(), sources, self._settings, backend, loop, show)
+        journal = self._take_over()
+        engine = Engine(self._home, journal, sources, self._settings, backend, loop, show)
         webhook = Webhook(self._settings.webhook, self.root.name, engine.complain)
         self._running.callback(webhook.close)
         self._running.callback(engine.close)
         self._engine, self._backend = engine, backend
+        complaint = kept_flags.keep(journal, sources.reader.plan_id, self._flags, self._settings)
         engine.start(Started(mode, source, target, unmerged, self._settings.adopt))
+        if complaint:
+            engine.complain(complaint)
 
     def send(self, request: Request) -> None:
         if self._engine:
