@@ -25,6 +25,7 @@ def test_the_stored_run_goes_on_where_it_was(office):
     office.do("resume")
     tower = office.run(plan=None, mode=None)
     assert tower.tells("taken_in", ticket="T0004")["cue"] == "report"
+    assert "started with --webhook" in tower.tells("error")["text"]
     assert office.launched() == ["T0002", "T0005"]
     assert "Steep it longer" in office.read("_ct-workorders/T0002-brew.md")
     assert "派發 6" in office.history() and "[派發]" not in office.history()
