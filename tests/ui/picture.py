@@ -75,14 +75,17 @@ class _Canvas:
                 top, height, width = _BLOCKS[kind]
                 boxes = [(x, width) for x in places] if width else [(places[0], len(places) * CELL)]
                 self._fills[ink] += "".join(_box(x, y + top, length, height) for x, length in boxes)
+            elif kind != "ascii":
+                # One by one, since librsvg takes only the first of a list of places.
+                for x, character in zip(places, characters, strict=True):
+                    self._write(character, f'x="{x + cell_len(character) * CELL / 2:g}"', y, ink, classes + kind)
             elif text := "".join(characters).strip(" "):
-                if kind == "ascii":
-                    where = f'x="{places[characters.index(text[0])]}" textLength="{len(text) * CELL}"'
-                else:
-                    where = 'x="{}"'.format(" ".join(f"{x + cell_len(text[0]) * CELL / 2:g}" for x in places))
-                    classes += kind
-                where += f' class="{classes.strip()}"' if classes else ""
-                self._texts[ink] += f'<text y="{y + 15}" {where}>{escape(text, quote=False)}</text>\n'
+                where = f'x="{places[characters.index(text[0])]}" textLength="{len(text) * CELL}"'
+                self._write(text, where, y, ink, classes)
+
+    def _write(self, text, where, y, ink, classes):
+        where += f' class="{classes.strip()}"' if classes else ""
+        self._texts[ink] += f'<text y="{y + 15}" {where}>{escape(text, quote=False)}</text>\n'
 
     def svg(self, width, height, background):
         size = f'width="{width + 2 * MARGIN}" height="{height + 2 * MARGIN}"'
