@@ -5,9 +5,9 @@ import sys
 from tower_tui.cli import main
 from tower_tui.cli.headless import run_headless
 from tower_tui.demo.project import git
-from tower_tui.demo.stage import demo_desk, stand_in_operator
-from tower_tui.demo.story import PARTS
-from tower_tui.tower.settings import Settings
+from tower_tui.demo.scenario import PARTS
+from tower_tui.demo.setup import demo_desk, stand_in_operator
+from tower_tui.engine.settings import Settings
 
 
 def test_the_demo_meets_its_breakpoints_and_leaves_nothing_behind(tmp_path, monkeypatch):

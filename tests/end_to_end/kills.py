@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 from tests.end_to_end.office import PLAN, Office, python
-from tower_tui.tower.journal import Journal
+from tower_tui.engine.storage.journal import Journal
 
 _MOST_KILLS = 5
 

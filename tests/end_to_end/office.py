@@ -14,8 +14,8 @@ import pytest
 from tests.end_to_end import worker
 from tests.end_to_end.towers import Tower, until
 from tower_tui.cli import main
-from tower_tui.workers.commands import join_command
-from tower_tui.workers.folder import WorkerFolder
+from tower_tui.system.command_line import join_command
+from tower_tui.workers.local.attempt_folder import WorkerFolder
 
 PLAN = "PLAN-001"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")

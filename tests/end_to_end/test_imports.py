@@ -12,7 +12,7 @@ def imported_by(office, *words):
 
 def test_notify_imports_next_to_nothing(office):
     modules = imported_by(office, "notify", "T0001 完成")
-    assert "tower_tui.tower.inbox" in modules
+    assert "tower_tui.engine.storage.inbox_writer" in modules
     assert not modules & {*SCREEN_AND_NETWORK, "yaml", "sqlite3", "argparse", "tower_tui.rules"}
 
 

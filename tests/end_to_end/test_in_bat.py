@@ -4,7 +4,7 @@ import pytest
 
 from tests.end_to_end.towers import until
 from tests.end_to_end.worker import question_block
-from tests.workers.bat_server import BatServer, Denied
+from tests.workers.bat.bat_server import BatServer, Denied
 
 
 def serve(office, **choices):

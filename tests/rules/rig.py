@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from tower_tui.rules import effects
-from tower_tui.rules import events as ev
-from tower_tui.rules.git_facts import BranchFacts, Candidate
-from tower_tui.rules.ids import Kind
-from tower_tui.rules.records import Question, Record, Report
-from tower_tui.rules.state import Mode, State
+from tower_tui.model import effects
+from tower_tui.model import events as ev
+from tower_tui.model.git_facts import BranchFacts, Candidate
+from tower_tui.model.ids import Kind
+from tower_tui.model.plan_view import PlanView, Row
+from tower_tui.model.records import Question, Record, Report
+from tower_tui.model.state import Mode, State
+from tower_tui.model.world import Policy, Presence, Sighting, World
 from tower_tui.rules.step import step
-from tower_tui.rules.view import PlanView, Row
-from tower_tui.rules.world import Policy, Presence, Sighting, World
 
 BASE, HEAD, MERGED = "ba5e" * 10, "4ead" * 10, "c0de" * 10
 WORDS = {"DONE": "完成", "FIXED": "完成", "PARTIAL": "部分完成", "FAILED": "需要協助", "BLOCKED": "需要協助"}

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from tests.rules.rig import Rig, chain, ticket
-from tower_tui.rules import effects
-from tower_tui.rules import events as ev
-from tower_tui.rules.state import Mode
-from tower_tui.rules.view import Row, TableProblem
+from tower_tui.model import effects
+from tower_tui.model import events as ev
+from tower_tui.model.plan_view import Row, TableProblem
+from tower_tui.model.state import Mode
 
 
 def test_rows_run_in_order_and_then_the_plan_may_be_closed():

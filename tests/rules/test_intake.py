@@ -1,9 +1,10 @@
 import pytest
 
 from tests.rules.rig import Rig, chain, ticket
-from tower_tui.rules import chronicle, effects
-from tower_tui.rules import events as ev
-from tower_tui.rules.state import Mode
+from tower_tui.model import effects
+from tower_tui.model import events as ev
+from tower_tui.model.state import Mode
+from tower_tui.rules import history_text
 
 
 def three():
@@ -141,11 +142,11 @@ def test_the_history_has_a_line_for_each_thing_that_happened():
     rig.send(ev.Message("搞定了\n## 假標題"), ev.Stop(), ev.Resume())
     rig.answer("A", "D")
     rig.finish("T0001", "FAILED")
-    lines = list(filter(None, map(chronicle.entry, rig.log)))
+    lines = list(filter(None, map(history_text.entry, rig.log)))
     tags = " ".join(line[: line.index("]") + 1] for line in lines)
     assert tags == "[啟動] [派發] [斷點 A] [使用者中斷] [恢復] [補充] [完成] [補充]"
     assert not any("\n" in line for line in lines)
-    assert chronicle.counter_lines(rig.counters, 3)[:4] == [
+    assert history_text.counter_lines(rig.counters, 3)[:4] == [
         "連續 FAILED／BLOCKED: 1 / 3",
         "最近 FAILED／BLOCKED 工單: T0001",
         "本 session yolo 派發工單數: 1",

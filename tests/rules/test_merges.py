@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 
 from tests.rules.rig import BASE, HEAD, MERGED, QUESTION, Rig, ticket
-from tower_tui.rules import effects, merge_verdict
-from tower_tui.rules import events as ev
-from tower_tui.rules.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
-from tower_tui.rules.records import Report
-from tower_tui.rules.state import Merge, Mode
+from tower_tui.model import effects
+from tower_tui.model import events as ev
+from tower_tui.model.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
+from tower_tui.model.records import Report
+from tower_tui.model.state import Merge, Mode
+from tower_tui.rules.merge import verdict
 
 SOUND = Candidate(MERGED, (BASE, HEAD), BASE, HEAD, changed=("src/T0001.py",))
 GREEN = f"全綠 {MERGED[:7]}"
@@ -45,7 +46,7 @@ def pending(rig):
 )
 def test_only_an_undisturbed_branch_is_merged_mechanically(facts, verifies, mode):
     branch = replace(BranchFacts(HEAD, BASE, 1, ("src/a.py",)), **facts)
-    assert merge_verdict.choose_mode(branch, ["src/"], verifies) == mode
+    assert verdict.choose_mode(branch, ["src/"], verifies) == mode
 
 
 @pytest.mark.parametrize(
@@ -66,8 +67,8 @@ def test_only_an_undisturbed_branch_is_merged_mechanically(facts, verifies, mode
 )
 def test_what_breakpoint_e_has_against_a_merge(mode, candidate, acceptance, reasons):
     merge, made = Merge("main", mode=mode, base=BASE, head=HEAD), replace(SOUND, **candidate)
-    assert merge_verdict.objections(merge, made, ["src/"], acceptance, in_yolo=True) == reasons
-    assert merge_verdict.objections(merge, made, ["src/"], acceptance, in_yolo=False) == [*reasons, "not-yolo"]
+    assert verdict.objections(merge, made, ["src/"], acceptance, in_yolo=True) == reasons
+    assert verdict.objections(merge, made, ["src/"], acceptance, in_yolo=False) == [*reasons, "not-yolo"]
 
 
 def test_a_dependant_starts_only_from_the_merged_target():

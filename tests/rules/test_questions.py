@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from tests.rules.rig import QUESTION, Rig, chain
-from tower_tui.rules import effects
-from tower_tui.rules import events as ev
-from tower_tui.rules.question_policy import may_settle
-from tower_tui.rules.records import Report
-from tower_tui.rules.world import ListedQuestion, Presence
+from tower_tui.model import effects
+from tower_tui.model import events as ev
+from tower_tui.model.records import Report
+from tower_tui.model.world import ListedQuestion, Presence
+from tower_tui.rules.attempts.question_policy import may_settle
 
 HARD = replace(QUESTION, recommended=None)
 

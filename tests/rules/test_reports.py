@@ -1,10 +1,10 @@
 import pytest
 
 from tests.rules.rig import Rig, chain, ticket
-from tower_tui.rules import events as ev
-from tower_tui.rules import reports
-from tower_tui.rules.state import Mode
-from tower_tui.rules.world import Presence
+from tower_tui.model import events as ev
+from tower_tui.model import report_syntax
+from tower_tui.model.state import Mode
+from tower_tui.model.world import Presence
 
 MALFORMED = [
     "T0001完成",
@@ -27,7 +27,7 @@ MALFORMED = [
     ],
 )
 def test_each_ticket_of_a_message_counts_once_by_its_last_word(message, words):
-    assert reports.parse(message) == words
+    assert report_syntax.parse(message) == words
 
 
 @pytest.mark.parametrize("message", [*MALFORMED, "T0001 完成" * 9000], ids=range(len(MALFORMED) + 1))
@@ -45,7 +45,7 @@ def test_outside_yolo_a_malformed_report_is_only_shown():
 
 @pytest.mark.parametrize(("line", "stops"), [("停", True), (" Abort ", True), ("STOP", True), ("stop it", False)])
 def test_a_stop_word_is_a_whole_line(line, stops):
-    assert reports.is_stop(line) is stops
+    assert report_syntax.is_stop(line) is stops
 
 
 def test_a_repeated_report_and_bats_nudge_do_nothing():

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tower_tui.rules.ids import kind_of
-from tower_tui.rules.records import Record
-from tower_tui.rules.splitting.table import can_adopt, cycle, first_problem, needs_text, read_needs, renumber
-from tower_tui.rules.view import PlanView, Row, TableProblem
+from tower_tui.model.ids import kind_of
+from tower_tui.model.plan_view import PlanView, Row, TableProblem
+from tower_tui.model.records import Record
+from tower_tui.rules.table.checks import can_adopt, cycle, first_problem, needs_text, read_needs, renumber
 
 
 def rows(*needs, placeholders=()):

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from tests.simulator.plans import OTHER_PLAN, PLAN, new_ticket, random_table, ticket_id
 from tower_tui.errors import TowerError
-from tower_tui.rules import effects
-from tower_tui.rules.ids import Kind
-from tower_tui.rules.records import FINAL, FRESH, Record
-from tower_tui.rules.view import PlanView, Row, TableProblem
+from tower_tui.model import effects
+from tower_tui.model.ids import Kind
+from tower_tui.model.plan_view import PlanView, Row, TableProblem
+from tower_tui.model.records import FINAL, FRESH, Record
 
 
 class Files:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from tower_tui.errors import TowerError
-from tower_tui.rules import effects
-from tower_tui.rules.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
+from tower_tui.model import effects
+from tower_tui.model.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from tower_tui.rules import events as ev
-from tower_tui.rules.happenings import What
+from tower_tui.model import events as ev
+from tower_tui.model.run_log import What
 
 
 class Ledger:

@@ -1,11 +1,11 @@
 """The operator, who may do anything at any time but tells no lies, and the accidents around the tower."""
 
 from tests.simulator.plans import random_mode
-from tower_tui.rules import events as ev
-from tower_tui.rules.decisions import Action
-from tower_tui.rules.happenings import What
-from tower_tui.rules.records import FINAL, FRESH
-from tower_tui.rules.state import Mode, Phase
+from tower_tui.model import events as ev
+from tower_tui.model.decisions import Action
+from tower_tui.model.records import FINAL, FRESH
+from tower_tui.model.run_log import What
+from tower_tui.model.state import Mode, Phase
 
 _HELPFUL = (
     Action.APPROVE,

@@ -3,10 +3,10 @@
 from collections import Counter
 
 from tests.simulator.ledger import Ledger
-from tower_tui.rules import effects, reports
-from tower_tui.rules import events as ev
-from tower_tui.rules.happenings import What
-from tower_tui.rules.records import FINAL, FINISHED
+from tower_tui.model import effects, report_syntax
+from tower_tui.model import events as ev
+from tower_tui.model.records import FINAL, FINISHED
+from tower_tui.model.run_log import What
 
 _MERGING = (effects.InspectBranch, effects.BuildMerge, effects.OrderMerge, effects.ExamineMerge, effects.FastForward)
 
@@ -72,7 +72,9 @@ class Referee:
         promise(all(met[name] or name in withdrawn for name in answered), "no letter is lost", answered)
         shown = [data["text"] for data in (*self.ledger.open.values(), *(e.data for e in happenings)) if "text" in data]
         for letter in letters:
-            if isinstance(letter, ev.Message) and not (reports.parse(letter.text) or reports.is_noise(letter.text)):
+            if isinstance(letter, ev.Message) and not (
+                report_syntax.parse(letter.text) or report_syntax.is_noise(letter.text)
+            ):
                 promise(any(letter.text in text for text in shown), "a malformed report is shown", letter)
             elif isinstance(letter, ev.Dispatch):
                 self._by_hand.add(letter.ticket)

@@ -6,11 +6,12 @@ import pytest
 
 from tests.simulator import tower
 from tests.simulator.simulation import Failure, Simulation
-from tower_tui.rules import effects, merge_verdict, questions, tasks
-from tower_tui.rules.board import Board
+from tower_tui.engine.journalled_step import Keeper
+from tower_tui.model import effects
+from tower_tui.rules.attempts import questions
+from tower_tui.rules.dispatch.readiness import Board
 from tower_tui.rules.step import step
-from tower_tui.rules.turn import Turn
-from tower_tui.tower.keeper import Keeper
+from tower_tui.rules.step_context import Turn
 
 
 class LaunchesBeforeJournalling(Keeper):

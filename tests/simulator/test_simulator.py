@@ -2,7 +2,7 @@ import pytest
 
 from tests.simulator.batch import run_batch
 from tests.simulator.simulation import Simulation, sweep
-from tower_tui.rules.decisions import MENUS
+from tower_tui.model.decisions import MENUS
 
 
 def test_random_plans_keep_every_promise():

@@ -5,13 +5,14 @@ from itertools import count
 from pathlib import Path
 
 from tests.simulator.plans import PLAN
+from tower_tui.engine.journalled_step import Keeper
+from tower_tui.engine.storage.journal import Journal
 from tower_tui.errors import TowerError
-from tower_tui.rules import chronicle, effects
-from tower_tui.rules.events import Failed, Postponed, Started, Succeeded
+from tower_tui.model import effects
+from tower_tui.model.events import Failed, Postponed, Started, Succeeded
+from tower_tui.model.world import World
+from tower_tui.rules import history_text
 from tower_tui.rules.step import followed
-from tower_tui.rules.world import World
-from tower_tui.tower.journal import Journal
-from tower_tui.tower.keeper import Keeper
 from tower_tui.workers.backend import TryLater
 
 _NO_FILE = Path(__file__).with_name("no journal here")
@@ -154,4 +155,4 @@ class Tower:
 
 
 def _history_lines(happenings, _before, _after):
-    return [chronicle.entry(happening) for happening in happenings]
+    return [history_text.entry(happening) for happening in happenings]

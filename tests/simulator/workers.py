@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from tests.simulator.agent import Agent
 from tower_tui.errors import TowerError
-from tower_tui.rules import effects
-from tower_tui.rules.records import FRESH
-from tower_tui.rules.world import Presence, Sighting
+from tower_tui.model import effects
+from tower_tui.model.records import FRESH
+from tower_tui.model.world import Presence, Sighting
 from tower_tui.workers.backend import TryLater
 
 

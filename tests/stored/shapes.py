@@ -4,10 +4,10 @@ from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from typing import get_args, get_type_hints
 
-from tower_tui.rules.events import Request
-from tower_tui.rules.happenings import What
-from tower_tui.rules.state import State
-from tower_tui.rules.world import Policy
+from tower_tui.model.events import Request
+from tower_tui.model.run_log import What
+from tower_tui.model.state import State
+from tower_tui.model.world import Policy
 
 
 def stored_names():

@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from tests.ui.fake_desk import FakeDesk, row, snapshot, with_rows
+from tests.ui.fake_session import FakeDesk, row, snapshot, with_rows
 from tower_tui.ui.app import run_dashboard
 from tower_tui.ui.wording import Language
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 from textual.binding import Binding
 from textual.widgets import Button, Input, TextArea
 
-from tower_tui.ui.gated_app import GatedApp
+from tower_tui.ui.input.gated_app import GatedApp
 
 
 class Probe(GatedApp[None]):

@@ -4,19 +4,19 @@ from dataclasses import replace
 from datetime import datetime
 from hashlib import sha1
 
-from tests.ui.fake_desk import PLAN, FakeDesk, record, row
-from tower_tui.demo.story import PARTS, RESEARCH, WORDS
-from tower_tui.rules import effects
-from tower_tui.rules.board import standings
-from tower_tui.rules.events import Answer, Message, Started, Succeeded
-from tower_tui.rules.git_facts import BranchFacts, Candidate, Landed
-from tower_tui.rules.records import Report
-from tower_tui.rules.splitting import proposal
-from tower_tui.rules.state import Mode, State
+from tests.ui.fake_session import PLAN, FakeDesk, record, row
+from tower_tui.demo.scenario import PARTS, RESEARCH, WORDS
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model import effects
+from tower_tui.model.events import Answer, Message, Started, Succeeded
+from tower_tui.model.git_facts import BranchFacts, Candidate, Landed
+from tower_tui.model.plan_view import Clue, ClueKind, PlanView
+from tower_tui.model.records import Report
+from tower_tui.model.state import Mode, State
+from tower_tui.model.world import Policy, Presence, Sighting, World
+from tower_tui.rules.dispatch.readiness import standings
 from tower_tui.rules.step import step
-from tower_tui.rules.view import Clue, ClueKind, PlanView
-from tower_tui.rules.world import Policy, Presence, Sighting, World
-from tower_tui.tower.snapshot import Snapshot
+from tower_tui.tickets.table import proposal
 from tower_tui.workers.backend import Survey
 
 _POLICY = Policy(backend="tmux", parallel=3, verifies=True)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from textual import events
 
 from tests.ui.dashboard_driver import SMALL, dashboard
-from tests.ui.fake_desk import PLAN, FakeDesk, decision, snapshot
-from tower_tui.rules.events import Answer, Dispatch, Message, Pause, Resume, SetMode, Stop
-from tower_tui.rules.state import Mode
+from tests.ui.fake_session import PLAN, FakeDesk, decision, snapshot
+from tower_tui.model.events import Answer, Dispatch, Message, Pause, Resume, SetMode, Stop
+from tower_tui.model.state import Mode
 
 SCOPE, REPORT = decision(), decision("A", "bad-report", id="2")
 

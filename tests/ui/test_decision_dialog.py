@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from tests.ui.dialog_host import EN, ZH, showing
-from tests.ui.fake_desk import FakeDesk, decision, job, record, row, snapshot, with_rows
-from tower_tui.rules.decisions import MENUS, Action, Label, Option
-from tower_tui.rules.events import Answer, SaveTable
-from tower_tui.rules.view import Clue, ClueKind
-from tower_tui.rules.world import Policy
+from tests.ui.fake_session import FakeDesk, decision, job, record, row, snapshot, with_rows
+from tower_tui.model.decisions import MENUS, Action, Label, Option
+from tower_tui.model.events import Answer, SaveTable
+from tower_tui.model.plan_view import Clue, ClueKind
+from tower_tui.model.world import Policy
 from tower_tui.ui.dialogs.decision import DecisionDialog
 from tower_tui.ui.dialogs.decision_choices import word_option
 from tower_tui.ui.dialogs.table_editor import TableEditor

@@ -11,25 +11,37 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from tests.ui.dialog_host import EN, ZH, showing
-from tests.ui.fake_desk import HOSTILE, NOW, PLAN, FakeDesk, decision, happening, job, record, row, snapshot, with_rows
-from tower_tui.rules.decisions import Action, Label, Option
-from tower_tui.rules.events import RenewTicket
-from tower_tui.rules.happenings import What
-from tower_tui.rules.state import Mode
-from tower_tui.rules.view import Clue, ClueKind
-from tower_tui.tower.snapshot import PlanSummary
+from tests.ui.fake_session import (
+    HOSTILE,
+    NOW,
+    PLAN,
+    FakeDesk,
+    decision,
+    happening,
+    job,
+    record,
+    row,
+    snapshot,
+    with_rows,
+)
+from tower_tui.engine.snapshot import PlanSummary
+from tower_tui.model.decisions import Action, Label, Option
+from tower_tui.model.events import RenewTicket
+from tower_tui.model.plan_view import Clue, ClueKind
+from tower_tui.model.run_log import What
+from tower_tui.model.state import Mode
+from tower_tui.system.command_line import join_command
 from tower_tui.ui.dialogs.decision import DecisionDialog
 from tower_tui.ui.dialogs.decision_list import DecisionList
 from tower_tui.ui.dialogs.diff_view import DiffView
-from tower_tui.ui.dialogs.markdown_lines import MarkdownLines
 from tower_tui.ui.dialogs.mode_picker import ModePicker
 from tower_tui.ui.dialogs.plan_picker import PlanPicker
 from tower_tui.ui.dialogs.renew import RenewDialog
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
 from tower_tui.ui.dialogs.timeline import Timeline
-from tower_tui.ui.layout import wrap
-from tower_tui.workers.commands import join_command
+from tower_tui.ui.text.layout import wrap
+from tower_tui.ui.text.markdown import MarkdownLines
 
 TICKET = record("T0044", "Streaming")
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tower_tui.rules.reports import MAX_BYTES
-from tower_tui.ui.bursts import Stroke
-from tower_tui.ui.gate import Disarm, Gate, Line, Replay, Stop
+from tower_tui.model.report_syntax import MAX_BYTES
+from tower_tui.ui.input.gate import Disarm, Gate, Line, Replay, Stop
+from tower_tui.ui.input.typing_bursts import Stroke
 
 REPORT = "CP-T0113 完成"
 ARROW = "↓"

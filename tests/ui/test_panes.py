@@ -6,13 +6,13 @@ import pytest
 from rich.cells import cell_len
 
 from tests.ui.dashboard_driver import SMALL, WIDE, dashboard, logged, with_run, with_state
-from tests.ui.fake_desk import HOSTILE, FakeDesk, happening, job, record, row, snapshot, with_rows
-from tower_tui.rules.chronicle import SIGNATURE
-from tower_tui.rules.happenings import What
-from tower_tui.rules.standing import Place, Standing
-from tower_tui.rules.state import BY_HAND, Mode
-from tower_tui.rules.view import TableProblem
-from tower_tui.ui.panes.ansi import coloured
+from tests.ui.fake_session import HOSTILE, FakeDesk, happening, job, record, row, snapshot, with_rows
+from tower_tui.model.plan_view import TableProblem
+from tower_tui.model.row_status import Place, Standing
+from tower_tui.model.run_log import What
+from tower_tui.model.state import BY_HAND, Mode
+from tower_tui.rules.history_text import SIGNATURE
+from tower_tui.ui.text.ansi import coloured
 from tower_tui.ui.wording import Language
 from tower_tui.workers.backend import Survey
 

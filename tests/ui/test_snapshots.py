@@ -12,8 +12,8 @@ import pytest_textual_snapshot
 from tests.ui.dashboard_driver import SMALL, Dashboard
 from tests.ui.picture import picture
 from tests.ui.rehearsal import Rehearsal
-from tower_tui.rules.events import Message
-from tower_tui.rules.records import Question
+from tower_tui.model.events import Message
+from tower_tui.model.records import Question
 from tower_tui.ui.app import TowerApp
 from tower_tui.ui.wording import Language
 

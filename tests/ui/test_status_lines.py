@@ -6,17 +6,17 @@ from dataclasses import replace
 import pytest
 
 from tests.ui.dashboard_driver import logged, with_run, with_state
-from tests.ui.fake_desk import HOSTILE, NOW, decision, happening, row, snapshot, with_rows
-from tower_tui.rules.effects import ClosePlan
-from tower_tui.rules.happenings import What
-from tower_tui.rules.standing import Place, Standing
-from tower_tui.rules.state import Countdown, Hold, Mode, Task
-from tower_tui.rules.world import Sighting, Wait
-from tower_tui.ui import keymap
-from tower_tui.ui.alerts import Alerts
+from tests.ui.fake_session import HOSTILE, NOW, decision, happening, row, snapshot, with_rows
+from tower_tui.model.effects import ClosePlan
+from tower_tui.model.row_status import Place, Standing
+from tower_tui.model.run_log import What
+from tower_tui.model.state import Countdown, Hold, Mode, Task
+from tower_tui.model.world import Sighting, Wait
+from tower_tui.ui.input import keymap
 from tower_tui.ui.panes import status
-from tower_tui.ui.voice import Voice
+from tower_tui.ui.terminal.alerts import Alerts
 from tower_tui.ui.wording import Language
+from tower_tui.ui.wording.translator import Voice
 from tower_tui.workers.backend import Survey
 
 RUNNING = snapshot()

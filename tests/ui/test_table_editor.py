@@ -1,6 +1,6 @@
 from tests.ui.dialog_host import EN, showing
-from tests.ui.fake_desk import FakeDesk, record, row, snapshot, with_rows
-from tower_tui.rules.view import Clue, ClueKind
+from tests.ui.fake_session import FakeDesk, record, row, snapshot, with_rows
+from tower_tui.model.plan_view import Clue, ClueKind
 from tower_tui.ui.dialogs.table_draft import Draft
 from tower_tui.ui.dialogs.table_editor import TableEditor
 

@@ -8,13 +8,14 @@ from string import Formatter
 
 import pytest
 
-from tower_tui.rules.happenings import Happening, Refusal, What
-from tower_tui.rules.standing import Place
-from tower_tui.ui import keymap, wording
-from tower_tui.ui.panes import standings
-from tower_tui.ui.panes.entries import entries
-from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import Language, Phrase, controls, history, places
+from tower_tui.model.row_status import Place
+from tower_tui.model.run_log import Happening, Refusal, What
+from tower_tui.ui import wording
+from tower_tui.ui.input import keymap
+from tower_tui.ui.panes import row_status
+from tower_tui.ui.panes.log_entries import entries
+from tower_tui.ui.wording import Language, Phrase, controls, history, row_status
+from tower_tui.ui.wording.translator import Voice
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
 DECISION = {"id": "7", "kind": "C", "reason": "suggestion", "ticket": "T0001"}
@@ -73,14 +74,14 @@ def test_both_languages_have_every_message_with_the_same_fields(name):
 
 
 def test_every_place_refusal_and_key_has_words():
-    assert set(places.PLACES) == set(places.REASONS) == set(standings.LOOKS) == set(Place)
+    assert set(row_status.PLACES) == set(row_status.REASONS) == set(row_status.LOOKS) == set(Place)
     assert set(history.REFUSALS) == set(Refusal)
     assert set(controls.LABELS) == set(controls.PURPOSES) == set(keymap.DEFAULTS)
 
 
 @pytest.mark.parametrize("language", Language)
 def test_no_two_places_differ_by_colour_alone(language):
-    assert len({language.say(phrase, about="X") for phrase in places.PLACES.values()}) == len(Place)
+    assert len({language.say(phrase, about="X") for phrase in row_status.PLACES.values()}) == len(Place)
 
 
 @pytest.mark.parametrize("language", Language)

@@ -11,7 +11,7 @@ import pytest
 
 from tests.workers.yard import once_gone, posix_only, python
 from tower_tui.errors import TowerError
-from tower_tui.workers.skill import HELPER_ENVIRONMENT
+from tower_tui.workers.agents.ct_exec_skill import HELPER_ENVIRONMENT
 
 SKILL = "skills/ct-exec/SKILL.md"
 PLUGIN = f"plugins/cache/market/ct/6.1.0/{SKILL}"

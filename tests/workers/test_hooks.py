@@ -2,11 +2,12 @@
 
 import pytest
 
-from tests.merging.waiting import until
+from tests.repo.waiting import until
 from tests.workers.yard import needs_tmux, seen
-from tower_tui.rules.world import Presence
-from tower_tui.workers import hook, sighting
-from tower_tui.workers.activity import follow_events
+from tower_tui.model.world import Presence
+from tower_tui.workers import hook
+from tower_tui.workers.agents.hook_events import follow_events
+from tower_tui.workers.local import status as sighting
 
 
 def event(name, **payload):

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.merging.waiting import until
+from tests.repo.waiting import until
 from tests.workers.yard import WAITS, either_backend, needs_tmux, once_gone, python, seen
 from tower_tui.errors import TowerError
-from tower_tui.rules.world import Presence
-from tower_tui.workers import launcher, local
+from tower_tui.model.world import Presence
 from tower_tui.workers.backend import TryLater, Worker
-from tower_tui.workers.processes import Identity
+from tower_tui.workers.local import backend as local
+from tower_tui.workers.local import launcher
+from tower_tui.workers.local.process_identity import Identity
 
 DYING_TOWER = """
 import os, sys
@@ -117,7 +118,7 @@ def test_a_command_that_cannot_start_is_an_error_each_time(yard, kind):
 @either_backend
 def test_forced_close_ends_a_stubborn_tree_and_spares_the_next_attempt(yard, kind, monkeypatch):
     monkeypatch.setattr(local, "SECONDS_TO_END", 0)
-    monkeypatch.setattr("tower_tui.merging.processes._GRACE", 0.2)
+    monkeypatch.setattr("tower_tui.system.process_tree._GRACE", 0.2)
     stubborn = "import signal; signal.signal(signal.SIGTERM, signal.SIG_IGN)" + WAITS
     parent = f"import subprocess, sys; subprocess.run([sys.executable, '-S', '-c', {stubborn!r}])"
     backend = yard.backend(kind, python(parent))

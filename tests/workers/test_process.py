@@ -5,12 +5,13 @@ import threading
 import psutil
 import pytest
 
-from tests.merging.waiting import until
+from tests.repo.waiting import until
 from tests.workers.yard import WAITS, once_gone, posix_only, python, seen
 from tower_tui.errors import TowerError
-from tower_tui.rules.world import Presence
-from tower_tui.workers import follower, launcher, local, process
-from tower_tui.workers.processes import Identity
+from tower_tui.model.world import Presence
+from tower_tui.workers.local import backend as local
+from tower_tui.workers.local import launcher, monitor, process_backend
+from tower_tui.workers.local.process_identity import Identity
 
 DYING_LAUNCHER = """
 import os, sys
@@ -22,7 +23,7 @@ Launcher(sys.stdin.buffer, sys.stdout.buffer).serve()
 
 
 def test_an_exit_is_known_with_no_poll(yard, monkeypatch):
-    monkeypatch.setattr(follower, "TICK", 3600)
+    monkeypatch.setattr(monitor, "TICK", 3600)
     backend = yard.backend(command=python("import sys; assert sys.stdin.read() == ''"))
     assert once_gone(backend, yard.launch(backend)).words == ""
 
@@ -42,7 +43,7 @@ def test_a_worker_whose_launcher_was_killed_is_not_gone(yard):
 @pytest.mark.parametrize("ending", ["by itself", "by force"])
 def test_a_worker_whose_launcher_died_before_naming_it_is_not_gone(yard, monkeypatch, ending):
     monkeypatch.setattr(local, "SECONDS_TO_END", 0)
-    monkeypatch.setattr(process, "LAUNCHER_COMMAND", (sys.executable, "-c", DYING_LAUNCHER))
+    monkeypatch.setattr(process_backend, "LAUNCHER_COMMAND", (sys.executable, "-c", DYING_LAUNCHER))
     backend = yard.backend(command=python(WAITS))
     worker = yard.launch(backend)
     try:
@@ -115,7 +116,7 @@ def test_a_folder_that_cannot_be_made_is_an_error(yard):
 
 @posix_only
 def test_many_launches_leave_nothing_behind(yard, monkeypatch):
-    monkeypatch.setattr(follower, "SECONDS_TO_REMEMBER", 0)
+    monkeypatch.setattr(monitor, "SECONDS_TO_REMEMBER", 0)
     tower = psutil.Process()
     threads, files, children = threading.active_count(), tower.num_fds(), set(tower.children())
     backend = yard.backend(command=shutil.which("true"))

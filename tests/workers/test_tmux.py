@@ -6,13 +6,13 @@ import sys
 import psutil
 import pytest
 
-from tests.merging.waiting import until
+from tests.repo.waiting import until
 from tests.workers.yard import WAITS, needs_tmux, once_gone, python, seen
 from tower_tui.errors import TowerError
-from tower_tui.rules.world import Presence
-from tower_tui.workers import follower, launcher, panes
+from tower_tui.model.world import Presence
 from tower_tui.workers.backend import TryLater
-from tower_tui.workers.processes import Identity
+from tower_tui.workers.local import launcher, monitor, tmux_calls
+from tower_tui.workers.local.process_identity import Identity
 
 pytestmark = needs_tmux
 
@@ -104,9 +104,9 @@ def test_each_tick_makes_one_call_however_many_workers_there_are(yard, monkeypat
     backend = yard.backend("tmux", python(WAITS))
     for number in range(5):
         yard.launch(backend, f"a{number}")
-    story, run, ask = [], panes.run, follower.Follower._ask_tmux
-    monkeypatch.setattr(panes, "run", lambda *given: (story.append("call"), run(*given))[1])
-    monkeypatch.setattr(follower.Follower, "_ask_tmux", lambda *given: (story.append("tick"), ask(*given))[1])
+    story, run, ask = [], tmux_calls.run, monitor.Follower._ask_tmux
+    monkeypatch.setattr(tmux_calls, "run", lambda *given: (story.append("call"), run(*given))[1])
+    monkeypatch.setattr(monitor.Follower, "_ask_tmux", lambda *given: (story.append("tick"), ask(*given))[1])
     until(lambda: story.count("tick") >= 4)
     assert story[story.index("tick") :][:6] == ["tick", "call"] * 3
 

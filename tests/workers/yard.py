@@ -10,15 +10,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.merging.waiting import until
+from tests.repo.waiting import until
 from tests.workers.stand_ins import StandIns
-from tower_tui.rules.world import Presence
-from tower_tui.workers import follower
-from tower_tui.workers.agents import choose_program
+from tower_tui.model.world import Presence
+from tower_tui.workers.agents.registry import choose_program
 from tower_tui.workers.backend import Order, Worker
-from tower_tui.workers.folder import WorkerFolder
-from tower_tui.workers.process import ProcessBackend
-from tower_tui.workers.tmux import TmuxBackend
+from tower_tui.workers.local import monitor
+from tower_tui.workers.local.attempt_folder import WorkerFolder
+from tower_tui.workers.local.process_backend import ProcessBackend
+from tower_tui.workers.local.tmux_backend import TmuxBackend
 
 needs_tmux = pytest.mark.skipif(sys.platform == "win32" or not shutil.which("tmux"), reason="needs tmux")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, descriptors or shell scripts")
@@ -113,7 +113,7 @@ def yard_fixture(tmp_path, monkeypatch):
         monkeypatch.setenv("CODEX_HOME", str(tmp_path / "home/.codex"))
         monkeypatch.setenv("TMUX_TMPDIR", tmux_folder)
         monkeypatch.setenv("PATH", made.agents.path)
-        monkeypatch.setattr(follower, "TICK", 0.02)
-        monkeypatch.setattr(follower, "SECONDS_BETWEEN_TMUX_CALLS", 0.05)
+        monkeypatch.setattr(monitor, "TICK", 0.02)
+        monkeypatch.setattr(monitor, "SECONDS_BETWEEN_TMUX_CALLS", 0.05)
         yield made
         made.clear()

@@ -5,7 +5,7 @@ import os
 import sys
 
 from tower_tui.errors import TowerError
-from tower_tui.tower.faults import explain
+from tower_tui.system.os_errors import explain
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -19,9 +19,9 @@ def main(argv: list[str] | None = None) -> int:
             from tower_tui.cli.notify import notify
 
             return notify(None, words[1])
-        from tower_tui.tower import collector
+        from tower_tui.system import startup_gc
 
-        with collector.held_back():
+        with startup_gc.held_back():
             from tower_tui.cli.arguments import run_command
 
             return run_command(words)

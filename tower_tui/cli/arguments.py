@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from tower_tui import __version__
-from tower_tui.tower.settings import FORMS, SWITCH, TABLE, Form, Settings, flag_of
+from tower_tui.engine.settings import FORMS, SWITCH, TABLE, Form, Settings, flag_of
 
 _EXAMPLES = """examples:
   tower-tui demo                                  see it at work; needs no agent
@@ -55,13 +55,13 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
         return command
 
     for command in (
-        add("run", "running:run", "be the tower, on the dashboard or headless", _RUN_FLAGS),
-        add("watch", "running:watch", "the dashboard, read-only, beside another tower", _SCREEN_FLAGS),
+        add("run", "run:run", "be the tower, on the dashboard or headless", _RUN_FLAGS),
+        add("watch", "run:watch", "the dashboard, read-only, beside another tower", _SCREEN_FLAGS),
         add("check", "check:check", "say what would stop a run", _RUN_FLAGS),
     ):
         command.add_argument("plan", nargs="?", metavar="PLAN")
     subparsers.choices["run"].epilog = f"Each flag is also a key in tower-tui.toml, with _ for -.\n\n{_EXAMPLES}"
-    add("demo", "running:demo", "run a sample project with scripted workers", [*_SCREEN_FLAGS, "headless"])
+    add("demo", "run:demo", "run a sample project with scripted workers", [*_SCREEN_FLAGS, "headless"])
     new = add("new", "records:new", "start a PLAN from a list of tasks")
     new.add_argument("title", metavar="TITLE")
     new.add_argument("--from", dest="source", metavar="FILE", help="a Markdown list, checklist or table of tasks")
@@ -71,16 +71,16 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
     )
     add("status", "status:status", "show the open run, or else the last one", json=True)
     add("report", "report:report", "sum up the run in Markdown", json=True)
-    add("notify", "steering:notify", "hand in a worker's report").add_argument("text", nargs="+", metavar="TEXT")
-    answer = add("answer", "steering:answer", "answer a decision")
+    add("notify", "control:notify", "hand in a worker's report").add_argument("text", nargs="+", metavar="TEXT")
+    answer = add("answer", "control:answer", "answer a decision")
     answer.add_argument("decision", metavar="DECISION", help="its number, as `status` shows it")
     answer.add_argument("option", metavar="OPTION", help="a letter")
     answer.add_argument("--text", default="", help="instructions for a Renew, or a free answer to a question")
     answer.add_argument("--ticket", metavar="ID", help="which ticket to accept, if several are running")
-    add("dispatch", "steering:dispatch", "dispatch a row by hand").add_argument("ticket", metavar="ID")
-    add("pause", "steering:interrupt", "hold new launches")
-    add("stop", "steering:interrupt", "hold launches, merges, Renews and automatic answers")
-    add("resume", "steering:interrupt", "go on after a pause or a stop")
+    add("dispatch", "control:dispatch", "dispatch a row by hand").add_argument("ticket", metavar="ID")
+    add("pause", "control:interrupt", "hold new launches")
+    add("stop", "control:interrupt", "hold launches, merges, Renews and automatic answers")
+    add("resume", "control:interrupt", "go on after a pause or a stop")
     return parser, dict(subparsers.choices)
 
 

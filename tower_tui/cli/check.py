@@ -6,27 +6,28 @@ from pathlib import Path
 
 from tower_tui.cli.records import describe_problem
 from tower_tui.cli.text import say
+from tower_tui.engine.settings import TOO_QUICK, Settings
+from tower_tui.engine.startup import backend_factory, saved_flags
+from tower_tui.engine.startup.plan_and_mode import open_plan, starting_mode, state_to_resume
+from tower_tui.engine.startup.worktree_checks import missing_programs, unmerged_tickets
+from tower_tui.engine.storage import lock
+from tower_tui.engine.storage.paths import Home, find_project
 from tower_tui.errors import TowerError
-from tower_tui.merging.checkout import current_branch
-from tower_tui.rules import paths
-from tower_tui.rules.records import FRESH, INVALID, Record
-from tower_tui.rules.splitting.table import can_adopt, first_problem
-from tower_tui.rules.view import PlanView
-from tower_tui.tower import crew, kept_flags, lock
-from tower_tui.tower.home import Home, find_project
-from tower_tui.tower.isolation import missing_programs, unmerged_tickets
-from tower_tui.tower.settings import TOO_QUICK, Settings
-from tower_tui.tower.starting import open_plan, starting_mode, state_to_resume
+from tower_tui.model.plan_view import PlanView
+from tower_tui.model.records import FRESH, INVALID, Record
+from tower_tui.repo.current_branch import current_branch
+from tower_tui.rules.dispatch import file_scope
+from tower_tui.rules.table.checks import can_adopt, first_problem
+from tower_tui.tickets.config import read_config
+from tower_tui.tickets.control_tower.templates import repo_name
+from tower_tui.tickets.plan_reader import PlanReader
+from tower_tui.tickets.store import Library
 from tower_tui.workers.backend import Finding
-from tower_tui.workorders.config import read_config
-from tower_tui.workorders.library import Library
-from tower_tui.workorders.plan_reader import PlanReader
-from tower_tui.workorders.templates import repo_name
 
 
 def check(arguments: Namespace) -> int:
     root = find_project(arguments.project)
-    settings, _ = kept_flags.for_start(root, arguments.plan, arguments.flags)
+    settings, _ = saved_flags.for_start(root, arguments.plan, arguments.flags)
     findings = list(_findings(root, settings, arguments.plan))
     for finding in findings:
         say(f"{finding.level:<8}{finding.subject}: {finding.text}")
@@ -60,11 +61,12 @@ def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Find
         yield from (_unreadable(record) for record in library.all() if record.status == INVALID)
         yield Finding("table", "not checked: name a PLAN", "warning")
     yield from _of_git(root, settings, view)
-    yield from crew.findings(root, settings, mode)
+    yield from backend_factory.findings(root, settings, mode)
 
 
 def _of_dashboard(settings: Settings) -> Iterator[Finding]:
-    from tower_tui.ui import keymap, themes
+    from tower_tui.ui import themes
+    from tower_tui.ui.input import keymap
 
     if settings.is_too_quick_to_stop:
         yield Finding("setting", f"countdown {TOO_QUICK}", "error")
@@ -111,7 +113,7 @@ def _of_git(root: Path, settings: Settings, view: PlanView | None) -> Iterator[F
         yield Finding("git", str(error), "error")
     tickets = (view.records[row.ticket] for row in view.proposal or view.rows if row.ticket) if view else ()
     for record in (each for each in tickets if each.status in FRESH and (each.isolated or settings.isolate)):
-        if not paths.is_known(record.affects_files):
+        if not file_scope.is_known(record.affects_files):
             yield Finding("git", f"{record.path}: has no `affects_files`, so its merge will wait for you", "warning")
         if record.merge_target not in (None, target):
             text = f"{record.path}: it merges into {record.merge_target}, which has to be checked out by then"

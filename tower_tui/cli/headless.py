@@ -10,12 +10,12 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from queue import Empty, SimpleQueue
 
+from tower_tui.engine.snapshot import Desk, Snapshot
 from tower_tui.errors import TowerError
-from tower_tui.rules import reports
-from tower_tui.rules.events import Message, Stop
-from tower_tui.rules.happenings import Happening, What
-from tower_tui.tower import collector
-from tower_tui.tower.snapshot import Desk, Snapshot
+from tower_tui.model import report_syntax
+from tower_tui.model.events import Message, Stop
+from tower_tui.model.run_log import Happening, What
+from tower_tui.system import startup_gc
 
 PERSON_NEEDED = 3
 
@@ -27,7 +27,7 @@ def run_headless(desk: Desk, exit_on_pause: bool, also: Callable[[Snapshot], Non
     code = 0
     with _on_quit(lambda: snapshots.put(None)):
         desk.open(desk.first_plan, snapshots.put)
-        collector.release()
+        startup_gc.release()
         if sys.stdin:  # if it was closed, its number may by now belong to one of our own files
             threading.Thread(target=_pass_on_input, args=[desk], name="stdin", daemon=True).start()
         while snapshot := _next(snapshots):
@@ -88,7 +88,7 @@ def _pass_on_input(desk: Desk) -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
     for raw in _input_lines():
         line = raw.decode("utf-8-sig", errors="replace")
-        desk.send(Stop() if reports.is_stop(line) else Message(line))
+        desk.send(Stop() if report_syntax.is_stop(line) else Message(line))
 
 
 def _input_lines() -> Iterator[bytes]:
@@ -96,7 +96,7 @@ def _input_lines() -> Iterator[bytes]:
     rest = b""
     # Unlike `os.read`, this gives UTF-8 from a Windows console.
     with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as raw:
-        while chunk := raw.read(reports.MAX_BYTES):
-            *lines, rest = (line[: reports.MAX_BYTES + 1] for line in re.split(rb"[\r\n]", rest + chunk))
+        while chunk := raw.read(report_syntax.MAX_BYTES):
+            *lines, rest = (line[: report_syntax.MAX_BYTES + 1] for line in re.split(rb"[\r\n]", rest + chunk))
             yield from filter(None, lines)
     yield rest

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tower_tui.cli.text import print_json, print_table, say
+from tower_tui.engine import settings
+from tower_tui.engine.storage.paths import find_project
 from tower_tui.errors import TowerError
-from tower_tui.rules.ids import Kind
-from tower_tui.rules.records import Record
-from tower_tui.rules.splitting.table import can_adopt, first_problem
-from tower_tui.rules.view import PlanView, Row, TableProblem
-from tower_tui.tower import settings
-from tower_tui.tower.home import find_project
-from tower_tui.workorders.library import Library
-from tower_tui.workorders.plan_reader import PlanReader
+from tower_tui.model.ids import Kind
+from tower_tui.model.plan_view import PlanView, Row, TableProblem
+from tower_tui.model.records import Record
+from tower_tui.rules.table.checks import can_adopt, first_problem
+from tower_tui.tickets.plan_reader import PlanReader
+from tower_tui.tickets.store import Library
 
 _PROBLEMS = {
     TableProblem.NO_RESEARCH: "no table in the standard form was found, in the PLAN or a research ticket",
@@ -73,7 +73,7 @@ def plan(arguments: Namespace) -> int:
 
 
 def new(arguments: Namespace) -> int:
-    from tower_tui.workorders.new_plan import new_plan
+    from tower_tui.tickets.importing.new_plan import new_plan
 
     try:
         root = find_project(arguments.project)

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from tower_tui.cli.summary import summarise
+from tower_tui.cli.report_data import summarise
 from tower_tui.cli.text import print_json, say
-from tower_tui.rules.decisions import subject
-from tower_tui.tower.home import find_project
+from tower_tui.engine.storage.paths import find_project
+from tower_tui.model.decisions import subject
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#]")
 _LONGEST_LINE = 500

@@ -6,17 +6,17 @@ from textwrap import indent
 from typing import Any
 
 from tower_tui.cli.text import print_json, say
-from tower_tui.rules.decisions import Decision, pauses, subject
-from tower_tui.rules.events import Answer, Pause, Resume, Stop
-from tower_tui.rules.state import Counters, Hold, Phase, State
-from tower_tui.tower import lock, mail
-from tower_tui.tower.home import Home, find_project
-from tower_tui.tower.journal import Journal
+from tower_tui.engine.storage import inbox_reader, lock
+from tower_tui.engine.storage.journal import Journal
+from tower_tui.engine.storage.paths import Home, find_project
+from tower_tui.model.decisions import Decision, pauses, subject
+from tower_tui.model.events import Answer, Pause, Resume, Stop
+from tower_tui.model.state import Counters, Hold, Phase, State
 
 
 def status(arguments: Namespace) -> int:
     home = Home(find_project(arguments.project))
-    waiting = list(mail.waiting(home).values())
+    waiting = list(inbox_reader.waiting(home).values())
     with Journal.for_reading(home.journal) as journal:
         state, unattended = journal.current(), journal.policy().unattended
     decisions, is_running = open_decisions(state, waiting), lock.is_held(home)

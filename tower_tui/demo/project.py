@@ -4,10 +4,10 @@ import subprocess
 import time
 from pathlib import Path
 
-from tower_tui.demo.story import PARTS, PLAN, RESEARCH, WORDS
+from tower_tui.demo.scenario import PARTS, PLAN, RESEARCH, WORDS
 from tower_tui.errors import TowerError
-from tower_tui.workorders.files import CONFIG_FILE, FOLDER
-from tower_tui.workorders.templates import Keys, plan_text, ticket_text
+from tower_tui.tickets.control_tower.templates import Keys, plan_text, ticket_text
+from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER
 
 # Whatever the operator's own git settings are, the demo signs nothing and runs no hooks.
 _GIT_SETTINGS = {

@@ -7,12 +7,12 @@ import time
 from pathlib import Path
 
 from tower_tui.demo.project import git
-from tower_tui.demo.story import PARTS, WORDS
+from tower_tui.demo.scenario import PARTS, WORDS
+from tower_tui.engine.storage import inbox_writer
+from tower_tui.engine.storage.paths import Home
 from tower_tui.errors import TowerError
-from tower_tui.tower import inbox
-from tower_tui.tower.home import Home
-from tower_tui.workorders.editing import edit
-from tower_tui.workorders.ticket_edits import set_status
+from tower_tui.tickets.control_tower.edit_ticket import set_status
+from tower_tui.tickets.files.atomic_edit import edit
 
 SHOWTIME = "showtime"  # a file beside the project; when it goes, so do the workers
 
@@ -94,7 +94,7 @@ class Worker:
 
     def _notify(self, word: str) -> None:
         print(f'$ tower-tui notify "{self._part.ticket} {word}"', flush=True)
-        inbox.post(Home(self._root), "Message", text=f"{self._part.ticket} {word}")
+        inbox_writer.post(Home(self._root), "Message", text=f"{self._part.ticket} {word}")
 
 
 if __name__ == "__main__":

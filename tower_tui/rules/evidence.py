@@ -1,7 +1,7 @@
 """The facts that several decisions show."""
 
-from tower_tui.rules.decisions import Evidence, Label
-from tower_tui.rules.turn import Turn
+from tower_tui.model.decisions import Evidence, Label
+from tower_tui.rules.step_context import Turn
 
 _MAX_QUOTE = 4000
 

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from tower_tui.rules import answers, effects, lifecycle, messages, requeue, scheduling, tasks, tending
-from tower_tui.rules import events as ev
-from tower_tui.rules.happenings import Happening, What
-from tower_tui.rules.state import Hold, Phase, State, Task
-from tower_tui.rules.turn import Turn
-from tower_tui.rules.world import World
+from tower_tui.model import effects
+from tower_tui.model import events as ev
+from tower_tui.model.run_log import Happening, What
+from tower_tui.model.state import Hold, Phase, State, Task
+from tower_tui.model.world import World
+from tower_tui.rules import decision_actions, outbox, reconcile, run_lifecycle
+from tower_tui.rules.attempts import reports
+from tower_tui.rules.dispatch import requeue, scheduling
+from tower_tui.rules.step_context import Turn
 
 _ABOUT_A_TICKET = (ev.Answer, ev.Dispatch, ev.RenewTicket)
 _WISHES = (*_ABOUT_A_TICKET, ev.SaveTable, ev.SetMode, ev.Pause, ev.Stop, ev.Resume)
@@ -29,13 +32,13 @@ def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
     turn = Turn(state, world)
     for event in sorted(events, key=lambda event: isinstance(event, _WISHES)):
         if isinstance(event, _ABOUT_A_TICKET):
-            tending.tend(turn)  # a wish may have waited in the inbox while its ticket moved on
+            reconcile.tend(turn)  # a wish may have waited in the inbox while its ticket moved on
         _apply(turn, event)
-    lifecycle.reopen_if_queued(turn)
-    tending.tend(turn)
+    run_lifecycle.reopen_if_queued(turn)
+    reconcile.tend(turn)
     scheduling.schedule(turn)
-    lifecycle.check_completion(turn)
-    due = tasks.release(turn)
+    run_lifecycle.check_completion(turn)
+    due = outbox.release(turn)
     if any(isinstance(event, ev.Started) for event in events):
         earlier = {decision.id for decision in state.decisions}
         for decision in turn.decisions:
@@ -53,15 +56,15 @@ def followed(state: State) -> frozenset[str]:
 def _apply(turn: Turn, event: ev.Event) -> None:
     match event:
         case ev.Started():
-            lifecycle.start(turn, event)
+            run_lifecycle.start(turn, event)
         case ev.ClockJumped():
-            lifecycle.wake_up(turn)
+            run_lifecycle.wake_up(turn)
         case ev.Trouble(text):
             turn.tell(What.ERROR, ticket=None, text=text)
         case ev.Message(text):
-            messages.receive(turn, text)
+            reports.receive(turn, text)
         case ev.Answer():
-            answers.answer(turn, event)
+            decision_actions.answer(turn, event)
         case ev.Dispatch(ticket):
             requeue.dispatch_by_hand(turn, ticket)
         case ev.RenewTicket(ticket, instructions):
@@ -69,12 +72,12 @@ def _apply(turn: Turn, event: ev.Event) -> None:
         case ev.SaveTable(rows):
             turn.do(effects.WriteTable(rows))
         case ev.SetMode(mode, source):
-            lifecycle.set_mode(turn, mode, source)
+            run_lifecycle.set_mode(turn, mode, source)
         case ev.Pause() | ev.Stop():
-            lifecycle.interrupt(turn, Hold.STOPPED if isinstance(event, ev.Stop) else Hold.PAUSED)
+            run_lifecycle.interrupt(turn, Hold.STOPPED if isinstance(event, ev.Stop) else Hold.PAUSED)
         case ev.Resume():
-            lifecycle.resume(turn)
+            run_lifecycle.resume(turn)
         case ev.Succeeded() | ev.Postponed() | ev.Failed():
-            tasks.conclude(turn, event)
+            outbox.conclude(turn, event)
         case _:
             assert_never(event)

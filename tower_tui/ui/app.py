@@ -10,20 +10,21 @@ from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from tower_tui.engine.snapshot import Desk, Snapshot
 from tower_tui.errors import TowerError
-from tower_tui.rules.events import Message, Stop
-from tower_tui.rules.happenings import What
-from tower_tui.tower import collector
-from tower_tui.tower.snapshot import Desk, Snapshot
-from tower_tui.ui import commands, keymap, themes
-from tower_tui.ui.alerts import Alerts
-from tower_tui.ui.feed import Feed, added
-from tower_tui.ui.gated_app import GatedApp
-from tower_tui.ui.hangup import exit_on_signals
-from tower_tui.ui.main_screen import MainScreen
-from tower_tui.ui.panes.entries import sentence
-from tower_tui.ui.voice import Voice
+from tower_tui.model.events import Message, Stop
+from tower_tui.model.run_log import What
+from tower_tui.system import startup_gc
+from tower_tui.ui import themes
+from tower_tui.ui.input import commands, keymap
+from tower_tui.ui.input.gated_app import GatedApp
+from tower_tui.ui.panes.log_entries import sentence
+from tower_tui.ui.screens.main import MainScreen
+from tower_tui.ui.snapshot_feed import Feed, added
+from tower_tui.ui.terminal.alerts import Alerts
+from tower_tui.ui.terminal.signals import exit_on_signals
 from tower_tui.ui.wording import Language, controls
+from tower_tui.ui.wording.translator import Voice
 
 _STYLES = Path(import_module("tower_tui_styles").__path__[0])
 
@@ -85,7 +86,7 @@ class TowerApp(GatedApp[None]):
 
     def on_ready(self) -> None:
         self._is_painted = True
-        collector.release()
+        startup_gc.release()
 
     def on_unmount(self) -> None:
         self._alerts.restore_title()

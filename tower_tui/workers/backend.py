@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from tower_tui.rules.world import ListedQuestion, Sighting
+from tower_tui.model.world import ListedQuestion, Sighting
 
 Wake = Callable[[], None]
 """Tells the tower, from any thread, that `survey` has something new other than the time of a worker's last output."""

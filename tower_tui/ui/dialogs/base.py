@@ -14,10 +14,10 @@ from textual.widget import Widget
 from textual.worker import get_current_worker
 
 from tower_tui.errors import TowerError
-from tower_tui.ui.dialogs.page import Page
-from tower_tui.ui.layout import cell, flow, hang
-from tower_tui.ui.plain import plain
+from tower_tui.ui.text.layout import cell, flow, hang
+from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import BAD, KEY, MUTED
+from tower_tui.ui.widgets.page import Page
 from tower_tui.ui.wording import Language, Phrase
 from tower_tui.ui.wording import dialogs as words
 

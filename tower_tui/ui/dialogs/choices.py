@@ -8,9 +8,9 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.ui.dialogs.base import Dialog, Key, Result
-from tower_tui.ui.dialogs.page import CURSOR_WIDTH, Picker
-from tower_tui.ui.layout import BLANK, GAP, cut_short, fit, hang
+from tower_tui.ui.text.layout import BLANK, GAP, cut_short, fit, hang
 from tower_tui.ui.themes import KEY, MUTED, WARN
+from tower_tui.ui.widgets.page import CURSOR_WIDTH, Picker
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 

@@ -6,23 +6,23 @@ from string import ascii_lowercase
 from textual.content import Content
 from textual.widget import Widget
 
-from tower_tui.rules.decisions import Action, Decision, Label, Option, pauses
-from tower_tui.rules.events import Answer
-from tower_tui.rules.records import Record
-from tower_tui.tower.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.model.decisions import Action, Decision, Label, Option, pauses
+from tower_tui.model.events import Answer
+from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.dialogs.decision_choices import fact, tickets_concerned, word_option
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
-from tower_tui.ui.dialogs.page import Page
 from tower_tui.ui.dialogs.prompt import Field, Prompt
 from tower_tui.ui.dialogs.renew import RenewDialog
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
-from tower_tui.ui.layout import cell, wrap
-from tower_tui.ui.plain import plain
+from tower_tui.ui.text.layout import cell, wrap
+from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import WARN
+from tower_tui.ui.widgets.page import Page
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 from tower_tui.ui.wording.decisions import decision_name, decision_title

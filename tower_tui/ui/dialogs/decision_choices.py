@@ -2,10 +2,10 @@
 
 from textual.content import Content
 
-from tower_tui.rules.decisions import Action, Decision, Label, Option
-from tower_tui.tower.snapshot import Snapshot
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.decisions import Action, Decision, Label, Option
 from tower_tui.ui.dialogs.choices import Choice
-from tower_tui.ui.layout import cell
+from tower_tui.ui.text.layout import cell
 from tower_tui.ui.themes import GOOD
 from tower_tui.ui.wording import Language, Phrase
 from tower_tui.ui.wording import options as words

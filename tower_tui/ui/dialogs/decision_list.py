@@ -3,13 +3,13 @@
 from rich.cells import cell_len
 from textual.content import Content
 
-from tower_tui.rules.decisions import Action, Decision, pauses
-from tower_tui.rules.happenings import Happening, What
-from tower_tui.tower.snapshot import Snapshot
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.decisions import Action, Decision, pauses
+from tower_tui.model.run_log import Happening, What
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
-from tower_tui.ui.layout import BLANK, GAP, cell, columns, hang, heading, widths_for
-from tower_tui.ui.panes.standings import time_of_day
+from tower_tui.ui.panes.row_status import time_of_day
+from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, hang, heading, widths_for
 from tower_tui.ui.themes import KEY, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import review as words

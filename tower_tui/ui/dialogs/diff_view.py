@@ -2,11 +2,11 @@
 
 from textual.content import Content
 
-from tower_tui.tower.snapshot import Desk
+from tower_tui.engine.snapshot import Desk
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.reader import Document, Reader
-from tower_tui.ui.layout import BLANK, STRONG, wrap
-from tower_tui.ui.plain import plain
+from tower_tui.ui.text.layout import BLANK, STRONG, wrap
+from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words

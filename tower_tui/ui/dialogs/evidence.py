@@ -4,12 +4,12 @@ import re
 
 from textual.content import Content
 
-from tower_tui.rules.decisions import TABLE_REASONS, Decision, Evidence, Label
-from tower_tui.rules.view import PlanView, TableProblem
+from tower_tui.model.decisions import TABLE_REASONS, Decision, Evidence, Label
+from tower_tui.model.plan_view import PlanView, TableProblem
 from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.table_lines import proposal_lines, status_cell
-from tower_tui.ui.layout import BLANK, cell, facts, fit, hang, notes, wrap
-from tower_tui.ui.plain import plain
+from tower_tui.ui.text.layout import BLANK, cell, facts, fit, hang, notes, wrap
+from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording.decisions import LABELS, decision_cause

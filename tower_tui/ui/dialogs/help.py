@@ -5,11 +5,11 @@ from collections.abc import Callable
 from textual.content import Content
 
 from tower_tui.ui.dialogs.base import Dialog, Key
-from tower_tui.ui.layout import BLANK, cell, facts, heading
+from tower_tui.ui.text.layout import BLANK, cell, facts, heading
 from tower_tui.ui.themes import KEY
-from tower_tui.ui.voice import Voice
 from tower_tui.ui.wording import controls
 from tower_tui.ui.wording.dialogs import SCROLL
+from tower_tui.ui.wording.translator import Voice
 
 
 class Help(Dialog[None]):

@@ -8,10 +8,10 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from tower_tui.ui.dialogs.base import Dialog, Key, Result
-from tower_tui.ui.dialogs.page import Drawn, Picker
-from tower_tui.ui.layout import cell, wrap
-from tower_tui.ui.plain import plain
+from tower_tui.ui.text.layout import cell, wrap
+from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import BAD, MUTED
+from tower_tui.ui.widgets.page import Drawn, Picker
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 

@@ -2,9 +2,9 @@
 
 from textual.content import Content
 
-from tower_tui.rules.state import Mode
+from tower_tui.model.state import Mode
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
-from tower_tui.ui.layout import wrap
+from tower_tui.ui.text.layout import wrap
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from tower_tui.rules.records import INVALID
-from tower_tui.rules.state import Mode
-from tower_tui.tower.snapshot import Desk, PlanSummary, Preview
+from tower_tui.engine.snapshot import Desk, PlanSummary, Preview
+from tower_tui.model.records import INVALID
+from tower_tui.model.state import Mode
 from tower_tui.ui.dialogs.list_dialog import FilteredList
 from tower_tui.ui.dialogs.start import StartDialog
 from tower_tui.ui.dialogs.table_lines import status_cell
-from tower_tui.ui.layout import BLANK, cell, columns, gauge, hang, widths_for, wrap
+from tower_tui.ui.text.layout import BLANK, cell, columns, gauge, hang, widths_for, wrap
 from tower_tui.ui.themes import GOOD, KEY, MUTED
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import plans as words

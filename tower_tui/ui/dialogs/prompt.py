@@ -8,8 +8,8 @@ from textual.widget import Widget
 from textual.widgets import TextArea
 
 from tower_tui.ui.dialogs.base import Dialog, Key, Result
-from tower_tui.ui.layout import cell, wrap
-from tower_tui.ui.plain import clean
+from tower_tui.ui.text.layout import cell, wrap
+from tower_tui.ui.text.sanitise import clean
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 

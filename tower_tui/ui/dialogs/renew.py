@@ -2,11 +2,11 @@
 
 from textual.content import Content
 
-from tower_tui.rules.events import RenewTicket
-from tower_tui.rules.records import Record
+from tower_tui.model.events import RenewTicket
+from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.prompt import Field, Prompt
-from tower_tui.ui.layout import cell, notes
-from tower_tui.ui.plain import plain
+from tower_tui.ui.text.layout import cell, notes
+from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 

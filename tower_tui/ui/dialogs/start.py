@@ -2,13 +2,13 @@
 
 from textual.content import Content
 
-from tower_tui.rules.state import Mode
-from tower_tui.tower.snapshot import Preview
+from tower_tui.engine.snapshot import Preview
+from tower_tui.model.state import Mode
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.dialogs.mode_picker import ModePicker
 from tower_tui.ui.dialogs.table_lines import TableLines, table_summary
-from tower_tui.ui.layout import BLANK, cell, facts, fit, hang, heading, wrap
-from tower_tui.ui.plain import plain
+from tower_tui.ui.text.layout import BLANK, cell, facts, fit, hang, heading, wrap
+from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import BAD, MUTED
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import plans as words

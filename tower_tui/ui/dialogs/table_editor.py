@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterable, Sequence
 from textual.content import Content
 from textual.widget import Widget
 
-from tower_tui.rules.events import SaveTable
-from tower_tui.rules.records import Record
-from tower_tui.rules.splitting.needs import Needs
-from tower_tui.rules.splitting.table import cycle, needs_text, read_needs, rows_by_ticket
-from tower_tui.rules.view import ClueKind, Row
-from tower_tui.tower.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.model.events import SaveTable
+from tower_tui.model.plan_view import ClueKind, Row
+from tower_tui.model.records import Record
+from tower_tui.rules.table.checks import cycle, needs_text, read_needs, rows_by_ticket
+from tower_tui.rules.table.dependency_cell import Needs
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
-from tower_tui.ui.dialogs.page import CURSOR_WIDTH, Drawn, Page, Picker
 from tower_tui.ui.dialogs.prompt import Field, Prompt
 from tower_tui.ui.dialogs.table_draft import Draft, substance, without_id
 from tower_tui.ui.dialogs.table_lines import TableLines, clue_lines, table_summary
 from tower_tui.ui.dialogs.ticket_picker import NewTicket, TicketPicker
-from tower_tui.ui.layout import cell, wrap
+from tower_tui.ui.text.layout import cell, wrap
 from tower_tui.ui.themes import BAD, MUTED, WARN
+from tower_tui.ui.widgets.page import CURSOR_WIDTH, Drawn, Page, Picker
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import tables as words
 from tower_tui.ui.wording.dialogs import READ_ONLY

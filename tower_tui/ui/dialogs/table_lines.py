@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from rich.cells import cell_len
 from textual.content import Content
 
-from tower_tui.rules.records import FAILURES, FINISHED, INVALID, Record
-from tower_tui.rules.view import ClueKind, PlanView, Row
+from tower_tui.model.plan_view import ClueKind, PlanView, Row
+from tower_tui.model.records import FAILURES, FINISHED, INVALID, Record
 from tower_tui.ui.dialogs.table_draft import without_id
-from tower_tui.ui.layout import BLANK, GAP, cell, columns, flow, heading, widths_for, wrap
-from tower_tui.ui.plain import one_line
+from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, flow, heading, widths_for, wrap
+from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import tables as words

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence, Set
 
 from textual.content import Content
 
-from tower_tui.rules.records import Record
-from tower_tui.tower.snapshot import Desk
+from tower_tui.engine.snapshot import Desk
+from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.list_dialog import FilteredList
 from tower_tui.ui.dialogs.prompt import Field, Prompt
 from tower_tui.ui.dialogs.table_lines import status_cell
-from tower_tui.ui.layout import cell, columns, widths_for, wrap
+from tower_tui.ui.text.layout import cell, columns, widths_for, wrap
 from tower_tui.ui.themes import KEY, MUTED
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import tables as words

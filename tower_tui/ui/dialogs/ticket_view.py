@@ -6,19 +6,19 @@ import sys
 
 from textual.app import SuspendNotSupported
 
+from tower_tui.engine.snapshot import Desk
 from tower_tui.errors import TowerError
-from tower_tui.merging.lookup import find_program
-from tower_tui.rules.records import Record
-from tower_tui.tower.snapshot import Desk
+from tower_tui.model.records import Record
+from tower_tui.system.command_line import refuse_what_cmd_would_run, split_command
+from tower_tui.system.find_program import find_program
+from tower_tui.tickets.control_tower.read_report import mended_lines, report_heading
+from tower_tui.tickets.markdown.lines import split_lines
 from tower_tui.ui.dialogs.base import Key
-from tower_tui.ui.dialogs.markdown_lines import MarkdownLines
 from tower_tui.ui.dialogs.reader import Document, Reader
-from tower_tui.ui.layout import BLANK, cell
+from tower_tui.ui.text.layout import BLANK, cell
+from tower_tui.ui.text.markdown import MarkdownLines
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
-from tower_tui.workers.commands import refuse_what_cmd_would_run, split_command
-from tower_tui.workorders.markdown import split_lines
-from tower_tui.workorders.report_area import mended_lines, report_heading
 
 _USUAL_EDITOR = "notepad" if sys.platform == "win32" else "vi"
 

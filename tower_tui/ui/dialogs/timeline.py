@@ -8,14 +8,14 @@ from itertools import groupby
 from textual.content import Content
 from textual.widget import Widget
 
-from tower_tui.rules.records import FINISHED
-from tower_tui.rules.timeline import Bar, Span, timeline
-from tower_tui.tower.snapshot import Snapshot
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.records import FINISHED
+from tower_tui.rules.run_times import Bar, Span, timeline
 from tower_tui.ui.dialogs.base import Dialog, Key
-from tower_tui.ui.dialogs.page import Drawn, Page
-from tower_tui.ui.layout import BLANK, cell, columns, fit, flow, widths_for, wrap
-from tower_tui.ui.panes.standings import duration
+from tower_tui.ui.panes.row_status import duration
+from tower_tui.ui.text.layout import BLANK, cell, columns, fit, flow, widths_for, wrap
 from tower_tui.ui.themes import BAD, FAINT, GOOD, MUTED, WARN
+from tower_tui.ui.widgets.page import Drawn, Page
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import review as words
 from tower_tui.ui.wording.dialogs import SCROLL

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from textual.content import Content
 from textual.widget import Widget
 
-from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.layout import STRONG, cell, clickable, gauge, joined, spread
-from tower_tui.ui.panes.standings import progress
-from tower_tui.ui.plain import one_line
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.ui.panes.row_status import progress
+from tower_tui.ui.text.layout import STRONG, cell, clickable, gauge, joined, spread
+from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
-from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board, controls
+from tower_tui.ui.wording import controls, main_screen
+from tower_tui.ui.wording.translator import Voice
 
 # In the order shown. `_WORTH` says which of them a narrow footer keeps.
 _FOOTER = "pause stop resume dispatch renew decisions view timeline edit mode plans filter zoom command help quit"
@@ -42,15 +42,15 @@ class Bar(Widget):
 def header(voice: Voice, project: str, snapshot: Snapshot | None, elapsed: str, width: int) -> list[Content]:
     name = Content.assemble(" ", ("tower-tui", STRONG), "  ") if width >= 100 or not snapshot else Content(" ")
     where = cell(project, MUTED).truncate(width // 6, ellipsis=True)
-    watching = Content.styled(voice.say(board.READ_ONLY) if voice.read_only else "", f"bold {WARN}")
+    watching = Content.styled(voice.say(main_screen.READ_ONLY) if voice.read_only else "", f"bold {WARN}")
     if not snapshot:
         return [spread(name + where, watching + " ", width)]
     plan, (done, total) = snapshot.view.plan, progress(snapshot)
     what = Content.assemble((plan.id, "bold"), " ", one_line(plan.title))
     mode = Content.styled(snapshot.state.run.mode, "bold")
     if not voice.read_only or width >= 100:
-        mode += Content.styled(f" ({voice.term(board.SOURCES, snapshot.mode_source)})", MUTED)
-    link = ("●", GOOD) if snapshot.survey.link_up else (f"✗ {voice.say(board.LINK_DOWN)}", BAD)
+        mode += Content.styled(f" ({voice.term(main_screen.SOURCES, snapshot.mode_source)})", MUTED)
+    link = ("●", GOOD) if snapshot.survey.link_up else (f"✗ {voice.say(main_screen.LINK_DOWN)}", BAD)
     backend = Content.assemble(snapshot.policy.backend.replace("bat", "BAT"), " ", link)
     setting = joined((clickable(mode, "screen.mode"), watching or backend, elapsed))
     meter = gauge(done / (total or 1), max(min(width // 4 - 14, 24), 0), GOOD)
@@ -64,10 +64,10 @@ def banner(voice: Voice, snapshot: Snapshot | None, width: int) -> list[Content]
         return []
     limit = snapshot.policy.max_retries
     title = Content.styled(" ⚠ YOLO MODE ACTIVE  ", f"bold {WARN}")
-    names = {kind: f"{kind} {voice.say(name)}" for kind, name in board.BREAKPOINT_NAMES.items()}
-    names["B"] += f" ≥{limit}" if limit else voice.say(board.B_IS_OFF)
-    way_out = Content(f"{voice.hint(board.LEAVE_YOLO)} ")
-    choices = (" · ".join(names.values()), voice.say(board.BREAKPOINTS_IN_SHORT))
+    names = {kind: f"{kind} {voice.say(name)}" for kind, name in main_screen.BREAKPOINT_NAMES.items()}
+    names["B"] += f" ≥{limit}" if limit else voice.say(main_screen.B_IS_OFF)
+    way_out = Content(f"{voice.hint(main_screen.LEAVE_YOLO)} ")
+    choices = (" · ".join(names.values()), voice.say(main_screen.BREAKPOINTS_IN_SHORT))
     fitting = (each for each in choices if (title + each).cell_length + way_out.cell_length < width)
     return [spread(title + next(fitting, ""), way_out, width)]
 

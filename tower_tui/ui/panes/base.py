@@ -8,12 +8,12 @@ from textual.content import Content
 from textual.geometry import Region, Size
 from textual.strip import Strip
 
-from tower_tui.ui.layout import BLANK, cut_short, wrap
-from tower_tui.ui.line_view import LineView
-from tower_tui.ui.plain import plain
+from tower_tui.ui.text.layout import BLANK, cut_short, wrap
+from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import MUTED
-from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board
+from tower_tui.ui.widgets.line_view import LineView
+from tower_tui.ui.wording import main_screen
+from tower_tui.ui.wording.translator import Voice
 
 
 class Pane(LineView, can_focus=True):
@@ -72,7 +72,7 @@ class Tail(Pane):
 
     @property
     def scroll_note(self) -> Content:
-        return Content("" if self.following else self.voice.say(board.SCROLLED))
+        return Content("" if self.following else self.voice.say(main_screen.SCROLLED))
 
     def set_count(self, count: int) -> None:
         self._count = count

@@ -5,12 +5,12 @@ from itertools import zip_longest
 
 from textual.content import Content
 
-from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.layout import BLANK, cell, spread
+from tower_tui.engine.snapshot import Snapshot
 from tower_tui.ui.panes.base import Pane
+from tower_tui.ui.text.layout import BLANK, cell, spread
 from tower_tui.ui.themes import BAD, FAINT, MUTED, WARN
-from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board
+from tower_tui.ui.wording import main_screen
+from tower_tui.ui.wording.translator import Voice
 
 _LONGEST_METER = 5
 _FULL_HEIGHT = 7
@@ -25,7 +25,7 @@ class CounterPane(Pane, can_focus=False):
     def __init__(self, voice: Voice) -> None:
         super().__init__(voice)
         self._snapshot: Snapshot | None = None
-        self.label(Content(voice.say(board.COUNTERS)))
+        self.label(Content(voice.say(main_screen.COUNTERS)))
 
     def show(self, snapshot: Snapshot) -> None:
         before, self._snapshot = self._snapshot, snapshot
@@ -35,24 +35,24 @@ class CounterPane(Pane, can_focus=False):
     def page(self, width: int, height: int) -> Sequence[Content]:
         snapshot, say = self._snapshot, self.voice.say
         if not snapshot:
-            return self.explanation(width, say(board.NO_COUNTERS))
+            return self.explanation(width, say(main_screen.NO_COUNTERS))
         counters = snapshot.state.run.counters
         failed, limit = len(counters.streak), snapshot.policy.max_retries
         meter = ("■" * failed).ljust(limit, "□")[:limit] if limit <= _LONGEST_METER else ""
         failures = Content.styled(f"{meter} {streak(snapshot)}", f"bold {BAD}" if failed else "")
-        streak_line = spread(cell(say(board.STREAK), MUTED), failures, width)
+        streak_line = spread(cell(say(main_screen.STREAK), MUTED), failures, width)
         counts = (counters.dispatched, counters.questions, counters.interrupts)
         if height < _FULL_HEIGHT:
             breakpoints = [_count(kind, count, WARN) for kind, count in counters.breakpoints.items()]
-            short = zip((board.SENT_SHORT, board.ASKED_SHORT, board.STOPS_SHORT), counts, strict=True)
+            short = zip((main_screen.SENT_SHORT, main_screen.ASKED_SHORT, main_screen.STOPS_SHORT), counts, strict=True)
             totals = [_count(say(name), count) for name, count in short]
             return [_justified(breakpoints, width), streak_line, _justified(totals, width)]
         half = (width - 3) // 2
         left = [
-            _count(f"{kind} {say(board.BREAKPOINT_NAMES[kind])}", count, WARN, half)
+            _count(f"{kind} {say(main_screen.BREAKPOINT_NAMES[kind])}", count, WARN, half)
             for kind, count in counters.breakpoints.items()
         ]
-        names = (board.DISPATCHED, board.QUESTIONS, board.INTERRUPTS)
+        names = (main_screen.DISPATCHED, main_screen.QUESTIONS, main_screen.INTERRUPTS)
         right = [_count(say(name), count, "", width - half - 3) for name, count in zip(names, counts, strict=True)]
         rule = Content.styled(" │ ", FAINT)
         return [*(rule.join(pair) for pair in zip_longest(left, right, fillvalue=BLANK)), BLANK, streak_line]

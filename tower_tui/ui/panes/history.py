@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from tower_tui.rules.chronicle import SIGNATURE
-from tower_tui.rules.happenings import Happening
-from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.feed import added
-from tower_tui.ui.layout import cell, fit, joined, wrapped
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.run_log import Happening
+from tower_tui.rules.history_text import SIGNATURE
 from tower_tui.ui.panes.base import Tail
-from tower_tui.ui.panes.entries import Entry, entries
-from tower_tui.ui.plain import one_line
+from tower_tui.ui.panes.log_entries import Entry, entries
+from tower_tui.ui.snapshot_feed import added
+from tower_tui.ui.text.layout import cell, fit, joined, wrapped
+from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.themes import FAINT, MUTED
-from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board
+from tower_tui.ui.wording import main_screen
+from tower_tui.ui.wording.translator import Voice
 
 _TAG_WIDTH = 8
 
@@ -65,9 +65,9 @@ class HistoryPane(Tail):
         return wrapped(cell(text), width, lead)
 
     def why_empty(self) -> str:
-        return self.voice.say(board.NO_MATCH if self._all else board.NO_HISTORY)
+        return self.voice.say(main_screen.NO_MATCH if self._all else main_screen.NO_HISTORY)
 
     def relabel(self) -> None:
-        narrowed = self.voice.say(board.FILTERED, text=self.wanted, count=len(self._shown), total=len(self._all))
+        narrowed = self.voice.say(main_screen.FILTERED, text=self.wanted, count=len(self._shown), total=len(self._all))
         subtitle = joined((self.scroll_note, one_line(narrowed) if self.wanted else ""))
-        self.label(Content(self.voice.say(board.HISTORY)), subtitle)
+        self.label(Content(self.voice.say(main_screen.HISTORY)), subtitle)

@@ -8,18 +8,18 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.message import Message
 
-from tower_tui.rules.decisions import TABLE_REASONS
-from tower_tui.rules.ids import ids_in
-from tower_tui.rules.standing import SETTLED
-from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.layout import BLANK, cell, padded
-from tower_tui.ui.panes import rows, standings
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.decisions import TABLE_REASONS
+from tower_tui.model.ids import ids_in
+from tower_tui.model.row_status import SETTLED
+from tower_tui.ui.panes import row_status, rows
 from tower_tui.ui.panes.base import Pane
-from tower_tui.ui.panes.standings import Item
-from tower_tui.ui.plain import one_line
+from tower_tui.ui.panes.row_status import Item
+from tower_tui.ui.text.layout import BLANK, cell, padded
+from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.themes import KEY
-from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board
+from tower_tui.ui.wording import main_screen
+from tower_tui.ui.wording.translator import Voice
 
 _ROOM_FOR_DETAILS = 5
 
@@ -49,7 +49,7 @@ class PlanPane(Pane):
             self._cursor, self._touched, selected = 0, False, None
         elif before and all(old is new for old, new in zip(_sources(before), _sources(snapshot), strict=True)):
             return
-        self.items = standings.items(snapshot)
+        self.items = row_status.items(snapshot)
         tickets = [item.ticket for item in self.items]
         self._ticket_width = max([6, *map(len, filter(None, tickets))])
         if selected and selected.ticket and selected.ticket in tickets:
@@ -64,7 +64,7 @@ class PlanPane(Pane):
         """Redraws the rows whose time is running."""
         jobs, top = self._snapshot.state.jobs if self._snapshot else {}, self.scroll_offset.y
         for index, item in enumerate(self.items[top : top + self._rows_on_show], top):
-            if (job := jobs.get(item.ticket or "")) and standings.live_attempt(job):
+            if (job := jobs.get(item.ticket or "")) and row_status.live_attempt(job):
                 self.refresh_line(index + 1)
 
     def on_resize(self) -> None:
@@ -129,18 +129,18 @@ class PlanPane(Pane):
 
     def _relabel(self) -> None:
         source = self._snapshot.view.source if self._snapshot else None
-        title = self.voice.say(board.PLAN)
+        title = self.voice.say(main_screen.PLAN)
         if source:
             name = PurePosixPath(source).name
-            title = self.voice.say(board.PLAN_FROM, source=next(iter(ids_in(name)), name))
+            title = self.voice.say(main_screen.PLAN_FROM, source=next(iter(ids_in(name)), name))
         item = self.selected
-        why = f"{item.name(self.voice)} · {standings.reason(self.voice, item.standing)}" if item else ""
+        why = f"{item.name(self.voice)} · {row_status.reason(self.voice, item.standing)}" if item else ""
         self.label(cell(title), Content(why))
 
     def page(self, width: int, height: int) -> Sequence[Content]:
         snapshot, voice = self._snapshot, self.voice
         if not snapshot:
-            return self._explained(width, voice.say(board.READING if self._expects_plan else board.NO_PLAN))
+            return self._explained(width, voice.say(main_screen.READING if self._expects_plan else main_screen.NO_PLAN))
         widths = rows.widths(width - 2, len(self.items), self._ticket_width)
         lines = [" " + rows.header(voice, widths)] if self.items else []
         top = self.scroll_offset.y
@@ -164,13 +164,23 @@ class PlanPane(Pane):
 
     def _why_no_rows(self, snapshot: Snapshot) -> tuple[str, ...]:
         view, voice = snapshot.view, self.voice
-        way_on = self._about_proposal(snapshot) if view.proposal else voice.hint(board.WRITE_TABLE)
-        return voice.say(board.MISSING[view.missing] if view.missing else board.NO_ROWS), one_line(view.detail), way_on
+        way_on = self._about_proposal(snapshot) if view.proposal else voice.hint(main_screen.WRITE_TABLE)
+        return (
+            voice.say(main_screen.MISSING[view.missing] if view.missing else main_screen.NO_ROWS),
+            one_line(view.detail),
+            way_on,
+        )
 
     def _about_proposal(self, snapshot: Snapshot) -> str:
         is_asked = any(decision.reason in TABLE_REASONS for decision in snapshot.state.decisions)
-        way = board.REVIEW if is_asked else board.PRINT_PROPOSAL if self.voice.read_only else board.REVIEW_IN_EDITOR
-        waits = self.voice.say(board.PROPOSAL, count=len(snapshot.view.proposal or ()))
+        way = (
+            main_screen.REVIEW
+            if is_asked
+            else main_screen.PRINT_PROPOSAL
+            if self.voice.read_only
+            else main_screen.REVIEW_IN_EDITOR
+        )
+        waits = self.voice.say(main_screen.PROPOSAL, count=len(snapshot.view.proposal or ()))
         return f"{waits} {self.voice.say(way, plan=snapshot.state.plan)}"
 
 

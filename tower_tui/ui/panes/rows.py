@@ -6,16 +6,16 @@ from functools import lru_cache
 
 from textual.content import Content
 
-from tower_tui.rules.standing import SETTLED
-from tower_tui.rules.state import Job
-from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.layout import cell, columns, facts, fit, heading, notes, widths_for
-from tower_tui.ui.panes import standings
-from tower_tui.ui.panes.standings import Item
-from tower_tui.ui.plain import one_line
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.row_status import SETTLED
+from tower_tui.model.state import Job
+from tower_tui.ui.panes import row_status
+from tower_tui.ui.panes.row_status import Item
+from tower_tui.ui.text.layout import cell, columns, facts, fit, heading, notes, widths_for
+from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.themes import MUTED
-from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board
+from tower_tui.ui.wording import main_screen
+from tower_tui.ui.wording.translator import Voice
 
 _TIME_WIDTH = 5
 _WIDEST = 140  # beyond it the eye loses its way from a title to its state
@@ -28,8 +28,12 @@ def widths(width: int, count: int, ticket_width: int) -> list[int]:
 
 
 def header(voice: Voice, sizes: Sequence[int]) -> Content:
-    names = (board.TICKET, board.TITLE, board.NEEDS, board.STATE)
-    cells = [cell("#"), *(cell(voice.say(name)) for name in names), cell(voice.say(board.TIME)).right(_TIME_WIDTH)]
+    names = (main_screen.TICKET, main_screen.TITLE, main_screen.NEEDS, main_screen.STATE)
+    cells = [
+        cell("#"),
+        *(cell(voice.say(name)) for name in names),
+        cell(voice.say(main_screen.TIME)).right(_TIME_WIDTH),
+    ]
     return columns(cells, sizes).stylize(f"bold {MUTED}")
 
 
@@ -49,7 +53,7 @@ def _drawn(voice: Voice, item: Item, title: str, spent: str, sizes: tuple[int, .
         cell(item.ticket or "—", tone),
         cell(title, tone),
         cell(needs or "—", MUTED),
-        standings.state(voice, item.standing),
+        row_status.state(voice, item.standing),
         Content.styled(spent.rjust(_TIME_WIDTH), MUTED),
     )
     return columns(cells, sizes)
@@ -60,15 +64,15 @@ def details(voice: Voice, snapshot: Snapshot, item: Item, width: int) -> list[Co
     dependants = (row for row in snapshot.view.rows if {number, item.ticket} & set(row.depends_on or ()))
     record = snapshot.view.records.get(item.ticket or "")
     pairs = [
-        (board.TITLE, cell(record.title if record and record.title else _title(voice, snapshot, item))),
-        (board.WHY, cell(standings.reason(voice, item.standing))),
-        (board.HOLDS_UP, cell(" ".join(row.ticket or f"#{row.number}" for row in dependants))),
+        (main_screen.TITLE, cell(record.title if record and record.title else _title(voice, snapshot, item))),
+        (main_screen.WHY, cell(row_status.reason(voice, item.standing))),
+        (main_screen.HOLDS_UP, cell(" ".join(row.ticket or f"#{row.number}" for row in dependants))),
     ]
     if record:
         pairs += [
-            (board.SCOPE, cell("  ".join(record.affects_files))),
-            (board.FILE, cell(record.path, MUTED)),
-            (board.NOTES, notes(record.report.notes[:_LONGEST_NOTES])),
+            (main_screen.SCOPE, cell("  ".join(record.affects_files))),
+            (main_screen.FILE, cell(record.path, MUTED)),
+            (main_screen.NOTES, notes(record.report.notes[:_LONGEST_NOTES])),
         ]
     shown = facts([(voice.say(label), value) for label, value in pairs if value], width)
     return [fit(heading(item.name(voice), width), width), *shown]
@@ -77,7 +81,7 @@ def details(voice: Voice, snapshot: Snapshot, item: Item, width: int) -> list[Co
 def _title(voice: Voice, snapshot: Snapshot, item: Item) -> str:
     ticket = item.ticket or ""
     if not item.row:
-        return voice.say(board.MERGE_OF, ticket=snapshot.state.jobs[ticket].merges)
+        return voice.say(main_screen.MERGE_OF, ticket=snapshot.state.jobs[ticket].merges)
     record = snapshot.view.records.get(ticket)
     return one_line(item.row.title).removeprefix(ticket).lstrip(" :：") or (record.title if record else "")
 
@@ -85,6 +89,6 @@ def _title(voice: Voice, snapshot: Snapshot, item: Item) -> str:
 def _time_spent(job: Job | None) -> str:
     if not job or not job.attempts:
         return ""
-    live = standings.live_attempt(job)
+    live = row_status.live_attempt(job)
     spans = ((time.time() if each is live else each.ended or each.began) - each.began for each in job.attempts)
-    return standings.duration(sum(spans))
+    return row_status.duration(sum(spans))

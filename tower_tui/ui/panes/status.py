@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from tower_tui.rules.decisions import Decision
-from tower_tui.rules.happenings import What
-from tower_tui.rules.standing import SETTLED, Place, Standing
-from tower_tui.rules.state import Countdown, Hold, Mode
-from tower_tui.tower.snapshot import Snapshot
-from tower_tui.ui.layout import STRONG, cell, clickable, gauge, joined, padded, spread, wrapped
-from tower_tui.ui.panes import standings
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.decisions import Decision
+from tower_tui.model.row_status import SETTLED, Place, Standing
+from tower_tui.model.run_log import What
+from tower_tui.model.state import Countdown, Hold, Mode
+from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.counters import streak
-from tower_tui.ui.plain import one_line
+from tower_tui.ui.text.layout import STRONG, cell, clickable, gauge, joined, padded, spread, wrapped
+from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED
-from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board
+from tower_tui.ui.wording import main_screen
 from tower_tui.ui.wording import status as words
 from tower_tui.ui.wording.decisions import decision_name, decision_title
+from tower_tui.ui.wording.translator import Voice
 
 _MOST_NOTICES = 3
 _AT_WORK_ELSEWHERE = Standing(Place.ELSEWHERE, ("IN_PROGRESS",))
@@ -60,7 +60,7 @@ def notices(voice: Voice, snapshot: Snapshot) -> Iterator[Notice]:
         detail = " · ".join(part for part in parts if part and part not in title)
         yield Notice(title, detail, voice.hint(words.TO_DECIDE), "decisions")
     for job in state.jobs.values():
-        attempt = standings.live_attempt(job)
+        attempt = row_status.live_attempt(job)
         if attempt and (sighting := snapshot.survey.sightings.get(attempt.key)) and sighting.wait:
             yield Notice(waiting(voice, snapshot, sighting.title or job.ticket))
     for task in state.tasks:
@@ -118,7 +118,7 @@ def _countdown(voice: Voice, snapshot: Snapshot, countdown: Countdown, now: floa
     row = next((row.number for row in snapshot.view.rows if row.ticket == countdown.ticket), None)
     record = snapshot.view.records.get(countdown.ticket)
     for part in (
-        cell(voice.say(board.ROW, number=row) if row else "", MUTED),
+        cell(voice.say(main_screen.ROW, number=row) if row else "", MUTED),
         cell(f"Renew {record.renew_count if record else 0}" if width >= 100 else "", MUTED),
         cell(f"FAILED {streak(snapshot)}", MUTED),
         cell(voice.hint(words.TO_PAUSE), KEY),
@@ -129,10 +129,10 @@ def _countdown(voice: Voice, snapshot: Snapshot, countdown: Countdown, now: floa
 
 
 def _outlook(voice: Voice, snapshot: Snapshot, needed: bool) -> Iterator[Content | str]:
-    running = [job.ticket for job in snapshot.state.jobs.values() if standings.live_attempt(job)]
+    running = [job.ticket for job in snapshot.state.jobs.values() if row_status.live_attempt(job)]
     rows = list(zip(snapshot.view.rows, snapshot.standings, strict=True))
     running += [row.ticket for row, standing in rows if standing == _AT_WORK_ELSEWHERE and row.ticket]
-    ahead = [(row, standing) for row, standing in rows if standing.place in standings.NOT_BEGUN]
+    ahead = [(row, standing) for row, standing in rows if standing.place in row_status.NOT_BEGUN]
     ready = [(row, standing) for row, standing in ahead if standing.place in (Place.READY, Place.NO_SLOT)]
     your_turn = not needed and not running and ready and not snapshot.state.in_yolo and not voice.read_only
     if rows and voice.read_only and all(standing.place in SETTLED for _, standing in rows):
@@ -146,7 +146,7 @@ def _outlook(voice: Voice, snapshot: Snapshot, needed: bool) -> Iterator[Content
         named = " ".join(running[:3]) + (f" +{len(running) - 3}" if len(running) > 3 else "")
         yield voice.say(words.RUNNING, tickets=named) if running else voice.say(words.NOTHING_RUNS)
     for row, standing in (ready or ahead)[:1]:
-        name = standings.Item(row.ticket, standing, row).name(voice)
+        name = row_status.Item(row.ticket, standing, row).name(voice)
         yield voice.say(words.NEXT, name=name, why=_why_not_yet(voice, snapshot, standing))
 
 
@@ -155,4 +155,4 @@ def _why_not_yet(voice: Voice, snapshot: Snapshot, standing: Standing) -> str:
         return voice.say(words.AFTER_PAUSE)
     if standing.place is Place.NO_TICKET and snapshot.view.proposal:
         return voice.say(words.AFTER_APPROVAL)
-    return standings.reason(voice, standing)
+    return row_status.reason(voice, standing)

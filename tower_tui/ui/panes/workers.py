@@ -8,19 +8,19 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from tower_tui.engine.snapshot import Desk, Snapshot
 from tower_tui.errors import TowerError
-from tower_tui.rules.standing import Standing
-from tower_tui.rules.state import BY_HAND, Attempt, Job
-from tower_tui.rules.world import Sighting
-from tower_tui.tower.snapshot import Desk, Snapshot
-from tower_tui.ui.layout import cell, clickable, joined, wrapped
-from tower_tui.ui.panes import standings
-from tower_tui.ui.panes.ansi import coloured
+from tower_tui.model.row_status import Standing
+from tower_tui.model.state import BY_HAND, Attempt, Job
+from tower_tui.model.world import Sighting
+from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.base import Tail
-from tower_tui.ui.plain import one_line
+from tower_tui.ui.text.ansi import coloured
+from tower_tui.ui.text.layout import cell, clickable, joined, wrapped
+from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.themes import MUTED
-from tower_tui.ui.voice import Voice
-from tower_tui.ui.wording import board
+from tower_tui.ui.wording import main_screen
+from tower_tui.ui.wording.translator import Voice
 from tower_tui.workers.backend import Worker
 
 _POLL = 0.25
@@ -60,12 +60,12 @@ class WorkerPane(Tail):
     def worker(self) -> Worker | None:
         return Worker(self._ticket, self._attempt.key) if self._ticket and self._attempt else None
 
-    def show(self, snapshot: Snapshot, items: Sequence[standings.Item]) -> None:
+    def show(self, snapshot: Snapshot, items: Sequence[row_status.Item]) -> None:
         self._snapshot = snapshot
         self._standings = {item.ticket: item.standing for item in items}
         jobs = sorted((job for job in snapshot.state.jobs.values() if job.attempts), key=_began)
-        live = [job.ticket for job in jobs if standings.live_attempt(job)]
-        ended = [job.ticket for job in reversed(jobs) if not standings.live_attempt(job)]
+        live = [job.ticket for job in jobs if row_status.live_attempt(job)]
+        ended = [job.ticket for job in reversed(jobs) if not row_status.live_attempt(job)]
         arrivals = set(live) - set(self._tabs)
         self._tabs = live + ended[:_ENDED_TABS]
         was_live = self._reading[1]
@@ -88,7 +88,7 @@ class WorkerPane(Tail):
         worker, job = self.worker, self._job
         if self._ticket and self._ticket not in self._tabs:
             self._tabs.append(self._ticket)
-        reading = worker, bool(job and standings.live_attempt(job))
+        reading = worker, bool(job and row_status.live_attempt(job))
         if worker != self._reading[0]:
             self._lines, self._trouble, self._changed_at, self.following = (), "", 0, True
         if reading != self._reading:
@@ -122,7 +122,7 @@ class WorkerPane(Tail):
         return True
 
     def _standing(self, snapshot: Snapshot, ticket: str) -> Standing:
-        return self._standings.get(ticket) or standings.job_standing(snapshot, snapshot.state.jobs[ticket])
+        return self._standings.get(ticket) or row_status.job_standing(snapshot, snapshot.state.jobs[ticket])
 
     def pinned(self, width: int) -> Sequence[Content]:
         if not self._snapshot:
@@ -135,13 +135,13 @@ class WorkerPane(Tail):
         return lines[: max(self.size.height - 1, 1)]
 
     def _unavailable(self, *features: str) -> str:
-        names = ", ".join(self.voice.term(board.FEATURES, each) for each in features)
-        return self.voice.say(board.UNAVAILABLE, feature=names) if features else ""
+        names = ", ".join(self.voice.term(main_screen.FEATURES, each) for each in features)
+        return self.voice.say(main_screen.UNAVAILABLE, feature=names) if features else ""
 
     def _tab_bar(self, snapshot: Snapshot, shown: str, width: int) -> Content:
         tabs = []
         for ticket in self._tabs:
-            mark, tone = standings.LOOKS[self._standing(snapshot, ticket).place]
+            mark, tone = row_status.LOOKS[self._standing(snapshot, ticket).place]
             if ticket == shown:
                 tab = Content.assemble("[", (mark, tone), f" {ticket}]").stylize_before("bold on $primary 25%")
             else:
@@ -165,25 +165,25 @@ class WorkerPane(Tail):
         if self._trouble:
             return self._trouble
         if not self._attempt:
-            return self.voice.say(board.NO_WORKERS_WATCHED if self.voice.read_only else board.NO_WORKERS)
+            return self.voice.say(main_screen.NO_WORKERS_WATCHED if self.voice.read_only else main_screen.NO_WORKERS)
         if self._attempt.backend == BY_HAND:
-            return self.voice.say(board.BY_HAND)
-        return self.voice.say(board.NO_OUTPUT_YET if self._reading[1] else board.NO_OUTPUT)
+            return self.voice.say(main_screen.BY_HAND)
+        return self.voice.say(main_screen.NO_OUTPUT_YET if self._reading[1] else main_screen.NO_OUTPUT)
 
     def relabel(self) -> None:
         parts: list[Content | str] = [self.scroll_note]
         if (snapshot := self._snapshot) and (job := self._job) and job.attempt:
             sighting = snapshot.survey.sightings.get(job.attempt.key, Sighting())
-            parts.append(standings.state(self.voice, self._standing(snapshot, job.ticket)))
+            parts.append(row_status.state(self.voice, self._standing(snapshot, job.ticket)))
             if len(job.attempts) > 1:
-                parts.append(self.voice.say(board.ATTEMPT, count=len(job.attempts)))
+                parts.append(self.voice.say(main_screen.ATTEMPT, count=len(job.attempts)))
             active = max(sighting.last_output or 0, self._changed_at, job.attempt.began)
             idle = (time.time() - active) // _IDLE_STEP * _IDLE_STEP
-            if idle > 0 and standings.live_attempt(job) and job.attempt.backend != BY_HAND:
-                parts.append(self.voice.say(board.IDLE, time=standings.duration(idle)))
+            if idle > 0 and row_status.live_attempt(job) and job.attempt.backend != BY_HAND:
+                parts.append(self.voice.say(main_screen.IDLE, time=row_status.duration(idle)))
             parts.append(one_line(sighting.words))
         lacking = self._unavailable(*snapshot.survey.unavailable) if snapshot else ""
-        self.label(joined((self.voice.say(board.WORKERS), cell(lacking, MUTED))), joined(parts))
+        self.label(joined((self.voice.say(main_screen.WORKERS), cell(lacking, MUTED))), joined(parts))
 
 
 def _began(job: Job) -> float:

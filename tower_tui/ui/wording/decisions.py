@@ -1,6 +1,6 @@
 """What each decision is called, and why it is raised."""
 
-from tower_tui.rules.decisions import Decision, Label, pauses
+from tower_tui.model.decisions import Decision, Label, pauses
 from tower_tui.ui.wording import Language, Phrase
 
 _BREAKPOINT = Phrase("Breakpoint {kind}", "斷點 {kind} 觸發")

@@ -1,6 +1,6 @@
 """The run's log, in words."""
 
-from tower_tui.rules.happenings import Refusal, What
+from tower_tui.model.run_log import Refusal, What
 from tower_tui.ui.wording import Phrase
 
 _START = Phrase("start", "啟動")

@@ -1,6 +1,6 @@
 """What each option of a decision is called, and what it will do."""
 
-from tower_tui.rules.decisions import Action
+from tower_tui.model.decisions import Action
 from tower_tui.ui.wording import Language, Phrase
 
 NAMES = {

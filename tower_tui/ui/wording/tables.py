@@ -1,6 +1,6 @@
 """The words of the proposal and of the table editor."""
 
-from tower_tui.rules.view import ClueKind
+from tower_tui.model.plan_view import ClueKind
 from tower_tui.ui.wording import Phrase
 
 TICKET = Phrase("Ticket", "工單")

@@ -10,17 +10,17 @@ from pathlib import Path
 from tower_tui.errors import TowerError
 from tower_tui.workers.backend import Order, Survey, Wake, Worker
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.closer import Closer
+from tower_tui.workers.bat.client import Link
+from tower_tui.workers.bat.close_tabs import Closer
 from tower_tui.workers.bat.features import Features
-from tower_tui.workers.bat.home import Home
-from tower_tui.workers.bat.link import Link
-from tower_tui.workers.bat.opener import Opener
+from tower_tui.workers.bat.intervals import Pace
+from tower_tui.workers.bat.launch_records import Receipt
+from tower_tui.workers.bat.open_tab import Opener
 from tower_tui.workers.bat.output import Output
-from tower_tui.workers.bat.pace import Pace
+from tower_tui.workers.bat.own_tab import Home
 from tower_tui.workers.bat.protocol import CallFailed, Refused
 from tower_tui.workers.bat.questions import Questions
-from tower_tui.workers.bat.receipts import Receipt
-from tower_tui.workers.bat.tabs import Tabs, tab_id
+from tower_tui.workers.bat.tab_poller import Tabs, tab_id
 
 
 class BatBackend:

@@ -6,10 +6,10 @@ from contextlib import closing
 
 from tower_tui.errors import TowerError
 from tower_tui.workers.backend import Finding
+from tower_tui.workers.bat.client import Link
 from tower_tui.workers.bat.features import FEATURES, Features
-from tower_tui.workers.bat.home import VARIABLES, WORKER_MARK, Home, certificate_file, problem_with, read_fingerprint
-from tower_tui.workers.bat.link import Link
-from tower_tui.workers.bat.pace import Pace
+from tower_tui.workers.bat.intervals import Pace
+from tower_tui.workers.bat.own_tab import VARIABLES, WORKER_MARK, Home, certificate_file, problem_with, read_fingerprint
 
 
 def findings(env: Mapping[str, str] = os.environ) -> list[Finding]:

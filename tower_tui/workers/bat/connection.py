@@ -16,8 +16,8 @@ import httpx
 from httpx_ws import AsyncWebSocketSession, WebSocketInvalidTypeReceived, aconnect_ws
 
 from tower_tui.errors import TowerError
-from tower_tui.workers.bat.home import Home, read_fingerprint
-from tower_tui.workers.bat.pace import Pace
+from tower_tui.workers.bat.intervals import Pace
+from tower_tui.workers.bat.own_tab import Home, read_fingerprint
 from tower_tui.workers.bat.protocol import Away, Json, Unanswered
 
 LARGEST_FRAME = 32 * 1024 * 1024  # as on BAT's side

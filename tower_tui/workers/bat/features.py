@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from tower_tui.errors import TowerError
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.link import Link
+from tower_tui.workers.bat.client import Link
 from tower_tui.workers.bat.protocol import CallFailed, Refused
 
 _WHY_NOT = {

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.link import Link
+from tower_tui.workers.bat.client import Link
 from tower_tui.workers.bat.protocol import CallFailed, Json
 
 MOST_LINES = 1000

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from tower_tui.errors import TowerError
-from tower_tui.rules.world import ListedQuestion
+from tower_tui.model.world import ListedQuestion
 from tower_tui.workers.backend import TryLater, Worker
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.link import Link
+from tower_tui.workers.bat.client import Link
 from tower_tui.workers.bat.protocol import CallFailed, Json, Refused, rows_of
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # BAT refuses an answer that holds one

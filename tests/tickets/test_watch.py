@@ -1,0 +1,61 @@
+import queue
+import shutil
+import sys
+import threading
+
+import pytest
+
+from tower_tui.tickets.files.watch import watch
+
+
+@pytest.fixture
+def watching():
+    stop, threads = threading.Event(), []
+
+    def start(*folders):
+        batches = queue.Queue()
+        threads.append(threading.Thread(target=watch, args=(folders, batches.put, stop), daemon=True))
+        threads[-1].start()
+        assert batches.get(timeout=20) == set()
+        return batches
+
+    yield start
+    stop.set()
+    for thread in threads:
+        thread.join(20)
+        assert not thread.is_alive()
+
+
+def until(batches, wanted):
+    """Every path that is passed on, up to the batch that is wanted."""
+    seen = set()
+    while not wanted(batch := batches.get(timeout=20)):
+        seen |= batch
+    return seen | batch
+
+
+def test_writes_are_passed_on_from_any_depth_and_reads_are_not(tmp_path, watching):
+    (tmp_path / ".git").mkdir()
+    old, new = tmp_path / "T0001.md", tmp_path / ".git" / "draft~"
+    old.write_bytes(b"old")
+    batches = watching(tmp_path)
+    old.read_bytes()
+    new.write_bytes(b"new")
+    assert old not in until(batches, lambda batch: new in batch)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a watched folder's name taken")
+@pytest.mark.parametrize("is_there_at_first", [True, False])
+def test_a_folder_that_is_made_anew_is_watched(tmp_path, watching, is_there_at_first):
+    folder = tmp_path / "orders"
+    if is_there_at_first:
+        folder.mkdir()
+    batches = watching(folder)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    ticket = folder / "T0001.md"
+    seen = set()
+    while ticket not in seen:  # an empty batch says that the watch has been set up again
+        ticket.write_bytes(b"new")
+        seen = until(batches, lambda batch: not batch or ticket in batch)
+    assert seen <= {folder, ticket}

@@ -1,0 +1,1 @@
+"""Carries out effects on workers, tickets and git."""

@@ -1,0 +1,73 @@
+"""Keeps `## YOLO 歷程` level with the journal. The file is only a copy, so a crash between the two loses nothing."""
+
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+from tower_tui.model.run_log import Happening, What
+from tower_tui.model.state import State
+from tower_tui.rules import history_text
+from tower_tui.tickets.control_tower import yolo_history
+from tower_tui.tickets.files.atomic_edit import edit
+from tower_tui.tickets.markdown.escaping import one_line
+
+_ROUTINE = (What.COUNTDOWN, What.DISPATCHED, What.TAKEN_IN, What.MERGED)
+_LEAST_REST = 0.2
+_REST_PER_SECOND_SPENT = 50  # a long history is written less often, so that it never slows the run
+_REST_AFTER_FAILURE = 30
+
+
+class Historian:
+    def __init__(self, path: Path, session: Iterable[str], ever: Iterable[str]) -> None:
+        self._path = path
+        self._session = list(session)
+        self.ours = set(ever)
+        self._is_behind = True
+        self._rest_until = 0.0
+        self._complaint = ""
+
+    @property
+    def seconds_until_due(self) -> float | None:
+        return max(self._rest_until - time.monotonic(), 0) if self._is_behind else None
+
+    def take(self, happenings: Sequence[Happening], before: State, after: State) -> list[str | None]:
+        """The line for each happening, if it gets one."""
+        if after.run.began != before.run.began:
+            self._session = []
+        entries = [history_text.entry(each) if after.in_yolo else None for each in happenings]
+        entries = [entry and one_line(entry) for entry in entries]
+        self._session += filter(None, entries)
+        self.ours.update(filter(None, entries))
+        self._is_behind |= any(entries) or after.run.counters != before.run.counters
+        if not self._complaint and any(each.what not in _ROUTINE for each in happenings):
+            self._rest_until = 0
+        return entries
+
+    def write(self, state: State, max_retries: int, at_once: bool = False) -> str | None:
+        """Returns a complaint the first time that the file cannot be written."""
+        self._is_behind &= state.in_yolo
+        if not self._is_behind or (self.seconds_until_due and not at_once):
+            return None
+        began, counters = time.monotonic(), history_text.counter_lines(state.run.counters, max_retries)
+        try:
+            edit(
+                self._path,
+                lambda text: yolo_history.write_session(text, state.run.began, self._session, counters),
+                create=yolo_history.EMPTY_STATE,
+            )
+        except TowerError as error:
+            self._rest_until = time.monotonic() + _REST_AFTER_FAILURE
+            earlier, self._complaint = self._complaint, f"The YOLO history is not being written. {error}"
+            return None if earlier == self._complaint else self._complaint
+        self._is_behind, self._complaint = False, ""
+        self._rest_until = time.monotonic() + max(_LEAST_REST, (time.monotonic() - began) * _REST_PER_SECOND_SPENT)
+        return None
+
+    def fold(self, began: float, summary: str) -> None:
+        ours = self.ours.copy()
+        edit(
+            self._path,
+            lambda text: yolo_history.fold_session(text, began, ours, summary),
+            create=yolo_history.EMPTY_STATE,
+        )

@@ -1,0 +1,118 @@
+"""Carries out the effects on tickets and PLANs."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import assert_never
+
+from tower_tui.engine.executors.history_writer import Historian
+from tower_tui.engine.project_files import Sources
+from tower_tui.errors import TowerError
+from tower_tui.model import effects
+from tower_tui.model.plan_view import PlanView, Row
+from tower_tui.model.records import INVALID, Record
+from tower_tui.tickets.control_tower import edit_ticket, new_records
+from tower_tui.tickets.files.atomic_edit import edit
+from tower_tui.tickets.table import write as table_edits
+
+
+class Clerk:
+    def __init__(self, sources: Sources, historian: Historian, complain: Callable[[str], None]) -> None:
+        self._sources, self._historian, self._complain = sources, historian, complain
+        self._library, self._plan = sources.library, sources.reader.plan_id
+        self._numbering = threading.Lock()
+
+    def perform(self, effect: effects.FileEffect, view: PlanView) -> str | None:
+        match effect:
+            case effects.WriteAnswer(ticket, label, line):
+                # Left uncommitted, since the worker is still editing this ticket.
+                self._edit(self._path_of(ticket), lambda text: edit_ticket.write_answer(text, label, line))
+            case effects.SetStatus():
+                self.change(effect.ticket, lambda text: _with_status(text, effect), f"set {effect.status or 'a note'}")
+            case effects.Renew(ticket, count, facts, instructions, at, answers):
+                self.change(
+                    ticket,
+                    lambda text: edit_ticket.renew(text, count, facts, instructions, answers, at),
+                    f"renew #{count}",
+                )
+            case effects.WriteTable(rows):
+                self._write_table(rows)
+            case effects.AddRow(title):
+                self._write_table(_with_row(view, title))
+            case effects.OpenPlan(ticket, suggestion, origin, at):
+                return self.author(lambda: new_records.write_idea_plan(self._library, ticket, suggestion, origin, at))
+            case effects.ClosePlan(at):
+                self.change(self._plan, lambda text: edit_ticket.close_plan(text, at), "close the PLAN")
+            case effects.FoldHistory(began, summary):
+                self._historian.fold(began, summary)
+            case _:
+                assert_never(effect)
+        return None
+
+    def find(self, record_id: str) -> Record:
+        self._library.recheck([record_id])
+        record = self._library.find(record_id)
+        if record is None:
+            raise TowerError(f"{record_id} has no file. Put it back.")
+        return record
+
+    def change(self, record_id: str, change: Callable[[str], str], description: str) -> None:
+        """Commits even an edit that was there already, since a crash may have come between the two."""
+        path = self._path_of(record_id)
+        self._edit(path, change)
+        self._commit(path, description, record_id)
+
+    def set_question_timeout(self, record: Record) -> None:
+        minutes = self._sources.config.question_minutes
+        if record.question_timeout != minutes:
+            path = self._path_of(record.id)
+            if self._edit(path, lambda text: edit_ticket.set_question_timeout(text, minutes)):
+                self._commit(path, "prepare for dispatch", record.id)
+
+    def author(self, write: Callable[[], new_records.Written]) -> str:
+        """Writes a new record, and returns its ID."""
+        with self._numbering:
+            written = write()
+        self._commit(written.path, "add", written.id)
+        return written.id
+
+    def _path_of(self, record_id: str) -> Path:
+        record = self.find(record_id)
+        if len(self._library.files_of(record_id)) > 1 and record.status == INVALID:
+            raise TowerError(f"{record_id}: {record.problem}")
+        return self._library.root / record.path
+
+    def _edit(self, path: Path, change: Callable[[str], str]) -> bool:
+        changed = edit(path, change)
+        self._library.refresh([path])
+        return changed
+
+    def _write_table(self, rows: tuple[Row, ...]) -> None:
+        self.change(self._plan, lambda text: table_edits.write_table(text, rows), "write the split table")
+
+    def _commit(self, path: Path, description: str, scope: str) -> None:
+        config = self._sources.config
+        if not config.auto_commit:
+            return
+        from tower_tui.repo.commit_edits import commit
+
+        try:
+            commit(self._library.root, [path], config.commit_format.format(description=description, scope=scope))
+        except TowerError as error:
+            self._complain(f"{path.name} was changed but not committed. {error}")
+
+
+def _with_status(text: str, effect: effects.SetStatus) -> str:
+    if effect.status:
+        text = edit_ticket.set_status(text, effect.status, effect.at)
+    return edit_ticket.add_closing_note(text, effect.note, effect.at) if effect.note else text
+
+
+def _with_row(view: PlanView, title: str) -> tuple[Row, ...]:
+    if not view.rows:
+        raise TowerError(f"{view.plan.id} has no table to add a row to. Restore it.")
+    # The title ends with its decision's number, which survives the escaping of what comes before.
+    mark = title[title.rfind("（") :]
+    if any(row.title.endswith(mark) for row in view.rows):
+        return view.rows
+    return (*view.rows, Row(max(row.number for row in view.rows) + 1, title, None, ()))

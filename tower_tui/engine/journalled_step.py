@@ -1,0 +1,63 @@
+"""Keeps the promise that nothing happens twice and nothing is lost: a step is journalled before any of it is done.
+
+It has no thread and no clock, so the simulator runs this very code.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from tower_tui.engine.storage.journal import Journal
+from tower_tui.model import effects
+from tower_tui.model.events import Event
+from tower_tui.model.run_log import Happening
+from tower_tui.model.state import State, Task, can_follow
+from tower_tui.model.world import World
+from tower_tui.rules.step import Step, step
+from tower_tui.workers.backend import Worker
+
+Chronicler = Callable[[Sequence[Happening], State, State], Sequence[str | None]]
+"""Gives the history line, if any, of each happening between two states."""
+
+_LETTERS_REMEMBERED = 20  # a letter that a virus scanner holds can be neither removed nor seen, and then comes back
+
+
+class Keeper:
+    def __init__(self, journal: Journal, plan: str, salt: str) -> None:
+        """Recovers the PLAN's state. `salt` is used if it has none yet."""
+        self._journal = journal
+        self._stored: State | None = None
+        self.state = journal.resumed(plan, salt)
+        self.log = journal.log(self.state)
+        self.letters_read = journal.letters_read()  # journalled, but perhaps still in the inbox
+
+    def workers_to_follow(self, backend: str) -> list[Worker]:
+        """Those that may be alive. One whose launch is not known to be done is left to the rules."""
+        launching = {task.effect.attempt for task in self.state.tasks if isinstance(task.effect, effects.Launch)}
+        return [
+            Worker(job.ticket, attempt.key)
+            for job in self.state.jobs.values()
+            if (attempt := job.attempt)
+            if not attempt.gone and attempt.key not in launching and can_follow(backend, attempt.backend)
+        ]
+
+    def advance(
+        self,
+        events: Sequence[Event],
+        inbox: Mapping[str, Event],
+        world: World,
+        chronicler: Chronicler,
+        begin: Callable[[Task], None],
+    ) -> Step:
+        """Afterwards every letter of `inbox` may be discarded."""
+        unread = [letter for name, letter in inbox.items() if name not in self.letters_read]
+        before, result = self.state, step(self.state, [*events, *unread], world)
+        if result.state is not before or result.happenings or unread:
+            entries = chronicler(result.happenings, before, result.state)
+            logged = list(zip(result.happenings, entries, strict=True))
+            letters = frozenset([*sorted(self.letters_read)[-_LETTERS_REMEMBERED:], *inbox])
+            self._journal.record(self._stored, result.state, logged, letters, world.policy)
+            self.state = self._stored = result.state
+            self.letters_read = letters
+            self.log = (*(self.log if self.state.run.began == before.run.began else ()), *result.happenings)
+        for task in result.due:
+            begin(task)
+        return result

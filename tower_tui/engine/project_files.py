@@ -1,0 +1,78 @@
+"""The project's files as a running tower, or a watching screen, reads them."""
+
+import threading
+from collections.abc import Callable, Sequence, Set
+from pathlib import Path
+from queue import SimpleQueue
+
+from tower_tui.rules.history_text import SIGNATURE
+from tower_tui.tickets.config import read_config
+from tower_tui.tickets.control_tower import yolo_history
+from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, STATE_FILE, Unreadable, read_text
+from tower_tui.tickets.files.watch import watch
+from tower_tui.tickets.plan_reader import PlanReader
+from tower_tui.tickets.store import Library
+
+_FIRST_PAINT = 0.25  # seconds left to the screen: setting up the watch holds the interpreter while it walks the folder
+
+
+class Sources:
+    def __init__(self, library: Library, plan: str, literal_scope: bool) -> None:
+        self.library = library
+        self.reader = PlanReader(library, plan, literal_scope)
+        self.state_file = library.root / FOLDER / STATE_FILE
+        self.config = read_config(library.root)
+        self.other_history: tuple[str, ...] = ()
+        self.other_history_set: frozenset[str] = frozenset()
+        self._history_is_stale = True
+        self._changes: SimpleQueue[set[Path]] = SimpleQueue()
+        self._stop = threading.Event()
+        self._watcher: threading.Thread | None = None
+
+    def start_watching(self, also: Sequence[Path], wake: Callable[[], None], on_screen: bool) -> None:
+        """Nothing is missed by a late start: once the watch is in place, everything is looked at again."""
+
+        def on_change(paths: set[Path]) -> None:
+            self._changes.put(paths)
+            wake()
+
+        def run() -> None:
+            self._stop.wait(_FIRST_PAINT if on_screen else 0)
+            watch([self.library.root / FOLDER, *also], on_change, self._stop)
+
+        self._watcher = threading.Thread(target=run, name="watch", daemon=True)
+        self._watcher.start()
+
+    def stop_watching(self) -> None:
+        """Waits for the watcher, whose native code must not outlive the interpreter."""
+        self._stop.set()
+        if self._watcher:
+            self._watcher.join()
+
+    def catch_up(self, everything: bool = False) -> set[Path] | None:
+        """Takes in what the watcher has seen. Returns the changed paths, or None if anything may have changed."""
+        changed: set[Path] = set()
+        while not self._changes.empty():
+            paths = self._changes.get()
+            changed |= paths
+            everything = everything or not paths
+        self.library.refresh(None if everything else changed)
+        names = {path.name for path in changed}
+        if everything or CONFIG_FILE in names:
+            self.config = read_config(self.library.root)
+        self._history_is_stale |= everything or STATE_FILE in names
+        return None if everything else changed
+
+    def read_history(self, ours: Set[str]) -> None:
+        """Brings `other_history` up to date. An unreadable file leaves it as it was."""
+        if not self._history_is_stale:
+            return
+        self._history_is_stale = False
+        try:
+            text = read_text(self.state_file)
+        except Unreadable:
+            return
+        others = tuple(entry.text for entry in yolo_history.entries(text) if entry.text not in ours)
+        if others != self.other_history:
+            self.other_history = others
+            self.other_history_set = frozenset(entry for entry in others if not entry.endswith(SIGNATURE))

@@ -1,0 +1,1 @@
+"""What a dashboard or a headless run talks to."""

@@ -1,0 +1,114 @@
+"""`run`: checks that a PLAN can start, takes the lock, and sets the engine going."""
+
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from tower_tui.engine.engine import Engine
+from tower_tui.engine.loop import Loop
+from tower_tui.engine.project_files import Sources
+from tower_tui.engine.sessions.base import ReadingDesk
+from tower_tui.engine.settings import Settings
+from tower_tui.engine.snapshot import Preview, Snapshot
+from tower_tui.engine.startup import backend_factory, saved_flags
+from tower_tui.engine.startup.plan_and_mode import open_plan, starting_mode, state_to_resume
+from tower_tui.engine.startup.worktree_checks import missing_programs, unmerged_tickets
+from tower_tui.engine.storage import lock
+from tower_tui.engine.storage.journal import Journal
+from tower_tui.engine.webhook import Webhook
+from tower_tui.errors import TowerError
+from tower_tui.model.events import Request, Started
+from tower_tui.model.records import Record
+from tower_tui.model.state import Mode
+from tower_tui.repo.current_branch import current_branch
+from tower_tui.tickets.control_tower import new_records
+
+
+class TowerDesk(ReadingDesk):
+    read_only = False
+
+    def __init__(self, root: Path, settings: Settings, plan: str | None, flags: Mapping[str, Any] = {}) -> None:
+        """`flags` are for a later start to take up."""
+        super().__init__(root, settings)
+        if lock.is_held(self._home):
+            raise TowerError(lock.TAKEN)
+        if problem := next(missing_programs(root, settings), None):
+            raise TowerError(problem)
+        self.first_plan = plan or open_plan(self._home)
+        self._flags = flags
+        self._engine: Engine | None = None
+        self._held = ExitStack()  # the lock and the journal, from the first PLAN on
+        self._journal: Journal | None = None
+        self._running = ExitStack()  # all that belongs to one PLAN
+
+    def preview(self, plan: str) -> Preview:
+        sources, target = self._sources_of(plan), current_branch(self.root)
+        mode, worker, obstacle = Mode.ASK, "", None
+        try:
+            mode, _ = self._mode_for(sources)
+            worker = backend_factory.describe(self.root, self._settings, mode)
+            unmerged_tickets(self.root, self._settings, sources.reader.view(), target)
+        except TowerError as error:
+            obstacle = str(error)
+        return Preview(sources.reader.view(), mode, worker, target, obstacle)
+
+    def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
+        """Nothing is written until all is known to be in order."""
+        sources, loop = self._sources_of(plan), Loop()
+        usual, source = self._mode_for(sources)
+        mode, source = (mode, "operator") if mode and mode is not usual else (usual, source)
+        target = current_branch(self.root)
+        unmerged = unmerged_tickets(self.root, self._settings, sources.reader.view(), target)
+        backend = backend_factory.start_backend(self.root, self._settings, mode, loop.wake)
+        self._running.close()
+        self._running.callback(backend.shut_down)
+
+        def show(snapshot: Snapshot) -> None:
+            self._snapshot = snapshot
+            webhook.tell(snapshot)
+            publish(snapshot)
+
+        journal = self._take_over()
+        engine = Engine(self._home, journal, sources, self._settings, backend, loop, show)
+        webhook = Webhook(self._settings.webhook, self.root.name, engine.complain)
+        self._running.callback(webhook.close)
+        self._running.callback(engine.close)
+        self._engine, self._backend = engine, backend
+        complaint = saved_flags.keep(journal, sources.reader.plan_id, self._flags, self._settings)
+        engine.start(Started(mode, source, target, unmerged, self._settings.adopt))
+        if complaint:
+            engine.complain(complaint)
+
+    def send(self, request: Request) -> None:
+        if self._engine:
+            self._engine.send(request)
+
+    def write_ticket(self, title: str, instructions: str) -> Record:
+        assert self._engine and self._snapshot, "no PLAN is open"
+        clerk, plan = self._engine.clerk, self._snapshot.state.plan
+        ticket = clerk.author(lambda: new_records.write_ticket(self._library, plan, title, instructions, time.time()))
+        return clerk.find(ticket)
+
+    def close(self) -> None:
+        with self._held:
+            self._running.close()
+
+    def _sources_of(self, plan: str) -> Sources:
+        self._library.refresh()
+        return Sources(self._library, plan, self._settings.scope_rule == "literal")
+
+    def _mode_for(self, sources: Sources) -> tuple[Mode, str]:
+        state = state_to_resume(self._home, sources.reader.plan_id)
+        running = self._snapshot and self._snapshot.state
+        if running and running.run.countdown and running.plan != sources.reader.plan_id:
+            raise TowerError(f"{running.plan} is about to launch a worker. Pause it first.")
+        return starting_mode(self._settings, sources.config, state)
+
+    def _take_over(self) -> Journal:
+        if self._journal is None:
+            self._home.make()
+            self._held.enter_context(lock.as_the_tower(self._home))
+            self._journal = self._held.enter_context(Journal.for_writing(self._home.journal))
+        return self._journal

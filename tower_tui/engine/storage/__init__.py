@@ -1,0 +1,1 @@
+"""What is kept in `.tower/`: the journal, the inbox and the lock."""

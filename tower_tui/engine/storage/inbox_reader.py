@@ -1,0 +1,28 @@
+"""Reading the inbox."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+
+from tower_tui.engine.storage import codec
+from tower_tui.engine.storage.paths import Home
+from tower_tui.model.events import Request, Trouble
+
+
+def waiting(home: Home) -> dict[str, Request | Trouble]:
+    """By file name, oldest first."""
+    letters: dict[str, Request | Trouble] = {}
+    for path in sorted(home.inbox.glob("*.json")):
+        try:
+            letters[path.name] = codec.decode(Request, json.loads(path.read_bytes()))
+        except OSError:
+            continue  # the tower has just taken it, or a virus scanner holds it for a moment
+        except codec.DAMAGE:
+            letters[path.name] = Trouble(f"{path} is no request that this version can read, and was dropped.")
+    return letters
+
+
+def discard(home: Home, names: Iterable[str]) -> None:
+    for name in names:
+        with suppress(OSError):  # the journal knows that it was read, and the next step tries again
+            (home.inbox / name).unlink()

@@ -1,0 +1,30 @@
+"""Requests from other terminals: one small JSON file each, which waits until a tower has journalled it."""
+
+import json
+import os
+import time
+from pathlib import Path
+
+from tower_tui.engine.storage.paths import Home, put_in_place
+
+
+def post(home: Home, kind: str, **fields: str | None) -> Path:
+    """`kind` names a class of `rules.events`, and `fields` are its fields."""
+    home.make()
+    letter = home.inbox / f"{_next_number(home):020}-{os.urandom(4).hex()}.json"
+    draft = letter.with_suffix(".tmp")
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            json.dump({"is": kind, **fields}, file)
+            file.flush()
+            os.fsync(file.fileno())
+        put_in_place(draft, letter)
+    finally:
+        draft.unlink(missing_ok=True)
+    return letter
+
+
+def _next_number(home: Home) -> int:
+    """The time, unless a clock that is coarse or was set back would put this letter ahead of one that waits."""
+    taken = (path.name.partition("-")[0] for path in home.inbox.iterdir())
+    return max([time.time_ns(), *(int(number) + 1 for number in taken if number.isdecimal())])

@@ -1,0 +1,1 @@
+"""The data that every layer shares: state, events, effects, decisions and the log. No I/O."""

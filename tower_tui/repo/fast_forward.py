@@ -1,0 +1,133 @@
+"""Moving the target branch, which only ever happens by `git merge --ff-only` in the project's own checkout."""
+
+import re
+
+from tower_tui.model.git_facts import Candidate, Landed, Landing, Outdated, Refused
+from tower_tui.repo.current_branch import current_branch
+from tower_tui.repo.git import Reply
+from tower_tui.repo.refs import HEADS, MERGE, PORTED, WORK, Tip, Tips
+from tower_tui.repo.repository import Repository
+from tower_tui.system.retry import lasting_lock, tries
+from tower_tui.tickets.files.read import FOLDER
+
+# Left to itself git overwrites ignored files, and the operator's settings may have it stash or squash.
+FAST_FORWARD = ("merge", "--ff-only", "--quiet", "--no-overwrite-ignore", "--no-autostash", "--no-squash")
+
+_CHASE_SECONDS = 60.0  # a burst of ticket commits can outrun many tries on a busy machine
+_FILES_IN_THE_WAY = re.compile(r"would be (?:overwritten|removed) by merge|would lose untracked files")
+_REF_NOT_MOVED = re.compile(r"update_ref failed for ref 'HEAD'|aborted by (?:the reference-transaction )?hook")
+
+
+def land(repository: Repository, ticket: str, target: str, candidate: Candidate) -> Landing:
+    landing = _Landing(repository, ticket, target, candidate)
+    # Every try looks at everything anew: whoever held the lock may have committed, or switched branch.
+    for _ in tries(_CHASE_SECONDS):
+        result, again = landing.attempt()
+        if not again:
+            break
+    if isinstance(result, Landed) and candidate.head and candidate.head not in candidate.parents:
+        repository.git("update-ref", PORTED + ticket, candidate.head)
+    return result
+
+
+class _Landing:
+    def __init__(self, repository: Repository, ticket: str, target: str, candidate: Candidate) -> None:
+        self._repository = repository
+        self._git = repository.git
+        self._history = repository.history
+        self._ticket = ticket
+        self._target = target
+        self._candidate = candidate
+        self._synced: str | None = None  # the last try's sync merge, which needs no second look
+
+    def attempt(self) -> tuple[Landing, bool]:
+        """The result, and whether trying again at once may give another."""
+        files = [self._repository.checkout.git_dir / name for name in ("index", "HEAD", "ORIG_HEAD")]
+        # Git changes the files before it locks the branch, so a lock there is best waited for beforehand.
+        lock = lasting_lock(*files, self._repository.common_dir / HEADS / self._target)
+        tips = self._history.tips(self._target, WORK + self._ticket, MERGE + self._ticket)
+        old = tips[self._target].commit
+        fork = self._history.fork_point(old, self._candidate.commit)
+        if fork == self._candidate.commit:
+            return self._landed_before(tips), False
+        if self._is_outdated(tips):
+            return Outdated(), False
+        if lock:
+            return Refused(message=f"git is holding {lock}. If no git is running, delete that file."), False
+        new = self._candidate.commit if fork == old else self._sync(tips[MERGE + self._ticket], old)
+        if new is None:
+            return Outdated(), False
+        if refusal := self._obstacle():
+            return refusal, False
+        return self._fast_forward(old, new)
+
+    def _landed_before(self, tips: Tips) -> Landed:
+        target, merge = tips[self._target].commit, tips.get(MERGE + self._ticket)
+        if merge and self._is_sync(merge, target) and self._history.holds(target, merge.commit):
+            return Landed(merge.commit)
+        return Landed(self._candidate.commit)
+
+    def _is_outdated(self, tips: Tips) -> bool:
+        candidate, target, merge = self._candidate, tips[self._target].commit, tips.get(MERGE + self._ticket)
+        if tips.commit(WORK + self._ticket) != candidate.head or merge is None:
+            return True
+        if merge.commit not in (candidate.commit, self._synced) and not self._is_sync(merge, target):
+            return True
+        if not self._history.holds(target, candidate.base):  # landing would bring back commits that were taken off
+            return True
+        changed = self._repository.from_project(self._history.changed(candidate.base, target))
+        return any(not path.startswith(f"{FOLDER}/") for path in changed)
+
+    def _is_sync(self, merge: Tip, target: str) -> bool:
+        """Whether it only joins the candidate with a commit of the target."""
+        return (
+            merge.parents[:1] == (self._candidate.commit,)
+            and self._history.is_plain_merge(merge)
+            and self._history.holds(target, merge.parents[1])
+        )
+
+    def _obstacle(self) -> Refused | None:
+        if operation := self._repository.checkout.operation():
+            return Refused(message=f"A {operation} is in progress in the project. Finish or abort it.")
+        # Git would bring these back without a word.
+        deleted = set(self._repository.from_project(self._git.names("ls-files", "--deleted", "-z")))
+        files = tuple(path for path in self._candidate.changed if path in deleted)
+        # Asked last of all, because git moves whichever branch is checked out.
+        if current_branch(self._repository.root) != self._target:
+            return Refused(message=f"{self._target} is not checked out in the project. Switch back to it.")
+        return Refused(files) if files else None
+
+    def _sync(self, merge: Tip, target: str) -> str | None:
+        """Joins the candidate with the ticket commits that the target has gained. None if they conflict."""
+        parents = (self._candidate.commit, target)
+        if merge.parents == parents:
+            return merge.commit
+        tree, _ = self._history.trial_merge(*parents)
+        if tree is None:
+            return None
+        signing = ["-S"] if self._git.ask("config", "--bool", "commit.gpgsign").out == "true" else []
+        subject = f"merge(ct): {self._ticket} sync with {self._target}"
+        commit = self._git("commit-tree", *signing, "-p", parents[0], "-p", parents[1], "-m", subject, tree)
+        self._history.point(MERGE + self._ticket, commit, was=merge.commit)
+        self._synced = commit
+        return commit
+
+    def _fast_forward(self, old: str, new: str) -> tuple[Landing, bool]:
+        reply = self._git.once(*FAST_FORWARD, new)
+        now = self._history.tips(self._target)[self._target].commit
+        if self._history.holds(now, new):
+            return Landed(new), False
+        if _REF_NOT_MOVED.search(reply.err):
+            # The files have changed and the branch has not. This takes back just those changes, or refuses to.
+            self._git.attempt("read-tree", "-m", "-u", new, old)
+        if now != old:
+            return Refused(message=f"{self._target} kept moving. Try again when fewer commits are being made."), True
+        return self._refusal(reply), reply.contended
+
+    def _refusal(self, reply: Reply) -> Refused:
+        if reply.code == 0:
+            return Refused(message=f"The project was switched away from {self._target} just as it was to move.")
+        if _FILES_IN_THE_WAY.search(reply.err):
+            names = [line[1:] for line in reply.err.split("\n") if line.startswith("\t")]
+            return Refused(self._repository.from_project(filter(None, names)))
+        return Refused(message=reply.last_words)

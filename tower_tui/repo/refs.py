@@ -1,0 +1,94 @@
+"""Branches and commits: all that can be asked or done without a working tree."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from tower_tui.errors import TowerError
+from tower_tui.repo.git import Git
+
+HEADS = "refs/heads/"
+WORK = "ct/"
+MERGE = "ct-merge/"
+PORTED = "refs/ct-ported/"  # the tip of a `ct/<ID>` that reached its target as a port, and so will never be in it
+DIFF = ("diff", "--no-renames", "--no-relative", "--no-color", "--no-ext-diff")
+_TIP_FIELDS = ("%(refname:lstrip=2)", "%(objectname)", "%(tree)", "%(parent)", "%(if)%(worktreepath)%(then)*%(end)")
+
+
+@dataclass(frozen=True)
+class Tip:
+    commit: str
+    tree: str
+    parents: tuple[str, ...]
+    checked_out: bool  # in any working tree
+
+
+class Tips(dict[str, Tip]):
+    """By branch name. A branch that does not exist is left out."""
+
+    def __missing__(self, branch: str) -> Tip:
+        raise TowerError(f"There is no branch {branch}. Create it, or correct the ticket's merge_target.")
+
+    def commit(self, branch: str) -> str | None:
+        return self[branch].commit if branch in self else None
+
+
+class History:
+    """Paths are relative to the top of the repository."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+
+    def tips(self, *patterns: str) -> Tips:
+        form = "--format=" + "%00".join(_TIP_FIELDS)
+        listing = self._git("for-each-ref", form, *(HEADS + pattern for pattern in patterns))
+        tips = Tips()
+        for line in filter(None, listing.split("\n")):
+            branch, commit, tree, parents, star = line.split("\0")
+            tips[branch] = Tip(commit, tree, tuple(parents.split()), star == "*")
+        return tips
+
+    def holds(self, commit: str, ancestor: str) -> bool:
+        return commit == ancestor or self._git.ask("merge-base", "--is-ancestor", ancestor, commit).code == 0
+
+    def fork_point(self, one: str, other: str) -> str:
+        """Empty if they have nothing in common."""
+        return one if one == other else self._git.ask("merge-base", one, other).out
+
+    def count(self, commit: str, *without: str) -> int:
+        return int(self._git("rev-list", "--count", commit, "--not", *without, "--"))
+
+    def changed(self, old: str, new: str) -> list[str]:
+        return self._git.names(*DIFF, "--name-only", "-z", old, new, "--") if old != new else []
+
+    def changed_with_stat(self, old: str, new: str) -> tuple[list[str], str]:
+        listing = self._git(*DIFF, "--numstat", "-z", "--stat=100", "--stat-count=200", old, new, "--")
+        *counts, stat = listing.split("\0")
+        return [line.split("\t", 2)[2] for line in counts if line], stat
+
+    def trial_merge(self, ours: str, theirs: str) -> tuple[str | None, list[str]]:
+        """The merged tree, or None and the files in conflict."""
+        reply = self._git.ask("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
+        tree, *conflicts = reply.out.split("\0")
+        return None if reply.code else tree, [name for name in conflicts if name]
+
+    def is_plain_merge(self, tip: Tip) -> bool:
+        """Whether it is just what git makes of its two parents, with nobody's edits in it."""
+        return len(tip.parents) == 2 and self.trial_merge(*tip.parents)[0] == tip.tree
+
+    def is_merged(self, commit: str) -> bool:
+        """Whether a branch other than the tickets' own holds it."""
+        return not self._git(
+            "rev-list", "-1", commit, "--not", "--exclude=ct/*", "--exclude=ct-*/*", "--branches", "--"
+        )
+
+    def is_on_a_branch(self, commit: str) -> bool:
+        return not self._git("rev-list", "-1", commit, "--not", "--branches", "--")
+
+    def point(self, branch: str, commit: str, *, was: str | None) -> None:
+        """Makes or moves a branch of ours, unless somebody else has just done so."""
+        self._git("update-ref", "-m", "tower-tui", HEADS + branch, commit, was or "")
+
+    def rename_aside(self, branch: str) -> None:
+        taken = self.tips(f"{branch}.old-*")
+        free = next(name for number in count(1) if (name := f"{branch}.old-{number}") not in taken)
+        self._git("branch", "--move", branch, free)

@@ -1,0 +1,118 @@
+"""The project's repository, and what can be learnt from it without changing it."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+from tower_tui.model.git_facts import BranchFacts
+from tower_tui.model.ids import is_ticket
+from tower_tui.repo.git import Git
+from tower_tui.repo.refs import DIFF, HEADS, MERGE, PORTED, WORK, History
+from tower_tui.repo.worktrees.own_changes import Footprint
+from tower_tui.repo.worktrees.status import Tree, linked_trees, status
+
+OLDEST_GIT = (2, 38)  # the first with `merge-tree --write-tree`
+DIFF_BYTES = 1024 * 1024
+
+
+class Repository:
+    """`root` is the project's folder. It may lie below the top of its checkout, which may be a linked worktree."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        git = Git(self.root, self.root)
+        _require_recent(git("version"))
+        found = git.attempt("rev-parse", "--show-toplevel", "--git-common-dir", "--verify", "--quiet", "HEAD")
+        if "not a git repository" in found.err:
+            raise TowerError(f"{root} is not a git repository. Run `git init` and commit, or do without isolation.")
+        if found.code == 1:
+            raise TowerError(f"The git repository of {root} has no commit yet. Make one, or do without isolation.")
+        if found.code:
+            raise TowerError(f"git cannot work in {root}: {found.last_words}")
+        top, common_dir, _ = found.out.split("\n")
+        self.git = git.at(Path(top).resolve())
+        self.checkout = Tree(self.git)
+        self.history = History(self.git)
+        self.common_dir = self.root / common_dir
+        self._folder = self.root.relative_to(self.checkout.path).as_posix()
+        self._settled = False
+
+    def beside(self, name: str) -> Path:
+        """This checkout's place in the folder `name` next to it, where Control Tower keeps worktrees."""
+        return (self.checkout.path.parent / name / self.checkout.path.name).resolve()
+
+    def from_project(self, paths: Iterable[str]) -> tuple[str, ...]:
+        """Git's paths as the project sees them. Those outside its folder begin with `../`."""
+        return tuple(posixpath.relpath(f"/{path}", f"/{self._folder}") for path in paths)
+
+    def footprint(self, tree: Tree) -> Footprint:
+        return Footprint(tree, self._folder)
+
+    def tree_of(self, ticket: str) -> Tree | None:
+        return next((tree for tree in linked_trees(self.git) if tree.branch == WORK + ticket), None)
+
+    def settle(self) -> None:
+        """Lets the git commands of a tower that was killed finish, before the first change of ours."""
+        if not self._settled:
+            self.git.wait_for_earlier_tower()
+            self._settled = True
+
+    def unmerged(self, target: str) -> frozenset[str]:
+        """The tickets whose branch has commits that the target lacks, and has not been ported to it either."""
+        base = self.history.tips(target)[target].commit
+        listing = self.git(
+            "for-each-ref", "--format=%(refname) %(objectname)", f"--no-merged={base}", HEADS + WORK, PORTED
+        )
+        commits = dict(line.split(" ") for line in listing.split("\n") if line)
+        heads = {ref.removeprefix(HEADS + WORK): commit for ref, commit in commits.items()}
+        return frozenset(name for name, head in heads.items() if is_ticket(name) and commits.get(PORTED + name) != head)
+
+    def inspect(self, ticket: str, target: str) -> BranchFacts:
+        tips = self.history.tips(target, WORK + ticket)
+        base, head = tips[target].commit, tips.commit(WORK + ticket)
+        if head is None:
+            return BranchFacts(None, base, has_worktree=False)
+        fork = self._fork_point(ticket, base, head)
+        changed, diffstat = self.history.changed_with_stat(fork, head)
+        tree = self.tree_of(ticket)
+        footprint = self.footprint(tree) if tree and tree.usable else None
+        return BranchFacts(
+            head,
+            base,
+            ahead=self.history.count(head, base),
+            changed=self.from_project(changed),
+            changed_on_target=self.from_project(self.history.changed(fork, base)),
+            conflicts=() if fork in (base, head) else self.from_project(self.history.trial_merge(base, head)[1]),
+            has_worktree=footprint is not None,
+            dirty_in_worktree=self.from_project(footprint.work()) if footprint else (),
+            dirty_in_checkout=self.from_project(status(self.git)),
+            diffstat=diffstat,
+        )
+
+    def diff(self, ticket: str, target: str) -> str:
+        """All that merging the ticket would change, as far as it fits in `DIFF_BYTES`."""
+        tips = self.history.tips(target, WORK + ticket, MERGE + ticket)
+        base, head, merge = tips[target].commit, tips.commit(WORK + ticket), tips.commit(MERGE + ticket)
+        shown = merge if merge and (head is None or self._stands_for(merge, head, base)) else head
+        if shown is None:
+            return ""
+        text, more = self.git.beginning(DIFF_BYTES, *DIFF, self._fork_point(ticket, base, shown), shown, "--")
+        return f"{text}\n… cut at 1 MiB. The whole of it: git diff {base[:12]}...{shown[:12]}\n" if more else text
+
+    def _stands_for(self, merge: str, head: str, base: str) -> bool:
+        """A merge has all of the branch's commits and a port has none. One with only some is out of date."""
+        lacking = self.history.count(head, base, merge)
+        return lacking in (0, self.history.count(head, base)) and not self.history.holds(base, merge)
+
+    def _fork_point(self, ticket: str, base: str, head: str) -> str:
+        fork = self.history.fork_point(base, head)
+        if not fork:
+            raise TowerError(f"The branch of {ticket} shares no history with its target. Check its merge_target.")
+        return fork
+
+
+def _require_recent(version: str) -> None:
+    if tuple(int(number) for number in re.findall(r"[0-9]+", version)[:2]) < OLDEST_GIT:
+        raise TowerError(f"Isolation needs git 2.38 or later, and this is {version}. Upgrade git, or do without it.")

@@ -1,0 +1,99 @@
+"""Running the operator's verify and setup commands, within a time limit."""
+
+import os
+import subprocess
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+from tower_tui.system.child_output import CREATION_FLAGS, Tail
+from tower_tui.system.find_program import find_program
+from tower_tui.system.process_tree import TAGGED, end_family, end_tagged
+
+TAIL_LINES = 60
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ok: bool
+    output: str  # its last lines, and why it failed
+
+
+class Cancelled(TowerError):
+    """The tower is quitting. The command has neither passed nor failed."""
+
+
+class _Run:
+    def __init__(self, argv: Sequence[str], cwd: Path, tag: str) -> None:
+        self.cancelled = False
+        self._tag = tag
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("BAT_")}
+        self._process = subprocess.Popen(
+            argv,
+            cwd=cwd,
+            env={**inherited, tag: TAGGED},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+            creationflags=CREATION_FLAGS,
+        )
+        assert self._process.stdout
+        self.output = Tail(self._process.stdout)
+
+    def wait(self, timeout: float) -> int | None:
+        """The exit code, or None if the time ran out."""
+        try:
+            code = self._process.wait(timeout)
+        except subprocess.TimeoutExpired:
+            code = None
+        if code is None or not self.output.drain():  # something that it left behind still holds the pipe
+            self.end()
+            self._process.poll()
+            self.output.drain()
+        return code
+
+    def end(self) -> None:
+        end_family(self._process.pid)
+        end_tagged(self._tag)
+
+
+_running: set[_Run] = set()
+
+
+def new_tag() -> str:
+    """The name of an environment variable, by which all the processes of one command can be found."""
+    return f"TOWER_COMMAND_{uuid.uuid4().hex.upper()}"
+
+
+def run_limited(argv: Sequence[str], cwd: Path, timeout: float, tag: str | None = None) -> Outcome:
+    """Runs a command with no shell and no input. At the limit it is ended, with all that it started."""
+    program = find_program(argv[0], cwd, os.environ.get("PATH", os.defpath))
+    if program is None:
+        return Outcome(False, f"{argv[0]} was not found, or is not executable. Check its spelling and PATH.")
+    try:
+        run = _Run([program, *argv[1:]], cwd, tag or new_tag())
+    except OSError as error:
+        return Outcome(False, f"{argv[0]} could not be started: {error.strerror}")
+    _running.add(run)
+    try:
+        code = run.wait(timeout)
+    finally:
+        _running.discard(run)
+    if run.cancelled:
+        raise Cancelled(f"{argv[0]} was ended because the tower quit. It runs again at the next start.")
+    lines = run.output.text.splitlines()[-TAIL_LINES:]
+    if code is None:
+        lines.append(f"{argv[0]} timed out after {timeout:g} s and was ended.")
+    elif code:
+        lines.append(f"{argv[0]} exited with code {code}.")
+    return Outcome(code == 0, "\n".join(lines))
+
+
+def cancel_all() -> None:
+    """Ends the commands that are running. Their `run_limited` calls raise `Cancelled`."""
+    for run in _running.copy():
+        run.cancelled = True
+        run.end()

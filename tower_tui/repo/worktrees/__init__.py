@@ -1,0 +1,1 @@
+"""Making, inspecting and removing worktrees."""

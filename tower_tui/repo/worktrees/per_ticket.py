@@ -1,0 +1,125 @@
+"""The worktrees of isolated tickets, in the places where BAT would make them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+from tower_tui.model.ids import is_ticket
+from tower_tui.repo.fast_forward import FAST_FORWARD
+from tower_tui.repo.integration import INTEGRATION_HOME
+from tower_tui.repo.refs import MERGE, WORK
+from tower_tui.repo.repository import Repository
+from tower_tui.repo.worktrees.create import KEPT, add_tree, forget_broken, moved_aside, tree_at
+from tower_tui.repo.worktrees.status import Tree, linked_trees
+
+
+@dataclass(frozen=True)
+class Worktree:
+    path: Path  # the project's folder in it, where the worker runs
+    env: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class KeptWorktree:
+    path: Path
+    ticket: str | None  # None for an integration worktree that is on no ticket's branch
+    why: str
+
+
+class Worktrees:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._git = repository.git
+        self._history = repository.history
+        self._home = repository.beside(".bat-worktrees")
+
+    def ensure(self, ticket: str, target: str, setup: Sequence[str] | None, timeout: float) -> Worktree:
+        """The ticket's worktree, made and set up if it has not been. Any work in it or on its branch stays."""
+        self._repository.settle()
+        branch = WORK + ticket
+        tree = self._usable_tree(ticket)
+        if tree and tree.branch != branch:
+            raise TowerError(f"{tree.path} is no longer on {branch}. Switch it back, or remove that worktree.")
+        base = self._bring_level(branch, target, tree)
+        tree = tree or add_tree(self._git, self._home / ticket, branch)
+        footprint = self._repository.footprint(tree)
+        footprint.set_up(setup, timeout)
+        env = {
+            "CT_HOME": str(self._repository.root),
+            "CT_WORKTREE": str(tree.path),
+            "CT_WORKTREE_BRANCH": branch,
+            "CT_WORKTREE_BASE": base,
+        }
+        return Worktree(footprint.folder, env)
+
+    def remove(self, ticket: str) -> Path | None:
+        """Removes the ticket's worktree if it is clean and merged, and otherwise returns its path. The branch stays."""
+        self._repository.settle()
+        tree = self._usable_tree(ticket)
+        if tree is None:
+            return None
+        if self._reason_to_keep(tree):
+            return tree.path
+        self._repository.footprint(tree).erase()
+        # Git refuses one that is locked or has submodules, and Windows one that a terminal is still in.
+        return tree.path if self._git.attempt("worktree", "remove", str(tree.path)).code else None
+
+    def kept(self) -> list[KeptWorktree]:
+        """The worktrees with unmerged or uncommitted work, and whatever was moved out of a worktree's way."""
+        integration = self._repository.beside(INTEGRATION_HOME)
+        kept = []
+        for tree in linked_trees(self._git):
+            ticket = self._ticket_of(tree)
+            if tree.path == integration:  # between merges it may rest on a parked one, which its branch keeps
+                why = self._uncommitted(tree) if tree.usable else None
+            else:
+                why = self._reason_to_keep(tree) if ticket and tree.usable else None
+            if why:
+                kept.append(KeptWorktree(tree.path, ticket, why))
+        kept += [KeptWorktree(path, None, "moved aside") for path in moved_aside(integration)]
+        kept += [
+            KeptWorktree(path, path.name.partition(KEPT)[0], "moved aside") for path in self._home.glob(f"*{KEPT}*")
+        ]
+        return sorted(kept, key=lambda each: each.path)
+
+    def _usable_tree(self, ticket: str) -> Tree | None:
+        """One that was deleted or left half made is struck off git's list."""
+        tree = self._repository.tree_of(ticket) or tree_at(self._git, self._home / ticket)
+        if tree and not tree.usable:
+            forget_broken(self._git, tree)
+            return None
+        return tree
+
+    def _bring_level(self, branch: str, target: str, tree: Tree | None) -> str:
+        """Starts a branch that has no work of its own at the target's tip. Returns the commit that it starts from."""
+        tips = self._history.tips(target, branch)
+        base, head = tips[target].commit, tips.commit(branch)
+        if head is None:
+            self._history.point(branch, base, was=None)
+            return base
+        if tree is None and tips[branch].checked_out:
+            raise TowerError(f"{branch} is checked out in the main checkout. Switch that back to {target}.")
+        fork = self._history.fork_point(base, head)
+        is_only_behind = fork == head != base
+        if not is_only_behind or (tree and self._uncommitted(tree)):
+            return fork or head
+        if tree is None:
+            self._history.point(branch, base, was=head)
+        else:
+            self._repository.footprint(tree).sweep(base)
+            tree.git(*FAST_FORWARD, base)
+        return base
+
+    def _ticket_of(self, tree: Tree) -> str | None:
+        if tree.branch and tree.branch.startswith((WORK, MERGE)):
+            name = tree.branch.partition("/")[2]
+        else:
+            name = tree.path.name if tree.path.parent == self._home else ""
+        return name if is_ticket(name) else None
+
+    def _uncommitted(self, tree: Tree) -> str | None:
+        return "uncommitted files" if tree.operation() or self._repository.footprint(tree).work() else None
+
+    def _reason_to_keep(self, tree: Tree) -> str | None:
+        return self._uncommitted(tree) or (None if self._history.is_merged(tree.head) else "unmerged commits")

@@ -1,0 +1,63 @@
+"""A working tree, as git sees it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tower_tui.repo.git import Git
+from tower_tui.repo.refs import HEADS
+
+UNTRACKED = "??"
+
+_OPERATIONS = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+
+
+@dataclass(frozen=True)
+class Tree:
+    git: Git
+    head: str = ""
+    branch: str | None = None
+    half_made: bool = False  # `git worktree add` was killed
+
+    @property
+    def path(self) -> Path:
+        return self.git.folder
+
+    @property
+    def usable(self) -> bool:
+        return not self.half_made and (self.path / ".git").exists()
+
+    @cached_property
+    def git_dir(self) -> Path:
+        link = self.path / ".git"
+        if link.is_dir():
+            return link
+        return self.path / link.read_text(encoding="utf-8").removeprefix("gitdir: ").rstrip("\r\n")
+
+    def operation(self) -> str | None:
+        """The merge, rebase or the like that is in progress."""
+        return next((name for file, name in _OPERATIONS.items() if (self.git_dir / file).exists()), None)
+
+
+def status(git: Git, *pathspecs: str) -> dict[str, str]:
+    """Git's two status letters for each uncommitted file, by its path from the top of the tree."""
+    entries = git.names("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *pathspecs)
+    return {entry[3:]: entry[:2] for entry in entries}
+
+
+def linked_trees(git: Git) -> list[Tree]:
+    """All the worktrees but the repository's first and the one that `git` runs in."""
+    trees = []
+    for block in git("worktree", "list", "--porcelain", "-z").split("\0\0")[1:-1]:
+        facts = {key: value for key, _, value in (line.partition(" ") for line in block.split("\0"))}
+        path = Path(facts["worktree"]).resolve()
+        branch = facts.get("branch", "").removeprefix(HEADS) or None
+        if path != git.folder:
+            trees.append(Tree(git.at(path), facts.get("HEAD", ""), branch, facts.get("locked") == "initializing"))
+    return trees

@@ -1,0 +1,1 @@
+"""Following a worker from its launch to the intake of its ticket."""

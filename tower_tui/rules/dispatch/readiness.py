@@ -1,0 +1,170 @@
+"""Reads the table against the state: what is met, what may start, and why the rest waits."""
+
+from tower_tui.model import effects
+from tower_tui.model.decisions import holds_ticket
+from tower_tui.model.plan_view import Row
+from tower_tui.model.records import FAILURES, FINAL, FINISHED, FRESH, INVALID, Record
+from tower_tui.model.row_status import Place, Standing
+from tower_tui.model.state import BY_HAND, Job, Phase, Stage, State
+from tower_tui.model.world import Presence, Sighting, World
+from tower_tui.rules.dispatch import file_scope
+
+_READY, _DONE, _MERGED = Standing(Place.READY), Standing(Place.DONE), Standing(Place.MERGED)
+_OVER = FINISHED | {"ABANDONED"}
+# Named once, because looking up an enum's member for each of 2,000 jobs takes most of a step.
+_PHASE_DONE, _AT_REST = Phase.DONE, (Phase.DONE, Phase.IDLE)
+
+
+class Board:
+    def __init__(self, state: State, world: World) -> None:
+        self._state, self._world, self._records = state, world, world.view.records
+        self.rows = world.view.rows
+        self._held = {each.ticket: each.kind for each in state.decisions if holds_ticket(each)}
+        self._changing = {effects.ticket_of(task.effect) for task in state.tasks if effects.sets_status(task.effect)}
+        self.open_jobs = [job for job in state.jobs.values() if job.phase not in _AT_REST]
+        self._running = [job for job in self.open_jobs if job.phase is Phase.RUNNING]
+        self._merging = [job for job in self.open_jobs if job.merge and job.ticket not in self._held]
+        unsettled = (job.ticket for job in state.jobs.values() if job.phase is not _PHASE_DONE)
+        self._met = {name for name, record in self._records.items() if record.status in _OVER}
+        self._met.difference_update(self._held, self._changing, unsettled)
+        self._met_rows = {row.number for row in self.rows if row.ticket in self._met}
+        self.rows_left = [row for row in self.rows if row.number not in self._met_rows]
+
+    def unmet(self, row: Row) -> tuple[str, ...]:
+        """What the row waits for. One whose cell is unreadable waits for all the rows above it."""
+        if row.depends_on is None:
+            first = self.rows_left[0] if self.rows_left else row
+            return () if first is row or row.number in self._met_rows else (str(first.number),)
+        return tuple(
+            str(need)
+            for need in row.depends_on
+            if not (need in self._met_rows if isinstance(need, int) else need in self._met)
+        )
+
+    @property
+    def has_slot(self) -> bool:
+        limit = self._world.policy.parallel
+        # One at a time means that the next ticket starts from a target that holds the last one.
+        merging = limit == 1 and any(job.merge and job.merge.stage is not Stage.DELEGATED for job in self._merging)
+        return len(self._running) < limit and not merging
+
+    @property
+    def is_finished(self) -> bool:
+        under_way = any(job.phase in (Phase.QUEUED, Phase.RUNNING, Phase.MERGING) for job in self.open_jobs)
+        return bool(self.rows) and not self.rows_left and not under_way
+
+    def clash(self, record: Record) -> Standing | None:
+        """Why the ticket cannot run beside those that are running, or whose merge is under way."""
+        shared, unknown = [], []
+        for job in self._running + ([] if record.merges else self._merging):
+            scope = job.attempt.scope if job.attempt else ()
+            if file_scope.is_known(scope) and file_scope.is_known(record.affects_files):
+                if file_scope.overlap(scope, record.affects_files):
+                    shared.append(job.ticket)
+            elif job.phase is Phase.RUNNING and not self._both_apart(job, record):
+                unknown.append(job.ticket)
+        if shared or unknown:
+            return Standing(Place.OVERLAPS, tuple(shared)) if shared else Standing(Place.ALONE, tuple(unknown))
+        return None
+
+    def _both_apart(self, job: Job, record: Record) -> bool:
+        """A merge ticket works in the integration worktree, so it is as good as isolated."""
+        theirs = job.merges or (job.attempt and job.attempt.target)
+        return bool(theirs and (record.merges or self._world.policy.isolates(record)))
+
+    def may_jump_queue(self, job: Job) -> bool:
+        """A merge ticket goes ahead of the rows. What the operator dispatches waits only for files that are in use."""
+        if not (job.by_operator or job.merges) or self.own_standing(job.ticket) is not _READY:
+            return False
+        clash = self.clash(self._records[job.ticket])
+        if job.by_operator:
+            return clash is None or clash.place is Place.ALONE
+        return clash is None and len(self._running) < self._world.policy.parallel
+
+    def standing(self, row: Row) -> Standing:
+        if row.ticket is None:
+            return Standing(Place.NO_TICKET)
+        standing = self.own_standing(row.ticket)
+        job = self._state.jobs.get(row.ticket)
+        if standing is not _READY:
+            return standing
+        if job and job.phase is Phase.QUEUED and job.by_operator:
+            return _READY if self.may_jump_queue(job) else self.clash(self._records[row.ticket]) or _READY
+        if row.depends_on is None:
+            return Standing(Place.UNREADABLE, (row.needs_cell,))
+        if unmet := self.unmet(row):
+            return Standing(Place.NEEDS, unmet)
+        if not self.has_slot:
+            return Standing(Place.NO_SLOT)
+        return self.clash(self._records[row.ticket]) or _READY
+
+    def own_standing(self, ticket: str) -> Standing:
+        """The ticket's standing with no regard to other rows. READY means that nothing of its own stops it."""
+        record, job = self._records.get(ticket), self._state.jobs.get(ticket)
+        phase = job.phase if job else Phase.IDLE
+        if job and phase is Phase.RUNNING:
+            return self._running_standing(job, record)
+        if record is None or record.status == INVALID:
+            return Standing(Place.INVALID, (record.problem or "",) if record else ())
+        if job and job.merge and phase is Phase.MERGING:
+            return self._merging_standing(job)
+        if ticket in self._held:
+            return Standing(Place.HELD, (self._held[ticket],))
+        if phase is Phase.LOST:
+            return Standing(Place.LOST)
+        if job and phase is Phase.QUEUED:
+            return self._queued_standing(job, record)
+        if record.status in FRESH and phase is Phase.IDLE:
+            if job and job.has_worker:
+                return Standing(Place.OLD_WORKER)
+            return Standing(Place.STARTING) if ticket in self._changing else _READY
+        return _resting_standing(record, job)
+
+    def _queued_standing(self, job: Job, record: Record) -> Standing:
+        if job.has_worker:
+            return Standing(Place.OLD_WORKER)
+        if any(each.kind == "dispatch" and each.ticket == job.ticket for each in self._state.decisions):
+            return Standing(Place.HELD, ("dispatch",))
+        editing = any(effects.ticket_of(task.effect) == job.ticket for task in self._state.tasks)
+        return _READY if record.status in FRESH and not editing else Standing(Place.STARTING)
+
+    def _merging_standing(self, job: Job) -> Standing:
+        decision = next((each for each in self._state.decisions if each.ticket == job.ticket), None)
+        if decision:
+            return Standing(Place.PARKED) if decision.parked else Standing(Place.HELD, (decision.kind,))
+        return Standing(Place.MERGING, (job.merge.merge_ticket,) if job.merge and job.merge.merge_ticket else ())
+
+    def _running_standing(self, job: Job, record: Record | None) -> Standing:
+        attempt = job.attempts[-1]
+        seen = self._world.sightings.get(attempt.key, Sighting())
+        kinds = {each.kind for each in self._state.decisions if each.ticket == job.ticket}
+        for task in self._state.tasks:
+            if isinstance(task.effect, effects.Launch) and task.effect.ticket == job.ticket:
+                return Standing(Place.STARTING, (task.why,) if task.why else ())
+        if record and record.status in FINAL:
+            return Standing(Place.REPORTED, (record.status,))
+        if seen.wait:
+            return Standing(Place.WAITING, (seen.wait.reason,))
+        if kinds & {"question", "stalled"}:
+            return Standing(Place.ASKING if "question" in kinds else Place.STALLED)
+        # After a Renew the old report stays in the file, so only a first attempt's can be told to be its own.
+        if record and record.report.claimed_status in FINAL and len(job.attempts) == 1 and not record.renew_count:
+            return Standing(Place.MISMATCH, (record.report.claimed_status or "",))
+        if seen.presence is Presence.UNKNOWN and attempt.backend != BY_HAND:
+            return Standing(Place.UNKNOWN)
+        return Standing(Place.RUNNING)
+
+
+def _resting_standing(record: Record, job: Job | None) -> Standing:
+    if record.status in FINISHED:
+        return _MERGED if job and job.merge else _DONE
+    if record.status in FAILURES:
+        return Standing(Place.FAILED, (record.status,))
+    if record.status in FINAL:
+        return Standing(Place.PARTIAL if record.status == "PARTIAL" else Place.ABANDONED)
+    return Standing(Place.ELSEWHERE, (record.status,))
+
+
+def standings(state: State, world: World) -> tuple[Standing, ...]:
+    board = Board(state, world)
+    return tuple(board.standing(row) for row in board.rows)

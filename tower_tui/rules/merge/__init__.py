@@ -1,0 +1,1 @@
+"""The merge queue and breakpoint E."""

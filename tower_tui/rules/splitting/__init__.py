@@ -1,1 +1,0 @@
-"""The split table: its rows, their tickets and dependencies, and the proposal."""

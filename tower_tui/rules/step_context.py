@@ -1,0 +1,220 @@
+"""The working copy of the state during one step. Nothing outside the step sees it change."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from tower_tui.model import effects
+from tower_tui.model.decisions import Decision, Evidence, Option, holds_ticket, menu, pauses
+from tower_tui.model.plan_view import Row
+from tower_tui.model.records import Record
+from tower_tui.model.run_log import Happening, Refusal, What
+from tower_tui.model.state import Attempt, Hold, Job, Mode, State, Task
+from tower_tui.model.world import Sighting, World
+
+_CLOCK_SKEW = 60
+_STARTS_A_WORKER = (effects.MakeWorktree, effects.Launch, effects.Follow)
+
+
+class Turn:
+    def __init__(self, state: State, world: World) -> None:
+        self._before = state
+        self.world, self.view, self.policy, self.now = world, world.view, world.policy, world.now
+        self.plan, self.salt = state.plan, state.salt
+        self.run = state.run
+        self.jobs: Mapping[str, Job] = state.jobs
+        self.decisions = state.decisions
+        self.tasks = state.tasks
+        self.known_history = state.known_history
+        self.happenings: list[Happening] = []
+        self.wake_at: float | None = None
+        self.busy = False  # something will happen without a person
+        self._insisted: set[str] = set()
+
+    @property
+    def state(self) -> State:
+        after = State(self.plan, self.salt, self.run, self.jobs, self.decisions, self.tasks, self.known_history)
+        return self._before if after == self._before else after
+
+    @property
+    def in_yolo(self) -> bool:
+        return self.run.mode is Mode.YOLO and self.run.ended is None
+
+    @property
+    def at_breakpoint(self) -> bool:
+        return any(pauses(decision, self.policy.unattended) for decision in self.decisions)
+
+    @property
+    def may_launch(self) -> bool:
+        return self.run.hold is None and not self.at_breakpoint
+
+    @property
+    def may_merge(self) -> bool:
+        return self.run.hold is not Hold.STOPPED and not self.at_breakpoint
+
+    # Facts
+
+    def record(self, ticket: str) -> Record | None:
+        return self.view.records.get(ticket)
+
+    def status(self, ticket: str) -> str | None:
+        return record.status if (record := self.record(ticket)) else None
+
+    def row_of(self, ticket: str) -> Row | None:
+        return next((row for row in self.view.rows if row.ticket == ticket), None)
+
+    def is_held(self, ticket: str) -> bool:
+        return any(holds_ticket(each) and each.ticket == ticket for each in self.decisions)
+
+    def sighting(self, attempt: Attempt) -> Sighting:
+        return self.world.sightings.get(attempt.key, Sighting())
+
+    def latest(self, *times: float | None) -> float:
+        """Leaves out the future: that is from before the clock was put back, or from another machine's clock."""
+        return max((time for time in times if time and time <= self.now + _CLOCK_SKEW), default=0)
+
+    def has_waited(self, since: float, seconds: float) -> bool:
+        """Whether the time is up; if not, the tower wakes when it is. Time asleep or shut down does not count."""
+        due = min(self.latest(since, self.run.awake_since), self.now) + seconds
+        if due > self.now:
+            self.wake_by(due)
+        return due <= self.now
+
+    def wake_by(self, time: float) -> None:
+        self.wake_at = time if self.wake_at is None else min(self.wake_at, time)
+
+    def look_again(self) -> None:
+        """Asks for another step at once, because this one has changed what it rested on."""
+        self.wake_by(self.now)
+        self.busy = True
+
+    def begin_review(self) -> None:
+        """Forgets what was found earlier in this step about who is busy and which decisions have a cause."""
+        self.busy = self.wake_at == self.now
+        self._insisted.clear()
+
+    # Changes
+
+    def tell(self, what: What, /, **data: object) -> None:
+        self.happenings.append(Happening(what, self.now, data))
+
+    def refuse(self, reason: Refusal, about: str) -> None:
+        self.tell(What.REFUSED, reason=reason, about=about)
+
+    def set_run(self, **changes: Any) -> None:
+        self.run = replace(self.run, **changes)
+
+    def count(self, **changes: Any) -> None:
+        self.set_run(counters=replace(self.run.counters, **changes))
+
+    def count_breakpoint(self, letter: str) -> None:
+        counts = self.run.counters.breakpoints
+        self.count(breakpoints={**counts, letter: counts[letter] + 1})
+
+    def set_job(self, ticket: str, /, **changes: Any) -> Job:
+        job = replace(self.jobs.get(ticket) or Job(ticket), **changes)
+        self.jobs = {**self.jobs, ticket: job}
+        return job
+
+    def set_attempt(self, ticket: str, /, **changes: Any) -> Job:
+        *earlier, last = self.jobs[ticket].attempts
+        return self.set_job(ticket, attempts=(*earlier, replace(last, **changes)))
+
+    # Effects
+
+    def do(self, effect: effects.Effect) -> None:
+        self.set_run(last_task=self.run.last_task + 1)
+        self.tasks = (*self.tasks, Task(self.run.last_task, effect))
+
+    def doing(self, kinds: type | tuple[type, ...], ticket: str | None = None) -> bool:
+        return any(
+            isinstance(task.effect, kinds) and ticket in (None, effects.ticket_of(task.effect)) for task in self.tasks
+        )
+
+    def in_flux(self, ticket: str) -> bool:
+        """Whether an effect is under way after which the ticket's file will have to be read again."""
+        return any(
+            effects.sets_status(task.effect) or isinstance(task.effect, _STARTS_A_WORKER)
+            for task in self.tasks
+            if effects.ticket_of(task.effect) == ticket
+        )
+
+    def cancel_unsent(self, ticket: str, *kinds: type) -> bool:
+        """Whether there was such a task."""
+        before = self.tasks
+        self.tasks = tuple(
+            task
+            for task in before
+            if task.sent or not isinstance(task.effect, kinds) or effects.ticket_of(task.effect) != ticket
+        )
+        return len(self.tasks) < len(before)
+
+    # Decisions
+
+    def open(self, kind: str, ticket: str | None = None, reasons: Iterable[str] = ()) -> list[Decision]:
+        """The open decisions of a kind; with `ticket` or `reasons`, only those."""
+        return [
+            each
+            for each in self.decisions
+            if each.kind == kind and ticket in (None, each.ticket) and (not reasons or each.reason in reasons)
+        ]
+
+    def ask(
+        self,
+        kind: str,
+        reason: str,
+        ticket: str | None,
+        evidence: Iterable[Evidence] = (),
+        *,
+        topic: str = "",
+        options: tuple[Option, ...] | None = None,
+        candidates: tuple[str, ...] = (),
+    ) -> None:
+        """Raises a decision, unless the same one is open."""
+        same = (d for d in self.decisions if (d.kind, d.reason, d.ticket, d.topic) == (kind, reason, ticket, topic))
+        decision = next(same, None)
+        if decision is None:
+            self.set_run(last_decision=self.run.last_decision + 1)
+            decision = Decision(
+                str(self.run.last_decision),
+                kind,
+                reason,
+                ticket,
+                menu(kind, reason) if options is None else options,
+                tuple(fact for fact in evidence if fact.text),
+                self.now,
+                topic,
+                candidates=candidates,
+            )
+            self.decisions = (*self.decisions, decision)
+            if kind[0] in self.run.counters.breakpoints and reason != "worker-alive":
+                self.count_breakpoint(kind[0])
+            self.announce(decision)
+        self.keep(decision)
+
+    def announce(self, decision: Decision, again: bool = False) -> None:
+        letters = [option.letter for option in decision.options]
+        self.tell(What.DECISION, **_naming(decision), options=letters, text=decision.text, again=again)
+
+    def keep(self, *decisions: Decision) -> None:
+        self._insisted.update(decision.id for decision in decisions)
+
+    def withdraw_lapsed(self, decisions: Iterable[Decision]) -> None:
+        """Withdraws those that no rule has asked or kept in this step: their cause has gone."""
+        self.withdraw(each for each in decisions if each.id not in self._insisted)
+
+    def withdraw(self, decisions: Iterable[Decision]) -> None:
+        for decision in list(decisions):
+            self._remove(decision)
+            self.tell(What.WITHDRAWN, **_naming(decision))
+
+    def resolve(self, decision: Decision, option: Option, by: str = "operator") -> None:
+        self._remove(decision)
+        self.tell(What.RESOLVED, **_naming(decision), option=option.letter, action=option.action, by=by)
+
+    def _remove(self, decision: Decision) -> None:
+        self.decisions = tuple(each for each in self.decisions if each.id != decision.id)
+
+
+def _naming(decision: Decision) -> dict[str, str | None]:
+    return {"id": decision.id, "kind": decision.kind, "reason": decision.reason, "ticket": decision.ticket}

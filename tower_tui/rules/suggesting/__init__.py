@@ -1,1 +1,0 @@
-"""Breakpoint C: finding the work that a report suggests."""

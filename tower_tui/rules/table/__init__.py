@@ -1,0 +1,1 @@
+"""What makes a split table valid."""

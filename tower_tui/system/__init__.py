@@ -1,0 +1,1 @@
+"""Processes, threads, retries and finding programs. Knows nothing of tickets or PLANs."""

@@ -1,0 +1,1 @@
+"""The files in `_ct-workorders/`: reading, editing in place and watching them."""

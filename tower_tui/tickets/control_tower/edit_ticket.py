@@ -1,0 +1,132 @@
+"""The tower's edits of tickets and PLANs. Each changes only its own lines, and changes nothing a second time."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from tower_tui.errors import TowerError
+from tower_tui.model.ids import Kind
+from tower_tui.model.text_normalise import narrow
+from tower_tui.tickets.control_tower.edit_field import RecordText, find_label, set_field, set_label
+from tower_tui.tickets.control_tower.read_fields import STATUS_LABELS
+from tower_tui.tickets.control_tower.read_report import report_heading
+from tower_tui.tickets.control_tower.statuses import status_in
+from tower_tui.tickets.markdown.escaping import is_time, one_line, quotation, timestamp
+from tower_tui.tickets.markdown.line_editor import insert, is_rule
+from tower_tui.tickets.markdown.lines import Line, caption, sections
+
+_CLOSING = "塔台收尾補記"
+_TIME = "**時間**："
+_RENEW_LABELS = ("renew次數",)
+_STATUS_WORD = re.compile(r"((?:~~[^~]*+~~\W*+)?)(\W*+)(IN[ _-]PROGRESS|[A-Z_]+)", re.IGNORECASE)
+
+
+def set_status(text: str, status: str, at: float) -> str:
+    record = RecordText(text)
+    place = find_label(record, STATUS_LABELS)
+    if not record.body_start and not place:
+        raise TowerError("no status to change; give it a line `- **狀態**：PENDING`")
+    if place and (not record.key("status") or _is_mirror(record, place.line, place.value)):
+        text = set_label(text, STATUS_LABELS, lambda value: _with_status(value, status))
+    if "updated_at" in record.frontmatter:
+        text = set_field(text, "updated_at", timestamp(at))
+    return set_field(text, "status", status)
+
+
+def _is_mirror(record: RecordText, line: Line, value: str) -> bool:
+    """Where the frontmatter gives the status, a 狀態 in the body may instead be part of the instructions."""
+    instructions = record.heading(lambda heading: caption(heading).startswith("任務指令"))
+    among_them = instructions and instructions.number < line.number < record.end_of(instructions)
+    return not among_them and status_in(value, Kind.PLAN) is not None
+
+
+def _with_status(value: str, status: str) -> str:
+    """Keeps bold marks and remarks, but not the old status's emoji."""
+    if status_in(value, Kind.PLAN) == status:
+        return value
+    old = _STATUS_WORD.match(narrow(value))
+    if old is None or status_in(value, Kind.PLAN) is None:
+        return status
+    return value[: old.end(1)] + re.sub(r"[^*`\[]", "", old[2]) + status + value[old.end() :]
+
+
+def add_closing_note(text: str, note: str, at: float) -> str:
+    record = RecordText(text)
+    said = quotation(note)
+    if any([line.text for line in record.lines[n + 1 : n + 1 + len(said)]] == said for n in _dated(record, at)):
+        return text
+    last = next((heading for heading in reversed(record.headings) if heading.level <= 2), None)
+    heading = [] if last and last.title.startswith(_CLOSING) else [f"## {_CLOSING}", ""]
+    return record.with_changes(record.paragraph(len(record.lines), [*heading, _TIME + timestamp(at), *said]))
+
+
+def _dated(record: RecordText, at: float) -> list[int]:
+    """The lines that date a note or a Renew of ours to `at`."""
+    times = (line for line in record.lines if line.text.startswith(_TIME))
+    return [line.number for line in times if is_time(line.text.removeprefix(_TIME), at)]
+
+
+def set_question_timeout(text: str, minutes: int) -> str:
+    return set_field(text, "worker_question_timeout", minutes)
+
+
+def close_plan(text: str, at: float) -> str:
+    text = set_field(set_status(text, "DONE", at), "completed_at", timestamp(at))
+    return set_label(text, ["完成時間"], lambda _: timestamp(at))
+
+
+def renew(text: str, count: int, facts: str, instructions: str, answers: Sequence[tuple[str, str]], at: float) -> str:
+    """Adds the section of Renew number `count`, sets the count and makes the ticket PENDING."""
+    record = RecordText(text)
+    heading = f"## 塔台補充（Renew #{count}）"
+    # The heading alone proves nothing: the research template comes with an empty Renew #1.
+    if any(number > 1 and record.lines[number - 2].text == heading for number in _dated(record, at)):
+        return text
+    section = [heading, "", _TIME + timestamp(at), "**補充內容**：", *quotation(facts.strip() or "無"), ""]
+    if answers:
+        section += [*(_answer_line(label, line) for label, line in answers), ""]
+    section += ["**新指示**：", *quotation(instructions.strip() or "無")]
+    record = RecordText(_set_renew_count(set_status(text, "PENDING", at), count))
+    return record.with_changes(record.paragraph(_place_for_addendum(record), section))
+
+
+def _place_for_addendum(record: RecordText) -> int:
+    """Above the report area and the rule that leads up to it."""
+    report = report_heading(record.lines)
+    if report is None:
+        return len(record.lines)
+    above = [line for line in record.lines[: report.number] if line.text.strip()]
+    return above[-1].number if above and is_rule(above[-1]) else report.number
+
+
+def _set_renew_count(text: str, count: int) -> str:
+    record = RecordText(text)
+    status = find_label(record, STATUS_LABELS)
+    if record.body_start or status is None or find_label(record, _RENEW_LABELS):
+        return set_label(set_field(text, "renew_count", count), _RENEW_LABELS, lambda old: _with_count(old, count))
+    field = f"| **Renew 次數** | {count} |" if status.in_table else f"- **Renew 次數**：{count}"
+    below = record.lines[status.line.number + 1 :]
+    remarks = list(takewhile(lambda line: line.text.startswith((" ", "\t")) and not line.fenced, below))
+    return record.with_changes(insert(status.line.number + 1 + len(remarks), [field]))
+
+
+def _with_count(value: str, count: int) -> str:
+    old = re.match(r"([*`]*+)\d++(?![.．])(.*)", value)
+    return f"{old[1]}{count}{old[2]}" if old else str(count)
+
+
+def write_answer(text: str, label: str, line: str) -> str:
+    """Ends the block of question `label` with its answer, unless it has one there."""
+    record = RecordText(text)
+    areas = sections(record.lines, lambda heading: caption(heading).startswith("待塔台決策"))
+    lines = [each for _, body in areas for each in body]
+    if any(each.text.startswith(_answer_line(label, "").rstrip("：")) and not each.fenced for each in lines):
+        return text
+    asked = [each for each in lines if re.match(rf"\W*{re.escape(label)}(?![0-9])", each.title, re.IGNORECASE)]
+    if not asked:
+        raise TowerError(f"no question {label} under `### 待塔台決策`; give the answer in a Renew")
+    return record.with_changes(insert(record.after_content(record.end_of(asked[-1])), [_answer_line(label, line)]))
+
+
+def _answer_line(label: str, line: str) -> str:
+    return f"- **塔台答覆 {one_line(label)}**：{one_line(line)}"

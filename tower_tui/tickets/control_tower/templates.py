@@ -1,0 +1,89 @@
+"""The text and file names of new tickets and PLANs, in Control Tower's format."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tower_tui.tickets.files.read import FOLDER
+from tower_tui.tickets.markdown.escaping import one_line, timestamp, yaml_scalar
+
+Keys = Mapping[str, str | int | Sequence[str] | None]
+
+_REPORT_SECTIONS = ("完成狀態", "產出摘要", "互動紀錄", "Renew 歷程", "遭遇問題", "回報時間")
+
+
+def record_path(root: Path, record_id: str, title: str, otherwise: str) -> Path:
+    """Names the file by the title's English words, if it has any."""
+    words = re.findall(
+        "[a-z0-9]+", unicodedata.normalize("NFKD", title[:200]).encode("ascii", "ignore").decode().lower()
+    )
+    return root / FOLDER / f"{record_id}-{'-'.join(words[:6])[:48].rstrip('-') or otherwise}.md"
+
+
+def repo_name(root: Path) -> str | None:
+    """The folder name of the git top level, which a worker checks before it writes anything."""
+    root = root.resolve()
+    return next((folder.name for folder in (root, *root.parents) if (folder / ".git").exists()), None)
+
+
+def ticket_text(
+    ticket: str,
+    plan: str,
+    title: str,
+    instructions: Sequence[str],
+    at: float,
+    keys: Keys,
+    *,
+    status: str = "PENDING",
+    labels: Mapping[str, str] | None = None,
+    report: Sequence[str] = (),
+) -> str:
+    """`instructions` and `report` are lines of Markdown, and are trusted."""
+    head: Keys = {"type": "impl", "project": plan, **keys, "renew_count": 0}
+    facts = {
+        "工單編號": ticket,
+        "任務名稱": title,
+        "狀態": status,
+        "關聯 PLAN": plan,
+        "Renew 次數": "0",
+        **(labels or {}),
+    }
+    sections = [line for section in _REPORT_SECTIONS for line in ("", f"### {section}")]
+    return _joined(
+        *_frontmatter("workorder", ticket, title, status, at, head),
+        f"# 工單 {ticket} — {one_line(title)}",
+        *_metadata(facts),
+        *("", "## 任務指令", "", *instructions),
+        *("", "---", "", "## 回報區", *sections[:2], *report, *sections[2:]),
+    )
+
+
+def plan_text(plan: str, title: str, status: str, description: Sequence[str], at: float, keys: Keys) -> str:
+    """`description` is lines of Markdown, and is trusted."""
+    facts = {"編號": plan, "標題": title, "狀態": status, "建立時間": timestamp(at), "完成時間": "（完成時填入）"}
+    return _joined(
+        *_frontmatter("plan", plan, title, status, at, {"priority": "medium", **keys}),
+        f"# {plan} — {one_line(title)}",
+        *_metadata(facts),
+        *("", "## 描述", "", *description),
+    )
+
+
+def _frontmatter(kind: str, record_id: str, title: str, status: str, at: float, keys: Keys) -> list[str]:
+    common: Keys = {"schema_version": 1, "schema_kind": kind, "id": record_id, "title": title, "status": status}
+    lines = ["---"]
+    for key, value in {**common, "created_at": timestamp(at), **keys}.items():
+        if isinstance(value, str | int):
+            lines.append(f"{key}: {yaml_scalar(value)}")
+        elif value:
+            lines += [f"{key}:", *(f"  - {yaml_scalar(item)}" for item in value)]
+    return [*lines, "---"]
+
+
+def _metadata(facts: Mapping[str, str]) -> list[str]:
+    return ["", "## 元資料", *(f"- **{label}**：{one_line(value)}" for label, value in facts.items())]
+
+
+def _joined(*lines: str) -> str:
+    return "\n".join(lines).rstrip() + "\n"

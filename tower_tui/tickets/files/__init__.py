@@ -1,0 +1,1 @@
+"""Finding, reading, replacing and watching record files."""

@@ -1,0 +1,1 @@
+"""Turns a plan in another format into a PLAN with tickets."""

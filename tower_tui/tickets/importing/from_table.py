@@ -1,0 +1,172 @@
+"""Reads tasks from Markdown tables, which may also give their dependencies and files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from itertools import dropwhile
+from typing import NamedTuple
+
+from tower_tui.model.ids import PLAN, TICKET
+from tower_tui.model.text_normalise import bare, says_nothing, traditional, without_remarks
+from tower_tui.rules.table.dependency_cell import MAX_ROWS
+from tower_tui.tickets.importing.listed_task import Problems, Task, in_order
+from tower_tui.tickets.markdown.lines import Line
+from tower_tui.tickets.markdown.tables import cells, is_empty, is_framed, is_ruler, tables
+
+_COLUMNS = {
+    "label": r"#|no\.?|n|id|num(?:ber)?|step|[編序]號|項次|步驟",
+    "title": r"(?:tasks?|tickets?)(?:name|title)?|title|name|summary|item|todo|what"
+    r"|標題|(?:任務|工單|工作)(?:名稱|主題|項目)?|名稱|項目|事項",
+    "text": r"description|details?|instructions?|說明|描述|內容|指令|指示",
+    "needs": r"deps?|depends?(?:on|upon)?|dependenc(?:y|ies)|needs|requires|after|blockedby|prerequisites?"
+    r"|[依相][賴依](?:於|關係)?|前置(?:條件|任務|工單)?",
+    "files": r"(?:affect(?:s|ed))?(?:files?|paths?)|(?:影響|相關|修改)?(?:檔案|文件)|路徑|影響範圍",
+    "status": r"status|state|done|狀態|完成",
+}
+_DONE = re.compile(r"\W*+(?:done|fixed|completed?|finished|yes|已?完成|是)\W*|\[?[xv✓✔✅☑]\ufe0f?\]?")
+_OPEN = re.compile(r"\W*+(?:pending|todo|open|new|no|notstarted|待[辦處]理?|未(?:完成|開始)|否)?\W*")
+_OUTSIDE = re.compile(r"^/|^[A-Za-z]:|(?:^|/)\.\.(?:/|$)")
+_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_ROW_WORD = re.compile(r"(?:^|(?<=[\s,、;+/&~–-]))(?:#|tasks?|rows?|steps?|after|and\b|工[單单]|任[務务])|[和與及]")
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: Mapping[str, str]  # by the keys of `_COLUMNS`
+    extras: list[str]  # the other columns, as `header: cell`
+
+
+def split_tables(lines: list[Line], first_item: float) -> tuple[list[list[Line]], list[Line]]:
+    """The rows of each table, and all other lines. An indented table below line `first_item` is an item's text."""
+    found: list[list[Line]] = []
+    for run in tables(lines):
+        # With neither outer bars nor a ruler, a line is prose that happens to hold a bar.
+        rows = run if any(map(is_ruler, run[1:2])) else list(dropwhile(lambda line: not is_framed(line), run))
+        if rows and not (rows[0].text.startswith(("  ", "\t")) and rows[0].number > first_item):
+            found.append(rows)
+    in_tables = {line.number for rows in found for line in rows}
+    return found, [line for line in lines if line.number not in in_tables]
+
+
+def read_tables(found: list[list[Line]], problems: Problems) -> list[Task]:
+    rows = [row for table in found for row in _rows(table, problems)]
+    problems.check_count([row.line for row in rows])
+    tasks = [_task(row, problems) for row in rows]
+    if not any("needs" in row.cells for row in rows):
+        return in_order(tasks)
+    places = _places(rows, problems)
+    tasks = [replace(task, needs=_needs(row, places, problems)) for task, row in zip(tasks, rows, strict=True)]
+    try:
+        TopologicalSorter({place: task.needs for place, task in enumerate(tasks, 1)}).prepare()
+    except CycleError as error:
+        lines = sorted({tasks[place - 1].line for place in error.args[1]})
+        circle = "itself" if len(lines) == 1 else f"itself, through the task on line {lines[1]}"
+        problems.add(lines[0], f"this task waits for {circle}; remove one of the dependencies")
+    return tasks
+
+
+def _folded(text: str) -> str:
+    return bare(text).lower()
+
+
+def _key(text: str) -> str:
+    return re.sub(r"[\s_]", "", _folded(text))
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    names = [_key(traditional(without_remarks(cell))).replace("-", "") for cell in header]
+    found = {key: [n for n, name in enumerate(names) if re.fullmatch(form, name)] for key, form in _COLUMNS.items()}
+    # In `| 工單 | 標題 |` the first numbers the rows; in `| # | Description |` the description is the title.
+    if len(found["title"]) > 1 and not found["label"] and names[0] in ("工單", "ticket", "task", "item"):
+        found["label"].append(found["title"].pop(0))
+    if not found["title"]:
+        found["title"], found["text"] = found["text"][:1], found["text"][1:]
+    return {key: places[0] for key, places in found.items() if places}
+
+
+def _rows(table: list[Line], problems: Problems) -> Iterator[_Row]:
+    filled = [line for line in table if not is_empty(line.text)][: MAX_ROWS + 3]
+    while len(filled) > 1 and sum(map(bool, cells(filled[0].text))) == 1 < len(cells(filled[1].text)):
+        del filled[0]  # a title above the header
+    header = cells(filled[0].text) if filled else []
+    columns = _columns(header)
+    if "title" not in columns:
+        problems.add(table[0].number + 1, "this table has no column of tasks; head one Task, Title, 任務 or 標題")
+        return
+    for line in filled[1:]:
+        row = cells(line.text)
+        if any(row[len(header) :]):
+            problems.add(line.number + 1, "more cells than the header has; write a | inside a cell as \\|")
+        known = {key: "".join(row[n : n + 1]) for key, n in columns.items()}
+        pairs = enumerate(zip(header, row, strict=False))
+        extras = [f"{name}: {cell}" for n, (name, cell) in pairs if cell and n not in columns.values()]
+        if row != header:
+            yield _Row(line.number + 1, known, extras)
+
+
+def _task(row: _Row, problems: Problems) -> Task:
+    status = _key(traditional(row.cells.get("status", "")))
+    done = _DONE.fullmatch(status) is not None
+    if not done and not _OPEN.fullmatch(status):
+        problems.add(row.line, f"the status `{status[:40]}` is unclear; write done, or leave it empty")
+    text = _BREAK.sub("\n", "\n".join([row.cells.get("text", ""), *row.extras])).strip()
+    task = Task(row.line, row.cells["title"], text, done, files=_files(row, problems))
+    problems.check_title(task)
+    return task
+
+
+def _files(row: _Row, problems: Problems) -> tuple[str, ...]:
+    paths: list[str] = []
+    for part in dict.fromkeys(re.split(r"[,，、;；`]", _BREAK.sub(",", row.cells.get("files", "")))):
+        words = part.replace("\\", "/").split()
+        apart = all(re.search(r"\.\w+$|[/*]$", word) for word in words)  # else it is one name with spaces
+        paths += words if apart else [" ".join(words)]
+    paths = [path.removeprefix("./") for path in paths if not says_nothing(path)]
+    for path in paths:
+        if _OUTSIDE.search(path):
+            problems.add(row.line, f"`{path[:80]}` is not inside the project; write it relative to the project's root")
+    return tuple(dict.fromkeys(paths))
+
+
+def _places(rows: list[_Row], problems: Problems) -> dict[str, int]:
+    """What a dependency may call each row: its label or else its place, and its title if no other row has it."""
+    titles = Counter(_key(row.cells["title"]) for row in rows)
+    places = {title: n for n, row in enumerate(rows, 1) if titles[title := _key(row.cells["title"])] == 1}
+    labels: dict[str, int] = {}
+    for place, row in enumerate(rows, 1):
+        label = _label(_ROW_WORD.sub("", _folded(row.cells.get("label", "")))) or str(place)
+        if labels.setdefault(label, place) != place:
+            problems.add(row.line, f"line {rows[labels[label] - 1].line} is also number {label[:40]}; renumber one")
+    return places | labels
+
+
+def _label(text: str) -> str:
+    label = _key(text).rstrip(".")
+    return label.lstrip("0") or label[:1]
+
+
+def _needs(row: _Row, places: Mapping[str, int], problems: Problems) -> tuple[int | str, ...]:
+    cell = _folded(_BREAK.sub(",", row.cells.get("needs", "")))
+    needs: list[int | str] = []
+    for part in [cell] if _key(cell) in places else re.split("[,、;]", without_remarks(cell)):
+        if _key(part) in places:
+            needs.append(places[_key(part)])
+        elif not says_nothing(part):
+            words = re.sub(r" ?[-~–] ?", "-", " ".join(_ROW_WORD.sub(" ", part).split()))
+            named = [_named(word, places) for word in dict.fromkeys(re.findall(r"[^\s+/&]+", words))]
+            if not named or not all(named):
+                problems.add(row.line, f"the dependency `{part.strip()[:40]}` is no row of the table; give its number")
+                return ()
+            needs += [need for some in named for need in some]
+    return tuple(dict.fromkeys(needs))
+
+
+def _named(word: str, places: Mapping[str, int]) -> list[int | str]:
+    if _label(word) in places:
+        return [places[_label(word)]]
+    first, last = (places.get(_label(end), 0) for end in word.partition("-")[::2])
+    if 0 < first <= last:
+        return list(range(first, last + 1))
+    return [word.upper()] if re.fullmatch(f"{TICKET}|{PLAN}", word.upper()) else []

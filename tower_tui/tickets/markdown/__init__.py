@@ -1,0 +1,1 @@
+"""Reading and editing Markdown and its frontmatter line by line."""

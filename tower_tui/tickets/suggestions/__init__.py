@@ -1,0 +1,1 @@
+"""Finds the lines of a report that raise breakpoint C."""

@@ -1,0 +1,1 @@
+"""Finding, reading, proposing and writing a PLAN's split table."""

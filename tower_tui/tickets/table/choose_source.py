@@ -1,0 +1,82 @@
+"""Decides where a PLAN's split table is, or why it has none."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tower_tui.model.plan_view import TableProblem
+from tower_tui.model.records import Record
+from tower_tui.rules.table.dependency_cell import MAX_ROWS
+from tower_tui.tickets.store import Library
+from tower_tui.tickets.table.find_in_text import APPROVED, Finding, in_plan, in_research
+from tower_tui.tickets.table.row_reader import Grid
+
+
+class Search(NamedTuple):
+    research: str | None = None
+    source: str | None = None
+    table: Grid | None = None
+    missing: TableProblem | None = None
+    detail: str = ""
+    near_misses: tuple[Grid, ...] = ()  # the likeliest first
+    refused: bool = False  # nothing can be proposed either
+
+
+def search(library: Library, plan: Record) -> Search:
+    text = library.text(plan)
+    if plan.problem:
+        return Search(missing=TableProblem.BAD_TABLE, detail=f"{plan.path} {plan.problem}", refused=True)
+    own = in_plan(plan.path, text)
+    if own.heading:
+        return _judged(own, plan.path, plan.research, ())
+
+    named = [plan.research] if plan.research else _named_by_tickets(library.members(plan.id))
+    linked = [] if named else [ticket.id for ticket in library.members(plan.id) if ticket.is_research]
+    tickets = list(filter(None, map(library.find, named or linked)))
+    findings = [(ticket, in_research(ticket.path, library.text(ticket))) for ticket in tickets]
+    with_table = [(ticket, found) for ticket, found in findings if found.table and found.table.columns.is_standard]
+    with_section = with_table or [(ticket, found) for ticket, found in findings if found.heading]
+    near_misses = _ranked([*(grid for _, found in reversed(findings) for grid in _offered(found)), *own.others])
+
+    if len(with_table) > 1:
+        rivals = " and ".join(ticket.id for ticket, _ in with_table)
+        detail = f"{rivals} each hold a split table; name one as 關聯研究 in {plan.path}"
+        return Search(with_table[-1][0].id, missing=TableProblem.NO_RESEARCH, detail=detail, near_misses=near_misses)
+    if with_section:
+        ticket, found = with_section[-1]
+        if not ticket.problem:
+            return _judged(found, ticket.path, ticket.id, near_misses)
+    if broken := next((ticket for ticket in tickets if ticket.problem), None):
+        detail = f"{broken.path} {broken.problem}"
+        return Search(broken.id, missing=TableProblem.BAD_TABLE, detail=detail, near_misses=near_misses)
+    if named and tickets:
+        detail = f"{tickets[0].path} has no ### 拆單建議摘要 in its report area"
+        return Search(tickets[0].id, missing=TableProblem.NO_SECTION, detail=detail, near_misses=near_misses)
+    lack = f"its research ticket {named[0]} has no file" if named else "no research ticket holds a table for it"
+    detail = f"{plan.path} has no ## {APPROVED}, and {lack}"
+    research = linked[0] if len(linked) == 1 else None
+    return Search(research, missing=TableProblem.NO_RESEARCH, detail=detail, near_misses=near_misses)
+
+
+def _named_by_tickets(members: Sequence[Record]) -> list[str]:
+    return list(dict.fromkeys(ticket.research for ticket in members if ticket.research))
+
+
+def _judged(found: Finding, path: str, research: str | None, near_misses: Sequence[Grid]) -> Search:
+    """What to make of a file that has the section."""
+    bad = Search(research, path, missing=TableProblem.BAD_TABLE)
+    if found.table and len(found.table.entries) > MAX_ROWS:
+        detail = f"{found.table.place}: the table is over the limit of {MAX_ROWS:,} rows; split the PLAN"
+        return bad._replace(detail=detail, refused=True)
+    flaw = found.table.flaw if found.table else f"{found.heading}: the section has no table of #, 標題 and 依賴"
+    if flaw is None:
+        return Search(research, path, found.table)
+    return bad._replace(detail=flaw, near_misses=_ranked([*_offered(found), *near_misses]))
+
+
+def _offered(found: Finding) -> list[Grid]:
+    return [*filter(None, [found.table]), *found.others]
+
+
+def _ranked(grids: Sequence[Grid]) -> tuple[Grid, ...]:
+    usable = (grid for grid in grids if 0 < len(grid.entries) <= MAX_ROWS)
+    return tuple(sorted(usable, key=lambda grid: grid.columns.needs is None))

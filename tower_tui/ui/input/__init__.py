@@ -1,0 +1,1 @@
+"""Keys, commands, and telling typed reports from key presses."""

@@ -1,0 +1,161 @@
+"""The main screen as it is seen: it lays out a snapshot, and keeps its clocks going."""
+
+import asyncio
+import time
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.content import Content
+from textual.screen import Screen
+from textual.timer import Timer
+
+from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.errors import TowerError
+from tower_tui.model.records import FRESH
+from tower_tui.model.state import BY_HAND
+from tower_tui.ui.panes import bars, status
+from tower_tui.ui.panes.bars import Bar
+from tower_tui.ui.panes.counters import CounterPane
+from tower_tui.ui.panes.history import HistoryPane
+from tower_tui.ui.panes.plan import PlanPane
+from tower_tui.ui.panes.row_status import live_attempt
+from tower_tui.ui.panes.workers import WorkerPane
+from tower_tui.ui.text.sanitise import clean
+from tower_tui.ui.wording.translator import Voice
+
+_COUNTDOWN_FRAME = 0.1
+_WIDE, _TALL = 120, 34
+
+
+class Board(Screen[None]):
+    AUTO_FOCUS = "PlanPane"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (_TALL, "-tall")]  # noqa: RUF012
+    ALLOW_IN_MAXIMIZED_VIEW = "Bar, CommandLine"
+
+    def __init__(self, voice: Voice, desk: Desk) -> None:
+        super().__init__()
+        self.voice, self.desk = voice, desk
+        self.snapshot: Snapshot | None = None
+        self.manual_commands: dict[str, str] = {}
+        self.table = PlanPane(voice, expects_plan=desk.first_plan is not None)
+        self.worker_tabs = WorkerPane(voice, desk)
+        self.history = HistoryPane(voice)
+        self._counters = CounterPane(voice)
+        self._header = Bar(
+            "header", lambda width: bars.header(voice, desk.root.name, self.snapshot, self._clock(), width)
+        )
+        self._banner = Bar("banner", lambda width: bars.banner(voice, self.snapshot, width))
+        self._status = Bar("status", self._status_lines)
+        self.footer = Bar("footer", lambda width: bars.footer(voice, self.snapshot, self.offers, width))
+        self._by_hand: list[str] = []
+        self._working = False
+        self._timer: Timer | None = None
+
+    def offers(self, name: str) -> bool:
+        """Whether the action with this binding id is on offer."""
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield self._header
+        yield self._banner
+        yield Container(self.table, self.worker_tabs, id="work")
+        yield Container(self.history, self._counters, id="record")
+        yield self._status
+        yield self.footer
+
+    def on_resize(self) -> None:
+        self._fit_table()
+        self._redraw_bars()
+
+    def _fit_table(self) -> None:
+        """Where panes are stacked, a short table leaves its spare lines to the workers."""
+        stacked = self.app.size.width < _WIDE and self.app.size.height < _TALL and not self.maximized
+        self.table.styles.max_height = len(self.table.items) + 3 if stacked and self.table.items else None
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._working = any(map(live_attempt, snapshot.state.jobs.values()))
+        self.table.show(snapshot)
+        self._fit_table()
+        self.worker_tabs.show(snapshot, self.table.items)
+        self.history.show(snapshot)
+        self._counters.show(snapshot)
+        self._ask_for_commands(snapshot)
+        self._redraw_bars()
+        self._wind()
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            self.maximize(self.focused, container=False)
+
+    def watch_maximized(self) -> None:
+        self._fit_table()
+
+    def on_plan_pane_moved(self) -> None:
+        if self.table.selected:
+            self.worker_tabs.action_choose(self.table.selected.ticket)
+
+    def _redraw_bars(self) -> None:
+        for bar in (self._header, self._banner, self._status, self.footer):
+            bar.redraw()
+
+    def _status_lines(self, width: int) -> list[Content]:
+        return (
+            status.lines(self.voice, self.snapshot, self.manual_commands, time.time(), width) if self.snapshot else []
+        )
+
+    def _clock(self) -> str:
+        """Without seconds while nothing runs, so that an idle screen has nothing to draw."""
+        run = self.snapshot.state.run if self.snapshot else None
+        if not run or not run.began:
+            return ""
+        minutes, seconds = divmod(max(int((run.ended or time.time()) - run.began), 0), 60)
+        if self._working or run.countdown or run.ended:
+            return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+        return f"{minutes // 60}h {minutes % 60:02}m"
+
+    def _wind(self) -> None:
+        """Sets the one timer for the next moment at which the screen would look different."""
+        if self._timer:
+            self._timer.stop()
+        run = self.snapshot.state.run if self.snapshot else None
+        if run and (self._working or run.ended is None):
+            period = _COUNTDOWN_FRAME if run.countdown else 1 if self._working else 60
+            self._timer = self.set_timer(period - (time.time() - run.began) % period, self._tick)
+
+    def _tick(self) -> None:
+        self._header.redraw()
+        if self.snapshot and self.snapshot.state.run.countdown:
+            self._status.redraw()
+        if self._working:
+            self.table.tick()
+            self.worker_tabs.relabel()
+        self._wind()
+
+    def _ask_for_commands(self, snapshot: Snapshot) -> None:
+        records = snapshot.view.records
+        unstarted = [
+            job.ticket
+            for job in snapshot.state.jobs.values()
+            if (attempt := live_attempt(job))
+            and attempt.backend == BY_HAND
+            and (job.ticket not in records or records[job.ticket].status in FRESH)
+        ]
+        if unstarted != self._by_hand:
+            self._by_hand, self.manual_commands = unstarted, {}
+            self.run_worker(self._fetch_commands(unstarted), group="commands", exclusive=True)
+
+    async def _fetch_commands(self, tickets: list[str]) -> None:
+        for ticket in tickets:
+            try:
+                self.manual_commands[ticket] = await asyncio.to_thread(self.desk.manual_command, ticket)
+            except TowerError as error:
+                self.complain(str(error))
+        self._status.redraw()
+
+    def complain(self, text: str) -> None:
+        self.app.clear_notifications()
+        self.notify(clean(text)[:400], severity="warning", markup=False)

@@ -1,0 +1,39 @@
+"""Carries snapshots from the tower's thread to the screen's loop. A slow screen skips to the newest."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from tower_tui.engine.snapshot import Snapshot
+
+_BREATH = 0.03  # between two snapshots, so that keys get their turn while the tower races
+_Item = TypeVar("_Item")
+
+
+class Feed:
+    def __init__(self) -> None:
+        self.latest: Snapshot | None = None
+        self._wake: Callable[[], object] = lambda: None
+
+    def publish(self, snapshot: Snapshot) -> None:
+        self.latest = snapshot
+        with suppress(RuntimeError):  # the loop has closed
+            self._wake()
+
+    async def follow(self) -> AsyncIterator[Snapshot]:
+        loop, fresh = asyncio.get_running_loop(), asyncio.Event()
+        self._wake = lambda: loop.call_soon_threadsafe(fresh.set)
+        while True:
+            fresh.clear()
+            if self.latest:
+                yield self.latest
+                await asyncio.sleep(_BREATH)
+            await fresh.wait()
+
+
+def added(before: Sequence[_Item], after: Sequence[_Item]) -> Sequence[_Item] | None:
+    """What a log has gained at its end, or None if it has changed in another way."""
+    if after is before:
+        return ()
+    return after[len(before) :] if after[: len(before)] == before else None

@@ -1,0 +1,1 @@
+"""The terminal itself: alerts, signals and standard input."""

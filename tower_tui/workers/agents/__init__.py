@@ -1,0 +1,1 @@
+"""What is particular to Claude Code, Codex and other worker programs."""

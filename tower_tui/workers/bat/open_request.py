@@ -1,0 +1,41 @@
+"""What BAT is told when it is to open a worker's tab."""
+
+from tower_tui.errors import TowerError
+from tower_tui.model.ids import is_ticket
+from tower_tui.workers.backend import Order
+from tower_tui.workers.bat import protocol
+from tower_tui.workers.bat.features import Features
+from tower_tui.workers.bat.own_tab import WORKER_MARK, Home
+from tower_tui.workers.bat.protocol import Json
+from tower_tui.workers.bat.tab_poller import tab_id
+
+
+def _shell_command(agent: str | None, ticket: str) -> str:
+    """For a BAT that can only type into a shell. Single quotes keep `$` in POSIX shells and PowerShell alike."""
+    return f"codex '$ct-exec {ticket}'" if agent == "codex" else f'claude "/ct-exec {ticket}"'
+
+
+def asks_for_worktree(order: Order) -> bool:
+    return order.isolated and not order.worktree_env
+
+
+def creation(order: Order, home: Home, features: Features, agent: str | None) -> tuple[str, Json]:
+    """The channel and its arguments."""
+    ticket = order.worker.ticket
+    if not is_ticket(ticket):
+        raise TowerError(f"{ticket!r} is not a ticket ID that BAT can run. Name the ticket like T0042 or CP-T0042.")
+    # MSYS_NO_PATHCONV keeps Git Bash from taking `/ct-exec` for a path.
+    env = {"MSYS_NO_PATHCONV": "1", WORKER_MARK: home.tab, "CT_MODE": order.mode, **order.worktree_env}
+    if order.mode == "yolo":
+        env["CT_INTERACTIVE"] = "0"
+    request: Json = {"id": tab_id(order.worker.attempt), "cwd": str(order.cwd), "customEnv": env}
+    if home.workspace:
+        request["workspaceId"] = home.workspace
+    if asks_for_worktree(order):
+        if not features.queries:
+            raise TowerError(f"This BAT is too old to give {ticket} a worktree. Update BAT, or do not isolate it.")
+        request["isolation"] = "worktree"
+    if not features.has(protocol.CREATE_AGENT):
+        return protocol.CREATE_RAW, request | {"command": _shell_command(agent, ticket)}
+    skill = {"agent": f"{agent}-cli" if agent else "default", "skill": "ct-exec", "workorder": ticket}
+    return protocol.CREATE_AGENT, request | skill | {"reportLanding": True}

@@ -1,0 +1,77 @@
+"""What BAT's words about one tab say of its worker."""
+
+import time
+from dataclasses import dataclass, field, replace
+
+from tower_tui.model.world import Presence, Sighting, Wait
+from tower_tui.workers.backend import Worker
+from tower_tui.workers.bat.protocol import Json
+
+QUIET = 5  # BAT calls a tab idle once it has printed nothing for so many seconds
+
+
+def is_live(row: Json) -> bool:
+    return row.get("alive") is not False and row.get("state") != "exited"
+
+
+def phase(row: Json) -> str:
+    """The tab's state, with the reason if it is blocked. An unlisted tab has none."""
+    return f"{row.get('state')} {row.get('blockedReason')}" if row else ""
+
+
+def _has_time(row: Json) -> bool:
+    return isinstance(row.get("lastOutputAt"), int | float)
+
+
+def _waits_for_person(row: Json) -> bool:
+    return row.get("state") == "blocked" and row.get("blockedReason") != "tower"
+
+
+@dataclass
+class Tab:
+    worker: Worker
+    sighting: Sighting
+    may_appear_until: float  # BAT may still be opening it
+    seen_at: float = field(default_factory=time.time)
+    detailed_at: float = 0  # the last closer look, and the phase that it found
+    detailed_phase: str | None = None
+
+    def take(self, row: Json) -> None:
+        """Takes in a row of the list, or the fuller reply about this one tab, which alone has the times."""
+        self.seen_at = time.time()
+        if row.get("state") == "working" and not _has_time(row):
+            self.detailed_phase = None  # when it falls silent, a closer look has to say since when
+        self.sighting = Sighting(
+            Presence.ALIVE if is_live(row) else Presence.GONE,
+            self._last_output(row),
+            self._wait(row),
+            title=str(row.get("title") or self.sighting.title),
+            words=f"Its tab ended with exit code {row['exitCode']}." if row.get("exitCode") else "",
+        )
+
+    def _last_output(self, row: Json) -> float | None:
+        known = self.sighting.last_output
+        if _has_time(row):
+            return float(row["lastOutputAt"]) / 1000
+        if row.get("state") == "working":
+            return self.seen_at
+        if row.get("state") == "idle" and known is not None:
+            return min(known, self.seen_at - QUIET)
+        return known
+
+    def _wait(self, row: Json) -> Wait | None:
+        if not _waits_for_person(row):
+            return None
+        if "blockedSince" not in row:
+            return self.sighting.wait
+        return Wait(str(row.get("blockedReason", "input")), mark=str(row["blockedSince"]))
+
+    def needs_detail(self, row: Json) -> bool:
+        if not row or _waits_for_person(row):  # one wait can follow another between two polls
+            return True
+        return row.get("state") != "working" and phase(row) != self.detailed_phase
+
+    def doubt(self) -> None:
+        if self.sighting.presence is Presence.ALIVE:
+            self.sighting = replace(self.sighting, presence=Presence.UNKNOWN)
+            self.detailed_phase = None  # it may print while we are not looking

@@ -1,0 +1,1 @@
+"""Workers on this machine: plain processes and tmux windows."""

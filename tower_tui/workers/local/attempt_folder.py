@@ -1,0 +1,128 @@
+"""An attempt's folder, `.tower/workers/<attempt>/`, from which any tower can tell what became of its worker."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tower_tui.workers import hook
+from tower_tui.workers.agents import claude_stream
+from tower_tui.workers.local import launcher
+from tower_tui.workers.local.process_identity import Identity, identities_with
+
+HANDED = "handed.jsonl"
+TAIL_BYTES = 256 * 1024
+
+
+class Pane(NamedTuple):
+    server: str  # the path of its socket
+    id: str
+
+
+@dataclass(frozen=True)
+class Record:
+    """What the launcher that claimed the attempt has noted so far."""
+
+    launcher: Identity | None = None
+    worker: Identity | None = None
+    pane: Pane | None = None
+    agent: str | None = None
+    expects_hooks: bool = False
+    claimed_at: float = 0.0
+    exit_code: int | None = None
+    failure: str = ""  # why the command did not start
+
+    @property
+    def has_ended(self) -> bool:
+        return self.exit_code is not None or bool(self.failure)
+
+
+class WorkerFolder:
+    def __init__(self, root: Path, attempt: str) -> None:
+        self.path = root.absolute() / ".tower" / "workers" / attempt
+        self._unnamed: list[Identity] = []
+
+    def hand_to(self, identity: Identity) -> None:
+        """Names a launcher before it gets the order, so that an order on its way is not taken for a lost worker."""
+        launcher.note(self.path / HANDED, launcher=identity)
+
+    def record(self) -> Record:
+        facts = {name: value for line in self.notes(launcher.RECORD) for name, value in line.items()}
+        return Record(
+            launcher=facts.get("launcher") and Identity(*facts["launcher"]),
+            worker=facts.get("worker") and Identity(*facts["worker"]),
+            pane=facts.get("pane") and Pane(*facts["pane"]),
+            agent=facts.get("agent"),
+            expects_hooks=facts.get("expects_hooks", False),
+            claimed_at=facts.get("claimed_at", 0.0),
+            exit_code=facts.get("exit_code"),
+            failure=facts.get("failure", ""),
+        )
+
+    def look(self) -> tuple[Record, bool]:
+        """The record, and whether the worker runs or may be about to."""
+        record = self.record()
+        while not record.has_ended:
+            if self._shows_life(record):
+                return record, True
+            # A launcher may have added to the record just before it died.
+            earlier, record = record, self.record()
+            if record == earlier:
+                break
+        return record, False
+
+    def workers(self, record: Record) -> list[Identity]:
+        """The worker. If its launcher died before it could name it, whatever was started for this folder."""
+        if record.worker:
+            return [record.worker]
+        if record.launcher and not _any_runs(self._unnamed):
+            self._unnamed = identities_with(hook.FOLDER_VARIABLE, str(self.path))
+        return self._unnamed
+
+    def _shows_life(self, record: Record) -> bool:
+        if record.launcher:
+            return _any_runs([record.launcher]) or _any_runs(self.workers(record))
+        return _any_runs([Identity(*line["launcher"]) for line in self.notes(HANDED)])
+
+    def last_output(self) -> float | None:
+        with suppress(FileNotFoundError):
+            log = (self.path / launcher.LOG).stat()
+            return log.st_mtime if log.st_size else None
+        return None
+
+    def size_of(self, name: str) -> int:
+        with suppress(FileNotFoundError):
+            return (self.path / name).stat().st_size
+        return 0
+
+    def output(self, record: Record) -> list[str]:
+        lines = last_lines(self._tail(launcher.LOG))
+        is_json = record.agent == "claude" and not record.pane
+        return claude_stream.readable(lines)[-launcher.MAX_LINES :] if is_json else lines
+
+    def notes(self, name: str) -> list[dict[str, Any]]:
+        """The last lines of a JSON Lines file, less any that is half written."""
+        found = []
+        for line in self._tail(name).splitlines():
+            with suppress(ValueError):
+                found.append(json.loads(line))
+        return [line for line in found if isinstance(line, dict)]
+
+    def _tail(self, name: str) -> bytes:
+        try:
+            with (self.path / name).open("rb") as file:
+                file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
+                return file.read(TAIL_BYTES)
+        except (FileNotFoundError, NotADirectoryError):
+            return b""
+
+
+def _any_runs(processes: list[Identity]) -> bool:
+    return any(process.find() for process in processes)
+
+
+def last_lines(output: bytes) -> list[str]:
+    text = output.decode(errors="replace").rstrip()
+    return [line.rstrip("\r") for line in text.split("\n")[-launcher.MAX_LINES :]] if text else []

@@ -1,1 +1,0 @@
-"""Control Tower's files: reading them, editing them in place and watching them."""
