@@ -14,7 +14,7 @@ SOURCES = ("pyproject.toml", "README.md", "LICENSE", "tower_tui", "styles")
 ON_SCREEN = """
 import asyncio, sys
 import tower_tui
-from tower_tui.demo.stage import demo_desk
+from tower_tui.demo.stage import demo_session
 from tower_tui.tower.settings import Settings
 from tower_tui.ui.app import TowerApp
 from tower_tui.ui.wording import Language
@@ -27,8 +27,8 @@ async def look(app):
         assert "T0041" in app.export_screenshot()
 
 assert tower_tui.__file__.startswith(sys.prefix), tower_tui.__file__
-with demo_desk(Settings(), "en") as desk:
-    asyncio.run(look(TowerApp(desk, Language.EN)))
+with demo_session(Settings(), "en") as session:
+    asyncio.run(look(TowerApp(session, Language.EN)))
 """
 
 

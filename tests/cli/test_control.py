@@ -4,7 +4,7 @@ import pytest
 
 from tower_tui.cli import main
 from tower_tui.engine.storage import inbox_reader
-from tower_tui.engine.storage.paths import Home
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.model.events import Answer, Dispatch, Message
 
 
@@ -17,7 +17,7 @@ def paused(office):
 
 
 def letters(office):
-    return list(inbox_reader.waiting(Home(office.root)).values())
+    return list(inbox_reader.waiting(TowerPaths(office.root)).values())
 
 
 def test_status_before_any_run_is_idle_and_writes_nothing(office):

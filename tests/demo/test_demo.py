@@ -6,7 +6,7 @@ from tower_tui.cli import main
 from tower_tui.cli.headless import run_headless
 from tower_tui.demo.project import git
 from tower_tui.demo.scenario import PARTS
-from tower_tui.demo.setup import demo_desk, stand_in_operator
+from tower_tui.demo.setup import demo_session, stand_in_operator
 from tower_tui.engine.settings import Settings
 
 
@@ -22,16 +22,16 @@ def test_the_demo_meets_its_breakpoints_and_leaves_nothing_behind(tmp_path, monk
 
 
 def test_the_report_sums_up_the_demo(capsys):
-    with demo_desk(Settings(headless=True), "en") as desk:
-        assert run_headless(desk, exit_on_pause=False, also=stand_in_operator(desk)) == 0
-        on_main = git(desk.root, "rev-list", "main").split()
-        plan = next(desk.root.glob("_ct-workorders/PLAN-007-*.md"))
+    with demo_session(Settings(headless=True), "en") as session:
+        assert run_headless(session, exit_on_pause=False, also=stand_in_operator(session)) == 0
+        on_main = git(session.root, "rev-list", "main").split()
+        plan = next(session.root.glob("_ct-workorders/PLAN-007-*.md"))
         hostile = plan.read_text(encoding="utf-8").replace("Export model", "<b>*x*</b> \\| [a](b)\x1b[31m")
         plan.write_text(hostile, encoding="utf-8")
         capsys.readouterr()
-        main(["report", "--json", "--project", str(desk.root)])
+        main(["report", "--json", "--project", str(session.root)])
         summary = json.loads(capsys.readouterr().out)
-        main(["report", "--project", str(desk.root)])
+        main(["report", "--project", str(session.root)])
         markdown = capsys.readouterr().out
 
     assert [row["ticket"] for row in summary["rows"] if row["commit"] in on_main] == [part.ticket for part in PARTS]

@@ -7,21 +7,21 @@ import pytest
 
 from tower_tui.engine.storage.database import FORMAT
 from tower_tui.engine.storage.journal import Journal
-from tower_tui.engine.storage.paths import Home
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.effects import Launch
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.model.state import Job, Phase, Run, State, Task
 from tower_tui.model.world import Policy
 
 JOBS = {name: Job(name, Phase.RUNNING) for name in ("T0002", "T0001")}
 STATE = State("PLAN-001", "salt", Run(began=5, last_decision=7), JOBS, tasks=(Task(1, Launch("T0001", "a", "yolo")),))
-NEWS = Happening(What.DISPATCHED, 6, {"ticket": "T0001"})
+NEWS = LogEntry(LogKind.DISPATCHED, 6, {"ticket": "T0001"})
 
 
 @pytest.fixture
 def path(office):
-    Home(office.root).make()
+    TowerPaths(office.root).make()
     with Journal.for_writing(office.journal) as journal:
         journal.record(None, STATE, [(NEWS, "a line")], {"1.json"}, Policy(parallel=3))
     return office.journal

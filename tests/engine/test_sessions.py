@@ -10,9 +10,9 @@ import pytest
 from tests.end_to_end.towers import until
 from tests.workers.bat.bat_rig import CREATE, QUICK
 from tests.workers.bat.bat_server import BatServer, NoReply
-from tower_tui.engine.executors import router
-from tower_tui.engine.sessions.run import TowerDesk
-from tower_tui.engine.sessions.watch import WatchDesk
+from tower_tui.engine.executors import router, ticket_effects
+from tower_tui.engine.sessions.run import RunSession
+from tower_tui.engine.sessions.watch import WatchSession
 from tower_tui.engine.settings import Settings
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Answer, Pause, Resume
@@ -23,11 +23,11 @@ from tower_tui.workers.local.process_backend import ProcessBackend
 
 
 class Screen:
-    def __init__(self, desk):
-        self.desk, self.snapshots = desk, []
+    def __init__(self, session):
+        self.session, self.snapshots = session, []
 
     def open(self, plan="PLAN-001", mode=None):
-        self.desk.open(plan, self.snapshots.append, mode)
+        self.session.open(plan, self.snapshots.append, mode)
         return self
 
     def shows(self, check):
@@ -39,11 +39,11 @@ class Screen:
 
 @pytest.fixture
 def screen(office):
-    def make(kind=TowerDesk, **settings):
+    def make(kind=RunSession, **settings):
         settings = Settings(**{"worker_cmd": office.worker_cmd, "countdown": 0, "mode": "yolo", **settings})
-        return Screen(desks.enter_context(closing(kind(office.root, settings, None))))
+        return Screen(sessions.enter_context(closing(kind(office.root, settings, None))))
 
-    with ExitStack() as desks:
+    with ExitStack() as sessions:
         yield make
 
 
@@ -62,25 +62,27 @@ def fail_once(monkeypatch, owner, name, error, afterwards=False):
 def test_choosing_a_plan_writes_nothing_and_names_what_is_in_the_way(office, screen):
     office.plan("—", "1")
     office.ticket("T0001", "DONE")
-    before, desk = office.contents(), screen(isolate=True).desk
-    assert desk.first_plan is None and [(it.plan.id, it.done, it.total) for it in desk.plans()] == [("PLAN-001", 1, 2)]
-    preview = desk.preview("PLAN-001")
+    before, session = office.contents(), screen(isolate=True).session
+    assert session.first_plan is None and [(it.plan.id, it.done, it.total) for it in session.plans()] == [
+        ("PLAN-001", 1, 2)
+    ]
+    preview = session.preview("PLAN-001")
     assert (preview.mode, len(preview.view.rows)) == (Mode.YOLO, 2) and preview.worker.startswith("process: ")
     assert "not a git repository" in preview.obstacle and office.contents() == before
 
 
-def test_a_desk_goes_from_plan_to_plan_and_writes_tickets_for_the_open_one(office, screen):
+def test_a_session_goes_from_plan_to_plan_and_writes_tickets_for_the_open_one(office, screen):
     office.plan("—")
     office.plan("—", plan="PLAN-002", first=2)
     tower = screen().open(mode=Mode.OFF)
     assert (tower.snapshots[-1].state.run.mode, tower.snapshots[-1].mode_source) == (Mode.OFF, "operator")
     tower.open("PLAN-002", Mode.ASK)
-    written = tower.desk.write_ticket("Rinse: the pot", "With care.")
-    assert (written.id, written.plan) == ("T0003", "PLAN-002") and "With care." in tower.desk.read(written)
-    assert [each.id for each in tower.desk.tickets()] == ["T0002", "T0003"] and office.status()["plan"] == "PLAN-002"
+    written = tower.session.write_ticket("Rinse: the pot", "With care.")
+    assert (written.id, written.plan) == ("T0003", "PLAN-002") and "With care." in tower.session.read(written)
+    assert [each.id for each in tower.session.tickets()] == ["T0002", "T0003"] and office.status()["plan"] == "PLAN-002"
     with pytest.raises(TowerError, match="nothing to merge"):
-        tower.desk.diff("T0002")
-    tower.desk.close()
+        tower.session.diff("T0002")
+    tower.session.close()
     assert not office.status()["tower_running"]
 
 
@@ -96,8 +98,8 @@ def test_a_refusal_by_the_system_in_an_edit_is_told_and_the_edit_is_tried_again(
     office.plan("—")
     office.ticket("T0001", "FAILED")
     tower = screen().open()
-    fail_once(monkeypatch, clerk, "edit", OSError(errno.EIO, "Input/output error", "T0001-brew.md"))
-    tower.desk.send(Answer("1", "B"))
+    fail_once(monkeypatch, ticket_effects, "edit", OSError(errno.EIO, "Input/output error", "T0001-brew.md"))
+    tower.session.send(Answer("1", "B"))
     tower.logs("plan_complete")
     assert [each["text"][:33] for each in tower.logs("error")] == ["T0001-brew.md: Input/output error"]
 
@@ -108,10 +110,10 @@ def test_an_edit_that_was_cut_off_from_its_commit_is_committed_after_a_restart(o
     office.configure(auto_commit="on")
     office.put_under_git()
     tower = screen().open()
-    fail_once(monkeypatch, clerk, "edit", ZeroDivisionError(), afterwards=True)
-    tower.desk.send(Answer("1", "B"))
+    fail_once(monkeypatch, ticket_effects, "edit", ZeroDivisionError(), afterwards=True)
+    tower.session.send(Answer("1", "B"))
     tower.shows(lambda snapshot: snapshot.failure)
-    tower.desk.close()
+    tower.session.close()
     screen().open().logs("plan_complete")
     assert office.git("show", "HEAD:_ct-workorders/T0001-brew.md").count("塔台收尾補記") == 1
 
@@ -150,7 +152,7 @@ def test_a_bug_stops_the_tower_with_a_log_and_the_next_start_goes_on(office, scr
     tower = screen().open()
     assert "crash.log" in tower.shows(lambda snapshot: snapshot.failure)
     assert "ZeroDivisionError" in office.read(".tower/crash.log")
-    tower.desk.close()
+    tower.session.close()
     screen().open().logs("plan_complete")
     assert office.launched() == ["T0001"]
 
@@ -167,7 +169,7 @@ def test_what_a_worker_writes_during_our_edit_is_kept(office, screen, monkeypatc
 
     monkeypatch.setattr(edit_ticket, "add_closing_note", while_the_worker_writes)
     tower = screen().open()
-    tower.desk.send(Answer("1", "B"))
+    tower.session.send(Answer("1", "B"))
     tower.logs("plan_complete")
     text = office.file("T0001").read()
     assert "a second thought" in text and "status: DONE" in text and text.count("塔台收尾補記") == 1
@@ -181,9 +183,9 @@ def test_sleep_stalls_no_worker_but_three_waking_minutes_do_and_start_no_second(
     tower.logs("dispatched")
     real, ahead = time.time, 8 * 3600
     monkeypatch.setattr(time, "time", lambda: real() + ahead)
-    tower.desk.send(Pause())
+    tower.session.send(Pause())
     tower.logs("interrupted")
-    tower.desk.send(Resume())
+    tower.session.send(Resume())
     tower.logs("resumed")
     assert tower.snapshots[-1].state.decisions == ()
 
@@ -191,7 +193,7 @@ def test_sleep_stalls_no_worker_but_three_waking_minutes_do_and_start_no_second(
     began = time.time()
     while not tower.snapshots[-1].state.decisions:
         ahead, seen = ahead + 4, len(tower.snapshots)
-        tower.desk.send(Answer("none", "A"))
+        tower.session.send(Answer("none", "A"))
         until(lambda seen=seen: len(tower.snapshots) > seen)
         assert time.time() - began < 2000
     [stalled] = tower.snapshots[-1].state.decisions
@@ -200,30 +202,30 @@ def test_sleep_stalls_no_worker_but_three_waking_minutes_do_and_start_no_second(
 
 def test_watch_follows_the_files_beside_a_tower_that_keeps_no_journal(office, screen):
     office.plan("—")
-    watcher = screen(WatchDesk).open()
+    watcher = screen(WatchSession).open()
     office.file("T0001").write("IN_PROGRESS")
     office.write("_ct-workorders/_tower-state.md", "## YOLO 歷程\n\n- [派發] 2030-01-02 03:04 — T0001\n")
     before = office.contents()
     watcher.shows(lambda it: it.view.records["T0001"].status == "IN_PROGRESS" and it.other_history)
-    watcher.desk.send(Pause())
+    watcher.session.send(Pause())
     with pytest.raises(TowerError, match="changes nothing"):
-        watcher.desk.write_ticket("More", "")
-    watcher.desk.close()
+        watcher.session.write_ticket("More", "")
+    watcher.session.close()
     assert office.contents() == before
 
 
 def test_watch_follows_a_tower_that_starts_is_killed_and_finishes(office, screen):
     office.plan("—", "1")
     office.cast("T0001", before_end="go")
-    watcher, tower = screen(WatchDesk).open(), office.start()
-    watcher.shows(lambda it: [seen.presence for seen in it.survey.sightings.values()] == [Presence.ALIVE])
+    watcher, tower = screen(WatchSession).open(), office.start()
+    watcher.shows(lambda it: [seen.presence for seen in it.backend_status.workers.values()] == [Presence.ALIVE])
     watcher.logs("dispatched")
     office.reaches("go")
     tower.kill()
 
-    before, latecomer = office.contents(), screen(WatchDesk)
-    assert latecomer.desk.first_plan == "PLAN-001" and latecomer.open().logs("dispatched")
-    latecomer.desk.close()
+    before, latecomer = office.contents(), screen(WatchSession)
+    assert latecomer.session.first_plan == "PLAN-001" and latecomer.open().logs("dispatched")
+    latecomer.session.close()
     assert office.contents() == before
 
     office.cue("go")

@@ -8,9 +8,9 @@ import pytest
 from tests.end_to_end.towers import until
 from tower_tui.engine import webhook as posting
 from tower_tui.engine.webhook import Webhook
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 
-COMPLETE = Happening(What.PLAN_COMPLETE, 0, {})
+COMPLETE = LogEntry(LogKind.PLAN_COMPLETE, 0, {})
 
 
 class Receiver(BaseHTTPRequestHandler):
@@ -52,10 +52,10 @@ def test_only_fresh_news_for_a_person_is_sent_and_a_workers_words_ping_nobody(se
     waiting = {"ticket": "T0002", "title": "tab", "reason": "permission"}
     complaints = send(
         server,
-        Happening(What.DECISION, 0, decision | {"text": "<!channel> \udcff"}),
-        Happening(What.DECISION, 0, decision | {"text": "", "again": True}),
-        Happening(What.DISPATCHED, 0, {"ticket": "T0002"}),
-        Happening(What.WAITING, 0, waiting),
+        LogEntry(LogKind.DECISION, 0, decision | {"text": "<!channel> \udcff"}),
+        LogEntry(LogKind.DECISION, 0, decision | {"text": "", "again": True}),
+        LogEntry(LogKind.DISPATCHED, 0, {"ticket": "T0002"}),
+        LogEntry(LogKind.WAITING, 0, waiting),
         COMPLETE,
     )
     until(lambda: len(server.bodies) == 3)

@@ -9,7 +9,7 @@ from tower_tui.model.ids import Kind
 from tower_tui.model.plan_view import PlanView, Row
 from tower_tui.model.records import Question, Record, Report
 from tower_tui.model.state import Mode, State
-from tower_tui.model.world import Policy, Presence, Sighting, World
+from tower_tui.model.world import Policy, Presence, WorkerStatus, World
 from tower_tui.rules.step import step
 
 BASE, HEAD, MERGED = "ba5e" * 10, "4ead" * 10, "c0de" * 10
@@ -44,9 +44,9 @@ class Rig:
     def send(self, *events):
         while True:
             view = replace(self.view, records=dict(self.records), hot_tickets=set(self.records))
-            self.last = step(self.state, events, replace(self.world, view=view, sightings=self.workers))
+            self.last = step(self.state, events, replace(self.world, view=view, workers=self.workers))
             self.state = self.last.state
-            self.log += self.last.happenings
+            self.log += self.last.log_entries
             events = [outcome for task in self.last.due if (outcome := self._begin(task))]
             if not events and self.last.wake_at != self.world.now:
                 return
@@ -65,7 +65,7 @@ class Rig:
         self.records[name] = replace(self.records[name], modified=self.world.now, **changes)
 
     def see(self, name, presence=Presence.ALIVE, **seen):
-        self.workers[self.state.jobs[name].attempt.key] = Sighting(presence, **seen)
+        self.workers[self.state.jobs[name].attempt.key] = WorkerStatus(presence, **seen)
         self.send()
 
     def finish(self, name, status="DONE", **changes):
@@ -73,7 +73,7 @@ class Rig:
         if self.records[name].isolated:
             changes.setdefault("report", Report(validated_sha=HEAD))
         self.write(name, status=status, **changes)
-        self.workers[self.state.jobs[name].attempt.key] = Sighting(Presence.GONE)
+        self.workers[self.state.jobs[name].attempt.key] = WorkerStatus(Presence.GONE)
         self.send(ev.Message(f"{name} {WORDS[status]}"))
 
     def suggest(self, name, *lines):
@@ -129,9 +129,9 @@ class Rig:
             return None
         match effect:
             case effects.Launch():
-                self.workers[effect.attempt] = Sighting(Presence.ALIVE)
+                self.workers[effect.attempt] = WorkerStatus(Presence.ALIVE)
             case effects.CloseWorker():
-                self.workers[effect.attempt] = Sighting(Presence.GONE)
+                self.workers[effect.attempt] = WorkerStatus(Presence.GONE)
             case effects.SetStatus(name, status) if status:
                 self.write(name, status=status)
             case effects.Renew(name, count):

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from tests.ui.fake_session import BEGAN, happening, job, row
-from tower_tui.model.run_log import What
+from tests.ui.fake_session import BEGAN, job, log_entry, row
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Mode, Run, State
 from tower_tui.rules.run_times import timeline
 
@@ -34,15 +34,15 @@ def test_a_run_that_has_ended_stops_the_clock_and_leaves_out_earlier_attempts():
 
 def test_waiting_joins_decisions_and_pauses_that_overlap():
     log = [
-        happening(What.DECISION, 10, id="1"),
-        happening(What.DECISION, 15, id="1"),
-        happening(What.INTERRUPTED, 18, hold="paused"),
-        happening(What.RESOLVED, 20, id="1"),
-        happening(What.RESUMED, 30),
-        happening(What.DECISION, 50, id="2"),
-        happening(What.WITHDRAWN, 55, id="2"),
-        happening(What.RESOLVED, 60, id="never raised"),
-        happening(What.DECISION, 90, id="3"),
+        log_entry(LogKind.DECISION, 10, id="1"),
+        log_entry(LogKind.DECISION, 15, id="1"),
+        log_entry(LogKind.INTERRUPTED, 18, hold="paused"),
+        log_entry(LogKind.RESOLVED, 20, id="1"),
+        log_entry(LogKind.RESUMED, 30),
+        log_entry(LogKind.DECISION, 50, id="2"),
+        log_entry(LogKind.WITHDRAWN, 55, id="2"),
+        log_entry(LogKind.RESOLVED, 60, id="never raised"),
+        log_entry(LogKind.DECISION, 90, id="3"),
     ]
     assert times(log=log).waiting == 20 + 5 + 10
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tower_tui.model import events as ev
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 
 
 class Ledger:
@@ -20,13 +20,13 @@ class Ledger:
     def at_breakpoint(self):
         return any(data["kind"] in self._pausing and name not in self.parked for name, data in self.open.items())
 
-    def take(self, letters, happenings):
+    def take(self, letters, log_entries):
         self.tally.clear()
-        resolved = {each.data["id"]: each.data for each in happenings if each.what is What.RESOLVED}
+        resolved = {each.data["id"]: each.data for each in log_entries if each.what is LogKind.RESOLVED}
         for letter in letters:
             self._take_letter(letter, resolved)
-        for happening in happenings:
-            self._take_happening(happening.what, happening.data)
+        for log_entry in log_entries:
+            self._take_log_entry(log_entry.what, log_entry.data)
 
     def _take_letter(self, letter, resolved):
         match letter:
@@ -41,26 +41,26 @@ class Ledger:
             case ev.Answer(name) if resolved.pop(name, {}).get("action") in ("split", "stay-paused"):
                 self.hold = self.hold or "paused"
 
-    def _take_happening(self, what, data):
+    def _take_log_entry(self, what, data):
         match what:
-            case What.STARTED:
+            case LogKind.STARTED:
                 self.mode, self._mode_before_start = data["mode"], self.mode
-            case What.MODE_CHANGED:
+            case LogKind.MODE_CHANGED:
                 self.mode = data["mode"]
-            case What.YOLO_BEGAN:
+            case LogKind.YOLO_BEGAN:
                 self.mode = "yolo"
                 self.tally["runs"] += 1
-            case What.PLAN_COMPLETE if data["again"]:
+            case LogKind.PLAN_COMPLETE if data["again"]:
                 self.mode = self._mode_before_start
-            case What.DISPATCHED:
+            case LogKind.DISPATCHED:
                 self.tally["dispatched"] += 1
-            case What.WAITING:
+            case LogKind.WAITING:
                 self.tally["D"] += 1
-            case What.DECISION if not data["again"]:
+            case LogKind.DECISION if not data["again"]:
                 self.open[data["id"]] = data
                 self.tally[data["kind"][0]] += data["reason"] != "worker-alive"
-            case What.RESOLVED if data["kind"] == "E" and data["action"] in ("not-now", "back-to-ask"):
+            case LogKind.RESOLVED if data["kind"] == "E" and data["action"] in ("not-now", "back-to-ask"):
                 self.parked.add(data["id"])
-            case What.RESOLVED | What.WITHDRAWN:
+            case LogKind.RESOLVED | LogKind.WITHDRAWN:
                 self.open.pop(data["id"], None)
                 self.closed.add(data["id"])

@@ -4,7 +4,7 @@ from tests.simulator.plans import random_mode
 from tower_tui.model import events as ev
 from tower_tui.model.decisions import Action
 from tower_tui.model.records import FINAL, FRESH
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Mode, Phase
 
 _HELPFUL = (
@@ -47,9 +47,9 @@ class Person:
                 self._sim.clock.after(self._dice.pick(0.1, 5, 5, 100, 900), self._answer, decision, False)
                 if self._dice.mishap(0.25):
                     self._sim.clock.after(self._dice.pick(0.1, 5, 100), self._meddle)
-        for happening in news:
-            if happening.what is What.COMMAND:
-                self._start_worker(happening.data["ticket"])
+        for log_entry in news:
+            if log_entry.what is LogKind.COMMAND:
+                self._start_worker(log_entry.data["ticket"])
 
     def come_back(self):
         """The morning after: sees to whatever the run waits for."""
@@ -127,7 +127,7 @@ class Person:
     def _work_behind_the_towers_back(self, ticket):
         """Nothing can guard against a worker that has left no trace, so this one marks its ticket at once."""
         sim = self._sim
-        job = sim.tower.keeper.state.jobs.get(ticket) if sim.tower.keeper else True
+        job = sim.tower.journalled.state.jobs.get(ticket) if sim.tower.journalled else True
         record = sim.files.records.get(ticket)
         if job is None and record and record.status in FRESH and not record.merges and not sim.workers.alive(ticket):
             sim.files.edit(ticket, status="IN_PROGRESS")

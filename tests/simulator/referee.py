@@ -6,7 +6,7 @@ from tests.simulator.ledger import Ledger
 from tower_tui.model import effects, report_syntax
 from tower_tui.model import events as ev
 from tower_tui.model.records import FINAL, FINISHED
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 
 _MERGING = (effects.InspectBranch, effects.BuildMerge, effects.OrderMerge, effects.ExamineMerge, effects.FastForward)
 
@@ -37,13 +37,13 @@ class Referee:
 
     # The journal
 
-    def journalled(self, state, happenings, letter_names):
+    def journalled(self, state, log_entries, letter_names):
         letters = [self.unread.pop(name) for name in sorted(letter_names) if name in self.unread]
-        for happening in happenings:
-            self._sim.note("  log", happening.what, happening.data)
-            self._check_happening(happening.what, happening.data)
-        self._check_letters(letters, happenings)
-        self.ledger.take(letters, happenings)
+        for log_entry in log_entries:
+            self._sim.note("  log", log_entry.what, log_entry.data)
+            self._check_log_entry(log_entry.what, log_entry.data)
+        self._check_letters(letters, log_entries)
+        self.ledger.take(letters, log_entries)
         promise(set(self.ledger.open) == {each.id for each in state.decisions}, "the log tells of every decision")
         promise(self.ledger.hold == state.run.hold, "a pause or stop lasts until resume")
         self._check_counters(state)
@@ -61,16 +61,18 @@ class Referee:
     def letter_discarded(self, name):
         promise(name not in self.unread, "no letter is lost", self.unread.get(name))
 
-    def _check_letters(self, letters, happenings):
-        if not letters and not happenings:
+    def _check_letters(self, letters, log_entries):
+        if not letters and not log_entries:
             return
         answered = Counter(each.decision for each in letters if isinstance(each, ev.Answer))
-        met = Counter(each.data["id"] for each in happenings if each.what is What.RESOLVED)
-        met += Counter(each.data["about"] for each in happenings if each.what is What.REFUSED)
-        withdrawn = {each.data["id"] for each in happenings if each.what is What.WITHDRAWN}
+        met = Counter(each.data["id"] for each in log_entries if each.what is LogKind.RESOLVED)
+        met += Counter(each.data["about"] for each in log_entries if each.what is LogKind.REFUSED)
+        withdrawn = {each.data["id"] for each in log_entries if each.what is LogKind.WITHDRAWN}
         promise(all(met[name] <= answered[name] for name in met if name.isdigit()), "no letter is read twice")
         promise(all(met[name] or name in withdrawn for name in answered), "no letter is lost", answered)
-        shown = [data["text"] for data in (*self.ledger.open.values(), *(e.data for e in happenings)) if "text" in data]
+        shown = [
+            data["text"] for data in (*self.ledger.open.values(), *(e.data for e in log_entries)) if "text" in data
+        ]
         for letter in letters:
             if isinstance(letter, ev.Message) and not (
                 report_syntax.parse(letter.text) or report_syntax.is_noise(letter.text)
@@ -79,13 +81,13 @@ class Referee:
             elif isinstance(letter, ev.Dispatch):
                 self._by_hand.add(letter.ticket)
 
-    def _check_happening(self, what, data):
+    def _check_log_entry(self, what, data):
         totals, ticket = self._sim.totals, data.get("ticket")
-        if what is What.DECISION and not data["again"]:
+        if what is LogKind.DECISION and not data["again"]:
             totals[f"decision {data['kind']}"] += 1
             promise(data["id"] not in self.ledger.closed | set(self.ledger.open), "a decision's number is its own")
             self._shown_head[data["id"]] = data["text"].partition("branch head: ")[2][:8]
-        elif what is What.RESOLVED:
+        elif what is LogKind.RESOLVED:
             totals[f"option {data['kind']} {data['action']}"] += 1
             promise(data["id"] not in self.ledger.closed, "a decision is answered once", data["id"])
             if data["action"] in ("renew", "end-and-renew", "dispatch-again"):
@@ -94,9 +96,9 @@ class Referee:
                 self._let_through.add((ticket, self._shown_head[data["id"]]))
             elif (data["kind"], data["action"]) == ("dispatch", "yes"):
                 self._by_hand.add(ticket)
-        elif what is What.DISPATCHED:
+        elif what is LogKind.DISPATCHED:
             self._dispatched[ticket] += 1
-        elif what is What.PLAN_COMPLETE:
+        elif what is LogKind.PLAN_COMPLETE:
             left = [row.ticket for row in self._sim.files.rows if not self._is_met(row.ticket)]
             promise(not left, "a complete PLAN has no row left", left)
 

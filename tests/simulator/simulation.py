@@ -71,13 +71,13 @@ class Simulation:
         """Lets all happen that will. A look that nothing has prompted, or a restart, must then change nothing."""
         self.clock.run_until_quiet()
         self.referee.ending()
-        before, crashes = self.tower.keeper.state, self.totals["crashes"]
+        before, crashes = self.tower.journalled.state, self.totals["crashes"]
         self.note("all is quiet")
         self.tower.wake()
         self.clock.run_until_quiet()
         if crashes != self.totals["crashes"]:
             return self._settle()
-        promise(self.tower.keeper.state == before, "the tower wakes for all that it has to do")
+        promise(self.tower.journalled.state == before, "the tower wakes for all that it has to do")
         # At a start the tower tries once more to end a worker that would not go.
         retries = any(job.has_worker and job.attempt.evicted for job in before.jobs.values())
         # Yolo that has ended with its PLAN begins anew if a row was reopened, and then decides for itself.
@@ -85,7 +85,7 @@ class Simulation:
         if before.decisions and not retries and not begins_anew and self.dice.chance(0.3):
             self.tower.start(before.run.mode)
             self.clock.run_until_quiet()
-            is_same = self.tower.keeper.state.decisions == before.decisions
+            is_same = self.tower.journalled.state.decisions == before.decisions
             promise(is_same or crashes != self.totals["crashes"], "a restart keeps the open decisions")
         return self.referee.ending()
 

@@ -1,11 +1,11 @@
-"""The real keeper, journal and rules, fed as the engine feeds them, in a process that can die at any point."""
+"""The real journalled, journal and rules, fed as the engine feeds them, in a process that can die at any point."""
 
 import sqlite3
 from itertools import count
 from pathlib import Path
 
 from tests.simulator.plans import PLAN
-from tower_tui.engine.journalled_step import Keeper
+from tower_tui.engine.journalled_step import JournalledStep
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
@@ -33,7 +33,7 @@ class WatchedJournal(Journal):
     def record(self, before, after, logged, letters, policy):
         self._sim.tower.may_crash("before the journal write")
         super().record(before, after, logged, letters, policy)
-        self._sim.referee.journalled(after, [happening for happening, _ in logged], letters)
+        self._sim.referee.journalled(after, [log_entry for log_entry, _ in logged], letters)
         self._sim.tower.may_crash("after the journal write")
 
 
@@ -42,7 +42,7 @@ class Tower:
         """`crashes_at` says of each crash point, by its number, whether the tower dies there."""
         self._sim, self._crashes_at = sim, crashes_at
         self.journal = WatchedJournal(sim)
-        self.keeper = None
+        self.journalled = None
         self.inbox = {}
         self.last_step = None
         self.crash_points = 0
@@ -53,17 +53,17 @@ class Tower:
 
     def start(self, mode):
         sim = self._sim
-        self.keeper = Keeper(self.journal, PLAN, f"s{sim.totals['crashes']}")
-        sim.referee.recovered(self.keeper.state)
-        sim.workers.reconnect(self.keeper.workers_to_follow(sim.policy.backend))
+        self.journalled = JournalledStep(self.journal, PLAN, f"s{sim.totals['crashes']}")
+        sim.referee.recovered(self.journalled.state)
+        sim.workers.reconnect(self.journalled.workers_to_follow(sim.policy.backend))
         self._events = [Started(mode, "flag", "main", sim.git.unmerged())]
         self._is_woken = False
-        self._as_process(self.keeper, self._turn)
+        self._as_process(self.journalled, self._turn)
 
     def die(self, where):
         self._sim.note("CRASH", where)
         self._sim.totals["crashes"] += 1
-        self.keeper = self._timer = None
+        self.journalled = self._timer = None
         self._sim.clock.after(self._sim.dice.pick(0.5, 0.5, 30, 600), self._sim.person.start_tower)
 
     def may_crash(self, where):
@@ -78,46 +78,48 @@ class Tower:
         self.wake()
 
     def send(self, event):
-        if self.keeper:
+        if self.journalled:
             self._events.append(event)
             self.wake()
 
     def wake(self):
-        if self.keeper and not self._is_woken:
+        if self.journalled and not self._is_woken:
             self._is_woken = True
-            self._sim.clock.after(self._sim.dice.pick(0.01, 0.01, 0.01, 1), self._as_process, self.keeper, self._turn)
+            self._sim.clock.after(
+                self._sim.dice.pick(0.01, 0.01, 0.01, 1), self._as_process, self.journalled, self._turn
+            )
 
-    def _as_process(self, keeper, call, *args):
+    def _as_process(self, journalled, call, *args):
         """Whatever a dead tower still had to do is not done."""
         try:
-            if keeper is self.keeper:
+            if journalled is self.journalled:
                 call(*args)
         except Crash as crash:
             self.die(crash)
 
     def _turn(self):
-        sim, before = self._sim, self.keeper.state
+        sim, before = self._sim, self.journalled.state
         letters, events, self._events, self._is_woken = dict(self.inbox), self._events, [], False
         workers, view = sim.workers, sim.files.view(followed(before))
         world = World(
             sim.clock.now,
             view,
             sim.policy,
-            workers.sightings(),
+            workers.workers(),
             workers.questions(),
             workers.link_up,
             sim.files.other_history,
         )
         sim.count_step(events)
-        self.last_step = self.keeper.advance(events, letters, world, _history_lines, self._begin)
+        self.last_step = self.journalled.advance(events, letters, world, _history_lines, self._begin)
         self.may_crash("before the letters are discarded")
         for name in letters:
             sim.referee.letter_discarded(name)
             del self.inbox[name]
         sim.referee.step_ended(self.last_step)
-        sim.person.notice(self.keeper.state, self.last_step.happenings)
+        sim.person.notice(self.journalled.state, self.last_step.log_entries)
         self._timer = timer = object()
-        if not followed(self.keeper.state) <= followed(before):
+        if not followed(self.journalled.state) <= followed(before):
             self.wake()
         elif self.last_step.wake_at is not None:
             sim.clock.after(self.last_step.wake_at - sim.clock.now + 0.001, self._ring, timer)
@@ -125,15 +127,15 @@ class Tower:
     def _ring(self, timer):
         if timer is self._timer and not self._is_woken:
             was_idle = self.last_step.needs_person
-            self._as_process(self.keeper, self._turn)
-            if was_idle and self.keeper:
+            self._as_process(self.journalled, self._turn)
+            if was_idle and self.journalled:
                 self._sim.referee.woke_unneeded(self.last_step)
 
     def _begin(self, task):
         self._sim.note("released", task)
         self._sim.referee.released(task.effect)
         if delay := self._sim.dice.pick(0, 0, 0.3, 20):
-            self._sim.clock.after(delay, self._as_process, self.keeper, self._perform, task)
+            self._sim.clock.after(delay, self._as_process, self.journalled, self._perform, task)
         else:
             self._perform(task)
 
@@ -149,10 +151,10 @@ class Tower:
             outcome = Failed(task.id, str(error))
         self.may_crash("after an effect")
         if sim.dice.mishap(0.1):
-            sim.clock.after(sim.dice.pick(2, 90), self._as_process, self.keeper, self.send, outcome)
+            sim.clock.after(sim.dice.pick(2, 90), self._as_process, self.journalled, self.send, outcome)
         else:
             self.send(outcome)
 
 
-def _history_lines(happenings, _before, _after):
-    return [history_text.entry(happening) for happening in happenings]
+def _history_lines(log_entries, _before, _after):
+    return [history_text.entry(log_entry) for log_entry in log_entries]

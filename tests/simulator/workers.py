@@ -6,7 +6,7 @@ from tests.simulator.agent import Agent
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
 from tower_tui.model.records import FRESH
-from tower_tui.model.world import Presence, Sighting
+from tower_tui.model.world import Presence, WorkerStatus
 from tower_tui.workers.backend import TryLater
 
 
@@ -52,9 +52,9 @@ class Workers:
         if self._in_bat:
             self._set("hidden", set(self.started))
 
-    def sightings(self):
+    def workers(self):
         return (
-            {key: self._sighting(key) for key in self.followed - self.hidden}
+            {key: self._worker_status(key) for key in self.followed - self.hidden}
             if self.link_up and self.has_polled
             else {}
         )
@@ -124,11 +124,11 @@ class Workers:
             self.close_question(name, "answered")
         return self.listed[name].status == "answered"
 
-    def _sighting(self, key):
+    def _worker_status(self, key):
         agent = self.started.get(key)
         if agent is None or not agent.is_alive:
-            return Sighting(Presence.GONE)
-        return Sighting(Presence.ALIVE, agent.last_output, agent.wait, turn_over=agent.has_finished)
+            return WorkerStatus(Presence.GONE)
+        return WorkerStatus(Presence.ALIVE, agent.last_output, agent.wait, turn_over=agent.has_finished)
 
     def _set(self, name, value):
         setattr(self, name, value)

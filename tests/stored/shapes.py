@@ -5,14 +5,14 @@ from enum import Enum
 from typing import get_args, get_type_hints
 
 from tower_tui.model.events import Request
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import State
 from tower_tui.model.world import Policy
 
 
 def stored_names():
     """`Class.field` or `Enum.value`. A field that a stored value cannot leave out ends in `!`."""
-    names, shapes = set(), [State, Policy, Request, What]
+    names, shapes = set(), [State, Policy, Request, LogKind]
     for shape in shapes:
         if is_dataclass(shape):
             for field in fields(shape):

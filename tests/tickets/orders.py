@@ -1,7 +1,7 @@
 """Writes small Control Tower projects for the tests of reading."""
 
 from tower_tui.tickets.plan_reader import PlanReader
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 
 
 def table(*rows, header="| # | 標題 | 依賴 |"):
@@ -42,8 +42,8 @@ class Orders:
     def research(self, report, ticket="T0090", **keys):
         return self.ticket(ticket, "DONE", type="research", report=report, **keys)
 
-    def library(self):
-        return Library(self.root)
+    def store(self):
+        return TicketStore(self.root)
 
     def view(self):
-        return PlanReader(self.library(), "PLAN-007").view()
+        return PlanReader(self.store(), "PLAN-007").view()

@@ -15,7 +15,7 @@ from tower_tui.tickets.files.atomic_edit import create_file, edit
 from tower_tui.tickets.importing import new_plan as new_plan_module
 from tower_tui.tickets.importing.new_plan import new_plan
 from tower_tui.tickets.plan_reader import PlanReader
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 from tower_tui.tickets.table.write import write_table
 
 STATE = "## 🔢 編號追蹤\r\n\r\n| 類型 | 最大編號 |\r\n|---|---|\r\n| 工單 | T0010（備註） |\r\n| PLAN | 無 |\r\n"
@@ -30,7 +30,7 @@ def project(root, *records, state=None):
     folder.mkdir(exist_ok=True)
     if state:
         (folder / "_tower-state.md").write_bytes(state.encode())
-    return Library(root)
+    return TicketStore(root)
 
 
 def state_of(root):
@@ -42,17 +42,17 @@ def start(root, tasks, title="Export 匯出"):
     return new_plan(root, title, root / "tasks.md", AT)
 
 
-def order_merge(library, root, origin="merge-1"):
+def order_merge(store, root, origin="merge-1"):
     facts = {"mode": "conflict", "target": "main", "base": BASE, "head": HEAD, "scope": ["*", "src/a b.py"]}
-    merged = library.find("T0001")
-    return write_merge_ticket(library, "PLAN-001", merged, **facts, worktree=root / "it's", origin=origin, at=AT)
+    merged = store.find("T0001")
+    return write_merge_ticket(store, "PLAN-001", merged, **facts, worktree=root / "it's", origin=origin, at=AT)
 
 
 def test_a_new_ticket_reads_back_and_names_its_repository(tmp_path):
     (tmp_path / ".git").mkdir()
-    library = project(tmp_path, "T0001-a.md")
-    written = write_ticket(library, "PLAN-001", 'Add "CSV": 匯出', "做。", AT, ["T0001"], ["src/a.py"])
-    record = library.find("T0002")
+    store = project(tmp_path, "T0001-a.md")
+    written = write_ticket(store, "PLAN-001", 'Add "CSV": 匯出', "做。", AT, ["T0001"], ["src/a.py"])
+    record = store.find("T0002")
     assert written.path.name == "T0002-add-csv.md"
     assert (record.status, record.title, record.plan) == ("PENDING", 'Add "CSV": 匯出', "PLAN-001")
     assert (record.depends_on, record.affects_files, record.repo) == (("T0001",), ("src/a.py",), tmp_path.name)
@@ -60,9 +60,9 @@ def test_a_new_ticket_reads_back_and_names_its_repository(tmp_path):
 
 
 def test_numbers_go_on_from_the_state_files_count_past_any_in_use(tmp_path):
-    library = project(tmp_path, "CP-T0011-a.md", "_archive/workorders/T0012-b.md", "T9002-side.md", state=STATE)
+    store = project(tmp_path, "CP-T0011-a.md", "_archive/workorders/T0012-b.md", "T9002-side.md", state=STATE)
     (tmp_path / "_ct-workorders" / "_tower-config.yaml").write_bytes(b"project-prefix: LB\n")
-    assert write_ticket(library, "PLAN-001", "甲", "", AT).id == "LB-T0013"
+    assert write_ticket(store, "PLAN-001", "甲", "", AT).id == "LB-T0013"
     assert state_of(tmp_path) == STATE.replace("T0010", "LB-T0013")
 
 
@@ -73,21 +73,21 @@ def test_the_count_is_found_in_its_older_forms(tmp_path, line):
 
 
 def test_an_idea_plan_quotes_its_suggestion_and_is_written_once(tmp_path):
-    library = project(tmp_path, "_archive/plans/PLAN-004-old.md", state=STATE)
-    written = write_idea_plan(library, "T0001", "- 建議另開工單\n## 拆單總表", "d-1", AT)
-    assert write_idea_plan(Library(tmp_path), "T0001", "- 建議另開工單\n## 拆單總表", "d-1", AT) == written
-    assert (library.find("PLAN-005").status, library.find("PLAN-005").title) == ("IDEA", "建議另開工單")
+    store = project(tmp_path, "_archive/plans/PLAN-004-old.md", state=STATE)
+    written = write_idea_plan(store, "T0001", "- 建議另開工單\n## 拆單總表", "d-1", AT)
+    assert write_idea_plan(TicketStore(tmp_path), "T0001", "- 建議另開工單\n## 拆單總表", "d-1", AT) == written
+    assert (store.find("PLAN-005").status, store.find("PLAN-005").title) == ("IDEA", "建議另開工單")
     assert "> - 建議另開工單\n> ## 拆單總表\n" in written.path.read_text(encoding="utf-8")
-    assert write_idea_plan(library, "T0001", "另一件事", "d-10", AT).id == "PLAN-006"
+    assert write_idea_plan(store, "T0001", "另一件事", "d-10", AT).id == "PLAN-006"
     assert "| PLAN | PLAN-006 |" in state_of(tmp_path)
 
 
 def test_a_merge_ticket_is_written_once_and_states_no_result(tmp_path):
-    library = project(tmp_path, "T0001-a.md")
-    written = order_merge(library, tmp_path)
-    assert order_merge(Library(tmp_path), tmp_path) == written
+    store = project(tmp_path, "T0001-a.md")
+    written = order_merge(store, tmp_path)
+    assert order_merge(TicketStore(tmp_path), tmp_path) == written
     assert written.path.name == "T0002-merge-T0001.md"
-    record, text = library.find("T0002"), written.path.read_text(encoding="utf-8")
+    record, text = store.find("T0002"), written.path.read_text(encoding="utf-8")
     assert (record.merges, record.plan, record.isolated) == ("T0001", "PLAN-001", False)
     assert record.affects_files == ("*", "src/a b.py")
     assert (record.report.acceptance, record.report.claimed_status) == ("", None)
@@ -96,20 +96,20 @@ def test_a_merge_ticket_is_written_once_and_states_no_result(tmp_path):
 
 
 def test_a_renewed_merge_ticket_has_the_new_base_and_the_steps_of_its_new_mode(tmp_path):
-    library = project(tmp_path, "T0001-a.md")
-    path, base = order_merge(library, tmp_path).path, "c" * 40
+    store = project(tmp_path, "T0001-a.md")
+    path, base = order_merge(store, tmp_path).path, "c" * 40
     changes = [edit(path, lambda text: renew_merge_ticket(text, 1, "port", base, HEAD, "小心", AT)) for _ in range(2)]
     assert changes == [True, False]
     text = path.read_text(encoding="utf-8")
     metadata, renewal = text.partition("## 任務指令")[0], text.partition("（Renew #1）")[2]
     assert BASE not in metadata and "merge_mode: port" in metadata and "③ 等價移植" in metadata
     assert "> 小心" in renewal and f"git switch -c ct-merge/T0001 {base}" in renewal and "git merge" not in renewal
-    assert Library(tmp_path).find("T0002").renew_count == 1
+    assert TicketStore(tmp_path).find("T0002").renew_count == 1
 
 
 def test_a_list_becomes_a_plan_with_an_approved_table(tmp_path):
     made = start(tmp_path, "\ufeff# Shop\r\nKeep it small.\r\n- [x] Parse\r\n- [ ] T0001 後續 | 二\r\n  Use csv.\r\n")
-    view = PlanReader(Library(tmp_path), "PLAN-001").view()
+    view = PlanReader(TicketStore(tmp_path), "PLAN-001").view()
     assert (view.missing, view.proposal, view.plan.title) == (None, None, "Export 匯出")
     assert [(row.ticket, row.depends_on) for row in view.rows] == [("T0001", ()), ("T0002", (1,))]
     assert [view.records[ticket.id].status for ticket in made.tickets] == ["DONE", "PENDING"]
@@ -121,7 +121,7 @@ def test_a_second_plan_takes_the_next_numbers_and_may_wait_for_the_first(tmp_pat
     project(tmp_path, state=STATE)
     start(tmp_path, "- a\n")
     made = start(tmp_path, "| 任務 | 依賴 | 檔案 |\n|-|-|-|\n| 甲 | 2 | a.py |\n| 乙 | T0011 | |\n")
-    view = PlanReader(Library(tmp_path), made.plan.id).view()
+    view = PlanReader(TicketStore(tmp_path), made.plan.id).view()
     assert [(row.ticket, row.depends_on) for row in view.rows] == [("T0012", (2,)), ("T0013", ("T0011",))]
     assert (view.records["T0012"].depends_on, view.records["T0012"].affects_files) == (("T0013",), ("a.py",))
     assert state_of(tmp_path) == STATE.replace("T0010", "T0013").replace("無", "PLAN-002")
@@ -130,7 +130,7 @@ def test_a_second_plan_takes_the_next_numbers_and_may_wait_for_the_first(tmp_pat
 def test_a_plan_may_start_with_no_tasks(tmp_path):
     made = new_plan(tmp_path, "匯出", None, AT)
     assert (made.plan.path.name, made.tickets) == ("PLAN-001-plan.md", [])
-    assert Library(tmp_path).find("PLAN-001").status == "PLANNED"
+    assert TicketStore(tmp_path).find("PLAN-001").status == "PLANNED"
 
 
 @pytest.mark.parametrize("tasks", ["\n\n- ~~a~~\n", "| Task | Needs |\n|-|-|\n| a | T0099 |\n"])
@@ -156,11 +156,11 @@ def test_a_failure_half_way_takes_back_what_was_written(tmp_path, monkeypatch):
 def test_no_words_forge_a_field_or_bind_a_placeholder(tmp_path_factory, said):
     root = tmp_path_factory.mktemp("project")
     plan = new_plan(root, f"題 {said}", None, AT).plan
-    library = Library(root)
-    first, second = (write_ticket(library, plan.id, f"題 {said}", said, AT).id for _ in range(2))
+    store = TicketStore(root)
+    first, second = (write_ticket(store, plan.id, f"題 {said}", said, AT).id for _ in range(2))
     rows = [Row(1, said, None, ()), Row(2, f"{said} {second}", None, (1,)), Row(3, said, first, (1, 2))]
     edit(plan.path, lambda text: write_table(text, rows))
-    view = PlanReader(Library(root), plan.id).view()
+    view = PlanReader(TicketStore(root), plan.id).view()
     assert [(row.ticket, row.depends_on) for row in view.rows] == [(row.ticket, row.depends_on) for row in rows]
     record = view.records[first]
     assert (record.status, record.plan, record.depends_on, record.renew_count) == ("PENDING", plan.id, (), 0)

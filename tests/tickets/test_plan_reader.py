@@ -14,43 +14,43 @@ def orders(tmp_path):
 
 
 @pytest.fixture
-def library(orders):
-    return orders.library()
+def store(orders):
+    return orders.store()
 
 
 @pytest.fixture
-def reader(library):
-    made = PlanReader(library, "PLAN-007")
+def reader(store):
+    made = PlanReader(store, "PLAN-007")
     made.view()
     return made
 
 
 @pytest.mark.parametrize("typed", ["PLAN-007", "plan-7", "7", "007"])
-def test_a_plan_may_be_named_loosely(library, typed):
-    assert PlanReader(library, typed).plan_id == "PLAN-007"
+def test_a_plan_may_be_named_loosely(store, typed):
+    assert PlanReader(store, typed).plan_id == "PLAN-007"
 
 
 def test_an_unknown_or_ambiguous_plan_is_an_error_that_names_the_plans(orders):
     with pytest.raises(TowerError, match=r"PLAN-009.*PLAN-007"):
-        PlanReader(orders.library(), "PLAN-009")
+        PlanReader(orders.store(), "PLAN-009")
     orders.plan(plan="PLAN-07")
     with pytest.raises(TowerError, match="PLAN-007 or PLAN-07"):
-        PlanReader(orders.library(), "7")
+        PlanReader(orders.store(), "7")
 
 
-def test_the_view_is_the_same_object_until_something_in_it_changes(orders, library, reader):
+def test_the_view_is_the_same_object_until_something_in_it_changes(orders, store, reader):
     first = reader.view()
-    library.refresh([orders.write("BUG-001-slow.md", "- **狀態**：OPEN")])
-    library.recheck(["T0001", "PLAN-007"])
+    store.refresh([orders.write("BUG-001-slow.md", "- **狀態**：OPEN")])
+    store.recheck(["T0001", "PLAN-007"])
     assert reader.view() is first
-    library.refresh([orders.ticket("T0001", "DONE", title="Renamed")])
+    store.refresh([orders.ticket("T0001", "DONE", title="Renamed")])
     assert reader.view().records["T0001"].status == "DONE" and reader.view().rows is first.rows
 
 
-def test_an_edited_table_and_a_new_ticket_show_at_once(orders, library, reader):
-    library.refresh([orders.approved(("T0001 甲", "—"), ("T0003 丙", "1"))])
+def test_an_edited_table_and_a_new_ticket_show_at_once(orders, store, reader):
+    store.refresh([orders.approved(("T0001 甲", "—"), ("T0003 丙", "1"))])
     assert reader.view().rows[1].ticket is None
-    library.refresh([orders.ticket("T0003")])
+    store.refresh([orders.ticket("T0003")])
     assert reader.view().rows[1].ticket == "T0003"
 
 
@@ -58,39 +58,39 @@ def test_a_sound_table_reads_no_other_ticket_until_its_end(orders, monkeypatch):
     orders.ticket("T0003")
     orders.ticket("T0004", merges="[T0001]")
     orders.research("### 拆單建議摘要\n" + table(("甲", "—")))
-    library = orders.library()
-    reader = PlanReader(library, "PLAN-007")
+    store = orders.store()
+    reader = PlanReader(store, "PLAN-007")
     with monkeypatch.context() as patch:
-        patch.setattr(library, "related", lambda plan: pytest.fail("every ticket was read"))
+        patch.setattr(store, "related", lambda plan: pytest.fail("every ticket was read"))
         assert reader.view().unlisted == ()
-    library.refresh([orders.ticket("T0001", "FIXED"), orders.ticket("T0002", "ABANDONED")])
+    store.refresh([orders.ticket("T0001", "FIXED"), orders.ticket("T0002", "ABANDONED")])
     assert [ticket.id for ticket in reader.view().unlisted] == ["T0003"]
 
 
-def test_suggestions_are_given_for_followed_tickets_with_a_final_status(orders, library, reader):
+def test_suggestions_are_given_for_followed_tickets_with_a_final_status(orders, store, reader):
     report = "### 遭遇問題\n建議另開工單處理快取\n"
     tickets = {"T0001": "DONE", "T0002": "IN_PROGRESS", "T0009": "FAILED"}
-    library.refresh([orders.ticket(ticket, status, report=report) for ticket, status in tickets.items()])
+    store.refresh([orders.ticket(ticket, status, report=report) for ticket, status in tickets.items()])
     assert reader.view().suggestions == {}
     view = reader.view(set(tickets))
     assert view.suggestions == dict.fromkeys(["T0001", "T0009"], ("建議另開工單處理快取",)) and "T0009" in view.records
 
 
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(b"\xff")])
-def test_a_plan_that_is_lost_during_a_run_is_a_table_problem_until_it_is_back(orders, library, reader, damage):
+def test_a_plan_that_is_lost_during_a_run_is_a_table_problem_until_it_is_back(orders, store, reader, damage):
     path = orders.folder / "PLAN-007-shop.md"
     content = path.read_bytes()
     damage(path)
-    library.refresh([path])
+    store.refresh([path])
     view = reader.view({"T0001"})
     assert (view.missing, view.proposal) == ("bad-table", None)
     assert path.name in view.detail and "T0001" in view.records
-    library.refresh([orders.write(path.name, content)])
+    store.refresh([orders.write(path.name, content)])
     assert len(reader.view().rows) == 2
 
 
 def test_a_half_written_plan_never_lets_the_research_table_through(orders):
     orders.research("### 拆單建議摘要\n" + table(("T0002 乙", "—")))
-    reader = PlanReader(orders.library(), "PLAN-007")
+    reader = PlanReader(orders.store(), "PLAN-007")
     orders.write("PLAN-007-shop.md", "")
     assert (reader.view().rows, reader.view().missing) == ((), "bad-table")

@@ -1,4 +1,4 @@
-"""Runs the whole App on a fake desk, and reads its screen as text."""
+"""Runs the whole App on a fake session, and reads its screen as text."""
 
 import asyncio
 import time
@@ -19,13 +19,13 @@ def with_run(base, **fields):
     return with_state(base, run=replace(base.state.run, **fields))
 
 
-def logged(base, *happenings):
-    return replace(base, log=(*base.log, *happenings))
+def logged(base, *log_entries):
+    return replace(base, log=(*base.log, *log_entries))
 
 
 class Dashboard:
-    def __init__(self, pilot, desk):
-        self.pilot, self.app, self.desk = pilot, pilot.app, desk
+    def __init__(self, pilot, session):
+        self.pilot, self.app, self.session = pilot, pilot.app, session
         self.main = self.app.main
 
     def strips(self):
@@ -51,7 +51,7 @@ class Dashboard:
         await self.until(lambda: all(word in self.text(within) for word in words))
 
     async def publish(self, snapshot):
-        self.desk.publish(snapshot)
+        self.session.publish(snapshot)
         await self.until(lambda: self.main.snapshot is snapshot)
         await self.pilot.pause()
 
@@ -64,7 +64,7 @@ class Dashboard:
 
 
 @asynccontextmanager
-async def dashboard(desk, size=WIDE, language=Language.EN, **options):
-    async with TowerApp(desk, language, **options).run_test(size=size, notifications=True) as pilot:
+async def dashboard(session, size=WIDE, language=Language.EN, **options):
+    async with TowerApp(session, language, **options).run_test(size=size, notifications=True) as pilot:
         await pilot.pause()
-        yield Dashboard(pilot, desk)
+        yield Dashboard(pilot, session)

@@ -1,10 +1,10 @@
-"""The dashboard on a fake desk, for a real terminal. It touches the file named on its command line if it ends well."""
+"""The dashboard on a fake session, for a real terminal. If it ends well, it touches the file that is named."""
 
 import sys
 from dataclasses import replace
 from pathlib import Path
 
-from tests.ui.fake_session import FakeDesk, row, snapshot, with_rows
+from tests.ui.fake_session import FakeSession, row, snapshot, with_rows
 from tower_tui.ui.app import run_dashboard
 from tower_tui.ui.wording import Language
 
@@ -17,8 +17,8 @@ TITLES = (
 
 if __name__ == "__main__":
     rows = [row(number, f"T{40 + number:04}", title) for number, title in enumerate(TITLES, 1)]
-    desk = FakeDesk(replace(with_rows(snapshot(), rows), log=(), other_history=TITLES))
-    desk.outputs["T0044"] = TITLES
-    desk.attach = [sys.executable, "-c", "print('inside the worker'); input()"]
-    run_dashboard(desk, Language.ZH)
+    session = FakeSession(replace(with_rows(snapshot(), rows), log=(), other_history=TITLES))
+    session.outputs["T0044"] = TITLES
+    session.attach = [sys.executable, "-c", "print('inside the worker'); input()"]
+    run_dashboard(session, Language.ZH)
     Path(sys.argv[1]).touch()

@@ -1,4 +1,4 @@
-"""A desk with no tower behind it, and snapshots like those of a real run."""
+"""A session with no tower behind it, and snapshots like those of a real run."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -9,11 +9,11 @@ from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence,
 from tower_tui.model.ids import kind_of
 from tower_tui.model.plan_view import PlanView, Row
 from tower_tui.model.records import Record
-from tower_tui.model.row_status import Place, Standing
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.row_status import RowState, RowStatus
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.model.state import Attempt, Counters, Job, Mode, Phase, Run, State
-from tower_tui.model.world import Policy, Presence, Sighting
-from tower_tui.workers.backend import Survey
+from tower_tui.model.world import Policy, Presence, WorkerStatus
+from tower_tui.workers.backend import BackendStatus
 
 PLAN = "PLAN-007"
 BEGAN = 1_792_000_000.0
@@ -22,12 +22,12 @@ HOSTILE = "[bold red]甲[/] [/nope] [@click=app.quit]x[/] \x1b[31mred\x1b]0;titl
 
 # title, needs, status, place, began, ended
 _ROWS = (
-    ("Export model", (), "DONE", Place.MERGED, 0, 362),
-    ("CSV writer", (1,), "DONE", Place.MERGED, 380, 967),
-    ("下載路由與權限檢查", (1,), "DONE", Place.DONE, 381, 631),
-    ("Streaming", (2,), "IN_PROGRESS", Place.RUNNING, 1289, None),
-    ("Settings page", (3,), "IN_PROGRESS", Place.WAITING, 1290, None),
-    ("Docs", (4, 5), "PENDING", Place.NEEDS, None, None),
+    ("Export model", (), "DONE", RowState.MERGED, 0, 362),
+    ("CSV writer", (1,), "DONE", RowState.MERGED, 380, 967),
+    ("下載路由與權限檢查", (1,), "DONE", RowState.DONE, 381, 631),
+    ("Streaming", (2,), "IN_PROGRESS", RowState.RUNNING, 1289, None),
+    ("Settings page", (3,), "IN_PROGRESS", RowState.WAITING, 1290, None),
+    ("Docs", (4, 5), "PENDING", RowState.NEEDS, None, None),
 )
 
 _NOTES = "### 遭遇問題\nThe export hangs on orders with no lines.\n### 後續建議\nGuard against an empty page."
@@ -87,8 +87,8 @@ def decision(kind="C", reason="suggestion", ticket="T0044", evidence=None, **fie
     return Decision(kind=kind, reason=reason, ticket=ticket, evidence=facts, **{**defaults, **fields})
 
 
-def happening(what, seconds, **data):
-    return Happening(what, BEGAN + seconds, data)
+def log_entry(what, seconds, **data):
+    return LogEntry(what, BEGAN + seconds, data)
 
 
 def job(ticket, *spans, **fields):
@@ -105,28 +105,30 @@ def job(ticket, *spans, **fields):
 
 def snapshot(*decisions, mode=Mode.YOLO, **fields):
     """A run of seven rows, 25 minutes in: three are finished, two run, one waits and one has no ticket."""
-    rows, records, standings, jobs = [], {}, [], {}
+    rows, records, row_statuses, jobs = [], {}, [], {}
     for number, (title, needs, status, place, began, ended) in enumerate(_ROWS, 1):
         ticket = f"T{40 + number:04}"
         rows.append(row(number, ticket, title, needs))
         records[ticket] = record(ticket, title, status)
-        standings.append(Standing(place, {Place.NEEDS: ("4", "5"), Place.WAITING: ("permission",)}.get(place, ())))
+        row_statuses.append(
+            RowStatus(place, {RowState.NEEDS: ("4", "5"), RowState.WAITING: ("permission",)}.get(place, ()))
+        )
         if began is not None:
             jobs[ticket] = job(ticket, (began, ended))
     rows.append(row(7, None, "Load test", (6,)))
-    standings.append(Standing(Place.NO_TICKET))
+    row_statuses.append(RowStatus(RowState.NO_TICKET))
     counters = Counters(dispatched=5, questions=1, breakpoints={"A": 0, "B": 0, "C": 1, "D": 1, "E": 2})
     run = Run(mode, began=BEGAN, ended=None, target="main", counters=counters)
-    sightings = {f"{ticket}-0": Sighting(Presence.ALIVE, NOW, title=ticket) for ticket in ("T0044", "T0045")}
+    workers = {f"{ticket}-0": WorkerStatus(Presence.ALIVE, NOW, title=ticket) for ticket in ("T0044", "T0045")}
     plan = record(PLAN, "CSV export", "IN_PROGRESS")
     built = Snapshot(
         State(PLAN, "salt", run, jobs, decisions),
         PlanView(plan, "_ct-workorders/T0040-research.md", tuple(rows), records=records),
         Policy(parallel=2),
-        tuple(standings),
+        tuple(row_statuses),
         "flag",
         _log(),
-        survey=Survey(sightings),
+        backend_status=BackendStatus(workers),
     )
     return replace(built, **fields)
 
@@ -136,33 +138,33 @@ def with_rows(base, rows, **view_fields):
     named = (*rows, *(view_fields.get("proposal") or ()))
     records = {each.ticket: record(each.ticket, each.title.partition(" ")[2]) for each in named if each.ticket}
     view = replace(base.view, **{"rows": tuple(rows), "records": records, **view_fields})
-    return replace(base, view=view, standings=tuple(Standing(Place.READY) for _ in rows))
+    return replace(base, view=view, row_statuses=tuple(RowStatus(RowState.READY) for _ in rows))
 
 
 def _log():
     about = {"id": "0", "kind": "C", "reason": "suggestion", "ticket": "T0042"}
     asked = {"question": "Q-1", "asked": "Quote every field?", "answer": "A Only where needed"}
     return (
-        happening(What.STARTED, 0, plan=PLAN, mode="yolo"),
-        happening(What.YOLO_BEGAN, 0, plan=PLAN),
-        happening(What.DISPATCHED, 0, ticket="T0041", row=1, by="tower"),
-        happening(What.TAKEN_IN, 362, ticket="T0041", status="DONE", cue="report", notes=""),
-        happening(What.MERGED, 378, ticket="T0041", commit="3b7e90c1d2a4f5e6", target="main", by="tower"),
-        happening(What.DISPATCHED, 380, ticket="T0042", row=2, by="tower"),
-        happening(What.DISPATCHED, 381, ticket="T0043", row=3, by="tower"),
-        happening(What.ANSWERED, 500, ticket="T0042", by="tower", **asked),
-        happening(What.TAKEN_IN, 631, ticket="T0043", status="DONE", cue="report", notes=""),
-        happening(What.TAKEN_IN, 967, ticket="T0042", status="DONE", cue="report", notes=""),
-        happening(What.DECISION, 967, options=["A", "B", "C"], text="suggestion: 建議另開工單", **about),
-        happening(What.RESOLVED, 1270, option="C", action=Action.IGNORE.value, by="operator", **about),
-        happening(What.MERGED, 1287, ticket="T0042", commit="9f2c41d7a0b35e8c", target="main", by="tower"),
-        happening(What.DISPATCHED, 1289, ticket="T0044", row=4, by="tower"),
-        happening(What.DISPATCHED, 1290, ticket="T0045", row=5, by="tower"),
-        happening(What.WAITING, 1435, ticket="T0045", reason="permission", title="T0045", words=""),
+        log_entry(LogKind.STARTED, 0, plan=PLAN, mode="yolo"),
+        log_entry(LogKind.YOLO_BEGAN, 0, plan=PLAN),
+        log_entry(LogKind.DISPATCHED, 0, ticket="T0041", row=1, by="tower"),
+        log_entry(LogKind.TAKEN_IN, 362, ticket="T0041", status="DONE", cue="report", notes=""),
+        log_entry(LogKind.MERGED, 378, ticket="T0041", commit="3b7e90c1d2a4f5e6", target="main", by="tower"),
+        log_entry(LogKind.DISPATCHED, 380, ticket="T0042", row=2, by="tower"),
+        log_entry(LogKind.DISPATCHED, 381, ticket="T0043", row=3, by="tower"),
+        log_entry(LogKind.ANSWERED, 500, ticket="T0042", by="tower", **asked),
+        log_entry(LogKind.TAKEN_IN, 631, ticket="T0043", status="DONE", cue="report", notes=""),
+        log_entry(LogKind.TAKEN_IN, 967, ticket="T0042", status="DONE", cue="report", notes=""),
+        log_entry(LogKind.DECISION, 967, options=["A", "B", "C"], text="suggestion: 建議另開工單", **about),
+        log_entry(LogKind.RESOLVED, 1270, option="C", action=Action.IGNORE.value, by="operator", **about),
+        log_entry(LogKind.MERGED, 1287, ticket="T0042", commit="9f2c41d7a0b35e8c", target="main", by="tower"),
+        log_entry(LogKind.DISPATCHED, 1289, ticket="T0044", row=4, by="tower"),
+        log_entry(LogKind.DISPATCHED, 1290, ticket="T0045", row=5, by="tower"),
+        log_entry(LogKind.WAITING, 1435, ticket="T0045", reason="permission", title="T0045", words=""),
     )
 
 
-class FakeDesk:
+class FakeSession:
     """Records what is asked of it. A method that is named in `errors` raises that message."""
 
     def __init__(self, first=None, *, first_plan=PLAN, read_only=False, root=Path("shop")):

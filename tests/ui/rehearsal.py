@@ -1,10 +1,10 @@
-"""A desk that plays the demo's PLAN through the real rules, with a made-up clock, files, git and workers."""
+"""A session that plays the demo's PLAN through the real rules, with a made-up clock, files, git and workers."""
 
 from dataclasses import replace
 from datetime import datetime
 from hashlib import sha1
 
-from tests.ui.fake_session import PLAN, FakeDesk, record, row
+from tests.ui.fake_session import PLAN, FakeSession, record, row
 from tower_tui.demo.scenario import PARTS, RESEARCH, WORDS
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model import effects
@@ -13,11 +13,11 @@ from tower_tui.model.git_facts import BranchFacts, Candidate, Landed
 from tower_tui.model.plan_view import Clue, ClueKind, PlanView
 from tower_tui.model.records import Report
 from tower_tui.model.state import Mode, State
-from tower_tui.model.world import Policy, Presence, Sighting, World
-from tower_tui.rules.dispatch.readiness import standings
+from tower_tui.model.world import Policy, Presence, WorkerStatus, World
+from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.rules.step import step
 from tower_tui.tickets.table import proposal
-from tower_tui.workers.backend import Survey
+from tower_tui.workers.backend import BackendStatus
 
 _POLICY = Policy(backend="tmux", parallel=3, verifies=True)
 _NEEDS = ((), (1,), (1,), (1,), (2,), (3, 4, 5))
@@ -36,7 +36,7 @@ def _sha(name):
     return sha1(name.encode()).hexdigest()
 
 
-class Rehearsal(FakeDesk):
+class Rehearsal(FakeSession):
     def __init__(self, language):
         super().__init__()
         self.words = WORDS[language]
@@ -59,15 +59,15 @@ class Rehearsal(FakeDesk):
     def send(self, *events):
         """Steps the rules until they ask for nothing more."""
         while True:
-            world = World(self.now, self._view, _POLICY, self._sightings())
+            world = World(self.now, self._view, _POLICY, self._workers())
             result = step(self._state, events, world)
-            self._state, self._log, self._wake_at = result.state, (*self._log, *result.happenings), result.wake_at
+            self._state, self._log, self._wake_at = result.state, (*self._log, *result.log_entries), result.wake_at
             events = [Succeeded(task.id, self._carry_out(task.effect)) for task in result.due]
             if not events:
                 break
-        places = standings(self._state, world)
+        places = row_statuses(self._state, world)
         self.snapshot = Snapshot(
-            self._state, self._view, _POLICY, places, "flag", self._log, survey=Survey(world.sightings)
+            self._state, self._view, _POLICY, places, "flag", self._log, backend_status=BackendStatus(world.workers)
         )
         if self._publish:
             self._publish(self.snapshot)
@@ -95,9 +95,9 @@ class Rehearsal(FakeDesk):
         self.edit(ticket, report=Report(question.block, questions=(question,)))
         self.send(Message(f"{ticket} 提問"))
 
-    def _sightings(self):
+    def _workers(self):
         return {
-            attempt.key: Sighting(Presence.GONE if attempt.ended else Presence.ALIVE, self.now)
+            attempt.key: WorkerStatus(Presence.GONE if attempt.ended else Presence.ALIVE, self.now)
             for job in self._state.jobs.values()
             for attempt in job.attempts
         }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from textual import events
 
 from tests.ui.dashboard_driver import SMALL, dashboard
-from tests.ui.fake_session import PLAN, FakeDesk, decision, snapshot
+from tests.ui.fake_session import PLAN, FakeSession, decision, snapshot
 from tower_tui.model.events import Answer, Dispatch, Message, Pause, Resume, SetMode, Stop
 from tower_tui.model.state import Mode
 
@@ -13,23 +13,23 @@ SCOPE, REPORT = decision(), decision("A", "bad-report", id="2")
 
 
 async def test_keys_and_clicks_send_their_requests_and_the_letters_of_abort_do_nothing():
-    async with dashboard(FakeDesk(), SMALL) as screen:
+    async with dashboard(FakeSession(), SMALL) as screen:
         await screen.press(*"tbaro", "enter", "p", "s", "c", "down", "d", "ctrl+c")
         await screen.pilot.click("#footer", offset=(3, 0))
-        await screen.until(lambda: len(screen.desk.sent) >= 6)
-        assert screen.desk.sent == [Pause(), Stop(), Resume(), Dispatch("T0042"), Stop(), Pause()]
+        await screen.until(lambda: len(screen.session.sent) >= 6)
+        assert screen.session.sent == [Pause(), Stop(), Resume(), Dispatch("T0042"), Stop(), Pause()]
         assert screen.dialogs == []
 
 
 async def test_a_remapped_key_replaces_the_old_one_and_is_named_on_screen():
-    async with dashboard(FakeDesk(), SMALL, keys={"pause": "=", "dispatch": "f5"}, theme="light") as screen:
+    async with dashboard(FakeSession(), SMALL, keys={"pause": "=", "dispatch": "f5"}, theme="light") as screen:
         await screen.press("p", "d", "equals_sign", "f5")
-        assert screen.desk.sent == [Pause(), Dispatch("T0041")]
+        assert screen.session.sent == [Pause(), Dispatch("T0041")]
         await screen.shows("= pause", "f5 dispatch")
 
 
 async def test_the_command_line_takes_commands_and_reports_and_names_a_mistake():
-    async with dashboard(FakeDesk(), SMALL) as screen:
+    async with dashboard(FakeSession(), SMALL) as screen:
         for line in ("config auto-session on", "pasue"):
             await screen.press("asterisk")
             screen.app.post_message(events.Paste(line))
@@ -38,20 +38,20 @@ async def test_the_command_line_takes_commands_and_reports_and_names_a_mistake()
         await screen.shows("Not a command: *pasue")
         for line in ("T0044 完成", "*resume"):
             screen.app.post_message(events.Paste(line))
-        await screen.until(lambda: len(screen.desk.sent) >= 3)
-        assert screen.desk.sent == [SetMode(Mode.ON), Message("T0044 完成"), Resume()]
+        await screen.until(lambda: len(screen.session.sent) >= 3)
+        assert screen.session.sent == [SetMode(Mode.ON), Message("T0044 完成"), Resume()]
 
 
 async def test_watch_says_so_and_sends_nothing():
-    async with dashboard(FakeDesk(snapshot(SCOPE), read_only=True), SMALL) as screen:
+    async with dashboard(FakeSession(snapshot(SCOPE), read_only=True), SMALL) as screen:
         await screen.press(*"pscdnem", "colon", "asterisk", "ctrl+c")
         screen.app.typed_message("T0044 完成")
         await screen.shows("read-only", "changes nothing")
-        assert screen.desk.sent == [] and screen.dialogs == [] and "pause" not in screen.text(screen.main.footer)
+        assert screen.session.sent == [] and screen.dialogs == [] and "pause" not in screen.text(screen.main.footer)
 
 
 async def test_pausing_decisions_open_one_at_a_time_and_come_back_when_asked():
-    async with dashboard(FakeDesk(), SMALL) as screen:
+    async with dashboard(FakeSession(), SMALL) as screen:
         await screen.publish(snapshot(SCOPE, REPORT))
         assert screen.dialogs == ["DecisionDialog"] and screen.app.screen.decision is SCOPE
         await screen.press("escape")
@@ -64,11 +64,11 @@ async def test_pausing_decisions_open_one_at_a_time_and_come_back_when_asked():
         await screen.press("escape")
         await screen.publish(snapshot(SCOPE))
         await screen.press("i", "c", "enter")
-        await screen.until(lambda: screen.desk.sent == [Answer("1", "C")])
+        await screen.until(lambda: screen.session.sent == [Answer("1", "C")])
 
 
 async def test_a_decision_waits_for_the_command_line_and_for_the_editor():
-    async with dashboard(FakeDesk(), SMALL) as screen:
+    async with dashboard(FakeSession(), SMALL) as screen:
         for key, raised, open_before in (("colon", SCOPE, []), ("e", REPORT, ["TableEditor"])):
             await screen.press(key)
             await screen.publish(snapshot(raised))
@@ -86,7 +86,7 @@ async def test_a_failure_opens_when_nothing_else_is_on_show_and_makes_way_for_a_
     def is_on_show(wanted):
         return lambda: screen.dialogs == ["DecisionDialog"] and screen.app.screen.decision is wanted
 
-    async with dashboard(FakeDesk(snapshot(parked)), SMALL) as screen:
+    async with dashboard(FakeSession(snapshot(parked)), SMALL) as screen:
         await screen.press("question_mark")
         await screen.publish(snapshot(parked, failed))
         assert screen.dialogs == ["Help"]
@@ -100,19 +100,19 @@ async def test_a_failure_opens_when_nothing_else_is_on_show_and_makes_way_for_a_
         await screen.publish(snapshot(parked, failed, REPORT))
         await screen.press("enter")
         await screen.until(is_on_show(REPORT))
-        assert screen.desk.sent == [Answer("3", "B")]
+        assert screen.session.sent == [Answer("3", "B")]
 
 
 async def test_one_escape_puts_aside_all_that_can_wait_and_the_pause_comes_straight_back():
     failures = (decision("failed", "failed", id=f"1{count}") for count in range(3))
-    async with dashboard(FakeDesk(snapshot(*failures, SCOPE)), SMALL) as screen:
+    async with dashboard(FakeSession(snapshot(*failures, SCOPE)), SMALL) as screen:
         await screen.shows("3 more waiting")
         await screen.press("escape", "i")
         assert screen.dialogs == ["DecisionDialog"] and screen.app.screen.decision is SCOPE
 
 
 async def test_the_towers_own_decisions_can_be_reviewed_with_none_open_or_one():
-    async with dashboard(FakeDesk(), SMALL) as screen:
+    async with dashboard(FakeSession(), SMALL) as screen:
         await screen.press("i")
         await screen.shows("Nothing needs you.", "★ tower")
         await screen.press("escape")
@@ -120,34 +120,34 @@ async def test_the_towers_own_decisions_can_be_reviewed_with_none_open_or_one():
         await screen.press("l")
         await screen.shows("pauses the run", "★ tower")
         await screen.press("enter", "c", "enter")
-        await screen.until(lambda: screen.desk.sent == [Answer("1", "C")])
+        await screen.until(lambda: screen.session.sent == [Answer("1", "C")])
 
 
 async def test_each_key_opens_its_dialog():
     opened = {"v": "TicketView", "n": "RenewDialog", "m": "ModePicker", "g": "Timeline", "ctrl+p": "CommandPalette"}
-    async with dashboard(FakeDesk(), SMALL) as screen:
+    async with dashboard(FakeSession(), SMALL) as screen:
         for key, dialog in opened.items():
             await screen.press(key)
             assert screen.dialogs == [dialog]
             await screen.press("escape")
             await screen.until(lambda: screen.dialogs == [])
-        assert screen.desk.sent == []
+        assert screen.session.sent == []
 
 
 async def test_with_no_plan_the_picker_opens_and_its_choice_is_started():
-    desk = FakeDesk(first_plan=None)
-    async with dashboard(desk, SMALL) as screen:
+    session = FakeSession(first_plan=None)
+    async with dashboard(session, SMALL) as screen:
         await screen.until(lambda: screen.dialogs == ["PlanPicker"])
         await screen.press("escape", "p", "g")
         await screen.shows("No PLAN is open. Press l")
         await screen.press("l")
         screen.app.screen.dismiss((PLAN, Mode.YOLO))
         await screen.shows("T0041")
-        assert desk.opened == [(PLAN, Mode.YOLO)] and desk.sent == []
+        assert session.opened == [(PLAN, Mode.YOLO)] and session.sent == []
 
 
 async def test_a_tower_that_has_failed_ends_the_screen_with_its_reason():
-    async with dashboard(FakeDesk(), SMALL) as screen:
-        screen.desk.publish(replace(snapshot(), failure="The journal is damaged."))
+    async with dashboard(FakeSession(), SMALL) as screen:
+        screen.session.publish(replace(snapshot(), failure="The journal is damaged."))
         await screen.until(lambda: screen.app.return_code is not None)
     assert screen.app.failure == "The journal is damaged."

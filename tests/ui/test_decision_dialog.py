@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.ui.dialog_host import EN, ZH, showing
-from tests.ui.fake_session import FakeDesk, decision, job, record, row, snapshot, with_rows
+from tests.ui.fake_session import FakeSession, decision, job, record, row, snapshot, with_rows
 from tower_tui.model.decisions import MENUS, Action, Label, Option
 from tower_tui.model.events import Answer, SaveTable
 from tower_tui.model.plan_view import Clue, ClueKind
@@ -20,8 +20,8 @@ PROPOSAL = (
 )
 
 
-def asking(asked, desk=None, base=None, language=EN):
-    return showing(lambda: DecisionDialog(language, desk or FakeDesk(), base or snapshot(asked), asked))
+def asking(asked, session=None, base=None, language=EN):
+    return showing(lambda: DecisionDialog(language, session or FakeSession(), base or snapshot(asked), asked))
 
 
 def effects(asked, base):
@@ -73,7 +73,7 @@ async def test_every_option_of_every_decision_is_whole_on_a_small_screen(languag
     base = snapshot(policy=Policy(backend="bat"))
     async with showing() as host:
         for asked in (decision(*key) for key in MENUS):
-            dialog = await host.open(DecisionDialog(language, FakeDesk(), base, asked))
+            dialog = await host.open(DecisionDialog(language, FakeSession(), base, asked))
             assert all(choice.name.plain in host.text for choice in dialog.choices())
             assert not dialog.wordy_options(dialog.body.line_width)
             await host.pop_screen()
@@ -95,13 +95,13 @@ async def test_a_left_click_chooses_and_escape_puts_aside():
     async with asking(decision()) as host:
         await host.click("Ignore", button=3)
         await host.click("later")
-        await host.open(DecisionDialog(EN, FakeDesk(), snapshot(decision()), decision()))
+        await host.open(DecisionDialog(EN, FakeSession(), snapshot(decision()), decision()))
         await host.click("Open a new PLAN")
         assert host.results == [None, Answer("1", "B")]
 
 
 async def test_nothing_is_chosen_when_only_watching():
-    async with asking(decision(), FakeDesk(read_only=True)) as host:
+    async with asking(decision(), FakeSession(read_only=True)) as host:
         await host.press("a", "enter")
         assert host.results == [] and "Watching only" in host.text
 
@@ -114,7 +114,7 @@ async def test_it_goes_with_its_decision_but_never_takes_a_screen_above_it():
         assert "half an answer" in host.text
         await host.press("enter")
         assert host.results == [None] and len(host.screen_stack) == 1
-        await host.open(DecisionDialog(EN, FakeDesk(), snapshot(decision()), decision()))
+        await host.open(DecisionDialog(EN, FakeSession(), snapshot(decision()), decision()))
         await host.publish(snapshot())
         assert host.results == [None, None]
 
@@ -135,7 +135,7 @@ async def test_free_text_is_required_and_instructions_are_not():
         await host.write("Tabs,\nplease")
         await host.press("enter")
         failed = decision("failed", "failed")
-        await host.open(DecisionDialog(EN, FakeDesk(), snapshot(failed), failed))
+        await host.open(DecisionDialog(EN, FakeSession(), snapshot(failed), failed))
         await host.press("a", "enter", "enter")
         assert host.results == [Answer("1", "C", "Tabs,\nplease"), Answer("1", "A")]
 
@@ -158,13 +158,13 @@ async def test_options_stay_in_sight_while_long_evidence_scrolls():
 
 
 async def test_a_merge_shows_its_facts_and_the_diff_is_a_key_away():
-    desk = FakeDesk()
-    async with asking(decision("E", "out-of-scope"), desk) as host:
+    session = FakeSession()
+    async with asking(decision("E", "out-of-scope"), session) as host:
         assert "shop/settings.py" in host.line_with("Out of scope")
         assert "9f2c41d7a0b3" in host.text and "3 files changed" in host.text
         await host.press("f")
         assert "+new line" in host.text
-        desk.errors["diff"] = "The branch is gone."
+        session.errors["diff"] = "The branch is gone."
         await host.press("escape", "f")
         assert "The branch is gone." in host.text
 
@@ -178,13 +178,13 @@ async def test_a_red_merge_opens_at_the_end_of_its_test_output():
 
 
 async def test_a_proposal_shows_its_evidence_and_can_be_edited():
-    asked, desk = decision("A", "placeholder", None, evidence={}), FakeDesk()
+    asked, session = decision("A", "placeholder", None, evidence={}), FakeSession()
     base = with_rows(snapshot(asked), [], proposal=PROPOSAL, unlisted=(record("T0050", "Left out"),))
-    async with asking(asked, desk, base) as host:
+    async with asking(asked, session, base) as host:
         for text in ("T0041 points at this row: “工單 1/2”", "perhaps T0050", "1 of 2 rows", "Left out"):
             assert text in host.text
         await host.press("b", "enter", "ctrl+s")
-        assert desk.sent == [SaveTable(PROPOSAL)] and host.results == []
+        assert session.sent == [SaveTable(PROPOSAL)] and host.results == []
 
 
 async def test_accepting_needs_a_running_ticket_and_names_the_only_one():
@@ -197,10 +197,10 @@ async def test_accepting_needs_a_running_ticket_and_names_the_only_one():
 
 
 async def test_splitting_answers_at_once_and_then_saves_the_table():
-    desk = FakeDesk()
-    async with asking(decision("B-1", "renewed"), desk) as host:
+    session = FakeSession()
+    async with asking(decision("B-1", "renewed"), session) as host:
         await host.press("b", "enter")
         await host.publish(snapshot())
-        assert desk.sent == [Answer("1", "B")] and isinstance(host.screen, TableEditor)
+        assert session.sent == [Answer("1", "B")] and isinstance(host.screen, TableEditor)
         await host.press("x", "ctrl+s")
-        assert len(desk.sent[1].rows) == 6 and host.results == [None]
+        assert len(session.sent[1].rows) == 6 and host.results == [None]

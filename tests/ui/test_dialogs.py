@@ -15,10 +15,10 @@ from tests.ui.fake_session import (
     HOSTILE,
     NOW,
     PLAN,
-    FakeDesk,
+    FakeSession,
     decision,
-    happening,
     job,
+    log_entry,
     record,
     row,
     snapshot,
@@ -28,7 +28,7 @@ from tower_tui.engine.snapshot import PlanSummary
 from tower_tui.model.decisions import Action, Label, Option
 from tower_tui.model.events import RenewTicket
 from tower_tui.model.plan_view import Clue, ClueKind
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Mode
 from tower_tui.system.command_line import join_command
 from tower_tui.ui.dialogs.decision import DecisionDialog
@@ -68,36 +68,36 @@ def test_markdown_keeps_all_its_text_and_its_links_do_nothing():
 
 
 async def test_a_plan_is_confirmed_before_it_starts_and_its_mode_can_be_changed():
-    async with showing(lambda: PlanPicker(EN, FakeDesk())) as host:
+    async with showing(lambda: PlanPicker(EN, FakeSession())) as host:
         assert host.text.index(PLAN) < host.text.index("PLAN-003") and "3/7" in host.line_with(PLAN)
         await host.press("enter", "enter")
         assert all(part in host.text for part in ("claude -p", "main", "T0046")) and host.results == []
         await host.press("y", "enter")
-        await host.open(PlanPicker(EN, FakeDesk()))
+        await host.open(PlanPicker(EN, FakeSession()))
         await host.press("enter", "m", "enter", "d", "enter", "y", "enter")
         assert host.results == [(PLAN, None), (PLAN, Mode.YOLO)]
 
 
 async def test_an_obstacle_stops_a_run_but_not_a_watcher():
-    desk = FakeDesk()
-    desk.obstacle = "No agent is installed."
-    async with showing(lambda: PlanPicker(EN, desk)) as host:
+    session = FakeSession()
+    session.obstacle = "No agent is installed."
+    async with showing(lambda: PlanPicker(EN, session)) as host:
         await host.press("enter", "y", "enter")
-        assert desk.obstacle in host.text and host.results == []
-        desk.read_only = True
+        assert session.obstacle in host.text and host.results == []
+        session.read_only = True
         await host.press("escape")
         await host.click("PLAN-003")
         assert host.results == [("PLAN-003", None)]
 
 
 async def test_with_no_plan_it_says_what_to_do_or_what_went_wrong():
-    desk = FakeDesk()
-    desk.summaries = []
-    async with showing(lambda: PlanPicker(EN, desk)) as host:
+    session = FakeSession()
+    session.summaries = []
+    async with showing(lambda: PlanPicker(EN, session)) as host:
         await host.press("enter")
         assert "--from tasks.md" in host.text and "tower-tui demo" in host.text
-        desk.errors["plans"] = "The folder is gone."
-        await host.open(PlanPicker(EN, desk))
+        session.errors["plans"] = "The folder is gone."
+        await host.open(PlanPicker(EN, session))
         assert "The folder is gone." in host.text and "Reading" not in host.text
 
 
@@ -124,9 +124,9 @@ async def test_the_list_of_decisions_marks_the_towers_own_and_keeps_its_cursor()
 
 
 async def test_a_long_ticket_can_be_read_at_its_report():
-    desk = FakeDesk()
-    desk.texts["T0044"] = "\ufeff# T0044\r\n" + f"- {'step ' * 40}\r\n" * 600 + "## 回報區\r\nAll **done**.\r\n"
-    async with showing(lambda: TicketView(EN, desk, TICKET)) as host:
+    session = FakeSession()
+    session.texts["T0044"] = "\ufeff# T0044\r\n" + f"- {'step ' * 40}\r\n" * 600 + "## 回報區\r\nAll **done**.\r\n"
+    async with showing(lambda: TicketView(EN, session, TICKET)) as host:
         assert "step" in host.text and "All done." not in host.text
         await host.press("r")
         assert "All done." in host.text
@@ -134,10 +134,10 @@ async def test_a_long_ticket_can_be_read_at_its_report():
 
 async def test_the_editor_is_given_the_file_with_no_shell(tmp_path, monkeypatch):
     file = tmp_path / "a $b; c.md"
-    desk = FakeDesk(root=tmp_path)
-    desk.read = lambda _: file.read_text(encoding="utf-8")
+    session = FakeSession(root=tmp_path)
+    session.read = lambda _: file.read_text(encoding="utf-8")
     file.write_text("before", encoding="utf-8")
-    async with showing(lambda: TicketView(EN, desk, replace(TICKET, path=file.name))) as host:
+    async with showing(lambda: TicketView(EN, session, replace(TICKET, path=file.name))) as host:
         monkeypatch.setattr(host, "suspend", nullcontext)
         monkeypatch.setenv("VISUAL", "no-such-editor")
         await host.press("e")
@@ -161,7 +161,7 @@ async def test_the_timeline_and_the_editor_reach_the_last_of_2000_rows():
     base = with_rows(snapshot(), rows)
     base = replace(base, state=replace(base.state, jobs=jobs))
     async with showing() as host:
-        for dialog in (Timeline(EN, base), TableEditor(EN, FakeDesk(), base)):
+        for dialog in (Timeline(EN, base), TableEditor(EN, FakeSession(), base)):
             await host.open(dialog)
             await host.press("end")
             assert "Step 2000" in host.text
@@ -171,23 +171,23 @@ async def test_the_timeline_and_the_editor_reach_the_last_of_2000_rows():
 def hostile_dialogs(language):
     ticket = record("T0044", HOSTILE)
     rows = [row(1, "T0044", HOSTILE, None, needs_cell=HOSTILE, clues=(Clue(ClueKind.HINT, "T0044", HOSTILE),))]
-    answered = happening(What.ANSWERED, 1, ticket="T0044", asked=HOSTILE, answer=HOSTILE, by="tower")
+    answered = log_entry(LogKind.ANSWERED, 1, ticket="T0044", asked=HOSTILE, answer=HOSTILE, by="tower")
     base = with_rows(snapshot(log=(answered,)), rows, proposal=tuple(rows), unlisted=(ticket,))
-    desk = FakeDesk(base)
-    desk.texts["T0044"] = desk.diff_text = desk.obstacle = HOSTILE
-    desk.summaries = [PlanSummary(record(PLAN, HOSTILE), 1, 2)]
+    session = FakeSession(base)
+    session.texts["T0044"] = session.diff_text = session.obstacle = HOSTILE
+    session.summaries = [PlanSummary(record(PLAN, HOSTILE), 1, 2)]
     evidence = dict.fromkeys(Label, HOSTILE)
     question = decision("question", "asked", evidence=evidence)
     question = replace(question, options=(Option("A", Action.CHOOSE, HOSTILE), Option("B", Action.FREE_TEXT)))
-    yield DecisionDialog(language, desk, base, question), ("b", "enter")
-    yield DecisionDialog(language, desk, base, decision("A", "placeholder", evidence={})), ()
-    yield DecisionDialog(language, desk, base, decision("E", "port", evidence=evidence)), ("end",)
-    yield TableEditor(language, desk, base), ("enter",)
-    yield TableEditor(language, desk, base), ("d",)
-    yield PlanPicker(language, desk), ("enter",)
+    yield DecisionDialog(language, session, base, question), ("b", "enter")
+    yield DecisionDialog(language, session, base, decision("A", "placeholder", evidence={})), ()
+    yield DecisionDialog(language, session, base, decision("E", "port", evidence=evidence)), ("end",)
+    yield TableEditor(language, session, base), ("enter",)
+    yield TableEditor(language, session, base), ("d",)
+    yield PlanPicker(language, session), ("enter",)
     yield DecisionList(language, base), ()
-    yield DiffView(language, desk, "T0044"), ()
-    yield TicketView(language, desk, ticket), ()
+    yield DiffView(language, session, "T0044"), ()
+    yield TicketView(language, session, ticket), ()
     yield RenewDialog(language, ticket), ()
     yield Timeline(language, base), ()
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tower_tui.model.report_syntax import MAX_BYTES
-from tower_tui.ui.input.gate import Disarm, Gate, Line, Replay, Stop
+from tower_tui.ui.input.gate import Disarm, Gate, Replay, TypedLine, TypedStop
 from tower_tui.ui.input.typing_bursts import Stroke
 
 REPORT = "CP-T0113 完成"
@@ -44,7 +44,7 @@ class Keyboard:
     def outcome(self):
         """The keys that reached the screen, and the lines taken out."""
         self.wait()
-        return self.keys, [verdict.text for verdict in self.verdicts if isinstance(verdict, Line)]
+        return self.keys, [verdict.text for verdict in self.verdicts if isinstance(verdict, TypedLine)]
 
 
 @pytest.fixture(params=[False, True], ids=["on a screen", "in a field"])
@@ -59,7 +59,7 @@ def test_a_report_is_taken_out_with_its_enters(anywhere, delay, enters):
 
 
 def test_a_report_disarms_before_it_is_passed_on(anywhere):
-    assert anywhere.type(REPORT).wait(0.04).verdicts == [Disarm(), Line(REPORT)]
+    assert anywhere.type(REPORT).wait(0.04).verdicts == [Disarm(), TypedLine(REPORT)]
 
 
 def test_glued_reports_are_one_line(anywhere):
@@ -147,14 +147,14 @@ def test_a_pasted_report_is_taken_out(anywhere):
 @pytest.mark.parametrize("pace", [0.05, HAND, 30])
 def test_a_stop_word_typed_by_hand_stops_once_and_its_enter_is_swallowed(word, pace):
     keyboard = Keyboard().type(word + "\n", pace)
-    assert keyboard.verdicts[-2:] == [Disarm(), Stop()]
-    assert not any(isinstance(verdict, Line) or verdict == Replay("\n") for verdict in keyboard.verdicts)
+    assert keyboard.verdicts[-2:] == [Disarm(), TypedStop()]
+    assert not any(isinstance(verdict, TypedLine) or verdict == Replay("\n") for verdict in keyboard.verdicts)
 
 
 @pytest.mark.parametrize("word", ["stop", "ABORT", "停"])
 def test_a_stop_word_in_a_burst_or_a_paste_presses_nothing(word):
     for keyboard in Keyboard().type(word + "\n\n"), Keyboard().paste(word).enter(), Keyboard().paste(word + "\n"):
-        assert keyboard.wait().verdicts == [Disarm(), Stop()]
+        assert keyboard.wait().verdicts == [Disarm(), TypedStop()]
 
 
 @given(st.lists(st.sampled_from([MACHINE, 0.015, 0.029, 0.031, 0.3]), min_size=6, max_size=6))
@@ -162,12 +162,12 @@ def test_a_stop_word_stops_at_any_uneven_pace(gaps):
     keyboard = Keyboard()
     for key, gap in zip("abort\n", gaps, strict=True):
         keyboard.type(key, gap)
-    assert keyboard.outcome()[1] == [] and keyboard.verdicts[-1] == Stop()
+    assert keyboard.outcome()[1] == [] and keyboard.verdicts[-1] == TypedStop()
 
 
 def test_a_report_in_the_middle_of_a_stop_word_loses_neither():
     keyboard = Keyboard().type("st", HAND).type(REPORT, after=HAND).enter().type("op\n", HAND)
-    assert keyboard.outcome() == ("stop", [REPORT]) and keyboard.verdicts[-1] == Stop()
+    assert keyboard.outcome() == ("stop", [REPORT]) and keyboard.verdicts[-1] == TypedStop()
 
 
 def test_the_nudge_to_continue_and_its_enter_go_nowhere():

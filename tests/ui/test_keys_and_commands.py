@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ui.fake_session import FakeDesk
+from tests.ui.fake_session import FakeSession
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Dispatch, Message, Pause, RenewTicket, Resume, SetMode, Stop
 from tower_tui.model.state import Mode
@@ -49,14 +49,14 @@ def test_keys_may_be_swapped_but_not_shared():
 
 @pytest.mark.parametrize(("options", "cause"), [({"keys": {"fly": "f"}}, "'fly'"), ({"theme": "pink"}, "'pink'")])
 def test_a_bad_setting_is_named_before_the_plan_is_opened(options, cause):
-    desk = FakeDesk()
+    session = FakeSession()
     with pytest.raises(TowerError, match=cause):
-        run_dashboard(desk, Language.EN, **options)
-    assert desk.opened == []
+        run_dashboard(session, Language.EN, **options)
+    assert session.opened == []
 
 
 def test_a_plan_that_cannot_be_opened_is_an_error_and_no_screen():
-    desk = FakeDesk()
-    desk.errors["open"] = "No such PLAN."
+    session = FakeSession()
+    session.errors["open"] = "No such PLAN."
     with pytest.raises(TowerError, match="No such PLAN"):
-        run_dashboard(desk, Language.EN)
+        run_dashboard(session, Language.EN)

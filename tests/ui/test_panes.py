@@ -6,15 +6,15 @@ import pytest
 from rich.cells import cell_len
 
 from tests.ui.dashboard_driver import SMALL, WIDE, dashboard, logged, with_run, with_state
-from tests.ui.fake_session import HOSTILE, FakeDesk, happening, job, record, row, snapshot, with_rows
+from tests.ui.fake_session import HOSTILE, FakeSession, job, log_entry, record, row, snapshot, with_rows
 from tower_tui.model.plan_view import TableProblem
-from tower_tui.model.row_status import Place, Standing
-from tower_tui.model.run_log import What
+from tower_tui.model.row_status import RowState, RowStatus
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import BY_HAND, Mode
 from tower_tui.rules.history_text import SIGNATURE
 from tower_tui.ui.text.ansi import coloured
 from tower_tui.ui.wording import Language
-from tower_tui.workers.backend import Survey
+from tower_tui.workers.backend import BackendStatus
 
 BASE = snapshot()
 
@@ -28,7 +28,7 @@ def others(count):
 
 
 async def test_the_smallest_screen_holds_every_pane():
-    async with dashboard(FakeDesk(), SMALL, Language.ZH) as screen:
+    async with dashboard(FakeSession(), SMALL, Language.ZH) as screen:
         await screen.shows(
             "YOLO MODE ACTIVE", "PLAN-007", "3/7", "● 執行中", "26 passed", "YOLO 歷程", "連續失敗", "q 離開"
         )
@@ -37,19 +37,19 @@ async def test_the_smallest_screen_holds_every_pane():
 
 async def test_empty_panes_say_why():
     bare = with_rows(BASE, (), missing=TableProblem.NO_RESEARCH, proposal=BASE.view.rows)
-    async with dashboard(FakeDesk(with_state(replace(bare, log=()), jobs={}))) as screen:
+    async with dashboard(FakeSession(with_state(replace(bare, log=()), jobs={}))) as screen:
         await screen.shows("no split table", "A proposed table waits", "No worker has been", "Nothing has happened")
 
 
 async def test_a_merge_ticket_stands_under_the_row_that_it_merges():
     jobs = {**BASE.state.jobs, "T0090": job("T0090", (1400, None), merges="T0042")}
-    async with dashboard(FakeDesk(with_state(BASE, jobs=jobs))) as screen:
+    async with dashboard(FakeSession(with_state(BASE, jobs=jobs))) as screen:
         lines = screen.text(screen.main.table).splitlines()
         assert "T0042" in lines[3] and "T0090   Merge T0042" in lines[4] and "running" in lines[4]
 
 
 async def test_cursor_and_scroll_stay_put_when_the_table_is_reloaded():
-    async with dashboard(FakeDesk(long_table(200))) as screen:
+    async with dashboard(FakeSession(long_table(200))) as screen:
         table = screen.main.table
         await screen.press("pagedown", "pagedown", "up")
         ticket, top = table.selected.ticket, table.scroll_y
@@ -60,13 +60,13 @@ async def test_cursor_and_scroll_stay_put_when_the_table_is_reloaded():
 
 
 async def test_an_untouched_long_table_opens_where_the_work_is():
-    standings = (Standing(Place.DONE),) * 150 + (Standing(Place.READY),) * 50
-    async with dashboard(FakeDesk(replace(long_table(200), standings=standings))) as screen:
+    row_statuses = (RowStatus(RowState.DONE),) * 150 + (RowStatus(RowState.READY),) * 50
+    async with dashboard(FakeSession(replace(long_table(200), row_statuses=row_statuses))) as screen:
         await screen.shows("▌151  T0151", within=screen.main.table)
 
 
 async def test_the_history_follows_its_end_unless_scrolled_and_can_be_filtered():
-    async with dashboard(FakeDesk(others(100))) as screen:
+    async with dashboard(FakeSession(others(100))) as screen:
         history = screen.main.history
         await screen.publish(others(101))
         await screen.shows("[派工] entry 100.")
@@ -83,21 +83,28 @@ async def test_the_history_follows_its_end_unless_scrolled_and_can_be_filtered()
 
 
 async def test_an_intake_shows_the_tickets_notes_and_a_refusal_is_put_in_front():
-    intake = happening(What.TAKEN_IN, 9, ticket="T0044", status="DONE", cue="report", notes="### 遭遇問題\n快取會過期")
-    async with dashboard(FakeDesk()) as screen:
-        await screen.publish(logged(BASE, intake, happening(What.REFUSED, 9, reason="under-way", about="T0045")))
+    intake = log_entry(
+        LogKind.TAKEN_IN, 9, ticket="T0044", status="DONE", cue="report", notes="### 遭遇問題\n快取會過期"
+    )
+    async with dashboard(FakeSession()) as screen:
+        await screen.publish(logged(BASE, intake, log_entry(LogKind.REFUSED, 9, reason="under-way", about="T0045")))
         await screen.shows("遭遇問題", "快取會過期", within=screen.main.history)
         await screen.until(lambda: screen.text().count("T0045 is already under way") == 2)
 
 
 async def test_only_the_tab_on_show_is_read_and_it_moves_on_when_its_worker_ends():
-    desk, asked = FakeDesk(replace(BASE, survey=Survey(unavailable={"waiting": "BAT is too old"}))), []
-    desk.output = lambda worker: asked.append(worker.ticket) or [f"{worker.ticket} line {len(asked)}"]
-    async with dashboard(desk) as screen:
+    session, asked = (
+        FakeSession(replace(BASE, backend_status=BackendStatus(unavailable={"waiting": "BAT is too old"}))),
+        [],
+    )
+    session.output = lambda worker: asked.append(worker.ticket) or [f"{worker.ticket} line {len(asked)}"]
+    async with dashboard(session) as screen:
         await screen.shows("T0044 line", "Workers · Breakpoint D unavailable")
         await screen.until(lambda: len(asked) > 1 and "line 1 " not in screen.text())
         assert set(asked) == {"T0044"}
-        await screen.publish(with_state(desk.snapshot, jobs={**BASE.state.jobs, "T0044": job("T0044", (1289, 1400))}))
+        await screen.publish(
+            with_state(session.snapshot, jobs={**BASE.state.jobs, "T0044": job("T0044", (1289, 1400))})
+        )
         await screen.shows("T0045 line")
         await screen.pilot.click(screen.main.worker_tabs, offset=(16, 1))
         await screen.shows("T0044 line")
@@ -109,9 +116,9 @@ async def test_only_the_tab_on_show_is_read_and_it_moves_on_when_its_worker_ends
 
 
 async def test_the_history_begins_with_the_start_of_an_entry_and_leaves_out_its_own_summary():
-    written = (happening(What.TABLE_WRITTEN, 9, plan=plan) for plan in ("PLAN-001", "PLAN-002"))
+    written = (log_entry(LogKind.TABLE_WRITTEN, 9, plan=plan) for plan in ("PLAN-001", "PLAN-002"))
     ended = with_run(logged(BASE, *written), complete=True)
-    async with dashboard(FakeDesk(), SMALL) as screen:
+    async with dashboard(FakeSession(), SMALL) as screen:
         await screen.publish(replace(ended, other_history=(f"summary{SIGNATURE}",)))
         top, _, bottom = screen.text(screen.main.history).splitlines()[1:4]
         assert "the split table is written…" in top and "PLAN-002" in bottom
@@ -120,7 +127,7 @@ async def test_the_history_begins_with_the_start_of_an_entry_and_leaves_out_its_
 async def test_in_mode_off_the_command_is_shown_and_can_be_copied():
     manual = job("T0046", (1400, None))
     manual = replace(manual, attempts=(replace(manual.attempt, backend=BY_HAND),))
-    async with dashboard(FakeDesk(with_state(snapshot(mode=Mode.OFF), jobs={"T0046": manual}))) as screen:
+    async with dashboard(FakeSession(with_state(snapshot(mode=Mode.OFF), jobs={"T0046": manual}))) as screen:
         await screen.shows('Start T0046 yourself:  claude "/ct-exec T0046"')
         await screen.press("y")
         assert screen.app.clipboard == 'claude "/ct-exec T0046"' and "YOLO MODE" not in screen.text()
@@ -129,15 +136,18 @@ async def test_in_mode_off_the_command_is_shown_and_can_be_copied():
 @pytest.mark.parametrize("size", [SMALL, WIDE])
 async def test_markup_escapes_and_long_lines_stay_text_in_every_pane(size):
     shown = with_rows(BASE, [row(1, "T0044", HOSTILE)], plan=record("PLAN-007", HOSTILE), source="[bold red]甲[b].md")
-    shown = replace(shown, standings=(Standing(Place.INVALID, (HOSTILE,)),), log=(), other_history=(HOSTILE,))
-    desk = FakeDesk(shown)
-    desk.outputs["T0044"] = [HOSTILE, "[bold red]甲[/] \x1b[2J\x1b]52;c;eA==\x07\x1b]8;;https://example.invalid\x1b\\x"]
-    async with dashboard(desk, size) as screen:
+    shown = replace(shown, row_statuses=(RowStatus(RowState.INVALID, (HOSTILE,)),), log=(), other_history=(HOSTILE,))
+    session = FakeSession(shown)
+    session.outputs["T0044"] = [
+        HOSTILE,
+        "[bold red]甲[/] \x1b[2J\x1b]52;c;eA==\x07\x1b]8;;https://example.invalid\x1b\\x",
+    ]
+    async with dashboard(session, size) as screen:
         main = screen.main
         await screen.shows("PLAN-007 [bold", within=main.query_one("#header"))
         for widget in (main.table, main.worker_tabs, main.history):
             await screen.shows("[bold red]甲", within=widget)
-        await screen.publish(logged(shown, happening(What.ERROR, 9, ticket=None, text=HOSTILE)))
+        await screen.publish(logged(shown, log_entry(LogKind.ERROR, 9, ticket=None, text=HOSTILE)))
         await screen.until(lambda: screen.app.query("Toast") or main.query("Toast"))
         await screen.shows("[/nope]", within=main.query_one("Toast"))
         for strip in screen.strips():

@@ -23,54 +23,54 @@ ENDINGS = (("A", "CRLF"), ("B", "LF"))
 LAYOUTS = (("A", "A page of its own, under Settings"), ("B", "A dialog on the list of orders"))
 
 
-def story(desk):
+def story(session):
     """Plays the run, and stops at each named moment."""
-    words = desk.words
+    words = session.words
     yield "proposal"
-    desk.wait(40)
-    desk.answer("A")
-    desk.wait(362)
-    desk.hand_in("T0041")
-    desk.wait(130)
-    desk.ask("T0042", Question("Q-1", words["question"], ENDINGS, "A", ("shop/writer.py",)))
-    desk.wait(215)
+    session.wait(40)
+    session.answer("A")
+    session.wait(362)
+    session.hand_in("T0041")
+    session.wait(130)
+    session.ask("T0042", Question("Q-1", words["question"], ENDINGS, "A", ("shop/writer.py",)))
+    session.wait(215)
     yield "at work"
-    desk.hand_in("T0042")
-    desk.wait(95)
-    desk.hand_in("T0043", notes=words["suggestion"], suggests=True)
+    session.hand_in("T0042")
+    session.wait(95)
+    session.hand_in("T0043", notes=words["suggestion"], suggests=True)
     yield "suggestion"
-    desk.wait(75)
-    desk.answer("B")
-    desk.wait(140)
+    session.wait(75)
+    session.answer("B")
+    session.wait(140)
     yield "midway"
-    desk.hand_in("T0045", "FAILED", words["failure"])
-    desk.wait(50)
-    desk.answer("A")
-    desk.wait(170)
-    desk.strays["T0044"] = ["shop/theme.css"]
-    desk.hand_in("T0044")
+    session.hand_in("T0045", "FAILED", words["failure"])
+    session.wait(50)
+    session.answer("A")
+    session.wait(170)
+    session.strays["T0044"] = ["shop/theme.css"]
+    session.hand_in("T0044")
     yield "merge"
-    desk.wait(110)
-    desk.answer("A")
-    desk.wait(80)
-    desk.hand_in("T0045")
-    desk.wait(150)
+    session.wait(110)
+    session.answer("A")
+    session.wait(80)
+    session.hand_in("T0045")
+    session.wait(150)
     yield "last row"
 
 
-def garble_a_report(desk):
-    desk.send(Message("T0044 搞定了"))
+def garble_a_report(session):
+    session.send(Message("T0044 搞定了"))
 
 
-def ask_for_a_preference(desk):
+def ask_for_a_preference(session):
     text = "Where would you like the export's settings?"
     block = f"#### Q-1：{text}\n- Worker 建議：[A], as the import's are\n- 影響範圍：shop/settings.py\n- 阻塞：是"
-    desk.ask("T0044", Question("Q-1", text, LAYOUTS, "A", ("shop/settings.py",), block))
+    session.ask("T0044", Question("Q-1", text, LAYOUTS, "A", ("shop/settings.py",), block))
 
 
-def fail_after_three_renews(desk):
-    desk.edit("T0045", renew_count=3)
-    desk.hand_in("T0045", "FAILED", desk.words["failure"])
+def fail_after_three_renews(session):
+    session.edit("T0045", renew_count=3)
+    session.hand_in("T0045", "FAILED", session.words["failure"])
 
 
 class Scene(NamedTuple):
@@ -114,21 +114,21 @@ class InScreenshots(pytest_textual_snapshot.SVGImageExtension):
 
 @pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
 def test_the_screen_looks_like_its_picture(scene, snap_compare_in_screenshots, monkeypatch):
-    desk = Rehearsal(scene.language)
-    assert scene.moment in story(desk)  # which plays it that far
+    session = Rehearsal(scene.language)
+    assert scene.moment in story(session)  # which plays it that far
     if scene.twist:
-        scene.twist(desk)
-    monkeypatch.setattr("time.time", lambda: desk.now)
+        scene.twist(session)
+    monkeypatch.setattr("time.time", lambda: session.now)
 
     async def press_keys(pilot):
-        screen = Dashboard(pilot, desk)
+        screen = Dashboard(pilot, session)
         await screen.until(lambda: screen.main.snapshot and screen.dialogs == ["DecisionDialog"] * is_paused)
         await screen.press(*scene.keys.split())
         await screen.shows(scene.shows)
-        await screen.until(lambda: not desk.snapshot.state.jobs or screen.main.worker_tabs._lines)
+        await screen.until(lambda: not session.snapshot.state.jobs or screen.main.worker_tabs._lines)
 
-    is_paused = bool(desk.snapshot.pausing)
-    app = PicturedApp(desk, scene.language)
+    is_paused = bool(session.snapshot.pausing)
+    app = PicturedApp(session, scene.language)
     assert snap_compare_in_screenshots(app, terminal_size=scene.size, run_before=press_keys)
 
 

@@ -6,30 +6,32 @@ from dataclasses import replace
 import pytest
 
 from tests.ui.dashboard_driver import logged, with_run, with_state
-from tests.ui.fake_session import HOSTILE, NOW, decision, happening, row, snapshot, with_rows
+from tests.ui.fake_session import HOSTILE, NOW, decision, log_entry, row, snapshot, with_rows
 from tower_tui.model.effects import ClosePlan
-from tower_tui.model.row_status import Place, Standing
-from tower_tui.model.run_log import What
+from tower_tui.model.row_status import RowState, RowStatus
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Countdown, Hold, Mode, Task
-from tower_tui.model.world import Sighting, Wait
+from tower_tui.model.world import Wait, WorkerStatus
 from tower_tui.ui.input import keymap
 from tower_tui.ui.panes import status
 from tower_tui.ui.terminal.alerts import Alerts
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.wording import Language
-from tower_tui.ui.wording.translator import Voice
-from tower_tui.workers.backend import Survey
+from tower_tui.workers.backend import BackendStatus
 
 RUNNING = snapshot()
 IDLE = replace(RUNNING.state, jobs={})
 COUNTING = with_run(RUNNING, countdown=Countdown("T0046", NOW), last_intake=("T0043", "DONE"))
 STOPPED = logged(
-    with_run(RUNNING, hold=Hold.STOPPED), happening(What.INTERRUPTED, 9, hold="stopped", put_aside=["T0046"])
+    with_run(RUNNING, hold=Hold.STOPPED), log_entry(LogKind.INTERRUPTED, 9, hold="stopped", put_aside=["T0046"])
 )
-WAITING = replace(RUNNING, survey=Survey({"T0045-0": Sighting(wait=Wait("permission", "1"), title="設定頁")}))
+WAITING = replace(
+    RUNNING, backend_status=BackendStatus({"T0045-0": WorkerStatus(wait=Wait("permission", "1"), title="設定頁")})
+)
 
 
 def said(shown, language=Language.EN):
-    lines = status.lines(Voice(language, keymap.DEFAULTS), shown, {}, NOW, 80)
+    lines = status.lines(Translator(language, keymap.DEFAULTS), shown, {}, NOW, 80)
     assert all(line.cell_length <= 80 for line in lines)
     return "\n".join(line.plain.strip() for line in lines)
 
@@ -52,7 +54,9 @@ def test_chinese_messages_begin_as_control_towers_do(shown, start):
 def test_the_next_row_names_the_pause_or_the_proposal_that_it_waits_for():
     assert "next T0050: ready, once the pause is over" in said(with_rows(snapshot(decision()), [row(1, "T0050")]))
     proposed = with_rows(RUNNING, [row(1, None)], proposal=(row(1, "T0050"),))
-    assert "next row 1: no ticket yet" in said(replace(proposed, standings=(Standing(Place.NO_TICKET),), state=IDLE))
+    assert "next row 1: no ticket yet" in said(
+        replace(proposed, row_statuses=(RowStatus(RowState.NO_TICKET),), state=IDLE)
+    )
 
 
 def test_a_quiet_run_says_what_runs_and_what_comes_next():
@@ -80,7 +84,7 @@ def test_a_failing_task_says_why_and_a_postponed_one_is_no_alarm():
 
 def alerts_for(*snapshots, project="shop"):
     written = []
-    alerts = Alerts(Voice(Language.EN, keymap.DEFAULTS), project, written.append)
+    alerts = Alerts(Translator(Language.EN, keymap.DEFAULTS), project, written.append)
     for before, after in zip((None, *snapshots), snapshots, strict=False):
         alerts.show(before, after)
     return written
@@ -95,8 +99,10 @@ def test_only_what_is_new_rings():
 
 def test_a_hostile_tab_title_cannot_end_the_escape_sequence():
     title = "\x9c\x1b\\\n" + HOSTILE
-    waits = replace(RUNNING, survey=Survey({"T0045-0": Sighting(wait=Wait("input", "1"), title=title)}))
-    news = happening(What.WAITING, 9, ticket="T0045", reason="input", title=title, words="")
+    waits = replace(
+        RUNNING, backend_status=BackendStatus({"T0045-0": WorkerStatus(wait=Wait("input", "1"), title=title)})
+    )
+    news = log_entry(LogKind.WAITING, 9, ticket="T0045", reason="input", title=title, words="")
     _, window_title, notification = alerts_for(RUNNING, logged(waits, news), project="a\x07b")
     text = "[^\x00-\x1f\x7f-\x9f]{1,120}"
     assert re.fullmatch(rf"\x1b\]2;{text}\x1b\\", window_title) and "[bold red]甲[/]" in window_title

@@ -1,5 +1,5 @@
 from tests.ui.dialog_host import EN, showing
-from tests.ui.fake_session import FakeDesk, record, row, snapshot, with_rows
+from tests.ui.fake_session import FakeSession, record, row, snapshot, with_rows
 from tower_tui.model.plan_view import Clue, ClueKind
 from tower_tui.ui.dialogs.table_draft import Draft
 from tower_tui.ui.dialogs.table_editor import TableEditor
@@ -11,8 +11,8 @@ ROWS = (
 )
 
 
-def editing(desk=None, rows=ROWS):
-    return showing(lambda: TableEditor(EN, desk or FakeDesk(), with_rows(snapshot(), rows)))
+def editing(session=None, rows=ROWS):
+    return showing(lambda: TableEditor(EN, session or FakeSession(), with_rows(snapshot(), rows)))
 
 
 def outline(rows):
@@ -48,16 +48,16 @@ async def test_a_placeholder_is_offered_its_likely_ticket_first():
 
 
 async def test_a_new_ticket_is_written_for_a_placeholder_and_an_error_loses_no_text():
-    desk = FakeDesk()
-    desk.errors["write_ticket"] = "The disk is full."
-    async with editing(desk) as host:
+    session = FakeSession()
+    session.errors["write_ticket"] = "The disk is full."
+    async with editing(session) as host:
         await host.press("n", "enter")
         await host.write("Use 10,000 orders.")
         await host.press("enter")
         assert "The disk is full." in host.text
-        desk.errors.clear()
+        session.errors.clear()
         await host.press("enter", "ctrl+s")
-        assert desk.written == [("Load test", "Use 10,000 orders.")]
+        assert session.written == [("Load test", "Use 10,000 orders.")]
         assert host.results[0].rows[2].ticket == "T0060"
 
 
@@ -90,6 +90,6 @@ async def test_an_empty_table_says_how_to_begin():
 
 
 async def test_nothing_is_changed_when_only_watching():
-    async with editing(FakeDesk(read_only=True)) as host:
+    async with editing(FakeSession(read_only=True)) as host:
         await host.press("x", "n", "enter", "ctrl+s")
         assert isinstance(host.screen, TableEditor) and "Load test" in host.text and host.results == []

@@ -214,10 +214,12 @@ def test_an_agent_with_no_terminal_is_shown_as_text_and_quoted_when_it_exits(yar
     lines = ["a warning", *map(json.dumps, stream), '{"type": "assis']
     yard.agents.script("T0001", *(["print", line] for line in lines), ["exit", code])
     backend = yard.backend(agent="claude")
-    sighting = once_gone(backend, worker := yard.launch(backend))
+    worker_status = once_gone(backend, worker := yard.launch(backend))
     assert backend.output(worker) == ["a warning", "> Bash pytest", "Usage limit reached"]
-    assert sighting.words.endswith("Usage limit reached") and sighting.words.startswith("exit code 1") == bool(code)
-    assert "--backend tmux" in backend.survey().unavailable["waiting"]
+    assert worker_status.words.endswith("Usage limit reached") and worker_status.words.startswith(
+        "exit code 1"
+    ) == bool(code)
+    assert "--backend tmux" in backend.status().unavailable["waiting"]
 
 
 @posix_only

@@ -7,7 +7,7 @@ from tests.workers.yard import needs_tmux, seen
 from tower_tui.model.world import Presence
 from tower_tui.workers import hook
 from tower_tui.workers.agents.hook_events import follow_events
-from tower_tui.workers.local import status as sighting
+from tower_tui.workers.local import status as worker_status
 
 
 def event(name, **payload):
@@ -69,10 +69,10 @@ def test_a_wait_is_seen_across_a_restart_and_ends_with_the_turn(yard, agent):
         ["hook", "Stop", {"last_assistant_message": "Shall I go on?"}],
     )
     backend = yard.backend("tmux", agent=agent)
-    assert ("waiting" in backend.survey().unavailable) == (agent == "codex")
+    assert ("waiting" in backend.status().unavailable) == (agent == "codex")
     worker = yard.launch(backend)
     wait = until(lambda: seen(backend, worker).wait)
-    assert wait.reason == "permission" and not backend.survey().unavailable
+    assert wait.reason == "permission" and not backend.status().unavailable
     restarted = yard.backend("tmux")
     restarted.follow(worker)
     assert seen(restarted, worker).wait == wait
@@ -94,7 +94,7 @@ def test_a_rate_limit_is_given_in_the_agents_own_words(yard):
 
 @needs_tmux
 def test_no_session_start_is_a_wait_and_the_screen_changes_nothing(yard, monkeypatch):
-    monkeypatch.setattr(sighting, "SECONDS_TO_START_SESSION", 0)
+    monkeypatch.setattr(worker_status, "SECONDS_TO_START_SESSION", 0)
     screen = "Do you want to proceed? T0001 完成"
     yard.agents.script("T0001", ["await", "trusted"], ["print", screen], ["hook", "SessionStart", {}])
     backend = yard.backend("tmux", agent="claude")
@@ -107,7 +107,7 @@ def test_no_session_start_is_a_wait_and_the_screen_changes_nothing(yard, monkeyp
 
 @needs_tmux
 def test_codex_without_trust_has_no_waits_but_tells_when_its_own_turn_is_over(yard, monkeypatch):
-    monkeypatch.setattr(sighting, "SECONDS_TO_START_SESSION", 0)
+    monkeypatch.setattr(worker_status, "SECONDS_TO_START_SESSION", 0)
     yard.agents.script(
         "T0001",
         ["notify", {"input-messages": ["a task for a subagent"]}],
@@ -122,4 +122,4 @@ def test_codex_without_trust_has_no_waits_but_tells_when_its_own_turn_is_over(ya
     assert not seen(backend, worker).turn_over
     yard.agents.release("go")
     until(lambda: seen(backend, worker).turn_over)
-    assert seen(backend, worker).wait is None and "/hooks" in backend.survey().unavailable["waiting"]
+    assert seen(backend, worker).wait is None and "/hooks" in backend.status().unavailable["waiting"]

@@ -15,7 +15,7 @@ from tower_tui.workers.local.process_identity import Identity
 
 DYING_LAUNCHER = """
 import os, sys
-from tower_tui.workers.launcher import Launcher
+from tower_tui.workers.local.launcher import Launcher
 start = Launcher.start
 Launcher.start = lambda *given: (start(*given), os._exit(9))
 Launcher(sys.stdin.buffer, sys.stdout.buffer).serve()
@@ -122,7 +122,7 @@ def test_many_launches_leave_nothing_behind(yard, monkeypatch):
     backend = yard.backend(command=shutil.which("true"))
     for number in range(100):
         yard.launch(backend, f"a{number}")
-    until(lambda: not backend.survey().sightings)
+    until(lambda: not backend.status().workers)
     backend.shut_down()
     until(lambda: threading.active_count() <= threads and tower.num_fds() <= files)
     until(lambda: set(tower.children()) <= children)

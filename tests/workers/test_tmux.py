@@ -104,9 +104,9 @@ def test_each_tick_makes_one_call_however_many_workers_there_are(yard, monkeypat
     backend = yard.backend("tmux", python(WAITS))
     for number in range(5):
         yard.launch(backend, f"a{number}")
-    story, run, ask = [], tmux_calls.run, monitor.Follower._ask_tmux
+    story, run, ask = [], tmux_calls.run, monitor.LocalMonitor._ask_tmux
     monkeypatch.setattr(tmux_calls, "run", lambda *given: (story.append("call"), run(*given))[1])
-    monkeypatch.setattr(monitor.Follower, "_ask_tmux", lambda *given: (story.append("tick"), ask(*given))[1])
+    monkeypatch.setattr(monitor.LocalMonitor, "_ask_tmux", lambda *given: (story.append("tick"), ask(*given))[1])
     until(lambda: story.count("tick") >= 4)
     assert story[story.index("tick") :][:6] == ["tick", "call"] * 3
 

@@ -14,7 +14,7 @@ from tests.repo.waiting import until
 from tests.workers.stand_ins import StandIns
 from tower_tui.model.world import Presence
 from tower_tui.workers.agents.registry import choose_program
-from tower_tui.workers.backend import Order, Worker
+from tower_tui.workers.backend import LaunchRequest, Worker
 from tower_tui.workers.local import monitor
 from tower_tui.workers.local.attempt_folder import WorkerFolder
 from tower_tui.workers.local.process_backend import ProcessBackend
@@ -62,7 +62,7 @@ class Yard:
 
     def order(self, attempt="a1", ticket="T0001", **more):
         more = {"cwd": self.root, "mode": "yolo", **more}
-        return Order(Worker(ticket, attempt), self.root / "_ct-workorders" / f"{ticket}-work.md", **more)
+        return LaunchRequest(Worker(ticket, attempt), self.root / "_ct-workorders" / f"{ticket}-work.md", **more)
 
     def launch(self, backend, *names, **more):
         order = self.order(*names, **more)
@@ -94,7 +94,7 @@ class Yard:
 
 
 def seen(backend, worker):
-    return backend.survey().sightings[worker.attempt]
+    return backend.status().workers[worker.attempt]
 
 
 def once_gone(backend, worker):

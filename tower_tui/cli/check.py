@@ -11,7 +11,7 @@ from tower_tui.engine.startup import backend_factory, saved_flags
 from tower_tui.engine.startup.plan_and_mode import open_plan, starting_mode, state_to_resume
 from tower_tui.engine.startup.worktree_checks import missing_programs, unmerged_tickets
 from tower_tui.engine.storage import lock
-from tower_tui.engine.storage.paths import Home, find_project
+from tower_tui.engine.storage.paths import TowerPaths, find_project
 from tower_tui.errors import TowerError
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import FRESH, INVALID, Record
@@ -21,7 +21,7 @@ from tower_tui.rules.table.checks import can_adopt, first_problem
 from tower_tui.tickets.config import read_config
 from tower_tui.tickets.control_tower.templates import repo_name
 from tower_tui.tickets.plan_reader import PlanReader
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 from tower_tui.workers.backend import Finding
 
 
@@ -37,17 +37,17 @@ def check(arguments: Namespace) -> int:
 
 
 def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Finding]:
-    home, library, config = Home(root), Library(root), read_config(root)
+    paths, store, config = TowerPaths(root), TicketStore(root), read_config(root)
     yield from (Finding("config", warning, "warning") for warning in config.warnings)
     if not settings.headless:
         yield from _of_dashboard(settings)
-    if lock.is_held(home):
+    if lock.is_held(paths):
         yield Finding("tower", lock.TAKEN, "error")
     view = state = None
     try:
-        if plan := plan or open_plan(home):
-            view = PlanReader(library, plan).view()
-            state = state_to_resume(home, view.plan.id)
+        if plan := plan or open_plan(paths):
+            view = PlanReader(store, plan).view()
+            state = state_to_resume(paths, view.plan.id)
     except TowerError as error:
         if view is None:
             raise
@@ -58,7 +58,7 @@ def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Find
         yield from _of_table(view, settings)
         yield from _of_tickets(root, view)
     else:
-        yield from (_unreadable(record) for record in library.all() if record.status == INVALID)
+        yield from (_unreadable(record) for record in store.all() if record.status == INVALID)
         yield Finding("table", "not checked: name a PLAN", "warning")
     yield from _of_git(root, settings, view)
     yield from backend_factory.findings(root, settings, mode)

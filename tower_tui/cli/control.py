@@ -11,13 +11,13 @@ from tower_tui.cli import notify as notifying
 from tower_tui.cli.status import open_decisions
 from tower_tui.engine.storage import inbox_reader, inbox_writer, lock
 from tower_tui.engine.storage.journal import Journal
-from tower_tui.engine.storage.paths import Home, find_project
+from tower_tui.engine.storage.paths import TowerPaths, find_project
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Answer
-from tower_tui.model.run_log import Refusal, What
+from tower_tui.model.run_log import LogKind, Refusal
 from tower_tui.model.text_normalise import narrow
 from tower_tui.rules.decision_actions import refusal
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 
 _SECONDS_TO_TAKE = 10
 _REFUSALS = {
@@ -38,68 +38,68 @@ def notify(arguments: Namespace) -> int:
 
 
 def answer(arguments: Namespace) -> int:
-    home = _operators_home(arguments)
+    paths = _operators_paths(arguments)
     number, option = _plain(arguments.decision).removeprefix("#"), _plain(arguments.option)
     ticket = arguments.ticket and _plain(arguments.ticket)
     request = Answer(number, option, arguments.text, ticket)
-    _refuse_unless_open(home, request)  # before the lock too, so that a refusal writes nothing
-    with lock.as_the_one_answering(home):
-        _refuse_unless_open(home, request)
-        posted, letter = time.time(), inbox_writer.post(home, "Answer", **asdict(request))
-    return _see_taken(home, letter, posted, number)
+    _refuse_unless_open(paths, request)  # before the lock too, so that a refusal writes nothing
+    with lock.as_the_one_answering(paths):
+        _refuse_unless_open(paths, request)
+        posted, letter = time.time(), inbox_writer.post(paths, "Answer", **asdict(request))
+    return _see_taken(paths, letter, posted, number)
 
 
 def dispatch(arguments: Namespace) -> int:
-    home, ticket = _operators_home(arguments), _plain(arguments.ticket)
-    if not Library(home.root).exists(ticket):
+    paths, ticket = _operators_paths(arguments), _plain(arguments.ticket)
+    if not TicketStore(paths.root).exists(ticket):
         raise TowerError(f"There is no ticket {ticket}. `tower-tui list` shows them all.")
     posted = time.time()
-    return _see_taken(home, inbox_writer.post(home, "Dispatch", ticket=ticket), posted, ticket)
+    return _see_taken(paths, inbox_writer.post(paths, "Dispatch", ticket=ticket), posted, ticket)
 
 
 def interrupt(arguments: Namespace) -> int:
-    home = _operators_home(arguments)
-    return _see_taken(home, inbox_writer.post(home, arguments.command.capitalize()))
+    paths = _operators_paths(arguments)
+    return _see_taken(paths, inbox_writer.post(paths, arguments.command.capitalize()))
 
 
 def _plain(word: str) -> str:
     return narrow(word).strip().upper()
 
 
-def _operators_home(arguments: Namespace) -> Home:
+def _operators_paths(arguments: Namespace) -> TowerPaths:
     if os.environ.get("TOWER_TICKET"):
         raise TowerError(
             f"`{arguments.command}` is for the operator. A worker (TOWER_TICKET is set) may only `notify`."
         )
-    return Home(find_project(arguments.project))
+    return TowerPaths(find_project(arguments.project))
 
 
-def _refuse_unless_open(home: Home, request: Answer) -> None:
-    waiting = inbox_reader.waiting(home)  # first: a letter leaves the inbox only after the journal has it
-    with Journal.for_reading(home.journal) as journal:
+def _refuse_unless_open(paths: TowerPaths, request: Answer) -> None:
+    waiting = inbox_reader.waiting(paths)  # first: a letter leaves the inbox only after the journal has it
+    with Journal.for_reading(paths.journal) as journal:
         decisions = open_decisions(journal.current(), waiting.values())
     decision = next((each for each in decisions if each.id == request.decision), None)
     if reason := refusal(decision, request):
         raise TowerError(_REFUSALS[reason].format(about=request.decision))
 
 
-def _see_taken(home: Home, letter: Path, posted: float = 0, about: str | None = None) -> int:
+def _see_taken(paths: TowerPaths, letter: Path, posted: float = 0, about: str | None = None) -> int:
     """Waits for a running tower to take the request, so that the next command sees its result."""
     deadline = time.monotonic() + _SECONDS_TO_TAKE
-    while letter.exists() and lock.is_held(home) and time.monotonic() < deadline:
+    while letter.exists() and lock.is_held(paths) and time.monotonic() < deadline:
         time.sleep(0.01)
     if letter.exists():
-        if not lock.is_held(home):
+        if not lock.is_held(paths):
             print("No tower is running. This is kept for the next `tower-tui run`.", file=sys.stderr)
-    elif about and (reason := _refusal_since(home, posted, about)):
+    elif about and (reason := _refusal_since(paths, posted, about)):
         raise TowerError(_REFUSALS[reason].format(about=about))
     return 0
 
 
-def _refusal_since(home: Home, posted: float, about: str) -> Refusal | None:
-    with Journal.for_reading(home.journal) as journal:
+def _refusal_since(paths: TowerPaths, posted: float, about: str) -> Refusal | None:
+    with Journal.for_reading(paths.journal) as journal:
         state = journal.current()
         log = journal.log(state) if state else ()
     # A step's time is taken after it has read the inbox.
-    refusals = (each.data for each in log if each.what is What.REFUSED and each.at >= posted)
+    refusals = (each.data for each in log if each.what is LogKind.REFUSED and each.at >= posted)
     return next((Refusal(each["reason"]) for each in refusals if each["about"] == about), None)

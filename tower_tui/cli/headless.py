@@ -10,38 +10,38 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from queue import Empty, SimpleQueue
 
-from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model import report_syntax
 from tower_tui.model.events import Message, Stop
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.system import startup_gc
 
 PERSON_NEEDED = 3
 
 
-def run_headless(desk: Desk, exit_on_pause: bool, also: Callable[[Snapshot], None] = lambda _: None) -> int:
-    if desk.first_plan is None:
+def run_headless(session: Session, exit_on_pause: bool, also: Callable[[Snapshot], None] = lambda _: None) -> int:
+    if session.first_plan is None:
         raise TowerError("No run is open. Name a PLAN, as in `tower-tui run PLAN-001 --headless`.")
     snapshots: SimpleQueue[Snapshot | None] = SimpleQueue()  # None when the operator quits
     code = 0
     with _on_quit(lambda: snapshots.put(None)):
-        desk.open(desk.first_plan, snapshots.put)
+        session.open(session.first_plan, snapshots.put)
         startup_gc.release()
         if sys.stdin:  # if it was closed, its number may by now belong to one of our own files
-            threading.Thread(target=_pass_on_input, args=[desk], name="stdin", daemon=True).start()
+            threading.Thread(target=_pass_on_input, args=[session], name="stdin", daemon=True).start()
         while snapshot := _next(snapshots):
-            _print_news(desk, snapshot)
+            _print_news(session, snapshot)
             also(snapshot)
             if snapshot.failure:
                 raise TowerError(snapshot.failure)
             if snapshot.needs_person and snapshots.empty() and (snapshot.state.run.complete or exit_on_pause):
                 code = 0 if snapshot.state.run.complete else PERSON_NEEDED
                 break
-        desk.close()
+        session.close()
     while not snapshots.empty():
         if snapshot := snapshots.get():
-            _print_news(desk, snapshot)
+            _print_news(session, snapshot)
     return code
 
 
@@ -71,24 +71,24 @@ def _next(snapshots: SimpleQueue[Snapshot | None]) -> Snapshot | None:
             return snapshots.get(timeout=1)
 
 
-def _print_news(desk: Desk, snapshot: Snapshot) -> None:
-    for happening in snapshot.news:
-        print(json.dumps(_as_event(desk, happening)), flush=True)
+def _print_news(session: Session, snapshot: Snapshot) -> None:
+    for log_entry in snapshot.news:
+        print(json.dumps(_as_event(session, log_entry)), flush=True)
 
 
-def _as_event(desk: Desk, happening: Happening) -> dict[str, object]:
-    event = {"event": happening.what, "at": timestamp(happening.at), **happening.data}
-    if happening.what is What.COMMAND:
-        event["command"] = desk.manual_command(happening.data["ticket"])
+def _as_event(session: Session, log_entry: LogEntry) -> dict[str, object]:
+    event = {"event": log_entry.what, "at": timestamp(log_entry.at), **log_entry.data}
+    if log_entry.what is LogKind.COMMAND:
+        event["command"] = session.manual_command(log_entry.data["ticket"])
     return event
 
 
-def _pass_on_input(desk: Desk) -> None:
+def _pass_on_input(session: Session) -> None:
     if sys.platform != "win32":  # reading the terminal would suspend a tower that was started with `&`
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
     for raw in _input_lines():
         line = raw.decode("utf-8-sig", errors="replace")
-        desk.send(Stop() if report_syntax.is_stop(line) else Message(line))
+        session.send(Stop() if report_syntax.is_stop(line) else Message(line))
 
 
 def _input_lines() -> Iterator[bytes]:

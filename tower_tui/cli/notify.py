@@ -1,7 +1,7 @@
 """`notify`: a worker's report."""
 
 from tower_tui.engine.storage import inbox_writer
-from tower_tui.engine.storage.paths import Home, find_project
+from tower_tui.engine.storage.paths import TowerPaths, find_project
 from tower_tui.errors import TowerError
 
 _USUAL_LENGTH = 1000  # a report this short is spared the time that importing the rules takes
@@ -16,5 +16,5 @@ def notify(project: str | None, text: str) -> int:
                 f"The report is over the limit of {report_syntax.MAX_BYTES // 1024} KiB. "
                 "Send only `<ID> 完成`; the rest belongs in the ticket."
             )
-    inbox_writer.post(Home(find_project(project)), "Message", text=text)
+    inbox_writer.post(TowerPaths(find_project(project)), "Message", text=text)
     return 0

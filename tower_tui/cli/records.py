@@ -15,7 +15,7 @@ from tower_tui.model.plan_view import PlanView, Row, TableProblem
 from tower_tui.model.records import Record
 from tower_tui.rules.table.checks import can_adopt, first_problem
 from tower_tui.tickets.plan_reader import PlanReader
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 
 _PROBLEMS = {
     TableProblem.NO_RESEARCH: "no table in the standard form was found, in the PLAN or a research ticket",
@@ -29,20 +29,20 @@ _PROBLEMS = {
 
 def list_records(arguments: Namespace) -> int:
     root = find_project(arguments.project)
-    library, literal = Library(root), settings.load(root, arguments.flags).scope_rule == "literal"
+    store, literal = TicketStore(root), settings.load(root, arguments.flags).scope_rule == "literal"
     if arguments.json:
-        print_json([_record_json(library, record, literal) for record in library.all()])
+        print_json([_record_json(store, record, literal) for record in store.all()])
         return 0
     rows = [
         (it.id, it.status, it.plan, "archived" * it.archived, f"{it.path}: {it.problem}" if it.problem else it.title)
-        for it in library.all()
+        for it in store.all()
     ]
     print_table([("ID", "STATUS", "PLAN", "", "TITLE"), *rows])
     return 0
 
 
 def plan(arguments: Namespace) -> int:
-    view = PlanReader(Library(find_project(arguments.project)), arguments.plan).view()
+    view = PlanReader(TicketStore(find_project(arguments.project)), arguments.plan).view()
     problem = first_problem(view)
     if arguments.json:
         print_json(
@@ -97,7 +97,7 @@ def describe_problem(view: PlanView, problem: TableProblem, row: Row | None) -> 
     return f"{problem}: {_PROBLEMS[problem].format(row=row.number if row else '?')} ({place})"
 
 
-def _record_json(library: Library, record: Record, literal: bool) -> dict[str, object]:
+def _record_json(store: TicketStore, record: Record, literal: bool) -> dict[str, object]:
     facts: dict[str, object] = {
         "path": record.path,
         "id": record.id,
@@ -108,7 +108,7 @@ def _record_json(library: Library, record: Record, literal: bool) -> dict[str, o
         "renew_count": record.renew_count,
         "depends_on": record.depends_on,
         "archived": record.archived,
-        "suggestions": library.suggestions(record, set(), literal) if record.kind is Kind.TICKET else (),
+        "suggestions": store.suggestions(record, set(), literal) if record.kind is Kind.TICKET else (),
     }
     return facts | ({"problem": record.problem} if record.problem else {})
 

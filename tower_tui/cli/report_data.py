@@ -8,36 +8,36 @@ from typing import Any
 from tower_tui.cli.status import counters_json, decision_json, open_decisions
 from tower_tui.engine.storage import inbox_reader
 from tower_tui.engine.storage.journal import Journal
-from tower_tui.engine.storage.paths import Home
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
-from tower_tui.model.row_status import SETTLED, Place
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.row_status import SETTLED, RowState
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.model.state import State
 from tower_tui.model.world import World
-from tower_tui.rules.dispatch.readiness import standings
+from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.rules.run_times import RunTimes, timeline
 from tower_tui.tickets.markdown.escaping import timestamp
 from tower_tui.tickets.plan_reader import PlanReader
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 
 _BY_ITSELF = {
-    What.ANSWERED: "answered {question} ({asked}) with {answer}",
-    What.RENEWED: "renewed it (#{count})",
-    What.MERGED: "merged it into {target} as {commit:.10}",
-    What.MERGE_ORDERED: "had it merged by {merge_ticket} ({mode})",
-    What.PREFIX_MISSING: "took a report for {reported} to be its report",
+    LogKind.ANSWERED: "answered {question} ({asked}) with {answer}",
+    LogKind.RENEWED: "renewed it (#{count})",
+    LogKind.MERGED: "merged it into {target} as {commit:.10}",
+    LogKind.MERGE_ORDERED: "had it merged by {merge_ticket} ({mode})",
+    LogKind.PREFIX_MISSING: "took a report for {reported} to be its report",
 }
 
 
 def summarise(root: Path, now: float) -> dict[str, Any]:
-    home = Home(root)
-    waiting = inbox_reader.waiting(home).values()
-    with Journal.for_reading(home.journal) as journal:
+    paths = TowerPaths(root)
+    waiting = inbox_reader.waiting(paths).values()
+    with Journal.for_reading(paths.journal) as journal:
         state, policy = journal.current(), journal.policy()
         if state is None:
             return {"plan": None}
         log = journal.log(state)
-    view = PlanReader(Library(root), state.plan).view(frozenset(state.jobs))
+    view = PlanReader(TicketStore(root), state.plan).view(frozenset(state.jobs))
     times = timeline(state, view.rows, log, now)
     return {
         "plan": state.plan,
@@ -65,23 +65,25 @@ def summarise(root: Path, now: float) -> dict[str, Any]:
     }
 
 
-def _rows(state: State, world: World, log: Sequence[Happening], times: RunTimes) -> list[dict[str, object]]:
-    commits = {each.data["ticket"]: each.data["commit"] for each in log if each.what is What.MERGED}
-    notes = {each.data["ticket"]: each.data["notes"] for each in log if each.what is What.TAKEN_IN}
+def _rows(state: State, world: World, log: Sequence[LogEntry], times: RunTimes) -> list[dict[str, object]]:
+    commits = {each.data["ticket"]: each.data["commit"] for each in log if each.what is LogKind.MERGED}
+    notes = {each.data["ticket"]: each.data["notes"] for each in log if each.what is LogKind.TAKEN_IN}
     attempts = Counter(bar.ticket for bar in times.bars)
     seconds: dict[str | None, float] = {}
     for bar in times.bars:
         seconds[bar.ticket] = seconds.get(bar.ticket, 0) + bar.seconds
     rows = []
-    for row, standing in zip(world.view.rows, standings(state, world), strict=True):
+    for row, row_status in zip(world.view.rows, row_statuses(state, world), strict=True):
         record = world.view.records.get(row.ticket or "")
-        place = Place.RUNNING if standing.place is Place.UNKNOWN else standing.place  # no worker is looked at here
+        place = (
+            RowState.RUNNING if row_status.place is RowState.UNKNOWN else row_status.place
+        )  # no worker is looked at here
         facts: dict[str, object] = {
             "number": row.number,
             "ticket": row.ticket,
             "title": row.title.removeprefix(row.ticket or "").strip(),
             "status": record and record.status,
-            "standing": " ".join([place, *standing.about]),
+            "standing": " ".join([place, *row_status.about]),
             "settled": place in SETTLED,
             "commit": commits.get(row.ticket),
             "attempts": attempts[row.ticket or ""],
@@ -92,11 +94,11 @@ def _rows(state: State, world: World, log: Sequence[Happening], times: RunTimes)
     return rows
 
 
-def _by_itself(happening: Happening) -> str | None:
-    if happening.what is What.TAKEN_IN and happening.data["cue"] == "grace":
-        return f"took it in as {happening.data['status']}, though no report came"
-    if happening.what in _BY_ITSELF and happening.data.get("by") != "operator":
-        return _BY_ITSELF[happening.what].format(**happening.data)
+def _by_itself(log_entry: LogEntry) -> str | None:
+    if log_entry.what is LogKind.TAKEN_IN and log_entry.data["cue"] == "grace":
+        return f"took it in as {log_entry.data['status']}, though no report came"
+    if log_entry.what in _BY_ITSELF and log_entry.data.get("by") != "operator":
+        return _BY_ITSELF[log_entry.what].format(**log_entry.data)
     return None
 
 

@@ -10,18 +10,18 @@ from pathlib import Path
 from tower_tui.demo.project import make_project
 from tower_tui.demo.scenario import PLAN
 from tower_tui.demo.worker import SHOWTIME
-from tower_tui.engine.sessions.run import TowerDesk
+from tower_tui.engine.sessions.run import RunSession
 from tower_tui.engine.settings import Settings
-from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.model.events import Answer
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 from tower_tui.system.command_line import join_command
 
 _HEADLESS_PACE = 0.1
 
 
 @contextmanager
-def demo_desk(settings: Settings, language: str) -> Iterator[Desk]:
+def demo_session(settings: Settings, language: str) -> Iterator[Session]:
     pace = _HEADLESS_PACE if settings.headless else 1
     worker = [sys.executable, "-X", "utf8", "-m", "tower_tui.demo.worker", "{id}", "{file}", language, str(pace)]
     settings = replace(
@@ -36,14 +36,14 @@ def demo_desk(settings: Settings, language: str) -> Iterator[Desk]:
         root, showtime = Path(scratch).resolve() / "shop", Path(scratch) / SHOWTIME
         make_project(root, language)
         showtime.touch()
-        with closing(TowerDesk(root, settings, PLAN)) as desk:
+        with closing(RunSession(root, settings, PLAN)) as session:
             try:
-                yield desk
+                yield session
             finally:
                 showtime.unlink()
 
 
-def stand_in_operator(desk: Desk) -> Callable[[Snapshot], None]:
+def stand_in_operator(session: Session) -> Callable[[Snapshot], None]:
     """Approves the proposal, files the suggestion as a new PLAN, renews the failure and lets the merge through."""
     choices = {
         ("A", "placeholder"): "A",
@@ -54,7 +54,7 @@ def stand_in_operator(desk: Desk) -> Callable[[Snapshot], None]:
 
     def answer(snapshot: Snapshot) -> None:
         for each in snapshot.news:
-            if each.what is What.DECISION and (option := choices.get((each.data["kind"], each.data["reason"]))):
-                desk.send(Answer(each.data["id"], option))
+            if each.what is LogKind.DECISION and (option := choices.get((each.data["kind"], each.data["reason"]))):
+                session.send(Answer(each.data["id"], option))
 
     return answer

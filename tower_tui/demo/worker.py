@@ -9,7 +9,7 @@ from pathlib import Path
 from tower_tui.demo.project import git
 from tower_tui.demo.scenario import PARTS, WORDS
 from tower_tui.engine.storage import inbox_writer
-from tower_tui.engine.storage.paths import Home
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.tickets.control_tower.edit_ticket import set_status
 from tower_tui.tickets.files.atomic_edit import edit
@@ -31,7 +31,7 @@ class Test(unittest.TestCase):
 """
 
 
-class Worker:
+class DemoWorker:
     def __init__(self, ticket: str, file: str, language: str, pace: str) -> None:
         self._part = next(part for part in PARTS if part.ticket == ticket)
         self._file, self._words, self._pace = Path(file), WORDS[language], float(pace)
@@ -94,11 +94,11 @@ class Worker:
 
     def _notify(self, word: str) -> None:
         print(f'$ tower-tui notify "{self._part.ticket} {word}"', flush=True)
-        inbox_writer.post(Home(self._root), "Message", text=f"{self._part.ticket} {word}")
+        inbox_writer.post(TowerPaths(self._root), "Message", text=f"{self._part.ticket} {word}")
 
 
 if __name__ == "__main__":
     try:
-        Worker(*sys.argv[1:]).work()
+        DemoWorker(*sys.argv[1:]).work()
     except TowerError as error:
         raise SystemExit(error) from None

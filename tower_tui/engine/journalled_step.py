@@ -8,19 +8,19 @@ from collections.abc import Callable, Mapping, Sequence
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.model import effects
 from tower_tui.model.events import Event
-from tower_tui.model.run_log import Happening
+from tower_tui.model.run_log import LogEntry
 from tower_tui.model.state import State, Task, can_follow
 from tower_tui.model.world import World
 from tower_tui.rules.step import Step, step
 from tower_tui.workers.backend import Worker
 
-Chronicler = Callable[[Sequence[Happening], State, State], Sequence[str | None]]
+Chronicler = Callable[[Sequence[LogEntry], State, State], Sequence[str | None]]
 """Gives the history line, if any, of each happening between two states."""
 
 _LETTERS_REMEMBERED = 20  # a letter that a virus scanner holds can be neither removed nor seen, and then comes back
 
 
-class Keeper:
+class JournalledStep:
     def __init__(self, journal: Journal, plan: str, salt: str) -> None:
         """Recovers the PLAN's state. `salt` is used if it has none yet."""
         self._journal = journal
@@ -50,14 +50,14 @@ class Keeper:
         """Afterwards every letter of `inbox` may be discarded."""
         unread = [letter for name, letter in inbox.items() if name not in self.letters_read]
         before, result = self.state, step(self.state, [*events, *unread], world)
-        if result.state is not before or result.happenings or unread:
-            entries = chronicler(result.happenings, before, result.state)
-            logged = list(zip(result.happenings, entries, strict=True))
+        if result.state is not before or result.log_entries or unread:
+            entries = chronicler(result.log_entries, before, result.state)
+            logged = list(zip(result.log_entries, entries, strict=True))
             letters = frozenset([*sorted(self.letters_read)[-_LETTERS_REMEMBERED:], *inbox])
             self._journal.record(self._stored, result.state, logged, letters, world.policy)
             self.state = self._stored = result.state
             self.letters_read = letters
-            self.log = (*(self.log if self.state.run.began == before.run.began else ()), *result.happenings)
+            self.log = (*(self.log if self.state.run.began == before.run.began else ()), *result.log_entries)
         for task in result.due:
             begin(task)
         return result

@@ -10,7 +10,7 @@ LONGEST_SLEEP = 30.0
 _JUMP = 5.0
 
 
-class Cause(Enum):
+class WakeCause(Enum):
     USUAL = auto()  # it was woken, or the time that it asked for has come
     LONG_QUIET = auto()
     CLOCK_JUMPED = auto()
@@ -25,7 +25,7 @@ class Loop:
     def wake(self) -> None:
         self._woken.set()
 
-    def start(self, turn: Callable[[Cause], float | None], on_error: Callable[[Exception], None]) -> None:
+    def start(self, turn: Callable[[WakeCause], float | None], on_error: Callable[[Exception], None]) -> None:
         """`turn` returns how long it may sleep. It is first called at once."""
 
         def run() -> None:
@@ -43,8 +43,8 @@ class Loop:
         if self._thread:
             self._thread.join()
 
-    def _run(self, turn: Callable[[Cause], float | None]) -> None:
-        cause = Cause.USUAL
+    def _run(self, turn: Callable[[WakeCause], float | None]) -> None:
+        cause = WakeCause.USUAL
         while not self._stopping:
             self._woken.clear()
             wall, steady = time.time(), time.monotonic()
@@ -55,6 +55,6 @@ class Loop:
             # The steady clock stands still during sleep on some systems, and runs on on others.
             drift = (time.time() - wall) - (time.monotonic() - steady)
             if abs(drift) > _JUMP or time.monotonic() - asleep > limit + _JUMP:
-                cause = Cause.CLOCK_JUMPED
+                cause = WakeCause.CLOCK_JUMPED
             else:
-                cause = Cause.USUAL if was_woken or limit < LONGEST_SLEEP else Cause.LONG_QUIET
+                cause = WakeCause.USUAL if was_woken or limit < LONGEST_SLEEP else WakeCause.LONG_QUIET

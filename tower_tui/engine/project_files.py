@@ -11,17 +11,17 @@ from tower_tui.tickets.control_tower import yolo_history
 from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, STATE_FILE, Unreadable, read_text
 from tower_tui.tickets.files.watch import watch
 from tower_tui.tickets.plan_reader import PlanReader
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 
 _FIRST_PAINT = 0.25  # seconds left to the screen: setting up the watch holds the interpreter while it walks the folder
 
 
-class Sources:
-    def __init__(self, library: Library, plan: str, literal_scope: bool) -> None:
-        self.library = library
-        self.reader = PlanReader(library, plan, literal_scope)
-        self.state_file = library.root / FOLDER / STATE_FILE
-        self.config = read_config(library.root)
+class ProjectFiles:
+    def __init__(self, store: TicketStore, plan: str, literal_scope: bool) -> None:
+        self.store = store
+        self.reader = PlanReader(store, plan, literal_scope)
+        self.state_file = store.root / FOLDER / STATE_FILE
+        self.config = read_config(store.root)
         self.other_history: tuple[str, ...] = ()
         self.other_history_set: frozenset[str] = frozenset()
         self._history_is_stale = True
@@ -38,7 +38,7 @@ class Sources:
 
         def run() -> None:
             self._stop.wait(_FIRST_PAINT if on_screen else 0)
-            watch([self.library.root / FOLDER, *also], on_change, self._stop)
+            watch([self.store.root / FOLDER, *also], on_change, self._stop)
 
         self._watcher = threading.Thread(target=run, name="watch", daemon=True)
         self._watcher.start()
@@ -56,10 +56,10 @@ class Sources:
             paths = self._changes.get()
             changed |= paths
             everything = everything or not paths
-        self.library.refresh(None if everything else changed)
+        self.store.refresh(None if everything else changed)
         names = {path.name for path in changed}
         if everything or CONFIG_FILE in names:
-            self.config = read_config(self.library.root)
+            self.config = read_config(self.store.root)
         self._history_is_stale |= everything or STATE_FILE in names
         return None if everything else changed
 

@@ -9,11 +9,11 @@ from tower_tui.model.decisions import Decision, pauses
 from tower_tui.model.events import Request
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import Record
-from tower_tui.model.row_status import Standing
-from tower_tui.model.run_log import Happening
+from tower_tui.model.row_status import RowStatus
+from tower_tui.model.run_log import LogEntry
 from tower_tui.model.state import Mode, State
 from tower_tui.model.world import Policy
-from tower_tui.workers.backend import Survey, Worker
+from tower_tui.workers.backend import BackendStatus, Worker
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class Snapshot:
     state: State
     view: PlanView
     policy: Policy
-    standings: tuple[Standing, ...]  # one for each of `view.rows`; none where there is no screen
+    row_statuses: tuple[RowStatus, ...]  # one for each of `view.rows`; none where there is no screen
     mode_source: str = "default"  # or flag, run, config or operator
-    log: tuple[Happening, ...] = ()  # of this run, oldest first
-    news: tuple[Happening, ...] = ()  # the end of `log` that no earlier snapshot had
+    log: tuple[LogEntry, ...] = ()  # of this run, oldest first
+    news: tuple[LogEntry, ...] = ()  # the end of `log` that no earlier snapshot had
     other_history: tuple[str, ...] = ()  # what others wrote under `## YOLO 歷程`, as they wrote it, less the bullet
-    survey: Survey = Survey()  # noqa: RUF009
+    backend_status: BackendStatus = BackendStatus()  # noqa: RUF009
     needs_person: bool = False  # nothing more will happen by itself
     failure: str | None = None  # why the tower has stopped for good
 
@@ -55,7 +55,7 @@ class Preview:
     obstacle: str | None = None  # why it cannot start
 
 
-class Desk(Protocol):
+class Session(Protocol):
     """The dashboard's side of a tower. Every method but `send` may block, and may raise TowerError."""
 
     root: Path

@@ -6,7 +6,7 @@ from queue import SimpleQueue
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import subject
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 
 TIMEOUT = 5.0
 PAUSES = (0, 1, 4)  # before each try
@@ -24,11 +24,11 @@ class Webhook:
             self._thread.start()
 
     def tell(self, snapshot: Snapshot) -> None:
-        for happening in snapshot.news if self._url else ():
-            if text := _sentence(happening):
-                plan, ticket = snapshot.state.plan, happening.data.get("ticket")
+        for log_entry in snapshot.news if self._url else ():
+            if text := _sentence(log_entry):
+                plan, ticket = snapshot.state.plan, log_entry.data.get("ticket")
                 text = _inert(f"{self._project} {plan}: {text}")
-                self._bodies.put({"text": text, "event": happening.what, "plan": plan, "ticket": ticket})
+                self._bodies.put({"text": text, "event": log_entry.what, "plan": plan, "ticket": ticket})
 
     def close(self) -> None:
         self._bodies.put(None)
@@ -62,16 +62,16 @@ class Webhook:
         return trouble
 
 
-def _sentence(happening: Happening) -> str | None:
-    data = happening.data
+def _sentence(log_entry: LogEntry) -> str | None:
+    data = log_entry.data
     if data.get("again"):
         return None
-    if happening.what is What.DECISION:
+    if log_entry.what is LogKind.DECISION:
         about, options = subject(data["kind"], data["reason"], data["ticket"]), "|".join(data["options"])
         return f"decision needed ({about}). tower-tui answer {data['id']} {options}\n{data['text'][:_MAX_QUOTE]}"
-    if happening.what is What.WAITING:
+    if log_entry.what is LogKind.WAITING:
         return f"{data['ticket']} waits for you in {data['title']} ({data['reason']})"
-    return "all tickets are done" if happening.what is What.PLAN_COMPLETE else None
+    return "all tickets are done" if log_entry.what is LogKind.PLAN_COMPLETE else None
 
 
 def _inert(text: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Place(StrEnum):
+class RowState(StrEnum):
     """Each comment says what a standing's `about` holds."""
 
     READY = "ready"
@@ -36,10 +36,10 @@ class Place(StrEnum):
     ABANDONED = "abandoned"
 
 
-SETTLED = frozenset({Place.DONE, Place.MERGED, Place.ABANDONED})
+SETTLED = frozenset({RowState.DONE, RowState.MERGED, RowState.ABANDONED})
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    place: Place
+class RowStatus:
+    place: RowState
     about: tuple[str, ...] = ()

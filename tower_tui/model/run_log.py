@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 
-class What(StrEnum):
+class LogKind(StrEnum):
     """Each comment lists the keys of the happening's `data`. `by` is "tower" or "operator"."""
 
     STARTED = "started"  # plan, mode: the program has started
@@ -50,7 +50,7 @@ class Refusal(StrEnum):
 
 
 @dataclass(frozen=True)
-class Happening:
-    what: What
+class LogEntry:
+    what: LogKind
     at: float
     data: Mapping[str, Any]

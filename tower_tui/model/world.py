@@ -49,7 +49,7 @@ class Wait:
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class WorkerStatus:
     """What a backend knows of one worker."""
 
     presence: Presence = Presence.UNKNOWN
@@ -79,7 +79,7 @@ class World:
     now: float
     view: PlanView
     policy: Policy = Policy()
-    sightings: Mapping[str, Sighting] = field(default_factory=dict)  # by attempt key; absent means unknown
+    workers: Mapping[str, WorkerStatus] = field(default_factory=dict)  # by attempt key; absent means unknown
     listed_questions: tuple[ListedQuestion, ...] | None = None  # None where there is no such channel
     link_up: bool = True
     other_history: frozenset[str] = frozenset()  # the entries under `## YOLO 歷程` that are not ours

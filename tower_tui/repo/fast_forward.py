@@ -4,7 +4,7 @@ import re
 
 from tower_tui.model.git_facts import Candidate, Landed, Landing, Outdated, Refused
 from tower_tui.repo.current_branch import current_branch
-from tower_tui.repo.git import Reply
+from tower_tui.repo.git import GitResult
 from tower_tui.repo.refs import HEADS, MERGE, PORTED, WORK, Tip, Tips
 from tower_tui.repo.repository import Repository
 from tower_tui.system.retry import lasting_lock, tries
@@ -124,7 +124,7 @@ class _Landing:
             return Refused(message=f"{self._target} kept moving. Try again when fewer commits are being made."), True
         return self._refusal(reply), reply.contended
 
-    def _refusal(self, reply: Reply) -> Refused:
+    def _refusal(self, reply: GitResult) -> Refused:
         if reply.code == 0:
             return Refused(message=f"The project was switched away from {self._target} just as it was to move.")
         if _FILES_IN_THE_WAY.search(reply.err):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tower_tui.errors import TowerError
-from tower_tui.system.child_output import Tail
+from tower_tui.system.child_output import OutputTail
 from tower_tui.system.process_tree import end_family, wait_for_orphans
 from tower_tui.system.retry import tries
 
@@ -25,7 +25,7 @@ _starting = threading.Lock()  # on Windows, GitPython edits os.environ while it 
 
 
 @dataclass(frozen=True)
-class Reply:
+class GitResult:
     code: int
     out: str
     err: str
@@ -56,14 +56,14 @@ class Git:
         """The output of a command that has to succeed."""
         return self.ask(*arguments, answers=(0,)).out
 
-    def ask(self, *arguments: str, answers: tuple[int, ...] = (0, 1)) -> Reply:
+    def ask(self, *arguments: str, answers: tuple[int, ...] = (0, 1)) -> GitResult:
         """The reply of a command that answers with its exit code."""
         reply = self.attempt(*arguments)
         if reply.code not in answers:
             raise TowerError(f"git {arguments[0]} failed in {self.folder}: {reply.last_words}")
         return reply
 
-    def attempt(self, *arguments: str) -> Reply:
+    def attempt(self, *arguments: str) -> GitResult:
         """Tries again for a few seconds while somebody else holds a lock."""
         for _ in tries():
             reply = self.once(*arguments)
@@ -71,18 +71,18 @@ class Git:
                 break
         return reply
 
-    def once(self, *arguments: str) -> Reply:
+    def once(self, *arguments: str) -> GitResult:
         process = self._start(arguments)
         assert process.proc and process.proc.stderr
         # Hooks write to stderr, and `communicate` would wait for whatever they leave running in the background.
-        err, process.proc.stderr = Tail(process.proc.stderr), None
+        err, process.proc.stderr = OutputTail(process.proc.stderr), None
         try:
             out, _ = process.communicate(timeout=LIMIT_SECONDS)
         except subprocess.TimeoutExpired:
             end_family(process.pid)
-            return Reply(-1, "", f"It was ended after {LIMIT_SECONDS:g} s. Look for a git hook that hangs.")
+            return GitResult(-1, "", f"It was ended after {LIMIT_SECONDS:g} s. Look for a git hook that hangs.")
         err.drain()
-        return Reply(process.returncode, _text(out).removesuffix("\n"), err.text)
+        return GitResult(process.returncode, _text(out).removesuffix("\n"), err.text)
 
     def names(self, *arguments: str) -> list[str]:
         """The entries that a command with `-z` prints."""

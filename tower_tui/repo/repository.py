@@ -10,7 +10,7 @@ from tower_tui.model.git_facts import BranchFacts
 from tower_tui.model.ids import is_ticket
 from tower_tui.repo.git import Git
 from tower_tui.repo.refs import DIFF, HEADS, MERGE, PORTED, WORK, History
-from tower_tui.repo.worktrees.own_changes import Footprint
+from tower_tui.repo.worktrees.own_changes import OwnChanges
 from tower_tui.repo.worktrees.status import Tree, linked_trees, status
 
 OLDEST_GIT = (2, 38)  # the first with `merge-tree --write-tree`
@@ -47,8 +47,8 @@ class Repository:
         """Git's paths as the project sees them. Those outside its folder begin with `../`."""
         return tuple(posixpath.relpath(f"/{path}", f"/{self._folder}") for path in paths)
 
-    def footprint(self, tree: Tree) -> Footprint:
-        return Footprint(tree, self._folder)
+    def own_changes(self, tree: Tree) -> OwnChanges:
+        return OwnChanges(tree, self._folder)
 
     def tree_of(self, ticket: str) -> Tree | None:
         return next((tree for tree in linked_trees(self.git) if tree.branch == WORK + ticket), None)
@@ -77,7 +77,7 @@ class Repository:
         fork = self._fork_point(ticket, base, head)
         changed, diffstat = self.history.changed_with_stat(fork, head)
         tree = self.tree_of(ticket)
-        footprint = self.footprint(tree) if tree and tree.usable else None
+        own_changes = self.own_changes(tree) if tree and tree.usable else None
         return BranchFacts(
             head,
             base,
@@ -85,8 +85,8 @@ class Repository:
             changed=self.from_project(changed),
             changed_on_target=self.from_project(self.history.changed(fork, base)),
             conflicts=() if fork in (base, head) else self.from_project(self.history.trial_merge(base, head)[1]),
-            has_worktree=footprint is not None,
-            dirty_in_worktree=self.from_project(footprint.work()) if footprint else (),
+            has_worktree=own_changes is not None,
+            dirty_in_worktree=self.from_project(own_changes.work()) if own_changes else (),
             dirty_in_checkout=self.from_project(status(self.git)),
             diffstat=diffstat,
         )

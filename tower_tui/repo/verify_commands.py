@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.system.child_output import CREATION_FLAGS, Tail
+from tower_tui.system.child_output import CREATION_FLAGS, OutputTail
 from tower_tui.system.find_program import find_program
 from tower_tui.system.process_tree import TAGGED, end_family, end_tagged
 
@@ -41,7 +41,7 @@ class _Run:
             creationflags=CREATION_FLAGS,
         )
         assert self._process.stdout
-        self.output = Tail(self._process.stdout)
+        self.output = OutputTail(self._process.stdout)
 
     def wait(self, timeout: float) -> int | None:
         """The exit code, or None if the time ran out."""

@@ -1,7 +1,7 @@
 """The facts that several decisions show."""
 
 from tower_tui.model.decisions import Evidence, Label
-from tower_tui.rules.step_context import Turn
+from tower_tui.rules.step_context import StepContext
 
 _MAX_QUOTE = 4000
 
@@ -10,9 +10,9 @@ def quote(label: Label, text: str) -> Evidence:
     return Evidence(label, text if len(text) <= _MAX_QUOTE else text[:_MAX_QUOTE] + "…")
 
 
-def about_ticket(turn: Turn, ticket: str) -> list[Evidence]:
+def about_ticket(ctx: StepContext, ticket: str) -> list[Evidence]:
     """What the ticket's file and its last worker say."""
-    record, job = turn.record(ticket), turn.jobs.get(ticket)
+    record, job = ctx.record(ticket), ctx.jobs.get(ticket)
     if record is None:
         return [Evidence(Label.ERROR, f"{ticket} has no file")]
     claimed = record.report.claimed_status
@@ -20,6 +20,6 @@ def about_ticket(turn: Turn, ticket: str) -> list[Evidence]:
         Evidence(Label.FILE, record.path),
         Evidence(Label.STATUS, f"{record.status}: {record.problem}" if record.problem else record.status),
         Evidence(Label.CLAIMED, claimed if claimed and claimed != record.status else ""),
-        quote(Label.WORKER, turn.sighting(job.attempt).words if job and job.attempt else ""),
+        quote(Label.WORKER, ctx.worker_status(job.attempt).words if job and job.attempt else ""),
         quote(Label.NOTES, record.report.notes),
     ]

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.model.state import Counters, Run
 
 SIGNATURE = "（tower-tui）"  # ends a summary, so that it is not taken for another tower's entry
@@ -16,31 +16,31 @@ _CUES = {
 }
 _BY = {"tower": "塔台代決", "operator": "使用者決定"}
 _ENTRIES = {
-    What.YOLO_BEGAN: ("啟動", "{plan} 進入 yolo"),
-    What.DISPATCHED: ("派發", "{ticket}{row}"),
-    What.TAKEN_IN: ("完成", "{ticket} {status}{cue}"),
-    What.PREFIX_MISSING: ("補充", "回報 ID 缺前綴：收到 `{reported}`，對到 `{ticket}`"),
-    What.RESOLVED: ("補充", "決策 #{id}（{kind}）選 {option}：{action}"),
-    What.WITHDRAWN: ("補充", "決策 #{id}（{kind}）的原因已消失，撤回"),
-    What.RENEWED: ("補充", "{ticket} Renew #{count}（{by}）"),
-    What.WAITING: ("斷點 D", "{title} 在等使用者（{reason}）"),
-    What.ANSWERED: ("提問", "{ticket} {question} {asked} → {answer}（{by}）"),
-    What.MERGE_ORDERED: ("補充", "{ticket} 交由合併工單 {merge_ticket}（{mode}）"),
-    What.MERGED: ("合併", "{ticket} → {target} {commit}（{by}）"),
-    What.INTERRUPTED: ("使用者中斷", "{hold}{put_aside}"),
-    What.RESUMED: ("恢復", "繼續 yolo"),
-    What.TABLE_WRITTEN: ("補充", "{plan} 的拆單總表已更新"),
-    What.PLAN_OPENED: ("補充", "依 {ticket} 的建議開立 {plan}"),
+    LogKind.YOLO_BEGAN: ("啟動", "{plan} 進入 yolo"),
+    LogKind.DISPATCHED: ("派發", "{ticket}{row}"),
+    LogKind.TAKEN_IN: ("完成", "{ticket} {status}{cue}"),
+    LogKind.PREFIX_MISSING: ("補充", "回報 ID 缺前綴：收到 `{reported}`，對到 `{ticket}`"),
+    LogKind.RESOLVED: ("補充", "決策 #{id}（{kind}）選 {option}：{action}"),
+    LogKind.WITHDRAWN: ("補充", "決策 #{id}（{kind}）的原因已消失，撤回"),
+    LogKind.RENEWED: ("補充", "{ticket} Renew #{count}（{by}）"),
+    LogKind.WAITING: ("斷點 D", "{title} 在等使用者（{reason}）"),
+    LogKind.ANSWERED: ("提問", "{ticket} {question} {asked} → {answer}（{by}）"),
+    LogKind.MERGE_ORDERED: ("補充", "{ticket} 交由合併工單 {merge_ticket}（{mode}）"),
+    LogKind.MERGED: ("合併", "{ticket} → {target} {commit}（{by}）"),
+    LogKind.INTERRUPTED: ("使用者中斷", "{hold}{put_aside}"),
+    LogKind.RESUMED: ("恢復", "繼續 yolo"),
+    LogKind.TABLE_WRITTEN: ("補充", "{plan} 的拆單總表已更新"),
+    LogKind.PLAN_OPENED: ("補充", "依 {ticket} 的建議開立 {plan}"),
 }
 
 
-def entry(happening: Happening) -> str | None:
+def entry(log_entry: LogEntry) -> str | None:
     """The line for a happening, without its bullet, or None if it gets none."""
-    data = happening.data
-    if happening.what is What.DECISION and not data["again"]:
-        tag, text = _decision(happening)
-    elif happening.what in _ENTRIES:
-        tag, template = _ENTRIES[happening.what]
+    data = log_entry.data
+    if log_entry.what is LogKind.DECISION and not data["again"]:
+        tag, text = _decision(log_entry)
+    elif log_entry.what in _ENTRIES:
+        tag, template = _ENTRIES[log_entry.what]
         words = {key: _one_line(str(value)) for key, value in data.items()}
         words["row"] = f"（第 {data['row']} 列）" if data.get("row") else ""
         words["cue"] = _CUES.get(data.get("cue", ""), "")
@@ -50,7 +50,7 @@ def entry(happening: Happening) -> str | None:
         text = template.format(**words)
     else:
         return None
-    return f"[{tag}] {_time(happening.at)} — {text}".rstrip()
+    return f"[{tag}] {_time(log_entry.at)} — {text}".rstrip()
 
 
 def counter_lines(counters: Counters, limit: int) -> list[str]:
@@ -69,8 +69,8 @@ def summary(plan: str, run: Run, ended: float, how: str) -> str:
     return f"{_time(run.began)} ~ {_time(ended)} — {plan} {how}：{figures}{SIGNATURE}"
 
 
-def _decision(happening: Happening) -> tuple[str, str]:
-    data = happening.data
+def _decision(log_entry: LogEntry) -> tuple[str, str]:
+    data = log_entry.data
     kind, first_fact = data["kind"], _one_line(data["text"].partition("\n")[0].partition(": ")[2])
     subject = " ".join(filter(None, [data["ticket"], first_fact]))
     if kind == "question":

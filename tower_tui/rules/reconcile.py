@@ -10,7 +10,7 @@ from tower_tui.rules.dispatch import requeue
 from tower_tui.rules.dispatch.launching import evict, follow, target_of
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.merge import queue as merge_queue
-from tower_tui.rules.step_context import Turn
+from tower_tui.rules.step_context import StepContext
 
 _UNFINISHED = {"FAILED": ("failed", "failed"), "BLOCKED": ("failed", "blocked"), "PARTIAL": ("partial", "partial")}
 _LAPSING_KINDS = ("failed", "partial", "stalled", "question", "intake")
@@ -18,26 +18,26 @@ _LAPSING_REASONS = (*LOSS_REASONS, "in-progress", "worker-unknown")
 _MAX_FOREIGN_LINES = 20
 
 
-def tend(turn: Turn) -> None:
-    turn.begin_review()
-    _notice_rows(turn)
-    _notice_history(turn)
-    for ticket in _restless(turn):
-        _tend_job(turn, ticket)
-    turn.withdraw_lapsed(each for each in turn.decisions if _may_lapse(each))
-    merge_queue.advance(turn)
+def reconcile(ctx: StepContext) -> None:
+    ctx.begin_review()
+    _notice_rows(ctx)
+    _notice_history(ctx)
+    for ticket in _tickets_to_check(ctx):
+        _reconcile_job(ctx, ticket)
+    ctx.withdraw_lapsed(each for each in ctx.decisions if _may_lapse(each))
+    merge_queue.advance(ctx)
 
 
 def _may_lapse(decision: Decision) -> bool:
     return decision.kind in _LAPSING_KINDS or decision.reason in _LAPSING_REASONS
 
 
-def _restless(turn: Turn) -> list[str]:
+def _tickets_to_check(ctx: StepContext) -> list[str]:
     """The tickets that may need anything. In a long run nearly all are done with, so this test is kept cheap."""
-    records, done, tidied = turn.view.records, Phase.DONE, Stage.TIDIED
+    records, done, tidied = ctx.view.records, Phase.DONE, Stage.TIDIED
     return [
         ticket
-        for ticket, job in turn.jobs.items()
+        for ticket, job in ctx.jobs.items()
         if job.phase is not done
         or (job.attempts and not job.attempts[-1].gone)
         or (job.merge and job.merge.stage is not tidied)
@@ -45,93 +45,95 @@ def _restless(turn: Turn) -> list[str]:
     ]
 
 
-def _notice_rows(turn: Turn) -> None:
+def _notice_rows(ctx: StepContext) -> None:
     """Finds the rows that someone else has worked on."""
-    for row in turn.view.rows:
-        record = turn.record(row.ticket) if row.ticket and row.ticket not in turn.jobs else None
+    for row in ctx.view.rows:
+        record = ctx.record(row.ticket) if row.ticket and row.ticket not in ctx.jobs else None
         if record is None:
             continue
         if record.status in _UNFINISHED:
-            turn.set_job(record.id, phase=Phase.UNFINISHED, outcome=record.status)
-        elif record.status in FINISHED and record.id in turn.run.unmerged:
-            turn.set_job(record.id, phase=Phase.MERGING, outcome=record.status, merge=Merge(target_of(turn, record)))
+            ctx.set_job(record.id, phase=Phase.UNFINISHED, outcome=record.status)
+        elif record.status in FINISHED and record.id in ctx.run.unmerged:
+            ctx.set_job(record.id, phase=Phase.MERGING, outcome=record.status, merge=Merge(target_of(ctx, record)))
         elif record.status == "IN_PROGRESS":
-            _suspect_rival(turn, record.id)
+            _suspect_rival(ctx, record.id)
 
 
-def _suspect_rival(turn: Turn, ticket: str) -> None:
-    if turn.in_yolo and (turn.run.hold is None or turn.open("foreign", ticket)):
-        turn.ask("foreign", "in-progress", ticket, about_ticket(turn, ticket))
+def _suspect_rival(ctx: StepContext, ticket: str) -> None:
+    if ctx.in_yolo and (ctx.run.hold is None or ctx.open_decisions("foreign", ticket)):
+        ctx.raise_decision("foreign", "in-progress", ticket, about_ticket(ctx, ticket))
 
 
-def _notice_history(turn: Turn) -> None:
-    if turn.in_yolo and not turn.world.other_history <= turn.known_history:
-        entries = sorted(turn.world.other_history - turn.known_history)
-        turn.known_history = turn.known_history.union(entries)
-        turn.ask("foreign", "history", None, [quote(Label.HISTORY, entry) for entry in entries[:_MAX_FOREIGN_LINES]])
+def _notice_history(ctx: StepContext) -> None:
+    if ctx.in_yolo and not ctx.world.other_history <= ctx.known_history:
+        entries = sorted(ctx.world.other_history - ctx.known_history)
+        ctx.known_history = ctx.known_history.union(entries)
+        ctx.raise_decision(
+            "foreign", "history", None, [quote(Label.HISTORY, entry) for entry in entries[:_MAX_FOREIGN_LINES]]
+        )
 
 
-def _tend_job(turn: Turn, ticket: str) -> None:
-    _notice_exit(turn, turn.jobs[ticket])
+def _reconcile_job(ctx: StepContext, ticket: str) -> None:
+    _notice_exit(ctx, ctx.jobs[ticket])
     # One change of phase can lead to the next: taken in as FAILED, renewed, queued.
-    tended = set()
-    while (job := turn.jobs[ticket]).phase not in tended:
-        tended.add(job.phase)
-        if not turn.in_flux(ticket):
-            _tend_phase(turn, job, turn.record(ticket))
-    if len(tended) > 1 and turn.open("question", ticket):
-        turn.look_again()  # it was kept for a phase that is now over
-    if _awaits_new_worker(turn, job):
-        evict(turn, job)
+    seen = set()
+    while (job := ctx.jobs[ticket]).phase not in seen:
+        seen.add(job.phase)
+        if not ctx.is_changing(ticket):
+            _reconcile_phase(ctx, job, ctx.record(ticket))
+    if len(seen) > 1 and ctx.open_decisions("question", ticket):
+        ctx.look_again()  # it was kept for a phase that is now over
+    if _awaits_new_worker(ctx, job):
+        evict(ctx, job)
 
 
-def _awaits_new_worker(turn: Turn, job: Job) -> bool:
-    if job.merges and (merge := requeue.merge_served_by(turn, job)) and merge.stage is Stage.WAITING:
+def _awaits_new_worker(ctx: StepContext, job: Job) -> bool:
+    if job.merges and (merge := requeue.merge_served_by(ctx, job)) and merge.stage is Stage.WAITING:
         return True
-    was_reopened = job.phase is Phase.IDLE and not job.merges and turn.status(job.ticket) in FRESH
-    return job.phase is Phase.QUEUED or (was_reopened and turn.in_yolo)
+    was_reopened = job.phase is Phase.IDLE and not job.merges and ctx.status(job.ticket) in FRESH
+    return job.phase is Phase.QUEUED or (was_reopened and ctx.in_yolo)
 
 
-def _notice_exit(turn: Turn, job: Job) -> None:
+def _notice_exit(ctx: StepContext, job: Job) -> None:
     attempt = job.attempt
-    is_launching = job.phase is Phase.RUNNING and turn.in_flux(job.ticket)
-    if attempt and not attempt.gone and not is_launching and turn.sighting(attempt).presence is Presence.GONE:
-        turn.set_attempt(job.ticket, gone=True)
+    is_launching = job.phase is Phase.RUNNING and ctx.is_changing(job.ticket)
+    if attempt and not attempt.gone and not is_launching and ctx.worker_status(attempt).presence is Presence.GONE:
+        ctx.set_attempt(job.ticket, gone=True)
 
 
-def _tend_phase(turn: Turn, job: Job, record: Record | None) -> None:
+def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
     if job.phase is Phase.RUNNING:
-        monitor.watch(turn, job)
+        monitor.watch(ctx, job)
     elif job.phase is Phase.LOST:
-        _tend_lost(turn, job)
-    elif job.phase is Phase.QUEUED and turn.view.rows and not requeue.is_wanted(turn, job):
-        requeue.cancel(turn, job.ticket)
+        _reconcile_lost(ctx, job)
+    elif job.phase is Phase.QUEUED and ctx.view.rows and not requeue.is_wanted(ctx, job):
+        requeue.cancel(ctx, job.ticket)
     elif record is None:
         return
     elif _has_new_outcome(job, record):
-        turn.withdraw(turn.open("dispatch", job.ticket))
-        take_in(turn, record, "file")
-        turn.look_again()  # its phase may be the same, and yet have more to do
+        ctx.withdraw(ctx.open_decisions("dispatch", job.ticket))
+        take_in(ctx, record, "file")
+        ctx.look_again()  # its phase may be the same, and yet have more to do
     elif _was_reopened(job, record):
-        turn.withdraw(turn.open("E", job.ticket))
-        turn.set_job(job.ticket, phase=Phase.IDLE, merge=None)
+        ctx.withdraw(ctx.open_decisions("E", job.ticket))
+        ctx.set_job(job.ticket, phase=Phase.IDLE, merge=None)
     elif record.status == "IN_PROGRESS" and job.phase in (Phase.IDLE, Phase.QUEUED, Phase.UNFINISHED):
-        _tend_taken_up(turn, job, record)
+        _reconcile_taken_up(ctx, job, record)
     elif job.phase is Phase.UNFINISHED:
-        _tend_unfinished(turn, job, record)
+        _reconcile_unfinished(ctx, job, record)
     elif job.phase is Phase.DONE and job.merge and job.merge.stage is Stage.LANDED:
-        merge_queue.tidy(turn, job)
+        merge_queue.tidy(ctx, job)
 
 
-def _tend_taken_up(turn: Turn, job: Job, record: Record) -> None:
+def _reconcile_taken_up(ctx: StepContext, job: Job, record: Record) -> None:
     """The ticket is IN_PROGRESS, and the tower has started no worker since it was last taken in."""
     if job.merges and job.phase is Phase.IDLE:
         return  # the merge queue is about to renew it
     if job.attempt and not job.attempt.gone and not job.attempt.evicted:
-        turn.withdraw(turn.open("dispatch", job.ticket))
-        follow(turn, record)
+        ctx.withdraw(ctx.open_decisions("dispatch", job.ticket))
+        follow(ctx, record)
     else:
-        _suspect_rival(turn, job.ticket)
+        _suspect_rival(ctx, job.ticket)
 
 
 def _has_new_outcome(job: Job, record: Record) -> bool:
@@ -151,20 +153,20 @@ def _was_reopened(job: Job, record: Record) -> bool:
     return job.phase is Phase.UNFINISHED or (is_finished and was_renewed)
 
 
-def _tend_lost(turn: Turn, job: Job) -> None:
-    if turn.status(job.ticket) in FINAL:
-        turn.set_job(job.ticket, phase=Phase.RUNNING)
-    elif turn.in_yolo:
-        evidence = [quote(Label.ERROR, job.trouble), *about_ticket(turn, job.ticket)]
-        turn.ask("A", "launch-failed" if job.trouble else "worker-lost", job.ticket, evidence)
+def _reconcile_lost(ctx: StepContext, job: Job) -> None:
+    if ctx.status(job.ticket) in FINAL:
+        ctx.set_job(job.ticket, phase=Phase.RUNNING)
+    elif ctx.in_yolo:
+        evidence = [quote(Label.ERROR, job.trouble), *about_ticket(ctx, job.ticket)]
+        ctx.raise_decision("A", "launch-failed" if job.trouble else "worker-lost", job.ticket, evidence)
 
 
-def _tend_unfinished(turn: Turn, job: Job, record: Record) -> None:
-    if not requeue.is_wanted(turn, job):
+def _reconcile_unfinished(ctx: StepContext, job: Job, record: Record) -> None:
+    if not requeue.is_wanted(ctx, job):
         return
-    if job.outcome == "BLOCKED" and questions.settle_by_renew(turn, job, record):
+    if job.outcome == "BLOCKED" and questions.settle_by_renew(ctx, job, record):
         return
     kind, reason = _UNFINISHED[job.outcome or ""]
     options = menu(kind, reason) + ((Option("E", Action.PORT),) if job.merges else ())
-    renews = Evidence(Label.RENEWS, f"{record.renew_count}/{turn.policy.max_retries}" if record.renew_count else "")
-    turn.ask(kind, reason, job.ticket, [*about_ticket(turn, job.ticket), renews], options=options)
+    renews = Evidence(Label.RENEWS, f"{record.renew_count}/{ctx.policy.max_retries}" if record.renew_count else "")
+    ctx.raise_decision(kind, reason, job.ticket, [*about_ticket(ctx, job.ticket), renews], options=options)

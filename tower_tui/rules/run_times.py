@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tower_tui.model.plan_view import Row
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.model.state import Job, Phase, State
 
 Span = tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
-class Bar:
+class TimeBar:
     """One attempt at a ticket."""
 
     ticket: str
@@ -33,18 +33,18 @@ class RunTimes:
     total: float
     working: float  # at least one worker ran
     waiting: float  # a decision was open, or the operator had paused or stopped
-    bars: tuple[Bar, ...]  # in the order in which they began
+    bars: tuple[TimeBar, ...]  # in the order in which they began
     merges: Mapping[str, float]  # when each ticket was merged
     waits: tuple[Span, ...]
     critical_path: tuple[str, ...]  # the chain of dependent tickets that took longest, first to last
     critical: float  # how long their workers took
 
 
-def timeline(state: State, rows: Sequence[Row], log: Sequence[Happening], now: float) -> RunTimes:
+def timeline(state: State, rows: Sequence[Row], log: Sequence[LogEntry], now: float) -> RunTimes:
     run = state.run
     bars = sorted((bar for job in state.jobs.values() for bar in _bars(job, run.began, now)), key=lambda bar: bar.began)
     began = run.began or (bars[0].began if bars else now)
-    merges = {each.data["ticket"]: each.at for each in log if each.what is What.MERGED}
+    merges = {each.data["ticket"]: each.at for each in log if each.what is LogKind.MERGED}
     # Workers may go on after the run has ended.
     ended = max(began, run.ended or now, *(bar.ended for bar in bars), *merges.values())
     waits = _union((max(start, began), min(stop, ended)) for start, stop in _waits(log, ended))
@@ -53,7 +53,7 @@ def timeline(state: State, rows: Sequence[Row], log: Sequence[Happening], now: f
     return RunTimes(began, ended - began, working, _length(waits), tuple(bars), merges, waits, path, critical)
 
 
-def _bars(job: Job, run_began: float, now: float) -> Iterator[Bar]:
+def _bars(job: Job, run_began: float, now: float) -> Iterator[TimeBar]:
     for index, attempt in enumerate(job.attempts, 1):
         is_last = index == len(job.attempts)
         ended = attempt.ended
@@ -62,15 +62,15 @@ def _bars(job: Job, run_began: float, now: float) -> Iterator[Bar]:
         if ended >= run_began:
             began = max(attempt.began, run_began)
             running = is_last and attempt.ended is None and job.phase is Phase.RUNNING
-            yield Bar(job.ticket, began, max(ended, began), running, attempt.outcome)
+            yield TimeBar(job.ticket, began, max(ended, began), running, attempt.outcome)
 
 
-def _waits(log: Sequence[Happening], end: float) -> Iterator[Span]:
+def _waits(log: Sequence[LogEntry], end: float) -> Iterator[Span]:
     since: dict[str | None, float] = {}  # by decision; None is the operator's own pause or stop
     for each in log:
-        if each.what in (What.DECISION, What.INTERRUPTED):
+        if each.what in (LogKind.DECISION, LogKind.INTERRUPTED):
             since.setdefault(each.data.get("id"), each.at)  # an open decision is logged again at each start
-        elif each.what in (What.RESOLVED, What.WITHDRAWN, What.RESUMED) and each.data.get("id") in since:
+        elif each.what in (LogKind.RESOLVED, LogKind.WITHDRAWN, LogKind.RESUMED) and each.data.get("id") in since:
             yield since.pop(each.data.get("id")), each.at
     yield from ((start, end) for start in since.values())
 
@@ -89,7 +89,9 @@ def _length(spans: Iterable[Span]) -> float:
     return sum(stop - start for start, stop in spans)
 
 
-def _longest_chain(bars: Sequence[Bar], rows: Sequence[Row], jobs: Mapping[str, Job]) -> tuple[tuple[str, ...], float]:
+def _longest_chain(
+    bars: Sequence[TimeBar], rows: Sequence[Row], jobs: Mapping[str, Job]
+) -> tuple[tuple[str, ...], float]:
     spent: dict[str, float] = {}
     for bar in bars:
         owner = jobs[bar.ticket].merges or bar.ticket  # a merge worker's time is its ticket's

@@ -6,13 +6,13 @@ from typing import assert_never
 
 from tower_tui.model import effects
 from tower_tui.model import events as ev
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.model.state import Hold, Phase, State, Task
 from tower_tui.model.world import World
 from tower_tui.rules import decision_actions, outbox, reconcile, run_lifecycle
 from tower_tui.rules.attempts import reports
 from tower_tui.rules.dispatch import requeue, scheduling
-from tower_tui.rules.step_context import Turn
+from tower_tui.rules.step_context import StepContext
 
 _ABOUT_A_TICKET = (ev.Answer, ev.Dispatch, ev.RenewTicket)
 _WISHES = (*_ABOUT_A_TICKET, ev.SaveTable, ev.SetMode, ev.Pause, ev.Stop, ev.Resume)
@@ -22,29 +22,29 @@ _WISHES = (*_ABOUT_A_TICKET, ev.SaveTable, ev.SetMode, ev.Pause, ev.Stop, ev.Res
 class Step:
     state: State  # the same object if nothing has changed
     due: Sequence[Task]  # to be carried out once `state` is stored
-    happenings: Sequence[Happening]
+    log_entries: Sequence[LogEntry]
     wake_at: float | None
     needs_person: bool  # nothing more will happen by itself
 
 
 def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
     """News comes first, so a report is read before its worker's exit is. The operator's wishes follow, in order."""
-    turn = Turn(state, world)
+    ctx = StepContext(state, world)
     for event in sorted(events, key=lambda event: isinstance(event, _WISHES)):
         if isinstance(event, _ABOUT_A_TICKET):
-            reconcile.tend(turn)  # a wish may have waited in the inbox while its ticket moved on
-        _apply(turn, event)
-    run_lifecycle.reopen_if_queued(turn)
-    reconcile.tend(turn)
-    scheduling.schedule(turn)
-    run_lifecycle.check_completion(turn)
-    due = outbox.release(turn)
+            reconcile.reconcile(ctx)  # a wish may have waited in the inbox while its ticket moved on
+        _apply(ctx, event)
+    run_lifecycle.reopen_if_queued(ctx)
+    reconcile.reconcile(ctx)
+    scheduling.schedule(ctx)
+    run_lifecycle.check_completion(ctx)
+    due = outbox.release(ctx)
     if any(isinstance(event, ev.Started) for event in events):
         earlier = {decision.id for decision in state.decisions}
-        for decision in turn.decisions:
+        for decision in ctx.decisions:
             if decision.id in earlier:
-                turn.announce(decision, again=True)
-    return Step(turn.state, due, turn.happenings, turn.wake_at, not turn.busy)
+                ctx.announce(decision, again=True)
+    return Step(ctx.state, due, ctx.log_entries, ctx.wake_at, not ctx.progresses_unaided)
 
 
 def followed(state: State) -> frozenset[str]:
@@ -53,31 +53,31 @@ def followed(state: State) -> frozenset[str]:
     return frozenset([job.ticket for job in state.jobs.values() if job.phase is not done or job.merges])
 
 
-def _apply(turn: Turn, event: ev.Event) -> None:
+def _apply(ctx: StepContext, event: ev.Event) -> None:
     match event:
         case ev.Started():
-            run_lifecycle.start(turn, event)
+            run_lifecycle.start(ctx, event)
         case ev.ClockJumped():
-            run_lifecycle.wake_up(turn)
+            run_lifecycle.wake_up(ctx)
         case ev.Trouble(text):
-            turn.tell(What.ERROR, ticket=None, text=text)
+            ctx.log(LogKind.ERROR, ticket=None, text=text)
         case ev.Message(text):
-            reports.receive(turn, text)
+            reports.receive(ctx, text)
         case ev.Answer():
-            decision_actions.answer(turn, event)
+            decision_actions.answer(ctx, event)
         case ev.Dispatch(ticket):
-            requeue.dispatch_by_hand(turn, ticket)
+            requeue.dispatch_by_hand(ctx, ticket)
         case ev.RenewTicket(ticket, instructions):
-            requeue.renew_by_hand(turn, ticket, instructions)
+            requeue.renew_by_hand(ctx, ticket, instructions)
         case ev.SaveTable(rows):
-            turn.do(effects.WriteTable(rows))
+            ctx.enqueue(effects.WriteTable(rows))
         case ev.SetMode(mode, source):
-            run_lifecycle.set_mode(turn, mode, source)
+            run_lifecycle.set_mode(ctx, mode, source)
         case ev.Pause() | ev.Stop():
-            run_lifecycle.interrupt(turn, Hold.STOPPED if isinstance(event, ev.Stop) else Hold.PAUSED)
+            run_lifecycle.interrupt(ctx, Hold.STOPPED if isinstance(event, ev.Stop) else Hold.PAUSED)
         case ev.Resume():
-            run_lifecycle.resume(turn)
+            run_lifecycle.resume(ctx)
         case ev.Succeeded() | ev.Postponed() | ev.Failed():
-            outbox.conclude(turn, event)
+            outbox.conclude(ctx, event)
         case _:
             assert_never(event)

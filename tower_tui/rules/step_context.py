@@ -8,15 +8,15 @@ from tower_tui.model import effects
 from tower_tui.model.decisions import Decision, Evidence, Option, holds_ticket, menu, pauses
 from tower_tui.model.plan_view import Row
 from tower_tui.model.records import Record
-from tower_tui.model.run_log import Happening, Refusal, What
+from tower_tui.model.run_log import LogEntry, LogKind, Refusal
 from tower_tui.model.state import Attempt, Hold, Job, Mode, State, Task
-from tower_tui.model.world import Sighting, World
+from tower_tui.model.world import WorkerStatus, World
 
 _CLOCK_SKEW = 60
 _STARTS_A_WORKER = (effects.MakeWorktree, effects.Launch, effects.Follow)
 
 
-class Turn:
+class StepContext:
     def __init__(self, state: State, world: World) -> None:
         self._before = state
         self.world, self.view, self.policy, self.now = world, world.view, world.policy, world.now
@@ -26,10 +26,10 @@ class Turn:
         self.decisions = state.decisions
         self.tasks = state.tasks
         self.known_history = state.known_history
-        self.happenings: list[Happening] = []
+        self.log_entries: list[LogEntry] = []
         self.wake_at: float | None = None
-        self.busy = False  # something will happen without a person
-        self._insisted: set[str] = set()
+        self.progresses_unaided = False  # something will happen without a person
+        self._still_caused: set[str] = set()
 
     @property
     def state(self) -> State:
@@ -66,8 +66,8 @@ class Turn:
     def is_held(self, ticket: str) -> bool:
         return any(holds_ticket(each) and each.ticket == ticket for each in self.decisions)
 
-    def sighting(self, attempt: Attempt) -> Sighting:
-        return self.world.sightings.get(attempt.key, Sighting())
+    def worker_status(self, attempt: Attempt) -> WorkerStatus:
+        return self.world.workers.get(attempt.key, WorkerStatus())
 
     def latest(self, *times: float | None) -> float:
         """Leaves out the future: that is from before the clock was put back, or from another machine's clock."""
@@ -86,20 +86,20 @@ class Turn:
     def look_again(self) -> None:
         """Asks for another step at once, because this one has changed what it rested on."""
         self.wake_by(self.now)
-        self.busy = True
+        self.progresses_unaided = True
 
     def begin_review(self) -> None:
         """Forgets what was found earlier in this step about who is busy and which decisions have a cause."""
-        self.busy = self.wake_at == self.now
-        self._insisted.clear()
+        self.progresses_unaided = self.wake_at == self.now
+        self._still_caused.clear()
 
     # Changes
 
-    def tell(self, what: What, /, **data: object) -> None:
-        self.happenings.append(Happening(what, self.now, data))
+    def log(self, what: LogKind, /, **data: object) -> None:
+        self.log_entries.append(LogEntry(what, self.now, data))
 
     def refuse(self, reason: Refusal, about: str) -> None:
-        self.tell(What.REFUSED, reason=reason, about=about)
+        self.log(LogKind.REFUSED, reason=reason, about=about)
 
     def set_run(self, **changes: Any) -> None:
         self.run = replace(self.run, **changes)
@@ -122,16 +122,16 @@ class Turn:
 
     # Effects
 
-    def do(self, effect: effects.Effect) -> None:
+    def enqueue(self, effect: effects.Effect) -> None:
         self.set_run(last_task=self.run.last_task + 1)
         self.tasks = (*self.tasks, Task(self.run.last_task, effect))
 
-    def doing(self, kinds: type | tuple[type, ...], ticket: str | None = None) -> bool:
+    def has_pending(self, kinds: type | tuple[type, ...], ticket: str | None = None) -> bool:
         return any(
             isinstance(task.effect, kinds) and ticket in (None, effects.ticket_of(task.effect)) for task in self.tasks
         )
 
-    def in_flux(self, ticket: str) -> bool:
+    def is_changing(self, ticket: str) -> bool:
         """Whether an effect is under way after which the ticket's file will have to be read again."""
         return any(
             effects.sets_status(task.effect) or isinstance(task.effect, _STARTS_A_WORKER)
@@ -151,7 +151,7 @@ class Turn:
 
     # Decisions
 
-    def open(self, kind: str, ticket: str | None = None, reasons: Iterable[str] = ()) -> list[Decision]:
+    def open_decisions(self, kind: str, ticket: str | None = None, reasons: Iterable[str] = ()) -> list[Decision]:
         """The open decisions of a kind; with `ticket` or `reasons`, only those."""
         return [
             each
@@ -159,7 +159,7 @@ class Turn:
             if each.kind == kind and ticket in (None, each.ticket) and (not reasons or each.reason in reasons)
         ]
 
-    def ask(
+    def raise_decision(
         self,
         kind: str,
         reason: str,
@@ -190,27 +190,27 @@ class Turn:
             if kind[0] in self.run.counters.breakpoints and reason != "worker-alive":
                 self.count_breakpoint(kind[0])
             self.announce(decision)
-        self.keep(decision)
+        self.keep_open(decision)
 
     def announce(self, decision: Decision, again: bool = False) -> None:
         letters = [option.letter for option in decision.options]
-        self.tell(What.DECISION, **_naming(decision), options=letters, text=decision.text, again=again)
+        self.log(LogKind.DECISION, **_naming(decision), options=letters, text=decision.text, again=again)
 
-    def keep(self, *decisions: Decision) -> None:
-        self._insisted.update(decision.id for decision in decisions)
+    def keep_open(self, *decisions: Decision) -> None:
+        self._still_caused.update(decision.id for decision in decisions)
 
     def withdraw_lapsed(self, decisions: Iterable[Decision]) -> None:
         """Withdraws those that no rule has asked or kept in this step: their cause has gone."""
-        self.withdraw(each for each in decisions if each.id not in self._insisted)
+        self.withdraw(each for each in decisions if each.id not in self._still_caused)
 
     def withdraw(self, decisions: Iterable[Decision]) -> None:
         for decision in list(decisions):
             self._remove(decision)
-            self.tell(What.WITHDRAWN, **_naming(decision))
+            self.log(LogKind.WITHDRAWN, **_naming(decision))
 
     def resolve(self, decision: Decision, option: Option, by: str = "operator") -> None:
         self._remove(decision)
-        self.tell(What.RESOLVED, **_naming(decision), option=option.letter, action=option.action, by=by)
+        self.log(LogKind.RESOLVED, **_naming(decision), option=option.letter, action=option.action, by=by)
 
     def _remove(self, decision: Decision) -> None:
         self.decisions = tuple(each for each in self.decisions if each.id != decision.id)

@@ -17,7 +17,7 @@ TAIL_BYTES = 16 * 1024
 DRAIN_SECONDS = 1.0
 
 
-class Tail:
+class OutputTail:
     """The end of what comes through a pipe. A process that the child leaves behind may keep it open for good."""
 
     def __init__(self, pipe: IO[bytes]) -> None:

@@ -13,7 +13,7 @@ from tower_tui.rules.table.checks import can_adopt, is_over, rows_by_ticket
 from tower_tui.rules.table.dependency_cell import MAX_ROWS
 from tower_tui.tickets.files.names import id_order
 from tower_tui.tickets.files.read import FOLDER
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 from tower_tui.tickets.table import proposal
 from tower_tui.tickets.table.choose_source import Search, search
 from tower_tui.tickets.table.find_in_text import in_research
@@ -34,10 +34,10 @@ class _Layout(NamedTuple):
 
 
 class PlanReader:
-    def __init__(self, library: Library, plan_id: str, literal_scope: bool = False) -> None:
-        self._library = library
+    def __init__(self, store: TicketStore, plan_id: str, literal_scope: bool = False) -> None:
+        self._store = store
         self._literal_scope = literal_scope
-        self._plan = _resolve(library, plan_id)
+        self._plan = _resolve(store, plan_id)
         self.plan_id = self._plan.id
         self._layout: tuple[int, _Layout] | None = None
         self._unlisted: tuple[int, list[str]] | None = None
@@ -46,7 +46,7 @@ class PlanReader:
 
     def view(self, follow: Set[str] = frozenset()) -> PlanView:
         """The very same object for as long as it holds. `follow` are further tickets to have in `records`."""
-        version = self._library.version
+        version = self._store.version
         if self._last and self._last[:2] == (version, follow):
             return self._last[2]
         view = self._build(follow)
@@ -56,12 +56,12 @@ class PlanReader:
         return view
 
     def _build(self, follow: Set[str]) -> PlanView:
-        library = self._library
+        store = self._store
         # Reading the table may itself show that a file has changed, and then what was read is not to be trusted.
-        while self._layout is None or self._layout[0] != library.outline:
-            self._layout = library.outline, self._lay_out()
+        while self._layout is None or self._layout[0] != store.outline:
+            self._layout = store.outline, self._lay_out()
         outline, layout = self._layout
-        records = library.find_each((*layout.named, *follow))
+        records = store.find_each((*layout.named, *follow))
         is_settled = all(is_over(row, records) for row in reversed(layout.rows))  # the open ones come last
         lists_others = not layout.search.refused and (is_settled or not can_adopt(layout.rows))
         return PlanView(
@@ -71,26 +71,26 @@ class PlanReader:
             missing=layout.search.missing,
             detail=layout.search.detail,
             proposal=layout.proposal,
-            unlisted=tuple(library.find_each(self._unlisted_ids(outline, layout)).values()) if lists_others else (),
+            unlisted=tuple(store.find_each(self._unlisted_ids(outline, layout)).values()) if lists_others else (),
             records=records,
-            hot_tickets=library.hot_tickets(),
+            hot_tickets=store.hot_tickets(),
             suggestions=self._suggested([records[ticket] for ticket in follow if ticket in records], outline, layout),
         )
 
     def _lay_out(self) -> _Layout:
         gone = replace(self._plan, status=INVALID, problem="is gone; restore it")
-        self._plan = self._library.find(self.plan_id) or gone
-        found = search(self._library, self._plan)
-        binder = Binder(self.plan_id, found.research, self._library.files_of)
+        self._plan = self._store.find(self.plan_id) or gone
+        found = search(self._store, self._plan)
+        binder = Binder(self.plan_id, found.research, self._store.files_of)
         rows: tuple[Row, ...] = ()
         proposed = None
         if found.table:
             rows = binder.bind(strict_rows(found.table))
             if not all(row.ticket for row in rows):
-                rows = proposal.with_evidence(rows, binder, self._library.related(self.plan_id))
+                rows = proposal.with_evidence(rows, binder, self._store.related(self.plan_id))
             proposed = None if can_adopt(rows) else proposal.from_table(rows)
         elif not found.refused:
-            proposed = proposal.without_table(found.near_misses, binder, self._library.related(self.plan_id))
+            proposed = proposal.without_table(found.near_misses, binder, self._store.related(self.plan_id))
             if proposed and len(proposed) > MAX_ROWS:
                 limit = f"; its tickets are over the limit of {MAX_ROWS:,} rows, so split the PLAN"
                 found, proposed = found._replace(detail=found.detail + limit), None
@@ -102,7 +102,7 @@ class PlanReader:
 
     def _unlisted_ids(self, outline: int, layout: _Layout) -> list[str]:
         if self._unlisted is None or self._unlisted[0] != outline:
-            members = self._library.members(self.plan_id)
+            members = self._store.members(self.plan_id)
             listed = {*layout.tickets, *rows_by_ticket(layout.proposal or ()), layout.search.research}
             # Once a table is approved, its research ticket is no longer searched for.
             listed.update(ticket.research for ticket in members)
@@ -111,7 +111,7 @@ class PlanReader:
         return self._unlisted[1]
 
     def _holds_a_table(self, ticket: Record) -> bool:
-        return in_research(ticket.path, self._library.text(ticket)).table is not None
+        return in_research(ticket.path, self._store.text(ticket)).table is not None
 
     def _suggested(self, followed: Sequence[Record], outline: int, layout: _Layout) -> dict[str, tuple[str, ...]]:
         known, self._suggestions = self._suggestions, {}
@@ -124,7 +124,7 @@ class PlanReader:
                 continue
             inside = layout.tickets.union(filter(None, [layout.search.research]))
             # A row's ticket is part of this PLAN even if it does not link to it.
-            lines = self._library.suggestions(replace(ticket, plan=self.plan_id), inside, self._literal_scope)
+            lines = self._store.suggestions(replace(ticket, plan=self.plan_id), inside, self._literal_scope)
             self._suggestions[ticket.id] = basis, lines
         return {ticket: lines for ticket, (_, lines) in self._suggestions.items()}
 
@@ -134,14 +134,14 @@ def _ids_in(rows: Sequence[Row]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in named if isinstance(name, str)))
 
 
-def _resolve(library: Library, typed: str) -> Record:
+def _resolve(store: TicketStore, typed: str) -> Record:
     """The PLAN that `PLAN-007`, `plan-7` or `7` means."""
-    known = library.plan_ids()
+    known = store.plan_ids()
     number = re.fullmatch(r"(?:PLAN[-_ ]?)?([0-9]{1,9})", narrow(typed).strip().upper())
     meant = [typed] if typed in known else [plan for plan in known if number and id_order(plan)[0] == int(number[1])]
     if len(meant) > 1:
         raise TowerError(f"{typed} may mean {' or '.join(meant)}. Give the whole ID.")
-    if meant and (plan := library.find(meant[0])):
+    if meant and (plan := store.find(meant[0])):
         return plan
     if not known:
         raise TowerError(f"There is no {typed}: {FOLDER}/ holds no PLAN. Start one with `tower-tui new TITLE`.")

@@ -24,7 +24,7 @@ class _Kept(NamedTuple):
     digest: int
 
 
-class Library:
+class TicketStore:
     """Safe to share between threads.
 
     `version` grows with every change to what has been handed out. `outline` grows too, unless the change can bear on

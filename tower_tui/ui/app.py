@@ -1,4 +1,4 @@
-"""The dashboard's App: it joins a desk to the main screen, and lives as long as the terminal does."""
+"""The dashboard's App: it joins a session to the main screen, and lives as long as the terminal does."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -10,10 +10,10 @@ from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Message, Stop
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 from tower_tui.system import startup_gc
 from tower_tui.ui import themes
 from tower_tui.ui.input import commands, keymap
@@ -23,15 +23,17 @@ from tower_tui.ui.screens.main import MainScreen
 from tower_tui.ui.snapshot_feed import Feed, added
 from tower_tui.ui.terminal.alerts import Alerts
 from tower_tui.ui.terminal.signals import exit_on_signals
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.wording import Language, controls
-from tower_tui.ui.wording.translator import Voice
 
 _STYLES = Path(import_module("tower_tui_styles").__path__[0])
 
 
-def run_dashboard(desk: Desk, language: Language, *, keys: Mapping[str, str] = {}, theme: str | None = None) -> None:
+def run_dashboard(
+    session: Session, language: Language, *, keys: Mapping[str, str] = {}, theme: str | None = None
+) -> None:
     """Returns when the operator quits or the terminal closes. `keys` gives other keys to binding ids."""
-    app = TowerApp(desk, language, keys=keys, theme=theme)
+    app = TowerApp(session, language, keys=keys, theme=theme)
     app.run()
     if app.failure:
         raise TowerError(app.failure)
@@ -45,10 +47,10 @@ class TowerApp(GatedApp[None]):
     ENABLE_COMMAND_PALETTE = False  # the main screen opens it, so that it cannot act from under a dialog
 
     def __init__(
-        self, desk: Desk, language: Language, *, keys: Mapping[str, str] = {}, theme: str | None = None
+        self, session: Session, language: Language, *, keys: Mapping[str, str] = {}, theme: str | None = None
     ) -> None:
-        """Opens the desk's first PLAN, so that an error comes before the terminal is taken over."""
-        voice = Voice(language, keymap.resolve(keys), desk.read_only)
+        """Opens the session's first PLAN, so that an error comes before the terminal is taken over."""
+        translator = Translator(language, keymap.resolve(keys), session.read_only)
         theme = themes.theme_named(theme)
         super().__init__()
         self.register_theme(themes.DARK)
@@ -59,14 +61,14 @@ class TowerApp(GatedApp[None]):
         self.animation_level = "none"
         self.failure: str | None = None
         self.hung_up = False
-        self._desk, self._voice, self._remapped = desk, voice, keys
+        self._session, self._translator, self._remapped = session, translator, keys
         self._feed = Feed()
-        self._alerts = Alerts(voice, desk.root.name, self._write_to_terminal)
-        if desk.first_plan:
-            desk.open(desk.first_plan, self._feed.publish)
+        self._alerts = Alerts(translator, session.root.name, self._write_to_terminal)
+        if session.first_plan:
+            session.open(session.first_plan, self._feed.publish)
 
     def get_default_screen(self) -> MainScreen:
-        self.main = MainScreen(self._voice, self._desk, self._feed)
+        self.main = MainScreen(self._translator, self._session, self._feed)
         return self.main
 
     def on_mount(self) -> None:
@@ -75,7 +77,7 @@ class TowerApp(GatedApp[None]):
             exit_on_signals(self._hang_up, self.exit)
         if self._feed.latest:
             self._show(self._feed.latest)
-        elif not self._desk.first_plan:
+        elif not self._session.first_plan:
             self.main.action_plans()
         self.run_worker(self._follow())
 
@@ -108,10 +110,10 @@ class TowerApp(GatedApp[None]):
             if show := getattr(screen, "show", None):
                 show(snapshot)
         self._alerts.show(before, snapshot)
-        for happening in (before and added(before.log, snapshot.log)) or ():
-            if happening.what in (What.REFUSED, What.ERROR):
-                self.main.complain(sentence(self._voice, happening))
-        self.main.usher.consider()
+        for log_entry in (before and added(before.log, snapshot.log)) or ():
+            if log_entry.what in (LogKind.REFUSED, LogKind.ERROR):
+                self.main.complain(sentence(self._translator, log_entry))
+        self.main.opener.consider()
 
     def typed_message(self, text: str) -> None:
         # No report starts with `*`, so this is the operator's own command, pasted or typed in one go.
@@ -134,8 +136,8 @@ class TowerApp(GatedApp[None]):
             self.exit()
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        say = self._voice.say
-        for name, key in self._voice.keys.items():
+        say = self._translator.say
+        for name, key in self._translator.keys.items():
             if self.main.offers(name) and name != "palette":
                 title = f"{say(controls.LABELS[name])}  ({key})"
                 yield SystemCommand(title, say(controls.PURPOSES[name]), partial(self.run_action, name, self.main))

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from tower_tui.model.world import ListedQuestion, Sighting
+from tower_tui.model.world import ListedQuestion, WorkerStatus
 
 Wake = Callable[[], None]
-"""Tells the tower, from any thread, that `survey` has something new other than the time of a worker's last output."""
+"""Tells the tower, from any thread, that `status` has something new other than the time of a worker's last output."""
 
 
 class TryLater(Exception):
@@ -29,7 +29,7 @@ class Worker:
 
 
 @dataclass(frozen=True)
-class Order:
+class LaunchRequest:
     worker: Worker
     file: Path  # the ticket, in the main checkout
     cwd: Path  # the project, or a worktree that the tower has made
@@ -41,8 +41,8 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Survey:
-    sightings: Mapping[str, Sighting] = field(default_factory=dict)  # by attempt
+class BackendStatus:
+    workers: Mapping[str, WorkerStatus] = field(default_factory=dict)  # by attempt
     questions: tuple[ListedQuestion, ...] | None = None  # None only where there is no such channel at all
     link_up: bool = True
     unavailable: Mapping[str, str] = field(default_factory=dict)  # "output", "waiting", "close", "questions": why
@@ -63,7 +63,7 @@ class Backend(Protocol):
     @property
     def makes_worktrees(self) -> bool: ...
 
-    def launch(self, order: Order) -> None:
+    def launch(self, order: LaunchRequest) -> None:
         """Starts and follows the attempt's worker, unless one was ever started, by this process or by one that died.
 
         Raises TowerError only if it is certain that no worker runs, and TryLater if the call is to be repeated.
@@ -73,7 +73,7 @@ class Backend(Protocol):
         """Picks up a worker after a restart. One that was never started shows as gone."""
 
     def close(self, worker: Worker, delay: float, force: bool) -> None:
-        """Closes a finished worker's tab or window; with `force`, ends any worker. `survey` tells when it is gone."""
+        """Closes a finished worker's tab or window; with `force`, ends any worker. `status` tells when it is gone."""
 
     def answer(self, question_id: str, choice: int | None, text: str) -> bool:
         """Answers a listed question. False if it was closed unanswered. Raises TryLater."""
@@ -81,7 +81,7 @@ class Backend(Protocol):
     def declare(self, mode: str) -> None:
         """Takes note of the tower's new mode, without waiting for anything."""
 
-    def survey(self) -> Survey:
+    def status(self) -> BackendStatus:
         """What is known now, at once and with no I/O."""
 
     def output(self, worker: Worker) -> Sequence[str]:

@@ -7,7 +7,7 @@ import pytest
 
 from tests.repo.waiting import until
 from tests.workers.bat.bat_server import BatServer, NoReply
-from tower_tui.workers.backend import Order, TryLater, Worker
+from tower_tui.workers.backend import LaunchRequest, TryLater, Worker
 from tower_tui.workers.bat.backend import BatBackend
 from tower_tui.workers.bat.intervals import Pace
 
@@ -56,18 +56,18 @@ class Rig:
         file = self.root / "ticket.md"
         if not file.exists():
             file.touch()
-        return Order(Worker(ticket, f"{ticket}-{attempt}"), file, **{"cwd": self.root, "mode": "yolo", **more})
+        return LaunchRequest(Worker(ticket, f"{ticket}-{attempt}"), file, **{"cwd": self.root, "mode": "yolo", **more})
 
     def launch(self, ticket="T0001", attempt=1, **more):
         order = self.order(ticket, attempt, **more)
         insist((self.backend or self.connect()).launch, order)
         return order.worker
 
-    def sighting(self, worker):
-        return self.backend.survey().sightings[worker.attempt]
+    def worker_status(self, worker):
+        return self.backend.status().workers[worker.attempt]
 
     def sees(self, worker, presence):
-        until(lambda: self.sighting(worker).presence is presence)
+        until(lambda: self.worker_status(worker).presence is presence)
 
     def polls(self, count=3):
         """Waits until so many more polls have begun."""

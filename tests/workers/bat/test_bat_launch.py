@@ -49,7 +49,7 @@ def test_a_launch_names_the_skill_the_workspace_the_folder_and_the_mode(rig):
     env = {"MSYS_NO_PATHCONV": "1", "BAT_TOWER_TERMINAL_ID": TOWER, "CT_MODE": "yolo", "CT_INTERACTIVE": "0"}
     where = {"cwd": str(rig.root), "workspaceId": "shop", "customEnv": env, "reportLanding": True}
     assert request == {"agent": "default", "skill": "ct-exec", "workorder": "T0001", **where}
-    assert rig.sighting(worker).presence is Presence.ALIVE
+    assert rig.worker_status(worker).presence is Presence.ALIVE
 
 
 def test_other_modes_agents_and_an_empty_workspace_are_passed_on(rig):
@@ -113,7 +113,7 @@ def test_a_launch_that_bat_may_still_be_acting_on_is_not_repeated(rig):
     rig.polls()
     with pytest.raises(TryLater, match="may still be opening"):
         rig.backend.launch(order)
-    assert rig.sighting(order.worker).presence is Presence.UNKNOWN
+    assert rig.worker_status(order.worker).presence is Presence.UNKNOWN
 
 
 @pytest.mark.parametrize("trace", ["its tab has ended", "its ticket has changed", "it was long ago"])
@@ -211,7 +211,7 @@ def test_a_sure_refusal_is_an_error_in_bats_words(rig, reply, words):
 def test_a_launch_waits_while_bat_is_away(rig):
     backend = rig.connect(launch_gap=0)
     rig.bat.stop()
-    until(lambda: not backend.survey().link_up)
+    until(lambda: not backend.status().link_up)
     with pytest.raises(TryLater):
         backend.launch(rig.order())
     rig.bat.start()
@@ -262,10 +262,10 @@ def test_a_tab_that_came_without_its_worktree_is_an_error_and_is_closed(rig, rep
 def test_the_oldest_bat_gets_a_shell_command_and_is_asked_nothing_else(april, agent, command):
     backend = april.connect(agent=agent)
     worker = april.launch("CP-T0001")
-    survey = backend.survey()
+    backend_status = backend.status()
     assert april.bat.typed == [command]
-    assert survey.sightings[worker.attempt].presence is Presence.UNKNOWN and survey.questions is None
-    assert survey.unavailable.keys() == {"output", "waiting", "close", "questions"}
+    assert backend_status.workers[worker.attempt].presence is Presence.UNKNOWN and backend_status.questions is None
+    assert backend_status.unavailable.keys() == {"output", "waiting", "close", "questions"}
     assert backend.output(worker) == () and len(april.bat.denials) == 1
 
 
@@ -281,7 +281,7 @@ def test_the_oldest_bat_never_has_a_command_typed_twice(april):
     april.lose_reply(RAW, acted=True)
     send_once(april, RAW)
     april.connect()
-    assert april.sighting(april.launch()).presence is Presence.UNKNOWN
+    assert april.worker_status(april.launch()).presence is Presence.UNKNOWN
     assert len(april.bat.typed) == 1
 
 

@@ -22,8 +22,8 @@ from tower_tui.errors import TowerError
 from tower_tui.model.world import Presence
 from tower_tui.workers.bat import connection
 from tower_tui.workers.bat.check import findings
-from tower_tui.workers.bat.client import Link
-from tower_tui.workers.bat.own_tab import Home, certificate_file, read_fingerprint
+from tower_tui.workers.bat.client import BatClient
+from tower_tui.workers.bat.own_tab import OwnTab, certificate_file, read_fingerprint
 
 SET_ROLE = "terminal:set-role"
 
@@ -96,7 +96,7 @@ def test_a_token_that_the_server_echoes_shows_nowhere(rig, caplog):
     token = rig.bat.token
     worker = rig.launch()
     rig.bat.live_tab("T0001").text = f"BAT_REMOTE_TOKEN={token}\n"
-    shown = [repr(Home.of(rig.bat.env)), repr(findings(rig.bat.env)), *rig.backend.output(worker)]
+    shown = [repr(OwnTab.of(rig.bat.env)), repr(findings(rig.bat.env)), *rig.backend.output(worker)]
     rig.bat.hooks[CREATE] = lambda *_: {"ok": False, "code": "NO", "error": f"not for {token}"}
     with pytest.raises(TowerError) as refused_launch:
         rig.launch("T0002")
@@ -114,7 +114,7 @@ def test_proxy_settings_are_ignored(rig, monkeypatch):
         monkeypatch.setenv(name, "no-such-scheme://127.0.0.1")
     for name in ("NO_PROXY", "no_proxy"):
         monkeypatch.delenv(name, raising=False)
-    assert rig.connect().survey().link_up
+    assert rig.connect().status().link_up
 
 
 def test_replies_find_their_calls_in_any_order(rig):
@@ -125,7 +125,7 @@ def test_replies_find_their_calls_in_any_order(rig):
         return arguments
 
     rig.bat.hooks[LIST] = echo
-    with closing(Link(Home.of(rig.bat.env), QUICK)) as link, ThreadPoolExecutor() as pool:
+    with closing(BatClient(OwnTab.of(rig.bat.env), QUICK)) as link, ThreadPoolExecutor() as pool:
         first = pool.submit(link.call, LIST, {"n": 1})
         until(lambda: rig.bat.calls(LIST))
         assert link.call(LIST, {"n": 2}) == {"n": 2}
@@ -158,7 +158,7 @@ def test_pings_are_answered(rig):
 def test_a_link_that_has_gone_dead_without_closing_is_replaced(rig):
     rig.connect(ping=0.3)
     rig.bat.sockets[0].protocol.receive_data = lambda data: None
-    until(lambda: rig.bat.sign_ins() >= 2 and rig.backend.survey().link_up)
+    until(lambda: rig.bat.sign_ins() >= 2 and rig.backend.status().link_up)
 
 
 def test_the_role_is_declared_at_the_start_on_a_new_mode_and_after_a_restart_of_bat(rig):
@@ -167,7 +167,7 @@ def test_the_role_is_declared_at_the_start_on_a_new_mode_and_after_a_restart_of_
     backend.declare("ask")
     until(lambda: len(rig.bat.calls(SET_ROLE)) == 2)
     rig.bat.stop()
-    until(lambda: not backend.survey().link_up and rig.wakes)
+    until(lambda: not backend.status().link_up and rig.wakes)
     rig.bat.start()  # with another certificate
     until(lambda: len(rig.bat.calls(SET_ROLE)) == 3)
     assert [call["mode"] for call in rig.bat.calls(SET_ROLE)] == ["yolo", "ask", "ask"]
@@ -177,9 +177,9 @@ def test_a_token_refused_on_reconnecting_is_not_offered_again(rig):
     worker = rig.launch()
     rig.bat.token = "another"
     rig.bat.cut()
-    until(lambda: "refused the token" in rig.backend.survey().unavailable.get("output", ""))
+    until(lambda: "refused the token" in rig.backend.status().unavailable.get("output", ""))
     until(lambda: all(thread.name != "bat-link" for thread in threading.enumerate()))
-    assert rig.bat.sign_ins() == 2 and rig.sighting(worker).presence is Presence.UNKNOWN
+    assert rig.bat.sign_ins() == 2 and rig.worker_status(worker).presence is Presence.UNKNOWN
     with pytest.raises(TowerError, match="new BAT tab"):
         rig.launch("T0002")
 

@@ -22,14 +22,14 @@ READ, ANSWER = "terminal:read-output", "question:answer"
 
 
 def statuses(rig):
-    return [question.status for question in rig.backend.survey().questions]
+    return [question.status for question in rig.backend.status().questions]
 
 
 def test_a_tab_that_has_ended_is_gone_and_is_asked_about_no_more(rig):
     worker = rig.launch()
     rig.bat.live_tab("T0001").end(exit_code=2)
-    until(lambda: "exit code 2" in rig.sighting(worker).words)
-    assert rig.sighting(worker).presence is Presence.GONE and rig.sighting(worker).title == "T0001 · Worker"
+    until(lambda: "exit code 2" in rig.worker_status(worker).words)
+    assert rig.worker_status(worker).presence is Presence.GONE and rig.worker_status(worker).title == "T0001 · Worker"
     asked = len(rig.bat.calls(LIST))
     for count, mode in enumerate(("ask", "on"), 2):  # each declaration begins a round of polling
         rig.backend.declare(mode)
@@ -49,14 +49,14 @@ def test_a_list_that_makes_no_sense_means_unknown(rig, reply):
     worker = rig.launch()
     rig.bat.hooks[LIST] = lambda *_: reply
     rig.polls()
-    assert rig.sighting(worker).presence is Presence.UNKNOWN
+    assert rig.worker_status(worker).presence is Presence.UNKNOWN
 
 
 def test_a_tab_of_another_tower_tab_is_unknown(rig):
     worker = rig.launch()
     rig.bat.live_tab("T0001").owner = "an earlier tab"
     rig.polls()
-    assert rig.sighting(worker).presence is Presence.UNKNOWN
+    assert rig.worker_status(worker).presence is Presence.UNKNOWN
 
 
 def test_a_bat_that_has_just_restarted_loses_no_worker(rig):
@@ -67,7 +67,7 @@ def test_a_bat_that_has_just_restarted_loses_no_worker(rig):
     surviving, rig.bat.tabs = rig.bat.tabs, {}
     rig.bat.start()
     rig.polls()
-    assert rig.sighting(worker).presence is Presence.UNKNOWN
+    assert rig.worker_status(worker).presence is Presence.UNKNOWN
     rig.bat.tabs = surviving
     rig.sees(worker, Presence.ALIVE)
 
@@ -86,7 +86,9 @@ def test_a_list_from_before_a_launch_says_nothing_of_its_tab(rig):
     rig.bat.hooks[LIST] = late
     assert fetched.wait(20)
     worker, seen = rig.launch("T0002"), []
-    rig.bat.hooks[LIST] = lambda arguments, handler: seen.append(rig.sighting(worker).presence) or handler(arguments)
+    rig.bat.hooks[LIST] = lambda arguments, handler: (
+        seen.append(rig.worker_status(worker).presence) or handler(arguments)
+    )
     launched.set()
     assert until(lambda: seen)[0] is Presence.ALIVE
 
@@ -95,20 +97,20 @@ def test_what_was_seen_before_a_sleep_proves_nothing_after_it(rig, monkeypatch):
     worker = rig.launch()
     rig.lose_reply(LIST, acted=False, cut=False)
     until(lambda: not rig.bat.hooks)
-    assert rig.sighting(worker).presence is Presence.ALIVE
+    assert rig.worker_status(worker).presence is Presence.ALIVE
     monkeypatch.setattr(tab_poller, "time", SimpleNamespace(time=lambda: time.time() + 8 * 3600))
-    assert rig.sighting(worker).presence is Presence.UNKNOWN
+    assert rig.worker_status(worker).presence is Presence.UNKNOWN
 
 
 def test_the_time_of_the_last_output_is_kept_up_without_waking_the_tower(rig):
     worker = rig.launch()
     rig.polls()
     wakes, begun = rig.wakes, time.time()
-    until(lambda: rig.sighting(worker).last_output > begun)
+    until(lambda: rig.worker_status(worker).last_output > begun)
     tab = rig.bat.live_tab("T0001")
     tab.rest(silent_for=1500)
     rig.polls()
-    assert rig.sighting(worker).last_output == tab.printed_at / 1000 and rig.wakes == wakes
+    assert rig.worker_status(worker).last_output == tab.printed_at / 1000 and rig.wakes == wakes
 
 
 def test_a_poll_makes_few_calls_however_many_workers_wait(rig):
@@ -116,7 +118,7 @@ def test_a_poll_makes_few_calls_however_many_workers_wait(rig):
     begun = len(rig.bat.frames)
     for tab in rig.bat.tabs.values():
         tab.block("permission")
-    until(lambda: all(rig.sighting(worker).wait for worker in workers))
+    until(lambda: all(rig.worker_status(worker).wait for worker in workers))
     rig.polls()
     channels = [frame["channel"] for frame in rig.bat.frames[begun:]]
     assert len(channels) <= 4 * (channels.count(LIST) + 1) and READ not in channels
@@ -126,17 +128,17 @@ def test_a_wait_keeps_its_mark_until_the_next_one(rig):
     worker = rig.launch()
     tab = rig.bat.live_tab("T0001")
     tab.block("permission", since=111)
-    assert until(lambda: rig.sighting(worker).wait) == Wait("permission", "111")
+    assert until(lambda: rig.worker_status(worker).wait) == Wait("permission", "111")
     rig.connect().follow(worker)
-    assert until(lambda: rig.sighting(worker).wait) == Wait("permission", "111")
+    assert until(lambda: rig.worker_status(worker).wait) == Wait("permission", "111")
     rig.bat.stop()
     rig.sees(worker, Presence.UNKNOWN)
-    assert rig.sighting(worker).wait == Wait("permission", "111")
+    assert rig.worker_status(worker).wait == Wait("permission", "111")
     rig.bat.start()
     tab.block("permission", since=222)
-    until(lambda: rig.sighting(worker).wait == Wait("permission", "222"))
+    until(lambda: rig.worker_status(worker).wait == Wait("permission", "222"))
     tab.block("tower")
-    until(lambda: rig.sighting(worker).wait is None)
+    until(lambda: rig.worker_status(worker).wait is None)
 
 
 def test_output_is_read_by_cursor_and_a_partial_line_is_replaced(rig):
@@ -172,7 +174,7 @@ def test_closing_an_old_attempt_never_reaches_its_replacement(rig):
     new = rig.launch(attempt=2)
     rig.backend.close(old, delay=0, force=True)
     rig.polls()
-    assert rig.bat.calls(CLOSE) == [] and rig.sighting(new).presence is Presence.ALIVE
+    assert rig.bat.calls(CLOSE) == [] and rig.worker_status(new).presence is Presence.ALIVE
 
 
 def test_a_forced_close_is_repeated_until_the_tab_has_gone_also_after_a_restart(rig):
@@ -181,7 +183,7 @@ def test_a_forced_close_is_repeated_until_the_tab_has_gone_also_after_a_restart(
     tab.stays_open = True
     rig.backend.close(worker, delay=0, force=True)
     until(lambda: len(rig.bat.calls(CLOSE)) >= 2)
-    assert rig.sighting(worker).presence is Presence.ALIVE
+    assert rig.worker_status(worker).presence is Presence.ALIVE
     rig.connect().follow(worker)
     tab.stays_open = False
     rig.sees(worker, Presence.GONE)
@@ -198,11 +200,11 @@ def test_a_close_asked_while_bat_is_away_is_sent_when_it_is_back(rig):
 def test_on_the_oldest_bat_only_a_forced_close_counts_a_worker_as_gone(april):
     worker = april.launch()
     april.backend.close(worker, delay=0, force=False)
-    assert april.sighting(worker).presence is Presence.UNKNOWN
+    assert april.worker_status(worker).presence is Presence.UNKNOWN
     april.backend.close(worker, delay=0, force=True)
-    assert april.sighting(worker).presence is Presence.GONE
+    assert april.worker_status(worker).presence is Presence.GONE
     april.connect().follow(worker)
-    assert april.sighting(worker).presence is Presence.GONE
+    assert april.worker_status(worker).presence is Presence.GONE
 
 
 def test_a_bat_without_queries_is_not_asked_to_close_a_ticket_that_has_another_worker(rig):
@@ -221,7 +223,7 @@ def test_questions_of_our_workers_show_up_unannounced_and_keep_their_last_status
     expiring = rig.bat.ask(tab, "Which format?", ["csv", "tsv"], allowFreeText=False)
     rig.bat.ask(tab, "Which name?")
     until(lambda: statuses(rig) == ["pending", "pending"])
-    first = rig.backend.survey().questions[0]
+    first = rig.backend.status().questions[0]
     assert (first.ticket, first.worker, first.options) == ("T0001", worker.attempt, ("csv", "tsv"))
     assert not first.free_text
     expiring["status"] = "expired"
@@ -262,5 +264,9 @@ def test_a_bat_without_questions_is_asked_for_them_once(rig):
     rig.bat.lacks.add("question:list")
     rig.launch()
     rig.polls()
-    survey = rig.backend.survey()
-    assert survey.questions is None and survey.unavailable.keys() == {"questions"} and len(rig.bat.denials) == 1
+    backend_status = rig.backend.status()
+    assert (
+        backend_status.questions is None
+        and backend_status.unavailable.keys() == {"questions"}
+        and len(rig.bat.denials) == 1
+    )

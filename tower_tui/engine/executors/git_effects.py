@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, assert_never
 
-from tower_tui.engine.executors.ticket_effects import Clerk
-from tower_tui.engine.project_files import Sources
+from tower_tui.engine.executors.ticket_effects import TicketEffects
+from tower_tui.engine.project_files import ProjectFiles
 from tower_tui.engine.settings import Settings
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 NO_TARGET = "No branch is checked out for isolated tickets to merge into. Check one out, or set their merge_target."
 
 
-class Merger:
-    def __init__(self, sources: Sources, settings: Settings, clerk: Clerk) -> None:
-        self._library, self._plan, self._clerk = sources.library, sources.reader.plan_id, clerk
+class GitEffects:
+    def __init__(self, project: ProjectFiles, settings: Settings, ticket_effects: TicketEffects) -> None:
+        self._store, self._plan, self._ticket_effects = project.store, project.reader.plan_id, ticket_effects
         self._verify, self._setup = _words(settings.verify_cmd), _words(settings.setup_cmd)
         self._timeout = settings.verify_timeout
         self._made: dict[str, Worktree] = {}
@@ -32,7 +32,7 @@ class Merger:
     def _repository(self) -> "Repository":
         from tower_tui.repo.repository import Repository
 
-        return Repository(self._library.root)
+        return Repository(self._store.root)
 
     @cached_property
     def _worktrees(self) -> "Worktrees":
@@ -83,7 +83,7 @@ class Merger:
     def _order(self, order: effects.OrderMerge) -> str:
         worktree = self._integration.hand_over(order.ticket, order.base, self._setup, self._timeout)
         if order.merge_ticket:
-            self._clerk.change(
+            self._ticket_effects.change(
                 order.merge_ticket,
                 lambda text: new_records.renew_merge_ticket(
                     text, order.count, order.mode, order.base, order.head, order.instructions, order.at
@@ -91,11 +91,11 @@ class Merger:
                 f"renew #{order.count}",
             )
             return order.merge_ticket
-        return self._clerk.author(
+        return self._ticket_effects.author(
             lambda: new_records.write_merge_ticket(
-                self._library,
+                self._store,
                 self._plan,
-                self._clerk.find(order.ticket),
+                self._ticket_effects.find(order.ticket),
                 mode=order.mode,
                 target=order.target,
                 base=order.base,

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.model.state import State
 from tower_tui.rules import history_text
 from tower_tui.tickets.control_tower import yolo_history
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.markdown.escaping import one_line
 
-_ROUTINE = (What.COUNTDOWN, What.DISPATCHED, What.TAKEN_IN, What.MERGED)
+_ROUTINE = (LogKind.COUNTDOWN, LogKind.DISPATCHED, LogKind.TAKEN_IN, LogKind.MERGED)
 _LEAST_REST = 0.2
 _REST_PER_SECOND_SPENT = 50  # a long history is written less often, so that it never slows the run
 _REST_AFTER_FAILURE = 30
 
 
-class Historian:
+class HistoryWriter:
     def __init__(self, path: Path, session: Iterable[str], ever: Iterable[str]) -> None:
         self._path = path
         self._session = list(session)
@@ -31,16 +31,16 @@ class Historian:
     def seconds_until_due(self) -> float | None:
         return max(self._rest_until - time.monotonic(), 0) if self._is_behind else None
 
-    def take(self, happenings: Sequence[Happening], before: State, after: State) -> list[str | None]:
+    def take(self, log_entries: Sequence[LogEntry], before: State, after: State) -> list[str | None]:
         """The line for each happening, if it gets one."""
         if after.run.began != before.run.began:
             self._session = []
-        entries = [history_text.entry(each) if after.in_yolo else None for each in happenings]
+        entries = [history_text.entry(each) if after.in_yolo else None for each in log_entries]
         entries = [entry and one_line(entry) for entry in entries]
         self._session += filter(None, entries)
         self.ours.update(filter(None, entries))
         self._is_behind |= any(entries) or after.run.counters != before.run.counters
-        if not self._complaint and any(each.what not in _ROUTINE for each in happenings):
+        if not self._complaint and any(each.what not in _ROUTINE for each in log_entries):
             self._rest_until = 0
         return entries
 

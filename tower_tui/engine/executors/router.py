@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import assert_never
 
-from tower_tui.engine.executors.git_effects import Merger
-from tower_tui.engine.executors.ticket_effects import Clerk
+from tower_tui.engine.executors.git_effects import GitEffects
+from tower_tui.engine.executors.ticket_effects import TicketEffects
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
 from tower_tui.model.events import Failed, Outcome, Postponed, Result, Succeeded
@@ -16,17 +16,22 @@ from tower_tui.model.records import FRESH
 from tower_tui.model.state import Mode, Phase, State, Task, can_follow
 from tower_tui.repo.current_branch import current_branch
 from tower_tui.system.os_errors import explain
-from tower_tui.workers.backend import Backend, Order, TryLater, Worker
+from tower_tui.workers.backend import Backend, LaunchRequest, TryLater, Worker
 
 SECONDS_BEFORE_TELLING = 15
 _SECONDS_AFTER_FAULT = 5
 
 
-class Performer:
+class EffectRouter:
     def __init__(
-        self, root: Path, backend: Backend, clerk: Clerk, merger: Merger, complain: Callable[[str], None]
+        self,
+        root: Path,
+        backend: Backend,
+        ticket_effects: TicketEffects,
+        git_effects: GitEffects,
+        complain: Callable[[str], None],
     ) -> None:
-        self._root, self._backend, self._clerk, self._merger = root, backend, clerk, merger
+        self._root, self._backend, self._ticket_effects, self._git_effects = root, backend, ticket_effects, git_effects
         self._complain = complain
         self._overdue_at: dict[int, float] = {}
 
@@ -56,11 +61,11 @@ class Performer:
 
     def _perform(self, effect: effects.Effect, state: State, view: PlanView) -> Result:
         if isinstance(effect, effects.FileEffect):
-            return self._clerk.perform(effect, view)
+            return self._ticket_effects.perform(effect, view)
         if isinstance(effect, effects.MakeWorktree) and self._backend.makes_worktrees:
             return None
         if isinstance(effect, effects.GitEffect):
-            return self._merger.perform(effect)
+            return self._git_effects.perform(effect)
         if isinstance(effect, effects.SendAnswer):
             return self._backend.answer(effect.question_id, effect.choice, effect.text)
         worker = Worker(effect.ticket, effect.attempt)
@@ -78,20 +83,20 @@ class Performer:
                 assert_never(effect)
         return None
 
-    def _order(self, launch: effects.Launch, worker: Worker, state: State) -> Order:
-        record = self._clerk.find(launch.ticket)
+    def _order(self, launch: effects.Launch, worker: Worker, state: State) -> LaunchRequest:
+        record = self._ticket_effects.find(launch.ticket)
         if record.status not in FRESH:
             raise TryLater(f"{record.id} is now {record.status}", 0)
         if launch.mode == Mode.YOLO:
-            self._clerk.set_question_timeout(record)
+            self._ticket_effects.set_question_timeout(record)
         cwd, env = self._root, {}
         if launch.target is not None and not self._backend.makes_worktrees:
-            worktree = self._merger.worktree(launch.ticket, launch.target)
+            worktree = self._git_effects.worktree(launch.ticket, launch.target)
             cwd, env = worktree.path, dict(worktree.env)
         elif launch.target is not None and current_branch(self._root) != launch.target:
             raise TryLater(f"BAT branches from what is checked out; check out {launch.target or 'a branch'}", 2)
         running = (job for job in state.jobs.values() if job.phase is Phase.RUNNING)
-        return Order(
+        return LaunchRequest(
             worker,
             self._root / record.path,
             cwd,

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import assert_never
 
-from tower_tui.engine.executors.history_writer import Historian
-from tower_tui.engine.project_files import Sources
+from tower_tui.engine.executors.history_writer import HistoryWriter
+from tower_tui.engine.project_files import ProjectFiles
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
 from tower_tui.model.plan_view import PlanView, Row
@@ -16,10 +16,10 @@ from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.table import write as table_edits
 
 
-class Clerk:
-    def __init__(self, sources: Sources, historian: Historian, complain: Callable[[str], None]) -> None:
-        self._sources, self._historian, self._complain = sources, historian, complain
-        self._library, self._plan = sources.library, sources.reader.plan_id
+class TicketEffects:
+    def __init__(self, project: ProjectFiles, history_writer: HistoryWriter, complain: Callable[[str], None]) -> None:
+        self._project, self._history_writer, self._complain = project, history_writer, complain
+        self._store, self._plan = project.store, project.reader.plan_id
         self._numbering = threading.Lock()
 
     def perform(self, effect: effects.FileEffect, view: PlanView) -> str | None:
@@ -40,18 +40,18 @@ class Clerk:
             case effects.AddRow(title):
                 self._write_table(_with_row(view, title))
             case effects.OpenPlan(ticket, suggestion, origin, at):
-                return self.author(lambda: new_records.write_idea_plan(self._library, ticket, suggestion, origin, at))
+                return self.author(lambda: new_records.write_idea_plan(self._store, ticket, suggestion, origin, at))
             case effects.ClosePlan(at):
                 self.change(self._plan, lambda text: edit_ticket.close_plan(text, at), "close the PLAN")
             case effects.FoldHistory(began, summary):
-                self._historian.fold(began, summary)
+                self._history_writer.fold(began, summary)
             case _:
                 assert_never(effect)
         return None
 
     def find(self, record_id: str) -> Record:
-        self._library.recheck([record_id])
-        record = self._library.find(record_id)
+        self._store.recheck([record_id])
+        record = self._store.find(record_id)
         if record is None:
             raise TowerError(f"{record_id} has no file. Put it back.")
         return record
@@ -63,7 +63,7 @@ class Clerk:
         self._commit(path, description, record_id)
 
     def set_question_timeout(self, record: Record) -> None:
-        minutes = self._sources.config.question_minutes
+        minutes = self._project.config.question_minutes
         if record.question_timeout != minutes:
             path = self._path_of(record.id)
             if self._edit(path, lambda text: edit_ticket.set_question_timeout(text, minutes)):
@@ -78,26 +78,26 @@ class Clerk:
 
     def _path_of(self, record_id: str) -> Path:
         record = self.find(record_id)
-        if len(self._library.files_of(record_id)) > 1 and record.status == INVALID:
+        if len(self._store.files_of(record_id)) > 1 and record.status == INVALID:
             raise TowerError(f"{record_id}: {record.problem}")
-        return self._library.root / record.path
+        return self._store.root / record.path
 
     def _edit(self, path: Path, change: Callable[[str], str]) -> bool:
         changed = edit(path, change)
-        self._library.refresh([path])
+        self._store.refresh([path])
         return changed
 
     def _write_table(self, rows: tuple[Row, ...]) -> None:
         self.change(self._plan, lambda text: table_edits.write_table(text, rows), "write the split table")
 
     def _commit(self, path: Path, description: str, scope: str) -> None:
-        config = self._sources.config
+        config = self._project.config
         if not config.auto_commit:
             return
         from tower_tui.repo.commit_edits import commit
 
         try:
-            commit(self._library.root, [path], config.commit_format.format(description=description, scope=scope))
+            commit(self._store.root, [path], config.commit_format.format(description=description, scope=scope))
         except TowerError as error:
             self._complain(f"{path.name} was changed but not committed. {error}")
 

@@ -1,31 +1,31 @@
-"""What the desks of `run` and `watch` share: all that only reads the project."""
+"""What the sessions of `run` and `watch` share: all that only reads the project."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.snapshot import PlanSummary, Snapshot
-from tower_tui.engine.storage.paths import Home
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import Kind
 from tower_tui.model.records import FINISHED, Record
 from tower_tui.tickets.files.read import read_text
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 from tower_tui.workers.backend import Backend, Worker
 
 
-class ReadingDesk:
+class BaseSession:
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root
-        self._settings, self._home, self._library = settings, Home(root), Library(root)
+        self._settings, self._paths, self._store = settings, TowerPaths(root), TicketStore(root)
         self._backend: Backend | None = None
         self._snapshot: Snapshot | None = None
 
     def plans(self) -> Sequence[PlanSummary]:
-        self._library.refresh()
-        by_plan = self._library.tickets_by_plan()
+        self._store.refresh()
+        by_plan = self._store.tickets_by_plan()
         summaries = []
-        for plan in self._library.plans():
+        for plan in self._store.plans():
             linked = by_plan.get(plan.id, ())
             tickets = [each for each in linked if not (each.status == "ABANDONED" or each.is_research or each.merges)]
             summaries.append(PlanSummary(plan, sum(ticket.status in FINISHED for ticket in tickets), len(tickets)))
@@ -40,7 +40,7 @@ class ReadingDesk:
     def manual_command(self, ticket: str) -> str:
         from tower_tui.engine.startup import backend_factory
 
-        record = self._library.find(ticket)
+        record = self._store.find(ticket)
         return backend_factory.manual_command(
             self.root, self._settings, ticket, self.root / record.path if record else None
         )
@@ -57,10 +57,10 @@ class ReadingDesk:
         return Repository(self.root).diff(ticket, job.merge.target)
 
     def tickets(self) -> Sequence[Record]:
-        by_plan = self._library.tickets_by_plan()
+        by_plan = self._store.tickets_by_plan()
         own = by_plan.get(self._snapshot.state.plan, []) if self._snapshot else []
         loose = [ticket for ticket in by_plan.get(None, ()) if ticket.status not in (*FINISHED, "ABANDONED")]
         rows = (*self._snapshot.view.rows, *(self._snapshot.view.proposal or ())) if self._snapshot else ()
-        hinted = self._library.find_each(clue.ticket for row in rows for clue in row.clues if clue.ticket).values()
+        hinted = self._store.find_each(clue.ticket for row in rows for clue in row.clues if clue.ticket).values()
         free = (ticket for ticket in hinted if ticket.kind is Kind.TICKET and ticket.plan is None)
         return list({ticket.id: ticket for ticket in (*own, *free, *loose) if not ticket.merges}.values())

@@ -8,8 +8,8 @@ from typing import Any
 
 from tower_tui.engine.engine import Engine
 from tower_tui.engine.loop import Loop
-from tower_tui.engine.project_files import Sources
-from tower_tui.engine.sessions.base import ReadingDesk
+from tower_tui.engine.project_files import ProjectFiles
+from tower_tui.engine.sessions.base import BaseSession
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.snapshot import Preview, Snapshot
 from tower_tui.engine.startup import backend_factory, saved_flags
@@ -26,17 +26,17 @@ from tower_tui.repo.current_branch import current_branch
 from tower_tui.tickets.control_tower import new_records
 
 
-class TowerDesk(ReadingDesk):
+class RunSession(BaseSession):
     read_only = False
 
     def __init__(self, root: Path, settings: Settings, plan: str | None, flags: Mapping[str, Any] = {}) -> None:
         """`flags` are for a later start to take up."""
         super().__init__(root, settings)
-        if lock.is_held(self._home):
+        if lock.is_held(self._paths):
             raise TowerError(lock.TAKEN)
         if problem := next(missing_programs(root, settings), None):
             raise TowerError(problem)
-        self.first_plan = plan or open_plan(self._home)
+        self.first_plan = plan or open_plan(self._paths)
         self._flags = flags
         self._engine: Engine | None = None
         self._held = ExitStack()  # the lock and the journal, from the first PLAN on
@@ -44,23 +44,23 @@ class TowerDesk(ReadingDesk):
         self._running = ExitStack()  # all that belongs to one PLAN
 
     def preview(self, plan: str) -> Preview:
-        sources, target = self._sources_of(plan), current_branch(self.root)
+        project, target = self._files_of(plan), current_branch(self.root)
         mode, worker, obstacle = Mode.ASK, "", None
         try:
-            mode, _ = self._mode_for(sources)
+            mode, _ = self._mode_for(project)
             worker = backend_factory.describe(self.root, self._settings, mode)
-            unmerged_tickets(self.root, self._settings, sources.reader.view(), target)
+            unmerged_tickets(self.root, self._settings, project.reader.view(), target)
         except TowerError as error:
             obstacle = str(error)
-        return Preview(sources.reader.view(), mode, worker, target, obstacle)
+        return Preview(project.reader.view(), mode, worker, target, obstacle)
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
         """Nothing is written until all is known to be in order."""
-        sources, loop = self._sources_of(plan), Loop()
-        usual, source = self._mode_for(sources)
+        project, loop = self._files_of(plan), Loop()
+        usual, source = self._mode_for(project)
         mode, source = (mode, "operator") if mode and mode is not usual else (usual, source)
         target = current_branch(self.root)
-        unmerged = unmerged_tickets(self.root, self._settings, sources.reader.view(), target)
+        unmerged = unmerged_tickets(self.root, self._settings, project.reader.view(), target)
         backend = backend_factory.start_backend(self.root, self._settings, mode, loop.wake)
         self._running.close()
         self._running.callback(backend.shut_down)
@@ -71,12 +71,12 @@ class TowerDesk(ReadingDesk):
             publish(snapshot)
 
         journal = self._take_over()
-        engine = Engine(self._home, journal, sources, self._settings, backend, loop, show)
+        engine = Engine(self._paths, journal, project, self._settings, backend, loop, show)
         webhook = Webhook(self._settings.webhook, self.root.name, engine.complain)
         self._running.callback(webhook.close)
         self._running.callback(engine.close)
         self._engine, self._backend = engine, backend
-        complaint = saved_flags.keep(journal, sources.reader.plan_id, self._flags, self._settings)
+        complaint = saved_flags.keep(journal, project.reader.plan_id, self._flags, self._settings)
         engine.start(Started(mode, source, target, unmerged, self._settings.adopt))
         if complaint:
             engine.complain(complaint)
@@ -87,28 +87,30 @@ class TowerDesk(ReadingDesk):
 
     def write_ticket(self, title: str, instructions: str) -> Record:
         assert self._engine and self._snapshot, "no PLAN is open"
-        clerk, plan = self._engine.clerk, self._snapshot.state.plan
-        ticket = clerk.author(lambda: new_records.write_ticket(self._library, plan, title, instructions, time.time()))
-        return clerk.find(ticket)
+        ticket_effects, plan = self._engine.ticket_effects, self._snapshot.state.plan
+        ticket = ticket_effects.author(
+            lambda: new_records.write_ticket(self._store, plan, title, instructions, time.time())
+        )
+        return ticket_effects.find(ticket)
 
     def close(self) -> None:
         with self._held:
             self._running.close()
 
-    def _sources_of(self, plan: str) -> Sources:
-        self._library.refresh()
-        return Sources(self._library, plan, self._settings.scope_rule == "literal")
+    def _files_of(self, plan: str) -> ProjectFiles:
+        self._store.refresh()
+        return ProjectFiles(self._store, plan, self._settings.scope_rule == "literal")
 
-    def _mode_for(self, sources: Sources) -> tuple[Mode, str]:
-        state = state_to_resume(self._home, sources.reader.plan_id)
+    def _mode_for(self, project: ProjectFiles) -> tuple[Mode, str]:
+        state = state_to_resume(self._paths, project.reader.plan_id)
         running = self._snapshot and self._snapshot.state
-        if running and running.run.countdown and running.plan != sources.reader.plan_id:
+        if running and running.run.countdown and running.plan != project.reader.plan_id:
             raise TowerError(f"{running.plan} is about to launch a worker. Pause it first.")
-        return starting_mode(self._settings, sources.config, state)
+        return starting_mode(self._settings, project.config, state)
 
     def _take_over(self) -> Journal:
         if self._journal is None:
-            self._home.make()
-            self._held.enter_context(lock.as_the_tower(self._home))
-            self._journal = self._held.enter_context(Journal.for_writing(self._home.journal))
+            self._paths.make()
+            self._held.enter_context(lock.as_the_tower(self._paths))
+            self._journal = self._held.enter_context(Journal.for_writing(self._paths.journal))
         return self._journal

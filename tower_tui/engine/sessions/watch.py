@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from tower_tui.engine.loop import Cause, Loop
-from tower_tui.engine.project_files import Sources
-from tower_tui.engine.sessions.base import ReadingDesk
+from tower_tui.engine.loop import Loop, WakeCause
+from tower_tui.engine.project_files import ProjectFiles
+from tower_tui.engine.sessions.base import BaseSession
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.snapshot import Preview, Snapshot
 from tower_tui.engine.startup.plan_and_mode import starting_mode
@@ -16,43 +16,43 @@ from tower_tui.errors import TowerError
 from tower_tui.model.effects import Launch
 from tower_tui.model.events import Request
 from tower_tui.model.records import Record
-from tower_tui.model.run_log import Happening
+from tower_tui.model.run_log import LogEntry
 from tower_tui.model.state import Mode, Run, State, can_follow
 from tower_tui.model.world import World
-from tower_tui.rules.dispatch.readiness import standings
-from tower_tui.workers.backend import Survey, Worker
+from tower_tui.rules.dispatch.readiness import row_statuses
+from tower_tui.workers.backend import BackendStatus, Worker
 
 _READ_ONLY = "`watch` changes nothing. Use `tower-tui run`, or the other commands from any terminal."
 _SECONDS_TO_COMMIT = 0.5
 
 
-class WatchDesk(ReadingDesk):
+class WatchSession(BaseSession):
     read_only = True
 
     def __init__(self, root: Path, settings: Settings, plan: str | None) -> None:
         super().__init__(root, settings)
         self.first_plan = plan
         if plan is None:
-            with Journal.for_reading(self._home.journal) as journal:
+            with Journal.for_reading(self._paths.journal) as journal:
                 state = journal.current()
             self.first_plan = state.plan if state else None
         self._loop = Loop()
-        self._sources: Sources | None = None
+        self._project: ProjectFiles | None = None
         self._ours: set[str] = set()
         self._followed: set[str] = set()
         self._reread_at: float | None = None
 
     def preview(self, plan: str) -> Preview:
-        sources = Sources(self._library, plan, False)
-        return Preview(sources.reader.view(), starting_mode(self._settings, sources.config, None)[0], "", None)
+        project = ProjectFiles(self._store, plan, False)
+        return Preview(project.reader.view(), starting_mode(self._settings, project.config, None)[0], "", None)
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
-        sources = Sources(self._library, plan, self._settings.scope_rule == "literal")
+        project = ProjectFiles(self._store, plan, self._settings.scope_rule == "literal")
         self.close()
-        self._sources, self._snapshot, self._loop = sources, None, Loop()
+        self._project, self._snapshot, self._loop = project, None, Loop()
 
-        def turn(cause: Cause) -> float | None:
-            snapshot = self._look(sources, everything=cause is not Cause.USUAL)
+        def turn(cause: WakeCause) -> float | None:
+            snapshot = self._look(project, everything=cause is not WakeCause.USUAL)
             if snapshot != self._snapshot:
                 self._snapshot = snapshot
                 publish(snapshot)
@@ -62,8 +62,8 @@ class WatchDesk(ReadingDesk):
             assert self._snapshot
             publish(replace(self._snapshot, failure=str(error)))
 
-        turn(Cause.USUAL)
-        sources.start_watching([self._home.journal.parent], self._loop.wake, on_screen=True)
+        turn(WakeCause.USUAL)
+        project.start_watching([self._paths.journal.parent], self._loop.wake, on_screen=True)
         self._loop.start(turn, fail)
 
     def send(self, request: Request) -> None:
@@ -74,43 +74,47 @@ class WatchDesk(ReadingDesk):
 
     def close(self) -> None:
         self._loop.stop()
-        if self._sources:
-            self._sources.stop_watching()
+        if self._project:
+            self._project.stop_watching()
         if self._backend:
             self._backend.shut_down()
         self._backend = None
         self._followed.clear()
 
-    def _look(self, sources: Sources, everything: bool) -> Snapshot:
-        changed, last = sources.catch_up(everything), self._snapshot
-        journalled = (self._home.journal.name, f"{self._home.journal.name}-wal", sources.state_file.name)
+    def _look(self, project: ProjectFiles, everything: bool) -> Snapshot:
+        changed, last = project.catch_up(everything), self._snapshot
+        journalled = (self._paths.journal.name, f"{self._paths.journal.name}-wal", project.state_file.name)
         if last is None or changed is None or any(path.name in journalled for path in changed):
             # A step can be read only once it is on the disk, and no change event tells of that moment.
-            last, self._reread_at = self._from_journal(sources, last), time.monotonic() + _SECONDS_TO_COMMIT
+            last, self._reread_at = self._from_journal(project, last), time.monotonic() + _SECONDS_TO_COMMIT
         elif self._reread_at and self._reread_at <= time.monotonic():
-            last, self._reread_at = self._from_journal(sources, last), None
+            last, self._reread_at = self._from_journal(project, last), None
         state = last.state
-        sources.read_history(self._ours)
-        view, survey = sources.reader.view(frozenset(state.jobs)), self._survey(state)
-        world = World(time.time(), view, last.policy, survey.sightings)
+        project.read_history(self._ours)
+        view, backend_status = project.reader.view(frozenset(state.jobs)), self._backend_status(state)
+        world = World(time.time(), view, last.policy, backend_status.workers)
         return replace(
-            last, view=view, standings=standings(state, world), other_history=sources.other_history, survey=survey
+            last,
+            view=view,
+            row_statuses=row_statuses(state, world),
+            other_history=project.other_history,
+            backend_status=backend_status,
         )
 
-    def _from_journal(self, sources: Sources, last: Snapshot | None) -> Snapshot:
-        log: tuple[Happening, ...] = ()
-        with Journal.for_reading(self._home.journal) as journal:
+    def _from_journal(self, project: ProjectFiles, last: Snapshot | None) -> Snapshot:
+        log: tuple[LogEntry, ...] = ()
+        with Journal.for_reading(self._paths.journal) as journal:
             self._ours = set(journal.entries())
-            if state := journal.state(sources.reader.plan_id):
+            if state := journal.state(project.reader.plan_id):
                 policy, log = journal.policy(), journal.log(state)
             else:
-                state = State(sources.reader.plan_id, "", Run(*starting_mode(self._settings, sources.config, None)))
-                policy = self._settings.policy(sources.config, "")
+                state = State(project.reader.plan_id, "", Run(*starting_mode(self._settings, project.config, None)))
+                policy = self._settings.policy(project.config, "")
         if last:
             state, log = (last.state if last.state == state else state), (last.log if last.log == log else log)
-        return Snapshot(state, sources.reader.view(frozenset(state.jobs)), policy, (), state.run.mode_source, log)
+        return Snapshot(state, project.reader.view(frozenset(state.jobs)), policy, (), state.run.mode_source, log)
 
-    def _survey(self, state: State) -> Survey:
+    def _backend_status(self, state: State) -> BackendStatus:
         # A worker that is followed before its launch would show as gone for good.
         skipped = self._followed | {task.effect.attempt for task in state.tasks if isinstance(task.effect, Launch)}
         for job in state.jobs.values():
@@ -122,4 +126,4 @@ class WatchDesk(ReadingDesk):
                 self._followed.add(attempt.key)
                 if not attempt.gone:
                     self._backend.follow(Worker(job.ticket, attempt.key))
-        return self._backend.survey() if self._backend else Survey()
+        return self._backend.status() if self._backend else BackendStatus()

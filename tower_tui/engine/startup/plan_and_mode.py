@@ -3,27 +3,27 @@
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.storage import inbox_reader
 from tower_tui.engine.storage.journal import Journal
-from tower_tui.engine.storage.paths import Home
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Answer
 from tower_tui.model.state import Mode, Phase, State
 from tower_tui.tickets.config import Config
 
 
-def open_plan(home: Home) -> str | None:
+def open_plan(paths: TowerPaths) -> str | None:
     """The PLAN that ran last, unless nothing of it is left to do."""
-    with Journal.for_reading(home.journal) as journal:
+    with Journal.for_reading(paths.journal) as journal:
         last = journal.current()
-    return last.plan if last and (not last.run.complete or _leaves_work(home, last)) else None
+    return last.plan if last and (not last.run.complete or _leaves_work(paths, last)) else None
 
 
-def state_to_resume(home: Home, plan: str) -> State | None:
+def state_to_resume(paths: TowerPaths, plan: str) -> State | None:
     """Raises TowerError if another PLAN must not be left yet."""
-    with Journal.for_reading(home.journal) as journal:
+    with Journal.for_reading(paths.journal) as journal:
         last = journal.current()
         if last is None or last.plan == plan:
             return last
-        if _leaves_work(home, last):
+        if _leaves_work(paths, last):
             raise TowerError(
                 f"{last.plan} still has workers, merges or answers that the tower has to see to.\n"
                 f"Run `tower-tui run {last.plan}` until they are settled; `tower-tui pause` holds new ones."
@@ -41,8 +41,8 @@ def starting_mode(settings: Settings, config: Config, state: State | None) -> tu
     return (Mode(config.mode), "config") if config.mode else (Mode.ASK, "default")
 
 
-def _leaves_work(home: Home, state: State) -> bool:
+def _leaves_work(paths: TowerPaths, state: State) -> bool:
     is_asking = {decision.ticket for decision in state.decisions if decision.kind == "E"}
     busy = (job for job in state.jobs.values() if job.phase in (Phase.RUNNING, Phase.MERGING))
-    answered = any(isinstance(letter, Answer) for letter in inbox_reader.waiting(home).values())
+    answered = any(isinstance(letter, Answer) for letter in inbox_reader.waiting(paths).values())
     return answered or bool(state.tasks) or any(job.ticket not in is_asking for job in busy)

@@ -8,7 +8,7 @@ from tower_tui.engine import settings as stored_settings
 from tower_tui.engine.settings import Settings, flag_of
 from tower_tui.engine.startup.plan_and_mode import open_plan
 from tower_tui.engine.storage.journal import Journal
-from tower_tui.engine.storage.paths import Home
+from tower_tui.engine.storage.paths import TowerPaths
 
 _OF_ONE_START = ("mode", "adopt", "countdown", "lang", "theme", "headless", "exit_on_pause")
 _SECRET = "webhook"  # only that it was given is kept
@@ -18,8 +18,8 @@ _MISSED = ("isolate", "verify_cmd", "worker_cmd", _SECRET)
 def for_start(root: Path, plan: str | None, given: Mapping[str, Any]) -> tuple[Settings, dict[str, Any]]:
     """The settings of a start, and the flags for its run to keep. Only a start that names no PLAN takes up old ones."""
     earlier: dict[str, Any] = {}
-    if plan is None and (resumed := open_plan(Home(root))):
-        with Journal.for_reading(Home(root).journal) as journal:
+    if plan is None and (resumed := open_plan(TowerPaths(root))):
+        with Journal.for_reading(TowerPaths(root).journal) as journal:
             earlier = journal.flags(resumed)
     earlier.pop(_SECRET, None)
     flags = stored_settings.overlaid(earlier, given)

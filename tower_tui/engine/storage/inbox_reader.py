@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from tower_tui.engine.storage import codec
-from tower_tui.engine.storage.paths import Home
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.model.events import Request, Trouble
 
 
-def waiting(home: Home) -> dict[str, Request | Trouble]:
+def waiting(paths: TowerPaths) -> dict[str, Request | Trouble]:
     """By file name, oldest first."""
     letters: dict[str, Request | Trouble] = {}
-    for path in sorted(home.inbox.glob("*.json")):
+    for path in sorted(paths.inbox.glob("*.json")):
         try:
             letters[path.name] = codec.decode(Request, json.loads(path.read_bytes()))
         except OSError:
@@ -22,7 +22,7 @@ def waiting(home: Home) -> dict[str, Request | Trouble]:
     return letters
 
 
-def discard(home: Home, names: Iterable[str]) -> None:
+def discard(paths: TowerPaths, names: Iterable[str]) -> None:
     for name in names:
         with suppress(OSError):  # the journal knows that it was read, and the next step tries again
-            (home.inbox / name).unlink()
+            (paths.inbox / name).unlink()

@@ -5,13 +5,13 @@ import os
 import time
 from pathlib import Path
 
-from tower_tui.engine.storage.paths import Home, put_in_place
+from tower_tui.engine.storage.paths import TowerPaths, put_in_place
 
 
-def post(home: Home, kind: str, **fields: str | None) -> Path:
+def post(paths: TowerPaths, kind: str, **fields: str | None) -> Path:
     """`kind` names a class of `rules.events`, and `fields` are its fields."""
-    home.make()
-    letter = home.inbox / f"{_next_number(home):020}-{os.urandom(4).hex()}.json"
+    paths.make()
+    letter = paths.inbox / f"{_next_number(paths):020}-{os.urandom(4).hex()}.json"
     draft = letter.with_suffix(".tmp")
     try:
         with draft.open("w", encoding="utf-8") as file:
@@ -24,7 +24,7 @@ def post(home: Home, kind: str, **fields: str | None) -> Path:
     return letter
 
 
-def _next_number(home: Home) -> int:
+def _next_number(paths: TowerPaths) -> int:
     """The time, unless a clock that is coarse or was set back would put this letter ahead of one that waits."""
-    taken = (path.name.partition("-")[0] for path in home.inbox.iterdir())
+    taken = (path.name.partition("-")[0] for path in paths.inbox.iterdir())
     return max([time.time_ns(), *(int(number) + 1 for number in taken if number.isdecimal())])

@@ -10,7 +10,7 @@ from typing import Any, Self
 from tower_tui.engine.storage import codec, database
 from tower_tui.engine.storage.database import explained
 from tower_tui.errors import TowerError
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.model.state import State
 from tower_tui.model.world import Policy
 
@@ -90,11 +90,11 @@ class Journal:
             last = max((json.loads(run).get("last_decision", 0) for (run,) in runs), default=0)
         return replace(state, run=replace(state.run, last_decision=last))
 
-    def log(self, state: State) -> tuple[Happening, ...]:
+    def log(self, state: State) -> tuple[LogEntry, ...]:
         with explained(self._path):
             query = "SELECT what, at, data FROM log WHERE plan = ? AND run = ? ORDER BY rowid"
             rows = self._db.execute(query, [state.plan, state.run.began])
-            return tuple(Happening(What(what), at, json.loads(data)) for what, at, data in rows)
+            return tuple(LogEntry(LogKind(what), at, json.loads(data)) for what, at, data in rows)
 
     def entries(self, state: State | None = None) -> list[str]:
         """The lines that we have put into the history: those of a state's run, or else the latest of all runs."""
@@ -109,7 +109,7 @@ class Journal:
         self,
         before: State | None,
         after: State,
-        logged: Sequence[tuple[Happening, str | None]],
+        logged: Sequence[tuple[LogEntry, str | None]],
         letters: Set[str],
         policy: Policy,
     ) -> None:

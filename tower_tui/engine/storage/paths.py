@@ -32,7 +32,7 @@ def put_in_place(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
-class Home:
+class TowerPaths:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.folder = root / ".tower"

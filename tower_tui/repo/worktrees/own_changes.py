@@ -24,7 +24,7 @@ class _Notes:
     merging: bool = False
 
 
-class Footprint:
+class OwnChanges:
     def __init__(self, tree: Tree, project_folder: str) -> None:
         self.tree = tree
         self.folder = tree.path / project_folder

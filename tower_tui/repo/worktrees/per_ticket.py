@@ -43,15 +43,15 @@ class Worktrees:
             raise TowerError(f"{tree.path} is no longer on {branch}. Switch it back, or remove that worktree.")
         base = self._bring_level(branch, target, tree)
         tree = tree or add_tree(self._git, self._home / ticket, branch)
-        footprint = self._repository.footprint(tree)
-        footprint.set_up(setup, timeout)
+        own_changes = self._repository.own_changes(tree)
+        own_changes.set_up(setup, timeout)
         env = {
             "CT_HOME": str(self._repository.root),
             "CT_WORKTREE": str(tree.path),
             "CT_WORKTREE_BRANCH": branch,
             "CT_WORKTREE_BASE": base,
         }
-        return Worktree(footprint.folder, env)
+        return Worktree(own_changes.folder, env)
 
     def remove(self, ticket: str) -> Path | None:
         """Removes the ticket's worktree if it is clean and merged, and otherwise returns its path. The branch stays."""
@@ -61,7 +61,7 @@ class Worktrees:
             return None
         if self._reason_to_keep(tree):
             return tree.path
-        self._repository.footprint(tree).erase()
+        self._repository.own_changes(tree).erase()
         # Git refuses one that is locked or has submodules, and Windows one that a terminal is still in.
         return tree.path if self._git.attempt("worktree", "remove", str(tree.path)).code else None
 
@@ -107,7 +107,7 @@ class Worktrees:
         if tree is None:
             self._history.point(branch, base, was=head)
         else:
-            self._repository.footprint(tree).sweep(base)
+            self._repository.own_changes(tree).sweep(base)
             tree.git(*FAST_FORWARD, base)
         return base
 
@@ -119,7 +119,7 @@ class Worktrees:
         return name if is_ticket(name) else None
 
     def _uncommitted(self, tree: Tree) -> str | None:
-        return "uncommitted files" if tree.operation() or self._repository.footprint(tree).work() else None
+        return "uncommitted files" if tree.operation() or self._repository.own_changes(tree).work() else None
 
     def _reason_to_keep(self, tree: Tree) -> str | None:
         return self._uncommitted(tree) or (None if self._history.is_merged(tree.head) else "unmerged commits")

@@ -3,13 +3,13 @@
 from tower_tui.model import report_syntax
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.records import FAILURES, FINISHED, Record
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import BY_HAND, Job, Merge, Phase
 from tower_tui.rules.attempts.reports import doubts_about, raise_mismatch, repeats
 from tower_tui.rules.dispatch.launching import close_finished, target_of
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import about_ticket, quote
-from tower_tui.rules.step_context import Turn
+from tower_tui.rules.step_context import StepContext
 
 
 def current_word(job: Job, status: str | None) -> str | None:
@@ -18,72 +18,72 @@ def current_word(job: Job, status: str | None) -> str | None:
     return None if repeats(word, job.attempts[:-1]) and not report_syntax.agrees(word, status) else word
 
 
-def take_in(turn: Turn, record: Record, cue: str) -> None:
+def take_in(ctx: StepContext, record: Record, cue: str) -> None:
     """Also used when the final status of a ticket already taken in has changed; breakpoints then stay quiet."""
     ticket, status = record.id, record.status
-    before = turn.jobs[ticket]
+    before = ctx.jobs[ticket]
     is_first = before.attempt is not None and before.attempt.outcome is None
     word = current_word(before, status) if before.attempt else None
-    turn.tell(What.TAKEN_IN, ticket=ticket, status=status, cue=cue, notes=quote(Label.NOTES, record.report.notes).text)
-    turn.set_run(last_intake=(ticket, status))
-    _file_outcome(turn, before, record)
+    ctx.log(LogKind.TAKEN_IN, ticket=ticket, status=status, cue=cue, notes=quote(Label.NOTES, record.report.notes).text)
+    ctx.set_run(last_intake=(ticket, status))
+    _file_outcome(ctx, before, record)
 
     if cue == "operator" or report_syntax.agrees(word, status):
-        turn.withdraw(doubts_about(turn, ticket))
+        ctx.withdraw(doubts_about(ctx, ticket))
     elif word and is_first:
-        raise_mismatch(turn, ticket, word)
+        raise_mismatch(ctx, ticket, word)
 
-    streak = turn.run.counters.streak
+    streak = ctx.run.counters.streak
     newly_failed = status in FAILURES and before.outcome not in FAILURES and before.attempt is not None
     if newly_failed:
-        turn.count(streak=(*streak, ticket))
+        ctx.count(streak=(*streak, ticket))
     elif is_first and status not in FAILURES and status != "ABANDONED":
-        turn.count(streak=())
+        ctx.count(streak=())
 
-    if turn.in_yolo and status != "ABANDONED":
-        at_limit = _check_retries(turn, record, is_first, newly_failed)
+    if ctx.in_yolo and status != "ABANDONED":
+        at_limit = _check_retries(ctx, record, is_first, newly_failed)
         if is_first:
-            _check_scope(turn, ticket)
-        renews = turn.policy.auto_renew and turn.policy.max_retries and not at_limit
-        if renews and status == "FAILED" and newly_failed and not doubts_about(turn, ticket):
-            renew(turn, ticket, by="tower")
-    if status == "DONE" and turn.policy.close_after is not None:
-        close_finished(turn, turn.jobs[ticket], turn.policy.close_after)
+            _check_scope(ctx, ticket)
+        renews = ctx.policy.auto_renew and ctx.policy.max_retries and not at_limit
+        if renews and status == "FAILED" and newly_failed and not doubts_about(ctx, ticket):
+            renew(ctx, ticket, by="tower")
+    if status == "DONE" and ctx.policy.close_after is not None:
+        close_finished(ctx, ctx.jobs[ticket], ctx.policy.close_after)
 
 
-def _file_outcome(turn: Turn, job: Job, record: Record) -> None:
+def _file_outcome(ctx: StepContext, job: Job, record: Record) -> None:
     status, attempt = record.status, job.attempt
     if attempt:
         # A worker that cannot be watched counts as gone if it set the final status itself.
         gone = attempt.gone or (attempt.backend == BY_HAND and attempt.final_since is not None)
-        turn.set_attempt(job.ticket, outcome=status, ended=attempt.ended or turn.now, gone=gone)
+        ctx.set_attempt(job.ticket, outcome=status, ended=attempt.ended or ctx.now, gone=gone)
     if status in FINISHED and job.merge:
-        turn.set_job(job.ticket, outcome=status)
+        ctx.set_job(job.ticket, outcome=status)
         return
-    target = attempt.target if attempt else target_of(turn, record) if job.ticket in turn.run.unmerged else None
-    turn.withdraw(turn.open("E", job.ticket))
+    target = attempt.target if attempt else target_of(ctx, record) if job.ticket in ctx.run.unmerged else None
+    ctx.withdraw(ctx.open_decisions("E", job.ticket))
     if status in FINISHED and target:
-        turn.set_job(job.ticket, outcome=status, phase=Phase.MERGING, merge=Merge(target))
+        ctx.set_job(job.ticket, outcome=status, phase=Phase.MERGING, merge=Merge(target))
     else:
         phase = Phase.DONE if status in FINISHED or status == "ABANDONED" else Phase.UNFINISHED
-        turn.set_job(job.ticket, outcome=status, phase=phase, merge=None)
+        ctx.set_job(job.ticket, outcome=status, phase=phase, merge=None)
 
 
-def _check_retries(turn: Turn, record: Record, is_first: bool, newly_failed: bool) -> bool:
-    limit, streak = turn.policy.max_retries, turn.run.counters.streak
-    too_often, too_many = turn.policy.is_at_limit(record.renew_count), turn.policy.is_at_limit(len(streak))
+def _check_retries(ctx: StepContext, record: Record, is_first: bool, newly_failed: bool) -> bool:
+    limit, streak = ctx.policy.max_retries, ctx.run.counters.streak
+    too_often, too_many = ctx.policy.is_at_limit(record.renew_count), ctx.policy.is_at_limit(len(streak))
     if too_often and is_first:
         renews = Evidence(Label.RENEWS, f"{record.renew_count}/{limit}")
-        turn.ask("B-1", "renewed", record.id, [renews, *about_ticket(turn, record.id)])
-    if too_many and newly_failed and not turn.open("B-2"):
+        ctx.raise_decision("B-1", "renewed", record.id, [renews, *about_ticket(ctx, record.id)])
+    if too_many and newly_failed and not ctx.open_decisions("B-2"):
         failures = Evidence(Label.FAILURES, ", ".join(streak))
-        turn.ask("B-2", "streak", record.id, [failures, *about_ticket(turn, record.id)])
+        ctx.raise_decision("B-2", "streak", record.id, [failures, *about_ticket(ctx, record.id)])
     return too_often or too_many
 
 
-def _check_scope(turn: Turn, ticket: str) -> None:
-    raised = turn.jobs[ticket].raised_suggestions
-    if new := [line for line in dict.fromkeys(turn.view.suggestions.get(ticket, ())) if line.strip() not in raised]:
-        job = turn.set_job(ticket, raised_suggestions=(*raised, *(line.strip() for line in new)))
+def _check_scope(ctx: StepContext, ticket: str) -> None:
+    raised = ctx.jobs[ticket].raised_suggestions
+    if new := [line for line in dict.fromkeys(ctx.view.suggestions.get(ticket, ())) if line.strip() not in raised]:
+        job = ctx.set_job(ticket, raised_suggestions=(*raised, *(line.strip() for line in new)))
         lines = [quote(Label.SUGGESTION, line) for line in new]
-        turn.ask("C", "suggestion", ticket, lines, topic=str(len(job.attempts)))
+        ctx.raise_decision("C", "suggestion", ticket, lines, topic=str(len(job.attempts)))

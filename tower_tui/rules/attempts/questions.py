@@ -9,14 +9,14 @@ from string import ascii_uppercase
 from tower_tui.model import effects
 from tower_tui.model.decisions import Action, Evidence, Label, Option
 from tower_tui.model.records import INVALID, Question, Record
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Hold, Job, Reply
 from tower_tui.model.world import ListedQuestion, Presence
 from tower_tui.rules.attempts.question_policy import may_settle
 from tower_tui.rules.attempts.reports import doubts_about
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import quote
-from tower_tui.rules.step_context import Turn
+from tower_tui.rules.step_context import StepContext
 
 _LABEL = re.compile(r"(?<![A-Za-z0-9])Q-[0-9]+")
 _ANSWERS = (effects.WriteAnswer, effects.SendAnswer)
@@ -35,76 +35,78 @@ class _Open:
     listed: ListedQuestion | None
 
 
-def settle(turn: Turn, job: Job, record: Record | None) -> bool:
+def settle(ctx: StepContext, job: Job, record: Record | None) -> bool:
     """Answers what it may, asks the operator the rest, and delivers answers. True if the worker waits for a person."""
-    waits = _keep_while_blind(turn, job, record)
-    for each in _open_questions(turn, job, record) if record else ():
-        reply = _reply_to(turn, job.ticket, each)
+    waits = _keep_while_blind(ctx, job, record)
+    for each in _open_questions(ctx, job, record) if record else ():
+        reply = _reply_to(ctx, job.ticket, each)
         if reply is None:
             waits = True
         elif each.channel is not Channel.RENEW:
-            waits = waits or is_put_aside(turn, reply)
-            _deliver(turn, job.ticket, each, reply)
+            waits = waits or is_put_aside(ctx, reply)
+            _deliver(ctx, job.ticket, each, reply)
     return waits
 
 
-def settle_by_renew(turn: Turn, job: Job, record: Record) -> bool:
+def settle_by_renew(ctx: StepContext, job: Job, record: Record) -> bool:
     """For a worker that fell back to BLOCKED. False if it left no question."""
-    if turn.doing(_ANSWERS, job.ticket):
-        turn.keep(*turn.open("question", job.ticket))
+    if ctx.has_pending(_ANSWERS, job.ticket):
+        ctx.keep_open(*ctx.open_decisions("question", job.ticket))
         return True
-    unseen = _keep_while_blind(turn, job, record)
-    asked = _open_questions(turn, job, record)
-    may_renew = not turn.policy.is_at_limit(record.renew_count)
-    replies = {each.question.label: _reply_to(turn, job.ticket, each, may_renew) for each in asked}
+    unseen = _keep_while_blind(ctx, job, record)
+    asked = _open_questions(ctx, job, record)
+    may_renew = not ctx.policy.is_at_limit(record.renew_count)
+    replies = {each.question.label: _reply_to(ctx, job.ticket, each, may_renew) for each in asked}
     given = {label: reply for label, reply in replies.items() if reply}
     by = "tower" if all(reply.by == "tower" for reply in given.values()) else "operator"
-    held = by == "tower" and (turn.open("B-2") or doubts_about(turn, job.ticket) or turn.run.hold is Hold.STOPPED)
+    held = by == "tower" and (
+        ctx.open_decisions("B-2") or doubts_about(ctx, job.ticket) or ctx.run.hold is Hold.STOPPED
+    )
     if asked and len(given) == len(asked) and not (held or unseen):
         answers = tuple((label, _line(reply)) for label, reply in given.items())
-        renew(turn, job.ticket, "依塔台答覆繼續。", facts="提問已有答覆。", answers=answers, by=by)
+        renew(ctx, job.ticket, "依塔台答覆繼續。", facts="提問已有答覆。", answers=answers, by=by)
         for label in given:
-            delivered(turn, job.ticket, label, Channel.RENEW)
+            delivered(ctx, job.ticket, label, Channel.RENEW)
     return bool(asked) or unseen
 
 
-def is_put_aside(turn: Turn, reply: Reply | None) -> bool:
-    return reply is not None and reply.by == "tower" and turn.run.hold is Hold.STOPPED
+def is_put_aside(ctx: StepContext, reply: Reply | None) -> bool:
+    return reply is not None and reply.by == "tower" and ctx.run.hold is Hold.STOPPED
 
 
-def record_reply(turn: Turn, ticket: str, label: str, reply: Reply | None) -> None:
-    turn.set_job(ticket, replies={**turn.jobs[ticket].replies, label: reply})
+def record_reply(ctx: StepContext, ticket: str, label: str, reply: Reply | None) -> None:
+    ctx.set_job(ticket, replies={**ctx.jobs[ticket].replies, label: reply})
 
 
-def ask_again(turn: Turn, ticket: str, label: str) -> None:
+def ask_again(ctx: StepContext, ticket: str, label: str) -> None:
     """The answer was refused as it stood, so the operator is to give another."""
-    record_reply(turn, ticket, label, None)
-    job, record = turn.jobs[ticket], turn.record(ticket)
-    for each in _open_questions(turn, job, record) if record else ():
+    record_reply(ctx, ticket, label, None)
+    job, record = ctx.jobs[ticket], ctx.record(ticket)
+    for each in _open_questions(ctx, job, record) if record else ():
         if each.question.label == label:
-            _raise(turn, ticket, each)
+            _raise(ctx, ticket, each)
 
 
-def delivered(turn: Turn, ticket: str, label: str, channel: Channel) -> None:
-    if reply := turn.jobs[ticket].replies.get(label):
-        record_reply(turn, ticket, label, replace(reply, delivered=channel))
-        turn.tell(What.ANSWERED, ticket=ticket, question=label, asked=reply.asked, answer=_choice(reply), by=reply.by)
+def delivered(ctx: StepContext, ticket: str, label: str, channel: Channel) -> None:
+    if reply := ctx.jobs[ticket].replies.get(label):
+        record_reply(ctx, ticket, label, replace(reply, delivered=channel))
+        ctx.log(LogKind.ANSWERED, ticket=ticket, question=label, asked=reply.asked, answer=_choice(reply), by=reply.by)
 
 
-def _keep_while_blind(turn: Turn, job: Job, record: Record | None) -> bool:
+def _keep_while_blind(ctx: StepContext, job: Job, record: Record | None) -> bool:
     """A question does not lapse because its file or BAT's list cannot be read just now. True if one is kept."""
     attempt = job.attempt
     in_bat = attempt is not None and attempt.backend == "bat" and not attempt.gone
-    unseen = attempt is not None and in_bat and turn.sighting(attempt).presence is Presence.UNKNOWN
-    kept = turn.open("question", job.ticket) if unseen or record is None or record.status == INVALID else []
-    turn.keep(*kept)
+    unseen = attempt is not None and in_bat and ctx.worker_status(attempt).presence is Presence.UNKNOWN
+    kept = ctx.open_decisions("question", job.ticket) if unseen or record is None or record.status == INVALID else []
+    ctx.keep_open(*kept)
     return bool(kept)
 
 
-def _open_questions(turn: Turn, job: Job, record: Record) -> list[_Open]:
+def _open_questions(ctx: StepContext, job: Job, record: Record) -> list[_Open]:
     attempt = job.attempt
     keys = ("", attempt.key if attempt else "")
-    listed = [each for each in turn.world.listed_questions or () if each.ticket == job.ticket and each.worker in keys]
+    listed = [each for each in ctx.world.listed_questions or () if each.ticket == job.ticket and each.worker in keys]
     pairs: dict[str, tuple[Question | None, ListedQuestion | None]] = {}
     if record.question_open or (attempt and attempt.asked and record.status != "BLOCKED"):
         pairs = {question.label: (question, None) for question in record.report.questions}
@@ -112,11 +114,11 @@ def _open_questions(turn: Turn, job: Job, record: Record) -> list[_Open]:
         written = next((each for each in record.report.questions if _is_same(each, entry)), None)
         pairs[written.label if written else _label_of(entry)] = (written, entry)
 
-    timeout = turn.policy.question_minutes if record.question_timeout is None else record.question_timeout
+    timeout = ctx.policy.question_minutes if record.question_timeout is None else record.question_timeout
     found = []
     for label, (written, in_bat) in pairs.items():
         reply = job.replies.get(label)
-        channel = _channel(turn, written, in_bat, fell_back=timeout == 0 or record.status == "BLOCKED")
+        channel = _channel(ctx, written, in_bat, fell_back=timeout == 0 or record.status == "BLOCKED")
         if channel and not (reply and reply.delivered):
             found.append(_Open(_as_asked(label, written, in_bat), channel, in_bat))
     return found
@@ -131,12 +133,14 @@ def _is_same(written: Question, entry: ListedQuestion) -> bool:
     return written.label == _label_of(entry) or written.text.strip() == entry.text.strip()
 
 
-def _channel(turn: Turn, written: Question | None, entry: ListedQuestion | None, fell_back: bool) -> Channel | None:
+def _channel(
+    ctx: StepContext, written: Question | None, entry: ListedQuestion | None, fell_back: bool
+) -> Channel | None:
     """None if the question needs no answer, or none yet."""
     status = entry.status if entry else None
     if (written and written.answered) or (written is None and status == "cancelled"):
         return None
-    if written and not fell_back and (turn.world.listed_questions is None or written.by_file or status == "cancelled"):
+    if written and not fell_back and (ctx.world.listed_questions is None or written.by_file or status == "cancelled"):
         return Channel.FILE
     if status == "answered":
         return None
@@ -157,26 +161,26 @@ def _as_asked(label: str, written: Question | None, entry: ListedQuestion | None
     return replace(question, options=options, recommended=matches[0] if len(matches) == 1 else None, block=block)
 
 
-def _reply_to(turn: Turn, ticket: str, asked: _Open, tower_may: bool = True) -> Reply | None:
-    question, job = asked.question, turn.jobs[ticket]
+def _reply_to(ctx: StepContext, ticket: str, asked: _Open, tower_may: bool = True) -> Reply | None:
+    question, job = asked.question, ctx.jobs[ticket]
     if question.label not in job.replies:
-        record_reply(turn, ticket, question.label, None)
-        turn.count(questions=turn.run.counters.questions + 1)
+        record_reply(ctx, ticket, question.label, None)
+        ctx.count(questions=ctx.run.counters.questions + 1)
     if (reply := job.replies.get(question.label)) and (tower_may or reply.by != "tower"):
         return reply
-    was_raised = any(each.topic == question.label for each in turn.open("question", ticket))
+    was_raised = any(each.topic == question.label for each in ctx.open_decisions("question", ticket))
     scope = job.attempt.scope if job.attempt else ()
-    if was_raised or not (tower_may and turn.in_yolo and turn.policy.settles_questions and may_settle(question, scope)):
-        _raise(turn, ticket, asked)
+    if was_raised or not (tower_may and ctx.in_yolo and ctx.policy.settles_questions and may_settle(question, scope)):
+        _raise(ctx, ticket, asked)
         return None
-    if turn.run.hold is not Hold.STOPPED:
+    if ctx.run.hold is not Hold.STOPPED:
         letter = question.recommended or ""
-        reply = Reply(question.text, "tower", letter, dict(question.options)[letter], turn.now)
-        record_reply(turn, ticket, question.label, reply)
+        reply = Reply(question.text, "tower", letter, dict(question.options)[letter], ctx.now)
+        record_reply(ctx, ticket, question.label, reply)
     return reply
 
 
-def _raise(turn: Turn, ticket: str, asked: _Open) -> None:
+def _raise(ctx: StepContext, ticket: str, asked: _Open) -> None:
     question = asked.question
     options = [Option(letter, Action.CHOOSE, text) for letter, text in question.options]
     if asked.listed is None or asked.listed.free_text or not options:
@@ -187,18 +191,18 @@ def _raise(turn: Turn, ticket: str, asked: _Open) -> None:
         Evidence(Label.RECOMMENDED, question.recommended or ""),
         quote(Label.WORKER, question.block if question.block != question.text else ""),
     ]
-    turn.ask("question", "asked", ticket, evidence, topic=question.label, options=tuple(options))
+    ctx.raise_decision("question", "asked", ticket, evidence, topic=question.label, options=tuple(options))
 
 
-def _deliver(turn: Turn, ticket: str, asked: _Open, reply: Reply) -> None:
-    if turn.doing(_ANSWERS, ticket):
+def _deliver(ctx: StepContext, ticket: str, asked: _Open, reply: Reply) -> None:
+    if ctx.has_pending(_ANSWERS, ticket):
         return
     label = asked.question.label
     if asked.channel is Channel.BAT and asked.listed:
         choice = ascii_uppercase.index(reply.letter) + 1 if reply.letter else None
-        turn.do(effects.SendAnswer(ticket, label, asked.listed.id, choice, _choice(reply)))
+        ctx.enqueue(effects.SendAnswer(ticket, label, asked.listed.id, choice, _choice(reply)))
     else:
-        turn.do(effects.WriteAnswer(ticket, label, _line(reply)))
+        ctx.enqueue(effects.WriteAnswer(ticket, label, _line(reply)))
 
 
 def _choice(reply: Reply) -> str:

@@ -5,35 +5,35 @@ from collections.abc import Iterable
 from tower_tui.model import report_syntax
 from tower_tui.model.decisions import Action, Decision, Evidence, Label, menu
 from tower_tui.model.records import FINAL
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Attempt, Phase
 from tower_tui.rules.dispatch.launching import follow
 from tower_tui.rules.evidence import about_ticket, quote
-from tower_tui.rules.step_context import Turn
+from tower_tui.rules.step_context import StepContext
 
 _OF_ANY_TICKET = ("bad-report", "unknown-ticket", "ambiguous-ticket")
 _OF_ONE_TICKET = ("status-mismatch", "worker-alive")
 
 
-def receive(turn: Turn, text: str) -> None:
+def receive(ctx: StepContext, text: str) -> None:
     if report_syntax.is_noise(text):
         return
     if report_syntax.is_too_long(text):
-        _puzzle(turn, "bad-report", text, [Evidence(Label.ERROR, "the message is over the limit of 64 KiB")])
+        _puzzle(ctx, "bad-report", text, [Evidence(Label.ERROR, "the message is over the limit of 64 KiB")])
     elif words := report_syntax.parse(text):
-        for ticket, word in _by_ticket(turn, words, text).items():
-            _note(turn, ticket, word)
+        for ticket, word in _by_ticket(ctx, words, text).items():
+            _note(ctx, ticket, word)
     else:
-        _puzzle(turn, "bad-report", text)
+        _puzzle(ctx, "bad-report", text)
 
 
-def in_doubt(turn: Turn, ticket: str) -> bool:
+def in_doubt(ctx: StepContext, ticket: str) -> bool:
     """Whether a report that may be this ticket's is still to be made sense of."""
-    return bool(turn.open("A", None, _OF_ANY_TICKET) or doubts_about(turn, ticket))
+    return bool(ctx.open_decisions("A", None, _OF_ANY_TICKET) or doubts_about(ctx, ticket))
 
 
-def doubts_about(turn: Turn, ticket: str) -> list[Decision]:
-    return turn.open("A", ticket, _OF_ONE_TICKET)
+def doubts_about(ctx: StepContext, ticket: str) -> list[Decision]:
+    return ctx.open_decisions("A", ticket, _OF_ONE_TICKET)
 
 
 def repeats(word: str | None, attempts: Iterable[Attempt]) -> bool:
@@ -41,62 +41,64 @@ def repeats(word: str | None, attempts: Iterable[Attempt]) -> bool:
     return any(each.outcome and (word == each.word or report_syntax.agrees(word, each.outcome)) for each in attempts)
 
 
-def raise_mismatch(turn: Turn, ticket: str, word: str) -> None:
+def raise_mismatch(ctx: StepContext, ticket: str, word: str) -> None:
     message = f"{ticket} {word}"
-    if turn.in_yolo:
-        turn.ask("A", "status-mismatch", ticket, [Evidence(Label.MESSAGE, message), *about_ticket(turn, ticket)])
+    if ctx.in_yolo:
+        ctx.raise_decision(
+            "A", "status-mismatch", ticket, [Evidence(Label.MESSAGE, message), *about_ticket(ctx, ticket)]
+        )
     else:
-        turn.tell(What.IGNORED, text=message)
+        ctx.log(LogKind.IGNORED, text=message)
 
 
-def _by_ticket(turn: Turn, words: dict[str, str], text: str) -> dict[str, str]:
-    ours = {row.ticket for row in turn.view.rows} | set(turn.jobs)
+def _by_ticket(ctx: StepContext, words: dict[str, str], text: str) -> dict[str, str]:
+    ours = {row.ticket for row in ctx.view.rows} | set(ctx.jobs)
     found = {}
     for reported, word in words.items():
-        matches = [reported] if reported in ours else report_syntax.candidates(reported, turn.view.hot_tickets)
+        matches = [reported] if reported in ours else report_syntax.candidates(reported, ctx.view.hot_tickets)
         if len(matches) > 1:
-            _puzzle(turn, "ambiguous-ticket", text, [Evidence(Label.CANDIDATES, ", ".join(matches))])
+            _puzzle(ctx, "ambiguous-ticket", text, [Evidence(Label.CANDIDATES, ", ".join(matches))])
         elif not matches or matches[0] not in ours:
-            _puzzle(turn, "unknown-ticket", text)
+            _puzzle(ctx, "unknown-ticket", text)
         else:
             if matches[0] != reported:
-                turn.tell(What.PREFIX_MISSING, reported=reported, ticket=matches[0])
+                ctx.log(LogKind.PREFIX_MISSING, reported=reported, ticket=matches[0])
             found[matches[0]] = word
     return found
 
 
-def _note(turn: Turn, ticket: str, word: str) -> None:
-    job, record = turn.jobs.get(ticket), turn.record(ticket)
-    if job is None and not turn.in_yolo and record and record.status in FINAL and record.modified > turn.run.began:
-        job = follow(turn, record)
+def _note(ctx: StepContext, ticket: str, word: str) -> None:
+    job, record = ctx.jobs.get(ticket), ctx.record(ticket)
+    if job is None and not ctx.in_yolo and record and record.status in FINAL and record.modified > ctx.run.began:
+        job = follow(ctx, record)
     if job and job.phase in (Phase.RUNNING, Phase.LOST):
         if word == report_syntax.QUESTION:
-            turn.set_attempt(ticket, asked=True)
+            ctx.set_attempt(ticket, asked=True)
         else:
-            turn.set_attempt(ticket, word=word, word_at=turn.now, declined=False)
+            ctx.set_attempt(ticket, word=word, word_at=ctx.now, declined=False)
         return
     attempts = job.attempts if job else ()
     if not (
-        word == report_syntax.QUESTION or report_syntax.agrees(word, turn.status(ticket)) or repeats(word, attempts)
+        word == report_syntax.QUESTION or report_syntax.agrees(word, ctx.status(ticket)) or repeats(word, attempts)
     ):
-        raise_mismatch(turn, ticket, word)
+        raise_mismatch(ctx, ticket, word)
     elif job and job.attempt and job.attempt.word is None and report_syntax.agrees(word, job.attempt.outcome):
-        turn.set_attempt(ticket, word=word, word_at=turn.now)
+        ctx.set_attempt(ticket, word=word, word_at=ctx.now)
 
 
-def _puzzle(turn: Turn, reason: str, text: str, more: Iterable[Evidence] = ()) -> None:
+def _puzzle(ctx: StepContext, reason: str, text: str, more: Iterable[Evidence] = ()) -> None:
     message = quote(Label.MESSAGE, text)
-    if not turn.in_yolo:
-        turn.tell(What.IGNORED, text=message.text)
+    if not ctx.in_yolo:
+        ctx.log(LogKind.IGNORED, text=message.text)
         return
-    running = tuple(job.ticket for job in turn.jobs.values() if job.phase is Phase.RUNNING)
+    running = tuple(job.ticket for job in ctx.jobs.values() if job.phase is Phase.RUNNING)
     only = running[0] if len(running) == 1 else None
     accepts = (Action.ACCEPT_DONE, Action.ACCEPT_FAILED)
-    turn.ask(
+    ctx.raise_decision(
         "A",
         reason,
         only,
-        [message, *more, *(about_ticket(turn, only) if only else ())],
+        [message, *more, *(about_ticket(ctx, only) if only else ())],
         topic=message.text,
         options=tuple(option for option in menu("A", reason) if running or option.action not in accepts),
         candidates=() if only else running,

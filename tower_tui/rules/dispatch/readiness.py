@@ -4,18 +4,18 @@ from tower_tui.model import effects
 from tower_tui.model.decisions import holds_ticket
 from tower_tui.model.plan_view import Row
 from tower_tui.model.records import FAILURES, FINAL, FINISHED, FRESH, INVALID, Record
-from tower_tui.model.row_status import Place, Standing
+from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.state import BY_HAND, Job, Phase, Stage, State
-from tower_tui.model.world import Presence, Sighting, World
+from tower_tui.model.world import Presence, WorkerStatus, World
 from tower_tui.rules.dispatch import file_scope
 
-_READY, _DONE, _MERGED = Standing(Place.READY), Standing(Place.DONE), Standing(Place.MERGED)
+_READY, _DONE, _MERGED = RowStatus(RowState.READY), RowStatus(RowState.DONE), RowStatus(RowState.MERGED)
 _OVER = FINISHED | {"ABANDONED"}
 # Named once, because looking up an enum's member for each of 2,000 jobs takes most of a step.
 _PHASE_DONE, _AT_REST = Phase.DONE, (Phase.DONE, Phase.IDLE)
 
 
-class Board:
+class Readiness:
     def __init__(self, state: State, world: World) -> None:
         self._state, self._world, self._records = state, world, world.view.records
         self.rows = world.view.rows
@@ -53,7 +53,7 @@ class Board:
         under_way = any(job.phase in (Phase.QUEUED, Phase.RUNNING, Phase.MERGING) for job in self.open_jobs)
         return bool(self.rows) and not self.rows_left and not under_way
 
-    def clash(self, record: Record) -> Standing | None:
+    def clash(self, record: Record) -> RowStatus | None:
         """Why the ticket cannot run beside those that are running, or whose merge is under way."""
         shared, unknown = [], []
         for job in self._running + ([] if record.merges else self._merging):
@@ -64,7 +64,7 @@ class Board:
             elif job.phase is Phase.RUNNING and not self._both_apart(job, record):
                 unknown.append(job.ticket)
         if shared or unknown:
-            return Standing(Place.OVERLAPS, tuple(shared)) if shared else Standing(Place.ALONE, tuple(unknown))
+            return RowStatus(RowState.OVERLAPS, tuple(shared)) if shared else RowStatus(RowState.ALONE, tuple(unknown))
         return None
 
     def _both_apart(self, job: Job, record: Record) -> bool:
@@ -74,97 +74,97 @@ class Board:
 
     def may_jump_queue(self, job: Job) -> bool:
         """A merge ticket goes ahead of the rows. What the operator dispatches waits only for files that are in use."""
-        if not (job.by_operator or job.merges) or self.own_standing(job.ticket) is not _READY:
+        if not (job.by_operator or job.merges) or self.own_status(job.ticket) is not _READY:
             return False
         clash = self.clash(self._records[job.ticket])
         if job.by_operator:
-            return clash is None or clash.place is Place.ALONE
+            return clash is None or clash.place is RowState.ALONE
         return clash is None and len(self._running) < self._world.policy.parallel
 
-    def standing(self, row: Row) -> Standing:
+    def row_status(self, row: Row) -> RowStatus:
         if row.ticket is None:
-            return Standing(Place.NO_TICKET)
-        standing = self.own_standing(row.ticket)
+            return RowStatus(RowState.NO_TICKET)
+        row_status = self.own_status(row.ticket)
         job = self._state.jobs.get(row.ticket)
-        if standing is not _READY:
-            return standing
+        if row_status is not _READY:
+            return row_status
         if job and job.phase is Phase.QUEUED and job.by_operator:
             return _READY if self.may_jump_queue(job) else self.clash(self._records[row.ticket]) or _READY
         if row.depends_on is None:
-            return Standing(Place.UNREADABLE, (row.needs_cell,))
+            return RowStatus(RowState.UNREADABLE, (row.needs_cell,))
         if unmet := self.unmet(row):
-            return Standing(Place.NEEDS, unmet)
+            return RowStatus(RowState.NEEDS, unmet)
         if not self.has_slot:
-            return Standing(Place.NO_SLOT)
+            return RowStatus(RowState.NO_SLOT)
         return self.clash(self._records[row.ticket]) or _READY
 
-    def own_standing(self, ticket: str) -> Standing:
+    def own_status(self, ticket: str) -> RowStatus:
         """The ticket's standing with no regard to other rows. READY means that nothing of its own stops it."""
         record, job = self._records.get(ticket), self._state.jobs.get(ticket)
         phase = job.phase if job else Phase.IDLE
         if job and phase is Phase.RUNNING:
-            return self._running_standing(job, record)
+            return self._running_status(job, record)
         if record is None or record.status == INVALID:
-            return Standing(Place.INVALID, (record.problem or "",) if record else ())
+            return RowStatus(RowState.INVALID, (record.problem or "",) if record else ())
         if job and job.merge and phase is Phase.MERGING:
-            return self._merging_standing(job)
+            return self._merging_status(job)
         if ticket in self._held:
-            return Standing(Place.HELD, (self._held[ticket],))
+            return RowStatus(RowState.HELD, (self._held[ticket],))
         if phase is Phase.LOST:
-            return Standing(Place.LOST)
+            return RowStatus(RowState.LOST)
         if job and phase is Phase.QUEUED:
-            return self._queued_standing(job, record)
+            return self._queued_status(job, record)
         if record.status in FRESH and phase is Phase.IDLE:
             if job and job.has_worker:
-                return Standing(Place.OLD_WORKER)
-            return Standing(Place.STARTING) if ticket in self._changing else _READY
-        return _resting_standing(record, job)
+                return RowStatus(RowState.OLD_WORKER)
+            return RowStatus(RowState.STARTING) if ticket in self._changing else _READY
+        return _resting_status(record, job)
 
-    def _queued_standing(self, job: Job, record: Record) -> Standing:
+    def _queued_status(self, job: Job, record: Record) -> RowStatus:
         if job.has_worker:
-            return Standing(Place.OLD_WORKER)
+            return RowStatus(RowState.OLD_WORKER)
         if any(each.kind == "dispatch" and each.ticket == job.ticket for each in self._state.decisions):
-            return Standing(Place.HELD, ("dispatch",))
+            return RowStatus(RowState.HELD, ("dispatch",))
         editing = any(effects.ticket_of(task.effect) == job.ticket for task in self._state.tasks)
-        return _READY if record.status in FRESH and not editing else Standing(Place.STARTING)
+        return _READY if record.status in FRESH and not editing else RowStatus(RowState.STARTING)
 
-    def _merging_standing(self, job: Job) -> Standing:
+    def _merging_status(self, job: Job) -> RowStatus:
         decision = next((each for each in self._state.decisions if each.ticket == job.ticket), None)
         if decision:
-            return Standing(Place.PARKED) if decision.parked else Standing(Place.HELD, (decision.kind,))
-        return Standing(Place.MERGING, (job.merge.merge_ticket,) if job.merge and job.merge.merge_ticket else ())
+            return RowStatus(RowState.PARKED) if decision.parked else RowStatus(RowState.HELD, (decision.kind,))
+        return RowStatus(RowState.MERGING, (job.merge.merge_ticket,) if job.merge and job.merge.merge_ticket else ())
 
-    def _running_standing(self, job: Job, record: Record | None) -> Standing:
+    def _running_status(self, job: Job, record: Record | None) -> RowStatus:
         attempt = job.attempts[-1]
-        seen = self._world.sightings.get(attempt.key, Sighting())
+        seen = self._world.workers.get(attempt.key, WorkerStatus())
         kinds = {each.kind for each in self._state.decisions if each.ticket == job.ticket}
         for task in self._state.tasks:
             if isinstance(task.effect, effects.Launch) and task.effect.ticket == job.ticket:
-                return Standing(Place.STARTING, (task.why,) if task.why else ())
+                return RowStatus(RowState.STARTING, (task.why,) if task.why else ())
         if record and record.status in FINAL:
-            return Standing(Place.REPORTED, (record.status,))
+            return RowStatus(RowState.REPORTED, (record.status,))
         if seen.wait:
-            return Standing(Place.WAITING, (seen.wait.reason,))
+            return RowStatus(RowState.WAITING, (seen.wait.reason,))
         if kinds & {"question", "stalled"}:
-            return Standing(Place.ASKING if "question" in kinds else Place.STALLED)
+            return RowStatus(RowState.ASKING if "question" in kinds else RowState.STALLED)
         # After a Renew the old report stays in the file, so only a first attempt's can be told to be its own.
         if record and record.report.claimed_status in FINAL and len(job.attempts) == 1 and not record.renew_count:
-            return Standing(Place.MISMATCH, (record.report.claimed_status or "",))
+            return RowStatus(RowState.MISMATCH, (record.report.claimed_status or "",))
         if seen.presence is Presence.UNKNOWN and attempt.backend != BY_HAND:
-            return Standing(Place.UNKNOWN)
-        return Standing(Place.RUNNING)
+            return RowStatus(RowState.UNKNOWN)
+        return RowStatus(RowState.RUNNING)
 
 
-def _resting_standing(record: Record, job: Job | None) -> Standing:
+def _resting_status(record: Record, job: Job | None) -> RowStatus:
     if record.status in FINISHED:
         return _MERGED if job and job.merge else _DONE
     if record.status in FAILURES:
-        return Standing(Place.FAILED, (record.status,))
+        return RowStatus(RowState.FAILED, (record.status,))
     if record.status in FINAL:
-        return Standing(Place.PARTIAL if record.status == "PARTIAL" else Place.ABANDONED)
-    return Standing(Place.ELSEWHERE, (record.status,))
+        return RowStatus(RowState.PARTIAL if record.status == "PARTIAL" else RowState.ABANDONED)
+    return RowStatus(RowState.ELSEWHERE, (record.status,))
 
 
-def standings(state: State, world: World) -> tuple[Standing, ...]:
-    board = Board(state, world)
-    return tuple(board.standing(row) for row in board.rows)
+def row_statuses(state: State, world: World) -> tuple[RowStatus, ...]:
+    readiness = Readiness(state, world)
+    return tuple(readiness.row_status(row) for row in readiness.rows)

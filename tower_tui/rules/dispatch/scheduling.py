@@ -6,38 +6,38 @@ from hashlib import sha256
 from tower_tui.model import effects
 from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, menu
 from tower_tui.model.plan_view import PlanView, Row, TableProblem
-from tower_tui.model.row_status import Place
-from tower_tui.model.run_log import What
+from tower_tui.model.row_status import RowState
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Countdown, Job, Phase
 from tower_tui.rules import outbox
 from tower_tui.rules.dispatch.launching import launch, outstays
-from tower_tui.rules.dispatch.readiness import Board
+from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.dispatch.requeue import queue
 from tower_tui.rules.evidence import quote
-from tower_tui.rules.step_context import Turn
+from tower_tui.rules.step_context import StepContext
 
 _MAX_BLOCKERS = 20
 
 
-def schedule(turn: Turn) -> None:
-    if turn.doing((effects.WriteTable, effects.AddRow)):
-        turn.set_run(countdown=None)
+def schedule(ctx: StepContext) -> None:
+    if ctx.has_pending((effects.WriteTable, effects.AddRow)):
+        ctx.set_run(countdown=None)
         return
-    board = Board(turn.state, turn.world)
-    _drop_needless_confirmations(turn, board)
-    _check_table(turn, board)
-    while turn.may_launch and (ticket := _next_ticket(turn, board)):
-        if not _counted_down(turn, ticket):
+    readiness = Readiness(ctx.state, ctx.world)
+    _drop_needless_confirmations(ctx, readiness)
+    _check_table(ctx, readiness)
+    while ctx.may_launch and (ticket := _next_ticket(ctx, readiness)):
+        if not _counted_down(ctx, ticket):
             return
-        turn.set_run(countdown=None)
-        launch(turn, turn.view.records[ticket])
-        board = Board(turn.state, turn.world)
-        _check_table(turn, board)
-    turn.set_run(countdown=None)
+        ctx.set_run(countdown=None)
+        launch(ctx, ctx.view.records[ticket])
+        readiness = Readiness(ctx.state, ctx.world)
+        _check_table(ctx, readiness)
+    ctx.set_run(countdown=None)
 
 
-def table_decisions(turn: Turn) -> list[Decision]:
-    return turn.open("A", None, TABLE_REASONS)
+def table_decisions(ctx: StepContext) -> list[Decision]:
+    return ctx.open_decisions("A", None, TABLE_REASONS)
 
 
 def proposal_mark(view: PlanView) -> str:
@@ -46,92 +46,102 @@ def proposal_mark(view: PlanView) -> str:
     return sha256(repr(rows).encode()).hexdigest()[:16]
 
 
-def _drop_needless_confirmations(turn: Turn, board: Board) -> None:
-    for decision in turn.open("dispatch", None, ["dependencies-unmet"]):
-        row = turn.row_of(decision.ticket or "")
-        if row and row.ticket and row.depends_on is not None and not board.unmet(row):
-            turn.withdraw([decision])
-            queue(turn, row.ticket)
-            turn.look_again()
+def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None:
+    for decision in ctx.open_decisions("dispatch", None, ["dependencies-unmet"]):
+        row = ctx.row_of(decision.ticket or "")
+        if row and row.ticket and row.depends_on is not None and not readiness.unmet(row):
+            ctx.withdraw([decision])
+            queue(ctx, row.ticket)
+            ctx.look_again()
 
 
-def _next_ticket(turn: Turn, board: Board) -> str | None:
-    for job in board.open_jobs:
-        if job.phase is Phase.QUEUED and board.may_jump_queue(job):
+def _next_ticket(ctx: StepContext, readiness: Readiness) -> str | None:
+    for job in readiness.open_jobs:
+        if job.phase is Phase.QUEUED and readiness.may_jump_queue(job):
             return job.ticket
-    row = _next_row(turn, board)
+    row = _next_row(ctx, readiness)
     return row.ticket if row and row.depends_on is not None else None
 
 
-def _next_row(turn: Turn, board: Board) -> Row | None:
+def _next_row(ctx: StepContext, readiness: Readiness) -> Row | None:
     """The first row that would be dispatched now, whether or not it can be."""
-    for row in board.rows_left if board.has_slot else ():
-        job = turn.jobs.get(row.ticket or "")
-        if not (turn.in_yolo or (job and job.phase is Phase.QUEUED)) or board.unmet(row):
+    for row in readiness.rows_left if readiness.has_slot else ():
+        job = ctx.jobs.get(row.ticket or "")
+        if not (ctx.in_yolo or (job and job.phase is Phase.QUEUED)) or readiness.unmet(row):
             continue
-        place = board.standing(row).place
-        if place in (Place.READY, Place.NO_TICKET, Place.UNREADABLE):
+        place = readiness.row_status(row).place
+        if place in (RowState.READY, RowState.NO_TICKET, RowState.UNREADABLE):
             return row
-        if job and place in (Place.STARTING, Place.OLD_WORKER) and _keeps_its_turn(turn, job):
+        if job and place in (RowState.STARTING, RowState.OLD_WORKER) and _keeps_its_turn(ctx, job):
             break
     return None
 
 
-def _keeps_its_turn(turn: Turn, job: Job) -> bool:
+def _keeps_its_turn(ctx: StepContext, job: Job) -> bool:
     """No row below passes a ticket in the moment that it takes to end its last worker and write its Renew."""
-    is_failing = any(task.failures for task in turn.tasks if effects.ticket_of(task.effect) == job.ticket)
-    is_delayed = is_failing or turn.open("dispatch", job.ticket) or outstays(turn, job)
-    return job.phase is Phase.QUEUED and turn.in_flux(job.ticket) and not is_delayed
+    is_failing = any(task.failures for task in ctx.tasks if effects.ticket_of(task.effect) == job.ticket)
+    is_delayed = is_failing or ctx.open_decisions("dispatch", job.ticket) or outstays(ctx, job)
+    return job.phase is Phase.QUEUED and ctx.is_changing(job.ticket) and not is_delayed
 
 
-def _counted_down(turn: Turn, ticket: str) -> bool:
-    job, countdown = turn.jobs.get(ticket), turn.run.countdown
-    if not turn.in_yolo or (job and job.by_operator and job.phase is Phase.QUEUED):
+def _counted_down(ctx: StepContext, ticket: str) -> bool:
+    job, countdown = ctx.jobs.get(ticket), ctx.run.countdown
+    if not ctx.in_yolo or (job and job.by_operator and job.phase is Phase.QUEUED):
         return True
     if job and job.by_operator:
-        turn.set_job(ticket, by_operator=False)
+        ctx.set_job(ticket, by_operator=False)
     if countdown is None or countdown.ticket != ticket:
-        countdown = Countdown(ticket, turn.now)
-        turn.set_run(countdown=countdown)
-        row = turn.row_of(ticket)
-        turn.tell(What.COUNTDOWN, ticket=ticket, row=row and row.number, seconds=turn.policy.countdown)
-    is_over = turn.has_waited(countdown.since, turn.policy.countdown)
-    turn.busy = turn.busy or not is_over
+        countdown = Countdown(ticket, ctx.now)
+        ctx.set_run(countdown=countdown)
+        row = ctx.row_of(ticket)
+        ctx.log(LogKind.COUNTDOWN, ticket=ticket, row=row and row.number, seconds=ctx.policy.countdown)
+    is_over = ctx.has_waited(countdown.since, ctx.policy.countdown)
+    ctx.progresses_unaided = ctx.progresses_unaided or not is_over
     return is_over
 
 
-def _check_table(turn: Turn, board: Board) -> None:
+def _check_table(ctx: StepContext, readiness: Readiness) -> None:
     """A problem is raised only when it is all that stands in the way, and stays open as long as it lasts."""
-    raised = table_decisions(turn)
-    problem, row = _table_problem(turn, board, raised) if turn.in_yolo else (None, None)
-    topic = f"{row.number if row else ''}:{proposal_mark(turn.view)}" if problem else ""
+    raised = table_decisions(ctx)
+    problem, row = _table_problem(ctx, readiness, raised) if ctx.in_yolo else (None, None)
+    topic = f"{row.number if row else ''}:{proposal_mark(ctx.view)}" if problem else ""
     if lapsed := [each for each in raised if (each.reason, each.topic) != (problem, topic)]:
-        turn.withdraw(lapsed)
-        turn.look_again()  # a merge may have been waiting for it
+        ctx.withdraw(lapsed)
+        ctx.look_again()  # a merge may have been waiting for it
     # Raising it would hold the launches of the rows above it.
-    if problem and turn.may_launch and not (row and turn.doing(effects.Launch)):
-        offered = (each for each in menu("A", problem) if turn.view.proposal or each.action is not Action.APPROVE)
-        evidence = _table_evidence(turn, board, problem, row)
-        turn.ask("A", problem, row.ticket if row else None, evidence, topic=topic, options=tuple(offered))
+    if problem and ctx.may_launch and not (row and ctx.has_pending(effects.Launch)):
+        offered = (each for each in menu("A", problem) if ctx.view.proposal or each.action is not Action.APPROVE)
+        evidence = _table_evidence(ctx, readiness, problem, row)
+        ctx.raise_decision("A", problem, row.ticket if row else None, evidence, topic=topic, options=tuple(offered))
 
 
-def _table_problem(turn: Turn, board: Board, raised: list[Decision]) -> tuple[TableProblem | None, Row | None]:
-    if turn.view.missing:
-        return turn.view.missing, None
-    row = _next_row(turn, board)
+def _table_problem(
+    ctx: StepContext, readiness: Readiness, raised: list[Decision]
+) -> tuple[TableProblem | None, Row | None]:
+    if ctx.view.missing:
+        return ctx.view.missing, None
+    row = _next_row(ctx, readiness)
     if row and row.ticket is None:
         return TableProblem.PLACEHOLDER, row
     if row and row.depends_on is None:
         return TableProblem.UNREADABLE_DEPENDENCY, row
-    if row or turn.busy or len(turn.decisions) > len(raised) or outbox.any_under_way(turn) or board.is_finished:
+    if (
+        row
+        or ctx.progresses_unaided
+        or len(ctx.decisions) > len(raised)
+        or outbox.any_under_way(ctx)
+        or readiness.is_finished
+    ):
         return None, None
-    if _next_ticket(turn, board) or any(job.phase is Phase.RUNNING for job in board.open_jobs):
+    if _next_ticket(ctx, readiness) or any(job.phase is Phase.RUNNING for job in readiness.open_jobs):
         return None, None
     return TableProblem.STUCK, None
 
 
-def _table_evidence(turn: Turn, board: Board, problem: TableProblem, row: Row | None) -> Iterator[Evidence]:
-    view = turn.view
+def _table_evidence(
+    ctx: StepContext, readiness: Readiness, problem: TableProblem, row: Row | None
+) -> Iterator[Evidence]:
+    view = ctx.view
     source = view.source or view.plan.path
     yield Evidence(Label.FILE, f"{source}:{row.line}" if row and row.line else source)
     yield quote(Label.ERROR, view.detail)
@@ -139,27 +149,27 @@ def _table_evidence(turn: Turn, board: Board, problem: TableProblem, row: Row | 
         yield quote(Label.ROW, f"{row.number} {row.title}")
         yield quote(Label.NEEDS, row.needs_cell if row.depends_on is None else "")
     if problem is TableProblem.STUCK:
-        causes_first = sorted(board.rows_left, key=lambda each: not _blocks_itself(board, each))
-        yield from (quote(Label.BLOCKED, _blocker(turn, board, each)) for each in causes_first[:_MAX_BLOCKERS])
-        strays = (job.ticket for job in board.open_jobs if not board.rows_left)
-        yield from (quote(Label.BLOCKED, _outside(turn, ticket)) for ticket in strays)
+        causes_first = sorted(readiness.rows_left, key=lambda each: not _blocks_itself(readiness, each))
+        yield from (quote(Label.BLOCKED, _blocker(ctx, readiness, each)) for each in causes_first[:_MAX_BLOCKERS])
+        strays = (job.ticket for job in readiness.open_jobs if not readiness.rows_left)
+        yield from (quote(Label.BLOCKED, _outside(ctx, ticket)) for ticket in strays)
     yield quote(Label.UNLISTED, ", ".join(record.id for record in view.unlisted))
 
 
-def _blocks_itself(board: Board, row: Row) -> bool:
-    return row.ticket is not None and board.own_standing(row.ticket).place is not Place.READY
+def _blocks_itself(readiness: Readiness, row: Row) -> bool:
+    return row.ticket is not None and readiness.own_status(row.ticket).place is not RowState.READY
 
 
-def _blocker(turn: Turn, board: Board, row: Row) -> str:
-    record = turn.record(row.ticket or "")
-    if record and _blocks_itself(board, row):
-        is_occupied = board.own_standing(record.id).place is Place.OLD_WORKER
+def _blocker(ctx: StepContext, readiness: Readiness, row: Row) -> str:
+    record = ctx.record(row.ticket or "")
+    if record and _blocks_itself(readiness, row):
+        is_occupied = readiness.own_status(record.id).place is RowState.OLD_WORKER
         cause = "its last worker has not ended" if is_occupied else record.problem or record.status
         return f"{record.id} {record.path}: {cause}"
-    tickets = {str(each.number): each.ticket or f"#{each.number}" for each in board.rows_left}
-    needs = (tickets.get(need) or _outside(turn, need) for need in board.unmet(row))
+    tickets = {str(each.number): each.ticket or f"#{each.number}" for each in readiness.rows_left}
+    needs = (tickets.get(need) or _outside(ctx, need) for need in readiness.unmet(row))
     return f"{row.ticket or f'#{row.number}'} ← {', '.join(needs)}"
 
 
-def _outside(turn: Turn, record_id: str) -> str:
-    return f"{record_id} ({turn.status(record_id) or 'no file'})"
+def _outside(ctx: StepContext, record_id: str) -> str:
+    return f"{record_id} ({ctx.status(record_id) or 'no file'})"

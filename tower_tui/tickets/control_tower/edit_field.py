@@ -37,7 +37,7 @@ class RecordText(Document):
         return frontmatter.first(self.frontmatter, name)
 
 
-class Place(NamedTuple):
+class FieldLocation(NamedTuple):
     """Where a label's value stands."""
 
     line: Line
@@ -82,7 +82,7 @@ def _continuation(lines: list[Line], start: int) -> list[Line]:
     return list(takewhile(lambda line: line.text.startswith((" ", "\t", "- ")), written))
 
 
-def find_label(record: RecordText, labels: Collection[str]) -> Place | None:
+def find_label(record: RecordText, labels: Collection[str]) -> FieldLocation | None:
     """`labels` are spellings of one label, in lower case and without spaces."""
     lines = [line for line in above_report(record.lines) if line.text.strip() and not line.fenced]
     read = next(((name, values) for name, values in read_fields(lines).items() if name in labels), None)
@@ -109,9 +109,9 @@ def _own_values(line: Line, name: str, labels: Collection[str]) -> list[str] | N
     return dict(labelled([line])).get(name)
 
 
-def _place(line: Line, form: re.Pattern[str]) -> Place | None:
+def _place(line: Line, form: re.Pattern[str]) -> FieldLocation | None:
     found = form.match(line.text)
-    return Place(line, found.start(1), found.start(1) + len(found[1].rstrip())) if found else None
+    return FieldLocation(line, found.start(1), found.start(1) + len(found[1].rstrip())) if found else None
 
 
 def set_label(text: str, labels: Collection[str], change: Callable[[str], str]) -> str:

@@ -15,7 +15,7 @@ from tower_tui.tickets.control_tower.templates import Keys, plan_text, record_pa
 from tower_tui.tickets.files.atomic_edit import create_file
 from tower_tui.tickets.files.read import FOLDER, read_text
 from tower_tui.tickets.markdown.escaping import code, one_line, quotation, short_title
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 
 _ORIGIN = "tower_origin"
 
@@ -26,7 +26,7 @@ class Written(NamedTuple):
 
 
 def write_ticket(
-    library: Library,
+    store: TicketStore,
     plan: str,
     title: str,
     instructions: str,
@@ -36,24 +36,24 @@ def write_ticket(
 ) -> Written:
     if not one_line(title):
         raise TowerError("A ticket needs a title")
-    ticket = _next_id(library, Kind.TICKET)
-    keys: Keys = {"repo": repo_name(library.root), "depends_on": depends_on, "affects_files": files}
+    ticket = _next_id(store, Kind.TICKET)
+    keys: Keys = {"repo": repo_name(store.root), "depends_on": depends_on, "affects_files": files}
     text = ticket_text(ticket, plan, short_title(title), quotation(f"{title}\n\n{instructions}"), at, keys)
-    return _write(library, Written(ticket, record_path(library.root, ticket, title, "task")), text)
+    return _write(store, Written(ticket, record_path(store.root, ticket, title, "task")), text)
 
 
-def write_idea_plan(library: Library, ticket: str, suggestion: str, origin: str, at: float) -> Written:
-    if earlier := _written_before(library, "PLAN-*.md", origin):
+def write_idea_plan(store: TicketStore, ticket: str, suggestion: str, origin: str, at: float) -> Written:
+    if earlier := _written_before(store, "PLAN-*.md", origin):
         return earlier
-    plan = _next_id(library, Kind.PLAN)
+    plan = _next_id(store, Kind.PLAN)
     title = short_title(suggestion.strip().partition("\n")[0].lstrip("-*+> "))
     description = [f"{ticket} 的回報建議：", "", *quotation(suggestion)]
     text = plan_text(plan, title, "IDEA", description, at, {_ORIGIN: origin})
-    return _write(library, Written(plan, record_path(library.root, plan, title, "idea")), text)
+    return _write(store, Written(plan, record_path(store.root, plan, title, "idea")), text)
 
 
 def write_merge_ticket(
-    library: Library,
+    store: TicketStore,
     plan: str,
     merged: Record,
     *,
@@ -67,12 +67,12 @@ def write_merge_ticket(
     at: float,
 ) -> Written:
     name = f"-merge-{merged.id}.md"
-    if earlier := _written_before(library, f"*{name}", origin):
+    if earlier := _written_before(store, f"*{name}", origin):
         return earlier
-    ticket = _next_id(library, Kind.TICKET)
+    ticket = _next_id(store, Kind.TICKET)
     keys: Keys = {
         "type": "chore",
-        "repo": repo_name(library.root),
+        "repo": repo_name(store.root),
         "kind": "merge",
         "merges": [merged.id],
         "merge_mode": mode,
@@ -96,7 +96,7 @@ def write_merge_ticket(
     ]
     title = f"合併 {merged.id} → {target}"
     text = ticket_text(ticket, plan, title, instructions, at, keys, labels=labels, report=REPORT_FORM)
-    return _write(library, Written(ticket, library.root / FOLDER / f"{ticket}{name}"), text)
+    return _write(store, Written(ticket, store.root / FOLDER / f"{ticket}{name}"), text)
 
 
 def renew_merge_ticket(text: str, count: int, mode: str, base: str, head: str, instructions: str, at: float) -> str:
@@ -111,29 +111,29 @@ def renew_merge_ticket(text: str, count: int, mode: str, base: str, head: str, i
     return renew(text, count, facts, steps, (), at)
 
 
-def _next_id(library: Library, kind: Kind) -> str:
-    library.refresh()
-    return next(free_ids(library.root, kind, library.ids()))
+def _next_id(store: TicketStore, kind: Kind) -> str:
+    store.refresh()
+    return next(free_ids(store.root, kind, store.ids()))
 
 
-def _write(library: Library, written: Written, text: str) -> Written:
+def _write(store: TicketStore, written: Written, text: str) -> Written:
     create_file(written.path, text)
-    return _announce(library, written)
+    return _announce(store, written)
 
 
-def _announce(library: Library, written: Written) -> Written:
-    library.refresh([written.path])
-    record_use(library.root, written.id)
+def _announce(store: TicketStore, written: Written) -> Written:
+    store.refresh([written.path])
+    record_use(store.root, written.id)
     return written
 
 
-def _written_before(library: Library, pattern: str, origin: str) -> Written | None:
+def _written_before(store: TicketStore, pattern: str, origin: str) -> Written | None:
     """The file that the same effect wrote before a crash, which may have come before its number was recorded."""
-    for path in (library.root / FOLDER).glob(pattern):
+    for path in (store.root / FOLDER).glob(pattern):
         try:
             record = RecordText(read_text(path))
         except TowerError:
             continue
         if record.key(_ORIGIN) == one_line(origin):
-            return _announce(library, Written(record.key("id"), path))
+            return _announce(store, Written(record.key("id"), path))
     return None

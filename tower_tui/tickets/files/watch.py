@@ -24,7 +24,7 @@ def watch(folders: Sequence[Path], on_change: Callable[[set[Path]], None], stop:
     folders = [folder.absolute() for folder in folders]
     force_polling = None
     while not stop.is_set():
-        spell = _Spell(folders, on_change, stop)
+        spell = _WatchPeriod(folders, on_change, stop)
         try:
             for changes in watchfiles.watch(
                 *spell.identities,
@@ -48,7 +48,7 @@ def watch(folders: Sequence[Path], on_change: Callable[[set[Path]], None], stop:
             force_polling = True  # the system has no watches left
 
 
-class _Spell:
+class _WatchPeriod:
     """One spell of watching. watchfiles asks it at every step whether to stop, and only once the watch is in place."""
 
     def __init__(self, folders: Sequence[Path], on_change: Callable[[set[Path]], None], stop: threading.Event) -> None:

@@ -7,7 +7,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from tower_tui.tickets.importing.from_table import read_tables, split_tables
-from tower_tui.tickets.importing.listed_task import Problems, Task, in_order
+from tower_tui.tickets.importing.listed_task import ListedTask, Problems, in_order
 from tower_tui.tickets.markdown.line_editor import Document
 from tower_tui.tickets.markdown.lines import Line
 
@@ -20,7 +20,7 @@ _RULE = re.compile(r"\s*+(?:[-*_=]\s*+){3,}+")
 
 
 class TaskList(NamedTuple):
-    tasks: list[Task]
+    tasks: list[ListedTask]
     background: str  # the text that belongs to no task
 
 
@@ -106,10 +106,10 @@ def _dedented(lines: list[str]) -> str:
     return "\n".join(line.removeprefix(margin) if line.strip() else "" for line in lines).strip("\n")
 
 
-def _task(item: _Item, problems: Problems) -> Task:
+def _task(item: _Item, problems: Problems) -> ListedTask:
     mark = box[1] if (box := _BOX.match(item.text)) else ""
     if mark and mark in "-~/>":
         problems.add(item.line, f"[{mark}] is neither open nor done; write [ ] or [x], or remove the task")
-    task = Task(item.line, _unboxed(item.text), _dedented(item.below), done=bool(mark))
+    task = ListedTask(item.line, _unboxed(item.text), _dedented(item.below), done=bool(mark))
     problems.check_title(task)
     return task

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tower_tui.model.ids import PLAN, TICKET
 from tower_tui.model.text_normalise import bare, says_nothing, traditional, without_remarks
 from tower_tui.rules.table.dependency_cell import MAX_ROWS
-from tower_tui.tickets.importing.listed_task import Problems, Task, in_order
+from tower_tui.tickets.importing.listed_task import ListedTask, Problems, in_order
 from tower_tui.tickets.markdown.lines import Line
 from tower_tui.tickets.markdown.tables import cells, is_empty, is_framed, is_ruler, tables
 
@@ -50,7 +50,7 @@ def split_tables(lines: list[Line], first_item: float) -> tuple[list[list[Line]]
     return found, [line for line in lines if line.number not in in_tables]
 
 
-def read_tables(found: list[list[Line]], problems: Problems) -> list[Task]:
+def read_tables(found: list[list[Line]], problems: Problems) -> list[ListedTask]:
     rows = [row for table in found for row in _rows(table, problems)]
     problems.check_count([row.line for row in rows])
     tasks = [_task(row, problems) for row in rows]
@@ -106,13 +106,13 @@ def _rows(table: list[Line], problems: Problems) -> Iterator[_Row]:
             yield _Row(line.number + 1, known, extras)
 
 
-def _task(row: _Row, problems: Problems) -> Task:
+def _task(row: _Row, problems: Problems) -> ListedTask:
     status = _key(traditional(row.cells.get("status", "")))
     done = _DONE.fullmatch(status) is not None
     if not done and not _OPEN.fullmatch(status):
         problems.add(row.line, f"the status `{status[:40]}` is unclear; write done, or leave it empty")
     text = _BREAK.sub("\n", "\n".join([row.cells.get("text", ""), *row.extras])).strip()
-    task = Task(row.line, row.cells["title"], text, done, files=_files(row, problems))
+    task = ListedTask(row.line, row.cells["title"], text, done, files=_files(row, problems))
     problems.check_title(task)
     return task
 

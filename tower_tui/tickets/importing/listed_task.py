@@ -11,7 +11,7 @@ _SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Task:
+class ListedTask:
     line: int  # from 1
     title: str
     instructions: str = ""
@@ -20,7 +20,7 @@ class Task:
     files: tuple[str, ...] = ()
 
 
-def in_order(tasks: Sequence[Task]) -> list[Task]:
+def in_order(tasks: Sequence[ListedTask]) -> list[ListedTask]:
     """Each task waits for the one before it. A done one holds nothing up, so the wait goes on to the last open one."""
     ordered = []
     last_open = 0
@@ -48,7 +48,7 @@ class Problems:
             self.add(lines[MAX_ROWS], f"over the limit of {MAX_ROWS:,} tasks; split the list into several PLANs")
             self.raise_any()
 
-    def check_title(self, task: Task) -> None:
+    def check_title(self, task: ListedTask) -> None:
         if not one_line(task.title):
             self.add(task.line, "this task has no title; give it one")
         elif task.title.startswith("~~") and task.title.endswith("~~"):

@@ -15,9 +15,9 @@ from tower_tui.tickets.control_tower.templates import Keys, plan_text, record_pa
 from tower_tui.tickets.files.atomic_edit import create_file
 from tower_tui.tickets.files.read import FOLDER, read_text
 from tower_tui.tickets.importing.from_list import TaskList, parse_tasks
-from tower_tui.tickets.importing.listed_task import Problems, Task
+from tower_tui.tickets.importing.listed_task import ListedTask, Problems
 from tower_tui.tickets.markdown.escaping import code, one_line, quotation, short_title
-from tower_tui.tickets.store import Library
+from tower_tui.tickets.store import TicketStore
 from tower_tui.tickets.table.write import write_table
 
 _CRITERIA = (
@@ -39,7 +39,7 @@ def new_plan(root: Path, title: str, source: Path | None, at: float) -> NewPlan:
     if not root.is_dir():
         raise TowerError(f"{root} is not a folder; create it, or give another with --project")
     tasks, background = parse_tasks(read_text(source), source.name) if source else TaskList([], "")
-    existing = set(Library(root).ids()) if (root / FOLDER).is_dir() else set()
+    existing = set(TicketStore(root).ids()) if (root / FOLDER).is_dir() else set()
     if source:
         _check_outside_needs(tasks, existing, Problems(source.name))
 
@@ -60,7 +60,7 @@ def new_plan(root: Path, title: str, source: Path | None, at: float) -> NewPlan:
     return NewPlan(plan, tickets)
 
 
-def _check_outside_needs(tasks: Sequence[Task], existing: set[str], problems: Problems) -> None:
+def _check_outside_needs(tasks: Sequence[ListedTask], existing: set[str], problems: Problems) -> None:
     for task in tasks:
         for need in task.needs:
             if isinstance(need, str) and need not in existing:
@@ -68,7 +68,9 @@ def _check_outside_needs(tasks: Sequence[Task], existing: set[str], problems: Pr
     problems.raise_any()
 
 
-def _plan_text(plan: str, title: str, background: str, tasks: Sequence[Task], ids: Sequence[str], at: float) -> str:
+def _plan_text(
+    plan: str, title: str, background: str, tasks: Sequence[ListedTask], ids: Sequence[str], at: float
+) -> str:
     text = plan_text(plan, short_title(title), "PLANNED", quotation(f"{title}\n\n{background}"), at, {})
     rows = [
         Row(number, f"{ticket} {short_title(task.title)}", ticket, task.needs)
@@ -77,7 +79,7 @@ def _plan_text(plan: str, title: str, background: str, tasks: Sequence[Task], id
     return write_table(text, rows) if rows else text
 
 
-def _instructions(task: Task, plan: Written, plan_title: str) -> list[str]:
+def _instructions(task: ListedTask, plan: Written, plan_title: str) -> list[str]:
     return [
         *quotation(f"{task.title}\n\n{task.instructions}"),
         "",

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tower_tui.model.plan_view import TableProblem
 from tower_tui.model.records import Record
 from tower_tui.rules.table.dependency_cell import MAX_ROWS
-from tower_tui.tickets.store import Library
-from tower_tui.tickets.table.find_in_text import APPROVED, Finding, in_plan, in_research
+from tower_tui.tickets.store import TicketStore
+from tower_tui.tickets.table.find_in_text import APPROVED, FoundTable, in_plan, in_research
 from tower_tui.tickets.table.row_reader import Grid
 
 
@@ -21,18 +21,18 @@ class Search(NamedTuple):
     refused: bool = False  # nothing can be proposed either
 
 
-def search(library: Library, plan: Record) -> Search:
-    text = library.text(plan)
+def search(store: TicketStore, plan: Record) -> Search:
+    text = store.text(plan)
     if plan.problem:
         return Search(missing=TableProblem.BAD_TABLE, detail=f"{plan.path} {plan.problem}", refused=True)
     own = in_plan(plan.path, text)
     if own.heading:
         return _judged(own, plan.path, plan.research, ())
 
-    named = [plan.research] if plan.research else _named_by_tickets(library.members(plan.id))
-    linked = [] if named else [ticket.id for ticket in library.members(plan.id) if ticket.is_research]
-    tickets = list(filter(None, map(library.find, named or linked)))
-    findings = [(ticket, in_research(ticket.path, library.text(ticket))) for ticket in tickets]
+    named = [plan.research] if plan.research else _named_by_tickets(store.members(plan.id))
+    linked = [] if named else [ticket.id for ticket in store.members(plan.id) if ticket.is_research]
+    tickets = list(filter(None, map(store.find, named or linked)))
+    findings = [(ticket, in_research(ticket.path, store.text(ticket))) for ticket in tickets]
     with_table = [(ticket, found) for ticket, found in findings if found.table and found.table.columns.is_standard]
     with_section = with_table or [(ticket, found) for ticket, found in findings if found.heading]
     near_misses = _ranked([*(grid for _, found in reversed(findings) for grid in _offered(found)), *own.others])
@@ -61,7 +61,7 @@ def _named_by_tickets(members: Sequence[Record]) -> list[str]:
     return list(dict.fromkeys(ticket.research for ticket in members if ticket.research))
 
 
-def _judged(found: Finding, path: str, research: str | None, near_misses: Sequence[Grid]) -> Search:
+def _judged(found: FoundTable, path: str, research: str | None, near_misses: Sequence[Grid]) -> Search:
     """What to make of a file that has the section."""
     bad = Search(research, path, missing=TableProblem.BAD_TABLE)
     if found.table and len(found.table.entries) > MAX_ROWS:
@@ -73,7 +73,7 @@ def _judged(found: Finding, path: str, research: str | None, near_misses: Sequen
     return bad._replace(detail=flaw, near_misses=_ranked([*_offered(found), *near_misses]))
 
 
-def _offered(found: Finding) -> list[Grid]:
+def _offered(found: FoundTable) -> list[Grid]:
     return [*filter(None, [found.table]), *found.others]
 
 

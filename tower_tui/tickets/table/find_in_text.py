@@ -12,7 +12,7 @@ from tower_tui.tickets.control_tower.read_report import mended_lines, report_lin
 from tower_tui.tickets.markdown.lines import Line, by_heading, caption, scan, sections
 from tower_tui.tickets.markdown.tables import cells, is_empty, tables
 from tower_tui.tickets.table.row_binding import LEADING_TICKET
-from tower_tui.tickets.table.row_reader import Columns, Entry, Grid, columns_of
+from tower_tui.tickets.table.row_reader import Columns, Grid, TableEntry, columns_of
 
 APPROVED = "拆單總表"
 
@@ -21,7 +21,7 @@ _SPEAKS_OF_A_SPLIT = re.compile(r"拆單|拆解|拆分|分拆|派單|執行計�
 _BAR_IN_TEXT = re.compile(r"`[^`]*`|｜")
 
 
-class Finding(NamedTuple):
+class FoundTable(NamedTuple):
     """What one file has to offer."""
 
     heading: str | None = None  # "file:line" of the section where the table belongs
@@ -30,13 +30,13 @@ class Finding(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def in_plan(path: str, text: str) -> Finding:
+def in_plan(path: str, text: str) -> FoundTable:
     lines = list(scan(text))
     return _finding(path, lines, list(sections(lines, lambda h: h.level == 2 and caption(h).startswith(APPROVED))))
 
 
 @lru_cache(maxsize=4)
-def in_research(path: str, text: str) -> Finding:
+def in_research(path: str, text: str) -> FoundTable:
     area = report_lines(mended_lines(text))
     by_priority = [
         *sections(area, lambda h: h.level == 3 and caption(h).startswith(("拆單建議摘要", APPROVED))),
@@ -46,15 +46,15 @@ def in_research(path: str, text: str) -> Finding:
     return _finding(path, area, by_priority)
 
 
-def _finding(path: str, lines: Sequence[Line], places: Sequence[tuple[Line, list[Line]]]) -> Finding:
+def _finding(path: str, lines: Sequence[Line], places: Sequence[tuple[Line, list[Line]]]) -> FoundTable:
     in_place = [grid for _, body in places for grid in _grids(path, body)]
     heading = f"{path}:{places[0][0].number + 1}" if places else None
     if standard := next((grid for grid in in_place if grid.columns.is_standard), None):
-        return Finding(heading, standard)
+        return FoundTable(heading, standard)
     others = tuple(
         grid for lead, body in by_heading(lines) for grid in _grids(path, body) if _looks_like_a_split(grid, lead)
     )
-    return Finding(heading, max(in_place, key=lambda grid: grid.columns.needs is not None, default=None), others)
+    return FoundTable(heading, max(in_place, key=lambda grid: grid.columns.needs is not None, default=None), others)
 
 
 def _looks_like_a_split(grid: Grid, heading: Line | None) -> bool:
@@ -76,7 +76,7 @@ def _grids(path: str, lines: Sequence[Line]) -> Iterator[Grid]:
             yield Grid(path, rows[index].number + 1, columns, tuple(entries))
 
 
-def _entry(row: Line, columns: Columns) -> Entry | None:
+def _entry(row: Line, columns: Columns) -> TableEntry | None:
     """None for a ruler, and for a row that is empty or struck out."""
     width = len(columns.names)
     written = cells(row.text)
@@ -87,7 +87,7 @@ def _entry(row: Line, columns: Columns) -> Entry | None:
     if is_empty(label + title) or any(_is_struck_out(cell) for cell in (label, title)):
         return None
     needs = "" if columns.needs is None else written[columns.needs]
-    return Entry(row.number + 1, label, title, needs, overflows=any(written[width:]))
+    return TableEntry(row.number + 1, label, title, needs, overflows=any(written[width:]))
 
 
 def _escaped(text: re.Match[str]) -> str:

@@ -22,7 +22,7 @@ _OTHER_WORD_FOR_ROW = re.compile(r"^(?:拆單|階段|步驟|phase|step|row)(?=[0
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableEntry:
     """A row as it is written."""
 
     line: int  # from 1
@@ -49,7 +49,7 @@ class Grid:
     path: str
     line: int  # of its header, from 1
     columns: Columns
-    entries: tuple[Entry, ...]
+    entries: tuple[TableEntry, ...]
 
     @property
     def place(self) -> str:

@@ -12,7 +12,7 @@ from tower_tui.tickets.markdown.lines import caption
 from tower_tui.tickets.markdown.tables import cells, is_empty
 from tower_tui.tickets.table.find_in_text import APPROVED, in_plan
 from tower_tui.tickets.table.row_binding import LEADING_TICKET
-from tower_tui.tickets.table.row_reader import STANDARD, Entry, Grid
+from tower_tui.tickets.table.row_reader import STANDARD, Grid, TableEntry
 
 # Such a row names its ticket, and gets it as soon as the files are put right.
 _AWAITS_ITS_FILE = (ClueKind.NO_FILE, ClueKind.SEVERAL_FILES, ClueKind.OTHER_PLAN)
@@ -80,12 +80,12 @@ def _rewritten(document: Document, old: Grid, rows: Sequence[Row]) -> Splice:
     return Splice(start, stop, lines)
 
 
-def _matches(entries: Sequence[Entry], rows: Sequence[Row]) -> list[Entry | None]:
+def _matches(entries: Sequence[TableEntry], rows: Sequence[Row]) -> list[TableEntry | None]:
     """For each row the old one with its whole title, else with its ticket, else with its words."""
     titles = [title_cell(row) for row in rows]
-    found: list[Entry | None] = [None] * len(rows)
+    found: list[TableEntry | None] = [None] * len(rows)
     for key in (str, _ticket, _words):
-        free: dict[str, list[Entry]] = {}
+        free: dict[str, list[TableEntry]] = {}
         taken = set(found)
         for entry in reversed(entries):
             if entry not in taken and key(entry.title):

@@ -117,7 +117,7 @@ class Dialog(ModalScreen[Result | None]):
         if action := event.style.meta.get("action"):
             await self.run_action(action)
 
-    def fetch(self, call: Callable[[], Fetched], then: Callable[[Fetched], object], group: str = "desk") -> None:
+    def fetch(self, call: Callable[[], Fetched], then: Callable[[Fetched], object], group: str = "session") -> None:
         """Runs a slow call off the screen's loop. Only the latest of a group is heard."""
 
         def work() -> None:

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from textual.content import Content
 from textual.widget import Widget
 
-from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.model.decisions import Action, Decision, Label, Option, pauses
 from tower_tui.model.events import Answer
 from tower_tui.model.records import Record
@@ -38,11 +38,11 @@ class DecisionDialog(ChoiceDialog[Answer]):
     )
     ESCAPE = words.LATER
 
-    def __init__(self, language: Language, desk: Desk, snapshot: Snapshot, decision: Decision) -> None:
+    def __init__(self, language: Language, session: Session, snapshot: Snapshot, decision: Decision) -> None:
         super().__init__(language, "")
         self.decision = decision
         self.left_for_list = False
-        self._desk = desk
+        self._session = session
         self._snapshot = snapshot
         self._is_open = True
         self._dress()
@@ -51,7 +51,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
         return (Page(lambda width: cause_lines(self.language, self.decision, self._snapshot.view, width)),)
 
     def on_mount(self) -> None:
-        if self._desk.read_only:
+        if self._session.read_only:
             self.tell(self.say(words.READ_ONLY), WARN)
         if self.decision.reason == "not-green":
             self.call_after_refresh(self.body.scroll_end, animate=False)  # a test run ends with its verdict
@@ -82,7 +82,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
 
     def choices(self) -> list[Choice]:
         choices = [word_option(self.language, self._snapshot, self.decision, each) for each in self.decision.options]
-        if self._desk.read_only:
+        if self._session.read_only:
             return [choice._replace(refusal=self.say(words.READ_ONLY)) for choice in choices]
         return choices
 
@@ -93,7 +93,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
             case Action.EDIT_TABLE:
                 self._edit_table()
             case Action.SPLIT:
-                self._desk.send(Answer(self.decision.id, option.letter))
+                self._session.send(Answer(self.decision.id, option.letter))
                 self._edit_table()
                 self.leave()
             case Action.RENEW if record:
@@ -115,7 +115,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
             self.notify(self.say(words.NO_LONGER_OPEN), severity="warning")
 
     def _edit_table(self) -> None:
-        self.ask(TableEditor(self.language, self._desk, self._snapshot), self._desk.send)
+        self.ask(TableEditor(self.language, self._session, self._snapshot), self._session.send)
 
     @property
     def _record(self) -> Record | None:
@@ -133,7 +133,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
 
     def action_view(self) -> None:
         if self._record:
-            self.app.push_screen(TicketView(self.language, self._desk, self._record))
+            self.app.push_screen(TicketView(self.language, self._session, self._record))
 
     def action_list(self) -> None:
         self.left_for_list = True
@@ -141,7 +141,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
 
     def action_diff(self) -> None:
         if self.decision.ticket:
-            self.app.push_screen(DiffView(self.language, self._desk, self.decision.ticket))
+            self.app.push_screen(DiffView(self.language, self._session, self.decision.ticket))
 
 
 class _AnswerPrompt(Prompt[str]):

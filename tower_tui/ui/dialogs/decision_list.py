@@ -5,7 +5,7 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import Action, Decision, pauses
-from tower_tui.model.run_log import Happening, What
+from tower_tui.model.run_log import LogEntry, LogKind
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
 from tower_tui.ui.panes.row_status import time_of_day
@@ -17,11 +17,11 @@ from tower_tui.ui.wording.decisions import decision_name
 from tower_tui.ui.wording.dialogs import OPEN, SELECT
 from tower_tui.ui.wording.options import option_name
 
-_DECIDED = frozenset({What.RESOLVED, What.ANSWERED, What.RENEWED, What.MERGED})
+_DECIDED = frozenset({LogKind.RESOLVED, LogKind.ANSWERED, LogKind.RENEWED, LogKind.MERGED})
 _CLOCK = len("00:00")
 
 
-def _decided(snapshot: Snapshot) -> list[Happening]:
+def _decided(snapshot: Snapshot) -> list[LogEntry]:
     """Newest first. An answer to a question is logged with its words, which say more than its decision does."""
     return [each for each in reversed(snapshot.log) if each.what in _DECIDED and each.data.get("kind") != "question"]
 
@@ -75,13 +75,13 @@ class DecisionList(ListDialog[Decision]):
 
     def _open_line(self, decision: Decision, ticket_width: int, width: int) -> Content:
         pausing = pauses(decision, self._snapshot.policy.unattended)
-        standing = words.PAUSES if pausing else words.PARKED if decision.parked else words.OPEN
+        row_status = words.PAUSES if pausing else words.PARKED if decision.parked else words.OPEN
         record = self._snapshot.view.records.get(decision.ticket or "")
         cells = (
             _clock(decision.raised),
             cell(decision.ticket or "—", "bold"),
             self._subject(decision.kind, decision.reason) + cell(record.title if record else "", MUTED).pad_left(GAP),
-            cell(self.say(standing), WARN if pausing else MUTED),
+            cell(self.say(row_status), WARN if pausing else MUTED),
         )
         return columns(cells, widths_for(width, _CLOCK, ticket_width, None, cell_len(self.say(words.PAUSES))))
 
@@ -89,18 +89,18 @@ class DecisionList(ListDialog[Decision]):
         name = decision_name(self.language, kind, reason)
         return cell(f"{kind} · {name}" if kind[0].isupper() else name)
 
-    def _decided_lines(self, happening: Happening, ticket_width: int, width: int) -> list[Content]:
-        data = happening.data
-        match happening.what:
-            case What.RESOLVED:
+    def _decided_lines(self, log_entry: LogEntry, ticket_width: int, width: int) -> list[Content]:
+        data = log_entry.data
+        match log_entry.what:
+            case LogKind.RESOLVED:
                 chosen = option_name(self.language, Action(data["action"]))
                 text = self._subject(data["kind"], data["reason"]) + cell(f"→ {chosen}", "bold").pad_left(1)
-            case What.ANSWERED:
+            case LogKind.ANSWERED:
                 text = cell(data["asked"]) + cell(f"→ {data['answer']}", "bold").pad_left(1)
-            case What.RENEWED:
+            case LogKind.RENEWED:
                 text = cell(self.say(words.RENEWED, count=data["count"]))
             case _:
                 text = cell(self.say(words.MERGED, target=data["target"], commit=data["commit"][:7]))
         who = (self.say(words.BY_TOWER), KEY) if data["by"] == "tower" else (self.say(words.BY_YOU), MUTED)
-        cells = (_clock(happening.at), cell(data["ticket"] or "—"), Content.styled(*who), BLANK)
+        cells = (_clock(log_entry.at), cell(data["ticket"] or "—"), Content.styled(*who), BLANK)
         return hang(columns(cells, (_CLOCK, ticket_width, cell_len(self.say(words.BY_TOWER)), 0)), text, width)

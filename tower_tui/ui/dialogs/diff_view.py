@@ -2,9 +2,9 @@
 
 from textual.content import Content
 
-from tower_tui.engine.snapshot import Desk
+from tower_tui.engine.snapshot import Session
 from tower_tui.ui.dialogs.base import Key
-from tower_tui.ui.dialogs.reader import Document, Reader
+from tower_tui.ui.dialogs.reader import Reader, ReaderText
 from tower_tui.ui.text.layout import BLANK, STRONG, wrap
 from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED
@@ -17,10 +17,10 @@ _STYLES = {"+": GOOD, "-": BAD, "@": "$text-accent"}
 class DiffView(Reader):
     KEYS = (Key("down", "step(1)", words.SCROLL), Key("n", "jump", words.NEXT_FILE))
 
-    def __init__(self, language: Language, desk: Desk, ticket: str) -> None:
-        super().__init__(language, language.say(words.DIFF_TITLE, ticket=ticket), lambda: desk.diff(ticket))
+    def __init__(self, language: Language, session: Session, ticket: str) -> None:
+        super().__init__(language, language.say(words.DIFF_TITLE, ticket=ticket), lambda: session.diff(ticket))
 
-    def typeset(self, text: str, width: int) -> Document:
+    def typeset(self, text: str, width: int) -> ReaderText:
         lines: list[Content] = []
         files = []
         in_header = False
@@ -32,4 +32,4 @@ class DiffView(Reader):
                 files.append(len(lines))
                 in_header, style = True, STRONG
             lines += wrap(plain(line, style), width)
-        return Document(lines, files)
+        return ReaderText(lines, files)

@@ -6,20 +6,20 @@ from textual.content import Content
 
 from tower_tui.ui.dialogs.base import Dialog, Key
 from tower_tui.ui.text.layout import BLANK, cell, facts, heading
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import KEY
 from tower_tui.ui.wording import controls
 from tower_tui.ui.wording.dialogs import SCROLL
-from tower_tui.ui.wording.translator import Voice
 
 
 class Help(Dialog[None]):
     KEYS = (Key("down", "step(1)", SCROLL), Key("q,question_mark", "escape"))
 
-    def __init__(self, voice: Voice, offers: Callable[[str], bool]) -> None:
-        super().__init__(voice.language, voice.say(controls.HELP))
-        keys = {key: controls.PURPOSES[name] for name, key in voice.keys.items() if offers(name)}
+    def __init__(self, translator: Translator, offers: Callable[[str], bool]) -> None:
+        super().__init__(translator.language, translator.say(controls.HELP))
+        keys = {key: controls.PURPOSES[name] for name, key in translator.keys.items() if offers(name)}
         self._sections = {controls.KEYS: {**keys, **controls.MOVING}}
-        if not voice.read_only:
+        if not translator.read_only:
             self._sections[controls.COMMANDS] = controls.COMMAND_PURPOSES
         self._sections[controls.BREAKPOINTS] = controls.BREAKPOINT_PURPOSES
 

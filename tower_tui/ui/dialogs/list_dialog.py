@@ -52,7 +52,7 @@ class ListDialog(Dialog[Result]):
 
 
 class FilteredList(ListDialog[Result], Generic[Item, Result]):
-    """A list of one-line items that are fetched from the desk, and narrowed with `/`."""
+    """A list of one-line items that are fetched from the session, and narrowed with `/`."""
 
     KEYS = (
         Key("down", "step(1)", words.SELECT),

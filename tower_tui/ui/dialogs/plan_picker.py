@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from tower_tui.engine.snapshot import Desk, PlanSummary, Preview
+from tower_tui.engine.snapshot import PlanSummary, Preview, Session
 from tower_tui.model.records import INVALID
 from tower_tui.model.state import Mode
 from tower_tui.ui.dialogs.list_dialog import FilteredList
@@ -26,13 +26,13 @@ def _is_closed(summary: PlanSummary) -> bool:
 class PlanPicker(FilteredList[PlanSummary, tuple[str, Mode | None]]):
     """Gives the PLAN, with a mode if the operator changed it."""
 
-    def __init__(self, language: Language, desk: Desk) -> None:
+    def __init__(self, language: Language, session: Session) -> None:
         super().__init__(language, language.say(words.TITLE))
-        self._desk = desk
+        self._session = session
         self._id_width = 0
 
     def on_mount(self) -> None:
-        self.fetch(self._desk.plans, self._list)
+        self.fetch(self._session.plans, self._list)
 
     def _list(self, plans: Sequence[PlanSummary]) -> None:
         if plans:
@@ -67,10 +67,10 @@ class PlanPicker(FilteredList[PlanSummary, tuple[str, Mode | None]]):
     def open(self, index: int) -> None:
         plan = self.shown[index].plan.id
         self.tell(None)
-        if self._desk.read_only:
+        if self._session.read_only:
             self.leave((plan, None))
         else:
-            self.fetch(lambda: self._desk.preview(plan), lambda preview: self._confirm(plan, preview))
+            self.fetch(lambda: self._session.preview(plan), lambda preview: self._confirm(plan, preview))
 
     def _confirm(self, plan: str, preview: Preview) -> None:
         if self.is_active:

@@ -11,7 +11,7 @@ from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 
 
-class Document(NamedTuple):
+class ReaderText(NamedTuple):
     lines: Sequence[Content]
     marks: Sequence[int] = ()  # the lines that a key jumps to
 
@@ -20,11 +20,11 @@ class Reader(Dialog[None]):
     def __init__(self, language: Language, title: str, read: Callable[[], str]) -> None:
         super().__init__(language, title)
         self.add_class("full")
-        self.document = Document([Content.styled(self.say(words.LOADING), MUTED)])
+        self.document = ReaderText([Content.styled(self.say(words.LOADING), MUTED)])
         self._read = read
         self._width = 0
 
-    def typeset(self, text: str, width: int) -> Document:
+    def typeset(self, text: str, width: int) -> ReaderText:
         raise NotImplementedError
 
     def lay_out(self, width: int) -> Sequence[Content]:
@@ -36,12 +36,12 @@ class Reader(Dialog[None]):
     def load(self) -> None:
         self.fetch(lambda: self.typeset(self._read(), self._width), self._show)
 
-    def _show(self, document: Document) -> None:
+    def _show(self, document: ReaderText) -> None:
         self.document = document
         self.redraw()
 
     def failed(self, message: str) -> None:
-        self._show(Document(()))
+        self._show(ReaderText(()))
         super().failed(message)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

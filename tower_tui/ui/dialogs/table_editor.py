@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from textual.content import Content
 from textual.widget import Widget
 
-from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.model.events import SaveTable
 from tower_tui.model.plan_view import ClueKind, Row
 from tower_tui.model.records import Record
@@ -41,10 +41,10 @@ class TableEditor(ListDialog[SaveTable]):
         Key("ctrl+s", "save", words.SAVE),
     )
 
-    def __init__(self, language: Language, desk: Desk, snapshot: Snapshot) -> None:
+    def __init__(self, language: Language, session: Session, snapshot: Snapshot) -> None:
         view = snapshot.view
         super().__init__(language, language.say(words.EDITOR_TITLE, plan=view.plan.id))
-        self._desk = desk
+        self._session = session
         self._view = view
         self._draft = Draft(view.proposal or view.rows)
         self._records = dict(view.records)
@@ -113,13 +113,13 @@ class TableEditor(ListDialog[SaveTable]):
         origin = words.EDITED if self.unsaved else words.FROM_PROPOSAL if self._view.proposal else None
         summary = table_summary(self.language, rows)
         self.frame.border_subtitle = cell(f"{summary} · {self.say(origin)}" if origin else summary)
-        self.tell(self.say(READ_ONLY) if self._desk.read_only else news, WARN)
+        self.tell(self.say(READ_ONLY) if self._session.read_only else news, WARN)
         self.body.one_line_each(len(rows))
         self.redraw()
         self.body.point_at(cursor)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if self._desk.read_only:
+        if self._session.read_only:
             return action not in _CHANGING
         return bool(self._draft.rows) if action in _ON_A_ROW else action != "undo" or self.unsaved
 
@@ -127,10 +127,10 @@ class TableEditor(ListDialog[SaveTable]):
         self._detail.redraw()
 
     def click_opens(self, event: Picker.Clicked) -> bool:
-        return event.double and not self._desk.read_only  # one click selects a row, for the other keys to act on
+        return event.double and not self._session.read_only  # one click selects a row, for the other keys to act on
 
     def _pick(self, title: str, likely: Iterable[str], then: Callable[[Record], None]) -> None:
-        picker = TicketPicker(self.language, self._desk, title, rows_by_ticket(self._draft.rows), set(likely))
+        picker = TicketPicker(self.language, self._session, title, rows_by_ticket(self._draft.rows), set(likely))
         self.ask(picker, then)
 
     def open(self, index: int) -> None:
@@ -160,9 +160,9 @@ class TableEditor(ListDialog[SaveTable]):
     def action_write(self) -> None:
         """The new ticket goes to the selected placeholder, or else to a new row."""
         if self._draft.rows and not self._row.ticket:
-            self.ask(NewTicket(self.language, self._desk, without_id(self._row.title)), self._bind)
+            self.ask(NewTicket(self.language, self._session, without_id(self._row.title)), self._bind)
         else:
-            self.ask(NewTicket(self.language, self._desk, ""), self._add)
+            self.ask(NewTicket(self.language, self._session, ""), self._add)
 
     def action_needs(self) -> None:
         def change(needs: Needs) -> None:

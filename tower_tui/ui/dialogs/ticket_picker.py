@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 
 from textual.content import Content
 
-from tower_tui.engine.snapshot import Desk
+from tower_tui.engine.snapshot import Session
 from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.list_dialog import FilteredList
 from tower_tui.ui.dialogs.prompt import Field, Prompt
@@ -21,15 +21,17 @@ class TicketPicker(FilteredList[Record, Record]):
 
     ESCAPE = BACK
 
-    def __init__(self, language: Language, desk: Desk, title: str, rows: Mapping[str, int], likely: Set[str]) -> None:
+    def __init__(
+        self, language: Language, session: Session, title: str, rows: Mapping[str, int], likely: Set[str]
+    ) -> None:
         super().__init__(language, title)
-        self._desk = desk
+        self._session = session
         self._rows = rows
         self._likely = likely
         self._id_width = 0
 
     def on_mount(self) -> None:
-        self.fetch(self._desk.tickets, self._list)
+        self.fetch(self._session.tickets, self._list)
 
     def _list(self, tickets: Sequence[Record]) -> None:
         self._id_width = max((len(each.id) for each in tickets), default=0)
@@ -56,7 +58,7 @@ class TicketPicker(FilteredList[Record, Record]):
 
 
 class NewTicket(Prompt[Record]):
-    def __init__(self, language: Language, desk: Desk, title: str) -> None:
+    def __init__(self, language: Language, session: Session, title: str) -> None:
         super().__init__(
             language,
             language.say(words.NEW_TICKET),
@@ -64,14 +66,14 @@ class NewTicket(Prompt[Record]):
             Field(language.say(words.TITLE), title, required=True, long=False),
             Field(language.say(INSTRUCTIONS)),
         )
-        self._desk = desk
+        self._session = session
         self._writing = False
 
     def submit(self, *texts: str) -> None:
         title, instructions = texts
         if not self._writing:  # a second Enter must not write a second ticket
             self._writing = True
-            self.fetch(lambda: self._desk.write_ticket(" ".join(title.split()), instructions), self.leave)
+            self.fetch(lambda: self._session.write_ticket(" ".join(title.split()), instructions), self.leave)
 
     def failed(self, message: str) -> None:
         self._writing = False

@@ -6,7 +6,7 @@ import sys
 
 from textual.app import SuspendNotSupported
 
-from tower_tui.engine.snapshot import Desk
+from tower_tui.engine.snapshot import Session
 from tower_tui.errors import TowerError
 from tower_tui.model.records import Record
 from tower_tui.system.command_line import refuse_what_cmd_would_run, split_command
@@ -14,7 +14,7 @@ from tower_tui.system.find_program import find_program
 from tower_tui.tickets.control_tower.read_report import mended_lines, report_heading
 from tower_tui.tickets.markdown.lines import split_lines
 from tower_tui.ui.dialogs.base import Key
-from tower_tui.ui.dialogs.reader import Document, Reader
+from tower_tui.ui.dialogs.reader import Reader, ReaderText
 from tower_tui.ui.text.layout import BLANK, cell
 from tower_tui.ui.text.markdown import MarkdownLines
 from tower_tui.ui.wording import Language
@@ -26,26 +26,26 @@ _USUAL_EDITOR = "notepad" if sys.platform == "win32" else "vi"
 class TicketView(Reader):
     KEYS = (Key("down", "step(1)", words.SCROLL), Key("r", "jump", words.REPORT), Key("e", "edit", words.EDIT_FILE))
 
-    def __init__(self, language: Language, desk: Desk, record: Record) -> None:
-        super().__init__(language, f"{record.id} {record.title}", lambda: desk.read(record))
+    def __init__(self, language: Language, session: Session, record: Record) -> None:
+        super().__init__(language, f"{record.id} {record.title}", lambda: session.read(record))
         self.frame.border_subtitle = cell(record.path)
-        self._desk = desk
+        self._session = session
         self._record = record
 
-    def typeset(self, text: str, width: int) -> Document:
+    def typeset(self, text: str, width: int) -> ReaderText:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         heading = report_heading(mended_lines(text))
         if heading is None:
-            return Document(MarkdownLines(text, width).lines)
+            return ReaderText(MarkdownLines(text, width).lines)
         # Set apart, so that a fence left open in the instructions cannot swallow the report.
         source = split_lines(text)
         ticket, report = (
             MarkdownLines("".join(part), width).lines for part in (source[: heading.number], source[heading.number :])
         )
-        return Document([*ticket, BLANK, *report], (len(ticket) + 1,))
+        return ReaderText([*ticket, BLANK, *report], (len(ticket) + 1,))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return not self._desk.read_only if action == "edit" else super().check_action(action, parameters)
+        return not self._session.read_only if action == "edit" else super().check_action(action, parameters)
 
     def action_edit(self) -> None:
         try:
@@ -60,9 +60,9 @@ class TicketView(Reader):
 
     def _run_editor(self) -> None:
         name, *arguments = split_command(os.environ.get("VISUAL") or os.environ.get("EDITOR") or _USUAL_EDITOR)
-        program = find_program(name, self._desk.root, os.environ.get("PATH", os.defpath))
+        program = find_program(name, self._session.root, os.environ.get("PATH", os.defpath))
         failure = None if program else name
-        arguments.append(str((self._desk.root / self._record.path).absolute()))
+        arguments.append(str((self._session.root / self._record.path).absolute()))
         if program:
             if program.lower().endswith((".cmd", ".bat")):
                 refuse_what_cmd_would_run(program, arguments)

@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.records import FINISHED
-from tower_tui.rules.run_times import Bar, Span, timeline
+from tower_tui.rules.run_times import Span, TimeBar, timeline
 from tower_tui.ui.dialogs.base import Dialog, Key
 from tower_tui.ui.panes.row_status import duration
 from tower_tui.ui.text.layout import BLANK, cell, columns, fit, flow, widths_for, wrap
@@ -110,7 +110,7 @@ class Timeline(Dialog[None]):
             return wrap(cell(self.say(words.NOTHING_RAN), MUTED), width)
         return Drawn(len(bars), lambda index: self._bar(bars[index], widths))
 
-    def _bar(self, bar: Bar, widths: Sequence[int]) -> Content:
+    def _bar(self, bar: TimeBar, widths: Sequence[int]) -> Content:
         marks = [((bar.began, bar.ended), _CRITICAL if bar.ticket in self._critical else _ATTEMPT)]
         is_latest = bar is self._latest[bar.ticket]
         if bar.running or (bar.outcome not in FINISHED and (bar.outcome or not is_latest)):

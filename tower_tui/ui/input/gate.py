@@ -26,14 +26,14 @@ class Replay(Generic[E]):
 
 
 @dataclass(frozen=True)
-class Line:
+class TypedLine:
     """Machine-typed or pasted text, legal or not."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Stop:
+class TypedStop:
     """A stop word and its Enter."""
 
 
@@ -42,7 +42,7 @@ class Disarm:
     """An Enter that is not meant for the screen may follow, so nothing should stay selected."""
 
 
-Verdict = Replay[E] | Line | Stop | Disarm
+Verdict = Replay[E] | TypedLine | TypedStop | Disarm
 
 
 class Gate(Generic[E]):
@@ -137,13 +137,13 @@ class Gate(Generic[E]):
             self._enters_owed = 0
         self._enters_owed += 1
         self._expect_enter(at)
-        return [Disarm()] if report_syntax.is_noise(text) else [Disarm(), Line(_cut_past_limit(text))]
+        return [Disarm()] if report_syntax.is_noise(text) else [Disarm(), TypedLine(_cut_past_limit(text))]
 
     def _enter(self, stroke: Stroke[E], in_field: bool) -> list[Verdict[E]]:
         if not in_field and self._completes_stop_word(""):
             self._typed = ""
             self._expect_enter(stroke.at)
-            return [Disarm(), Stop()]
+            return [Disarm(), TypedStop()]
         in_time = stroke.at <= self._enter_expected_until
         if self._enters_owed and in_time:
             self._enters_owed -= 1

@@ -6,7 +6,7 @@ from typing import TypeVar
 from textual import events
 from textual.app import App
 
-from tower_tui.ui.input.gate import BACKSPACE, ENTER, Disarm, Gate, Line, Replay, Stop, Verdict
+from tower_tui.ui.input.gate import BACKSPACE, ENTER, Disarm, Gate, Replay, TypedLine, TypedStop, Verdict
 from tower_tui.ui.input.typing_bursts import Stroke
 from tower_tui.ui.terminal.stdin_patch import replace_undecodable_input
 
@@ -48,9 +48,9 @@ class GatedApp(App[T]):
             match verdict:
                 case Replay(original):
                     await super().on_event(original)
-                case Line(text):
+                case TypedLine(text):
                     self.typed_message(text)
-                case Stop():
+                case TypedStop():
                     self.typed_stop()
                 case Disarm():
                     self.disarm()

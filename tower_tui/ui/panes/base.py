@@ -10,19 +10,19 @@ from textual.strip import Strip
 
 from tower_tui.ui.text.layout import BLANK, cut_short, wrap
 from tower_tui.ui.text.sanitise import plain
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import MUTED
 from tower_tui.ui.widgets.line_view import LineView
 from tower_tui.ui.wording import main_screen
-from tower_tui.ui.wording.translator import Voice
 
 
 class Pane(LineView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("k", "scroll_up"), Binding("j", "scroll_down")]
     ALLOW_SELECT = False
 
-    def __init__(self, voice: Voice) -> None:
+    def __init__(self, translator: Translator) -> None:
         super().__init__()
-        self.voice = voice
+        self.translator = translator
         self._page: Sequence[Content] = ()
 
     def page(self, width: int, height: int) -> Sequence[Content]:
@@ -52,8 +52,8 @@ class Pane(LineView, can_focus=True):
 class Tail(Pane):
     """Follows its end unless it has been scrolled. It scrolls by entries, and wraps only those on show."""
 
-    def __init__(self, voice: Voice) -> None:
-        super().__init__(voice)
+    def __init__(self, translator: Translator) -> None:
+        super().__init__(translator)
         self.following = True
         self._count = 0
 
@@ -72,7 +72,7 @@ class Tail(Pane):
 
     @property
     def scroll_note(self) -> Content:
-        return Content("" if self.following else self.voice.say(main_screen.SCROLLED))
+        return Content("" if self.following else self.translator.say(main_screen.SCROLLED))
 
     def set_count(self, count: int) -> None:
         self._count = count

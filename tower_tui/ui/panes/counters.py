@@ -8,9 +8,9 @@ from textual.content import Content
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.ui.panes.base import Pane
 from tower_tui.ui.text.layout import BLANK, cell, spread
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BAD, FAINT, MUTED, WARN
 from tower_tui.ui.wording import main_screen
-from tower_tui.ui.wording.translator import Voice
 
 _LONGEST_METER = 5
 _FULL_HEIGHT = 7
@@ -22,10 +22,10 @@ def streak(snapshot: Snapshot) -> str:
 
 
 class CounterPane(Pane, can_focus=False):
-    def __init__(self, voice: Voice) -> None:
-        super().__init__(voice)
+    def __init__(self, translator: Translator) -> None:
+        super().__init__(translator)
         self._snapshot: Snapshot | None = None
-        self.label(Content(voice.say(main_screen.COUNTERS)))
+        self.label(Content(translator.say(main_screen.COUNTERS)))
 
     def show(self, snapshot: Snapshot) -> None:
         before, self._snapshot = self._snapshot, snapshot
@@ -33,7 +33,7 @@ class CounterPane(Pane, can_focus=False):
             self.refresh()
 
     def page(self, width: int, height: int) -> Sequence[Content]:
-        snapshot, say = self._snapshot, self.voice.say
+        snapshot, say = self._snapshot, self.translator.say
         if not snapshot:
             return self.explanation(width, say(main_screen.NO_COUNTERS))
         counters = snapshot.state.run.counters

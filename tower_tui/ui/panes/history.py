@@ -5,25 +5,25 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
-from tower_tui.model.run_log import Happening
+from tower_tui.model.run_log import LogEntry
 from tower_tui.rules.history_text import SIGNATURE
 from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.panes.log_entries import Entry, entries
 from tower_tui.ui.snapshot_feed import added
 from tower_tui.ui.text.layout import cell, fit, joined, wrapped
 from tower_tui.ui.text.sanitise import one_line
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import FAINT, MUTED
 from tower_tui.ui.wording import main_screen
-from tower_tui.ui.wording.translator import Voice
 
 _TAG_WIDTH = 8
 
 
 class HistoryPane(Tail):
-    def __init__(self, voice: Voice) -> None:
-        super().__init__(voice)
+    def __init__(self, translator: Translator) -> None:
+        super().__init__(translator)
         self._others: Sequence[str] = ()
-        self._log: Sequence[Happening] = ()
+        self._log: Sequence[LogEntry] = ()
         self._all: list[Entry] = []
         self._shown: list[Entry] = []
         self.wanted = ""
@@ -38,7 +38,7 @@ class HistoryPane(Tail):
             return
         elif self._all and snapshot.state.run.complete:
             others = [each for each in others if not each.endswith(SIGNATURE)]  # it sums up what is on show
-        new = [*map(Entry, others), *(entry for happening in log for entry in entries(self.voice, happening))]
+        new = [*map(Entry, others), *(entry for log_entry in log for entry in entries(self.translator, log_entry))]
         self._all += new
         self._shown += self._matching(new)
         self.set_count(len(self._shown))
@@ -65,9 +65,11 @@ class HistoryPane(Tail):
         return wrapped(cell(text), width, lead)
 
     def why_empty(self) -> str:
-        return self.voice.say(main_screen.NO_MATCH if self._all else main_screen.NO_HISTORY)
+        return self.translator.say(main_screen.NO_MATCH if self._all else main_screen.NO_HISTORY)
 
     def relabel(self) -> None:
-        narrowed = self.voice.say(main_screen.FILTERED, text=self.wanted, count=len(self._shown), total=len(self._all))
+        narrowed = self.translator.say(
+            main_screen.FILTERED, text=self.wanted, count=len(self._shown), total=len(self._all)
+        )
         subtitle = joined((self.scroll_note, one_line(narrowed) if self.wanted else ""))
-        self.label(Content(self.voice.say(main_screen.HISTORY)), subtitle)
+        self.label(Content(self.translator.say(main_screen.HISTORY)), subtitle)

@@ -17,9 +17,9 @@ from tower_tui.ui.panes.base import Pane
 from tower_tui.ui.panes.row_status import Item
 from tower_tui.ui.text.layout import BLANK, cell, padded
 from tower_tui.ui.text.sanitise import one_line
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import KEY
 from tower_tui.ui.wording import main_screen
-from tower_tui.ui.wording.translator import Voice
 
 _ROOM_FOR_DETAILS = 5
 
@@ -28,8 +28,8 @@ class PlanPane(Pane):
     class Moved(Message):
         """The operator has selected another row."""
 
-    def __init__(self, voice: Voice, expects_plan: bool) -> None:
-        super().__init__(voice)
+    def __init__(self, translator: Translator, expects_plan: bool) -> None:
+        super().__init__(translator)
         self._expects_plan = expects_plan
         self._snapshot: Snapshot | None = None
         self.items: list[Item] = []
@@ -76,7 +76,7 @@ class PlanPane(Pane):
         """Until the operator takes over, a long table turns its own pages."""
         if self._touched or self.size.height < 2:
             return
-        front = next((n for n, item in enumerate(self.items) if item.standing.place not in SETTLED), None)
+        front = next((n for n, item in enumerate(self.items) if item.status.place not in SETTLED), None)
         if front is not None and not 0 <= front - self.scroll_offset.y < self._rows_on_show:
             self._cursor = front
             self.scroll_target_y = self.scroll_y = front - min(1, self._rows_on_show - 1)
@@ -129,30 +129,32 @@ class PlanPane(Pane):
 
     def _relabel(self) -> None:
         source = self._snapshot.view.source if self._snapshot else None
-        title = self.voice.say(main_screen.PLAN)
+        title = self.translator.say(main_screen.PLAN)
         if source:
             name = PurePosixPath(source).name
-            title = self.voice.say(main_screen.PLAN_FROM, source=next(iter(ids_in(name)), name))
+            title = self.translator.say(main_screen.PLAN_FROM, source=next(iter(ids_in(name)), name))
         item = self.selected
-        why = f"{item.name(self.voice)} · {row_status.reason(self.voice, item.standing)}" if item else ""
+        why = f"{item.name(self.translator)} · {row_status.reason(self.translator, item.status)}" if item else ""
         self.label(cell(title), Content(why))
 
     def page(self, width: int, height: int) -> Sequence[Content]:
-        snapshot, voice = self._snapshot, self.voice
+        snapshot, translator = self._snapshot, self.translator
         if not snapshot:
-            return self._explained(width, voice.say(main_screen.READING if self._expects_plan else main_screen.NO_PLAN))
+            return self._explained(
+                width, translator.say(main_screen.READING if self._expects_plan else main_screen.NO_PLAN)
+            )
         widths = rows.widths(width - 2, len(self.items), self._ticket_width)
-        lines = [" " + rows.header(voice, widths)] if self.items else []
+        lines = [" " + rows.header(translator, widths)] if self.items else []
         top = self.scroll_offset.y
         for index, item in enumerate(self.items[top : top + height - 1], top):
-            line = rows.line(voice, snapshot, item, widths)
+            line = rows.line(translator, snapshot, item, widths)
             lines.append(self._highlighted(line, width) if index == self._cursor else " " + line)
         if not snapshot.view.rows:
             return lines + self._explained(width, *self._why_no_rows(snapshot))
         if snapshot.view.proposal and height > len(lines):
             lines += self._explained(width, self._about_proposal(snapshot))
         if self.selected and height - len(lines) >= _ROOM_FOR_DETAILS:
-            lines += [BLANK, *(" " + line for line in rows.details(voice, snapshot, self.selected, width - 2))]
+            lines += [BLANK, *(" " + line for line in rows.details(translator, snapshot, self.selected, width - 2))]
         return lines
 
     def _highlighted(self, line: Content, width: int) -> Content:
@@ -163,10 +165,10 @@ class PlanPane(Pane):
         return [" " + line for line in self.explanation(width - 2, *paragraphs)]
 
     def _why_no_rows(self, snapshot: Snapshot) -> tuple[str, ...]:
-        view, voice = snapshot.view, self.voice
-        way_on = self._about_proposal(snapshot) if view.proposal else voice.hint(main_screen.WRITE_TABLE)
+        view, translator = snapshot.view, self.translator
+        way_on = self._about_proposal(snapshot) if view.proposal else translator.hint(main_screen.WRITE_TABLE)
         return (
-            voice.say(main_screen.MISSING[view.missing] if view.missing else main_screen.NO_ROWS),
+            translator.say(main_screen.MISSING[view.missing] if view.missing else main_screen.NO_ROWS),
             one_line(view.detail),
             way_on,
         )
@@ -177,12 +179,12 @@ class PlanPane(Pane):
             main_screen.REVIEW
             if is_asked
             else main_screen.PRINT_PROPOSAL
-            if self.voice.read_only
+            if self.translator.read_only
             else main_screen.REVIEW_IN_EDITOR
         )
-        waits = self.voice.say(main_screen.PROPOSAL, count=len(snapshot.view.proposal or ()))
-        return f"{waits} {self.voice.say(way, plan=snapshot.state.plan)}"
+        waits = self.translator.say(main_screen.PROPOSAL, count=len(snapshot.view.proposal or ()))
+        return f"{waits} {self.translator.say(way, plan=snapshot.state.plan)}"
 
 
 def _sources(snapshot: Snapshot) -> tuple[object, ...]:
-    return snapshot.view, snapshot.standings, snapshot.state, snapshot.survey
+    return snapshot.view, snapshot.row_statuses, snapshot.state, snapshot.backend_status

@@ -7,35 +7,43 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.plan_view import Row
-from tower_tui.model.row_status import SETTLED, Place, Standing
+from tower_tui.model.row_status import SETTLED, RowState, RowStatus
 from tower_tui.model.state import Attempt, Job, Phase
 from tower_tui.ui.text.sanitise import one_line
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BAD, BUSY, GOOD, MUTED, WARN
-from tower_tui.ui.wording import Phrase, main_screen, row_status
-from tower_tui.ui.wording.translator import Voice
+from tower_tui.ui.wording import Phrase, main_screen
+from tower_tui.ui.wording import row_status as words
 
 _KINDS = {
-    ("○", "$foreground"): (Place.READY,),
-    ("○", MUTED): (Place.NEEDS, Place.OVERLAPS, Place.ALONE, Place.NO_SLOT, Place.OLD_WORKER),
-    ("?", WARN): (Place.NO_TICKET, Place.UNREADABLE, Place.UNKNOWN, Place.ASKING),
-    ("●", BUSY): (Place.STARTING, Place.RUNNING, Place.ELSEWHERE, Place.REPORTED, Place.MERGING),
-    ("⚠", WARN): (Place.WAITING, Place.STALLED, Place.MISMATCH, Place.PARTIAL, Place.HELD, Place.PARKED),
-    ("✗", BAD): (Place.INVALID, Place.LOST, Place.FAILED),
-    ("✓", GOOD): (Place.DONE, Place.MERGED),
-    ("–", MUTED): (Place.ABANDONED,),
+    ("○", "$foreground"): (RowState.READY,),
+    ("○", MUTED): (RowState.NEEDS, RowState.OVERLAPS, RowState.ALONE, RowState.NO_SLOT, RowState.OLD_WORKER),
+    ("?", WARN): (RowState.NO_TICKET, RowState.UNREADABLE, RowState.UNKNOWN, RowState.ASKING),
+    ("●", BUSY): (RowState.STARTING, RowState.RUNNING, RowState.ELSEWHERE, RowState.REPORTED, RowState.MERGING),
+    ("⚠", WARN): (
+        RowState.WAITING,
+        RowState.STALLED,
+        RowState.MISMATCH,
+        RowState.PARTIAL,
+        RowState.HELD,
+        RowState.PARKED,
+    ),
+    ("✗", BAD): (RowState.INVALID, RowState.LOST, RowState.FAILED),
+    ("✓", GOOD): (RowState.DONE, RowState.MERGED),
+    ("–", MUTED): (RowState.ABANDONED,),
 }
 LOOKS = {place: look for look, members in _KINDS.items() for place in members}
 NOT_BEGUN = frozenset(
-    {*(place for place, (mark, _) in LOOKS.items() if mark == "○"), Place.NO_TICKET, Place.UNREADABLE}
+    {*(place for place, (mark, _) in LOOKS.items() if mark == "○"), RowState.NO_TICKET, RowState.UNREADABLE}
 )
 _PHASES = {
-    Phase.IDLE: Place.READY,
-    Phase.QUEUED: Place.STARTING,
-    Phase.RUNNING: Place.RUNNING,
-    Phase.LOST: Place.LOST,
-    Phase.UNFINISHED: Place.FAILED,
-    Phase.MERGING: Place.MERGING,
-    Phase.DONE: Place.DONE,
+    Phase.IDLE: RowState.READY,
+    Phase.QUEUED: RowState.STARTING,
+    Phase.RUNNING: RowState.RUNNING,
+    Phase.LOST: RowState.LOST,
+    Phase.UNFINISHED: RowState.FAILED,
+    Phase.MERGING: RowState.MERGING,
+    Phase.DONE: RowState.DONE,
 }
 
 
@@ -44,11 +52,11 @@ class Item:
     """A line of the table: one of its rows, or a merge ticket, which has none."""
 
     ticket: str | None
-    standing: Standing
+    status: RowStatus
     row: Row | None = None
 
-    def name(self, voice: Voice) -> str:
-        return self.ticket or voice.say(main_screen.ROW, number=self.row.number if self.row else "")
+    def name(self, translator: Translator) -> str:
+        return self.ticket or translator.say(main_screen.ROW, number=self.row.number if self.row else "")
 
 
 def items(snapshot: Snapshot) -> list[Item]:
@@ -58,20 +66,20 @@ def items(snapshot: Snapshot) -> list[Item]:
         if job.merges:
             merge_jobs.setdefault(job.merges, []).append(job)
     found = []
-    for row, standing in zip(snapshot.view.rows, snapshot.standings, strict=True):
-        found.append(Item(row.ticket, standing, row))
+    for row, status in zip(snapshot.view.rows, snapshot.row_statuses, strict=True):
+        found.append(Item(row.ticket, status, row))
         if row.ticket in merge_jobs:
-            found += [Item(job.ticket, job_standing(snapshot, job)) for job in merge_jobs.pop(row.ticket)]
-    return found + [Item(job.ticket, job_standing(snapshot, job)) for jobs in merge_jobs.values() for job in jobs]
+            found += [Item(job.ticket, job_status(snapshot, job)) for job in merge_jobs.pop(row.ticket)]
+    return found + [Item(job.ticket, job_status(snapshot, job)) for jobs in merge_jobs.values() for job in jobs]
 
 
-def job_standing(snapshot: Snapshot, job: Job) -> Standing:
+def job_status(snapshot: Snapshot, job: Job) -> RowStatus:
     """For a ticket that has no row."""
     attempt = live_attempt(job)
-    sighting = snapshot.survey.sightings.get(attempt.key) if attempt else None
-    if sighting and sighting.wait:
-        return Standing(Place.WAITING, (sighting.wait.reason,))
-    return Standing(_PHASES[job.phase])
+    worker_status = snapshot.backend_status.workers.get(attempt.key) if attempt else None
+    if worker_status and worker_status.wait:
+        return RowStatus(RowState.WAITING, (worker_status.wait.reason,))
+    return RowStatus(_PHASES[job.phase])
 
 
 def live_attempt(job: Job) -> Attempt | None:
@@ -79,24 +87,24 @@ def live_attempt(job: Job) -> Attempt | None:
 
 
 def progress(snapshot: Snapshot) -> tuple[int, int]:
-    return sum(standing.place in SETTLED for standing in snapshot.standings), len(snapshot.standings)
+    return sum(status.place in SETTLED for status in snapshot.row_statuses), len(snapshot.row_statuses)
 
 
-def state(voice: Voice, standing: Standing) -> Content:
-    mark, tone = LOOKS[standing.place]
-    if standing.about == ("BLOCKED",):
-        return Content.styled(f"{mark} {voice.say(row_status.BLOCKED)}", tone)
-    return Content.styled(f"{mark} {_worded(voice, row_status.PLACES[standing.place], standing)}", tone)
+def state(translator: Translator, status: RowStatus) -> Content:
+    mark, tone = LOOKS[status.place]
+    if status.about == ("BLOCKED",):
+        return Content.styled(f"{mark} {translator.say(words.BLOCKED)}", tone)
+    return Content.styled(f"{mark} {_worded(translator, words.PLACES[status.place], status)}", tone)
 
 
-def reason(voice: Voice, standing: Standing) -> str:
-    if standing.place is Place.NEEDS:
-        standing = Standing(Place.NEEDS, tuple(f"#{each}" if each.isdecimal() else each for each in standing.about))
-    return _worded(voice, row_status.REASONS[standing.place], standing)
+def reason(translator: Translator, status: RowStatus) -> str:
+    if status.place is RowState.NEEDS:
+        status = RowStatus(RowState.NEEDS, tuple(f"#{each}" if each.isdecimal() else each for each in status.about))
+    return _worded(translator, words.REASONS[status.place], status)
 
 
-def _worded(voice: Voice, phrase: Phrase, standing: Standing) -> str:
-    return one_line(voice.say(phrase, about=" ".join(voice.term(row_status.WAITS, each) for each in standing.about)))
+def _worded(translator: Translator, phrase: Phrase, status: RowStatus) -> str:
+    return one_line(translator.say(phrase, about=" ".join(translator.term(words.WAITS, each) for each in status.about)))
 
 
 def time_of_day(at: float) -> str:

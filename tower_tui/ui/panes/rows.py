@@ -13,9 +13,9 @@ from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.row_status import Item
 from tower_tui.ui.text.layout import cell, columns, facts, fit, heading, notes, widths_for
 from tower_tui.ui.text.sanitise import one_line
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import MUTED
 from tower_tui.ui.wording import main_screen
-from tower_tui.ui.wording.translator import Voice
 
 _TIME_WIDTH = 5
 _WIDEST = 140  # beyond it the eye loses its way from a title to its state
@@ -27,45 +27,45 @@ def widths(width: int, count: int, ticket_width: int) -> list[int]:
     return widths_for(min(width, _WIDEST), len(str(count)), ticket_width, None, needs, state, _TIME_WIDTH)
 
 
-def header(voice: Voice, sizes: Sequence[int]) -> Content:
+def header(translator: Translator, sizes: Sequence[int]) -> Content:
     names = (main_screen.TICKET, main_screen.TITLE, main_screen.NEEDS, main_screen.STATE)
     cells = [
         cell("#"),
-        *(cell(voice.say(name)) for name in names),
-        cell(voice.say(main_screen.TIME)).right(_TIME_WIDTH),
+        *(cell(translator.say(name)) for name in names),
+        cell(translator.say(main_screen.TIME)).right(_TIME_WIDTH),
     ]
     return columns(cells, sizes).stylize(f"bold {MUTED}")
 
 
-def line(voice: Voice, snapshot: Snapshot, item: Item, sizes: Sequence[int]) -> Content:
+def line(translator: Translator, snapshot: Snapshot, item: Item, sizes: Sequence[int]) -> Content:
     spent = _time_spent(snapshot.state.jobs.get(item.ticket or ""))
-    return _drawn(voice, item, _title(voice, snapshot, item), spent, tuple(sizes))
+    return _drawn(translator, item, _title(translator, snapshot, item), spent, tuple(sizes))
 
 
 @lru_cache(maxsize=256)
-def _drawn(voice: Voice, item: Item, title: str, spent: str, sizes: tuple[int, ...]) -> Content:
+def _drawn(translator: Translator, item: Item, title: str, spent: str, sizes: tuple[int, ...]) -> Content:
     row, needs = item.row, ""
     if row:
         needs = row.needs_cell if row.depends_on is None else " ".join(map(str, row.depends_on))
-    tone = MUTED if item.standing.place in SETTLED else ""
+    tone = MUTED if item.status.place in SETTLED else ""
     cells = (
         cell(str(row.number) if row else "↳", MUTED),
         cell(item.ticket or "—", tone),
         cell(title, tone),
         cell(needs or "—", MUTED),
-        row_status.state(voice, item.standing),
+        row_status.state(translator, item.status),
         Content.styled(spent.rjust(_TIME_WIDTH), MUTED),
     )
     return columns(cells, sizes)
 
 
-def details(voice: Voice, snapshot: Snapshot, item: Item, width: int) -> list[Content]:
+def details(translator: Translator, snapshot: Snapshot, item: Item, width: int) -> list[Content]:
     number = item.row.number if item.row else None
     dependants = (row for row in snapshot.view.rows if {number, item.ticket} & set(row.depends_on or ()))
     record = snapshot.view.records.get(item.ticket or "")
     pairs = [
-        (main_screen.TITLE, cell(record.title if record and record.title else _title(voice, snapshot, item))),
-        (main_screen.WHY, cell(row_status.reason(voice, item.standing))),
+        (main_screen.TITLE, cell(record.title if record and record.title else _title(translator, snapshot, item))),
+        (main_screen.WHY, cell(row_status.reason(translator, item.status))),
         (main_screen.HOLDS_UP, cell(" ".join(row.ticket or f"#{row.number}" for row in dependants))),
     ]
     if record:
@@ -74,14 +74,14 @@ def details(voice: Voice, snapshot: Snapshot, item: Item, width: int) -> list[Co
             (main_screen.FILE, cell(record.path, MUTED)),
             (main_screen.NOTES, notes(record.report.notes[:_LONGEST_NOTES])),
         ]
-    shown = facts([(voice.say(label), value) for label, value in pairs if value], width)
-    return [fit(heading(item.name(voice), width), width), *shown]
+    shown = facts([(translator.say(label), value) for label, value in pairs if value], width)
+    return [fit(heading(item.name(translator), width), width), *shown]
 
 
-def _title(voice: Voice, snapshot: Snapshot, item: Item) -> str:
+def _title(translator: Translator, snapshot: Snapshot, item: Item) -> str:
     ticket = item.ticket or ""
     if not item.row:
-        return voice.say(main_screen.MERGE_OF, ticket=snapshot.state.jobs[ticket].merges)
+        return translator.say(main_screen.MERGE_OF, ticket=snapshot.state.jobs[ticket].merges)
     record = snapshot.view.records.get(ticket)
     return one_line(item.row.title).removeprefix(ticket).lstrip(" :：") or (record.title if record else "")
 

@@ -7,21 +7,21 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import Decision
-from tower_tui.model.row_status import SETTLED, Place, Standing
-from tower_tui.model.run_log import What
+from tower_tui.model.row_status import SETTLED, RowState, RowStatus
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Countdown, Hold, Mode
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.counters import streak
 from tower_tui.ui.text.layout import STRONG, cell, clickable, gauge, joined, padded, spread, wrapped
 from tower_tui.ui.text.sanitise import one_line
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED
 from tower_tui.ui.wording import main_screen
 from tower_tui.ui.wording import status as words
 from tower_tui.ui.wording.decisions import decision_name, decision_title
-from tower_tui.ui.wording.translator import Voice
 
 _MOST_NOTICES = 3
-_AT_WORK_ELSEWHERE = Standing(Place.ELSEWHERE, ("IN_PROGRESS",))
+_AT_WORK_ELSEWHERE = RowStatus(RowState.ELSEWHERE, ("IN_PROGRESS",))
 
 
 @dataclass(frozen=True)
@@ -33,66 +33,75 @@ class Notice:
     level: str = "warning"  # a colour of the theme
 
 
-def headline(voice: Voice, snapshot: Snapshot, decision: Decision) -> str:
-    return decision_title(voice.language, decision, snapshot.state.in_yolo, snapshot.policy.unattended)
+def headline(translator: Translator, snapshot: Snapshot, decision: Decision) -> str:
+    return decision_title(translator.language, decision, snapshot.state.in_yolo, snapshot.policy.unattended)
 
 
-def waiting(voice: Voice, snapshot: Snapshot, title: str) -> str:
-    return voice.say(words.WAITING if snapshot.state.in_yolo else words.WAITING_BY_HAND, title=one_line(title)[:60])
+def waiting(translator: Translator, snapshot: Snapshot, title: str) -> str:
+    return translator.say(
+        words.WAITING if snapshot.state.in_yolo else words.WAITING_BY_HAND, title=one_line(title)[:60]
+    )
 
 
-def completion(voice: Voice, snapshot: Snapshot) -> str:
+def completion(translator: Translator, snapshot: Snapshot) -> str:
     in_yolo = snapshot.state.run.mode is Mode.YOLO
-    return voice.say(words.COMPLETE if in_yolo else words.COMPLETE_BY_HAND, plan=snapshot.state.plan)
+    return translator.say(words.COMPLETE if in_yolo else words.COMPLETE_BY_HAND, plan=snapshot.state.plan)
 
 
-def notices(voice: Voice, snapshot: Snapshot) -> Iterator[Notice]:
+def notices(translator: Translator, snapshot: Snapshot) -> Iterator[Notice]:
     """All that needs the operator, the most pressing first."""
     state = snapshot.state
     if state.run.hold:
-        yield _hold(voice, snapshot)
+        yield _hold(translator, snapshot)
     if state.run.complete:
-        yield Notice(completion(voice, snapshot), level="success")
+        yield Notice(completion(translator, snapshot), level="success")
     if state.decisions:
         first, more = (snapshot.pausing or state.decisions)[0], len(state.decisions) - 1
-        title, name = headline(voice, snapshot, first), decision_name(voice.language, first.kind, first.reason)
-        parts = (first.ticket, name, voice.say(words.MORE_DECISIONS, count=more) if more else "")
+        title, name = (
+            headline(translator, snapshot, first),
+            decision_name(translator.language, first.kind, first.reason),
+        )
+        parts = (first.ticket, name, translator.say(words.MORE_DECISIONS, count=more) if more else "")
         detail = " · ".join(part for part in parts if part and part not in title)
-        yield Notice(title, detail, voice.hint(words.TO_DECIDE), "decisions")
+        yield Notice(title, detail, translator.hint(words.TO_DECIDE), "decisions")
     for job in state.jobs.values():
         attempt = row_status.live_attempt(job)
-        if attempt and (sighting := snapshot.survey.sightings.get(attempt.key)) and sighting.wait:
-            yield Notice(waiting(voice, snapshot, sighting.title or job.ticket))
+        if attempt and (worker_status := snapshot.backend_status.workers.get(attempt.key)) and worker_status.wait:
+            yield Notice(waiting(translator, snapshot, worker_status.title or job.ticket))
     for task in state.tasks:
         if task.failures:
-            yield Notice(voice.say(words.FAILING, count=task.failures), task.why, level="error")
-    if not snapshot.survey.link_up:
-        yield Notice(voice.say(words.LINK_DOWN, backend=snapshot.policy.backend))
+            yield Notice(translator.say(words.FAILING, count=task.failures), task.why, level="error")
+    if not snapshot.backend_status.link_up:
+        yield Notice(translator.say(words.LINK_DOWN, backend=snapshot.policy.backend))
 
 
-def _hold(voice: Voice, snapshot: Snapshot) -> Notice:
-    detail = voice.say(words.STOPPED if snapshot.state.run.hold is Hold.STOPPED else words.PAUSED)
-    last = next((each for each in reversed(snapshot.log) if each.what in (What.INTERRUPTED, What.RESUMED)), None)
+def _hold(translator: Translator, snapshot: Snapshot) -> Notice:
+    detail = translator.say(words.STOPPED if snapshot.state.run.hold is Hold.STOPPED else words.PAUSED)
+    last = next((each for each in reversed(snapshot.log) if each.what in (LogKind.INTERRUPTED, LogKind.RESUMED)), None)
     if last and last.data.get("put_aside"):
-        detail = voice.say(words.PUT_ASIDE, tickets=" ".join(last.data["put_aside"]))
+        detail = translator.say(words.PUT_ASIDE, tickets=" ".join(last.data["put_aside"]))
     title = words.INTERRUPTED if snapshot.state.in_yolo else words.INTERRUPTED_BY_HAND
-    return Notice(voice.say(title), detail, voice.hint(words.TO_CONTINUE), "resume", "error")
+    return Notice(translator.say(title), detail, translator.hint(words.TO_CONTINUE), "resume", "error")
 
 
-def lines(voice: Voice, snapshot: Snapshot, commands: Mapping[str, str], now: float, width: int) -> list[Content]:
+def lines(
+    translator: Translator, snapshot: Snapshot, commands: Mapping[str, str], now: float, width: int
+) -> list[Content]:
     """`commands` holds, by ticket, what the operator is to run in mode `off`."""
-    found = list(notices(voice, snapshot))
+    found = list(notices(translator, snapshot))
     for ticket, command in commands.items():
         found.append(
-            Notice(voice.say(words.COMMAND, ticket=ticket), command, voice.hint(words.TO_COPY), "copy", "primary")
+            Notice(
+                translator.say(words.COMMAND, ticket=ticket), command, translator.hint(words.TO_COPY), "copy", "primary"
+            )
         )
     shown = [line for notice in found[:_MOST_NOTICES] for line in _drawn(notice, width)]
-    more = voice.say(words.MORE, count=len(found) - _MOST_NOTICES) if len(found) > _MOST_NOTICES else ""
+    more = translator.say(words.MORE, count=len(found) - _MOST_NOTICES) if len(found) > _MOST_NOTICES else ""
     if countdown := snapshot.state.run.countdown:
-        return [*shown, _countdown(voice, snapshot, countdown, now, width)]
+        return [*shown, _countdown(translator, snapshot, countdown, now, width)]
     if snapshot.state.run.complete:
         return shown
-    return [*shown, (" " + joined((more, *_outlook(voice, snapshot, bool(found))))).truncate(width, ellipsis=True)]
+    return [*shown, (" " + joined((more, *_outlook(translator, snapshot, bool(found))))).truncate(width, ellipsis=True)]
 
 
 def _drawn(notice: Notice, width: int) -> list[Content]:
@@ -108,51 +117,51 @@ def _drawn(notice: Notice, width: int) -> list[Content]:
     return [clickable(line, f"screen.{notice.action}") if notice.action else line for line in tinted]
 
 
-def _countdown(voice: Voice, snapshot: Snapshot, countdown: Countdown, now: float, width: int) -> Content:
+def _countdown(translator: Translator, snapshot: Snapshot, countdown: Countdown, now: float, width: int) -> Content:
     last, seconds = snapshot.state.run.last_intake, snapshot.policy.countdown
     left = min(max(countdown.since + seconds - now, 0), seconds)
-    news = voice.say(words.COUNTDOWN, after=f"{' '.join(last)} " if last else "", ticket=countdown.ticket)
+    news = translator.say(words.COUNTDOWN, after=f"{' '.join(last)} " if last else "", ticket=countdown.ticket)
     line = Content.assemble(" ", (news, STRONG), f"  {left:.1f}s")
     if width >= 100:
         line += " " + gauge(1 - left / (seconds or 1), 10, BUSY)
     row = next((row.number for row in snapshot.view.rows if row.ticket == countdown.ticket), None)
     record = snapshot.view.records.get(countdown.ticket)
     for part in (
-        cell(voice.say(main_screen.ROW, number=row) if row else "", MUTED),
+        cell(translator.say(main_screen.ROW, number=row) if row else "", MUTED),
         cell(f"Renew {record.renew_count if record else 0}" if width >= 100 else "", MUTED),
         cell(f"FAILED {streak(snapshot)}", MUTED),
-        cell(voice.hint(words.TO_PAUSE), KEY),
+        cell(translator.hint(words.TO_PAUSE), KEY),
     ):
         if (longer := joined((line, part))).cell_length <= width:
             line = longer
     return line
 
 
-def _outlook(voice: Voice, snapshot: Snapshot, needed: bool) -> Iterator[Content | str]:
+def _outlook(translator: Translator, snapshot: Snapshot, needed: bool) -> Iterator[Content | str]:
     running = [job.ticket for job in snapshot.state.jobs.values() if row_status.live_attempt(job)]
-    rows = list(zip(snapshot.view.rows, snapshot.standings, strict=True))
-    running += [row.ticket for row, standing in rows if standing == _AT_WORK_ELSEWHERE and row.ticket]
-    ahead = [(row, standing) for row, standing in rows if standing.place in row_status.NOT_BEGUN]
-    ready = [(row, standing) for row, standing in ahead if standing.place in (Place.READY, Place.NO_SLOT)]
-    your_turn = not needed and not running and ready and not snapshot.state.in_yolo and not voice.read_only
-    if rows and voice.read_only and all(standing.place in SETTLED for _, standing in rows):
-        yield cell(voice.say(words.COMPLETE_BY_HAND, plan=snapshot.state.plan), f"bold {GOOD}")
+    rows = list(zip(snapshot.view.rows, snapshot.row_statuses, strict=True))
+    running += [row.ticket for row, status in rows if status == _AT_WORK_ELSEWHERE and row.ticket]
+    ahead = [(row, status) for row, status in rows if status.place in row_status.NOT_BEGUN]
+    ready = [(row, status) for row, status in ahead if status.place in (RowState.READY, RowState.NO_SLOT)]
+    your_turn = not needed and not running and ready and not snapshot.state.in_yolo and not translator.read_only
+    if rows and translator.read_only and all(status.place in SETTLED for _, status in rows):
+        yield cell(translator.say(words.COMPLETE_BY_HAND, plan=snapshot.state.plan), f"bold {GOOD}")
     elif your_turn:
-        yield Content.styled(voice.say(words.YOUR_TURN), STRONG)
-        yield Content.styled(voice.say(words.TO_DISPATCH), KEY)
+        yield Content.styled(translator.say(words.YOUR_TURN), STRONG)
+        yield Content.styled(translator.say(words.TO_DISPATCH), KEY)
     else:
-        if not needed and (running or not voice.read_only) and not snapshot.needs_person:
-            yield Content.styled(voice.say(words.ALL_WELL), f"bold {GOOD}")
+        if not needed and (running or not translator.read_only) and not snapshot.needs_person:
+            yield Content.styled(translator.say(words.ALL_WELL), f"bold {GOOD}")
         named = " ".join(running[:3]) + (f" +{len(running) - 3}" if len(running) > 3 else "")
-        yield voice.say(words.RUNNING, tickets=named) if running else voice.say(words.NOTHING_RUNS)
-    for row, standing in (ready or ahead)[:1]:
-        name = row_status.Item(row.ticket, standing, row).name(voice)
-        yield voice.say(words.NEXT, name=name, why=_why_not_yet(voice, snapshot, standing))
+        yield translator.say(words.RUNNING, tickets=named) if running else translator.say(words.NOTHING_RUNS)
+    for row, status in (ready or ahead)[:1]:
+        name = row_status.Item(row.ticket, status, row).name(translator)
+        yield translator.say(words.NEXT, name=name, why=_why_not_yet(translator, snapshot, status))
 
 
-def _why_not_yet(voice: Voice, snapshot: Snapshot, standing: Standing) -> str:
-    if standing.place is Place.READY and (snapshot.pausing or snapshot.state.run.hold):
-        return voice.say(words.AFTER_PAUSE)
-    if standing.place is Place.NO_TICKET and snapshot.view.proposal:
-        return voice.say(words.AFTER_APPROVAL)
-    return row_status.reason(voice, standing)
+def _why_not_yet(translator: Translator, snapshot: Snapshot, status: RowStatus) -> str:
+    if status.place is RowState.READY and (snapshot.pausing or snapshot.state.run.hold):
+        return translator.say(words.AFTER_PAUSE)
+    if status.place is RowState.NO_TICKET and snapshot.view.proposal:
+        return translator.say(words.AFTER_APPROVAL)
+    return row_status.reason(translator, status)

@@ -8,19 +8,19 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
-from tower_tui.model.row_status import Standing
+from tower_tui.model.row_status import RowStatus
 from tower_tui.model.state import BY_HAND, Attempt, Job
-from tower_tui.model.world import Sighting
+from tower_tui.model.world import WorkerStatus
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.text.ansi import coloured
 from tower_tui.ui.text.layout import cell, clickable, joined, wrapped
 from tower_tui.ui.text.sanitise import one_line
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import MUTED
 from tower_tui.ui.wording import main_screen
-from tower_tui.ui.wording.translator import Voice
 from tower_tui.workers.backend import Worker
 
 _POLL = 0.25
@@ -35,11 +35,11 @@ class WorkerPane(Tail):
         Binding("right", "screen.next_worker"),
     ]
 
-    def __init__(self, voice: Voice, desk: Desk) -> None:
-        super().__init__(voice)
-        self._desk = desk
+    def __init__(self, translator: Translator, session: Session) -> None:
+        super().__init__(translator)
+        self._session = session
         self._snapshot: Snapshot | None = None
-        self._standings: dict[str | None, Standing] = {}
+        self._row_statuses: dict[str | None, RowStatus] = {}
         self._tabs: list[str] = []
         self._ticket: str | None = None
         self._lines: Sequence[str] = ()
@@ -62,7 +62,7 @@ class WorkerPane(Tail):
 
     def show(self, snapshot: Snapshot, items: Sequence[row_status.Item]) -> None:
         self._snapshot = snapshot
-        self._standings = {item.ticket: item.standing for item in items}
+        self._row_statuses = {item.ticket: item.status for item in items}
         jobs = sorted((job for job in snapshot.state.jobs.values() if job.attempts), key=_began)
         live = [job.ticket for job in jobs if row_status.live_attempt(job)]
         ended = [job.ticket for job in reversed(jobs) if not row_status.live_attempt(job)]
@@ -110,7 +110,7 @@ class WorkerPane(Tail):
 
     async def _fetch(self, worker: Worker) -> bool:
         try:
-            lines, trouble = tuple(await asyncio.to_thread(self._desk.output, worker)), ""
+            lines, trouble = tuple(await asyncio.to_thread(self._session.output, worker)), ""
         except TowerError as error:
             lines, trouble = (), str(error)
         if (lines, trouble) == (self._lines, self._trouble) or not self.following:
@@ -121,22 +121,22 @@ class WorkerPane(Tail):
         self.set_count(len(lines))
         return True
 
-    def _standing(self, snapshot: Snapshot, ticket: str) -> Standing:
-        return self._standings.get(ticket) or row_status.job_standing(snapshot, snapshot.state.jobs[ticket])
+    def _standing(self, snapshot: Snapshot, ticket: str) -> RowStatus:
+        return self._row_statuses.get(ticket) or row_status.job_status(snapshot, snapshot.state.jobs[ticket])
 
     def pinned(self, width: int) -> Sequence[Content]:
         if not self._snapshot:
             return ()
         lines = [self._tab_bar(self._snapshot, self._ticket, width)] if self._ticket else []
         # The reasons never change, so they give way to output. The title goes on naming the features.
-        for feature, why in self._snapshot.survey.unavailable.items():
+        for feature, why in self._snapshot.backend_status.unavailable.items():
             if self.is_maximized or not self._attempt or feature == "output":
                 lines += wrapped(cell(f"{self._unavailable(feature)}: {why}", f"italic {MUTED}"), width)
         return lines[: max(self.size.height - 1, 1)]
 
     def _unavailable(self, *features: str) -> str:
-        names = ", ".join(self.voice.term(main_screen.FEATURES, each) for each in features)
-        return self.voice.say(main_screen.UNAVAILABLE, feature=names) if features else ""
+        names = ", ".join(self.translator.term(main_screen.FEATURES, each) for each in features)
+        return self.translator.say(main_screen.UNAVAILABLE, feature=names) if features else ""
 
     def _tab_bar(self, snapshot: Snapshot, shown: str, width: int) -> Content:
         tabs = []
@@ -165,25 +165,27 @@ class WorkerPane(Tail):
         if self._trouble:
             return self._trouble
         if not self._attempt:
-            return self.voice.say(main_screen.NO_WORKERS_WATCHED if self.voice.read_only else main_screen.NO_WORKERS)
+            return self.translator.say(
+                main_screen.NO_WORKERS_WATCHED if self.translator.read_only else main_screen.NO_WORKERS
+            )
         if self._attempt.backend == BY_HAND:
-            return self.voice.say(main_screen.BY_HAND)
-        return self.voice.say(main_screen.NO_OUTPUT_YET if self._reading[1] else main_screen.NO_OUTPUT)
+            return self.translator.say(main_screen.BY_HAND)
+        return self.translator.say(main_screen.NO_OUTPUT_YET if self._reading[1] else main_screen.NO_OUTPUT)
 
     def relabel(self) -> None:
         parts: list[Content | str] = [self.scroll_note]
         if (snapshot := self._snapshot) and (job := self._job) and job.attempt:
-            sighting = snapshot.survey.sightings.get(job.attempt.key, Sighting())
-            parts.append(row_status.state(self.voice, self._standing(snapshot, job.ticket)))
+            worker_status = snapshot.backend_status.workers.get(job.attempt.key, WorkerStatus())
+            parts.append(row_status.state(self.translator, self._standing(snapshot, job.ticket)))
             if len(job.attempts) > 1:
-                parts.append(self.voice.say(main_screen.ATTEMPT, count=len(job.attempts)))
-            active = max(sighting.last_output or 0, self._changed_at, job.attempt.began)
+                parts.append(self.translator.say(main_screen.ATTEMPT, count=len(job.attempts)))
+            active = max(worker_status.last_output or 0, self._changed_at, job.attempt.began)
             idle = (time.time() - active) // _IDLE_STEP * _IDLE_STEP
             if idle > 0 and row_status.live_attempt(job) and job.attempt.backend != BY_HAND:
-                parts.append(self.voice.say(main_screen.IDLE, time=row_status.duration(idle)))
-            parts.append(one_line(sighting.words))
-        lacking = self._unavailable(*snapshot.survey.unavailable) if snapshot else ""
-        self.label(joined((self.voice.say(main_screen.WORKERS), cell(lacking, MUTED))), joined(parts))
+                parts.append(self.translator.say(main_screen.IDLE, time=row_status.duration(idle)))
+            parts.append(one_line(worker_status.words))
+        lacking = self._unavailable(*snapshot.backend_status.unavailable) if snapshot else ""
+        self.label(joined((self.translator.say(main_screen.WORKERS), cell(lacking, MUTED))), joined(parts))
 
 
 def _began(job: Job) -> float:

@@ -6,7 +6,7 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import Decision
 from tower_tui.model.events import Answer
 from tower_tui.ui.panes.status import headline
-from tower_tui.ui.screens.main_view import Board
+from tower_tui.ui.screens.main_view import MainView
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.wording import status
 
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from tower_tui.ui.dialogs.decision import DecisionDialog
 
 
-class Usher:
-    def __init__(self, board: Board) -> None:
+class DecisionOpener:
+    def __init__(self, board: MainView) -> None:
         self._board = board
         self._shown: set[tuple[str, float]] = set()
         self._announced: set[tuple[str, float]] = set()
@@ -24,7 +24,7 @@ class Usher:
     def consider(self) -> None:
         """Call it whenever the decisions, or what the operator is doing, may have changed."""
         board, snapshot = self._board, self._board.snapshot
-        if not snapshot or board.voice.read_only:
+        if not snapshot or board.translator.read_only:
             return
         due = list(snapshot.pausing)
         if board.app.screen is board:
@@ -38,8 +38,8 @@ class Usher:
             self.open(decision)
         elif _identity(decision) not in self._announced:
             self._announced.add(_identity(decision))
-            title = one_line(headline(board.voice, snapshot, decision))
-            board.notify(f"{title}\n{board.voice.say(status.DECISION_WAITS)}", severity="warning", markup=False)
+            title = one_line(headline(board.translator, snapshot, decision))
+            board.notify(f"{title}\n{board.translator.say(status.DECISION_WAITS)}", severity="warning", markup=False)
 
     def _make_way(self, dialog: "DecisionDialog", snapshot: Snapshot) -> None:
         """A decision that can wait, and that the operator has not begun on, comes back after one that pauses."""
@@ -57,7 +57,7 @@ class Usher:
     def _open_list(self, snapshot: Snapshot) -> None:
         from tower_tui.ui.dialogs.decision_list import DecisionList
 
-        self._board.app.push_screen(DecisionList(self._board.voice.language, snapshot), self.open)
+        self._board.app.push_screen(DecisionList(self._board.translator.language, snapshot), self.open)
 
     def open(self, decision: Decision | None) -> None:
         from tower_tui.ui.dialogs.decision import DecisionDialog
@@ -67,13 +67,13 @@ class Usher:
             if _identity(decision) in self._announced:
                 board.app.clear_notifications()  # the one that promised this dialog would cover it
             self._shown.add(_identity(decision))
-            self._dialog = DecisionDialog(board.voice.language, board.desk, snapshot, decision)
+            self._dialog = DecisionDialog(board.translator.language, board.session, snapshot, decision)
             board.app.push_screen(self._dialog, self._closed)
 
     def _closed(self, answer: Answer | None) -> None:
         board, dialog, self._dialog = self._board, self._dialog, None
-        if answer and not board.voice.read_only:
-            board.desk.send(answer)
+        if answer and not board.translator.read_only:
+            board.session.send(answer)
         if dialog and not answer and board.snapshot:
             self._put_aside(dialog, board.snapshot)
         board.app.call_later(self.consider)

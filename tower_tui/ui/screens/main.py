@@ -8,37 +8,37 @@ from typing import ClassVar
 from textual.app import SuspendNotSupported
 from textual.binding import Binding, BindingType
 
-from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model import report_syntax
 from tower_tui.model.events import Dispatch, Pause, Request, Resume, SetMode, Stop
 from tower_tui.model.records import Record
 from tower_tui.model.state import Mode
 from tower_tui.ui.input import commands, keymap
-from tower_tui.ui.screens.decision_opener import Usher
-from tower_tui.ui.screens.main_view import Board
+from tower_tui.ui.screens.decision_opener import DecisionOpener
+from tower_tui.ui.screens.main_view import MainView
 from tower_tui.ui.snapshot_feed import Feed
 from tower_tui.ui.text.sanitise import one_line
+from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.wording import controls
-from tower_tui.ui.wording.translator import Voice
 
 _WITHOUT_A_PLAN = frozenset({"plans", "palette", "help", "quit"})
 
 
-class MainScreen(Board):
+class MainScreen(MainView):
     BINDINGS: ClassVar[list[BindingType]] = [
         *keymap.bindings(),
         Binding("asterisk", "command('*')", priority=True),
         Binding("escape", "clear_filter"),
     ]
 
-    def __init__(self, voice: Voice, desk: Desk, feed: Feed) -> None:
-        super().__init__(voice, desk)
+    def __init__(self, translator: Translator, session: Session, feed: Feed) -> None:
+        super().__init__(translator, session)
         self._feed = feed
-        self.usher = Usher(self)
+        self.opener = DecisionOpener(self)
 
     def offers(self, name: str) -> bool:
-        if self.voice.read_only and name in keymap.WRITING:
+        if self.translator.read_only and name in keymap.WRITING:
             return False
         return self.snapshot is not None or name in _WITHOUT_A_PLAN
 
@@ -46,13 +46,13 @@ class MainScreen(Board):
         return action not in keymap.DEFAULTS or self.offers(action)
 
     def on_screen_resume(self) -> None:
-        self.usher.consider()
+        self.opener.consider()
 
     def send(self, request: Request | None) -> None:
-        if self.voice.read_only:
-            self.complain(self.voice.say(controls.WATCHING))
+        if self.translator.read_only:
+            self.complain(self.translator.say(controls.WATCHING))
         elif request:
-            self.desk.send(request)
+            self.session.send(request)
 
     def run_line(self, line: str | None) -> None:
         if line is None or report_syntax.is_noise(line.strip().lstrip(commands.PREFIXES)):
@@ -62,13 +62,13 @@ class MainScreen(Board):
         elif request := commands.parse(line):
             self.send(request)
         else:
-            self.complain(self.voice.say(controls.UNKNOWN_COMMAND, line=one_line(line)[:60]))
+            self.complain(self.translator.say(controls.UNKNOWN_COMMAND, line=one_line(line)[:60]))
 
     def _selected_record(self) -> Record | None:
         item = self.table.selected
         record = self.snapshot.view.records.get(item.ticket or "") if self.snapshot and item else None
         if not record:
-            self.complain(self.voice.say(controls.NO_TICKET))
+            self.complain(self.translator.say(controls.NO_TICKET))
         return record
 
     @property
@@ -93,26 +93,26 @@ class MainScreen(Board):
         from tower_tui.ui.dialogs.renew import RenewDialog
 
         if record := self._selected_record():
-            self.app.push_screen(RenewDialog(self.voice.language, record), self.send)
+            self.app.push_screen(RenewDialog(self.translator.language, record), self.send)
 
     def action_decisions(self) -> None:
-        self.usher.bring_back(self._current)
+        self.opener.bring_back(self._current)
 
     def action_view(self) -> None:
         from tower_tui.ui.dialogs.ticket_view import TicketView
 
         if record := self._selected_record() if self.table.selected else self._current.view.plan:
-            self.app.push_screen(TicketView(self.voice.language, self.desk, record))
+            self.app.push_screen(TicketView(self.translator.language, self.session, record))
 
     def action_edit(self) -> None:
         from tower_tui.ui.dialogs.table_editor import TableEditor
 
-        self.app.push_screen(TableEditor(self.voice.language, self.desk, self._current), self.send)
+        self.app.push_screen(TableEditor(self.translator.language, self.session, self._current), self.send)
 
     def action_mode(self) -> None:
         from tower_tui.ui.dialogs.mode_picker import ModePicker
 
-        picker = ModePicker(self.voice.language, self._current.state.run.mode)
+        picker = ModePicker(self.translator.language, self._current.state.run.mode)
         self.app.push_screen(picker, lambda mode: self.send(SetMode(mode) if mode else None))
 
     def action_plans(self) -> None:
@@ -122,18 +122,18 @@ class MainScreen(Board):
             if choice:
                 self.run_worker(self._open(*choice))
 
-        self.app.push_screen(PlanPicker(self.voice.language, self.desk), chosen)
+        self.app.push_screen(PlanPicker(self.translator.language, self.session), chosen)
 
     async def _open(self, plan: str, mode: Mode | None) -> None:
         try:
-            await asyncio.to_thread(self.desk.open, plan, self._feed.publish, mode)
+            await asyncio.to_thread(self.session.open, plan, self._feed.publish, mode)
         except TowerError as error:
             self.complain(str(error))
 
     def action_timeline(self) -> None:
         from tower_tui.ui.dialogs.timeline import Timeline
 
-        self.app.push_screen(Timeline(self.voice.language, self._current))
+        self.app.push_screen(Timeline(self.translator.language, self._current))
 
     def action_attach(self) -> None:
         self.run_worker(self._enter_worker(), group="attach", exclusive=True)
@@ -141,13 +141,13 @@ class MainScreen(Board):
     async def _enter_worker(self) -> None:
         worker = self.worker_tabs.worker
         try:
-            command = await asyncio.to_thread(self.desk.attach_command, worker) if worker else None
+            command = await asyncio.to_thread(self.session.attach_command, worker) if worker else None
             if not command:
-                raise TowerError(self.voice.say(controls.CANNOT_ATTACH))
+                raise TowerError(self.translator.say(controls.CANNOT_ATTACH))
             with self.app.suspend():
                 why = _run_attached(command)
             if why:
-                raise TowerError(self.voice.say(controls.ATTACH_FAILED, why=why))
+                raise TowerError(self.translator.say(controls.ATTACH_FAILED, why=why))
         except (TowerError, SuspendNotSupported) as error:
             self.complain(str(error))
 
@@ -161,15 +161,15 @@ class MainScreen(Board):
         selected = self.table.selected.ticket if self.table.selected else None
         if command := self.manual_commands.get(selected or "") or next(iter(self.manual_commands.values()), None):
             self.app.copy_to_clipboard(command)
-            self.notify(self.voice.say(controls.COPIED, command=one_line(command)[:80]), markup=False)
+            self.notify(self.translator.say(controls.COPIED, command=one_line(command)[:80]), markup=False)
 
     async def action_command(self, start: str = "") -> None:
-        await self._prompt(start, self.voice.say(controls.COMMAND_HINT), self.run_line)
+        await self._prompt(start, self.translator.say(controls.COMMAND_HINT), self.run_line)
 
     async def action_filter(self) -> None:
         narrow = self.history.narrow
         await self._prompt(
-            self.history.wanted, self.voice.say(controls.FILTER_HINT), lambda text: narrow(text or ""), narrow
+            self.history.wanted, self.translator.say(controls.FILTER_HINT), lambda text: narrow(text or ""), narrow
         )
 
     def action_clear_filter(self) -> None:
@@ -186,7 +186,7 @@ class MainScreen(Board):
             if self.focused is prompt:
                 self.set_focus(focused)
             done(line)
-            self.app.call_later(self.usher.consider)
+            self.app.call_later(self.opener.consider)
 
         focused, prompt = self.focused, CommandLine(start, hint, finish, changed)
         self.footer.display = False
@@ -196,12 +196,12 @@ class MainScreen(Board):
     def action_palette(self) -> None:
         from textual.command import CommandPalette
 
-        self.app.push_screen(CommandPalette(placeholder=self.voice.say(controls.SEARCH)))
+        self.app.push_screen(CommandPalette(placeholder=self.translator.say(controls.SEARCH)))
 
     def action_help(self) -> None:
         from tower_tui.ui.dialogs.help import Help
 
-        self.app.push_screen(Help(self.voice, self.offers))
+        self.app.push_screen(Help(self.translator, self.offers))
 
     def action_quit(self) -> None:
         self.app.exit()

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.timer import Timer
 
-from tower_tui.engine.snapshot import Desk, Snapshot
+from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model.records import FRESH
 from tower_tui.model.state import BY_HAND
@@ -21,33 +21,33 @@ from tower_tui.ui.panes.plan import PlanPane
 from tower_tui.ui.panes.row_status import live_attempt
 from tower_tui.ui.panes.workers import WorkerPane
 from tower_tui.ui.text.sanitise import clean
-from tower_tui.ui.wording.translator import Voice
+from tower_tui.ui.text.translator import Translator
 
 _COUNTDOWN_FRAME = 0.1
 _WIDE, _TALL = 120, 34
 
 
-class Board(Screen[None]):
+class MainView(Screen[None]):
     AUTO_FOCUS = "PlanPane"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (_TALL, "-tall")]  # noqa: RUF012
     ALLOW_IN_MAXIMIZED_VIEW = "Bar, CommandLine"
 
-    def __init__(self, voice: Voice, desk: Desk) -> None:
+    def __init__(self, translator: Translator, session: Session) -> None:
         super().__init__()
-        self.voice, self.desk = voice, desk
+        self.translator, self.session = translator, session
         self.snapshot: Snapshot | None = None
         self.manual_commands: dict[str, str] = {}
-        self.table = PlanPane(voice, expects_plan=desk.first_plan is not None)
-        self.worker_tabs = WorkerPane(voice, desk)
-        self.history = HistoryPane(voice)
-        self._counters = CounterPane(voice)
+        self.table = PlanPane(translator, expects_plan=session.first_plan is not None)
+        self.worker_tabs = WorkerPane(translator, session)
+        self.history = HistoryPane(translator)
+        self._counters = CounterPane(translator)
         self._header = Bar(
-            "header", lambda width: bars.header(voice, desk.root.name, self.snapshot, self._clock(), width)
+            "header", lambda width: bars.header(translator, session.root.name, self.snapshot, self._clock(), width)
         )
-        self._banner = Bar("banner", lambda width: bars.banner(voice, self.snapshot, width))
+        self._banner = Bar("banner", lambda width: bars.banner(translator, self.snapshot, width))
         self._status = Bar("status", self._status_lines)
-        self.footer = Bar("footer", lambda width: bars.footer(voice, self.snapshot, self.offers, width))
+        self.footer = Bar("footer", lambda width: bars.footer(translator, self.snapshot, self.offers, width))
         self._by_hand: list[str] = []
         self._working = False
         self._timer: Timer | None = None
@@ -104,7 +104,9 @@ class Board(Screen[None]):
 
     def _status_lines(self, width: int) -> list[Content]:
         return (
-            status.lines(self.voice, self.snapshot, self.manual_commands, time.time(), width) if self.snapshot else []
+            status.lines(self.translator, self.snapshot, self.manual_commands, time.time(), width)
+            if self.snapshot
+            else []
         )
 
     def _clock(self) -> str:
@@ -151,7 +153,7 @@ class Board(Screen[None]):
     async def _fetch_commands(self, tickets: list[str]) -> None:
         for ticket in tickets:
             try:
-                self.manual_commands[ticket] = await asyncio.to_thread(self.desk.manual_command, ticket)
+                self.manual_commands[ticket] = await asyncio.to_thread(self.session.manual_command, ticket)
             except TowerError as error:
                 self.complain(str(error))
         self._status.redraw()

@@ -4,20 +4,20 @@ import os
 from collections.abc import Callable, Iterator
 
 from tower_tui.engine.snapshot import Snapshot
-from tower_tui.model.run_log import What
+from tower_tui.model.run_log import LogKind
 from tower_tui.ui.panes import status
 from tower_tui.ui.panes.row_status import progress
 from tower_tui.ui.snapshot_feed import added
 from tower_tui.ui.text.sanitise import one_line
-from tower_tui.ui.wording.translator import Voice
+from tower_tui.ui.text.translator import Translator
 
 _LONGEST = 120
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 
 class Alerts:
-    def __init__(self, voice: Voice, project: str, write: Callable[[str], None]) -> None:
-        self._voice, self._project, self._write = voice, project, write
+    def __init__(self, translator: Translator, project: str, write: Callable[[str], None]) -> None:
+        self._translator, self._project, self._write = translator, project, write
         self._title = ""
 
     def show(self, before: Snapshot | None, snapshot: Snapshot) -> None:
@@ -32,7 +32,7 @@ class Alerts:
 
     def _set_title(self, snapshot: Snapshot) -> None:
         done, total = progress(snapshot)
-        notice = next(status.notices(self._voice, snapshot), None)
+        notice = next(status.notices(self._translator, snapshot), None)
         lead = f"{notice.headline} · " if notice else ""
         title = _safe(f"{lead}{snapshot.state.plan} {done}/{total} · {self._project} · tower-tui")
         if title != self._title:
@@ -40,16 +40,16 @@ class Alerts:
             self._title = title
 
     def _news(self, before: Snapshot, snapshot: Snapshot) -> Iterator[str]:
-        for happening in added(before.log, snapshot.log) or ():
-            if happening.what is What.PLAN_COMPLETE and not happening.data["again"]:
-                yield status.completion(self._voice, snapshot)
-            elif happening.what is What.WAITING:
-                yield status.waiting(self._voice, snapshot, happening.data["title"] or happening.data["ticket"])
+        for log_entry in added(before.log, snapshot.log) or ():
+            if log_entry.what is LogKind.PLAN_COMPLETE and not log_entry.data["again"]:
+                yield status.completion(self._translator, snapshot)
+            elif log_entry.what is LogKind.WAITING:
+                yield status.waiting(self._translator, snapshot, log_entry.data["title"] or log_entry.data["ticket"])
         known = {decision.id for decision in before.state.decisions}
         for decision in snapshot.state.decisions:
             # A `dispatch` decision follows the operator's own key.
             if decision.id not in known and decision.kind != "dispatch":
-                yield status.headline(self._voice, snapshot, decision)
+                yield status.headline(self._translator, snapshot, decision)
 
 
 def _safe(text: str) -> str:

@@ -1,6 +1,6 @@
 """The run's log, in words."""
 
-from tower_tui.model.run_log import Refusal, What
+from tower_tui.model.run_log import LogKind, Refusal
 from tower_tui.ui.wording import Phrase
 
 _START = Phrase("start", "啟動")
@@ -11,67 +11,67 @@ _NOTE = Phrase("note", "補充")
 _PLAN = Phrase("plan", "PLAN")
 
 TAGS = {
-    What.STARTED: _START,
-    What.YOLO_BEGAN: _START,
-    What.MODE_CHANGED: Phrase("mode", "模式"),
-    What.COUNTDOWN: Phrase("next", "下一張"),
-    What.DISPATCHED: _DISPATCH,
-    What.COMMAND: _DISPATCH,
-    What.TAKEN_IN: Phrase("intake", "收單"),
-    What.PREFIX_MISSING: _NOTE,
-    What.IGNORED: _NOTE,
-    What.DECISION: Phrase("asks you", "請決定"),
-    What.RESOLVED: _DECIDED,
-    What.WITHDRAWN: _DECIDED,
-    What.RENEWED: Phrase("renew", "Renew"),
-    What.WAITING: Phrase("notice D", "斷點 D"),
-    What.ANSWERED: Phrase("question", "提問"),
-    What.MERGE_ORDERED: _MERGE,
-    What.MERGED: _MERGE,
-    What.WORKTREE_KEPT: _NOTE,
-    What.INTERRUPTED: Phrase("hold", "中斷"),
-    What.RESUMED: Phrase("resume", "恢復"),
-    What.TABLE_WRITTEN: _PLAN,
-    What.PLAN_OPENED: _PLAN,
-    What.PLAN_COMPLETE: _PLAN,
-    What.PLAN_CLOSED: _PLAN,
-    What.REFUSED: Phrase("refused", "未執行"),
-    What.ERROR: Phrase("error", "錯誤"),
+    LogKind.STARTED: _START,
+    LogKind.YOLO_BEGAN: _START,
+    LogKind.MODE_CHANGED: Phrase("mode", "模式"),
+    LogKind.COUNTDOWN: Phrase("next", "下一張"),
+    LogKind.DISPATCHED: _DISPATCH,
+    LogKind.COMMAND: _DISPATCH,
+    LogKind.TAKEN_IN: Phrase("intake", "收單"),
+    LogKind.PREFIX_MISSING: _NOTE,
+    LogKind.IGNORED: _NOTE,
+    LogKind.DECISION: Phrase("asks you", "請決定"),
+    LogKind.RESOLVED: _DECIDED,
+    LogKind.WITHDRAWN: _DECIDED,
+    LogKind.RENEWED: Phrase("renew", "Renew"),
+    LogKind.WAITING: Phrase("notice D", "斷點 D"),
+    LogKind.ANSWERED: Phrase("question", "提問"),
+    LogKind.MERGE_ORDERED: _MERGE,
+    LogKind.MERGED: _MERGE,
+    LogKind.WORKTREE_KEPT: _NOTE,
+    LogKind.INTERRUPTED: Phrase("hold", "中斷"),
+    LogKind.RESUMED: Phrase("resume", "恢復"),
+    LogKind.TABLE_WRITTEN: _PLAN,
+    LogKind.PLAN_OPENED: _PLAN,
+    LogKind.PLAN_COMPLETE: _PLAN,
+    LogKind.PLAN_CLOSED: _PLAN,
+    LogKind.REFUSED: Phrase("refused", "未執行"),
+    LogKind.ERROR: Phrase("error", "錯誤"),
 }
 
 ENTRIES = {
-    What.STARTED: Phrase("{plan} in mode {mode}", "{plan}，模式 {mode}"),
-    What.YOLO_BEGAN: Phrase("yolo takes over {plan}", "yolo 開始執行 {plan}"),
-    What.MODE_CHANGED: Phrase("the mode is now {mode}", "模式改為 {mode}"),
-    What.COUNTDOWN: Phrase("{ticket}{row} in {seconds:g} s", "{seconds:g} 秒後派發 {ticket}{row}"),
-    What.DISPATCHED: Phrase("{ticket}{row}{by}", "{ticket}{row}{by}"),
-    What.COMMAND: Phrase("{ticket} is yours to start", "{ticket} 請自行啟動"),
-    What.TAKEN_IN: Phrase("{ticket} {status}{cue}", "{ticket} {status}{cue}"),
-    What.PREFIX_MISSING: Phrase(
+    LogKind.STARTED: Phrase("{plan} in mode {mode}", "{plan}，模式 {mode}"),
+    LogKind.YOLO_BEGAN: Phrase("yolo takes over {plan}", "yolo 開始執行 {plan}"),
+    LogKind.MODE_CHANGED: Phrase("the mode is now {mode}", "模式改為 {mode}"),
+    LogKind.COUNTDOWN: Phrase("{ticket}{row} in {seconds:g} s", "{seconds:g} 秒後派發 {ticket}{row}"),
+    LogKind.DISPATCHED: Phrase("{ticket}{row}{by}", "{ticket}{row}{by}"),
+    LogKind.COMMAND: Phrase("{ticket} is yours to start", "{ticket} 請自行啟動"),
+    LogKind.TAKEN_IN: Phrase("{ticket} {status}{cue}", "{ticket} {status}{cue}"),
+    LogKind.PREFIX_MISSING: Phrase(
         "{reported} lacks its prefix; read as {ticket}", "回報 ID 缺前綴：{reported} → {ticket}"
     ),
-    What.IGNORED: Phrase("not a report: {text}", "不是合法的回報：{text}"),
-    What.DECISION: Phrase("{ticket} {name}", "{ticket} {name}"),
-    What.RESOLVED: Phrase("{ticket} {name} → {option} {action}", "{ticket} {name} → {option} {action}"),
-    What.WITHDRAWN: Phrase("{ticket} {name}: no longer needed", "{ticket} {name}：原因已消失"),
-    What.RENEWED: Phrase("{ticket} Renew #{count}{by}", "{ticket} Renew #{count}{by}"),
-    What.WAITING: Phrase("{title} is waiting for you ({wait}) {words}", "{title} 在等你回答（{wait}）{words}"),
-    What.ANSWERED: Phrase(
+    LogKind.IGNORED: Phrase("not a report: {text}", "不是合法的回報：{text}"),
+    LogKind.DECISION: Phrase("{ticket} {name}", "{ticket} {name}"),
+    LogKind.RESOLVED: Phrase("{ticket} {name} → {option} {action}", "{ticket} {name} → {option} {action}"),
+    LogKind.WITHDRAWN: Phrase("{ticket} {name}: no longer needed", "{ticket} {name}：原因已消失"),
+    LogKind.RENEWED: Phrase("{ticket} Renew #{count}{by}", "{ticket} Renew #{count}{by}"),
+    LogKind.WAITING: Phrase("{title} is waiting for you ({wait}) {words}", "{title} 在等你回答（{wait}）{words}"),
+    LogKind.ANSWERED: Phrase(
         "{ticket} {question} {asked} → {answer}{decider}", "{ticket} {question} {asked} → {answer}{decider}"
     ),
-    What.MERGE_ORDERED: Phrase(
+    LogKind.MERGE_ORDERED: Phrase(
         "{merge_ticket} is to merge {ticket} ({mode})", "由 {merge_ticket} 合併 {ticket}（{mode}）"
     ),
-    What.MERGED: Phrase("{ticket} → {target} at {commit:.8}{by}", "{ticket} → {target} {commit:.8}{by}"),
-    What.WORKTREE_KEPT: Phrase("the worktree of {ticket} is kept: {path}", "保留 {ticket} 的 worktree：{path}"),
-    What.INTERRUPTED: Phrase("{hold}{put_aside}", "{hold}{put_aside}"),
-    What.RESUMED: Phrase("the run goes on", "繼續執行"),
-    What.TABLE_WRITTEN: Phrase("the split table is written into {plan}", "拆單表已寫入 {plan}"),
-    What.PLAN_OPENED: Phrase("{plan} is opened for the suggestion of {ticket}", "依 {ticket} 的建議開了 {plan}"),
-    What.PLAN_COMPLETE: Phrase("{plan} all tickets are done", "{plan} 所有工單完成"),
-    What.PLAN_CLOSED: Phrase("{plan} is closed", "{plan} 已結案"),
-    What.REFUSED: Phrase("{refusal}", "{refusal}"),
-    What.ERROR: Phrase("{ticket} {text}", "{ticket} {text}"),
+    LogKind.MERGED: Phrase("{ticket} → {target} at {commit:.8}{by}", "{ticket} → {target} {commit:.8}{by}"),
+    LogKind.WORKTREE_KEPT: Phrase("the worktree of {ticket} is kept: {path}", "保留 {ticket} 的 worktree：{path}"),
+    LogKind.INTERRUPTED: Phrase("{hold}{put_aside}", "{hold}{put_aside}"),
+    LogKind.RESUMED: Phrase("the run goes on", "繼續執行"),
+    LogKind.TABLE_WRITTEN: Phrase("the split table is written into {plan}", "拆單表已寫入 {plan}"),
+    LogKind.PLAN_OPENED: Phrase("{plan} is opened for the suggestion of {ticket}", "依 {ticket} 的建議開了 {plan}"),
+    LogKind.PLAN_COMPLETE: Phrase("{plan} all tickets are done", "{plan} 所有工單完成"),
+    LogKind.PLAN_CLOSED: Phrase("{plan} is closed", "{plan} 已結案"),
+    LogKind.REFUSED: Phrase("{refusal}", "{refusal}"),
+    LogKind.ERROR: Phrase("{ticket} {text}", "{ticket} {text}"),
 }
 
 REFUSALS = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tower_tui.workers.agents.program import Program
-from tower_tui.workers.backend import Finding, Order
+from tower_tui.workers.backend import Finding, LaunchRequest
 
 
 class CodingAgent(Program, ABC):
@@ -39,7 +39,7 @@ class CodingAgent(Program, ABC):
     def _has(self, *flags: str) -> bool:
         return self._given(*flags) is not None
 
-    def _other_folders(self, order: Order) -> list[str]:
+    def _other_folders(self, order: LaunchRequest) -> list[str]:
         """An isolated worker's ticket, and a merge worker's worktree, lie outside the folder that it starts in."""
         if order.is_merge:
             from tower_tui.repo.integration import INTEGRATION_HOME

@@ -9,7 +9,7 @@ from tower_tui.workers import hook
 from tower_tui.workers.agents.base import CodingAgent
 from tower_tui.workers.agents.hook_events import NOTIFIED_WAITS, QUESTION_TOOLS
 from tower_tui.workers.agents.settings_files import claude_settings, table
-from tower_tui.workers.backend import Finding, Order
+from tower_tui.workers.backend import Finding, LaunchRequest
 
 _MATCHERS = {"PreToolUse": "|".join(QUESTION_TOOLS), "Notification": "|".join(NOTIFIED_WAITS)}
 _EVENTS = (
@@ -35,7 +35,7 @@ class Claude(CodingAgent):
             return "Claude Code's settings turn its hooks off. Take `disableAllHooks` out of them."
         return None
 
-    def _arguments(self, order: Order, folder: Path, values: Mapping[str, str]) -> list[str]:
+    def _arguments(self, order: LaunchRequest, folder: Path, values: Mapping[str, str]) -> list[str]:
         if self.interactive:
             ours = [] if self._has("--settings") else ["--settings", str(_write_hooks(folder))]
         else:

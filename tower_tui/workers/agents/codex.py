@@ -8,7 +8,7 @@ from pathlib import Path
 from tower_tui.workers import hook
 from tower_tui.workers.agents.base import CodingAgent
 from tower_tui.workers.agents.settings_files import codex_settings, table
-from tower_tui.workers.backend import Finding, Order
+from tower_tui.workers.backend import Finding, LaunchRequest
 
 # Each event, with its name in the key under which Codex keeps the user's trust.
 _EVENTS = {
@@ -38,7 +38,7 @@ class Codex(CodingAgent):
             return None
         return "Codex does not trust the tower's hooks yet. Attach to a worker with w and trust them in /hooks, once."
 
-    def _arguments(self, order: Order, folder: Path, values: Mapping[str, str]) -> list[str]:
+    def _arguments(self, order: LaunchRequest, folder: Path, values: Mapping[str, str]) -> list[str]:
         if not self.interactive:
             return ["exec", *self.own_arguments, *self._other_folders(order), "--", values["prompt"]]
         ours = [flag for flag in _TERMINAL_FLAGS if not self._has(flag)]

@@ -4,7 +4,7 @@ import os
 import sysconfig
 from pathlib import Path
 
-from tower_tui.workers.backend import Order
+from tower_tui.workers.backend import LaunchRequest
 
 
 def search_path() -> str:
@@ -18,7 +18,7 @@ def inherited_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.startswith(("CT_", "BAT_"))}
 
 
-def worker_environment(root: Path, order: Order, interactive: bool) -> dict[str, str]:
+def worker_environment(root: Path, order: LaunchRequest, interactive: bool) -> dict[str, str]:
     return {
         **inherited_environment(),
         **order.worktree_env,

@@ -12,11 +12,11 @@ from tower_tui.workers import hook
 from tower_tui.workers.agents import ct_exec_skill
 from tower_tui.workers.agents.environment import search_path, worker_environment
 from tower_tui.workers.agents.prompt import full_brief, short_brief
-from tower_tui.workers.backend import Finding, Order
+from tower_tui.workers.backend import Finding, LaunchRequest
 
 
 @dataclass(frozen=True)
-class Launch:
+class Command:
     argv: Sequence[str]
     env: Mapping[str, str]
     expects_hooks: bool  # so that their silence means a dialog is in the way
@@ -59,7 +59,7 @@ class Program:
             return found
         raise TowerError(f"The worker command `{name}` is not on PATH, or cannot be run. Install it or give its path.")
 
-    def prepare(self, order: Order, folder: Path) -> Launch:
+    def prepare(self, order: LaunchRequest, folder: Path) -> Command:
         """Files that the launch needs are written into `folder`."""
         values = {"id": order.worker.ticket, "file": str(order.file)}
         program = self.locate(fill(self.words[:1], values)[0], order.cwd)
@@ -76,9 +76,9 @@ class Program:
         env = worker_environment(self.root, order, self.interactive) | {hook.FOLDER_VARIABLE: str(folder)}
         if call:
             env |= ct_exec_skill.HELPER_ENVIRONMENT
-        return Launch([program, *arguments], env, expects_hooks=self.why_waits_are_unknown() is None)
+        return Command([program, *arguments], env, expects_hooks=self.why_waits_are_unknown() is None)
 
-    def _arguments(self, order: Order, folder: Path, values: Mapping[str, str]) -> list[str]:
+    def _arguments(self, order: LaunchRequest, folder: Path, values: Mapping[str, str]) -> list[str]:
         return fill(self.words[1:], values)
 
     def _takes_prompt(self) -> bool:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tower_tui.workers.backend import Order
+from tower_tui.workers.backend import LaunchRequest
 
 _BANNER = """\
 ⚠ YOLO MODE ACTIVE
@@ -63,7 +63,7 @@ Begin `驗收結果` with PASS and the merge commit's SHA only if every check pa
 """
 
 
-def full_brief(root: Path, order: Order) -> str:
+def full_brief(root: Path, order: LaunchRequest) -> str:
     parts = [_BANNER, _PROTOCOL] if order.mode == "yolo" else [_PROTOCOL]
     if order.isolated:
         parts.append(_ISOLATED)

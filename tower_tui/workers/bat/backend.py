@@ -8,17 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.workers.backend import Order, Survey, Wake, Worker
+from tower_tui.workers.backend import BackendStatus, LaunchRequest, Wake, Worker
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.client import Link
+from tower_tui.workers.bat.client import BatClient
 from tower_tui.workers.bat.close_tabs import Closer
 from tower_tui.workers.bat.features import Features
 from tower_tui.workers.bat.intervals import Pace
 from tower_tui.workers.bat.launch_records import Receipt
 from tower_tui.workers.bat.open_tab import Opener
 from tower_tui.workers.bat.output import Output
-from tower_tui.workers.bat.own_tab import Home
-from tower_tui.workers.bat.protocol import CallFailed, Refused
+from tower_tui.workers.bat.own_tab import OwnTab
+from tower_tui.workers.bat.protocol import CallFailed, CallRefused
 from tower_tui.workers.bat.questions import Questions
 from tower_tui.workers.bat.tab_poller import Tabs, tab_id
 
@@ -38,12 +38,12 @@ class BatBackend:
         pace: Pace | None = None,
     ) -> "BatBackend":
         """Becomes the tower of the tab that `env` describes, or raises TowerError."""
-        return cls(root, wake, mode, agent, Home.of(env), pace or Pace())
+        return cls(root, wake, mode, agent, OwnTab.of(env), pace or Pace())
 
-    def __init__(self, root: Path, wake: Wake, mode: str, agent: str | None, home: Home, pace: Pace) -> None:
+    def __init__(self, root: Path, wake: Wake, mode: str, agent: str | None, home: OwnTab, pace: Pace) -> None:
         self._root, self._wake, self._mode = root, wake, mode
         self._nudge, self._stopped = threading.Event(), False
-        self._link = Link(home, pace, on_change=self._nudge.set)
+        self._link = BatClient(home, pace, on_change=self._nudge.set)
         try:
             self._features = Features(self._link)
         except TowerError:
@@ -68,7 +68,7 @@ class BatBackend:
             self._mode = mode
             self._nudge.set()
 
-    def launch(self, order: Order) -> None:
+    def launch(self, order: LaunchRequest) -> None:
         self._opener.launch(order)
         self._nudge.set()
 
@@ -91,9 +91,9 @@ class BatBackend:
         finally:
             self._nudge.set()
 
-    def survey(self) -> Survey:
+    def status(self) -> BackendStatus:
         questions = self._questions.listed() if self._features.has(protocol.LIST_QUESTIONS) else None
-        return Survey(self._tabs.sightings(), questions, self._link.up, self._features.unavailable())
+        return BackendStatus(self._tabs.statuses(), questions, self._link.up, self._features.unavailable())
 
     def output(self, worker: Worker) -> Sequence[str]:
         return self._output.read(tab_id(worker.attempt))
@@ -120,7 +120,7 @@ class BatBackend:
         """BAT forgets the role when it restarts. Declaring a `batContract` would let any key hold back reports."""
         wanted = (self._link.connections, self._mode)
         if wanted != self._declared:
-            with suppress(Refused):  # the role only names the tab; launching works without it
+            with suppress(CallRefused):  # the role only names the tab; launching works without it
                 role = {"terminalId": self._link.home.tab, "role": "tower", "mode": wanted[1]}
                 self._link.call(protocol.SET_ROLE, role)
             self._declared = wanted
@@ -132,11 +132,13 @@ class BatBackend:
         if tabs_open or any(question.status == "pending" for question in self._questions.listed()):
             self._questions.poll(self._tabs.workers())
 
-    def _news(self) -> Survey:
-        """The survey, less the times of output, which change all the time and wake nobody."""
-        survey = self.survey()
-        sightings = {key: replace(sighting, last_output=None) for key, sighting in survey.sightings.items()}
-        return replace(survey, sightings=sightings)
+    def _news(self) -> BackendStatus:
+        """The backend_status, less the times of output, which change all the time and wake nobody."""
+        backend_status = self.status()
+        workers = {
+            key: replace(worker_status, last_output=None) for key, worker_status in backend_status.workers.items()
+        }
+        return replace(backend_status, workers=workers)
 
     def _tell(self) -> None:
         news = self._news()

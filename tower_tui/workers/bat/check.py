@@ -6,10 +6,17 @@ from contextlib import closing
 
 from tower_tui.errors import TowerError
 from tower_tui.workers.backend import Finding
-from tower_tui.workers.bat.client import Link
+from tower_tui.workers.bat.client import BatClient
 from tower_tui.workers.bat.features import FEATURES, Features
 from tower_tui.workers.bat.intervals import Pace
-from tower_tui.workers.bat.own_tab import VARIABLES, WORKER_MARK, Home, certificate_file, problem_with, read_fingerprint
+from tower_tui.workers.bat.own_tab import (
+    VARIABLES,
+    WORKER_MARK,
+    OwnTab,
+    certificate_file,
+    problem_with,
+    read_fingerprint,
+)
 
 
 def findings(env: Mapping[str, str] = os.environ) -> list[Finding]:
@@ -17,7 +24,7 @@ def findings(env: Mapping[str, str] = os.environ) -> list[Finding]:
     if any(finding.level == "error" for finding in found):
         return found
     try:
-        with closing(Link(Home.of(env), Pace())) as link:
+        with closing(BatClient(OwnTab.of(env), Pace())) as link:
             return [*found, _connection(link), *_features(Features(link))]
     except TowerError as error:
         return [*found, Finding("BAT connection", str(error), "error")]
@@ -39,7 +46,7 @@ def _certificate(env: Mapping[str, str]) -> Finding:
     return Finding("BAT certificate", str(file))
 
 
-def _connection(link: Link) -> Finding:
+def _connection(link: BatClient) -> Finding:
     version = link.greeting.get("bundleVersion") if isinstance(link.greeting, dict) else None
     server = f"BAT {version}" if version else "BAT"
     return Finding("BAT connection", f"{server} on port {link.home.port} has the certificate and accepts the token")

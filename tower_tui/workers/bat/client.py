@@ -11,12 +11,12 @@ from typing import Any
 from tower_tui.errors import TowerError
 from tower_tui.workers.bat.connection import Connection, TokenRefused, hold_connection
 from tower_tui.workers.bat.intervals import Pace
-from tower_tui.workers.bat.own_tab import Home
+from tower_tui.workers.bat.own_tab import OwnTab
 from tower_tui.workers.bat.protocol import Away, Json, Unanswered, Unsupported, result_of
 
 
-class Link:
-    def __init__(self, home: Home, pace: Pace, on_change: Callable[[], None] = lambda: None) -> None:
+class BatClient:
+    def __init__(self, home: OwnTab, pace: Pace, on_change: Callable[[], None] = lambda: None) -> None:
         """Connects, or raises TowerError. `on_change` hears of each drop and return, and must not block."""
         self.home, self.pace = home, pace
         self.greeting: Any = None

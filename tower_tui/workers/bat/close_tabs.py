@@ -10,11 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tower_tui.errors import TowerError
-from tower_tui.workers.backend import Order, TryLater, Worker
+from tower_tui.workers.backend import LaunchRequest, TryLater, Worker
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.client import Link
+from tower_tui.workers.bat.client import BatClient
 from tower_tui.workers.bat.features import Features
-from tower_tui.workers.bat.protocol import CallFailed, Refused
+from tower_tui.workers.bat.protocol import CallFailed, CallRefused
 from tower_tui.workers.bat.tab_poller import OUR_PREFIX, Tabs, list_tabs, tab_id
 from tower_tui.workers.bat.tab_status import is_live
 
@@ -35,7 +35,7 @@ def _is_only_tab(tab: str, tickets: dict[str, str]) -> bool:
 
 
 class Closer:
-    def __init__(self, link: Link, features: Features, tabs: Tabs) -> None:
+    def __init__(self, link: BatClient, features: Features, tabs: Tabs) -> None:
         self._link, self._features, self._tabs = link, features, tabs
         # Held from the look to the request. A launch passes through it too, so no replacement opens in between.
         self._lock = threading.Lock()
@@ -77,7 +77,7 @@ class Closer:
                 if not (may_yet_be_listed or must_still_go):
                     del self._wishes[key]
 
-    def make_room(self, order: Order, full: bool = False) -> None:
+    def make_room(self, order: LaunchRequest, full: bool = False) -> None:
         """Returns if the order's tab can open now. `full` is BAT's word against our count. Raises CallFailed."""
         with self._lock:
             tickets, ticket = self._live_tickets(), order.worker.ticket
@@ -126,5 +126,5 @@ class Closer:
 
     def _request(self, ticket: str, delay: float) -> None:
         request = {"towerId": self._link.home.tab, "workorder": ticket, "worktree": "keep"}
-        with suppress(Refused):  # the list tells what came of it
+        with suppress(CallRefused):  # the list tells what came of it
             self._link.call(protocol.CLOSE, {**request, "delayMs": round(1000 * min(delay, LONGEST_DELAY))})

@@ -17,7 +17,7 @@ from httpx_ws import AsyncWebSocketSession, WebSocketInvalidTypeReceived, aconne
 
 from tower_tui.errors import TowerError
 from tower_tui.workers.bat.intervals import Pace
-from tower_tui.workers.bat.own_tab import Home, read_fingerprint
+from tower_tui.workers.bat.own_tab import OwnTab, read_fingerprint
 from tower_tui.workers.bat.protocol import Away, Json, Unanswered
 
 LARGEST_FRAME = 32 * 1024 * 1024  # as on BAT's side
@@ -28,7 +28,7 @@ class TokenRefused(TowerError):
 
 
 class Connection:
-    def __init__(self, socket: AsyncWebSocketSession, home: Home) -> None:
+    def __init__(self, socket: AsyncWebSocketSession, home: OwnTab) -> None:
         self.greeting: Any = None  # what BAT says of itself; a bare `true` on the oldest
         self.ended = False
         self._socket = socket
@@ -105,7 +105,7 @@ class Connection:
         return value
 
 
-async def hold_connection(home: Home, pace: Pace, on_ready: Callable[[Connection], None]) -> TowerError:
+async def hold_connection(home: OwnTab, pace: Pace, on_ready: Callable[[Connection], None]) -> TowerError:
     """Connects and stays connected. Returns why that failed or ended."""
     try:
         fingerprint = read_fingerprint(home.certificate)

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from tower_tui.errors import TowerError
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.client import Link
-from tower_tui.workers.bat.protocol import CallFailed, Refused
+from tower_tui.workers.bat.client import BatClient
+from tower_tui.workers.bat.protocol import CallFailed, CallRefused
 
 _WHY_NOT = {
     "output": "This BAT is too old to share a tab's output. Look at the worker's own tab.",
@@ -17,7 +17,7 @@ FEATURES = tuple(_WHY_NOT)
 
 
 class Features:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: BatClient) -> None:
         """Asks only what changes nothing in BAT. Raises TowerError."""
         self._link = link
         try:
@@ -27,17 +27,17 @@ class Features:
 
     def _probe(self) -> bool:
         link, own_tab = self._link, {"terminalId": self._link.home.tab}
-        with suppress(Refused):
+        with suppress(CallRefused):
             if link.call(protocol.WHOAMI, own_tab).get("role") == "worker":
                 raise TowerError("BAT says that this is a worker's tab. Run tower-tui in a plain BAT tab.")
         if protocol.WHOAMI in link.missing:
             link.missing |= {protocol.LIST, protocol.GET_STATE, protocol.READ_OUTPUT, protocol.LIST_QUESTIONS}
             if link.greeting is True:
                 link.missing |= {protocol.CREATE_AGENT, protocol.CLOSE, protocol.SET_ROLE}
-        with suppress(Refused):
+        with suppress(CallRefused):
             link.call(protocol.LIST_QUESTIONS, {})
             return True  # waits came before questions
-        with suppress(Refused):
+        with suppress(CallRefused):
             return "blockedDetection" in link.call(protocol.GET_STATE, own_tab)
         return False
 

@@ -2,10 +2,10 @@
 
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import is_ticket
-from tower_tui.workers.backend import Order
+from tower_tui.workers.backend import LaunchRequest
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.features import Features
-from tower_tui.workers.bat.own_tab import WORKER_MARK, Home
+from tower_tui.workers.bat.own_tab import WORKER_MARK, OwnTab
 from tower_tui.workers.bat.protocol import Json
 from tower_tui.workers.bat.tab_poller import tab_id
 
@@ -15,11 +15,11 @@ def _shell_command(agent: str | None, ticket: str) -> str:
     return f"codex '$ct-exec {ticket}'" if agent == "codex" else f'claude "/ct-exec {ticket}"'
 
 
-def asks_for_worktree(order: Order) -> bool:
+def asks_for_worktree(order: LaunchRequest) -> bool:
     return order.isolated and not order.worktree_env
 
 
-def creation(order: Order, home: Home, features: Features, agent: str | None) -> tuple[str, Json]:
+def creation(order: LaunchRequest, home: OwnTab, features: Features, agent: str | None) -> tuple[str, Json]:
     """The channel and its arguments."""
     ticket = order.worker.ticket
     if not is_ticket(ticket):

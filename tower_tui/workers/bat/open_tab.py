@@ -8,14 +8,14 @@ from typing import NoReturn
 
 from tower_tui.errors import TowerError
 from tower_tui.model.world import Presence
-from tower_tui.workers.backend import Order, TryLater, Worker
+from tower_tui.workers.backend import LaunchRequest, TryLater, Worker
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.client import Link
+from tower_tui.workers.bat.client import BatClient
 from tower_tui.workers.bat.close_tabs import Closer
 from tower_tui.workers.bat.features import Features
 from tower_tui.workers.bat.launch_records import Receipt
 from tower_tui.workers.bat.open_request import asks_for_worktree, creation
-from tower_tui.workers.bat.protocol import Away, CallFailed, Refused, Unanswered, Unsupported
+from tower_tui.workers.bat.protocol import Away, CallFailed, CallRefused, Unanswered, Unsupported
 from tower_tui.workers.bat.tab_poller import Tabs, tab_id
 
 ENDED_TABS_KEPT = 540  # BAT remembers an ended tab for ten minutes; this leaves a margin
@@ -28,7 +28,7 @@ _FIXES = {
 
 
 class Opener:
-    def __init__(self, root: Path, agent: str | None, link: Link, features: Features, tabs: Tabs, closer: Closer):
+    def __init__(self, root: Path, agent: str | None, link: BatClient, features: Features, tabs: Tabs, closer: Closer):
         self._root, self._agent = root, agent
         self._link, self._features, self._tabs, self._closer = link, features, tabs, closer
         self._pace = link.pace
@@ -36,7 +36,7 @@ class Opener:
         self._not_before = time.monotonic() + self._pace.launch_gap  # a tower that died may have launched just now
         self._busy_until = 0.0  # with a launch that timed out; this holds back only a repeat
 
-    def launch(self, order: Order) -> None:
+    def launch(self, order: LaunchRequest) -> None:
         if not self._turn.acquire(blocking=False):
             raise TryLater("Another tab is being opened.", self._pace.launch_gap)
         try:
@@ -61,7 +61,7 @@ class Opener:
         if receipt.dismissed:
             self._closer.resume(worker)
 
-    def _is_unsent(self, order: Order, receipt: Receipt) -> bool:
+    def _is_unsent(self, order: LaunchRequest, receipt: Receipt) -> bool:
         """Whether it is certain that no earlier try opened a tab.
 
         BAT refuses an id only while its tab lives, and the oldest BAT types the command into that tab again.
@@ -81,14 +81,14 @@ class Opener:
             return 0 <= age < ENDED_TABS_KEPT and order.file.stat().st_mtime <= sent_at
         return False
 
-    def _has_tab(self, order: Order) -> bool:
+    def _has_tab(self, order: LaunchRequest) -> bool:
         try:
             self._link.call(protocol.GET_STATE, {"terminalId": tab_id(order.worker.attempt)})
-        except Refused as refusal:
+        except CallRefused as refusal:
             return refusal.code != "NOT_FOUND"
         return True
 
-    def _create(self, order: Order, receipt: Receipt) -> None:
+    def _create(self, order: LaunchRequest, receipt: Receipt) -> None:
         channel, request = creation(order, self._link.home, self._features, self._agent)
         if refusal := self._link.refusal:
             raise TowerError(refusal)
@@ -111,7 +111,7 @@ class Opener:
             if self._link.up:  # BAT is slow, so its time to finish runs from now
                 self._busy_until = time.monotonic() + self._pace.in_flight
             raise
-        except Refused as error:
+        except CallRefused as error:
             if error.code != "terminal-exists":
                 receipt.note_refused()
                 self._explain(order, channel, error)
@@ -120,7 +120,7 @@ class Opener:
         self._confirm(order, receipt, isolated)
         self._tabs.follow(order.worker, Presence.ALIVE if self._features.queries else Presence.UNKNOWN)
 
-    def _explain(self, order: Order, channel: str, refusal: Refused) -> NoReturn:
+    def _explain(self, order: LaunchRequest, channel: str, refusal: CallRefused) -> NoReturn:
         if isinstance(refusal, Unsupported) and channel == protocol.CREATE_AGENT:
             raise TryLater("This BAT takes only a shell command.", self._pace.launch_gap)
         if refusal.code in _FULL and self._features.queries:
@@ -133,7 +133,7 @@ class Opener:
         fix = _FIXES.get(refusal.code, "Put that right in BAT, then dispatch again.")
         raise TowerError(f"BAT refused to open a tab for {order.worker.ticket} ({refusal}). {fix}")
 
-    def _confirm(self, order: Order, receipt: Receipt, isolated: bool | None) -> None:
+    def _confirm(self, order: LaunchRequest, receipt: Receipt, isolated: bool | None) -> None:
         """Notes that the tab is open, unless it lacks its worktree. `isolated` is None if the reply was lost."""
         if asks_for_worktree(order) and not (self._is_isolated(order) if isolated is None else isolated):
             self._tabs.follow(order.worker)
@@ -144,11 +144,11 @@ class Opener:
             )
         receipt.note_opened()
 
-    def _is_isolated(self, order: Order) -> bool:
+    def _is_isolated(self, order: LaunchRequest) -> bool:
         tab = {"terminalId": tab_id(order.worker.attempt)}
         try:
             return bool(self._link.call(protocol.WORKTREE_STATUS, tab, self._pace.worktree).get("isolated"))
-        except Refused as refusal:
+        except CallRefused as refusal:
             # Git is run only for a tab with a worktree, and only a BAT that makes them has owners to check.
             return refusal.code in ("TIMEOUT", "GIT_FAILED", "NOT_OWNER")
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.client import Link
+from tower_tui.workers.bat.client import BatClient
 from tower_tui.workers.bat.protocol import CallFailed, Json
 
 MOST_LINES = 1000
@@ -31,7 +31,7 @@ class _Tail:
 
 
 class Output:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: BatClient) -> None:
         self._link = link
         self._lock = threading.Lock()  # never held during a call
         self._tails: dict[str, _Tail] = {}  # by tab id, the last one shown at the end

@@ -51,7 +51,7 @@ def _application_data(env: Mapping[str, str]) -> Path:
     if os.name == "nt":
         return Path(env.get("APPDATA") or Path.home() / "AppData" / "Roaming")
     if sys.platform == "darwin":
-        return Path.home() / "Library" / "Application Support"
+        return Path.home() / "TicketStore" / "Application Support"
     return Path(env.get("XDG_CONFIG_HOME") or Path.home() / ".config")
 
 
@@ -69,7 +69,7 @@ def read_fingerprint(file: Path) -> bytes:
 
 
 @dataclass(frozen=True)
-class Home:
+class OwnTab:
     tab: str
     workspace: str
     port: int
@@ -77,7 +77,7 @@ class Home:
     token: str = field(repr=False)
 
     @classmethod
-    def of(cls, env: Mapping[str, str]) -> "Home":
+    def of(cls, env: Mapping[str, str]) -> "OwnTab":
         for name in VARIABLES:
             if problem := problem_with(name, env):
                 raise TowerError(problem)

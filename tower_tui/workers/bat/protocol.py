@@ -32,7 +32,7 @@ class Unanswered(CallFailed):
     """The call was sent and no sensible reply came. BAT may or may not have acted on it."""
 
 
-class Refused(CallFailed):
+class CallRefused(CallFailed):
     """BAT said no."""
 
     def __init__(self, code: str, reply: Json | None = None) -> None:
@@ -41,7 +41,7 @@ class Refused(CallFailed):
         super().__init__(" ".join((f"{code}: {detail}" if detail else code)[:400].split()))
 
 
-class Unsupported(Refused):
+class Unsupported(CallRefused):
     """This BAT has no such channel."""
 
 
@@ -52,14 +52,14 @@ def result_of(frame: Json) -> Json:
         if error in _CUT_OFF:
             raise Away(f"BAT has cut the link ({error})")
         missing = error.startswith("No handler for channel") or error == "Forbidden: channel-not-allowed"
-        raise (Unsupported if missing else Refused)(error.removeprefix("Forbidden: "))
+        raise (Unsupported if missing else CallRefused)(error.removeprefix("Forbidden: "))
     match frame.get("result"):
         case True:
             return {}
         case False:
-            raise Refused("no reason given")
+            raise CallRefused("no reason given")
         case dict(reply) if reply.get("ok") is False:
-            raise Refused(str(reply.get("code") or reply.get("reason")), reply)
+            raise CallRefused(str(reply.get("code") or reply.get("reason")), reply)
         case dict(reply):
             return reply
     raise Unanswered("BAT's reply holds no result")

@@ -9,8 +9,8 @@ from tower_tui.errors import TowerError
 from tower_tui.model.world import ListedQuestion
 from tower_tui.workers.backend import TryLater, Worker
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.client import Link
-from tower_tui.workers.bat.protocol import CallFailed, Json, Refused, rows_of
+from tower_tui.workers.bat.client import BatClient
+from tower_tui.workers.bat.protocol import CallFailed, CallRefused, Json, rows_of
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # BAT refuses an answer that holds one
 
@@ -30,7 +30,7 @@ def _question(row: Json, worker: Worker) -> ListedQuestion:
 
 
 class Questions:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: BatClient) -> None:
         self._link = link
         self._lock = threading.Lock()  # never held during a call
         self._known: dict[str, ListedQuestion] = {}  # BAT forgets an ended question after ten minutes; we do not
@@ -75,7 +75,7 @@ class Questions:
             return bool(status == "answered")
         try:
             self._link.call(protocol.ANSWER, answer)
-        except Refused as refusal:
+        except CallRefused as refusal:
             if refusal.code in ("CLOSED", "NOT_FOUND", "NOT_OWNER"):
                 return refusal.reply.get("status") == "answered"
             raise TowerError(

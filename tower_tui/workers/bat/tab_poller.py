@@ -5,11 +5,11 @@ import threading
 import time
 from dataclasses import replace
 
-from tower_tui.model.world import Presence, Sighting
+from tower_tui.model.world import Presence, WorkerStatus
 from tower_tui.workers.backend import Worker
 from tower_tui.workers.bat import protocol
-from tower_tui.workers.bat.client import Link
-from tower_tui.workers.bat.protocol import CallFailed, Json, Refused, rows_of
+from tower_tui.workers.bat.client import BatClient
+from tower_tui.workers.bat.protocol import CallFailed, CallRefused, Json, rows_of
 from tower_tui.workers.bat.tab_status import Tab, phase
 
 OUR_PREFIX = "70e471"  # tells our tabs from those that an LLM tower opened from the same tab
@@ -20,7 +20,7 @@ def tab_id(attempt: str) -> str:
     return (OUR_PREFIX + hashlib.sha256(attempt.encode()).hexdigest())[:32]
 
 
-def list_tabs(link: Link) -> dict[str, Json]:
+def list_tabs(link: BatClient) -> dict[str, Json]:
     """The tabs that we may see, oldest first."""
     return rows_of(link.call(protocol.LIST, {"scope": "mine"}), "terminals", "id")
 
@@ -36,11 +36,11 @@ def _most_in_need(tabs: dict[str, Tab], rows: dict[str, Json]) -> list[str]:
 
 
 class Tabs:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: BatClient) -> None:
         self._link = link
         self._lock = threading.Lock()  # never held during a call
         self._open: dict[str, Tab] = {}  # by tab id
-        self._gone: dict[str, Sighting] = {}  # by attempt
+        self._gone: dict[str, WorkerStatus] = {}  # by attempt
         self._workers: dict[str, Worker] = {}  # by tab id
 
     def follow(self, worker: Worker, presence: Presence = Presence.UNKNOWN, may_appear_until: float = 0) -> None:
@@ -48,13 +48,13 @@ class Tabs:
         with self._lock:
             self._workers[key] = worker
             self._gone.pop(worker.attempt, None)
-            self._open.setdefault(key, Tab(worker, Sighting(presence), may_appear_until))
+            self._open.setdefault(key, Tab(worker, WorkerStatus(presence), may_appear_until))
 
     def write_off(self, worker: Worker) -> None:
         """Counts a worker as gone where BAT cannot be asked."""
         with self._lock:
             self._open.pop(tab_id(worker.attempt), None)
-            self._gone[worker.attempt] = Sighting(Presence.GONE)
+            self._gone[worker.attempt] = WorkerStatus(Presence.GONE)
 
     def workers(self) -> dict[str, Worker]:
         with self._lock:
@@ -64,12 +64,12 @@ class Tabs:
         with self._lock:
             return [tab.worker for tab in self._open.values()]
 
-    def sightings(self) -> dict[str, Sighting]:
+    def statuses(self) -> dict[str, WorkerStatus]:
         with self._lock:
             for tab in self._open.values():
                 if not self._link.up or abs(time.time() - tab.seen_at) > self._link.pace.stale:
                     tab.doubt()
-            return self._gone | {tab.worker.attempt: tab.sighting for tab in self._open.values()}
+            return self._gone | {tab.worker.attempt: tab.worker_status for tab in self._open.values()}
 
     def poll(self) -> None:
         """One list, then a closer look at the few tabs that need it most. Raises CallFailed."""
@@ -94,20 +94,20 @@ class Tabs:
             self._look_closer(key, tabs[key], complete)
         with self._lock:
             for key, tab in tabs.items():
-                if tab.sighting.presence is Presence.GONE:
+                if tab.worker_status.presence is Presence.GONE:
                     del self._open[key]
-                    self._gone[tab.worker.attempt] = tab.sighting
+                    self._gone[tab.worker.attempt] = tab.worker_status
 
     def _look_closer(self, key: str, tab: Tab, complete: bool) -> None:
         tab.detailed_at = asked_at = time.time()
         try:
             state = self._link.call(protocol.GET_STATE, {"terminalId": key})
-        except Refused as refusal:
+        except CallRefused as refusal:
             with self._lock:
                 tab.detailed_phase = ""
                 if refusal.code == "NOT_FOUND" and complete and asked_at > tab.may_appear_until:
-                    tab.sighting = replace(
-                        tab.sighting, presence=Presence.GONE, wait=None, words="BAT has no such tab."
+                    tab.worker_status = replace(
+                        tab.worker_status, presence=Presence.GONE, wait=None, words="BAT has no such tab."
                     )
             return
         with self._lock:

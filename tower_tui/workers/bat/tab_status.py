@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field, replace
 
-from tower_tui.model.world import Presence, Sighting, Wait
+from tower_tui.model.world import Presence, Wait, WorkerStatus
 from tower_tui.workers.backend import Worker
 from tower_tui.workers.bat.protocol import Json
 
@@ -30,7 +30,7 @@ def _waits_for_person(row: Json) -> bool:
 @dataclass
 class Tab:
     worker: Worker
-    sighting: Sighting
+    worker_status: WorkerStatus
     may_appear_until: float  # BAT may still be opening it
     seen_at: float = field(default_factory=time.time)
     detailed_at: float = 0  # the last closer look, and the phase that it found
@@ -41,16 +41,16 @@ class Tab:
         self.seen_at = time.time()
         if row.get("state") == "working" and not _has_time(row):
             self.detailed_phase = None  # when it falls silent, a closer look has to say since when
-        self.sighting = Sighting(
+        self.worker_status = WorkerStatus(
             Presence.ALIVE if is_live(row) else Presence.GONE,
             self._last_output(row),
             self._wait(row),
-            title=str(row.get("title") or self.sighting.title),
+            title=str(row.get("title") or self.worker_status.title),
             words=f"Its tab ended with exit code {row['exitCode']}." if row.get("exitCode") else "",
         )
 
     def _last_output(self, row: Json) -> float | None:
-        known = self.sighting.last_output
+        known = self.worker_status.last_output
         if _has_time(row):
             return float(row["lastOutputAt"]) / 1000
         if row.get("state") == "working":
@@ -63,7 +63,7 @@ class Tab:
         if not _waits_for_person(row):
             return None
         if "blockedSince" not in row:
-            return self.sighting.wait
+            return self.worker_status.wait
         return Wait(str(row.get("blockedReason", "input")), mark=str(row["blockedSince"]))
 
     def needs_detail(self, row: Json) -> bool:
@@ -72,6 +72,6 @@ class Tab:
         return row.get("state") != "working" and phase(row) != self.detailed_phase
 
     def doubt(self) -> None:
-        if self.sighting.presence is Presence.ALIVE:
-            self.sighting = replace(self.sighting, presence=Presence.UNKNOWN)
+        if self.worker_status.presence is Presence.ALIVE:
+            self.worker_status = replace(self.worker_status, presence=Presence.UNKNOWN)
             self.detailed_phase = None  # it may print while we are not looking

@@ -16,18 +16,18 @@ HANDED = "handed.jsonl"
 TAIL_BYTES = 256 * 1024
 
 
-class Pane(NamedTuple):
+class TmuxPane(NamedTuple):
     server: str  # the path of its socket
     id: str
 
 
 @dataclass(frozen=True)
-class Record:
+class LaunchRecord:
     """What the launcher that claimed the attempt has noted so far."""
 
     launcher: Identity | None = None
     worker: Identity | None = None
-    pane: Pane | None = None
+    pane: TmuxPane | None = None
     agent: str | None = None
     expects_hooks: bool = False
     claimed_at: float = 0.0
@@ -48,12 +48,12 @@ class WorkerFolder:
         """Names a launcher before it gets the order, so that an order on its way is not taken for a lost worker."""
         launcher.note(self.path / HANDED, launcher=identity)
 
-    def record(self) -> Record:
+    def record(self) -> LaunchRecord:
         facts = {name: value for line in self.notes(launcher.RECORD) for name, value in line.items()}
-        return Record(
+        return LaunchRecord(
             launcher=facts.get("launcher") and Identity(*facts["launcher"]),
             worker=facts.get("worker") and Identity(*facts["worker"]),
-            pane=facts.get("pane") and Pane(*facts["pane"]),
+            pane=facts.get("pane") and TmuxPane(*facts["pane"]),
             agent=facts.get("agent"),
             expects_hooks=facts.get("expects_hooks", False),
             claimed_at=facts.get("claimed_at", 0.0),
@@ -61,7 +61,7 @@ class WorkerFolder:
             failure=facts.get("failure", ""),
         )
 
-    def look(self) -> tuple[Record, bool]:
+    def look(self) -> tuple[LaunchRecord, bool]:
         """The record, and whether the worker runs or may be about to."""
         record = self.record()
         while not record.has_ended:
@@ -73,7 +73,7 @@ class WorkerFolder:
                 break
         return record, False
 
-    def workers(self, record: Record) -> list[Identity]:
+    def workers(self, record: LaunchRecord) -> list[Identity]:
         """The worker. If its launcher died before it could name it, whatever was started for this folder."""
         if record.worker:
             return [record.worker]
@@ -81,7 +81,7 @@ class WorkerFolder:
             self._unnamed = identities_with(hook.FOLDER_VARIABLE, str(self.path))
         return self._unnamed
 
-    def _shows_life(self, record: Record) -> bool:
+    def _shows_life(self, record: LaunchRecord) -> bool:
         if record.launcher:
             return _any_runs([record.launcher]) or _any_runs(self.workers(record))
         return _any_runs([Identity(*line["launcher"]) for line in self.notes(HANDED)])
@@ -97,7 +97,7 @@ class WorkerFolder:
             return (self.path / name).stat().st_size
         return 0
 
-    def output(self, record: Record) -> list[str]:
+    def output(self, record: LaunchRecord) -> list[str]:
         lines = last_lines(self._tail(launcher.LOG))
         is_json = record.agent == "claude" and not record.pane
         return claude_stream.readable(lines)[-launcher.MAX_LINES :] if is_json else lines

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.workers.agents.program import Program
-from tower_tui.workers.backend import Order, Survey, TryLater, Wake, Worker
+from tower_tui.workers.backend import BackendStatus, LaunchRequest, TryLater, Wake, Worker
 from tower_tui.workers.local import launcher, tmux_calls
 from tower_tui.workers.local.attempt_folder import WorkerFolder, last_lines
-from tower_tui.workers.local.launcher_link import Link
-from tower_tui.workers.local.monitor import Follower
+from tower_tui.workers.local.launcher_link import LauncherLink
+from tower_tui.workers.local.monitor import LocalMonitor
 
 SECONDS_TO_END = 3.0
 PAUSE = 0.02
@@ -25,19 +25,19 @@ class LocalBackend(ABC):
 
     def __init__(self, root: Path, program: Program | None, wake: Wake) -> None:
         self._root, self._program = root.absolute(), program
-        self._follower = Follower(root, wake)
+        self._follower = LocalMonitor(root, wake)
         self._why_waits_are_unknown = program and program.why_waits_are_unknown()
         self._closing: dict[threading.Timer, WorkerFolder] = {}
 
     @abstractmethod
-    def _connect(self, worker: Worker) -> Link:
+    def _connect(self, worker: Worker) -> LauncherLink:
         """A launcher that waits for an order."""
 
-    def _release(self, link: Link) -> None:
+    def _release(self, link: LauncherLink) -> None:
         """Takes back a launcher whose worker has ended."""
         link.close()
 
-    def launch(self, order: Order) -> None:
+    def launch(self, order: LaunchRequest) -> None:
         folder = WorkerFolder(self._root, order.worker.attempt)
         try:
             if not folder.record().launcher and self._start(order, folder):
@@ -52,7 +52,7 @@ class LocalBackend(ABC):
         if record.failure or not record.launcher:
             raise _did_not_start(order.worker, record.failure or "its launcher was ended")
 
-    def _start(self, order: Order, folder: WorkerFolder) -> bool:
+    def _start(self, order: LaunchRequest, folder: WorkerFolder) -> bool:
         """False if the launcher left without a word, as it does on finding the attempt claimed."""
         if not self._program:
             raise TowerError("There is no worker to start. Give --agent or --worker-cmd.")
@@ -83,7 +83,7 @@ class LocalBackend(ABC):
         threading.Thread(target=self._await_end, args=(link, order.worker), name="await worker", daemon=True).start()
         return True
 
-    def _await_end(self, link: Link, worker: Worker) -> None:
+    def _await_end(self, link: LauncherLink, worker: Worker) -> None:
         try:
             link.receive()
         except EOFError:
@@ -123,9 +123,9 @@ class LocalBackend(ABC):
     def declare(self, mode: str) -> None:  # noqa: B027
         """Only BAT shows the tower's mode."""
 
-    def survey(self) -> Survey:
+    def status(self) -> BackendStatus:
         why = None if self._follower.has_heard_hooks else self._why_waits_are_unknown
-        return Survey(self._follower.sightings, unavailable={"waiting": why} if why else {})
+        return BackendStatus(self._follower.workers, unavailable={"waiting": why} if why else {})
 
     def output(self, worker: Worker) -> Sequence[str]:
         folder = WorkerFolder(self._root, worker.attempt)

@@ -13,7 +13,7 @@ from tower_tui.workers.local.process_identity import Identity
 LAUNCHER_COMMAND = (sys.executable, "-I", "-S", launcher.__file__)
 
 
-class Link:
+class LauncherLink:
     def __init__(self, orders: IO[bytes], replies: IO[bytes], reap: Callable[[], object] = lambda: None) -> None:
         self._orders, self._replies, self._reap = orders, replies, reap
         try:

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tower_tui.model.world import Presence, Sighting
+from tower_tui.model.world import Presence, WorkerStatus
 from tower_tui.workers import hook
 from tower_tui.workers.agents.hook_events import Activity, follow_events
 from tower_tui.workers.backend import Wake, Worker
 from tower_tui.workers.local import tmux_calls
-from tower_tui.workers.local.attempt_folder import Record, WorkerFolder
+from tower_tui.workers.local.attempt_folder import LaunchRecord, WorkerFolder
 from tower_tui.workers.local.status import at_work, gone
 
 TICK = 0.25
@@ -23,13 +23,13 @@ SECONDS_TO_REMEMBER = 600.0
 class _Followed:
     worker: Worker
     folder: WorkerFolder
-    record: Record = field(default_factory=Record)
+    record: LaunchRecord = field(default_factory=LaunchRecord)
     activity: Activity = field(default_factory=Activity)
     events_size: int = 0
     pane_output: float | None = None
 
 
-class Follower:
+class LocalMonitor:
     def __init__(self, root: Path, wake: Wake) -> None:
         self._root, self._wake = root, wake
         self._lock = threading.RLock()
@@ -39,7 +39,7 @@ class Follower:
         self._stopped = threading.Event()
         self._thread: threading.Thread | None = None
         self.has_heard_hooks = False
-        self.sightings: dict[str, Sighting] = {}  # replaced and never changed, so that reading takes no lock
+        self.workers: dict[str, WorkerStatus] = {}  # replaced and never changed, so that reading takes no lock
 
     def follow(self, worker: Worker) -> None:
         with self._lock:
@@ -55,25 +55,25 @@ class Follower:
             if self._stopped.is_set() or not (followed := self._followed.get(attempt)):
                 return
             try:
-                sighting = self._sight(followed)
+                worker_status = self._sight(followed)
             except OSError:
-                sighting = Sighting(Presence.UNKNOWN, title=followed.worker.ticket)
-            if sighting.presence is not Presence.GONE:
+                worker_status = WorkerStatus(Presence.UNKNOWN, title=followed.worker.ticket)
+            if worker_status.presence is not Presence.GONE:
                 self._gone_since.pop(attempt, None)
             else:
                 self._gone_since.setdefault(attempt, time.monotonic())
                 if followed.record.launcher:  # otherwise it may yet be launched, by the tower that `watch` is beside
                     del self._followed[attempt]
-            earlier = self.sightings.get(attempt)
-            if sighting != earlier:
-                self.sightings = {**self.sightings, attempt: sighting}
-        if not earlier or replace(earlier, last_output=sighting.last_output) != sighting:
+            earlier = self.workers.get(attempt)
+            if worker_status != earlier:
+                self.workers = {**self.workers, attempt: worker_status}
+        if not earlier or replace(earlier, last_output=worker_status.last_output) != worker_status:
             self._wake()
 
     def stop(self) -> None:
         self._stopped.set()
 
-    def _sight(self, followed: _Followed) -> Sighting:
+    def _sight(self, followed: _Followed) -> WorkerStatus:
         folder = followed.folder
         record, is_alive = folder.look()
         followed.record = record
@@ -113,7 +113,7 @@ class Follower:
         with self._lock:
             horizon = time.monotonic() - SECONDS_TO_REMEMBER
             if old := {attempt for attempt, since in self._gone_since.items() if since < horizon}:
-                self.sightings = {attempt: seen for attempt, seen in self.sightings.items() if attempt not in old}
+                self.workers = {attempt: seen for attempt, seen in self.workers.items() if attempt not in old}
             for attempt in old:
                 del self._gone_since[attempt]
                 self._followed.pop(attempt, None)

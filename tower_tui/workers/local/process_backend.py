@@ -10,7 +10,7 @@ from tower_tui.system.child_output import CREATION_FLAGS
 from tower_tui.workers.agents.program import Program
 from tower_tui.workers.backend import Wake, Worker
 from tower_tui.workers.local.backend import LocalBackend
-from tower_tui.workers.local.launcher_link import LAUNCHER_COMMAND, Link
+from tower_tui.workers.local.launcher_link import LAUNCHER_COMMAND, LauncherLink
 
 
 class ProcessBackend(LocalBackend):
@@ -18,11 +18,11 @@ class ProcessBackend(LocalBackend):
 
     def __init__(self, root: Path, program: Program | None, wake: Wake) -> None:
         super().__init__(root, program, wake)
-        self._spares: list[Link] = []  # never more than have run at once
+        self._spares: list[LauncherLink] = []  # never more than have run at once
         self._is_shut_down = False
         self._spares_lock = threading.Lock()
 
-    def _connect(self, worker: Worker) -> Link:
+    def _connect(self, worker: Worker) -> LauncherLink:
         with self._spares_lock:
             while self._spares:
                 spare = self._spares.pop()
@@ -31,9 +31,9 @@ class ProcessBackend(LocalBackend):
                 spare.close()
         process = _start_launcher(self._root)
         assert process.stdin and process.stdout
-        return Link(process.stdin, process.stdout, reap=process.wait)
+        return LauncherLink(process.stdin, process.stdout, reap=process.wait)
 
-    def _release(self, link: Link) -> None:
+    def _release(self, link: LauncherLink) -> None:
         with self._spares_lock:
             if not self._is_shut_down:
                 self._spares.append(link)

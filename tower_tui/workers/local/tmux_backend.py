@@ -16,7 +16,7 @@ from tower_tui.workers.agents.program import Program
 from tower_tui.workers.backend import TryLater, Wake, Worker
 from tower_tui.workers.local import tmux_calls
 from tower_tui.workers.local.backend import LocalBackend
-from tower_tui.workers.local.launcher_link import LAUNCHER_COMMAND, Link
+from tower_tui.workers.local.launcher_link import LAUNCHER_COMMAND, LauncherLink
 
 SECONDS_TO_CONNECT = 15.0
 SECONDS_BEFORE_RETRY = 5.0
@@ -35,7 +35,7 @@ class TmuxBackend(LocalBackend):
         self._session = f"tower-{readable}-{zlib.crc32(os.fsencode(self._root)):08x}"
         self._opening = threading.Lock()  # two launches must not both create the session
 
-    def _connect(self, worker: Worker) -> Link:
+    def _connect(self, worker: Worker) -> LauncherLink:
         """The launcher calls back on a private socket, which keeps the environment off tmux's command line."""
         if sys.platform == "win32":
             raise TowerError(NO_TMUX)
@@ -50,7 +50,7 @@ class TmuxBackend(LocalBackend):
             except tmux_calls.NoAnswer:
                 raise TryLater("tmux does not answer", SECONDS_BEFORE_RETRY) from None
             with listener.accept()[0] as connection:  # it stays open until both of its files are closed
-                return Link(connection.makefile("wb"), connection.makefile("rb"))
+                return LauncherLink(connection.makefile("wb"), connection.makefile("rb"))
 
     def _open_window(self, title: str, command: list[str]) -> None:
         """Beside the tower if it is in tmux, and otherwise in the project's own session."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tower_tui.workers.local import launcher
-from tower_tui.workers.local.attempt_folder import Pane, WorkerFolder
+from tower_tui.workers.local.attempt_folder import TmuxPane, WorkerFolder
 
 
 class NoAnswer(Exception):
@@ -40,7 +40,7 @@ def close(folder: WorkerFolder) -> None:
             run(["tmux", "-S", pane.server, "kill-pane", "-t", pane.id])
 
 
-def attach_command(pane: Pane) -> list[str]:
+def attach_command(pane: TmuxPane) -> list[str]:
     if pane.server == os.environ.get("TMUX", "").rsplit(",", 2)[0]:
         return ["tmux", "-S", pane.server, "switch-client", "-t", pane.id]
     return ["env", "-u", "TMUX", "tmux", "-S", pane.server, "attach-session", "-t", pane.id]

@@ -7,7 +7,7 @@ from tower_tui.ui.wording import Language, Phrase
 
 
 @dataclass(frozen=True, eq=False)
-class Voice:
+class Translator:
     language: Language
     keys: Mapping[str, str]  # by binding id
     read_only: bool = False
