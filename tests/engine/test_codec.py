@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from tower_tui.engine.storage import codec
 from tower_tui.model.effects import Effect
 from tower_tui.model.events import Request
+from tower_tui.model.policy import Policy
 from tower_tui.model.state import Attempt, Run, State, Task
-from tower_tui.model.world import Policy
 
 PLAIN = {
     str: st.sampled_from(["", "is", "完成\udcff\0"]),

@@ -10,9 +10,10 @@ from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.effects import Launch
-from tower_tui.model.run_log import LogEntry, LogKind
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.policy import Policy
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Job, Phase, Run, State, Task
-from tower_tui.model.world import Policy
 
 JOBS = {name: Job(name, Phase.RUNNING) for name in ("T0002", "T0001")}
 STATE = State("PLAN-001", "salt", Run(began=5, last_decision=7), JOBS, tasks=(Task(1, Launch("T0001", "a", "yolo")),))

@@ -16,8 +16,8 @@ from tower_tui.engine.sessions.watch import WatchSession
 from tower_tui.engine.settings import Settings
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Answer, Pause, Resume
-from tower_tui.model.state import Mode
-from tower_tui.model.world import Presence
+from tower_tui.model.modes import Mode
+from tower_tui.model.workers import Presence
 from tower_tui.tickets.control_tower import edit_ticket
 from tower_tui.workers.local.process_backend import ProcessBackend
 

@@ -8,7 +8,8 @@ import pytest
 from tests.end_to_end.towers import until
 from tower_tui.engine import webhook as posting
 from tower_tui.engine.webhook import Webhook
-from tower_tui.model.run_log import LogEntry, LogKind
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.run_log import LogKind
 
 COMPLETE = LogEntry(LogKind.PLAN_COMPLETE, 0, {})
 

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
-from tower_tui.model import effects
+from tower_tui.model import effects, merge_effects
 from tower_tui.model import events as ev
 from tower_tui.model.git_facts import BranchFacts, Candidate
 from tower_tui.model.ids import Kind
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView, Row
+from tower_tui.model.policy import Policy
 from tower_tui.model.records import Question, Record, Report
-from tower_tui.model.state import Mode, State
-from tower_tui.model.world import Policy, Presence, WorkerStatus, World
+from tower_tui.model.state import State
+from tower_tui.model.workers import Presence, WorkerStatus
+from tower_tui.model.world import World
 from tower_tui.rules.step import step
 
 BASE, HEAD, MERGED = "ba5e" * 10, "4ead" * 10, "c0de" * 10
@@ -90,9 +93,9 @@ class Rig:
     def build(self, name="T0001", **candidate):
         """Git finds the branch sound and merges it."""
         changed = self.records[name].affects_files
-        self.succeed(effects.InspectBranch, BranchFacts(HEAD, BASE, 1, changed))
+        self.succeed(merge_effects.InspectBranch, BranchFacts(HEAD, BASE, 1, changed))
         made = Candidate(MERGED, (BASE, HEAD), BASE, HEAD, changed=changed)
-        self.succeed(effects.BuildMerge, replace(made, **candidate))
+        self.succeed(merge_effects.BuildMerge, replace(made, **candidate))
 
     # What can be seen
 
@@ -123,7 +126,7 @@ class Rig:
 
     def _begin(self, task):
         self.done.append(effect := task.effect)
-        is_merging = isinstance(effect, effects.GitEffect) and not isinstance(effect, effects.MakeWorktree)
+        is_merging = isinstance(effect, merge_effects.GitEffect) and not isinstance(effect, merge_effects.MakeWorktree)
         if is_merging or isinstance(effect, self.slow):
             self.pending.append(task)
             return None

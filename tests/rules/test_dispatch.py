@@ -5,8 +5,8 @@ import pytest
 from tests.rules.rig import Rig, chain, ticket
 from tower_tui.model import effects
 from tower_tui.model import events as ev
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Row, TableProblem
-from tower_tui.model.state import Mode
 
 
 def test_rows_run_in_order_and_then_the_plan_may_be_closed():
@@ -176,7 +176,7 @@ def test_a_hold_cancels_the_countdown_counts_once_and_lasts_until_resume(request
     rig.send(request_, request_)
     rig.restart()
     rig.wait(60)
-    assert (rig.launched, rig.counters.interrupts, rig.told("interrupted", "put_aside")) == ([], 1, [["T0001"]])
+    assert (rig.launched, rig.counters.interrupts, rig.told("interrupted", "put_aside")) == ([], 1, [("T0001",)])
     rig.send(ev.Resume())
     rig.wait(2)
     assert rig.launched == ["T0001"]

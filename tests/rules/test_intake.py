@@ -3,7 +3,7 @@ import pytest
 from tests.rules.rig import Rig, chain, ticket
 from tower_tui.model import effects
 from tower_tui.model import events as ev
-from tower_tui.model.state import Mode
+from tower_tui.model.modes import Mode
 from tower_tui.rules import history_text
 
 

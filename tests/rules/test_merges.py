@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 
 from tests.rules.rig import BASE, HEAD, MERGED, QUESTION, Rig, ticket
-from tower_tui.model import effects
+from tower_tui.model import effects, merge_effects
 from tower_tui.model import events as ev
 from tower_tui.model.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
+from tower_tui.model.merge import Merge
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import Report
-from tower_tui.model.state import Merge, Mode
 from tower_tui.rules.merge import verdict
 
 SOUND = Candidate(MERGED, (BASE, HEAD), BASE, HEAD, changed=("src/T0001.py",))
@@ -21,9 +22,9 @@ def finished(**policy):
 
 
 def delegate(rig):
-    rig.succeed(effects.InspectBranch, BranchFacts(HEAD, BASE, 1, conflicts=("src/T0001.py",)))
+    rig.succeed(merge_effects.InspectBranch, BranchFacts(HEAD, BASE, 1, conflicts=("src/T0001.py",)))
     rig.records["T0009"] = ticket("T0009", merges="T0001")[0]
-    rig.succeed(effects.OrderMerge, "T0009")
+    rig.succeed(merge_effects.OrderMerge, "T0009")
     return rig
 
 
@@ -75,14 +76,14 @@ def test_a_dependant_starts_only_from_the_merged_target():
     rig = finished()
     rig.build()
     assert rig.launched == ["T0001"]
-    rig.succeed(effects.FastForward, Landed(MERGED))
-    assert (rig.launched, pending(rig)) == (["T0001", "T0002"], [effects.RemoveWorktree])
+    rig.succeed(merge_effects.FastForward, Landed(MERGED))
+    assert (rig.launched, pending(rig)) == (["T0001", "T0002"], [merge_effects.RemoveWorktree])
 
 
 @pytest.mark.parametrize(
     ("letter", "next_up", "launched", "still_open"),
     [
-        ("A", [effects.FastForward], [], []),
+        ("A", [merge_effects.FastForward], [], []),
         ("B", [], ["T0003"], ["E not-green"]),
         ("C", [], [], ["E not-green"]),
         ("D", [], ["T0001"], []),
@@ -98,7 +99,7 @@ def test_failing_tests_can_be_overruled_parked_or_sent_back(letter, next_up, lau
 
 def test_a_branch_that_moved_after_validation_can_only_be_validated_again():
     rig = finished()
-    rig.succeed(effects.InspectBranch, BranchFacts("f" * 40, BASE, 2))
+    rig.succeed(merge_effects.InspectBranch, BranchFacts("f" * 40, BASE, 2))
     rig.answer("E", "A")
     assert rig.told("refused", "reason") == ["no-such-option"]
     rig.answer("E", "D")
@@ -108,21 +109,21 @@ def test_a_branch_that_moved_after_validation_can_only_be_validated_again():
 def test_a_refused_fast_forward_names_the_files_holds_dependants_and_can_be_tried_again():
     rig = finished(unattended=True)
     rig.build()
-    rig.succeed(effects.FastForward, Refused(("src/T0001.py",)))
+    rig.succeed(merge_effects.FastForward, Refused(("src/T0001.py",)))
     assert "uncommitted: src/T0001.py" in rig.decision("E").text
     assert (rig.launched, rig.counters.streak) == (["T0001", "T0003"], ())
     rig.answer("E", "A")
-    assert pending(rig) == [effects.FastForward]
+    assert pending(rig) == [merge_effects.FastForward]
 
 
 def test_a_merge_whose_target_has_moved_is_built_again():
     rig = finished()
     rig.build()
-    rig.succeed(effects.FastForward, Outdated())
-    assert (pending(rig), rig.open) == ([effects.InspectBranch], [])
+    rig.succeed(merge_effects.FastForward, Outdated())
+    assert (pending(rig), rig.open) == ([merge_effects.InspectBranch], [])
 
 
-@pytest.mark.parametrize(("request_", "next_up"), [(ev.Pause(), [effects.InspectBranch]), (ev.Stop(), [])])
+@pytest.mark.parametrize(("request_", "next_up"), [(ev.Pause(), [merge_effects.InspectBranch]), (ev.Stop(), [])])
 def test_only_a_stop_holds_a_merge(request_, next_up):
     rig = Rig(ticket("T0001", isolated=True))
     rig.send(request_)
@@ -144,15 +145,15 @@ def test_a_merge_goes_on_as_soon_as_the_question_that_paused_it_is_withdrawn():
     assert (pending(rig), rig.open) == ([], ["question asked"])
     rig.write("T0002", question_open=False)
     rig.send()
-    assert pending(rig) == [effects.InspectBranch]
+    assert pending(rig) == [merge_effects.InspectBranch]
 
 
 def test_a_conflict_goes_to_a_merge_ticket_ahead_of_the_rows():
     rig = delegate(finished())
     assert rig.launched == ["T0001", "T0009"]
     rig.finish("T0009", report=Report(acceptance=GREEN))
-    rig.succeed(effects.ExamineMerge, SOUND)
-    assert pending(rig) == [effects.FastForward]
+    rig.succeed(merge_effects.ExamineMerge, SOUND)
+    assert pending(rig) == [merge_effects.FastForward]
 
 
 def test_a_merge_ticket_does_not_wait_for_a_merge_that_waits_for_it():
@@ -167,8 +168,8 @@ def test_a_failed_merge_ticket_can_become_a_port():
     rig = delegate(finished())
     rig.finish("T0009", "FAILED")
     rig.answer("failed", "E")
-    rig.succeed(effects.InspectBranch, BranchFacts(HEAD, BASE, 1))
-    order = rig.effects(effects.OrderMerge)[-1]
+    rig.succeed(merge_effects.InspectBranch, BranchFacts(HEAD, BASE, 1))
+    order = rig.effects(merge_effects.OrderMerge)[-1]
     assert (order.mode, order.merge_ticket, order.count) == ("port", "T0009", 1)
 
 
@@ -178,7 +179,7 @@ def test_an_abandoned_ticket_finished_while_the_tower_was_down_is_merged_before_
     rig.answer("failed", "D")
     rig.write("T0001", status="DONE")
     rig.send(ev.Started(Mode.YOLO, target="main", unmerged=frozenset({"T0001"})))
-    assert (rig.state.run.complete, pending(rig)) == (False, [effects.InspectBranch])
+    assert (rig.state.run.complete, pending(rig)) == (False, [merge_effects.InspectBranch])
 
 
 def test_what_a_worker_commits_after_its_ticket_was_accepted_is_not_left_behind():
@@ -188,14 +189,14 @@ def test_what_a_worker_commits_after_its_ticket_was_accepted_is_not_left_behind(
     rig.answer("A", "A")
     rig.answer("A", "A")
     rig.wait(5)
-    rig.succeed(effects.InspectBranch, BranchFacts(BASE, BASE))
+    rig.succeed(merge_effects.InspectBranch, BranchFacts(BASE, BASE))
     rig.succeed(effects.CloseWorker)
     rig.finish("T0001")
-    assert pending(rig) == [effects.InspectBranch]
+    assert pending(rig) == [merge_effects.InspectBranch]
 
 
 def test_abandoning_a_merge_ticket_abandons_its_row():
     rig = delegate(finished())
     rig.finish("T0009", "FAILED")
     rig.answer("failed", "D")
-    assert (rig.status("T0001"), rig.effects(effects.FastForward)) == ("ABANDONED", [])
+    assert (rig.status("T0001"), rig.effects(merge_effects.FastForward)) == ("ABANDONED", [])

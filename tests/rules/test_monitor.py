@@ -5,7 +5,7 @@ import pytest
 from tests.rules.rig import Rig, chain, ticket
 from tower_tui.model import effects
 from tower_tui.model import events as ev
-from tower_tui.model.world import Presence, Wait
+from tower_tui.model.workers import Presence, Wait
 
 
 def stalled():

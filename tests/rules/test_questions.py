@@ -6,7 +6,7 @@ from tests.rules.rig import QUESTION, Rig, chain
 from tower_tui.model import effects
 from tower_tui.model import events as ev
 from tower_tui.model.records import Report
-from tower_tui.model.world import ListedQuestion, Presence
+from tower_tui.model.workers import ListedQuestion, Presence
 from tower_tui.rules.attempts.question_policy import may_settle
 
 HARD = replace(QUESTION, recommended=None)

@@ -3,8 +3,8 @@ import pytest
 from tests.rules.rig import Rig, chain, ticket
 from tower_tui.model import events as ev
 from tower_tui.model import report_syntax
-from tower_tui.model.state import Mode
-from tower_tui.model.world import Presence
+from tower_tui.model.modes import Mode
+from tower_tui.model.workers import Presence
 
 MALFORMED = [
     "T0001完成",

@@ -1,8 +1,9 @@
 from dataclasses import replace
 
 from tests.ui.fake_session import BEGAN, job, log_entry, row
+from tower_tui.model.modes import Mode
 from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import Mode, Run, State
+from tower_tui.model.state import Run, State
 from tower_tui.rules.run_times import timeline
 
 RUN = Run(Mode.YOLO, began=BEGAN, ended=None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from tower_tui.model.events import Message
 from tower_tui.model.records import FINAL, FINISHED, INVALID, Question
-from tower_tui.model.world import ListedQuestion, Wait
+from tower_tui.model.workers import ListedQuestion, Wait
 
 WORDS = {"DONE": "完成", "FIXED": "完成", "PARTIAL": "部分完成", "FAILED": "需要協助", "BLOCKED": "需要協助"}
 MALFORMED = ("搞定了", "{0}完成", "我覺得 {0} 完成", "{0} 完成 好了", " {0} 完成", "T9999 完成")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from tower_tui.errors import TowerError
-from tower_tui.model import effects
+from tower_tui.model import merge_effects
 from tower_tui.model.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
 
 
@@ -61,23 +61,23 @@ class Git:
     def perform(self, effect):
         if self._sim.dice.mishap(0.02):
             raise TowerError("git failed")
-        if isinstance(effect, effects.BuildMerge | effects.OrderMerge | effects.ExamineMerge):
+        if isinstance(effect, merge_effects.BuildMerge | merge_effects.OrderMerge | merge_effects.ExamineMerge):
             self._sim.referee.integration_claimed()
         match effect:
-            case effects.MakeWorktree(ticket):
+            case merge_effects.MakeWorktree(ticket):
                 self.make_branch(ticket)
-            case effects.InspectBranch(ticket):
+            case merge_effects.InspectBranch(ticket):
                 return self._inspect(ticket)
-            case effects.BuildMerge(ticket, _, base, head):
+            case merge_effects.BuildMerge(ticket, _, base, head):
                 return self._build(ticket, base, head)
-            case effects.OrderMerge(ticket):
+            case merge_effects.OrderMerge(ticket):
                 self.merges.pop(ticket, None)
                 merge_ticket = self._sim.files.write_merge_ticket(effect)
                 self.orders[merge_ticket] = effect
                 return merge_ticket
-            case effects.ExamineMerge(ticket, base):
+            case merge_effects.ExamineMerge(ticket, base):
                 return self._candidate(ticket, base) if ticket in self.merges else None
-            case effects.FastForward(ticket, _, candidate):
+            case merge_effects.FastForward(ticket, _, candidate):
                 return self._land(ticket, candidate)
         return None
 

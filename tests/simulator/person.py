@@ -3,9 +3,10 @@
 from tests.simulator.plans import random_mode
 from tower_tui.model import events as ev
 from tower_tui.model.decisions import Action
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, FRESH
 from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import Mode, Phase
+from tower_tui.model.state import Phase
 
 _HELPFUL = (
     Action.APPROVE,

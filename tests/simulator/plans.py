@@ -1,10 +1,10 @@
 """Random PLANs and settings."""
 
 from tower_tui.model.ids import Kind
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Row
+from tower_tui.model.policy import Policy
 from tower_tui.model.records import INVALID, Record
-from tower_tui.model.state import Mode
-from tower_tui.model.world import Policy
 
 PLAN = "PLAN-001"
 OTHER_PLAN = "PLAN-002"

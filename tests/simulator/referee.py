@@ -3,12 +3,18 @@
 from collections import Counter
 
 from tests.simulator.ledger import Ledger
-from tower_tui.model import effects, report_syntax
+from tower_tui.model import effects, merge_effects, report_syntax
 from tower_tui.model import events as ev
 from tower_tui.model.records import FINAL, FINISHED
 from tower_tui.model.run_log import LogKind
 
-_MERGING = (effects.InspectBranch, effects.BuildMerge, effects.OrderMerge, effects.ExamineMerge, effects.FastForward)
+_MERGING = (
+    merge_effects.InspectBranch,
+    merge_effects.BuildMerge,
+    merge_effects.OrderMerge,
+    merge_effects.ExamineMerge,
+    merge_effects.FastForward,
+)
 
 
 class Broken(AssertionError):
@@ -144,7 +150,7 @@ class Referee:
             promise(ledger.hold != "stopped", "nothing is renewed while stopped", effect)
         elif isinstance(effect, effects.WriteAnswer):
             promise(ledger.hold != "stopped" or "塔台代決" not in effect.line, "a stop holds automatic answers")
-        if isinstance(effect, effects.FastForward):
+        if isinstance(effect, merge_effects.FastForward):
             promise(self._sim.files.status(effect.ticket) in FINISHED, "only a finished ticket is merged", effect)
             self._was_automatic[effect.ticket] = ledger.mode == "yolo"
 

@@ -2,14 +2,14 @@ import pytest
 
 from tests.simulator.batch import run_batch
 from tests.simulator.simulation import Simulation, sweep
-from tower_tui.model.decisions import MENUS
+from tower_tui.model.decision_kinds import DecisionKind
 
 
 def test_random_plans_keep_every_promise():
     totals, failures = run_batch(range(250))
     assert not failures, failures[0]
     # A simulator that had stopped reaching these would pass for nothing.
-    assert all(totals[f"decision {kind}"] for kind, _ in MENUS)
+    assert all(totals[f"decision {kind}"] for kind in list(DecisionKind)[:13])
     assert all(totals[name] > 100 for name in ("crashes", "launches", "merges", "ending complete"))
 
 

@@ -8,7 +8,7 @@ from tests.simulator.plans import PLAN
 from tower_tui.engine.journalled_step import JournalledStep
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.errors import TowerError
-from tower_tui.model import effects
+from tower_tui.model import effects, merge_effects
 from tower_tui.model.events import Failed, Postponed, Started, Succeeded
 from tower_tui.model.world import World
 from tower_tui.rules import history_text
@@ -141,7 +141,7 @@ class Tower:
 
     def _perform(self, task):
         sim, effect = self._sim, task.effect
-        is_file, is_git = isinstance(effect, effects.FileEffect), isinstance(effect, effects.GitEffect)
+        is_file, is_git = isinstance(effect, effects.FileEffect), isinstance(effect, merge_effects.GitEffect)
         self.may_crash("before an effect")
         try:
             outcome = Succeeded(task.id, (sim.files if is_file else sim.git if is_git else sim.workers).perform(effect))

@@ -6,7 +6,7 @@ from tests.simulator.agent import Agent
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
 from tower_tui.model.records import FRESH
-from tower_tui.model.world import Presence, WorkerStatus
+from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.workers.backend import TryLater
 
 

@@ -5,9 +5,9 @@ from enum import Enum
 from typing import get_args, get_type_hints
 
 from tower_tui.model.events import Request
+from tower_tui.model.policy import Policy
 from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import State
-from tower_tui.model.world import Policy
 
 
 def stored_names():

@@ -5,14 +5,18 @@ from pathlib import Path
 
 from tower_tui.engine.snapshot import PlanSummary, Preview, Snapshot
 from tower_tui.errors import TowerError
+from tower_tui.model.counters import Counters
 from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, Option, menu
 from tower_tui.model.ids import kind_of
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView, Row
+from tower_tui.model.policy import Policy
 from tower_tui.model.records import Record
 from tower_tui.model.row_status import RowState, RowStatus
-from tower_tui.model.run_log import LogEntry, LogKind
-from tower_tui.model.state import Attempt, Counters, Job, Mode, Phase, Run, State
-from tower_tui.model.world import Policy, Presence, WorkerStatus
+from tower_tui.model.run_log import LogKind
+from tower_tui.model.state import Attempt, Job, Phase, Run, State
+from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.workers.backend import BackendStatus
 
 PLAN = "PLAN-007"

@@ -7,13 +7,16 @@ from hashlib import sha1
 from tests.ui.fake_session import PLAN, FakeSession, record, row
 from tower_tui.demo.scenario import PARTS, RESEARCH, WORDS
 from tower_tui.engine.snapshot import Snapshot
-from tower_tui.model import effects
+from tower_tui.model import effects, merge_effects
 from tower_tui.model.events import Answer, Message, Started, Succeeded
 from tower_tui.model.git_facts import BranchFacts, Candidate, Landed
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Clue, ClueKind, PlanView
+from tower_tui.model.policy import Policy
 from tower_tui.model.records import Report
-from tower_tui.model.state import Mode, State
-from tower_tui.model.world import Policy, Presence, WorkerStatus, World
+from tower_tui.model.state import State
+from tower_tui.model.workers import Presence, WorkerStatus
+from tower_tui.model.world import World
 from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.rules.step import step
 from tower_tui.tickets.table import proposal
@@ -114,14 +117,14 @@ class Rehearsal(FakeSession):
                 self.edit(ticket, report=Report())
             case effects.OpenPlan():
                 return "PLAN-008"
-            case effects.InspectBranch(ticket):
+            case merge_effects.InspectBranch(ticket):
                 return BranchFacts(_sha(ticket), self._tip, 1, self._changed(ticket))
-            case effects.BuildMerge(ticket, _, base, head):
+            case merge_effects.BuildMerge(ticket, _, base, head):
                 changed = self._changed(ticket)
                 stat = "\n".join(f" {name:16} | {len(name)} {'+' * len(name)}" for name in changed)
                 tests = "..........................\n26 passed in 1.9s"
                 return Candidate(_sha(base + head), (base, head), base, head, True, changed, stat, True, tests)
-            case effects.FastForward(_, _, candidate):
+            case merge_effects.FastForward(_, _, candidate):
                 self._tip = candidate.commit
                 return Landed(self._tip)
         return None

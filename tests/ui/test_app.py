@@ -7,7 +7,7 @@ from textual import events
 from tests.ui.dashboard_driver import SMALL, dashboard
 from tests.ui.fake_session import PLAN, FakeSession, decision, snapshot
 from tower_tui.model.events import Answer, Dispatch, Message, Pause, Resume, SetMode, Stop
-from tower_tui.model.state import Mode
+from tower_tui.model.modes import Mode
 
 SCOPE, REPORT = decision(), decision("A", "bad-report", id="2")
 

@@ -7,7 +7,7 @@ from tests.ui.fake_session import FakeSession, decision, job, record, row, snaps
 from tower_tui.model.decisions import MENUS, Action, Label, Option
 from tower_tui.model.events import Answer, SaveTable
 from tower_tui.model.plan_view import Clue, ClueKind
-from tower_tui.model.world import Policy
+from tower_tui.model.policy import Policy
 from tower_tui.ui.dialogs.decision import DecisionDialog
 from tower_tui.ui.dialogs.decision_choices import word_option
 from tower_tui.ui.dialogs.table_editor import TableEditor

@@ -27,9 +27,9 @@ from tests.ui.fake_session import (
 from tower_tui.engine.snapshot import PlanSummary
 from tower_tui.model.decisions import Action, Label, Option
 from tower_tui.model.events import RenewTicket
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Clue, ClueKind
 from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import Mode
 from tower_tui.system.command_line import join_command
 from tower_tui.ui.dialogs.decision import DecisionDialog
 from tower_tui.ui.dialogs.decision_list import DecisionList

@@ -5,7 +5,7 @@ import pytest
 from tests.ui.fake_session import FakeSession
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Dispatch, Message, Pause, RenewTicket, Resume, SetMode, Stop
-from tower_tui.model.state import Mode
+from tower_tui.model.modes import Mode
 from tower_tui.ui.app import run_dashboard
 from tower_tui.ui.input import commands, keymap
 from tower_tui.ui.wording import Language

@@ -7,10 +7,11 @@ from rich.cells import cell_len
 
 from tests.ui.dashboard_driver import SMALL, WIDE, dashboard, logged, with_run, with_state
 from tests.ui.fake_session import HOSTILE, FakeSession, job, log_entry, record, row, snapshot, with_rows
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import TableProblem
 from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import BY_HAND, Mode
+from tower_tui.model.state import BY_HAND
 from tower_tui.rules.history_text import SIGNATURE
 from tower_tui.ui.text.ansi import coloured
 from tower_tui.ui.wording import Language

@@ -8,10 +8,11 @@ import pytest
 from tests.ui.dashboard_driver import logged, with_run, with_state
 from tests.ui.fake_session import HOSTILE, NOW, decision, log_entry, row, snapshot, with_rows
 from tower_tui.model.effects import ClosePlan
+from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import Countdown, Hold, Mode, Task
-from tower_tui.model.world import Wait, WorkerStatus
+from tower_tui.model.state import Countdown, Task
+from tower_tui.model.workers import Wait, WorkerStatus
 from tower_tui.ui.input import keymap
 from tower_tui.ui.panes import status
 from tower_tui.ui.terminal.alerts import Alerts

@@ -8,8 +8,9 @@ from string import Formatter
 
 import pytest
 
+from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.row_status import RowState
-from tower_tui.model.run_log import LogEntry, LogKind, Refusal
+from tower_tui.model.run_log import LogKind, Refusal
 from tower_tui.ui import wording
 from tower_tui.ui.input import keymap
 from tower_tui.ui.panes.log_entries import entries

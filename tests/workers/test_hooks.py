@@ -4,7 +4,7 @@ import pytest
 
 from tests.repo.waiting import until
 from tests.workers.yard import needs_tmux, seen
-from tower_tui.model.world import Presence
+from tower_tui.model.workers import Presence
 from tower_tui.workers import hook
 from tower_tui.workers.agents.hook_events import follow_events
 from tower_tui.workers.local import status as worker_status

@@ -11,7 +11,7 @@ import pytest
 from tests.repo.waiting import until
 from tests.workers.yard import WAITS, either_backend, needs_tmux, once_gone, python, seen
 from tower_tui.errors import TowerError
-from tower_tui.model.world import Presence
+from tower_tui.model.workers import Presence
 from tower_tui.workers.backend import TryLater, Worker
 from tower_tui.workers.local import backend as local
 from tower_tui.workers.local import launcher

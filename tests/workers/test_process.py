@@ -8,7 +8,7 @@ import pytest
 from tests.repo.waiting import until
 from tests.workers.yard import WAITS, once_gone, posix_only, python, seen
 from tower_tui.errors import TowerError
-from tower_tui.model.world import Presence
+from tower_tui.model.workers import Presence
 from tower_tui.workers.local import backend as local
 from tower_tui.workers.local import launcher, monitor, process_backend
 from tower_tui.workers.local.process_identity import Identity

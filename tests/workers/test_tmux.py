@@ -9,7 +9,7 @@ import pytest
 from tests.repo.waiting import until
 from tests.workers.yard import WAITS, needs_tmux, once_gone, python, seen
 from tower_tui.errors import TowerError
-from tower_tui.model.world import Presence
+from tower_tui.model.workers import Presence
 from tower_tui.workers.backend import TryLater
 from tower_tui.workers.local import launcher, monitor, tmux_calls
 from tower_tui.workers.local.process_identity import Identity

@@ -12,7 +12,7 @@ import pytest
 
 from tests.repo.waiting import until
 from tests.workers.stand_ins import StandIns
-from tower_tui.model.world import Presence
+from tower_tui.model.workers import Presence
 from tower_tui.workers.agents.registry import choose_program
 from tower_tui.workers.backend import LaunchRequest, Worker
 from tower_tui.workers.local import monitor

@@ -14,7 +14,8 @@ from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model import report_syntax
 from tower_tui.model.events import Message, Stop
-from tower_tui.model.run_log import LogEntry, LogKind
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.run_log import LogKind
 from tower_tui.system import startup_gc
 
 PERSON_NEEDED = 3

@@ -10,8 +10,9 @@ from tower_tui.engine.storage import inbox_reader
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
+from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.row_status import SETTLED, RowState
-from tower_tui.model.run_log import LogEntry, LogKind
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import State
 from tower_tui.model.world import World
 from tower_tui.rules.dispatch.readiness import row_statuses

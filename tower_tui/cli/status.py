@@ -9,18 +9,20 @@ from tower_tui.cli.text import print_json, say
 from tower_tui.engine.storage import inbox_reader, lock
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths, find_project
+from tower_tui.model.counters import Counters
 from tower_tui.model.decisions import Decision, pauses, subject
 from tower_tui.model.events import Answer, Pause, Resume, Stop
-from tower_tui.model.state import Counters, Hold, Phase, State
+from tower_tui.model.modes import Hold
+from tower_tui.model.state import Phase, State
 
 
 def status(arguments: Namespace) -> int:
     paths = TowerPaths(find_project(arguments.project))
     waiting = list(inbox_reader.waiting(paths).values())
     with Journal.for_reading(paths.journal) as journal:
-        state, unattended = journal.current(), journal.policy().unattended
+        state, policy = journal.current(), journal.policy()
     decisions, is_running = open_decisions(state, waiting), lock.is_held(paths)
-    hold = _hold_after(state, waiting) or ("paused" if any(pauses(each, unattended) for each in decisions) else None)
+    hold = _hold_after(state, waiting) or ("paused" if any(pauses(each, policy) for each in decisions) else None)
     facts: dict[str, Any] = {
         "plan": state and state.plan,
         "mode": state and state.run.mode,

@@ -25,8 +25,9 @@ from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model import effects, report_syntax
 from tower_tui.model.events import ClockJumped, Event, Message, SetMode, Started, Trouble
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView
-from tower_tui.model.state import Mode, State, Task
+from tower_tui.model.state import State, Task
 from tower_tui.model.world import World
 from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.rules.step import Step, followed
@@ -175,6 +176,7 @@ class Engine:
             backend_status.questions,
             backend_status.link_up,
             project.other_history_set,
+            self._git_effects.observe(self._journalled.state),
         )
 
     def _begin(self, view: PlanView, task: Task) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.model import effects
 from tower_tui.model.events import Event
-from tower_tui.model.run_log import LogEntry
+from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.state import State, Task, can_follow
 from tower_tui.model.world import World
 from tower_tui.rules.step import Step, step

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from tower_tui.errors import TowerError
-from tower_tui.model.world import Policy
+from tower_tui.model.policy import Policy
 from tower_tui.system.command_line import split_command, split_words
 from tower_tui.tickets.config import Config, is_setting
 from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, read_text
@@ -89,8 +89,23 @@ def _read_keys(value: Any) -> dict[str, str]:
     return value
 
 
+def _read_list(value: Any) -> tuple[str, ...]:
+    """A flag separates the entries with commas."""
+    entries = value.split(",") if isinstance(value, str) else value
+    if not isinstance(entries, list | tuple) or not all(isinstance(entry, str) for entry in entries):
+        raise ValueError('must be a list such as ["one", "two"]')
+    return tuple(entry.strip() for entry in entries if entry.strip())
+
+
+def _check_time(text: str) -> None:
+    if not re.fullmatch(r"([01]?[0-9]|2[0-3]):[0-5][0-9]", text):
+        raise ValueError("must be a time of day such as 07:30")
+
+
 SWITCH = Form("", _read_switch)
 TABLE = Form("", _read_keys)
+_AGENT = _one_of("claude", "codex")
+_GLOBS = Form("GLOB,...", _read_list)
 _COMMAND = _text("CMD", split_command)
 _ONE_STEP = _text("CMD", _check_one_step)
 
@@ -103,13 +118,37 @@ def _setting(default: Any, form: Form, purpose: str) -> Any:
 class Settings:
     mode: str | None = _setting(None, _one_of("off", "ask", "on", "yolo"), "default: the open run's, else auto-session")
     backend: str = _setting("auto", _one_of("auto", "bat", "tmux", "process"), "where workers run")
-    agent: str | None = _setting(None, _one_of("claude", "codex"), "default: the one that is installed")
+    agent: str | None = _setting(None, _AGENT, "default: the one that is installed")
     agent_args: str = _setting("", _text("ARGS", split_words), "more arguments for the agent")
     worker_cmd: str | None = _setting(None, _COMMAND, "any other worker; {id}, {file} and {prompt} are filled in")
     parallel: int = _setting(1, _number("N", int, 1), "tickets that may run at once")
     isolate: bool = _setting(False, SWITCH, "give every ticket a git worktree of its own")
     auto_renew: bool = _setting(False, SWITCH, "renew a FAILED ticket without asking")
     unattended: bool = _setting(False, SWITCH, "let C, B-1, E and questions hold only their own ticket")
+    overnight: bool = _setting(False, SWITCH, "yolo, isolated and unattended, with repairs and waits for limits")
+    permissions: str | None = _setting(None, _one_of("workspace", "ask", "agent"), "what a worker may do unasked")
+    allow: tuple[str, ...] = _setting((), Form("CMD,...", _read_list), "more commands that a worker may run")
+    model: str | None = _setting(None, _text("NAME"), "the agent's model, unless a ticket names one")
+    keep_finished: bool = _setting(False, SWITCH, "leave a finished agent running in its tmux window")
+    repairs: int = _setting(0, _number("N", int, 0), "more attempts for a ticket whose worker slips")
+    limit_wait: float = _setting(0, _number("SECONDS", float, 0), "the longest wait for a usage limit")
+    fallback: str | None = _setting(None, _AGENT, "takes new tickets while the agent is at its limit")
+    ticket_timeout: float = _setting(0, _number("SECONDS", float, 0), "end an attempt that takes longer")
+    budget: float | None = _setting(None, _number("USD", float, 0), "launch nothing more once this is spent")
+    until: str | None = _setting(None, _text("HH:MM", _check_time), "launch nothing more after this time")
+    extra_files: str = _setting("ask", _one_of("ask", "flag"), "for a green change outside the ticket's files")
+    always_allowed: tuple[str, ...] = _setting((), _GLOBS, "files that are never extra")
+    protected: tuple[str, ...] | None = _setting(None, _GLOBS, "files that always ask, unless a ticket declares them")
+    suggestions: str = _setting("ask", _one_of("ask", "note"), "whether breakpoint C holds anything")
+    review: bool = _setting(False, SWITCH, "have a fresh conversation review each ticket before its merge")
+    review_agent: str | None = _setting(None, _AGENT, "the reviewer, if not the same agent")
+    review_cmd: str | None = _setting(None, _COMMAND, "any other reviewer")
+    merge_batch: int = _setting(1, _number("N", int, 1), "waiting merges that are proved together")
+    merge_message: str | None = _setting(None, _text("TEMPLATE"), "of merge commits; {id} and {title} are filled in")
+    branch: str | None = _setting(None, _text("NAME"), "merge into this new branch")
+    tick: bool = _setting(False, SWITCH, "mark each merged task as done in the plan's own file")
+    detach: bool = _setting(False, SWITCH, "run in the background; `attach` shows it")
+    webhook_format: str = _setting("auto", _one_of("auto", "slack", "ntfy"), "the webhook's body")
     verify_cmd: str | None = _setting(None, _ONE_STEP, "must pass on each merge commit")
     setup_cmd: str | None = _setting(None, _ONE_STEP, "prepares each new worktree")
     verify_timeout: float = _setting(1800, _number("SECONDS", float, 0.1), "limit of each verify and setup command")
@@ -145,6 +184,18 @@ class Settings:
             isolate=self.isolate,
             verifies=self.verify_cmd is not None,
             close_after=config.close_delay if config.auto_close else None,
+            fallback=self.fallback or "",
+            repairs=self.repairs,
+            limit_wait=self.limit_wait,
+            ticket_timeout=self.ticket_timeout,
+            budget=self.budget,
+            until=self.until,
+            flags_extra_files=self.extra_files == "flag",
+            always_allowed=self.always_allowed,
+            protected=self.protected,
+            notes_suggestions=self.suggestions == "note",
+            reviews=bool(self.review or self.review_agent or self.review_cmd),
+            merge_batch=self.merge_batch,
         )
 
 

@@ -7,12 +7,13 @@ from typing import Protocol
 
 from tower_tui.model.decisions import Decision, pauses
 from tower_tui.model.events import Request
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView
+from tower_tui.model.policy import Policy
 from tower_tui.model.records import Record
 from tower_tui.model.row_status import RowStatus
-from tower_tui.model.run_log import LogEntry
-from tower_tui.model.state import Mode, State
-from tower_tui.model.world import Policy
+from tower_tui.model.state import State
 from tower_tui.workers.backend import BackendStatus, Worker
 
 
@@ -34,7 +35,7 @@ class Snapshot:
 
     @property
     def pausing(self) -> tuple[Decision, ...]:
-        return tuple(each for each in self.state.decisions if pauses(each, self.policy.unattended))
+        return tuple(each for each in self.state.decisions if pauses(each, self.policy))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from queue import SimpleQueue
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import subject
-from tower_tui.model.run_log import LogEntry, LogKind
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.run_log import LogKind
 
 TIMEOUT = 5.0
 PAUSES = (0, 1, 4)  # before each try

@@ -1,19 +1,21 @@
 """What the rules ask the tower to do.
 
 An effect is stored with the state that asked for it, and asked for again after a crash. So each can be carried out
-twice to no further result. Their names and fields are part of the journal's format.
+twice to no further result. Their names, fields and defaults are part of the journal's format.
+
+The effects on files say what happened, and `tickets/` words it in the ticket's language. A field marked "format 1" is
+text that the first release had already worded, and is written as it stands.
 """
 
 from dataclasses import dataclass
+from enum import StrEnum
 
-from tower_tui.model.git_facts import Candidate
+from tower_tui.model.counters import Counters
+from tower_tui.model.decision_kinds import Problem
+from tower_tui.model.decisions import Evidence
+from tower_tui.model.merge_effects import GitEffect
 from tower_tui.model.plan_view import Row
-
-
-@dataclass(frozen=True)
-class MakeWorktree:
-    ticket: str
-    target: str
+from tower_tui.model.replies import Reply
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,20 @@ class Launch:
     attempt: str
     mode: str
     target: str | None = None  # set for an isolated ticket
+    agent: str = ""  # set if it is not the run's own
+    continues: str | None = None  # the earlier attempt whose conversation goes on, where the agent can do that
+
+
+@dataclass(frozen=True)
+class StartReview:
+    """Starts a reviewer in the ticket's worktree, unless one was ever started for `attempt`."""
+
+    ticket: str
+    attempt: str
+    target: str
+    head: str
+    verified: bool | None = None
+    test_output: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,28 +68,95 @@ class SendAnswer:
 
 
 @dataclass(frozen=True)
+class AnswerPermission:
+    ticket: str
+    attempt: str
+    request: str
+    allow: bool
+    reason: str = ""  # the operator's, for a refusal
+    unattended: bool = False  # refused because nobody is there to ask
+
+
+@dataclass(frozen=True)
+class TellWorker:
+    """Gives a running agent a message at its next step. The result is False if it can take none."""
+
+    ticket: str
+    attempt: str
+    text: str
+    origin: str  # unique, so that the message is given once
+
+
+@dataclass(frozen=True)
 class WriteAnswer:
     ticket: str
     label: str
-    line: str  # all that follows `- **塔台答覆 Q-n**：`
+    line: str = ""  # format 1
+    reply: Reply | None = None
+
+
+class Note(StrEnum):
+    """Why the tower adds a closing note to a ticket."""
+
+    ACCEPTED = "accepted"  # the operator accepted it with the effect's status
+    SPLIT = "split"  # it was renewed too often, and the rest goes into new tickets
+    ABANDONED = "abandoned"  # by the operator
+    MERGE_ABANDONED = "merge-abandoned"  # the merge ticket in `detail` was abandoned; the branch is kept, unmerged
+    UNDONE = "undone"  # its merge was reverted by the commit in `detail`
 
 
 @dataclass(frozen=True)
 class SetStatus:
     ticket: str
     status: str | None  # None leaves it, and only adds the note
-    note: str = ""  # for 塔台收尾補記
+    note: str = ""  # format 1
     at: float = 0
+    why: Note | None = None
+    decision: tuple[str, str] | None = None  # the number and kind of the decision behind it
+    detail: str = ""  # the operator's own words, unless `why` says otherwise
+
+
+class RenewCause(StrEnum):
+    UNFINISHED = "unfinished"  # the last attempt stopped at the status in `detail`
+    ANSWERED = "answered"  # its questions now have answers
+    NOT_GREEN = "not-green"  # the tests failed, on the target in `detail` if it was isolated
+    UNVALIDATED = "unvalidated"  # its work is uncommitted, elsewhere, or not what its checks ran on
+    REVIEW = "review"  # the reviewer sent it back
+    UNDONE = "undone"  # its merge is off the target, as is that of the ticket in `detail` if it built on one
 
 
 @dataclass(frozen=True)
 class Renew:
     ticket: str
     count: int
-    facts: str
-    instructions: str
+    facts: str  # the evidence, as it was shown; in format 1, also the cause
+    instructions: str  # the operator's own words; in format 1, also the tower's
     at: float
-    answers: tuple[tuple[str, str], ...] = ()  # (label, line)
+    answers: tuple[tuple[str, str], ...] = ()  # format 1: (label, line)
+    cause: RenewCause | None = None  # None only in format 1
+    detail: str = ""
+    replies: tuple[tuple[str, Reply], ...] = ()  # by the question's label
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Makes the ticket PENDING again, with the cause and the evidence. Its Renew count stays as it is."""
+
+    ticket: str
+    count: int
+    cause: Problem
+    evidence: tuple[Evidence, ...]
+    at: float
+
+
+@dataclass(frozen=True)
+class SettleItem:
+    """Answers what an LLM tower left in `awaiting_user`, and takes `waiting_user` off the ticket."""
+
+    ticket: str
+    item: str
+    answer: str
+    at: float
 
 
 @dataclass(frozen=True)
@@ -86,6 +169,7 @@ class AddRow:
     """Adds a placeholder at the end of the table."""
 
     title: str
+    decision: str | None = None  # its number; None in format 1, whose title ends with it
 
 
 @dataclass(frozen=True)
@@ -106,68 +190,21 @@ class ClosePlan:
 @dataclass(frozen=True)
 class FoldHistory:
     began: float
-    summary: str
+    summary: str = ""  # format 1
+    ended: float = 0
+    counters: Counters | None = None
+    complete: bool = False  # else yolo was left
 
 
-@dataclass(frozen=True)
-class InspectBranch:
-    ticket: str
-    target: str
-
-
-@dataclass(frozen=True)
-class BuildMerge:
-    ticket: str
-    title: str
-    base: str
-    head: str
-
-
-@dataclass(frozen=True)
-class OrderMerge:
-    """Readies the integration worktree and writes a merge ticket, or renews `merge_ticket`."""
-
-    ticket: str
-    target: str
-    mode: str  # conflict or port
-    base: str
-    head: str
-    scope: tuple[str, ...]
-    origin: str
-    at: float
-    merge_ticket: str | None = None
-    count: int = 0
-    instructions: str = ""
-
-
-@dataclass(frozen=True)
-class ExamineMerge:
-    """Looks at what a merge worker has made."""
-
-    ticket: str
-    base: str
-
-
-@dataclass(frozen=True)
-class FastForward:
-    ticket: str
-    target: str
-    candidate: Candidate
-
-
-@dataclass(frozen=True)
-class RemoveWorktree:
-    ticket: str
-
-
-WorkerEffect = Launch | Follow | CloseWorker | SendAnswer
-FileEffect = WriteAnswer | SetStatus | Renew | WriteTable | AddRow | OpenPlan | ClosePlan | FoldHistory
-GitEffect = MakeWorktree | InspectBranch | BuildMerge | OrderMerge | ExamineMerge | FastForward | RemoveWorktree
+WorkerEffect = Launch | Follow | CloseWorker | SendAnswer | AnswerPermission | TellWorker | StartReview
+FileEffect = (
+    WriteAnswer | SetStatus | Renew | Repair | SettleItem | WriteTable | AddRow | OpenPlan | ClosePlan | FoldHistory
+)
 Effect = WorkerEffect | FileEffect | GitEffect
 
 
 def sets_status(effect: Effect) -> bool:
-    return isinstance(effect, Renew) or (isinstance(effect, SetStatus) and effect.status is not None)
+    return isinstance(effect, Renew | Repair) or (isinstance(effect, SetStatus) and effect.status is not None)
 
 
 def ticket_of(effect: Effect) -> str | None:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from tower_tui.model.git_facts import BranchFacts, Candidate, Landing
+from tower_tui.model.git_facts import GitOutcome
+from tower_tui.model.log_entry import Fact
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Row
-from tower_tui.model.state import Mode
 
-Result = BranchFacts | Candidate | Landing | str | bool | None
+Result = GitOutcome | str | bool | None
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Started:
     target: str | None = None  # the branch that is checked out
     unmerged: frozenset[str] = frozenset()  # tickets whose `ct/<ID>` holds commits that the target lacks
     adopt: bool = False
+    imported: frozenset[str] = frozenset()  # tickets that this start has changed to match the plan's source file
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,37 @@ class Trouble:
 
 
 @dataclass(frozen=True)
+class Happened:
+    """Something that was done outside the rules, and belongs in the run's log."""
+
+    fact: Fact
+
+
+@dataclass(frozen=True)
 class Message:
     """A worker's report, or any other text that arrived as one."""
 
     text: str
+    sender: str | None = None  # the ticket of the worker that sent it, where that is known
+
+
+@dataclass(frozen=True)
+class Spent:
+    """From `finish --cost`."""
+
+    ticket: str
+    attempt: str
+    cost_usd: float
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """From a reviewer's `finish`."""
+
+    ticket: str
+    attempt: str
+    approved: bool
+    findings: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,6 +83,35 @@ class Dispatch:
 class RenewTicket:
     ticket: str
     instructions: str = ""
+    ends_worker: bool = False  # without it, a running ticket is refused
+
+
+@dataclass(frozen=True)
+class Kill:
+    ticket: str
+
+
+@dataclass(frozen=True)
+class Skip:
+    ticket: str
+
+
+@dataclass(frozen=True)
+class Tell:
+    ticket: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Undo:
+    ticket: str
+    text: str = ""  # with it, the ticket is done again
+
+
+@dataclass(frozen=True)
+class MarkSeen:
+    ticket: str
+    seen: bool = True
 
 
 @dataclass(frozen=True)
@@ -103,6 +161,9 @@ class Failed:
     error: str
 
 
-Request = Message | Answer | Dispatch | RenewTicket | SaveTable | SetMode | Pause | Stop | Resume
+FromWorker = Message | Spent | Verdict
+AboutTicket = Answer | Dispatch | RenewTicket | Kill | Skip | Tell | Undo
+FromOperator = AboutTicket | MarkSeen | SaveTable | SetMode | Pause | Stop | Resume
+Request = FromWorker | FromOperator
 Outcome = Succeeded | Postponed | Failed
-Event = Started | ClockJumped | Trouble | Request | Outcome
+Event = Started | ClockJumped | Trouble | Happened | Request | Outcome

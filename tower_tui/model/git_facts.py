@@ -53,3 +53,23 @@ class Refused:
 
 
 Landing = Landed | Outdated | Refused
+
+
+@dataclass(frozen=True)
+class WorkFacts:
+    """A ticket's work where it was done: in its worktree, or in the checkout if it is not isolated."""
+
+    head: str
+    changes: str = ""  # a digest of what is uncommitted, equal as long as nothing is edited
+    verified: bool | None = None  # None if the tests were not run
+    test_output: str = ""  # its last lines
+
+
+@dataclass(frozen=True)
+class RepoFacts:
+    """The checkout as it is at this step. Empty outside a git repository."""
+
+    branch: str | None = None  # the one that is checked out
+
+
+GitOutcome = BranchFacts | Candidate | Landing | WorkFacts

@@ -61,6 +61,15 @@ class Row:
     line: int = 0  # in the table's file, from 1
 
 
+@dataclass(frozen=True, slots=True)
+class UserItem:
+    """A decision that an LLM tower left for the operator, under `awaiting_user` in `_tower-state.md`."""
+
+    id: str  # "U-3"
+    summary: str = ""
+    options: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class PlanView:
     plan: Record
@@ -73,3 +82,4 @@ class PlanView:
     records: Mapping[str, Record] = field(default_factory=dict)  # all that the rows and the proposal name, by ID
     hot_tickets: Set[str] = frozenset()  # the ID of every ticket that is not archived
     suggestions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # breakpoint C's lines, by ticket
+    user_items: Mapping[str, UserItem] = field(default_factory=dict)  # by their own ID

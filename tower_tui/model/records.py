@@ -30,6 +30,7 @@ class Report:
     """A ticket's report area. Unfilled template text reads as absent."""
 
     text: str = ""
+    summary: str = ""  # what the worker says that it did
     claimed_status: str | None = None  # the first status word of 完成狀態
     notes: str = ""  # 遭遇問題 and 後續建議 with their headings, unless they only say 無
     questions: tuple[Question, ...] = ()
@@ -58,6 +59,9 @@ class Record:
     merge_target: str | None = None
     merges: str | None = None  # in a merge ticket, the ticket that it merges
     repo: str | None = None
+    agent: str | None = None
+    model: str | None = None
+    waiting_user: str | None = None  # the `UserItem` that an LLM tower left open on it
     question_open: bool = False
     question_timeout: int | None = None
     report: Report = Report()

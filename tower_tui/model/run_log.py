@@ -1,40 +1,43 @@
-"""The run's log. Headless output, the history, the report and notifications are all drawn from it."""
+"""The entries of a run's log, apart from those about git."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+
+from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
+from tower_tui.model.decisions import Action
+from tower_tui.model.log_entry import Fact
+from tower_tui.model.modes import Hold, Mode
 
 
 class LogKind(StrEnum):
-    """Each comment lists the keys of the happening's `data`. `by` is "tower" or "operator"."""
+    """To be removed: match on the classes below instead."""
 
-    STARTED = "started"  # plan, mode: the program has started
-    YOLO_BEGAN = "yolo_began"  # plan
-    MODE_CHANGED = "mode_changed"  # mode
-    COUNTDOWN = "countdown"  # ticket, row, seconds
-    DISPATCHED = "dispatched"  # ticket, row (None for a merge ticket), by
-    COMMAND = "command"  # ticket: in mode `off`, the operator is to start its worker
-    TAKEN_IN = "taken_in"  # ticket, status, cue (report, exit, grace, operator or file), notes
-    PREFIX_MISSING = "prefix_missing"  # reported, ticket
-    IGNORED = "ignored"  # text: a message that is no report, outside yolo
-    DECISION = "decision"  # id, kind, reason, ticket, options, text, again (true if it is an old one, told at a start)
-    RESOLVED = "resolved"  # id, option, action, kind, reason, ticket, by
-    WITHDRAWN = "withdrawn"  # id, kind, reason, ticket
-    RENEWED = "renewed"  # ticket, count, by
-    WAITING = "waiting"  # ticket, reason, title, words
-    ANSWERED = "answered"  # ticket, question (its label), asked (its text), answer, by
-    MERGE_ORDERED = "merge_ordered"  # ticket, merge_ticket, mode
-    MERGED = "merged"  # ticket, commit, target, by
-    WORKTREE_KEPT = "worktree_kept"  # ticket, path
-    INTERRUPTED = "interrupted"  # hold (paused or stopped), put_aside (tickets)
+    STARTED = "started"
+    YOLO_BEGAN = "yolo_began"
+    MODE_CHANGED = "mode_changed"
+    COUNTDOWN = "countdown"
+    DISPATCHED = "dispatched"
+    COMMAND = "command"
+    TAKEN_IN = "taken_in"
+    PREFIX_MISSING = "prefix_missing"
+    IGNORED = "ignored"
+    DECISION = "decision"
+    RESOLVED = "resolved"
+    WITHDRAWN = "withdrawn"
+    RENEWED = "renewed"
+    WAITING = "waiting"
+    ANSWERED = "answered"
+    MERGE_ORDERED = "merge_ordered"
+    MERGED = "merged"
+    WORKTREE_KEPT = "worktree_kept"
+    INTERRUPTED = "interrupted"
     RESUMED = "resumed"
-    TABLE_WRITTEN = "table_written"  # plan
-    PLAN_OPENED = "plan_opened"  # plan, ticket
-    PLAN_COMPLETE = "plan_complete"  # plan, again
-    PLAN_CLOSED = "plan_closed"  # plan
-    REFUSED = "refused"  # reason (a Refusal), about: a request that could not be met
-    ERROR = "error"  # ticket (or None), text
+    TABLE_WRITTEN = "table_written"
+    PLAN_OPENED = "plan_opened"
+    PLAN_COMPLETE = "plan_complete"
+    PLAN_CLOSED = "plan_closed"
+    REFUSED = "refused"
+    ERROR = "error"
 
 
 class Refusal(StrEnum):
@@ -47,10 +50,307 @@ class Refusal(StrEnum):
     ALREADY_FINAL = "already-final"
     INVALID = "invalid"
     NEVER_RAN = "never-ran"
+    NOT_RUNNING = "not-running"
+    NOT_MERGED = "not-merged"
+
+
+class Cue(StrEnum):
+    """What made the tower take a ticket in."""
+
+    REPORT = "report"
+    EXIT = "exit"
+    GRACE = "grace"
+    OPERATOR = "operator"
+    FILE = "file"
+
+
+class Change(StrEnum):
+    DONE = "done"
+    ABANDONED = "abandoned"
+    REMOVED = "removed"
+    SCOPE = "scope"
 
 
 @dataclass(frozen=True)
-class LogEntry:
-    what: LogKind
-    at: float
-    data: Mapping[str, Any]
+class RunStarted(Fact, event="started"):
+    """The program has started."""
+
+    plan: str
+    mode: Mode
+
+
+@dataclass(frozen=True)
+class YoloBegan(Fact, event="yolo_began"):
+    plan: str
+
+
+@dataclass(frozen=True)
+class ModeChanged(Fact, event="mode_changed"):
+    mode: Mode
+
+
+@dataclass(frozen=True)
+class CountdownBegan(Fact, event="countdown"):
+    ticket: str
+    row: int | None
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Dispatched(Fact, event="dispatched"):
+    ticket: str
+    row: int | None  # None for a merge ticket
+    by: By
+
+
+@dataclass(frozen=True)
+class CommandShown(Fact, event="command"):
+    """In mode `off`, the operator is to start the ticket's worker."""
+
+    ticket: str
+
+
+@dataclass(frozen=True)
+class TakenIn(Fact, event="taken_in"):
+    ticket: str
+    status: str
+    cue: Cue
+    notes: str
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class PrefixMissing(Fact, event="prefix_missing"):
+    reported: str
+    ticket: str
+
+
+@dataclass(frozen=True)
+class Ignored(Fact, event="ignored"):
+    """A message that is no report, and raises no decision."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class DecisionRaised(Fact, event="decision"):
+    id: str
+    kind: DecisionKind
+    reason: Reason
+    ticket: str | None
+    options: tuple[str, ...]
+    text: str
+    again: bool  # it is an old one, logged again at a start
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True)
+class Resolved(Fact, event="resolved"):
+    id: str
+    kind: DecisionKind
+    reason: Reason
+    ticket: str | None
+    option: str
+    action: Action
+    by: By
+
+
+@dataclass(frozen=True)
+class Withdrawn(Fact, event="withdrawn"):
+    id: str
+    kind: DecisionKind
+    reason: Reason
+    ticket: str | None
+
+
+@dataclass(frozen=True)
+class Renewed(Fact, event="renewed"):
+    ticket: str
+    count: int
+    by: By
+
+
+@dataclass(frozen=True)
+class Repaired(Fact, event="repaired"):
+    ticket: str
+    cause: Problem
+    count: int
+
+
+@dataclass(frozen=True)
+class Limited(Fact, event="limited"):
+    """No worker is launched with the agent until then."""
+
+    ticket: str
+    agent: str
+    until: str  # ISO 8601
+    text: str  # the agent's own words
+
+
+@dataclass(frozen=True)
+class Waiting(Fact, event="waiting"):
+    """Breakpoint D."""
+
+    ticket: str
+    reason: str
+    title: str
+    words: str
+
+
+@dataclass(frozen=True)
+class PermissionAnswered(Fact, event="permission_answered"):
+    ticket: str
+    request: str
+    allowed: bool
+    by: By  # the tower only refuses, or repeats what the operator allowed for the run
+
+
+@dataclass(frozen=True)
+class SandboxRefused(Fact, event="sandbox_refused"):
+    ticket: str
+    request: str
+
+
+@dataclass(frozen=True)
+class Answered(Fact, event="answered"):
+    ticket: str
+    question: str  # its label
+    asked: str  # its text
+    answer: str
+    by: By
+
+
+@dataclass(frozen=True)
+class Tested(Fact, event="tested"):
+    """--verify-cmd has run in the checkout, after a ticket that was not isolated."""
+
+    ticket: str
+    passed: bool
+
+
+@dataclass(frozen=True)
+class ReviewBegan(Fact, event="review_began"):
+    ticket: str
+    head: str
+
+
+@dataclass(frozen=True)
+class Reviewed(Fact, event="reviewed"):
+    ticket: str
+    approved: bool | None  # None if the reviewer gave no verdict
+    findings: str
+
+
+@dataclass(frozen=True)
+class Changed(Fact, event="changed"):
+    """Someone changed a row while a worker ran."""
+
+    ticket: str
+    what: Change
+
+
+@dataclass(frozen=True)
+class Slow(Fact, event="slow"):
+    """A worker has run far longer than the others did."""
+
+    ticket: str
+    seconds: float
+    usual: float
+
+
+@dataclass(frozen=True)
+class TimedOut(Fact, event="timed_out"):
+    ticket: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Killed(Fact, event="killed"):
+    ticket: str
+
+
+@dataclass(frozen=True)
+class Skipped(Fact, event="skipped"):
+    ticket: str
+
+
+@dataclass(frozen=True)
+class Told(Fact, event="told"):
+    ticket: str
+    text: str
+    accepted: bool  # False if the worker can take no message
+
+
+@dataclass(frozen=True)
+class ProcessesEnded(Fact, event="processes_ended"):
+    """What a worker, a setup or a test run had left running."""
+
+    ticket: str | None
+    commands: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TicketRestored(Fact, event="restored"):
+    """A ticket's file had been deleted, and was put back."""
+
+    ticket: str
+
+
+@dataclass(frozen=True)
+class Seen(Fact, event="seen"):
+    """The operator has marked a ticket on the review screen."""
+
+    ticket: str
+    seen: bool
+
+
+@dataclass(frozen=True)
+class Interrupted(Fact, event="interrupted"):
+    hold: Hold
+    put_aside: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Resumed(Fact, event="resumed"):
+    pass
+
+
+@dataclass(frozen=True)
+class TableWritten(Fact, event="table_written"):
+    plan: str
+
+
+@dataclass(frozen=True)
+class PlanOpened(Fact, event="plan_opened"):
+    plan: str
+    ticket: str
+
+
+@dataclass(frozen=True)
+class PlanComplete(Fact, event="plan_complete"):
+    plan: str
+    again: bool
+
+
+@dataclass(frozen=True)
+class PlanClosed(Fact, event="plan_closed"):
+    plan: str
+
+
+@dataclass(frozen=True)
+class RequestRefused(Fact, event="refused"):
+    reason: Refusal
+    about: str
+
+
+@dataclass(frozen=True)
+class Notice(Fact, event="notice"):
+    """Something that the operator should know, though nothing is wrong."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Error(Fact, event="error"):
+    ticket: str | None
+    text: str

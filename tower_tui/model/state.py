@@ -1,46 +1,30 @@
-"""All that the tower must remember about one PLAN. Names and fields are part of the journal's format."""
+"""All that the tower must remember about one PLAN. Names, fields and defaults are part of the journal's format."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tower_tui.model.counters import Counters
+from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.decisions import Decision
 from tower_tui.model.effects import Effect
-from tower_tui.model.git_facts import Candidate
-
-
-class Mode(StrEnum):
-    OFF = "off"
-    ASK = "ask"
-    ON = "on"
-    YOLO = "yolo"
-
-
-class Hold(StrEnum):
-    PAUSED = "paused"
-    STOPPED = "stopped"
+from tower_tui.model.merge import Merge, Targets
+from tower_tui.model.modes import Hold, Mode
+from tower_tui.model.replies import Reply
+from tower_tui.model.workers import AgentFault, Usage
 
 
 class Phase(StrEnum):
-    """Where a ticket stands with the tower. A ticket with no job has not been touched."""
+    """Where a ticket stands with the tower. `rules/ticket_states.py` has the moves between these."""
 
     IDLE = "idle"  # may be dispatched again
     QUEUED = "queued"  # is to be launched as soon as it may
     RUNNING = "running"
     LOST = "lost"  # its worker is gone, or never started, and its status is not final
     UNFINISHED = "unfinished"  # taken in as FAILED, BLOCKED or PARTIAL
+    TESTING = "testing"  # finished without isolation, and --verify-cmd has yet to pass
     MERGING = "merging"
     DONE = "done"
-
-
-class Stage(StrEnum):
-    WAITING = "waiting"  # for the integration worktree
-    WORKING = "working"  # git or the verify command is at it
-    DELEGATED = "delegated"  # to a merge ticket
-    ASKING = "asking"  # breakpoint E
-    BUILT = "built"  # has a candidate, and waits for its turn to fast-forward
-    LANDED = "landed"  # its worktree is still to be removed
-    TIDIED = "tidied"
 
 
 BY_HAND = "manual"  # the backend of a worker that someone else started
@@ -53,55 +37,77 @@ def can_follow(backend: str, started_by: str) -> bool:
 
 @dataclass(frozen=True)
 class Attempt:
+    """One worker for one ticket. Moments are in seconds since the epoch."""
+
+    # Fixed at the launch
     key: str  # unique for good; a backend starts at most one worker for it
     backend: str
     began: float
     renew_count: int = 0
     scope: tuple[str, ...] = ()  # `affects_files` at dispatch
     target: str | None = None  # set if isolated
+    agent: str = ""  # set if it is not the run's own: the ticket's, or the fallback
+
+    # What the worker has said and done
     word: str | None = None  # of its latest report
     word_at: float = 0
-    final_since: float | None = None
-    snoozed: float | None = None
-    asked: bool = False  # it has sent 提問
+    asked: bool = False  # it has reported a question
+    final_since: float | None = None  # when its ticket was first seen with a final status
+    usage: Usage = Usage()  # noqa: RUF009
+    stated_cost: float | None = None  # from `finish --cost`; the agent's own figure outranks it
+    fault: AgentFault | None = None
+
+    # What has been logged already, so that it is logged once
     announced_wait: str | None = None
-    declined: bool = False  # the operator said no to its intake
-    closing: bool = False
-    evicted: bool = False  # told to end, to make way for the next attempt
+    announced_slow: bool = False
+    announced_refusals: int = 0
+    answered_permissions: tuple[str, ...] = ()
+
+    # What the operator has said of it
+    snoozed: float | None = None  # when they chose to keep waiting
+    declined: bool = False  # no to its intake
+
+    # Time that --ticket-timeout leaves out
+    waited: float = 0
+    waiting_since: float | None = None
+
+    # Its end
+    closing: bool = False  # asked to close, once it has finished
+    evicted: bool = False  # told to end now
     evicted_at: float = 0  # when its backend passed that on
     gone: bool = False
     ended: float | None = None
     outcome: str | None = None  # the status that it was taken in with
 
+    @property
+    def cost_usd(self) -> float | None:
+        return self.stated_cost if self.usage.cost_usd is None else self.usage.cost_usd
 
-@dataclass(frozen=True)
-class Merge:
-    target: str
-    stage: Stage = Stage.WAITING
-    mode: str = "mechanical"  # or clean, conflict or port
-    base: str = ""
-    head: str = ""
-    candidate: Candidate | None = None
-    merge_ticket: str | None = None
-    instructions: str = ""  # for the merge ticket's next Renew
-    waived: tuple[str, ...] = ()  # reasons of breakpoint E that the operator has accepted for `head`
-    kept: str | None = None  # its worktree, if that could not be removed
+
+class ReviewStep(StrEnum):
+    TESTING = "testing"  # the tests run in the ticket's worktree, for the reviewer to see
+    READING = "reading"  # the reviewer is at work
+    COMPARING = "comparing"  # to see that the reviewer has changed nothing
+    OVER = "over"
 
 
 @dataclass(frozen=True)
-class Reply:
-    """The one answer to a worker's question."""
+class Review:
+    """An independent look at one commit of a ticket's branch."""
 
-    asked: str
-    by: str
-    letter: str | None
-    text: str
-    at: float
-    delivered: str | None = None  # the channel that took it
+    head: str
+    step: ReviewStep = ReviewStep.TESTING
+    reviewer: Attempt | None = None
+    changes: str = ""  # `WorkFacts.changes` before the reviewer began
+    approved: bool | None = None  # None while there is no verdict
+    findings: str = ""
+    tries: int = 0  # reviewers that were started for this commit
 
 
 @dataclass(frozen=True)
 class Job:
+    """All that the tower knows of one ticket. A ticket with no job has not been touched."""
+
     ticket: str
     phase: Phase = Phase.IDLE
     attempts: tuple[Attempt, ...] = ()
@@ -112,6 +118,13 @@ class Job:
     replies: Mapping[str, Reply | None] = field(default_factory=dict)  # by question; None while it is unanswered
     merge: Merge | None = None
     merges: str | None = None  # in a merge ticket's job, the ticket that it merges
+    repairs: int = 0  # used so far
+    given_up: bool = False  # it has been counted in the failure streak
+    problem: Problem | None = None  # why its worker was ended, if the tower ended it
+    killed: bool = False  # the operator ended its worker
+    starts_afresh: bool = False  # its next worker does not continue the last one's conversation
+    review: Review | None = None  # the latest
+    earlier_reviewers: tuple[Attempt, ...] = ()
 
     @property
     def attempt(self) -> Attempt | None:
@@ -121,6 +134,18 @@ class Job:
     def has_worker(self) -> bool:
         """Whether its last worker is not known to be gone."""
         return bool(self.attempts) and not self.attempts[-1].gone
+
+    @property
+    def reviewer(self) -> Attempt | None:
+        return self.review.reviewer if self.review else None
+
+    @property
+    def usage(self) -> Usage:
+        """Of all its workers and reviewers."""
+        attempts = (*self.attempts, *self.earlier_reviewers, *filter(None, [self.reviewer]))
+        tokens = [each.usage.tokens for each in attempts if each.usage.tokens is not None]
+        costs = [each.cost_usd for each in attempts if each.cost_usd is not None]
+        return Usage(sum(tokens) if tokens else None, sum(costs) if costs else None)
 
 
 @dataclass(frozen=True)
@@ -136,18 +161,19 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Counters:
-    streak: tuple[str, ...] = ()  # the tickets that have failed in a row
-    dispatched: int = 0
-    questions: int = 0
-    interrupts: int = 0
-    breakpoints: Mapping[str, int] = field(default_factory=lambda: dict.fromkeys("ABCDE", 0))
-
-
-@dataclass(frozen=True)
 class Countdown:
     ticket: str
     since: float
+
+
+@dataclass(frozen=True)
+class Limit:
+    """An agent that is not to be launched for now."""
+
+    agent: str
+    since: float  # when the first of an unbroken series of refusals came
+    until: float
+    backoffs: int = 0  # waits in that series that had no reset time to go by
 
 
 @dataclass(frozen=True)
@@ -169,6 +195,10 @@ class Run:
     counters: Counters = Counters()
     last_decision: int = 0
     last_task: int = 0
+    limits: tuple[Limit, ...] = ()
+    deadline: tuple[str, float] | None = None  # --until, and the moment that it stands for
+    waived_budget: float | None = None  # the --budget that the operator chose to go past
+    allowed: tuple[str, ...] = ()  # each `PermissionRequest.like` that the operator has granted for this run
 
 
 @dataclass(frozen=True)
@@ -180,6 +210,8 @@ class State:
     decisions: tuple[Decision, ...] = ()
     tasks: tuple[Task, ...] = ()
     known_history: frozenset[str] = frozenset()  # other towers' entries that raise nothing
+    scopes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of the rows as last seen unfinished
+    targets: Targets = Targets()  # noqa: RUF009
 
     @property
     def in_yolo(self) -> bool:

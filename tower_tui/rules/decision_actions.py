@@ -5,21 +5,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tower_tui.model import effects
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import Action, Decision, Label, Option
 from tower_tui.model.events import Answer
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL
-from tower_tui.model.run_log import Refusal
-from tower_tui.model.state import Mode, Phase, Reply
+from tower_tui.model.replies import Reply
+from tower_tui.model.run_log import Cue, Refusal
+from tower_tui.model.state import Phase
 from tower_tui.rules import run_lifecycle
 from tower_tui.rules.attempts import questions
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import requeue
 from tower_tui.rules.dispatch.scheduling import proposal_mark
 from tower_tui.rules.evidence import about_ticket
-from tower_tui.rules.merge import approval
+from tower_tui.rules.merge import actions as merge_actions
 from tower_tui.rules.step_context import StepContext
 
 _ACCEPTS = (Action.ACCEPT_DONE, Action.ACCEPT_FAILED)
+_ABOUT_GIT = (DecisionKind.E, DecisionKind.TARGET, DecisionKind.UNDO)
 _MAX_TITLE = 80
 
 
@@ -59,38 +63,46 @@ def answer(ctx: StepContext, event: Answer) -> None:
             return
         ctx.resolve(decision, option)
         ticket = decision.ticket or event.ticket or ""
-        _ACTIONS[option.action](ctx, _Choice(decision, option, ticket, event.text.strip()))
+        choice = _Choice(decision, option, ticket, event.text.strip())
+        if decision.kind in _ABOUT_GIT:
+            merge_actions.act(ctx, decision, option.action, choice.text)
+            if option.action is Action.BACK_TO_ASK:
+                run_lifecycle.set_mode(ctx, Mode.ASK)
+        else:
+            _ACTIONS[option.action](ctx, choice)
 
 
 def _accept(ctx: StepContext, choice: _Choice) -> None:
     ticket, job = choice.ticket, ctx.jobs.get(choice.ticket)
     status = "DONE" if choice.option.action is Action.ACCEPT_DONE else "FAILED"
     at_work = job and job.phase is Phase.RUNNING and not job.attempts[-1].gone and ctx.status(ticket) not in FINAL
-    if at_work and choice.decision.reason != "worker-alive":
-        ctx.raise_decision("A", "worker-alive", ticket, about_ticket(ctx, ticket))
+    if at_work and choice.decision.reason != Reason.WORKER_ALIVE:
+        ctx.raise_decision(DecisionKind.A, Reason.WORKER_ALIVE, ticket, about_ticket(ctx, ticket))
         return
     if at_work:
         ctx.set_attempt(ticket, word=None)  # it was not true, and must not pass for a sign that the worker has stopped
     if job and job.phase is Phase.QUEUED:
         requeue.cancel(ctx, ticket)
     if status == "DONE":
-        ctx.withdraw(ctx.open_decisions("B-1", ticket))
-    if status == "DONE" and choice.decision.reason == "status-mismatch" and ctx.run.counters.streak[-1:] == (ticket,):
+        ctx.withdraw(ctx.open_decisions(DecisionKind.B1, ticket))
+    if (
+        status == "DONE"
+        and choice.decision.reason == Reason.STATUS_MISMATCH
+        and ctx.run.counters.streak[-1:] == (ticket,)
+    ):
         ctx.count(streak=())
     ctx.enqueue(effects.SetStatus(ticket, status, choice.note(f"使用者接受為 {status}。"), ctx.now))
 
 
 def _back_to_ask(ctx: StepContext, choice: _Choice) -> None:
-    if choice.decision.kind == "E":
-        approval.park(ctx, choice.decision)
-    elif choice.decision.kind == "stalled":
+    if choice.decision.kind == DecisionKind.STALLED:
         _keep_waiting(ctx, choice)
     run_lifecycle.set_mode(ctx, Mode.ASK)
 
 
 def _dismiss(ctx: StepContext, choice: _Choice) -> None:
     job = ctx.jobs.get(choice.ticket)
-    if job and job.phase is Phase.RUNNING and choice.decision.reason in ("status-mismatch", "worker-alive"):
+    if job and job.phase is Phase.RUNNING and choice.decision.reason in (Reason.STATUS_MISMATCH, Reason.WORKER_ALIVE):
         ctx.set_attempt(choice.ticket, word=None)
 
 
@@ -126,42 +138,38 @@ def _renew(ctx: StepContext, choice: _Choice) -> None:
 
 
 def _abandon(ctx: StepContext, choice: _Choice) -> None:
-    ctx.withdraw(ctx.open_decisions("B-1", choice.ticket))
+    ctx.withdraw(ctx.open_decisions(DecisionKind.B1, choice.ticket))
     ctx.enqueue(effects.SetStatus(choice.ticket, "ABANDONED", choice.note("使用者放棄此工單。"), ctx.now))
 
 
 def _reply(ctx: StepContext, choice: _Choice) -> None:
     letter = choice.option.letter if choice.option.action is Action.CHOOSE else None
     text = "；".join(filter(None, [choice.option.text, choice.text]))
-    reply = Reply("".join(choice.facts(Label.QUESTION)), "operator", letter, text, ctx.now)
+    reply = Reply("".join(choice.facts(Label.QUESTION)), By.OPERATOR, letter, text, ctx.now)
     questions.record_reply(ctx, choice.ticket, choice.decision.topic, reply)
 
 
 def _yes(ctx: StepContext, choice: _Choice) -> None:
     record = ctx.record(choice.ticket)
-    if choice.decision.kind == "close-plan":
+    if choice.decision.kind == DecisionKind.CLOSE_PLAN:
         ctx.enqueue(effects.ClosePlan(ctx.now))
-    elif choice.decision.reason == "worker-unknown":
+    elif choice.decision.reason == Reason.WORKER_UNKNOWN:
         ctx.set_attempt(choice.ticket, gone=True)
-    elif choice.decision.kind == "dispatch":
+    elif choice.decision.kind == DecisionKind.DISPATCH:
         ctx.set_job(choice.ticket, by_operator=True)
     elif record and record.status in FINAL:
-        take_in(ctx, record, "operator")
+        take_in(ctx, record, Cue.OPERATOR)
 
 
 def _no(ctx: StepContext, choice: _Choice) -> None:
-    if choice.decision.kind == "intake":
+    if choice.decision.kind == DecisionKind.INTAKE:
         ctx.set_attempt(choice.ticket, declined=True)
-    elif choice.decision.reason == "worker-unknown":
+    elif choice.decision.reason == Reason.WORKER_UNKNOWN:
         # The operator says that the worker may be alive, so it is followed again.
         _follow(ctx, choice)
         _keep_waiting(ctx, choice)
-    elif choice.decision.kind == "dispatch":
+    elif choice.decision.kind == DecisionKind.DISPATCH:
         requeue.cancel(ctx, choice.ticket)
-
-
-def _send_back(ctx: StepContext, choice: _Choice) -> None:
-    approval.send_back(ctx, choice.ticket, choice.decision, choice.text)
 
 
 _ACTIONS: dict[Action, Callable[[StepContext, _Choice], object]] = {
@@ -178,10 +186,6 @@ _ACTIONS: dict[Action, Callable[[StepContext, _Choice], object]] = {
     Action.ADD_ROW: _add_row,
     Action.OPEN_PLAN: _open_plan,
     Action.IGNORE: lambda *_: None,
-    Action.FAST_FORWARD: lambda ctx, choice: approval.let_through(ctx, choice.ticket),
-    Action.NOT_NOW: lambda ctx, choice: approval.park(ctx, choice.decision),
-    Action.RENEW_WITH_OUTPUT: _send_back,
-    Action.REVALIDATE: _send_back,
     Action.FOLLOW: _follow,
     Action.KEEP_WAITING: _keep_waiting,
     Action.END_AND_RENEW: _renew,

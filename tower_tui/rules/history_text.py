@@ -2,8 +2,10 @@
 
 from datetime import datetime
 
-from tower_tui.model.run_log import LogEntry, LogKind
-from tower_tui.model.state import Counters, Run
+from tower_tui.model.counters import Counters
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.run_log import LogKind
+from tower_tui.model.state import Run
 
 SIGNATURE = "（tower-tui）"  # ends a summary, so that it is not taken for another tower's entry
 

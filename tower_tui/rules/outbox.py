@@ -2,28 +2,19 @@
 
 from dataclasses import replace
 
-from tower_tui.model import effects
-from tower_tui.model.decisions import Label
+from tower_tui.model import effects, merge_effects, run_log
 from tower_tui.model.events import Failed, Outcome, Postponed
-from tower_tui.model.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
+from tower_tui.model.modes import Hold
 from tower_tui.model.records import FINAL, FRESH
-from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import Hold, Phase, Task, can_follow
+from tower_tui.model.replies import Channel
+from tower_tui.model.run_log import Cue
+from tower_tui.model.state import Phase, Task, can_follow
 from tower_tui.rules.attempts import questions
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import launching
-from tower_tui.rules.evidence import quote
-from tower_tui.rules.merge import queue as merge_queue
-from tower_tui.rules.merge.approval import stop_at
+from tower_tui.rules.merge import outcomes
 from tower_tui.rules.step_context import StepContext
 
-_MERGE_STEPS = (
-    effects.InspectBranch,
-    effects.BuildMerge,
-    effects.OrderMerge,
-    effects.ExamineMerge,
-    effects.FastForward,
-)
 _MAX_FAILURES = 3  # failures of one effect, after which it is left to a person
 _MAX_BACKOFF = 30
 
@@ -38,11 +29,11 @@ def release(ctx: StepContext) -> list[Task]:
             may_go = _may_go(ctx, task.effect)
             if may_go and task.not_before > ctx.now:
                 ctx.wake_by(task.not_before)
-                ctx.progresses_unaided = ctx.progresses_unaided or task.failures < _MAX_FAILURES
+                ctx.expect_progress(task.failures < _MAX_FAILURES)
             elif may_go:
                 task = replace(task, sent=True)
                 due.append(task)
-        ctx.progresses_unaided = ctx.progresses_unaided or (task.sent and task.failures < _MAX_FAILURES)
+        ctx.expect_progress(task.sent and task.failures < _MAX_FAILURES)
         taken.add(line)
         kept.append(task)
     ctx.tasks = tuple(kept)
@@ -74,10 +65,10 @@ def _as_recovered(ctx: StepContext, task: Task) -> Task:
 
 
 def _may_go(ctx: StepContext, effect: effects.Effect) -> bool:
-    if isinstance(effect, effects.Launch | effects.MakeWorktree):
+    if isinstance(effect, effects.Launch | merge_effects.MakeWorktree):
         return ctx.may_launch
-    if isinstance(effect, _MERGE_STEPS):
-        return ctx.may_merge
+    if isinstance(effect, merge_effects.GitEffect):
+        return outcomes.may_go(ctx, effect)
     if isinstance(effect, effects.WriteAnswer | effects.SendAnswer):
         return not questions.is_put_aside(ctx, ctx.jobs[effect.ticket].replies.get(effect.label))
     if isinstance(effect, effects.CloseWorker) and effect.force:
@@ -124,21 +115,19 @@ def _retry(ctx: StepContext, task: Task, seconds: float) -> None:
 def _failed(ctx: StepContext, task: Task, error: str) -> None:
     effect = task.effect
     if error != task.why:
-        ctx.log(LogKind.ERROR, ticket=effects.ticket_of(effect), text=error)
+        ctx.log(run_log.Error(ticket=effects.ticket_of(effect), text=error))
     too_late = isinstance(effect, effects.WriteAnswer) and ctx.status(effect.ticket) in FINAL
     if isinstance(effect, effects.FileEffect) and not too_late:
         backoff = min(2 ** min(task.failures, 5), _MAX_BACKOFF)
         _retry(ctx, replace(task, why=error, failures=task.failures + 1), backoff)
         return
     _forget(ctx, task)
-    if isinstance(effect, effects.Launch | effects.MakeWorktree):
+    if isinstance(effect, effects.Launch | merge_effects.MakeWorktree):
         launching.launch_failed(ctx, effect.ticket, error)
-    elif isinstance(effect, _MERGE_STEPS):
-        stop_at(ctx, effect.ticket, "ff-refused", [quote(Label.ERROR, error)])
     elif isinstance(effect, effects.SendAnswer):
         questions.ask_again(ctx, effect.ticket, effect.label)
-    elif isinstance(effect, effects.RemoveWorktree):
-        merge_queue.tidied(ctx, effect.ticket, None)
+    elif isinstance(effect, merge_effects.GitEffect):
+        outcomes.failed(ctx, effect, error)
 
 
 def _succeeded(ctx: StepContext, effect: effects.Effect, result: object) -> None:
@@ -150,29 +139,21 @@ def _succeeded(ctx: StepContext, effect: effects.Effect, result: object) -> None
         case effects.SetStatus(ticket, status), _ if status in FINAL:
             _accepted(ctx, ticket)
         case effects.WriteAnswer(ticket, label), _:
-            questions.delivered(ctx, ticket, label, questions.Channel.FILE)
+            questions.delivered(ctx, ticket, label, Channel.FILE)
         case effects.SendAnswer(ticket, label), _:
-            questions.delivered(ctx, ticket, label, questions.Channel.BAT)
+            questions.delivered(ctx, ticket, label, Channel.BAT)
         case effects.WriteTable() | effects.AddRow(), _:
-            ctx.log(LogKind.TABLE_WRITTEN, plan=ctx.plan)
+            ctx.log(run_log.TableWritten(plan=ctx.plan))
         case effects.OpenPlan(ticket), str(plan):
-            ctx.log(LogKind.PLAN_OPENED, plan=plan, ticket=ticket)
+            ctx.log(run_log.PlanOpened(plan=plan, ticket=ticket))
         case effects.ClosePlan(), _:
-            ctx.log(LogKind.PLAN_CLOSED, plan=ctx.plan)
-        case effects.InspectBranch(ticket), BranchFacts() as facts:
-            merge_queue.inspected(ctx, ticket, facts)
-        case effects.BuildMerge(ticket) | effects.ExamineMerge(ticket), (Candidate() | None) as candidate:
-            merge_queue.built(ctx, ticket, candidate)
-        case effects.OrderMerge(ticket), str(merge_ticket):
-            merge_queue.ordered(ctx, ticket, merge_ticket)
-        case effects.FastForward(ticket), (Landed() | Outdated() | Refused()) as landing:
-            merge_queue.landed(ctx, ticket, landing)
-        case effects.RemoveWorktree(ticket), (str() | None) as kept:
-            merge_queue.tidied(ctx, ticket, kept)
+            ctx.log(run_log.PlanClosed(plan=ctx.plan))
+        case _ if isinstance(effect, merge_effects.GitEffect):
+            outcomes.succeeded(ctx, effect, result)
 
 
 def _accepted(ctx: StepContext, ticket: str) -> None:
     job, record = ctx.jobs.get(ticket), ctx.record(ticket)
     is_open = job is not None and job.phase in (Phase.RUNNING, Phase.LOST, Phase.UNFINISHED)
     if job and is_open and record and record.status in FINAL and record.status != job.outcome:
-        take_in(ctx, record, "operator")
+        take_in(ctx, record, Cue.OPERATOR)

@@ -1,9 +1,12 @@
 """Holds every ticket against its file and its worker, and keeps open just the decisions that still have a cause."""
 
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import LOSS_REASONS, Action, Decision, Evidence, Label, Option, menu
+from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.records import FINAL, FINISHED, FRESH, Record
-from tower_tui.model.state import Job, Merge, Phase, Stage
-from tower_tui.model.world import Presence
+from tower_tui.model.run_log import Cue
+from tower_tui.model.state import Job, Phase
+from tower_tui.model.workers import Presence
 from tower_tui.rules.attempts import monitor, questions
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import requeue
@@ -11,15 +14,26 @@ from tower_tui.rules.dispatch.launching import evict, follow, target_of
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.merge import queue as merge_queue
 from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.ticket_states import Move
 
-_UNFINISHED = {"FAILED": ("failed", "failed"), "BLOCKED": ("failed", "blocked"), "PARTIAL": ("partial", "partial")}
-_LAPSING_KINDS = ("failed", "partial", "stalled", "question", "intake")
-_LAPSING_REASONS = (*LOSS_REASONS, "in-progress", "worker-unknown")
+_UNFINISHED = {
+    "FAILED": (DecisionKind.FAILED, Reason.FAILED),
+    "BLOCKED": (DecisionKind.FAILED, Reason.BLOCKED),
+    "PARTIAL": (DecisionKind.PARTIAL, Reason.PARTIAL),
+}
+_LAPSING_KINDS = (
+    DecisionKind.FAILED,
+    DecisionKind.PARTIAL,
+    DecisionKind.STALLED,
+    DecisionKind.QUESTION,
+    DecisionKind.INTAKE,
+)
+_LAPSING_REASONS = (*LOSS_REASONS, Reason.IN_PROGRESS, Reason.WORKER_UNKNOWN)
 _MAX_FOREIGN_LINES = 20
 
 
 def reconcile(ctx: StepContext) -> None:
-    ctx.begin_review()
+    ctx.begin_reconciling()
     _notice_rows(ctx)
     _notice_history(ctx)
     for ticket in _tickets_to_check(ctx):
@@ -52,16 +66,16 @@ def _notice_rows(ctx: StepContext) -> None:
         if record is None:
             continue
         if record.status in _UNFINISHED:
-            ctx.set_job(record.id, phase=Phase.UNFINISHED, outcome=record.status)
+            ctx.move(record.id, Move.FALL_SHORT, outcome=record.status)
         elif record.status in FINISHED and record.id in ctx.run.unmerged:
-            ctx.set_job(record.id, phase=Phase.MERGING, outcome=record.status, merge=Merge(target_of(ctx, record)))
+            ctx.move(record.id, Move.FINISH_ISOLATED, outcome=record.status, merge=Merge(target_of(ctx, record)))
         elif record.status == "IN_PROGRESS":
             _suspect_rival(ctx, record.id)
 
 
 def _suspect_rival(ctx: StepContext, ticket: str) -> None:
-    if ctx.in_yolo and (ctx.run.hold is None or ctx.open_decisions("foreign", ticket)):
-        ctx.raise_decision("foreign", "in-progress", ticket, about_ticket(ctx, ticket))
+    if ctx.in_yolo and (ctx.run.hold is None or ctx.open_decisions(DecisionKind.FOREIGN, ticket)):
+        ctx.raise_decision(DecisionKind.FOREIGN, Reason.IN_PROGRESS, ticket, about_ticket(ctx, ticket))
 
 
 def _notice_history(ctx: StepContext) -> None:
@@ -69,7 +83,10 @@ def _notice_history(ctx: StepContext) -> None:
         entries = sorted(ctx.world.other_history - ctx.known_history)
         ctx.known_history = ctx.known_history.union(entries)
         ctx.raise_decision(
-            "foreign", "history", None, [quote(Label.HISTORY, entry) for entry in entries[:_MAX_FOREIGN_LINES]]
+            DecisionKind.FOREIGN,
+            Reason.HISTORY,
+            None,
+            [quote(Label.HISTORY, entry) for entry in entries[:_MAX_FOREIGN_LINES]],
         )
 
 
@@ -81,7 +98,7 @@ def _reconcile_job(ctx: StepContext, ticket: str) -> None:
         seen.add(job.phase)
         if not ctx.is_changing(ticket):
             _reconcile_phase(ctx, job, ctx.record(ticket))
-    if len(seen) > 1 and ctx.open_decisions("question", ticket):
+    if len(seen) > 1 and ctx.open_decisions(DecisionKind.QUESTION, ticket):
         ctx.look_again()  # it was kept for a phase that is now over
     if _awaits_new_worker(ctx, job):
         evict(ctx, job)
@@ -111,12 +128,12 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
     elif record is None:
         return
     elif _has_new_outcome(job, record):
-        ctx.withdraw(ctx.open_decisions("dispatch", job.ticket))
-        take_in(ctx, record, "file")
+        ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, job.ticket))
+        take_in(ctx, record, Cue.FILE)
         ctx.look_again()  # its phase may be the same, and yet have more to do
     elif _was_reopened(job, record):
-        ctx.withdraw(ctx.open_decisions("E", job.ticket))
-        ctx.set_job(job.ticket, phase=Phase.IDLE, merge=None)
+        ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.ticket))
+        ctx.move(job.ticket, Move.RESET, merge=None)
     elif record.status == "IN_PROGRESS" and job.phase in (Phase.IDLE, Phase.QUEUED, Phase.UNFINISHED):
         _reconcile_taken_up(ctx, job, record)
     elif job.phase is Phase.UNFINISHED:
@@ -130,7 +147,7 @@ def _reconcile_taken_up(ctx: StepContext, job: Job, record: Record) -> None:
     if job.merges and job.phase is Phase.IDLE:
         return  # the merge queue is about to renew it
     if job.attempt and not job.attempt.gone and not job.attempt.evicted:
-        ctx.withdraw(ctx.open_decisions("dispatch", job.ticket))
+        ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, job.ticket))
         follow(ctx, record)
     else:
         _suspect_rival(ctx, job.ticket)
@@ -155,10 +172,12 @@ def _was_reopened(job: Job, record: Record) -> bool:
 
 def _reconcile_lost(ctx: StepContext, job: Job) -> None:
     if ctx.status(job.ticket) in FINAL:
-        ctx.set_job(job.ticket, phase=Phase.RUNNING)
+        ctx.move(job.ticket, Move.FIND)
     elif ctx.in_yolo:
         evidence = [quote(Label.ERROR, job.trouble), *about_ticket(ctx, job.ticket)]
-        ctx.raise_decision("A", "launch-failed" if job.trouble else "worker-lost", job.ticket, evidence)
+        ctx.raise_decision(
+            DecisionKind.A, Reason.LAUNCH_FAILED if job.trouble else Reason.WORKER_LOST, job.ticket, evidence
+        )
 
 
 def _reconcile_unfinished(ctx: StepContext, job: Job, record: Record) -> None:

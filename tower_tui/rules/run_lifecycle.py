@@ -2,24 +2,27 @@
 
 from dataclasses import replace
 
-from tower_tui.model import effects
+from tower_tui.model import effects, run_log
+from tower_tui.model.counters import Counters
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Action, Evidence, Label, Option, holds_ticket
 from tower_tui.model.events import Started
+from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.records import FINAL, FINISHED
-from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import Counters, Hold, Mode, Phase
+from tower_tui.model.state import Phase
 from tower_tui.rules import history_text, outbox
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.dispatch.requeue import ask_before_launch
 from tower_tui.rules.dispatch.scheduling import table_decisions
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.table.checks import can_adopt
+from tower_tui.rules.ticket_states import Move
 
-_OF_YOLO_ONLY = ("A", "B-1", "B-2", "foreign")
+_OF_YOLO_ONLY = (DecisionKind.A, DecisionKind.B1, DecisionKind.B2, DecisionKind.FOREIGN)
 
 
 def start(ctx: StepContext, event: Started) -> None:
-    ctx.log(LogKind.STARTED, plan=ctx.plan, mode=event.mode)
+    ctx.log(run_log.RunStarted(plan=ctx.plan, mode=event.mode))
     wake_up(ctx)
     ctx.set_run(unmerged=event.unmerged)
     ctx.tasks = tuple(replace(task, sent=False, failures=0) for task in ctx.tasks)
@@ -28,7 +31,7 @@ def start(ctx: StepContext, event: Started) -> None:
             ctx.set_attempt(job.ticket, evicted=False)
 
     if ctx.run.complete and _is_finished(ctx) and not any(_was_revived(ctx, each) for each in event.unmerged):
-        ctx.log(LogKind.PLAN_COMPLETE, plan=ctx.plan, again=True)
+        ctx.log(run_log.PlanComplete(plan=ctx.plan, again=True))
     elif ctx.run.ended is not None or ctx.run.mode is not event.mode:
         _leave_mode(ctx, event.mode)
         ctx.set_run(target=event.target)
@@ -52,7 +55,7 @@ def set_mode(ctx: StepContext, mode: Mode, source: str = "operator") -> None:
         return
     _leave_mode(ctx, mode)
     ctx.set_run(mode=mode, mode_source=source)
-    ctx.log(LogKind.MODE_CHANGED, mode=mode)
+    ctx.log(run_log.ModeChanged(mode=mode))
     if mode is Mode.YOLO:
         _begin(ctx, mode, source)
 
@@ -66,7 +69,7 @@ def interrupt(ctx: StepContext, hold: Hold) -> None:
     put_aside = [ctx.run.countdown.ticket, *waiting] if ctx.run.countdown else waiting
     ctx.set_run(hold=hold, countdown=None)
     ctx.count(interrupts=ctx.run.counters.interrupts + 1)
-    ctx.log(LogKind.INTERRUPTED, hold=hold, put_aside=list(dict.fromkeys(put_aside)))
+    ctx.log(run_log.Interrupted(hold=hold, put_aside=tuple(dict.fromkeys(put_aside))))
 
 
 def stay_paused(ctx: StepContext) -> None:
@@ -76,7 +79,7 @@ def stay_paused(ctx: StepContext) -> None:
 def resume(ctx: StepContext) -> None:
     if ctx.run.hold:
         ctx.set_run(hold=None)
-        ctx.log(LogKind.RESUMED)
+        ctx.log(run_log.Resumed())
     if ctx.run.complete and not _is_finished(ctx):
         _begin(ctx, ctx.run.mode, ctx.run.mode_source)
 
@@ -92,7 +95,7 @@ def check_completion(ctx: StepContext) -> None:
         undecided = ctx.at_breakpoint or any(holds_ticket(each) for each in ctx.decisions)
         if ctx.run.hold or undecided or ctx.progresses_unaided or outbox.any_under_way(ctx) or not _is_finished(ctx):
             return
-        ctx.log(LogKind.PLAN_COMPLETE, plan=ctx.plan, again=False)
+        ctx.log(run_log.PlanComplete(plan=ctx.plan, again=False))
         _end_yolo(ctx, "所有工單完成")
         ctx.set_run(complete=True, ended=ctx.now, asked_to_close=False)
     _offer_closing(ctx)
@@ -101,16 +104,16 @@ def check_completion(ctx: StepContext) -> None:
 def _offer_closing(ctx: StepContext) -> None:
     """The offer is made once, and again if a row was reopened in between."""
     if not _is_finished(ctx):
-        ctx.withdraw(ctx.open_decisions("close-plan"))
+        ctx.withdraw(ctx.open_decisions(DecisionKind.CLOSE_PLAN))
         ctx.set_run(asked_to_close=False)
     elif ctx.view.plan.status == "DONE":
-        ctx.withdraw(ctx.open_decisions("close-plan"))
+        ctx.withdraw(ctx.open_decisions(DecisionKind.CLOSE_PLAN))
         ctx.set_run(asked_to_close=True)
     elif not ctx.run.asked_to_close:
         ctx.set_run(asked_to_close=True)
         unlisted = ", ".join(f"{record.id} ({record.status})" for record in ctx.view.unlisted)
         evidence = [Evidence(Label.FILE, ctx.view.plan.path), Evidence(Label.UNLISTED, unlisted)]
-        ctx.raise_decision("close-plan", "complete", None, evidence)
+        ctx.raise_decision(DecisionKind.CLOSE_PLAN, Reason.COMPLETE, None, evidence)
 
 
 def _is_finished(ctx: StepContext) -> bool:
@@ -125,7 +128,7 @@ def _was_revived(ctx: StepContext, ticket: str) -> bool:
 
 
 def _begin(ctx: StepContext, mode: Mode, source: str) -> None:
-    ctx.withdraw(ctx.open_decisions("close-plan"))
+    ctx.withdraw(ctx.open_decisions(DecisionKind.CLOSE_PLAN))
     ctx.set_run(
         mode=mode,
         mode_source=source,
@@ -137,17 +140,19 @@ def _begin(ctx: StepContext, mode: Mode, source: str) -> None:
     )
     for job in ctx.jobs.values():
         if job.phase is Phase.DONE and ctx.status(job.ticket) not in (*FINAL, None):
-            ctx.set_job(job.ticket, phase=Phase.IDLE, merge=None)
+            ctx.move(job.ticket, Move.RESET, merge=None)
     if mode is Mode.YOLO:
         ctx.known_history = ctx.world.other_history
-        ctx.log(LogKind.YOLO_BEGAN, plan=ctx.plan)
+        ctx.log(run_log.YoloBegan(plan=ctx.plan))
 
 
 def _leave_mode(ctx: StepContext, next_mode: Mode) -> None:
     _end_yolo(ctx, "退出 yolo")
     if next_mode is Mode.ASK and ctx.run.mode is not Mode.ASK:
         for job in ctx.jobs.values():
-            if job.phase is Phase.QUEUED and not ctx.open_decisions("dispatch", job.ticket, ["dependencies-unmet"]):
+            if job.phase is Phase.QUEUED and not ctx.open_decisions(
+                DecisionKind.DISPATCH, job.ticket, [Reason.DEPENDENCIES_UNMET]
+            ):
                 ask_before_launch(ctx, job.ticket)
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.plan_view import Row
-from tower_tui.model.run_log import LogEntry, LogKind
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Job, Phase, State
 
 Span = tuple[float, float]

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from tower_tui.model import effects
+from tower_tui.model import effects, run_log
 from tower_tui.model import events as ev
-from tower_tui.model.run_log import LogEntry, LogKind
-from tower_tui.model.state import Hold, Phase, State, Task
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.modes import Hold
+from tower_tui.model.state import Phase, State, Task
 from tower_tui.model.world import World
 from tower_tui.rules import decision_actions, outbox, reconcile, run_lifecycle
 from tower_tui.rules.attempts import reports
 from tower_tui.rules.dispatch import requeue, scheduling
+from tower_tui.rules.merge import undo
 from tower_tui.rules.step_context import StepContext
 
 _ABOUT_A_TICKET = (ev.Answer, ev.Dispatch, ev.RenewTicket)
@@ -60,7 +62,13 @@ def _apply(ctx: StepContext, event: ev.Event) -> None:
         case ev.ClockJumped():
             run_lifecycle.wake_up(ctx)
         case ev.Trouble(text):
-            ctx.log(LogKind.ERROR, ticket=None, text=text)
+            ctx.log(run_log.Error(ticket=None, text=text))
+        case ev.Happened(fact):
+            ctx.log(fact)
+        case ev.Undo():
+            undo.request(ctx, event)
+        case ev.MarkSeen(ticket, seen):
+            ctx.log(run_log.Seen(ticket, seen))
         case ev.Message(text):
             reports.receive(ctx, text)
         case ev.Answer():

@@ -2,18 +2,25 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
-from tower_tui.model import effects
+from tower_tui.model import effects, merge_effects, run_log
+from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Decision, Evidence, Option, holds_ticket, menu, pauses
+from tower_tui.model.log_entry import Fact, LogEntry
+from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.plan_view import Row
 from tower_tui.model.records import Record
-from tower_tui.model.run_log import LogEntry, LogKind, Refusal
-from tower_tui.model.state import Attempt, Hold, Job, Mode, State, Task
-from tower_tui.model.world import WorkerStatus, World
+from tower_tui.model.run_log import Refusal
+from tower_tui.model.state import Attempt, Job, State, Task
+from tower_tui.model.workers import WorkerStatus
+from tower_tui.model.world import World
+from tower_tui.rules import ticket_states
+from tower_tui.rules.state_changes import AttemptChanges, CounterChanges, JobChanges, RunChanges
+from tower_tui.rules.ticket_states import Move
 
 _CLOCK_SKEW = 60
-_STARTS_A_WORKER = (effects.MakeWorktree, effects.Launch, effects.Follow)
+_STARTS_A_WORKER = (merge_effects.MakeWorktree, effects.Launch, effects.Follow)
 
 
 class StepContext:
@@ -26,14 +33,26 @@ class StepContext:
         self.decisions = state.decisions
         self.tasks = state.tasks
         self.known_history = state.known_history
+        self.scopes = state.scopes
+        self.targets = state.targets
         self.log_entries: list[LogEntry] = []
         self.wake_at: float | None = None
-        self.progresses_unaided = False  # something will happen without a person
+        self._progresses_unaided = False
         self._still_caused: set[str] = set()
 
     @property
     def state(self) -> State:
-        after = State(self.plan, self.salt, self.run, self.jobs, self.decisions, self.tasks, self.known_history)
+        after = State(
+            self.plan,
+            self.salt,
+            self.run,
+            self.jobs,
+            self.decisions,
+            self.tasks,
+            self.known_history,
+            self.scopes,
+            self.targets,
+        )
         return self._before if after == self._before else after
 
     @property
@@ -42,7 +61,7 @@ class StepContext:
 
     @property
     def at_breakpoint(self) -> bool:
-        return any(pauses(decision, self.policy.unattended) for decision in self.decisions)
+        return any(pauses(decision, self.policy) for decision in self.decisions)
 
     @property
     def may_launch(self) -> bool:
@@ -86,37 +105,54 @@ class StepContext:
     def look_again(self) -> None:
         """Asks for another step at once, because this one has changed what it rested on."""
         self.wake_by(self.now)
-        self.progresses_unaided = True
+        self.expect_progress()
 
-    def begin_review(self) -> None:
-        """Forgets what was found earlier in this step about who is busy and which decisions have a cause."""
-        self.progresses_unaided = self.wake_at == self.now
+    def expect_progress(self, condition: bool = True) -> None:
+        """Notes that something will happen without a person. A step in which no rule does so needs one."""
+        self._progresses_unaided |= condition
+
+    @property
+    def progresses_unaided(self) -> bool:
+        return self._progresses_unaided
+
+    def begin_reconciling(self) -> None:
+        """Forgets what was found earlier in this step about progress and about which decisions have a cause."""
+        self._progresses_unaided = self.wake_at == self.now
         self._still_caused.clear()
 
     # Changes
 
-    def log(self, what: LogKind, /, **data: object) -> None:
-        self.log_entries.append(LogEntry(what, self.now, data))
+    def log(self, fact: Fact) -> None:
+        self.log_entries.append(LogEntry(fact, self.now))
 
     def refuse(self, reason: Refusal, about: str) -> None:
-        self.log(LogKind.REFUSED, reason=reason, about=about)
+        self.log(run_log.RequestRefused(reason, about))
 
-    def set_run(self, **changes: Any) -> None:
+    def set_run(self, **changes: Unpack[RunChanges]) -> None:
         self.run = replace(self.run, **changes)
 
-    def count(self, **changes: Any) -> None:
+    def count(self, **changes: Unpack[CounterChanges]) -> None:
         self.set_run(counters=replace(self.run.counters, **changes))
 
     def count_breakpoint(self, letter: str) -> None:
         counts = self.run.counters.breakpoints
         self.count(breakpoints={**counts, letter: counts[letter] + 1})
 
-    def set_job(self, ticket: str, /, **changes: Any) -> Job:
-        job = replace(self.jobs.get(ticket) or Job(ticket), **changes)
-        self.jobs = {**self.jobs, ticket: job}
+    def job(self, ticket: str) -> Job:
+        return self.jobs.get(ticket) or Job(ticket)
+
+    def move(self, ticket: str, move: Move, /, **changes: Unpack[JobChanges]) -> Job:
+        job = self.job(ticket)
+        return self._store(replace(job, phase=ticket_states.after(move, job.phase), **changes))
+
+    def set_job(self, ticket: str, /, **changes: Unpack[JobChanges]) -> Job:
+        return self._store(replace(self.job(ticket), **changes))
+
+    def _store(self, job: Job) -> Job:
+        self.jobs = {**self.jobs, job.ticket: job}
         return job
 
-    def set_attempt(self, ticket: str, /, **changes: Any) -> Job:
+    def set_attempt(self, ticket: str, /, **changes: Unpack[AttemptChanges]) -> Job:
         *earlier, last = self.jobs[ticket].attempts
         return self.set_job(ticket, attempts=(*earlier, replace(last, **changes)))
 
@@ -151,7 +187,9 @@ class StepContext:
 
     # Decisions
 
-    def open_decisions(self, kind: str, ticket: str | None = None, reasons: Iterable[str] = ()) -> list[Decision]:
+    def open_decisions(
+        self, kind: DecisionKind, ticket: str | None = None, reasons: Iterable[Reason] = ()
+    ) -> list[Decision]:
         """The open decisions of a kind; with `ticket` or `reasons`, only those."""
         return [
             each
@@ -161,14 +199,16 @@ class StepContext:
 
     def raise_decision(
         self,
-        kind: str,
-        reason: str,
+        kind: DecisionKind,
+        reason: Reason,
         ticket: str | None,
         evidence: Iterable[Evidence] = (),
         *,
         topic: str = "",
         options: tuple[Option, ...] | None = None,
         candidates: tuple[str, ...] = (),
+        problem: Problem | None = None,
+        parked: bool = False,
     ) -> None:
         """Raises a decision, unless the same one is open."""
         same = (d for d in self.decisions if (d.kind, d.reason, d.ticket, d.topic) == (kind, reason, ticket, topic))
@@ -184,17 +224,19 @@ class StepContext:
                 tuple(fact for fact in evidence if fact.text),
                 self.now,
                 topic,
-                candidates=candidates,
+                parked,
+                candidates,
+                problem,
             )
             self.decisions = (*self.decisions, decision)
-            if kind[0] in self.run.counters.breakpoints and reason != "worker-alive":
-                self.count_breakpoint(kind[0])
+            if kind.value[0] in self.run.counters.breakpoints and reason != Reason.WORKER_ALIVE:
+                self.count_breakpoint(kind.value[0])
             self.announce(decision)
         self.keep_open(decision)
 
     def announce(self, decision: Decision, again: bool = False) -> None:
-        letters = [option.letter for option in decision.options]
-        self.log(LogKind.DECISION, **_naming(decision), options=letters, text=decision.text, again=again)
+        letters = tuple(option.letter for option in decision.options)
+        self.log(run_log.DecisionRaised(*_naming(decision), letters, decision.text, again, decision.problem))
 
     def keep_open(self, *decisions: Decision) -> None:
         self._still_caused.update(decision.id for decision in decisions)
@@ -206,15 +248,15 @@ class StepContext:
     def withdraw(self, decisions: Iterable[Decision]) -> None:
         for decision in list(decisions):
             self._remove(decision)
-            self.log(LogKind.WITHDRAWN, **_naming(decision))
+            self.log(run_log.Withdrawn(*_naming(decision)))
 
-    def resolve(self, decision: Decision, option: Option, by: str = "operator") -> None:
+    def resolve(self, decision: Decision, option: Option, by: By = By.OPERATOR) -> None:
         self._remove(decision)
-        self.log(LogKind.RESOLVED, **_naming(decision), option=option.letter, action=option.action, by=by)
+        self.log(run_log.Resolved(*_naming(decision), option.letter, option.action, by))
 
     def _remove(self, decision: Decision) -> None:
         self.decisions = tuple(each for each in self.decisions if each.id != decision.id)
 
 
-def _naming(decision: Decision) -> dict[str, str | None]:
-    return {"id": decision.id, "kind": decision.kind, "reason": decision.reason, "ticket": decision.ticket}
+def _naming(decision: Decision) -> tuple[str, DecisionKind, Reason, str | None]:
+    return decision.id, decision.kind, decision.reason, decision.ticket

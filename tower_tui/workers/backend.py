@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from tower_tui.model.world import ListedQuestion, WorkerStatus
+from tower_tui.model.workers import ListedQuestion, WorkerStatus
 
 Wake = Callable[[], None]
 """Tells the tower, from any thread, that `status` has something new other than the time of a worker's last output."""

@@ -14,7 +14,7 @@ from tests.workers.bat.bat_rig import (
 )
 from tests.workers.bat.bat_server import TOWER, Denied, Tab, failure
 from tower_tui.errors import TowerError
-from tower_tui.model.world import Presence
+from tower_tui.model.workers import Presence
 from tower_tui.workers.backend import TryLater
 
 RAW = "terminal:create-with-command"

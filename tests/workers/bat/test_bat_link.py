@@ -19,7 +19,7 @@ from tests.workers.bat.bat_rig import (
 )
 from tests.workers.bat.bat_server import TOWER
 from tower_tui.errors import TowerError
-from tower_tui.model.world import Presence
+from tower_tui.model.workers import Presence
 from tower_tui.workers.bat import connection
 from tower_tui.workers.bat.check import findings
 from tower_tui.workers.bat.client import BatClient

@@ -14,7 +14,7 @@ from tests.workers.bat.bat_rig import (
 )
 from tests.workers.bat.bat_server import TOWER, Tab, failure
 from tower_tui.errors import TowerError
-from tower_tui.model.world import Presence, Wait
+from tower_tui.model.workers import Presence, Wait
 from tower_tui.workers.backend import Worker
 from tower_tui.workers.bat import tab_poller
 

@@ -8,8 +8,10 @@ from tower_tui.engine.executors.ticket_effects import TicketEffects
 from tower_tui.engine.project_files import ProjectFiles
 from tower_tui.engine.settings import Settings
 from tower_tui.errors import TowerError
-from tower_tui.model import effects
+from tower_tui.model import merge_effects
 from tower_tui.model.events import Result
+from tower_tui.model.git_facts import RepoFacts
+from tower_tui.model.state import State
 from tower_tui.system.command_line import split_command
 from tower_tui.tickets.control_tower import new_records
 
@@ -46,26 +48,30 @@ class GitEffects:
 
         return Integration(self._repository)
 
-    def perform(self, effect: effects.GitEffect) -> Result:
+    def perform(self, effect: merge_effects.GitEffect) -> Result:
         match effect:
-            case effects.MakeWorktree(ticket, target):
+            case merge_effects.MakeWorktree(ticket, target):
                 self._made[ticket] = self.worktree(ticket, target)
                 return None
-            case effects.InspectBranch(ticket, target):
+            case merge_effects.InspectBranch(ticket, target):
                 return self._repository.inspect(ticket, target)
-            case effects.BuildMerge(ticket, title, base, head):
+            case merge_effects.BuildMerge(ticket, title, base, head):
                 return self._integration.build(ticket, title, base, head, self._verify, self._setup, self._timeout)
-            case effects.OrderMerge():
+            case merge_effects.OrderMerge():
                 return self._order(effect)
-            case effects.ExamineMerge(ticket, base):
+            case merge_effects.ExamineMerge(ticket, base):
                 return self._integration.examine(ticket, base, self._verify, self._setup, self._timeout)
-            case effects.FastForward(ticket, target, candidate):
+            case merge_effects.FastForward(ticket, target, candidate):
                 return self._integration.land(ticket, target, candidate)
-            case effects.RemoveWorktree(ticket):
+            case merge_effects.RemoveWorktree(ticket):
                 kept = self._worktrees.remove(ticket)
                 return str(kept) if kept else None
             case _:
                 assert_never(effect)
+
+    def observe(self, state: State) -> RepoFacts:
+        """Called at every step, so it starts no process unless something has moved."""
+        return RepoFacts()
 
     def worktree(self, ticket: str, target: str) -> "Worktree":
         worktrees = self._worktrees
@@ -80,7 +86,7 @@ class GitEffects:
 
             cancel_all()
 
-    def _order(self, order: effects.OrderMerge) -> str:
+    def _order(self, order: merge_effects.OrderMerge) -> str:
         worktree = self._integration.hand_over(order.ticket, order.base, self._setup, self._timeout)
         if order.merge_ticket:
             self._ticket_effects.change(

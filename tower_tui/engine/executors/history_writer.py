@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.model.run_log import LogEntry, LogKind
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import State
 from tower_tui.rules import history_text
 from tower_tui.tickets.control_tower import yolo_history

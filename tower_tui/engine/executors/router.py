@@ -9,11 +9,12 @@ from typing import assert_never
 from tower_tui.engine.executors.git_effects import GitEffects
 from tower_tui.engine.executors.ticket_effects import TicketEffects
 from tower_tui.errors import TowerError
-from tower_tui.model import effects
+from tower_tui.model import effects, merge_effects
 from tower_tui.model.events import Failed, Outcome, Postponed, Result, Succeeded
+from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import FRESH
-from tower_tui.model.state import Mode, Phase, State, Task, can_follow
+from tower_tui.model.state import Phase, State, Task, can_follow
 from tower_tui.repo.current_branch import current_branch
 from tower_tui.system.os_errors import explain
 from tower_tui.workers.backend import Backend, LaunchRequest, TryLater, Worker
@@ -62,9 +63,9 @@ class EffectRouter:
     def _perform(self, effect: effects.Effect, state: State, view: PlanView) -> Result:
         if isinstance(effect, effects.FileEffect):
             return self._ticket_effects.perform(effect, view)
-        if isinstance(effect, effects.MakeWorktree) and self._backend.makes_worktrees:
+        if isinstance(effect, merge_effects.MakeWorktree) and self._backend.makes_worktrees:
             return None
-        if isinstance(effect, effects.GitEffect):
+        if isinstance(effect, merge_effects.GitEffect):
             return self._git_effects.perform(effect)
         if isinstance(effect, effects.SendAnswer):
             return self._backend.answer(effect.question_id, effect.choice, effect.text)

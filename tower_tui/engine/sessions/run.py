@@ -20,8 +20,8 @@ from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.webhook import Webhook
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Request, Started
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import Record
-from tower_tui.model.state import Mode
 from tower_tui.repo.current_branch import current_branch
 from tower_tui.tickets.control_tower import new_records
 

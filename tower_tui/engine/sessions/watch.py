@@ -15,9 +15,10 @@ from tower_tui.engine.storage.journal import Journal
 from tower_tui.errors import TowerError
 from tower_tui.model.effects import Launch
 from tower_tui.model.events import Request
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import Record
-from tower_tui.model.run_log import LogEntry
-from tower_tui.model.state import Mode, Run, State, can_follow
+from tower_tui.model.state import Run, State, can_follow
 from tower_tui.model.world import World
 from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.workers.backend import BackendStatus, Worker

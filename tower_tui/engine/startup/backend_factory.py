@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tower_tui.engine.settings import Settings
 from tower_tui.errors import TowerError
-from tower_tui.model.state import Mode
+from tower_tui.model.modes import Mode
 from tower_tui.workers.agents.registry import Program, choose_program
 from tower_tui.workers.backend import Backend, Finding, Wake
 

@@ -5,8 +5,10 @@ from tower_tui.engine.storage import inbox_reader
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
+from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.events import Answer
-from tower_tui.model.state import Mode, Phase, State
+from tower_tui.model.modes import Mode
+from tower_tui.model.state import Phase, State
 from tower_tui.tickets.config import Config
 
 
@@ -42,7 +44,7 @@ def starting_mode(settings: Settings, config: Config, state: State | None) -> tu
 
 
 def _leaves_work(paths: TowerPaths, state: State) -> bool:
-    is_asking = {decision.ticket for decision in state.decisions if decision.kind == "E"}
+    is_asking = {decision.ticket for decision in state.decisions if decision.kind == DecisionKind.E}
     busy = (job for job in state.jobs.values() if job.phase in (Phase.RUNNING, Phase.MERGING))
     answered = any(isinstance(letter, Answer) for letter in inbox_reader.waiting(paths).values())
     return answered or bool(state.tasks) or any(job.ticket not in is_asking for job in busy)

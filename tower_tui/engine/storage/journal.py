@@ -10,12 +10,13 @@ from typing import Any, Self
 from tower_tui.engine.storage import codec, database
 from tower_tui.engine.storage.database import explained
 from tower_tui.errors import TowerError
-from tower_tui.model.run_log import LogEntry, LogKind
+from tower_tui.model.log_entry import Fact, LogEntry
+from tower_tui.model.policy import Policy
 from tower_tui.model.state import State
-from tower_tui.model.world import Policy
 
 # A job is a row of its own, so that a step costs the same at the end of a long run as at its start.
 _PARTS = ("salt", "run", "decisions", "tasks", "known_history")
+_LATER_PARTS = ("scopes", "targets")  # format 1 has none
 _JOB = "job "
 _ENTRIES_REMEMBERED = 20_000
 
@@ -79,7 +80,8 @@ class Journal:
             if not parts:
                 return None
             jobs = {part.removeprefix(_JOB): job for part, job in parts.items() if part.startswith(_JOB)}
-            state: State = codec.decode(State, {"plan": plan, "jobs": jobs, **{part: parts[part] for part in _PARTS}})
+            whole = {part: parts[part] for part in (*_PARTS, *parts.keys() & _LATER_PARTS)}
+            state: State = codec.decode(State, {"plan": plan, "jobs": jobs, **whole})
         return state
 
     def resumed(self, plan: str, salt: str) -> State:
@@ -94,7 +96,7 @@ class Journal:
         with explained(self._path):
             query = "SELECT what, at, data FROM log WHERE plan = ? AND run = ? ORDER BY rowid"
             rows = self._db.execute(query, [state.plan, state.run.began])
-            return tuple(LogEntry(LogKind(what), at, json.loads(data)) for what, at, data in rows)
+            return tuple(LogEntry(codec.decode(Fact.by_event[what], json.loads(data)), at) for what, at, data in rows)
 
     def entries(self, state: State | None = None) -> list[str]:
         """The lines that we have put into the history: those of a state's run, or else the latest of all runs."""
@@ -119,7 +121,7 @@ class Journal:
                 f"The journal {self._path} was moved or deleted while the tower ran.\n"
                 "Let the workers finish, then start again to go on from the ticket files."
             )
-        parts = {part: getattr(after, part) for part in _PARTS}
+        parts = {part: getattr(after, part) for part in (*_PARTS, *_LATER_PARTS)}
         changed = {part: value for part, value in parts.items() if not before or getattr(before, part) != value}
         if not before or before.jobs is not after.jobs:
             old = before.jobs if before else {}
@@ -132,7 +134,10 @@ class Journal:
             )
             self._db.executemany(
                 "INSERT INTO log VALUES (?, ?, ?, ?, ?, ?)",
-                [(after.plan, after.run.began, it.at, it.what, json.dumps(it.data), entry) for it, entry in logged],
+                [
+                    (after.plan, after.run.began, it.at, it.fact.event, json.dumps(it.data), entry)
+                    for it, entry in logged
+                ],
             )
             self._db.executemany("REPLACE INTO notes VALUES (?, ?)", [(k, json.dumps(v)) for k, v in notes.items()])
 

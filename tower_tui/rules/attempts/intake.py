@@ -1,15 +1,18 @@
 """Taking in a ticket, and breakpoints B and C."""
 
-from tower_tui.model import report_syntax
+from tower_tui.model import report_syntax, run_log
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.merge import Merge
 from tower_tui.model.records import FAILURES, FINISHED, Record
-from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import BY_HAND, Job, Merge, Phase
+from tower_tui.model.run_log import Cue
+from tower_tui.model.state import BY_HAND, Job
 from tower_tui.rules.attempts.reports import doubts_about, raise_mismatch, repeats
 from tower_tui.rules.dispatch.launching import close_finished, target_of
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.ticket_states import Move
 
 
 def current_word(job: Job, status: str | None) -> str | None:
@@ -18,17 +21,25 @@ def current_word(job: Job, status: str | None) -> str | None:
     return None if repeats(word, job.attempts[:-1]) and not report_syntax.agrees(word, status) else word
 
 
-def take_in(ctx: StepContext, record: Record, cue: str) -> None:
+def take_in(ctx: StepContext, record: Record, cue: Cue) -> None:
     """Also used when the final status of a ticket already taken in has changed; breakpoints then stay quiet."""
     ticket, status = record.id, record.status
     before = ctx.jobs[ticket]
     is_first = before.attempt is not None and before.attempt.outcome is None
     word = current_word(before, status) if before.attempt else None
-    ctx.log(LogKind.TAKEN_IN, ticket=ticket, status=status, cue=cue, notes=quote(Label.NOTES, record.report.notes).text)
+    ctx.log(
+        run_log.TakenIn(
+            ticket=ticket,
+            status=status,
+            cue=cue,
+            notes=quote(Label.NOTES, record.report.notes).text,
+            summary=quote(Label.NOTES, record.report.summary).text,
+        )
+    )
     ctx.set_run(last_intake=(ticket, status))
     _file_outcome(ctx, before, record)
 
-    if cue == "operator" or report_syntax.agrees(word, status):
+    if cue is Cue.OPERATOR or report_syntax.agrees(word, status):
         ctx.withdraw(doubts_about(ctx, ticket))
     elif word and is_first:
         raise_mismatch(ctx, ticket, word)
@@ -46,7 +57,7 @@ def take_in(ctx: StepContext, record: Record, cue: str) -> None:
             _check_scope(ctx, ticket)
         renews = ctx.policy.auto_renew and ctx.policy.max_retries and not at_limit
         if renews and status == "FAILED" and newly_failed and not doubts_about(ctx, ticket):
-            renew(ctx, ticket, by="tower")
+            renew(ctx, ticket, by=By.TOWER)
     if status == "DONE" and ctx.policy.close_after is not None:
         close_finished(ctx, ctx.jobs[ticket], ctx.policy.close_after)
 
@@ -61,12 +72,12 @@ def _file_outcome(ctx: StepContext, job: Job, record: Record) -> None:
         ctx.set_job(job.ticket, outcome=status)
         return
     target = attempt.target if attempt else target_of(ctx, record) if job.ticket in ctx.run.unmerged else None
-    ctx.withdraw(ctx.open_decisions("E", job.ticket))
+    ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.ticket))
     if status in FINISHED and target:
-        ctx.set_job(job.ticket, outcome=status, phase=Phase.MERGING, merge=Merge(target))
+        ctx.move(job.ticket, Move.FINISH_ISOLATED, outcome=status, merge=Merge(target))
     else:
-        phase = Phase.DONE if status in FINISHED or status == "ABANDONED" else Phase.UNFINISHED
-        ctx.set_job(job.ticket, outcome=status, phase=phase, merge=None)
+        move = Move.FINISH if status in FINISHED or status == "ABANDONED" else Move.FALL_SHORT
+        ctx.move(job.ticket, move, outcome=status, merge=None)
 
 
 def _check_retries(ctx: StepContext, record: Record, is_first: bool, newly_failed: bool) -> bool:
@@ -74,10 +85,10 @@ def _check_retries(ctx: StepContext, record: Record, is_first: bool, newly_faile
     too_often, too_many = ctx.policy.is_at_limit(record.renew_count), ctx.policy.is_at_limit(len(streak))
     if too_often and is_first:
         renews = Evidence(Label.RENEWS, f"{record.renew_count}/{limit}")
-        ctx.raise_decision("B-1", "renewed", record.id, [renews, *about_ticket(ctx, record.id)])
-    if too_many and newly_failed and not ctx.open_decisions("B-2"):
+        ctx.raise_decision(DecisionKind.B1, Reason.RENEWED, record.id, [renews, *about_ticket(ctx, record.id)])
+    if too_many and newly_failed and not ctx.open_decisions(DecisionKind.B2):
         failures = Evidence(Label.FAILURES, ", ".join(streak))
-        ctx.raise_decision("B-2", "streak", record.id, [failures, *about_ticket(ctx, record.id)])
+        ctx.raise_decision(DecisionKind.B2, Reason.STREAK, record.id, [failures, *about_ticket(ctx, record.id)])
     return too_often or too_many
 
 
@@ -86,4 +97,4 @@ def _check_scope(ctx: StepContext, ticket: str) -> None:
     if new := [line for line in dict.fromkeys(ctx.view.suggestions.get(ticket, ())) if line.strip() not in raised]:
         job = ctx.set_job(ticket, raised_suggestions=(*raised, *(line.strip() for line in new)))
         lines = [quote(Label.SUGGESTION, line) for line in new]
-        ctx.raise_decision("C", "suggestion", ticket, lines, topic=str(len(job.attempts)))
+        ctx.raise_decision(DecisionKind.C, Reason.SUGGESTION, ticket, lines, topic=str(len(job.attempts)))

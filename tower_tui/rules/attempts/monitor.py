@@ -1,15 +1,19 @@
 """Watching a running ticket: has it ended, does it wait for a person, has it stalled?"""
 
+from tower_tui.model import run_log
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, FRESH, Record
-from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import BY_HAND, Attempt, Job, Mode, Phase
-from tower_tui.model.world import Presence
+from tower_tui.model.run_log import Cue
+from tower_tui.model.state import BY_HAND, Attempt, Job
+from tower_tui.model.workers import Presence
 from tower_tui.rules.attempts import questions
 from tower_tui.rules.attempts.intake import current_word, take_in
 from tower_tui.rules.attempts.reports import doubts_about, in_doubt, raise_mismatch
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.ticket_states import Move
 
 FILE_LAG = 5  # seconds that a report may be ahead of its file
 START_WITHIN = 180
@@ -28,7 +32,7 @@ def watch(ctx: StepContext, job: Job) -> None:
         _watch_worker(ctx, job, record)
     elif not (file_may_follow or in_doubt(ctx, job.ticket)):
         ctx.set_attempt(job.ticket, ended=ctx.now)
-        ctx.set_job(job.ticket, phase=Phase.LOST)
+        ctx.move(job.ticket, Move.LOSE)
 
 
 def _check_early_report(ctx: StepContext, job: Job) -> bool:
@@ -37,7 +41,7 @@ def _check_early_report(ctx: StepContext, job: Job) -> bool:
     if word is None or doubts_about(ctx, job.ticket):
         return False
     if not ctx.has_waited(job.attempts[-1].word_at, FILE_LAG):
-        ctx.progresses_unaided = True
+        ctx.expect_progress()
         return True
     raise_mismatch(ctx, job.ticket, word)
     if not ctx.in_yolo:
@@ -48,27 +52,33 @@ def _check_early_report(ctx: StepContext, job: Job) -> bool:
 def _await_cue(ctx: StepContext, job: Job, record: Record) -> None:
     attempt = job.attempts[-1]
     if record.status == "BLOCKED":
-        ctx.keep_open(*ctx.open_decisions("question", job.ticket))  # their answers are to go into a Renew
+        ctx.keep_open(*ctx.open_decisions(DecisionKind.QUESTION, job.ticket))  # their answers are to go into a Renew
     if attempt.final_since is None:
         attempt = ctx.set_attempt(job.ticket, final_since=ctx.now).attempts[-1]
     word = current_word(job, record.status)
     if word:
-        cue = "report"
+        cue = Cue.REPORT
     elif in_doubt(ctx, job.ticket):
         return
     elif attempt.gone or ctx.worker_status(attempt).turn_over:
-        cue = "exit"
-    elif ctx.open_decisions("intake", job.ticket) or ctx.has_waited(attempt.final_since or 0, ctx.policy.report_grace):
-        cue = "grace"
+        cue = Cue.EXIT
+    elif ctx.open_decisions(DecisionKind.INTAKE, job.ticket) or ctx.has_waited(
+        attempt.final_since or 0, ctx.policy.report_grace
+    ):
+        cue = Cue.GRACE
     else:
-        ctx.progresses_unaided = ctx.progresses_unaided or ctx.in_yolo or not attempt.declined
+        ctx.expect_progress(ctx.in_yolo or not attempt.declined)
         return
     if ctx.in_yolo:
         take_in(ctx, record, cue)
     elif not attempt.declined:
         message = Evidence(Label.MESSAGE, f"{job.ticket} {word}" if word else "")
         ctx.raise_decision(
-            "intake", "reported", job.ticket, [message, *about_ticket(ctx, job.ticket)], topic=record.status
+            DecisionKind.INTAKE,
+            Reason.REPORTED,
+            job.ticket,
+            [message, *about_ticket(ctx, job.ticket)],
+            topic=record.status,
         )
 
 
@@ -80,19 +90,19 @@ def _watch_worker(ctx: StepContext, job: Job, record: Record | None) -> None:
         ctx.set_attempt(job.ticket, announced_wait=seen.wait.mark)
         ctx.count_breakpoint("D")
         title = seen.title or job.ticket
-        ctx.log(LogKind.WAITING, ticket=job.ticket, reason=seen.wait.reason, title=title, words=seen.words)
+        ctx.log(run_log.Waiting(ticket=job.ticket, reason=seen.wait.reason, title=title, words=seen.words))
     left_to_operator = attempt.backend == BY_HAND and ctx.run.mode is Mode.OFF and ctx.status(job.ticket) in FRESH
     if not (is_asking or seen.wait or left_to_operator or _check_stall(ctx, job.ticket, attempt, record)):
-        ctx.progresses_unaided = True
+        ctx.expect_progress()
 
 
 def _check_stall(ctx: StepContext, ticket: str, attempt: Attempt, record: Record | None) -> bool:
     seen = ctx.worker_status(attempt)
     is_fresh = record is not None and record.status in FRESH
     active = ctx.latest(attempt.began, attempt.snoozed, seen.last_output, record.modified if record else None)
-    for decision in ctx.open_decisions("stalled", ticket):
+    for decision in ctx.open_decisions(DecisionKind.STALLED, ticket):
         still_over = seen.turn_over or seen.presence is Presence.UNKNOWN
-        lasts = {"not-started": is_fresh, "turn-over": still_over, "silent": active <= decision.raised}
+        lasts = {Reason.NOT_STARTED: is_fresh, Reason.TURN_OVER: still_over, Reason.SILENT: active <= decision.raised}
         if lasts[decision.reason]:
             ctx.keep_open(decision)
             return True
@@ -100,13 +110,13 @@ def _check_stall(ctx: StepContext, ticket: str, attempt: Attempt, record: Record
         return False
     first_time = attempt.snoozed is None
     if first_time and seen.turn_over and ctx.has_waited(active, FILE_LAG):
-        reason = "turn-over"
+        reason = Reason.TURN_OVER
     elif first_time and is_fresh and ctx.has_waited(attempt.began, START_WITHIN):
-        reason, active = "not-started", attempt.began
+        reason, active = Reason.NOT_STARTED, attempt.began
     elif ctx.has_waited(active, ctx.policy.stall_after):
-        reason = "silent"
+        reason = Reason.SILENT
     else:
         return False
     quiet = Evidence(Label.QUIET, f"{max(ctx.now - (active or ctx.run.awake_since), 0) / 60:.0f}")
-    ctx.raise_decision("stalled", reason, ticket, [quiet, *about_ticket(ctx, ticket)])
+    ctx.raise_decision(DecisionKind.STALLED, reason, ticket, [quiet, *about_ticket(ctx, ticket)])
     return True

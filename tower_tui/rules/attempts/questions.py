@@ -3,15 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
 from string import ascii_uppercase
 
-from tower_tui.model import effects
+from tower_tui.model import effects, run_log
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import Action, Evidence, Label, Option
+from tower_tui.model.modes import Hold
 from tower_tui.model.records import INVALID, Question, Record
-from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import Hold, Job, Reply
-from tower_tui.model.world import ListedQuestion, Presence
+from tower_tui.model.replies import Channel, Reply
+from tower_tui.model.state import Job
+from tower_tui.model.workers import ListedQuestion, Presence
 from tower_tui.rules.attempts.question_policy import may_settle
 from tower_tui.rules.attempts.reports import doubts_about
 from tower_tui.rules.dispatch.requeue import renew
@@ -20,12 +21,6 @@ from tower_tui.rules.step_context import StepContext
 
 _LABEL = re.compile(r"(?<![A-Za-z0-9])Q-[0-9]+")
 _ANSWERS = (effects.WriteAnswer, effects.SendAnswer)
-
-
-class Channel(StrEnum):
-    FILE = "file"
-    BAT = "bat"
-    RENEW = "renew"
 
 
 @dataclass(frozen=True)
@@ -51,16 +46,16 @@ def settle(ctx: StepContext, job: Job, record: Record | None) -> bool:
 def settle_by_renew(ctx: StepContext, job: Job, record: Record) -> bool:
     """For a worker that fell back to BLOCKED. False if it left no question."""
     if ctx.has_pending(_ANSWERS, job.ticket):
-        ctx.keep_open(*ctx.open_decisions("question", job.ticket))
+        ctx.keep_open(*ctx.open_decisions(DecisionKind.QUESTION, job.ticket))
         return True
     unseen = _keep_while_blind(ctx, job, record)
     asked = _open_questions(ctx, job, record)
     may_renew = not ctx.policy.is_at_limit(record.renew_count)
     replies = {each.question.label: _reply_to(ctx, job.ticket, each, may_renew) for each in asked}
     given = {label: reply for label, reply in replies.items() if reply}
-    by = "tower" if all(reply.by == "tower" for reply in given.values()) else "operator"
-    held = by == "tower" and (
-        ctx.open_decisions("B-2") or doubts_about(ctx, job.ticket) or ctx.run.hold is Hold.STOPPED
+    by = By.TOWER if all(reply.by == By.TOWER for reply in given.values()) else By.OPERATOR
+    held = by == By.TOWER and (
+        ctx.open_decisions(DecisionKind.B2) or doubts_about(ctx, job.ticket) or ctx.run.hold is Hold.STOPPED
     )
     if asked and len(given) == len(asked) and not (held or unseen):
         answers = tuple((label, _line(reply)) for label, reply in given.items())
@@ -71,7 +66,7 @@ def settle_by_renew(ctx: StepContext, job: Job, record: Record) -> bool:
 
 
 def is_put_aside(ctx: StepContext, reply: Reply | None) -> bool:
-    return reply is not None and reply.by == "tower" and ctx.run.hold is Hold.STOPPED
+    return reply is not None and reply.by == By.TOWER and ctx.run.hold is Hold.STOPPED
 
 
 def record_reply(ctx: StepContext, ticket: str, label: str, reply: Reply | None) -> None:
@@ -90,7 +85,7 @@ def ask_again(ctx: StepContext, ticket: str, label: str) -> None:
 def delivered(ctx: StepContext, ticket: str, label: str, channel: Channel) -> None:
     if reply := ctx.jobs[ticket].replies.get(label):
         record_reply(ctx, ticket, label, replace(reply, delivered=channel))
-        ctx.log(LogKind.ANSWERED, ticket=ticket, question=label, asked=reply.asked, answer=_choice(reply), by=reply.by)
+        ctx.log(run_log.Answered(ticket=ticket, question=label, asked=reply.asked, answer=_choice(reply), by=reply.by))
 
 
 def _keep_while_blind(ctx: StepContext, job: Job, record: Record | None) -> bool:
@@ -98,7 +93,11 @@ def _keep_while_blind(ctx: StepContext, job: Job, record: Record | None) -> bool
     attempt = job.attempt
     in_bat = attempt is not None and attempt.backend == "bat" and not attempt.gone
     unseen = attempt is not None and in_bat and ctx.worker_status(attempt).presence is Presence.UNKNOWN
-    kept = ctx.open_decisions("question", job.ticket) if unseen or record is None or record.status == INVALID else []
+    kept = (
+        ctx.open_decisions(DecisionKind.QUESTION, job.ticket)
+        if unseen or record is None or record.status == INVALID
+        else []
+    )
     ctx.keep_open(*kept)
     return bool(kept)
 
@@ -166,16 +165,16 @@ def _reply_to(ctx: StepContext, ticket: str, asked: _Open, tower_may: bool = Tru
     if question.label not in job.replies:
         record_reply(ctx, ticket, question.label, None)
         ctx.count(questions=ctx.run.counters.questions + 1)
-    if (reply := job.replies.get(question.label)) and (tower_may or reply.by != "tower"):
+    if (reply := job.replies.get(question.label)) and (tower_may or reply.by != By.TOWER):
         return reply
-    was_raised = any(each.topic == question.label for each in ctx.open_decisions("question", ticket))
+    was_raised = any(each.topic == question.label for each in ctx.open_decisions(DecisionKind.QUESTION, ticket))
     scope = job.attempt.scope if job.attempt else ()
     if was_raised or not (tower_may and ctx.in_yolo and ctx.policy.settles_questions and may_settle(question, scope)):
         _raise(ctx, ticket, asked)
         return None
     if ctx.run.hold is not Hold.STOPPED:
         letter = question.recommended or ""
-        reply = Reply(question.text, "tower", letter, dict(question.options)[letter], ctx.now)
+        reply = Reply(question.text, By.TOWER, letter, dict(question.options)[letter], ctx.now)
         record_reply(ctx, ticket, question.label, reply)
     return reply
 
@@ -191,7 +190,9 @@ def _raise(ctx: StepContext, ticket: str, asked: _Open) -> None:
         Evidence(Label.RECOMMENDED, question.recommended or ""),
         quote(Label.WORKER, question.block if question.block != question.text else ""),
     ]
-    ctx.raise_decision("question", "asked", ticket, evidence, topic=question.label, options=tuple(options))
+    ctx.raise_decision(
+        DecisionKind.QUESTION, Reason.ASKED, ticket, evidence, topic=question.label, options=tuple(options)
+    )
 
 
 def _deliver(ctx: StepContext, ticket: str, asked: _Open, reply: Reply) -> None:
@@ -212,6 +213,6 @@ def _choice(reply: Reply) -> str:
 def _line(reply: Reply) -> str:
     time = datetime.fromtimestamp(reply.at).astimezone().isoformat(timespec="seconds")
     why, who = (
-        ("採用 Worker 建議，影響在工單範圍內", "塔台代決") if reply.by == "tower" else ("依使用者的選擇", "使用者決定")
+        ("採用 Worker 建議，影響在工單範圍內", "塔台代決") if reply.by == By.TOWER else ("依使用者的選擇", "使用者決定")
     )
     return f"{_choice(reply)}——{why}（{time}；{who}）"

@@ -2,38 +2,38 @@
 
 from collections.abc import Iterable
 
-from tower_tui.model import report_syntax
+from tower_tui.model import report_syntax, run_log
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Action, Decision, Evidence, Label, menu
 from tower_tui.model.records import FINAL
-from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Attempt, Phase
 from tower_tui.rules.dispatch.launching import follow
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.step_context import StepContext
 
-_OF_ANY_TICKET = ("bad-report", "unknown-ticket", "ambiguous-ticket")
-_OF_ONE_TICKET = ("status-mismatch", "worker-alive")
+_OF_ANY_TICKET = (Reason.BAD_REPORT, Reason.UNKNOWN_TICKET, Reason.AMBIGUOUS_TICKET)
+_OF_ONE_TICKET = (Reason.STATUS_MISMATCH, Reason.WORKER_ALIVE)
 
 
 def receive(ctx: StepContext, text: str) -> None:
     if report_syntax.is_noise(text):
         return
     if report_syntax.is_too_long(text):
-        _puzzle(ctx, "bad-report", text, [Evidence(Label.ERROR, "the message is over the limit of 64 KiB")])
+        _puzzle(ctx, Reason.BAD_REPORT, text, [Evidence(Label.ERROR, "the message is over the limit of 64 KiB")])
     elif words := report_syntax.parse(text):
         for ticket, word in _by_ticket(ctx, words, text).items():
             _note(ctx, ticket, word)
     else:
-        _puzzle(ctx, "bad-report", text)
+        _puzzle(ctx, Reason.BAD_REPORT, text)
 
 
 def in_doubt(ctx: StepContext, ticket: str) -> bool:
     """Whether a report that may be this ticket's is still to be made sense of."""
-    return bool(ctx.open_decisions("A", None, _OF_ANY_TICKET) or doubts_about(ctx, ticket))
+    return bool(ctx.open_decisions(DecisionKind.A, None, _OF_ANY_TICKET) or doubts_about(ctx, ticket))
 
 
 def doubts_about(ctx: StepContext, ticket: str) -> list[Decision]:
-    return ctx.open_decisions("A", ticket, _OF_ONE_TICKET)
+    return ctx.open_decisions(DecisionKind.A, ticket, _OF_ONE_TICKET)
 
 
 def repeats(word: str | None, attempts: Iterable[Attempt]) -> bool:
@@ -45,10 +45,13 @@ def raise_mismatch(ctx: StepContext, ticket: str, word: str) -> None:
     message = f"{ticket} {word}"
     if ctx.in_yolo:
         ctx.raise_decision(
-            "A", "status-mismatch", ticket, [Evidence(Label.MESSAGE, message), *about_ticket(ctx, ticket)]
+            DecisionKind.A,
+            Reason.STATUS_MISMATCH,
+            ticket,
+            [Evidence(Label.MESSAGE, message), *about_ticket(ctx, ticket)],
         )
     else:
-        ctx.log(LogKind.IGNORED, text=message)
+        ctx.log(run_log.Ignored(text=message))
 
 
 def _by_ticket(ctx: StepContext, words: dict[str, str], text: str) -> dict[str, str]:
@@ -57,12 +60,12 @@ def _by_ticket(ctx: StepContext, words: dict[str, str], text: str) -> dict[str, 
     for reported, word in words.items():
         matches = [reported] if reported in ours else report_syntax.candidates(reported, ctx.view.hot_tickets)
         if len(matches) > 1:
-            _puzzle(ctx, "ambiguous-ticket", text, [Evidence(Label.CANDIDATES, ", ".join(matches))])
+            _puzzle(ctx, Reason.AMBIGUOUS_TICKET, text, [Evidence(Label.CANDIDATES, ", ".join(matches))])
         elif not matches or matches[0] not in ours:
-            _puzzle(ctx, "unknown-ticket", text)
+            _puzzle(ctx, Reason.UNKNOWN_TICKET, text)
         else:
             if matches[0] != reported:
-                ctx.log(LogKind.PREFIX_MISSING, reported=reported, ticket=matches[0])
+                ctx.log(run_log.PrefixMissing(reported=reported, ticket=matches[0]))
             found[matches[0]] = word
     return found
 
@@ -86,20 +89,20 @@ def _note(ctx: StepContext, ticket: str, word: str) -> None:
         ctx.set_attempt(ticket, word=word, word_at=ctx.now)
 
 
-def _puzzle(ctx: StepContext, reason: str, text: str, more: Iterable[Evidence] = ()) -> None:
+def _puzzle(ctx: StepContext, reason: Reason, text: str, more: Iterable[Evidence] = ()) -> None:
     message = quote(Label.MESSAGE, text)
     if not ctx.in_yolo:
-        ctx.log(LogKind.IGNORED, text=message.text)
+        ctx.log(run_log.Ignored(text=message.text))
         return
     running = tuple(job.ticket for job in ctx.jobs.values() if job.phase is Phase.RUNNING)
     only = running[0] if len(running) == 1 else None
     accepts = (Action.ACCEPT_DONE, Action.ACCEPT_FAILED)
     ctx.raise_decision(
-        "A",
+        DecisionKind.A,
         reason,
         only,
         [message, *more, *(about_ticket(ctx, only) if only else ())],
         topic=message.text,
-        options=tuple(option for option in menu("A", reason) if running or option.action not in accepts),
+        options=tuple(option for option in menu(DecisionKind.A, reason) if running or option.action not in accepts),
         candidates=() if only else running,
     )

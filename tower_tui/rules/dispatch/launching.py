@@ -1,12 +1,14 @@
 """Giving a ticket a worker, and making sure that it never has two."""
 
-from tower_tui.model import effects
+from tower_tui.model import effects, merge_effects, run_log
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, Record
-from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import BY_HAND, Attempt, Job, Mode, Phase
-from tower_tui.model.world import Presence
+from tower_tui.model.state import BY_HAND, Attempt, Job
+from tower_tui.model.workers import Presence
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.ticket_states import Move
 
 _FIND_WORKERS_WITHIN = 10  # seconds that a backend has, after a start, to find its workers
 _END_WITHIN = 60  # seconds after which a worker that was told to end is left to the operator
@@ -15,11 +17,11 @@ _END_WITHIN = 60  # seconds after which a worker that was told to end is left to
 def launch(ctx: StepContext, record: Record) -> None:
     if ctx.run.mode is Mode.OFF:
         follow(ctx, record)
-        ctx.log(LogKind.COMMAND, ticket=record.id)
+        ctx.log(run_log.CommandShown(ticket=record.id))
         return
     attempt = _begin_attempt(ctx, record, ctx.policy.backend).attempts[-1]
     if attempt.target is not None:
-        ctx.enqueue(effects.MakeWorktree(record.id, attempt.target))
+        ctx.enqueue(merge_effects.MakeWorktree(record.id, attempt.target))
     ctx.enqueue(effects.Launch(record.id, attempt.key, ctx.run.mode, attempt.target))
 
 
@@ -31,7 +33,7 @@ def follow(ctx: StepContext, record: Record) -> Job:
     if record.status not in FINAL:
         ctx.set_attempt(record.id, word=None, outcome=None, ended=None, final_since=None, declined=False)
         ctx.set_job(record.id, outcome=None)
-    return ctx.set_job(record.id, phase=Phase.RUNNING, by_operator=False, merge=None)
+    return ctx.move(record.id, Move.START, by_operator=False, merge=None)
 
 
 def target_of(ctx: StepContext, record: Record) -> str:
@@ -43,13 +45,17 @@ def launched(ctx: StepContext, ticket: str) -> None:
     job = ctx.set_attempt(ticket, began=ctx.now)
     ctx.count(dispatched=ctx.run.counters.dispatched + 1)
     row = ctx.row_of(ticket)
-    ctx.log(LogKind.DISPATCHED, ticket=ticket, row=row and row.number, by="operator" if job.by_operator else "tower")
+    ctx.log(
+        run_log.Dispatched(
+            ticket=ticket, row=row.number if row else None, by=By.OPERATOR if job.by_operator else By.TOWER
+        )
+    )
 
 
 def launch_failed(ctx: StepContext, ticket: str, error: str) -> None:
     ctx.cancel_unsent(ticket, effects.Launch)
     ctx.set_attempt(ticket, gone=True, ended=ctx.now)
-    ctx.set_job(ticket, phase=Phase.LOST, trouble=error)
+    ctx.move(ticket, Move.LOSE, trouble=error)
 
 
 def evict(ctx: StepContext, job: Job) -> None:
@@ -62,14 +68,16 @@ def evict(ctx: StepContext, job: Job) -> None:
         if attempt.backend != BY_HAND:
             ctx.enqueue(effects.CloseWorker(job.ticket, attempt.key, force=True))
     unseen = ctx.worker_status(attempt).presence is Presence.UNKNOWN
-    if unseen and (attempt.backend == BY_HAND or ctx.open_decisions("dispatch", job.ticket, ["worker-unknown"])):
+    if unseen and (
+        attempt.backend == BY_HAND or ctx.open_decisions(DecisionKind.DISPATCH, job.ticket, [Reason.WORKER_UNKNOWN])
+    ):
         _ask_if_gone(ctx, job.ticket)
     elif ctx.has_pending(effects.CloseWorker, job.ticket):
         return
     elif unseen and ctx.world.link_up and ctx.has_waited(ctx.run.awake_since, _FIND_WORKERS_WITHIN):
         _ask_if_gone(ctx, job.ticket)
     elif unseen or not outstays(ctx, job):
-        ctx.progresses_unaided = True
+        ctx.expect_progress()
 
 
 def outstays(ctx: StepContext, job: Job) -> bool:
@@ -91,7 +99,7 @@ def close_finished(ctx: StepContext, job: Job, delay: float = 0) -> None:
 
 
 def _ask_if_gone(ctx: StepContext, ticket: str) -> None:
-    ctx.raise_decision("dispatch", "worker-unknown", ticket, about_ticket(ctx, ticket))
+    ctx.raise_decision(DecisionKind.DISPATCH, Reason.WORKER_UNKNOWN, ticket, about_ticket(ctx, ticket))
 
 
 def _has_work_on_its_branch(job: Job) -> bool:
@@ -107,9 +115,9 @@ def _begin_attempt(ctx: StepContext, record: Record, backend: str) -> Job:
     # An answer in the file speaks for itself, so only the questions that look open there need remembering.
     looks_open = {question.label for question in record.report.questions if not question.answered}
     replies = {label: reply for label, reply in job.replies.items() if label in looks_open}
-    return ctx.set_job(
+    return ctx.move(
         record.id,
-        phase=Phase.RUNNING,
+        Move.START,
         attempts=(*job.attempts, attempt),
         outcome=None,
         trouble="",

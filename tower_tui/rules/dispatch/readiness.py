@@ -1,13 +1,17 @@
 """Reads the table against the state: what is met, what may start, and why the rest waits."""
 
 from tower_tui.model import effects
-from tower_tui.model.decisions import holds_ticket
+from tower_tui.model.decision_kinds import DecisionKind
+from tower_tui.model.decisions import Decision, holds_ticket
+from tower_tui.model.merge import Stage
 from tower_tui.model.plan_view import Row
 from tower_tui.model.records import FAILURES, FINAL, FINISHED, FRESH, INVALID, Record
 from tower_tui.model.row_status import RowState, RowStatus
-from tower_tui.model.state import BY_HAND, Job, Phase, Stage, State
-from tower_tui.model.world import Presence, WorkerStatus, World
+from tower_tui.model.state import BY_HAND, Job, Phase, State
+from tower_tui.model.workers import Presence, WorkerStatus
+from tower_tui.model.world import World
 from tower_tui.rules.dispatch import file_scope
+from tower_tui.rules.merge.launch_holds import launch_hold
 
 _READY, _DONE, _MERGED = RowStatus(RowState.READY), RowStatus(RowState.DONE), RowStatus(RowState.MERGED)
 _OVER = FINISHED | {"ABANDONED"}
@@ -19,7 +23,7 @@ class Readiness:
     def __init__(self, state: State, world: World) -> None:
         self._state, self._world, self._records = state, world, world.view.records
         self.rows = world.view.rows
-        self._held = {each.ticket: each.kind for each in state.decisions if holds_ticket(each)}
+        self._held = {each.ticket: each for each in state.decisions if holds_ticket(each)}
         self._changing = {effects.ticket_of(task.effect) for task in state.tasks if effects.sets_status(task.effect)}
         self.open_jobs = [job for job in state.jobs.values() if job.phase not in _AT_REST]
         self._running = [job for job in self.open_jobs if job.phase is Phase.RUNNING]
@@ -96,7 +100,8 @@ class Readiness:
             return RowStatus(RowState.NEEDS, unmet)
         if not self.has_slot:
             return RowStatus(RowState.NO_SLOT)
-        return self.clash(self._records[row.ticket]) or _READY
+        record = self._records[row.ticket]
+        return self.clash(record) or launch_hold(self._state, self._world, record) or _READY
 
     def own_status(self, ticket: str) -> RowStatus:
         """The ticket's standing with no regard to other rows. READY means that nothing of its own stops it."""
@@ -109,7 +114,7 @@ class Readiness:
         if job and job.merge and phase is Phase.MERGING:
             return self._merging_status(job)
         if ticket in self._held:
-            return RowStatus(RowState.HELD, (self._held[ticket],))
+            return _held_by(self._held[ticket])
         if phase is Phase.LOST:
             return RowStatus(RowState.LOST)
         if job and phase is Phase.QUEUED:
@@ -123,7 +128,7 @@ class Readiness:
     def _queued_status(self, job: Job, record: Record) -> RowStatus:
         if job.has_worker:
             return RowStatus(RowState.OLD_WORKER)
-        if any(each.kind == "dispatch" and each.ticket == job.ticket for each in self._state.decisions):
+        if any(each.kind == DecisionKind.DISPATCH and each.ticket == job.ticket for each in self._state.decisions):
             return RowStatus(RowState.HELD, ("dispatch",))
         editing = any(effects.ticket_of(task.effect) == job.ticket for task in self._state.tasks)
         return _READY if record.status in FRESH and not editing else RowStatus(RowState.STARTING)
@@ -131,7 +136,7 @@ class Readiness:
     def _merging_status(self, job: Job) -> RowStatus:
         decision = next((each for each in self._state.decisions if each.ticket == job.ticket), None)
         if decision:
-            return RowStatus(RowState.PARKED) if decision.parked else RowStatus(RowState.HELD, (decision.kind,))
+            return RowStatus(RowState.PARKED, (), decision) if decision.parked else _held_by(decision)
         return RowStatus(RowState.MERGING, (job.merge.merge_ticket,) if job.merge and job.merge.merge_ticket else ())
 
     def _running_status(self, job: Job, record: Record | None) -> RowStatus:
@@ -145,14 +150,18 @@ class Readiness:
             return RowStatus(RowState.REPORTED, (record.status,))
         if seen.wait:
             return RowStatus(RowState.WAITING, (seen.wait.reason,))
-        if kinds & {"question", "stalled"}:
-            return RowStatus(RowState.ASKING if "question" in kinds else RowState.STALLED)
+        if kinds & {DecisionKind.QUESTION, DecisionKind.STALLED}:
+            return RowStatus(RowState.ASKING if DecisionKind.QUESTION in kinds else RowState.STALLED)
         # After a Renew the old report stays in the file, so only a first attempt's can be told to be its own.
         if record and record.report.claimed_status in FINAL and len(job.attempts) == 1 and not record.renew_count:
             return RowStatus(RowState.MISMATCH, (record.report.claimed_status or "",))
         if seen.presence is Presence.UNKNOWN and attempt.backend != BY_HAND:
             return RowStatus(RowState.UNKNOWN)
         return RowStatus(RowState.RUNNING)
+
+
+def _held_by(decision: Decision) -> RowStatus:
+    return RowStatus(RowState.HELD, (decision.kind.value,), decision)
 
 
 def _resting_status(record: Record, job: Job | None) -> RowStatus:

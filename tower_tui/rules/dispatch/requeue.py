@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 
-from tower_tui.model import effects
+from tower_tui.model import effects, run_log
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.merge import Merge, Stage
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, FINISHED, FRESH, INVALID, Record
-from tower_tui.model.run_log import LogKind, Refusal
-from tower_tui.model.state import BY_HAND, Job, Merge, Mode, Phase, Stage
+from tower_tui.model.run_log import Refusal
+from tower_tui.model.state import BY_HAND, Job, Phase
 from tower_tui.rules.dispatch.launching import follow
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.ticket_states import Move
 
 
 def dispatch_by_hand(ctx: StepContext, ticket: str) -> None:
     job = ctx.jobs.get(ticket)
-    if job and job.phase is Phase.QUEUED and not (job.by_operator or ctx.open_decisions("dispatch", ticket)):
+    if job and job.phase is Phase.QUEUED and not (job.by_operator or ctx.open_decisions(DecisionKind.DISPATCH, ticket)):
         _put_first(ctx, ticket)
         return
     record = _free_record(ctx, ticket)
@@ -59,11 +63,11 @@ def renew(
     *,
     facts: str = "",
     answers: tuple[tuple[str, str], ...] = (),
-    by: str = "operator",
+    by: By = By.OPERATOR,
 ) -> None:
     record, job = ctx.record(ticket), ctx.jobs.get(ticket)
-    if by == "operator":
-        ctx.withdraw(ctx.open_decisions("B-1", ticket) + ctx.open_decisions("E", ticket))
+    if by == By.OPERATOR:
+        ctx.withdraw(ctx.open_decisions(DecisionKind.B1, ticket) + ctx.open_decisions(DecisionKind.E, ticket))
     if job and job.merges:
         reorder_merge(ctx, job, "\n".join(filter(None, [facts, *map("：".join, answers), instructions])))
     elif record:
@@ -74,16 +78,16 @@ def renew(
                 ticket, count, facts, instructions or "重讀工單與回報區，完成尚未完成的部分。", ctx.now, answers
             )
         )
-        ctx.log(LogKind.RENEWED, ticket=ticket, count=count, by=by)
+        ctx.log(run_log.Renewed(ticket=ticket, count=count, by=by))
         queue(ctx, ticket)
 
 
 def reorder_merge(ctx: StepContext, job: Job, instructions: str, mode: str | None = None) -> None:
     """A merge ticket runs again only through the merge queue, which gives it the integration worktree and a base."""
-    ctx.set_job(job.ticket, phase=Phase.IDLE)
+    ctx.move(job.ticket, Move.RESET)
     merge = merge_served_by(ctx, job)
     if job.merges and merge and merge.stage is not Stage.WORKING:
-        ctx.withdraw(ctx.open_decisions("E", job.merges))
+        ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.merges))
         again = replace(merge, stage=Stage.WAITING, candidate=None, instructions=instructions, waived=())
         ctx.set_job(job.merges, merge=replace(again, mode=mode or again.mode))
 
@@ -100,20 +104,22 @@ def is_wanted(ctx: StepContext, job: Job) -> bool:
 
 
 def queue(ctx: StepContext, ticket: str) -> None:
-    ctx.set_job(ticket, phase=Phase.QUEUED, by_operator=False, merge=None)
+    ctx.move(ticket, Move.QUEUE, by_operator=False, merge=None)
     if ctx.run.mode is Mode.ASK:
         ask_before_launch(ctx, ticket)
 
 
 def ask_before_launch(ctx: StepContext, ticket: str) -> None:
     record = ctx.record(ticket)
-    ctx.raise_decision("dispatch", "confirm", ticket, [Evidence(Label.FILE, record.path if record else "")])
+    ctx.raise_decision(
+        DecisionKind.DISPATCH, Reason.CONFIRM, ticket, [Evidence(Label.FILE, record.path if record else "")]
+    )
 
 
 def cancel(ctx: StepContext, ticket: str) -> None:
     ctx.cancel_unsent(ticket, effects.Renew, effects.SetStatus, effects.CloseWorker)
-    ctx.withdraw(ctx.open_decisions("dispatch", ticket))
-    if ctx.set_job(ticket, phase=Phase.IDLE, by_operator=False).attempt:
+    ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, ticket))
+    if ctx.move(ticket, Move.RESET, by_operator=False).attempt:
         ctx.set_attempt(ticket, evicted=False)
 
 
@@ -161,5 +167,5 @@ def _put_first(ctx: StepContext, ticket: str) -> None:
     readiness, row = Readiness(ctx.state, ctx.world), ctx.row_of(ticket)
     if row and (row.depends_on is None or readiness.unmet(row)):
         needs = ", ".join(readiness.unmet(row)) if row.depends_on else row.needs_cell
-        ctx.withdraw(ctx.open_decisions("dispatch", ticket))
-        ctx.raise_decision("dispatch", "dependencies-unmet", ticket, [Evidence(Label.NEEDS, needs)])
+        ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, ticket))
+        ctx.raise_decision(DecisionKind.DISPATCH, Reason.DEPENDENCIES_UNMET, ticket, [Evidence(Label.NEEDS, needs)])

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from hashlib import sha256
 
-from tower_tui.model import effects
+from tower_tui.model import effects, run_log
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, menu
 from tower_tui.model.plan_view import PlanView, Row, TableProblem
 from tower_tui.model.row_status import RowState
-from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Countdown, Job, Phase
 from tower_tui.rules import outbox
 from tower_tui.rules.dispatch.launching import launch, outstays
@@ -37,7 +37,7 @@ def schedule(ctx: StepContext) -> None:
 
 
 def table_decisions(ctx: StepContext) -> list[Decision]:
-    return ctx.open_decisions("A", None, TABLE_REASONS)
+    return ctx.open_decisions(DecisionKind.A, None, TABLE_REASONS)
 
 
 def proposal_mark(view: PlanView) -> str:
@@ -47,7 +47,7 @@ def proposal_mark(view: PlanView) -> str:
 
 
 def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None:
-    for decision in ctx.open_decisions("dispatch", None, ["dependencies-unmet"]):
+    for decision in ctx.open_decisions(DecisionKind.DISPATCH, None, [Reason.DEPENDENCIES_UNMET]):
         row = ctx.row_of(decision.ticket or "")
         if row and row.ticket and row.depends_on is not None and not readiness.unmet(row):
             ctx.withdraw([decision])
@@ -80,7 +80,7 @@ def _next_row(ctx: StepContext, readiness: Readiness) -> Row | None:
 def _keeps_its_turn(ctx: StepContext, job: Job) -> bool:
     """No row below passes a ticket in the moment that it takes to end its last worker and write its Renew."""
     is_failing = any(task.failures for task in ctx.tasks if effects.ticket_of(task.effect) == job.ticket)
-    is_delayed = is_failing or ctx.open_decisions("dispatch", job.ticket) or outstays(ctx, job)
+    is_delayed = is_failing or ctx.open_decisions(DecisionKind.DISPATCH, job.ticket) or outstays(ctx, job)
     return job.phase is Phase.QUEUED and ctx.is_changing(job.ticket) and not is_delayed
 
 
@@ -94,9 +94,9 @@ def _counted_down(ctx: StepContext, ticket: str) -> bool:
         countdown = Countdown(ticket, ctx.now)
         ctx.set_run(countdown=countdown)
         row = ctx.row_of(ticket)
-        ctx.log(LogKind.COUNTDOWN, ticket=ticket, row=row and row.number, seconds=ctx.policy.countdown)
+        ctx.log(run_log.CountdownBegan(ticket=ticket, row=row.number if row else None, seconds=ctx.policy.countdown))
     is_over = ctx.has_waited(countdown.since, ctx.policy.countdown)
-    ctx.progresses_unaided = ctx.progresses_unaided or not is_over
+    ctx.expect_progress(not is_over)
     return is_over
 
 
@@ -105,14 +105,19 @@ def _check_table(ctx: StepContext, readiness: Readiness) -> None:
     raised = table_decisions(ctx)
     problem, row = _table_problem(ctx, readiness, raised) if ctx.in_yolo else (None, None)
     topic = f"{row.number if row else ''}:{proposal_mark(ctx.view)}" if problem else ""
-    if lapsed := [each for each in raised if (each.reason, each.topic) != (problem, topic)]:
+    reason = Reason(problem.value) if problem else None
+    if lapsed := [each for each in raised if (each.reason, each.topic) != (reason, topic)]:
         ctx.withdraw(lapsed)
         ctx.look_again()  # a merge may have been waiting for it
     # Raising it would hold the launches of the rows above it.
-    if problem and ctx.may_launch and not (row and ctx.has_pending(effects.Launch)):
-        offered = (each for each in menu("A", problem) if ctx.view.proposal or each.action is not Action.APPROVE)
+    if problem and reason and ctx.may_launch and not (row and ctx.has_pending(effects.Launch)):
+        offered = (
+            each for each in menu(DecisionKind.A, reason) if ctx.view.proposal or each.action is not Action.APPROVE
+        )
         evidence = _table_evidence(ctx, readiness, problem, row)
-        ctx.raise_decision("A", problem, row.ticket if row else None, evidence, topic=topic, options=tuple(offered))
+        ctx.raise_decision(
+            DecisionKind.A, reason, row.ticket if row else None, evidence, topic=topic, options=tuple(offered)
+        )
 
 
 def _table_problem(

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Action, Decision, Evidence, Label
-from tower_tui.model.state import Job, Merge, Stage
+from tower_tui.model.merge import Merge, Stage
+from tower_tui.model.state import Job
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.merge import verdict
@@ -30,17 +32,17 @@ def scope_of(ctx: StepContext, job: Job) -> tuple[str, ...]:
     return job.attempt.scope if job.attempt else record.affects_files if record else ()
 
 
-def objections(ctx: StepContext, ticket: str) -> list[str]:
+def objections(ctx: StepContext, ticket: str) -> list[Reason]:
     """Those that the operator has not accepted."""
     merge = merge_of(ctx, ticket)
     if merge.candidate is None:
         return []
     scope, acceptance = scope_of(ctx, ctx.jobs[ticket]), _acceptance(ctx, merge)
     reasons = verdict.objections(merge, merge.candidate, scope, acceptance, ctx.in_yolo)
-    return [reason for reason in reasons if reason not in merge.waived or reason == "sha-mismatch"]
+    return [reason for reason in reasons if reason not in merge.waived or reason == Reason.SHA_MISMATCH]
 
 
-def stop_at(ctx: StepContext, ticket: str, reason: str, more: Iterable[Evidence] = (), topic: str = "") -> None:
+def stop_at(ctx: StepContext, ticket: str, reason: Reason, more: Iterable[Evidence] = (), topic: str = "") -> None:
     merge = set_merge(ctx, ticket, stage=Stage.ASKING)
     facts = [*more, Evidence(Label.TARGET, f"{merge.target} {merge.base}".strip()), Evidence(Label.HEAD, merge.head)]
     if candidate := merge.candidate:
@@ -53,7 +55,7 @@ def stop_at(ctx: StepContext, ticket: str, reason: str, more: Iterable[Evidence]
             quote(Label.DIFFSTAT, candidate.diffstat),
             Evidence(Label.TESTS, candidate.test_output or _acceptance(ctx, merge)),
         ]
-    ctx.raise_decision("E", reason, ticket, facts, topic=topic)
+    ctx.raise_decision(DecisionKind.E, reason, ticket, facts, topic=topic)
 
 
 def let_through(ctx: StepContext, ticket: str) -> None:
@@ -73,7 +75,7 @@ def send_back(ctx: StepContext, ticket: str, decision: Decision, instructions: s
     merge = merge_of(ctx, ticket)
     head_stands = merge.candidate.head == merge.head if merge.candidate else decision.topic == NO_RESULT
     at_fault = merge.merge_ticket if merge.merge_ticket and verdict.is_by_worker(merge) and head_stands else ticket
-    if decision.reason == "not-green":
+    if decision.reason == Reason.NOT_GREEN:
         task = f"合併到 {merge.target} 之後驗收未通過。依上面的輸出修正，再重新驗收。"
     else:
         task = "SHA 比對不成立。提交所有變更，在最新的 commit 上重新驗收，並更新回報區的 SHA。"

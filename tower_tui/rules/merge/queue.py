@@ -1,17 +1,19 @@
 """Moving finished branches through the integration worktree, one at a time."""
 
-from tower_tui.model import effects
+from tower_tui.model import effects, merge_effects, merge_log
+from tower_tui.model.decision_kinds import By, Reason
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.git_facts import BranchFacts, Candidate, Landed, Landing, Refused
+from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.records import FINISHED, Report
-from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import BY_HAND, Job, Merge, Phase, Stage
+from tower_tui.model.state import BY_HAND, Job, Phase
 from tower_tui.rules.dispatch.launching import close_finished
 from tower_tui.rules.dispatch.requeue import queue
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.merge import verdict
 from tower_tui.rules.merge.approval import NO_RESULT, merge_of, objections, scope_of, set_merge, stop_at
 from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.ticket_states import Move
 
 QUIET_FOR = 5  # seconds without output, after which a worker that sent no report is no longer at work
 LEAVE_WITHIN = 10  # seconds that the end of a run waits for a worker to leave its merged worktree
@@ -22,7 +24,7 @@ def advance(ctx: StepContext) -> None:
     for job in sorted(merging, key=lambda job: (job.attempt and job.attempt.ended) or 0):
         is_free = ctx.status(job.ticket) in FINISHED and not (ctx.is_held(job.ticket) or ctx.is_changing(job.ticket))
         # A fast-forward that has had to wait is judged anew: the mode or the ticket may have changed meanwhile.
-        is_waiting = ctx.has_pending(effects.FastForward, job.ticket)
+        is_waiting = ctx.has_pending(merge_effects.FastForward, job.ticket)
         if is_waiting and (not is_free or objections(ctx, job.ticket)):
             _take_back_fast_forward(ctx, job.ticket)
         if is_free:
@@ -30,7 +32,7 @@ def advance(ctx: StepContext) -> None:
 
 
 def _take_back_fast_forward(ctx: StepContext, ticket: str) -> None:
-    if ctx.cancel_unsent(ticket, effects.FastForward):
+    if ctx.cancel_unsent(ticket, merge_effects.FastForward):
         set_merge(ctx, ticket, stage=Stage.BUILT)
         ctx.look_again()
 
@@ -53,12 +55,12 @@ def _advance_one(ctx: StepContext, job: Job, merge: Merge) -> None:
 
 def _next_effect(ctx: StepContext, job: Job, merge: Merge, helper: Job | None) -> effects.Effect | None:
     if merge.stage is Stage.WAITING and not (helper and helper.has_worker) and _has_stopped(ctx, job):
-        return effects.InspectBranch(job.ticket, merge.target)
+        return merge_effects.InspectBranch(job.ticket, merge.target)
     if merge.stage is Stage.DELEGATED and helper and helper.phase is Phase.DONE and _has_stopped(ctx, helper):
         held = ctx.is_held(helper.ticket) or ctx.is_changing(helper.ticket)
-        return None if held else effects.ExamineMerge(job.ticket, merge.base)
+        return None if held else merge_effects.ExamineMerge(job.ticket, merge.base)
     if merge.stage is Stage.BUILT and merge.candidate:
-        return effects.FastForward(job.ticket, merge.target, merge.candidate)
+        return merge_effects.FastForward(job.ticket, merge.target, merge.candidate)
     return None
 
 
@@ -78,7 +80,7 @@ def _has_stopped(ctx: StepContext, job: Job) -> bool:
     if attempt is None or attempt.gone or attempt.word or ctx.worker_status(attempt).turn_over:
         return True
     stopped = ctx.has_waited(ctx.worker_status(attempt).last_output or attempt.began, QUIET_FOR)
-    ctx.progresses_unaided = ctx.progresses_unaided or not stopped
+    ctx.expect_progress(not stopped)
     return stopped
 
 
@@ -89,9 +91,9 @@ def inspected(ctx: StepContext, ticket: str, facts: BranchFacts) -> None:
     set_merge(ctx, ticket, base=facts.base, head=facts.head or "", candidate=None, waived=waived)
     never_isolated = facts.head is None and job.attempt and (job.attempt.backend == BY_HAND or job.trouble)
     if never_isolated:
-        ctx.set_job(ticket, phase=Phase.DONE, merge=None)
+        ctx.move(ticket, Move.LAND, merge=None)
     elif facts.head and not facts.ahead and not facts.dirty_in_worktree:
-        ctx.set_job(ticket, phase=Phase.DONE)
+        ctx.move(ticket, Move.LAND)
         set_merge(ctx, ticket, stage=Stage.LANDED)
     elif facts.head is None or not facts.ahead or not verdict.is_validated(report, facts.head):
         evidence = [
@@ -100,7 +102,7 @@ def inspected(ctx: StepContext, ticket: str, facts: BranchFacts) -> None:
             quote(Label.UNCOMMITTED, "\n".join(facts.dirty_in_worktree)),
             quote(Label.DIFFSTAT, facts.diffstat),
         ]
-        stop_at(ctx, ticket, "sha-mismatch", evidence)
+        stop_at(ctx, ticket, Reason.SHA_MISMATCH, evidence)
     else:
         mode = verdict.choose_mode(facts, scope_of(ctx, job), ctx.policy.verifies)
         if before.merge_ticket:
@@ -108,14 +110,16 @@ def inspected(ctx: StepContext, ticket: str, facts: BranchFacts) -> None:
         if verdict.is_by_worker(set_merge(ctx, ticket, mode=mode)):
             _order(ctx, ticket)
         else:
-            ctx.enqueue(effects.BuildMerge(ticket, record.title if record else "", facts.base, facts.head))
+            ctx.enqueue(merge_effects.BuildMerge(ticket, record.title if record else "", facts.base, facts.head))
 
 
 def built(ctx: StepContext, ticket: str, candidate: Candidate | None) -> None:
     if candidate:
         set_merge(ctx, ticket, stage=Stage.BUILT, candidate=candidate)
     elif verdict.is_by_worker(merge_of(ctx, ticket)):
-        stop_at(ctx, ticket, "sha-mismatch", [Evidence(Label.ERROR, f"ct-merge/{ticket} does not exist")], NO_RESULT)
+        stop_at(
+            ctx, ticket, Reason.SHA_MISMATCH, [Evidence(Label.ERROR, f"ct-merge/{ticket} does not exist")], NO_RESULT
+        )
     else:
         set_merge(ctx, ticket, mode="conflict")
         _order(ctx, ticket)
@@ -125,7 +129,7 @@ def _order(ctx: StepContext, ticket: str) -> None:
     job, merge = ctx.jobs[ticket], set_merge(ctx, ticket, waived=())
     earlier = ctx.record(merge.merge_ticket or "")
     ctx.enqueue(
-        effects.OrderMerge(
+        merge_effects.OrderMerge(
             ticket,
             merge.target,
             merge.mode,
@@ -143,7 +147,7 @@ def _order(ctx: StepContext, ticket: str) -> None:
 
 def ordered(ctx: StepContext, ticket: str, merge_ticket: str) -> None:
     merge = set_merge(ctx, ticket, stage=Stage.DELEGATED, merge_ticket=merge_ticket, instructions="")
-    ctx.log(LogKind.MERGE_ORDERED, ticket=ticket, merge_ticket=merge_ticket, mode=merge.mode)
+    ctx.log(merge_log.MergeOrdered(ticket=ticket, merge_ticket=merge_ticket, mode=merge.mode))
     ctx.set_job(merge_ticket, merges=ticket, outcome=None)
     queue(ctx, merge_ticket)
     ctx.look_again()  # only the next step's view holds the new ticket
@@ -152,31 +156,31 @@ def ordered(ctx: StepContext, ticket: str, merge_ticket: str) -> None:
 def landed(ctx: StepContext, ticket: str, landing: Landing) -> None:
     merge = merge_of(ctx, ticket)
     if isinstance(landing, Landed):
-        ctx.set_job(ticket, phase=Phase.DONE)
+        ctx.move(ticket, Move.LAND)
         set_merge(ctx, ticket, stage=Stage.LANDED, candidate=None)
-        by = "operator" if merge.waived else "tower"
-        ctx.log(LogKind.MERGED, ticket=ticket, commit=landing.commit, target=merge.target, by=by)
+        by = By.OPERATOR if merge.waived else By.TOWER
+        ctx.log(merge_log.Merged(ticket=ticket, commit=landing.commit, target=merge.target, by=by))
     elif isinstance(landing, Refused):
         evidence = [quote(Label.UNCOMMITTED, "\n".join(landing.files)), quote(Label.ERROR, landing.message)]
-        stop_at(ctx, ticket, "ff-refused", evidence)
+        stop_at(ctx, ticket, Reason.FF_REFUSED, evidence)
     else:
         # The same change on a newer base keeps the operator's yes, but has to pass the tests again.
-        waived = tuple(reason for reason in merge.waived if reason != "not-green")
+        waived = tuple(reason for reason in merge.waived if reason != Reason.NOT_GREEN)
         set_merge(ctx, ticket, stage=Stage.WAITING, candidate=None, waived=waived)
 
 
 def tidy(ctx: StepContext, job: Job) -> None:
     """Removes a merged ticket's worktree, once its worker has left it."""
-    if ctx.has_pending(effects.RemoveWorktree, job.ticket):
+    if ctx.has_pending(merge_effects.RemoveWorktree, job.ticket):
         return
     if job.merge and _may_have_added_work(ctx, job):
         ctx.set_attempt(job.ticket, final_since=ctx.now)
-        ctx.set_job(job.ticket, phase=Phase.MERGING, merge=Merge(job.merge.target))
+        ctx.move(job.ticket, Move.MERGE_AGAIN, merge=Merge(job.merge.target))
     elif job.attempt is None or job.attempt.gone:
-        ctx.enqueue(effects.RemoveWorktree(job.ticket))
+        ctx.enqueue(merge_effects.RemoveWorktree(job.ticket))
     else:
         close_finished(ctx, job)
-        ctx.progresses_unaided = ctx.progresses_unaided or not ctx.has_waited(job.attempt.ended or 0, LEAVE_WITHIN)
+        ctx.expect_progress(not ctx.has_waited(job.attempt.ended or 0, LEAVE_WITHIN))
 
 
 def _may_have_added_work(ctx: StepContext, job: Job) -> bool:
@@ -192,4 +196,4 @@ def tidied(ctx: StepContext, ticket: str, kept: str | None) -> None:
     if merge and merge.stage is Stage.LANDED:
         set_merge(ctx, ticket, stage=Stage.TIDIED, kept=kept)
     if kept:
-        ctx.log(LogKind.WORKTREE_KEPT, ticket=ticket, path=kept)
+        ctx.log(merge_log.WorktreeKept(ticket=ticket, path=kept))

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.git_facts import BranchFacts, Candidate
+from tower_tui.model.merge import Merge
 from tower_tui.model.records import Report
-from tower_tui.model.state import Merge
 from tower_tui.rules.dispatch import file_scope
 
 _GREEN = re.compile(r"[\s*`✅]*(?:全綠|全部通過|PASS)")
@@ -42,7 +43,9 @@ def out_of_scope(changed: Sequence[str], scope: Sequence[str], by_worker: bool) 
     return product if by_worker else product + tickets
 
 
-def objections(merge: Merge, candidate: Candidate, scope: Sequence[str], acceptance: str, in_yolo: bool) -> list[str]:
+def objections(
+    merge: Merge, candidate: Candidate, scope: Sequence[str], acceptance: str, in_yolo: bool
+) -> list[Reason]:
     """The reasons of breakpoint E that apply, the gravest first."""
     by_worker = is_by_worker(merge)
     rests_on_both = candidate.on_base if merge.mode == "port" else candidate.parents == (merge.base, merge.head)
@@ -51,11 +54,11 @@ def objections(merge: Merge, candidate: Candidate, scope: Sequence[str], accepta
     else:
         is_green = candidate.verified
     applies = {
-        "sha-mismatch": not rests_on_both or candidate.head != merge.head,
-        "not-green": not is_green,
-        "port": merge.mode == "port",
-        "out-of-scope": bool(out_of_scope(candidate.changed, scope, by_worker)),
-        "not-yolo": not in_yolo,
+        Reason.SHA_MISMATCH: not rests_on_both or candidate.head != merge.head,
+        Reason.NOT_GREEN: not is_green,
+        Reason.PORT: merge.mode == "port",
+        Reason.OUT_OF_SCOPE: bool(out_of_scope(candidate.changed, scope, by_worker)),
+        Reason.NOT_YOLO: not in_yolo,
     }
     return [reason for reason, holds in applies.items() if holds]
 

@@ -7,6 +7,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.engine.snapshot import Session, Snapshot
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Action, Decision, Label, Option, pauses
 from tower_tui.model.events import Answer
 from tower_tui.model.records import Record
@@ -53,15 +54,15 @@ class DecisionDialog(ChoiceDialog[Answer]):
     def on_mount(self) -> None:
         if self._session.read_only:
             self.tell(self.say(words.READ_ONLY), WARN)
-        if self.decision.reason == "not-green":
+        if self.decision.reason == Reason.NOT_GREEN:
             self.call_after_refresh(self.body.scroll_end, animate=False)  # a test run ends with its verdict
 
     def _dress(self) -> None:
-        state, unattended = self._snapshot.state, self._snapshot.policy.unattended
-        self.frame.border_title = cell(decision_title(self.language, self.decision, state.in_yolo, unattended))
+        state, policy = self._snapshot.state, self._snapshot.policy
+        self.frame.border_title = cell(decision_title(self.language, self.decision, state.in_yolo, policy))
         others = sum(each.id != self.decision.id for each in state.decisions)
         self.frame.border_subtitle = cell(self.say(words.OTHERS_OPEN, count=others) if others else "")
-        self.frame.set_class(pauses(self.decision, unattended), "pausing")
+        self.frame.set_class(pauses(self.decision, policy), "pausing")
 
     def show(self, snapshot: Snapshot) -> None:
         before, self._snapshot = self._snapshot, snapshot
@@ -128,7 +129,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
         if action == "view":
             return self._record is not None
         if action == "diff":
-            return self.decision.kind == "E"
+            return self.decision.kind == DecisionKind.E
         return super().check_action(action, parameters)
 
     def action_view(self) -> None:

@@ -5,7 +5,8 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import Action, Decision, pauses
-from tower_tui.model.run_log import LogEntry, LogKind
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.run_log import LogKind
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
 from tower_tui.ui.panes.row_status import time_of_day
@@ -27,7 +28,7 @@ def _decided(snapshot: Snapshot) -> list[LogEntry]:
 
 
 def _by_urgency(snapshot: Snapshot) -> list[Decision]:
-    return sorted(snapshot.state.decisions, key=lambda each: not pauses(each, snapshot.policy.unattended))
+    return sorted(snapshot.state.decisions, key=lambda each: not pauses(each, snapshot.policy))
 
 
 def _clock(at: float) -> Content:
@@ -74,7 +75,7 @@ class DecisionList(ListDialog[Decision]):
         ]
 
     def _open_line(self, decision: Decision, ticket_width: int, width: int) -> Content:
-        pausing = pauses(decision, self._snapshot.policy.unattended)
+        pausing = pauses(decision, self._snapshot.policy)
         row_status = words.PAUSES if pausing else words.PARKED if decision.parked else words.OPEN
         record = self._snapshot.view.records.get(decision.ticket or "")
         cells = (

@@ -4,6 +4,7 @@ import re
 
 from textual.content import Content
 
+from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.decisions import TABLE_REASONS, Decision, Evidence, Label
 from tower_tui.model.plan_view import PlanView, TableProblem
 from tower_tui.ui.dialogs.decision_choices import fact
@@ -34,7 +35,7 @@ def cause_lines(language: Language, decision: Decision, view: PlanView, width: i
     about = view.records.get(decision.ticket) if decision.ticket and decision.reason not in TABLE_REASONS else view.plan
     subject = cell(f"{about.id}  {about.title}" if about else decision.ticket or "", "bold")
     lines = [fit(subject, width), *wrap(Content(decision_cause(language, decision)), width)]
-    if decision.reason != "out-of-scope" and (strays := fact(decision, Label.OUT_OF_SCOPE)):
+    if decision.reason != Reason.OUT_OF_SCOPE and (strays := fact(decision, Label.OUT_OF_SCOPE)):
         # One yes covers every objection, so this one must not scroll out of sight.
         lines.append(fit(cell(f"! {language.say(LABELS[Label.OUT_OF_SCOPE])}: {strays}", WARN), width))
     return lines

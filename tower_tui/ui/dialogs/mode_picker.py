@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from tower_tui.model.state import Mode
+from tower_tui.model.modes import Mode
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.text.layout import wrap
 from tower_tui.ui.wording import Language

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from tower_tui.engine.snapshot import PlanSummary, Preview, Session
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import INVALID
-from tower_tui.model.state import Mode
 from tower_tui.ui.dialogs.list_dialog import FilteredList
 from tower_tui.ui.dialogs.start import StartDialog
 from tower_tui.ui.dialogs.table_lines import status_cell

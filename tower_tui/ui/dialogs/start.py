@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Preview
-from tower_tui.model.state import Mode
+from tower_tui.model.modes import Mode
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.dialogs.mode_picker import ModePicker
 from tower_tui.ui.dialogs.table_lines import TableLines, table_summary

@@ -3,7 +3,7 @@
 from tower_tui.model import report_syntax
 from tower_tui.model.events import Dispatch, Message, Pause, RenewTicket, Request, Resume, SetMode, Stop
 from tower_tui.model.ids import is_ticket
-from tower_tui.model.state import Mode
+from tower_tui.model.modes import Mode
 
 PREFIXES = "*＊:："
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
-from tower_tui.model.run_log import LogEntry
+from tower_tui.model.log_entry import LogEntry
 from tower_tui.rules.history_text import SIGNATURE
 from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.panes.log_entries import Entry, entries

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tower_tui.model.decisions import Action
+from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.records import FAILURES, FINISHED
-from tower_tui.model.run_log import LogEntry, LogKind, Refusal
+from tower_tui.model.run_log import LogKind, Refusal
 from tower_tui.ui.panes.row_status import time_of_day
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator

@@ -7,9 +7,10 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import Decision
+from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.row_status import SETTLED, RowState, RowStatus
 from tower_tui.model.run_log import LogKind
-from tower_tui.model.state import Countdown, Hold, Mode
+from tower_tui.model.state import Countdown
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.counters import streak
 from tower_tui.ui.text.layout import STRONG, cell, clickable, gauge, joined, padded, spread, wrapped
@@ -34,7 +35,7 @@ class Notice:
 
 
 def headline(translator: Translator, snapshot: Snapshot, decision: Decision) -> str:
-    return decision_title(translator.language, decision, snapshot.state.in_yolo, snapshot.policy.unattended)
+    return decision_title(translator.language, decision, snapshot.state.in_yolo, snapshot.policy)
 
 
 def waiting(translator: Translator, snapshot: Snapshot, title: str) -> str:

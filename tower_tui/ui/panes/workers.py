@@ -12,7 +12,7 @@ from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model.row_status import RowStatus
 from tower_tui.model.state import BY_HAND, Attempt, Job
-from tower_tui.model.world import WorkerStatus
+from tower_tui.model.workers import WorkerStatus
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.text.ansi import coloured

@@ -12,8 +12,8 @@ from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model import report_syntax
 from tower_tui.model.events import Dispatch, Pause, Request, Resume, SetMode, Stop
+from tower_tui.model.modes import Mode
 from tower_tui.model.records import Record
-from tower_tui.model.state import Mode
 from tower_tui.ui.input import commands, keymap
 from tower_tui.ui.screens.decision_opener import DecisionOpener
 from tower_tui.ui.screens.main_view import MainView

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 
 from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.run_log import LogKind
 from tower_tui.ui.panes import status
 from tower_tui.ui.panes.row_status import progress
@@ -48,7 +49,7 @@ class Alerts:
         known = {decision.id for decision in before.state.decisions}
         for decision in snapshot.state.decisions:
             # A `dispatch` decision follows the operator's own key.
-            if decision.id not in known and decision.kind != "dispatch":
+            if decision.id not in known and decision.kind != DecisionKind.DISPATCH:
                 yield status.headline(self._translator, snapshot, decision)
 
 

@@ -1,6 +1,8 @@
 """What each decision is called, and why it is raised."""
 
+from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.decisions import Decision, Label, pauses
+from tower_tui.model.policy import Policy
 from tower_tui.ui.wording import Language, Phrase
 
 _BREAKPOINT = Phrase("Breakpoint {kind}", "斷點 {kind} 觸發")
@@ -270,11 +272,11 @@ def decision_cause(language: Language, decision: Decision) -> str:
     return language.say(WORDING[decision.kind, decision.reason][1])
 
 
-def decision_title(language: Language, decision: Decision, in_yolo: bool, unattended: bool = False) -> str:
+def decision_title(language: Language, decision: Decision, in_yolo: bool, policy: Policy = Policy()) -> str:
     """Claims a pause only if the whole run waits."""
-    phrase = _CONFIRM_MERGE if decision.kind == "E" and not in_yolo else _HEADLINES.get(decision.kind)
+    phrase = _CONFIRM_MERGE if decision.kind == DecisionKind.E and not in_yolo else _HEADLINES.get(decision.kind)
     name = decision_name(language, decision.kind, decision.reason)
     headline = language.say(phrase, kind=decision.kind) if phrase else name
-    if not pauses(decision, unattended):
+    if not pauses(decision, policy):
         return f"◆ {headline}"
     return f"⏸ YOLO PAUSED — {headline}" if in_yolo else f"⏸ {headline}"

@@ -1,6 +1,6 @@
 """What the dialogs have in common, and what the smaller ones say."""
 
-from tower_tui.model.state import Mode
+from tower_tui.model.modes import Mode
 from tower_tui.ui.wording import Phrase
 
 CLOSE = Phrase("close", "關閉")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from tower_tui.model.world import Wait
+from tower_tui.model.workers import Wait
 
 QUESTION_TOOLS = ("AskUserQuestion", "ExitPlanMode")
 NOTIFIED_WAITS = {

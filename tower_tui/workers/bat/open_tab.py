@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from tower_tui.errors import TowerError
-from tower_tui.model.world import Presence
+from tower_tui.model.workers import Presence
 from tower_tui.workers.backend import LaunchRequest, TryLater, Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient

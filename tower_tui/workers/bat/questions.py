@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from tower_tui.errors import TowerError
-from tower_tui.model.world import ListedQuestion
+from tower_tui.model.workers import ListedQuestion
 from tower_tui.workers.backend import TryLater, Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient

@@ -5,7 +5,7 @@ import threading
 import time
 from dataclasses import replace
 
-from tower_tui.model.world import Presence, WorkerStatus
+from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.workers.backend import Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient

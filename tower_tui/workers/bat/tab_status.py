@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field, replace
 
-from tower_tui.model.world import Presence, Wait, WorkerStatus
+from tower_tui.model.workers import Presence, Wait, WorkerStatus
 from tower_tui.workers.backend import Worker
 from tower_tui.workers.bat.protocol import Json
 

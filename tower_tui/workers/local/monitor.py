@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tower_tui.model.world import Presence, WorkerStatus
+from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.workers import hook
 from tower_tui.workers.agents.hook_events import Activity, follow_events
 from tower_tui.workers.backend import Wake, Worker

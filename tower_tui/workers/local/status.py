@@ -3,7 +3,7 @@
 import re
 import time
 
-from tower_tui.model.world import Presence, Wait, WorkerStatus
+from tower_tui.model.workers import Presence, Wait, WorkerStatus
 from tower_tui.workers import hook
 from tower_tui.workers.agents.hook_events import Activity
 from tower_tui.workers.local.attempt_folder import LaunchRecord, WorkerFolder

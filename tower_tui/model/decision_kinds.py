@@ -1,0 +1,113 @@
+"""What a decision can be about. The values are stored in the journal and printed as JSON, so they never change."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    # mypy lets a StrEnum be compared with any string. Seen as a plain Enum, `kind == "staled"` is an error.
+    from enum import Enum as StrEnum
+else:
+    from enum import StrEnum
+
+
+class DecisionKind(StrEnum):
+    A = "A"  # a report, a worker or the table is not as it should be
+    B1 = "B-1"  # one ticket was renewed too often
+    B2 = "B-2"  # too many tickets failed in a row
+    C = "C"  # a report suggests work outside the PLAN
+    E = "E"  # finished work may not land by itself
+    FOREIGN = "foreign"  # another tower may be at work
+    STALLED = "stalled"
+    QUESTION = "question"
+    FAILED = "failed"
+    PARTIAL = "partial"
+    INTAKE = "intake"
+    DISPATCH = "dispatch"
+    CLOSE_PLAN = "close-plan"
+    PERMISSION = "permission"  # a worker asks for more than its settings allow
+    BUDGET = "budget"  # --budget or --until is reached
+    AGENT = "agent"  # the agent cannot work at all, and no wait will help
+    KILLED = "killed"  # the operator ended a worker
+    CHANGED = "changed"  # a row turned DONE with no attempt
+    WAITING_USER = "waiting-user"  # an LLM tower left a decision open
+    TARGET = "target"  # the target branch is not as the tower left it
+    UNDO = "undo"
+
+
+class Reason(StrEnum):
+    """`MENUS` in `decisions.py` says which reasons each kind has."""
+
+    BAD_REPORT = "bad-report"
+    UNKNOWN_TICKET = "unknown-ticket"
+    AMBIGUOUS_TICKET = "ambiguous-ticket"
+    STATUS_MISMATCH = "status-mismatch"
+    WORKER_ALIVE = "worker-alive"
+    WORKER_LOST = "worker-lost"
+    LAUNCH_FAILED = "launch-failed"
+    NO_RESEARCH = "no-research"
+    NO_SECTION = "no-section"
+    BAD_TABLE = "bad-table"
+    PLACEHOLDER = "placeholder"
+    UNREADABLE_DEPENDENCY = "unreadable-dependency"
+    STUCK = "stuck"
+    RENEWED = "renewed"
+    STREAK = "streak"
+    SUGGESTION = "suggestion"
+    NOT_YOLO = "not-yolo"
+    OUT_OF_SCOPE = "out-of-scope"
+    PORT = "port"
+    FF_REFUSED = "ff-refused"
+    NOT_GREEN = "not-green"
+    SHA_MISMATCH = "sha-mismatch"
+    WORK_ELSEWHERE = "work-elsewhere"
+    NOT_APPROVED = "not-approved"
+    IN_PROGRESS = "in-progress"
+    HISTORY = "history"
+    NOT_STARTED = "not-started"
+    SILENT = "silent"
+    TURN_OVER = "turn-over"
+    ASKED = "asked"
+    FAILED = "failed"
+    BLOCKED = "blocked"
+    PARTIAL = "partial"
+    REPORTED = "reported"
+    CONFIRM = "confirm"
+    DEPENDENCIES_UNMET = "dependencies-unmet"
+    WORKER_UNKNOWN = "worker-unknown"
+    COMPLETE = "complete"
+    REQUESTED = "requested"
+    COST = "cost"
+    TIME = "time"
+    LOGIN = "login"
+    BILLING = "billing"
+    KILLED = "killed"
+    DONE_UNWORKED = "done-unworked"
+    PENDING = "pending"
+    MERGE_GONE = "merge-gone"
+    CONFLICT = "conflict"
+    UNDONE = "undone"
+
+
+class Problem(StrEnum):
+    """What went wrong with an attempt. It is a repair's `cause`, and is finer than a decision's reason."""
+
+    WORKER_LOST = "worker-lost"
+    LAUNCH_FAILED = "launch-failed"
+    STALLED = "stalled"
+    TIMED_OUT = "timed-out"
+    UNREADABLE_STATUS = "unreadable-status"
+    STATUS_MISMATCH = "status-mismatch"
+    USAGE_LIMIT = "usage-limit"
+    PARTIAL = "partial"
+    NOT_GREEN = "not-green"
+    UNCOMMITTED = "uncommitted"
+    UNVALIDATED = "unvalidated"
+    OTHER_BRANCH = "other-branch"  # also a detached HEAD, a stash or the main checkout
+    REVIEW = "review"  # the reviewer sent it back
+    NO_VERDICT = "no-verdict"
+    EXTRA_FILES = "extra-files"
+    PROTECTED_FILES = "protected-files"
+
+
+class By(StrEnum):
+    TOWER = "tower"
+    OPERATOR = "operator"

@@ -1,0 +1,36 @@
+"""An entry of a run's log. Headless output, the history, reports and notifications are all drawn from these.
+
+Each kind of entry is a subclass of `Fact`, in `run_log.py` or `merge_log.py`. Its `event` and its fields are the public
+JSON, so neither is ever renamed or removed, and a new field needs a default.
+"""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+
+@dataclass(frozen=True)
+class Fact:
+    event: ClassVar[str]
+    by_event: ClassVar[dict[str, type["Fact"]]] = {}
+
+    def __init_subclass__(cls, event: str = "") -> None:
+        if event:
+            cls.event = event
+            Fact.by_event[event] = cls
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    fact: Fact
+    at: float
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """The fact's fields, for JSON."""
+        return vars(self.fact)
+
+    @property
+    def what(self) -> Any:
+        from tower_tui.model.run_log import LogKind
+
+        return LogKind._value2member_map_.get(self.fact.event, self.fact.event)

@@ -1,0 +1,57 @@
+"""The entries of a run's log that are about git."""
+
+from dataclasses import dataclass
+
+from tower_tui.model.decision_kinds import By
+from tower_tui.model.log_entry import Fact
+
+
+@dataclass(frozen=True)
+class MergeOrdered(Fact, event="merge_ordered"):
+    ticket: str
+    merge_ticket: str
+    mode: str
+
+
+@dataclass(frozen=True)
+class Merged(Fact, event="merged"):
+    ticket: str
+    commit: str
+    target: str
+    by: By
+    diffstat: str = ""
+    verified: bool | None = None  # None if there is no verify command
+    extra_files: tuple[str, ...] = ()
+    changed_tests: tuple[str, ...] = ()  # test files that existed before, and that it changed or deleted
+
+
+@dataclass(frozen=True)
+class NothingToMerge(Fact, event="nothing_to_merge"):
+    """An isolated ticket has finished without changing anything."""
+
+    ticket: str
+
+
+@dataclass(frozen=True)
+class Undone(Fact, event="undone"):
+    ticket: str
+    commit: str  # the revert
+    target: str
+    because: str | None = None  # the ticket that it built on, if the operator named that one
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class WorktreeKept(Fact, event="worktree_kept"):
+    ticket: str
+    path: str
+
+
+@dataclass(frozen=True)
+class FilesKept(Fact, event="files_kept"):
+    """Ignored files that a worker made, saved before its worktree was removed."""
+
+    ticket: str
+    folder: str
+    files: tuple[str, ...]
+    too_large: tuple[str, ...] = ()

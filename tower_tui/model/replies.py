@@ -1,0 +1,26 @@
+"""The answer to a worker's question."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tower_tui.model.decision_kinds import By
+
+
+class Channel(StrEnum):
+    FILE = "file"
+    BAT = "bat"
+    RENEW = "renew"
+
+
+@dataclass(frozen=True)
+class Reply:
+    asked: str
+    by: By
+    letter: str | None
+    text: str
+    at: float
+    delivered: Channel | None = None  # the channel that took it
+
+    @property
+    def choice(self) -> str:
+        return f"[{self.letter}] {self.text}" if self.letter else self.text

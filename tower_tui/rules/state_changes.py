@@ -1,0 +1,86 @@
+"""The fields that a rule may change, so that mypy checks each name and value. A job's `phase` is not among them."""
+
+from collections.abc import Mapping
+from typing import TypedDict
+
+from tower_tui.model.counters import Counters
+from tower_tui.model.decision_kinds import Problem
+from tower_tui.model.merge import Merge
+from tower_tui.model.modes import Hold, Mode
+from tower_tui.model.replies import Reply
+from tower_tui.model.state import Attempt, Countdown, Limit, Review
+from tower_tui.model.workers import AgentFault, Usage
+
+
+class RunChanges(TypedDict, total=False):
+    mode: Mode
+    mode_source: str
+    began: float
+    ended: float | None
+    complete: bool
+    asked_to_close: bool
+    target: str | None
+    unmerged: frozenset[str]
+    hold: Hold | None
+    awake_since: float
+    countdown: Countdown | None
+    last_intake: tuple[str, str] | None
+    counters: Counters
+    last_decision: int
+    last_task: int
+    limits: tuple[Limit, ...]
+    deadline: tuple[str, float] | None
+    waived_budget: float | None
+    allowed: tuple[str, ...]
+
+
+class CounterChanges(TypedDict, total=False):
+    streak: tuple[str, ...]
+    dispatched: int
+    questions: int
+    interrupts: int
+    breakpoints: Mapping[str, int]
+
+
+class JobChanges(TypedDict, total=False):
+    attempts: tuple[Attempt, ...]
+    by_operator: bool
+    outcome: str | None
+    trouble: str
+    raised_suggestions: tuple[str, ...]
+    replies: Mapping[str, Reply | None]
+    merge: Merge | None
+    merges: str | None
+    repairs: int
+    given_up: bool
+    problem: Problem | None
+    killed: bool
+    starts_afresh: bool
+    review: Review | None
+    earlier_reviewers: tuple[Attempt, ...]
+
+
+class AttemptChanges(TypedDict, total=False):
+    key: str
+    began: float
+    word: str | None
+    word_at: float
+    asked: bool
+    final_since: float | None
+    usage: Usage
+    stated_cost: float | None
+    fault: AgentFault | None
+    announced_wait: str | None
+    announced_slow: bool
+    announced_refusals: int
+    answered_permissions: tuple[str, ...]
+    snoozed: float | None
+    declined: bool
+    waited: float
+    waiting_since: float | None
+    closing: bool
+    evicted: bool
+    evicted_at: float
+    gone: bool
+    ended: float | None
+    outcome: str | None
