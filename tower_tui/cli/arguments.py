@@ -2,35 +2,56 @@
 
 import argparse
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import fields
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from tower_tui import __version__
 from tower_tui.engine.settings import FORMS, SWITCH, TABLE, Form, Settings, flag_of
 
 _EXAMPLES = """examples:
   tower-tui demo                                  see it at work; needs no agent
-  tower-tui new "CSV export" --from tasks.md      make a PLAN from a list of tasks
+  tower-tui run specs/003-export/tasks.md --overnight --verify-cmd "pytest -q"
+                                                  run the plan that you have
+  tower-tui new "CSV export" --from tasks.md      make a PLAN to edit and commit
   tower-tui check PLAN-007                        what would stop a run?
   tower-tui run PLAN-007 --mode yolo              run it on the dashboard
-  tower-tui run PLAN-007 --mode yolo --parallel 4 --isolate --unattended \\
-      --verify-cmd "pytest -q"                    overnight, in worktrees
   tower-tui report                                the morning's summary
 
 exit codes: 0 complete or quit, 1 error, 2 wrong usage, 3 the run waits for you"""
 _RUN_FLAGS = [name for name, form in FORMS.items() if form is not TABLE]
 _SCREEN_FLAGS = ["lang", "theme"]
+_DRAFT_FLAGS = ["lang", "agent", "agent_args", "model", "worker_cmd"]
+_FREE_TEXT_FLAGS = (
+    *("--agent-args", "--merge-message", "--goal"),
+    *("--text", "--summary", "--problems", "--follow-up", "--option"),
+)
+_FREE_TEXT_COMMANDS = ("ask", "tell")
+_NOT_A_FLAG = "\0"  # no argument of a process can hold it
+PLAN_FORMATS = (
+    *("spec-kit", "kiro", "openspec", "bmad", "bmad-story", "headings"),
+    *("taskmaster", "ralph", "backlog", "beads", "todo", "table"),
+)
 
 
 class _Parser(argparse.ArgumentParser):
+    def has_flag(self, word: str) -> bool:
+        return any(word.partition("=")[0] in action.option_strings for action in self._actions)
+
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"tower-tui: {message}\nSee `{self.prog} --help`.\n")
+        self.exit(2, f"tower-tui: {message}\nSee `{self.prog} --help`.\n".replace(_NOT_A_FLAG, ""))
+
+
+class _AddCommand(Protocol):
+    def __call__(
+        self, name: str, handler: str, purpose: str, flags: Iterable[str] = (), json: bool = False
+    ) -> _Parser: ...
 
 
 def run_command(words: list[str]) -> int:
     parser, commands = _parsers()
-    arguments = parser.parse_args(_command_first(_glued(words), commands))
+    arguments = parser.parse_args(_with_free_text(_command_first(_glued(words), commands), commands))
     arguments.flags = {name: value for name, value in vars(arguments).items() if name in FORMS}
     arguments.usage_error = commands[arguments.command].error
     module, function = arguments.handler.split(":")
@@ -54,34 +75,97 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
         _add_settings(command, flags)
         return command
 
-    for command in (
-        add("run", "run:run", "be the tower, on the dashboard or headless", _RUN_FLAGS),
-        add("watch", "run:watch", "the dashboard, read-only, beside another tower", _SCREEN_FLAGS),
-        add("check", "check:check", "say what would stop a run", _RUN_FLAGS),
-    ):
+    for add_some in (_add_running, _add_planning, _add_reviewing, _add_controlling, _add_for_workers):
+        add_some(add)
+    return parser, dict(subparsers.choices)
+
+
+def _add_running(add: _AddCommand) -> None:
+    run = add("run", "run:run", "be the tower, on the dashboard or headless", _RUN_FLAGS)
+    run.epilog = f"Each setting is also a key in tower-tui.toml, with _ for -.\n\n{_EXAMPLES}"
+    run.add_argument("targets", nargs="*", metavar="WHAT", help="a plan file, PLANs to run in turn, or loose tickets")
+    _add_reading(run)
+    check = add("check", "check:check", "say what would stop a run", _RUN_FLAGS)
+    check.add_argument("--verify", action="store_true", help="also run the setup and the tests on the base commit")
+    for command in (check, add("watch", "run:watch", "the dashboard, read-only, beside another tower", _SCREEN_FLAGS)):
         command.add_argument("plan", nargs="?", metavar="PLAN")
-    subparsers.choices["run"].epilog = f"Each flag is also a key in tower-tui.toml, with _ for -.\n\n{_EXAMPLES}"
+    add("attach", "detach:attach", "the dashboard of a tower that runs in the background", _SCREEN_FLAGS)
+    add("shutdown", "detach:shutdown", "end the tower that runs in the background; its workers go on")
     add("demo", "run:demo", "run a sample project with scripted workers", [*_SCREEN_FLAGS, "headless"])
-    new = add("new", "records:new", "start a PLAN from a list of tasks")
+
+
+def _add_planning(add: _AddCommand) -> None:
+    new = add("new", "new:new", "start a PLAN from a plan file or a goal", _DRAFT_FLAGS, json=True)
     new.add_argument("title", metavar="TITLE")
-    new.add_argument("--from", dest="source", metavar="FILE", help="a Markdown list, checklist or table of tasks")
-    add("list", "records:list_records", "list all records, archived ones too", ["scope_rule"], json=True)
-    add("plan", "records:plan", "show a table, its problem and the proposal", json=True).add_argument(
-        "plan", metavar="PLAN"
-    )
+    origin = new.add_mutually_exclusive_group()
+    origin.add_argument("--from", dest="source", metavar="FILE", help="a plan, list or table of tasks")
+    origin.add_argument("--goal", metavar="TEXT", help="have the agent study the repository and draft the tasks")
+    new.add_argument("--dry-run", action="store_true", help="show what was understood, and write nothing")
+    _add_reading(new)
+    records = add("list", "records:list_records", "list all records, archived ones too", ["scope_rule"], json=True)
+    records.add_argument("--plan", metavar="PLAN", help="only this PLAN's")
+    records.add_argument("--status", metavar="STATUS", help="only those with this status")
+    records.add_argument("--kind", metavar="KIND", help="only this kind of record, such as ticket or plan")
+    plan = add("plan", "records:plan", "show a table, its problem and the proposal", json=True)
+    plan.add_argument("plan", metavar="PLAN")
+
+
+def _add_reading(command: _Parser) -> None:
+    names = ", ".join(PLAN_FORMATS)
+    command.add_argument("--format", type=str.lower, choices=PLAN_FORMATS, metavar="NAME", help=f"one of {names}")
+    command.add_argument("--group", type=str.lower, choices=["heading"], help="one ticket for each phase or section")
+    command.add_argument("--only", metavar="NAME", help="read one Task Master tag, or one epic of beads or BMAD")
+
+
+def _add_reviewing(add: _AddCommand) -> None:
     add("status", "status:status", "show the open run, or else the last one", json=True)
-    add("report", "report:report", "sum up the run in Markdown", json=True)
-    add("notify", "control:notify", "hand in a worker's report").add_argument("text", nargs="+", metavar="TEXT")
+    report = add("report", "report:report", "sum up a run in Markdown", json=True)
+    report.add_argument("plan", nargs="?", metavar="PLAN", help="default: the open run, or else the last one")
+    report.add_argument("--pr", action="store_true", help="print the text of a pull request")
+    add("show", "show:show", "show a ticket's result and its diff", json=True).add_argument("ticket", metavar="ID")
+    undo = add("undo", "control:undo", "take back a merged ticket and what was built on it")
+    undo.add_argument("ticket", metavar="ID")
+    undo.add_argument("--text", default="", help="renew the ticket with this comment")
+    for command in (undo, add("clean", "clean:clean", "remove merged branches, spare worktrees and old logs")):
+        command.add_argument("--yes", action="store_true", help="do not ask first")
+
+
+def _add_controlling(add: _AddCommand) -> None:
     answer = add("answer", "control:answer", "answer a decision")
     answer.add_argument("decision", metavar="DECISION", help="its number, as `status` shows it")
     answer.add_argument("option", metavar="OPTION", help="a letter")
     answer.add_argument("--text", default="", help="instructions for a Renew, or a free answer to a question")
     answer.add_argument("--ticket", metavar="ID", help="which ticket to accept, if several are running")
-    add("dispatch", "control:dispatch", "dispatch a row by hand").add_argument("ticket", metavar="ID")
+    for command in (
+        add("dispatch", "control:dispatch", "dispatch a row by hand"),
+        add("kill", "control:kill", "end a ticket's worker, and leave a decision"),
+        add("skip", "control:skip", "abandon a row"),
+        renew := add("renew", "control:renew", "have a ticket done again"),
+        tell := add("tell", "control:tell", "pass a message to a running worker"),
+    ):
+        command.add_argument("ticket", metavar="ID")
+    renew.add_argument("--text", default="", help="what to do differently")
+    tell.add_argument("text", nargs="+", type=_free_text, metavar="TEXT")
     add("pause", "control:interrupt", "hold new launches")
     add("stop", "control:interrupt", "hold launches, merges, Renews and automatic answers")
     add("resume", "control:interrupt", "go on after a pause or a stop")
-    return parser, dict(subparsers.choices)
+
+
+def _add_for_workers(add: _AddCommand) -> None:
+    finish = add("finish", "finish:finish", "in a worker: write the ticket's status and report, and hand it in")
+    finish.add_argument("status", type=str.lower, choices=["done", "partial", "failed", "blocked"])
+    finish.add_argument("--summary", default="", metavar="TEXT", help="what was done")
+    finish.add_argument("--problems", default="", metavar="TEXT", help="what went wrong or is missing")
+    finish.add_argument(
+        "--follow-up", dest="follow_ups", action="append", default=[], metavar="TEXT", help="work outside the PLAN"
+    )
+    finish.add_argument("--cost", type=_dollars, metavar="USD", help="what this attempt cost")
+    ask = add("ask", "ask:ask", "in a worker: ask the operator, and wait for the answer")
+    ask.add_argument("question", type=_free_text, metavar="QUESTION")
+    ask.add_argument("--option", dest="options", action="append", default=[], metavar="TEXT", help="A, then B, ...")
+    ask.add_argument("--recommend", metavar="LETTER", help="the option that you would choose")
+    ask.add_argument("--files", nargs="+", action="extend", default=[], metavar="PATH", help="the files concerned")
+    add("notify", "control:notify", "hand in a worker's report").add_argument("text", nargs="+", metavar="TEXT")
 
 
 def _add_settings(command: _Parser, names: Iterable[str]) -> None:
@@ -104,10 +188,31 @@ def _reader(form: Form) -> Callable[[str], object]:
     return read
 
 
+def _dollars(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (amount := float(text.removeprefix("$"))) < 1e9:
+            return amount
+    raise argparse.ArgumentTypeError("must be a number of dollars, 0 or more")
+
+
+def _free_text(word: str) -> str:
+    return word.removeprefix(_NOT_A_FLAG)
+
+
+def _with_free_text(words: list[str], commands: dict[str, _Parser]) -> list[str]:
+    """Marks the words of a question or message that start with a dash, so that argparse takes them as text."""
+    if not words or words[0] not in _FREE_TEXT_COMMANDS or "--" in words:
+        return words
+    is_flag = commands[words[0]].has_flag
+    marked = words[:2] if words[0] == "ask" else words  # a question comes first; after it, a mistyped flag is an error
+    marked = [_NOT_A_FLAG + word if word.startswith("-") and not is_flag(word) else word for word in marked]
+    return marked + words[len(marked) :]
+
+
 def _glued(words: list[str]) -> list[str]:
     """The value of these flags may well start with a dash, which argparse would take for another flag."""
     rest = iter(words)
-    return [f"{word}={next(rest, '')}" if word in ("--agent-args", "--text") else word for word in rest]
+    return [f"{word}={next(rest, '')}" if word in _FREE_TEXT_FLAGS else word for word in rest]
 
 
 def _command_first(words: list[str], commands: Iterable[str]) -> list[str]:

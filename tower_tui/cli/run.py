@@ -18,14 +18,15 @@ def run(arguments: Namespace) -> int:
     from tower_tui.engine.startup import saved_flags
 
     root = find_project(arguments.project)
-    settings, flags = saved_flags.for_start(root, arguments.plan, arguments.flags)
+    plan = next(iter(arguments.targets), None)
+    settings, flags = saved_flags.for_start(root, plan, arguments.flags)
     if arguments.flags.get("exit_on_pause") and not settings.headless:
         arguments.usage_error("--exit-on-pause goes with --headless")
     if settings.is_too_quick_to_stop:
         if "countdown" in arguments.flags:
             arguments.usage_error(f"--countdown {TOO_QUICK}")
         raise TowerError(f"{stored_settings.FILE}: `countdown` {TOO_QUICK}.")
-    with closing(RunSession(root, settings, arguments.plan, flags)) as session:
+    with closing(RunSession(root, settings, plan, flags)) as session:
         if settings.headless:
             from tower_tui.cli.headless import run_headless
 
