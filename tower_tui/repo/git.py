@@ -1,5 +1,6 @@
 """Running git in one folder: never a prompt, an editor or a needless lock."""
 
+import logging
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from tower_tui.errors import TowerError
 from tower_tui.system.child_output import OutputTail
+from tower_tui.system.command_line import join_command
 from tower_tui.system.process_tree import end_family, wait_for_orphans
 from tower_tui.system.retry import tries
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 LIMIT_SECONDS = 600.0  # only a hook that hangs takes this long
 
+_log = logging.getLogger(__name__)
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": ":"}
 # The last is what git says on meeting a worktree that another git is still making.
 _CONTENDED = re.compile(r"\.lock': |cannot lock ref|could not lock|Unable to write index|/commondir: ")
@@ -82,6 +85,8 @@ class Git:
             end_family(process.pid)
             return GitResult(-1, "", f"It was ended after {LIMIT_SECONDS:g} s. Look for a git hook that hangs.")
         err.drain()
+        if process.returncode:
+            _log.debug("git %s exited with %s: %s", arguments[0], process.returncode, err.text.strip())
         return GitResult(process.returncode, _text(out).removesuffix("\n"), err.text)
 
     def names(self, *arguments: str) -> list[str]:
@@ -107,6 +112,7 @@ class Git:
             import git
         except ImportError as error:  # GitPython looks for git as it is imported
             raise TowerError("git was not found. Install git 2.38 or later, and put it on PATH.") from error
+        _log.debug("git %s (in %s)", join_command(arguments), self.folder)
         # With -C a missing folder is an error; GitPython's own working folder would fall back to ours.
         options = [*self._mark, "-c", "core.longpaths=true", "-c", "core.quotepath=false", "-C", str(self.folder)]
         command = [git.Git.GIT_PYTHON_GIT_EXECUTABLE, *options, *arguments]

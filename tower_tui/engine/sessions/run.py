@@ -23,6 +23,7 @@ from tower_tui.model.events import Request, Started
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import Record
 from tower_tui.repo.current_branch import current_branch
+from tower_tui.system.log_file import logging_to
 from tower_tui.tickets.control_tower import new_records
 
 
@@ -112,5 +113,6 @@ class RunSession(BaseSession):
         if self._journal is None:
             self._paths.make()
             self._held.enter_context(lock.as_the_tower(self._paths))
+            self._held.enter_context(logging_to(self._paths.log, self._settings.webhook))
             self._journal = self._held.enter_context(Journal.for_writing(self._paths.journal))
         return self._journal

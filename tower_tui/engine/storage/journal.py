@@ -93,10 +93,25 @@ class Journal:
         return replace(state, run=replace(state.run, last_decision=last))
 
     def log(self, state: State) -> tuple[LogEntry, ...]:
+        """Of the state's own run."""
+        return self._log(state.plan, state.run.began)
+
+    def _log(self, plan: str, began: float) -> tuple[LogEntry, ...]:
         with explained(self._path):
             query = "SELECT what, at, data FROM log WHERE plan = ? AND run = ? ORDER BY rowid"
-            rows = self._db.execute(query, [state.plan, state.run.began])
+            rows = self._db.execute(query, [plan, began])
             return tuple(LogEntry(codec.decode(Fact.by_event[what], json.loads(data)), at) for what, at, data in rows)
+
+    def runs(self, plan: str) -> dict[float, tuple[LogEntry, ...]]:
+        """The log of each run of the PLAN, by the moment at which the run began, oldest first."""
+        with explained(self._path):
+            query = "SELECT run FROM log WHERE plan = ? GROUP BY run ORDER BY min(rowid)"
+            return {began: self._log(plan, began) for (began,) in self._db.execute(query, [plan]).fetchall()}
+
+    def plans(self) -> list[str]:
+        """Those that have run, in the order of their first start."""
+        with explained(self._path):
+            return [plan for (plan,) in self._db.execute("SELECT plan FROM state WHERE part = 'run' ORDER BY rowid")]
 
     def entries(self, state: State | None = None) -> list[str]:
         """The lines that we have put into the history: those of a state's run, or else the latest of all runs."""

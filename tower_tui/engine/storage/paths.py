@@ -42,6 +42,8 @@ class TowerPaths:
         self.lock = self.folder / "tower.lock"
         self.holder = self.folder / "tower.pid"
         self.answer_lock = self.folder / "answer.lock"
+        self.workers = self.folder / "workers"
+        self.log = self.folder / "tower.log"
         self.crash_log = self.folder / "crash.log"
 
     def make(self) -> None:
