@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from tower_tui.model.decisions import Decision, pauses
 from tower_tui.model.events import Request
@@ -15,6 +15,9 @@ from tower_tui.model.records import Record
 from tower_tui.model.row_status import RowStatus
 from tower_tui.model.state import State
 from tower_tui.workers.backend import BackendStatus, Worker
+
+if TYPE_CHECKING:  # not needed for the first paint
+    from tower_tui.engine.review.summary import PlanReview
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Snapshot:
     backend_status: BackendStatus = BackendStatus()  # noqa: RUF009
     needs_person: bool = False  # nothing more will happen by itself
     failure: str | None = None  # why the tower has stopped for good
+    queued: tuple[str, ...] = ()  # the PLANs that run once this one is complete
 
     @property
     def pausing(self) -> tuple[Decision, ...]:
@@ -46,6 +50,16 @@ class PlanSummary:
 
 
 @dataclass(frozen=True)
+class FoundPlan:
+    """A plan in another tool's format, which can be imported."""
+
+    path: str  # relative to the project, with `/`
+    format: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
 class Preview:
     """What a run of one PLAN would do."""
 
@@ -54,6 +68,10 @@ class Preview:
     worker: str  # its command, as a person would type it
     target: str | None
     obstacle: str | None = None  # why it cannot start
+    commands: tuple[tuple[str, str], ...] = ()  # (role, command); the roles: worker, fallback, setup, verify, review
+    permissions: str = ""  # workspace, ask or agent; empty where the tower has no say, as with --worker-cmd
+    may_do: tuple[str, ...] = ()  # the rules and commands that `permissions` allows
+    warnings: tuple[str, ...] = ()
 
 
 class Session(Protocol):
@@ -62,8 +80,19 @@ class Session(Protocol):
     root: Path
     read_only: bool
     first_plan: str | None  # named on the command line, or left open by the last run; else one is to be chosen
+    confirms_first: bool  # `first_plan` was just imported, and its preview is to be approved before `open`
+    attached: bool  # the tower runs in the background, and goes on when this screen quits
+    can_detach: bool
 
     def plans(self) -> Sequence[PlanSummary]: ...
+
+    def found_plans(self) -> Sequence[FoundPlan]: ...
+
+    def import_plan(self, path: str) -> str:
+        """Makes a PLAN of a found plan, or brings its PLAN up to date. Returns the PLAN's ID."""
+
+    def queue(self, plan: str) -> None:
+        """Runs the PLAN when those before it are complete. Its snapshots go to the same `publish`."""
 
     def preview(self, plan: str) -> Preview: ...
 
@@ -82,12 +111,21 @@ class Session(Protocol):
     def read(self, record: Record) -> str: ...
 
     def diff(self, ticket: str) -> str:
-        """All that merging the ticket would change."""
+        """All that merging the ticket would change, or else what its merges brought in."""
+
+    def review(self) -> "PlanReview":
+        """Of the open PLAN, over all its runs."""
 
     def tickets(self) -> Sequence[Record]:
         """What a row could be bound to: the PLAN's own tickets, then those of no PLAN that are hinted at or open."""
 
-    def write_ticket(self, title: str, instructions: str) -> Record:
+    def write_ticket(self, title: str, instructions: str, files: Sequence[str] = ()) -> Record:
         """Writes a new ticket for the PLAN."""
+
+    def detach(self) -> None:
+        """Has the tower go on in the background once this session is closed. It does not block."""
+
+    def shut_down(self) -> None:
+        """Ends the tower that this screen is attached to. Workers go on."""
 
     def close(self) -> None: ...

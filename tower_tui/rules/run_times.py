@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.merge_log import Merged, Undone
 from tower_tui.model.plan_view import Row
-from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Job, Phase, State
 
 Span = tuple[float, float]
@@ -41,17 +42,22 @@ class RunTimes:
     critical: float  # how long their workers took
 
 
-def timeline(state: State, rows: Sequence[Row], log: Sequence[LogEntry], now: float) -> RunTimes:
+def timeline(
+    state: State, rows: Sequence[Row], log: Sequence[LogEntry], now: float, since: float | None = None
+) -> RunTimes:
+    """Of the latest run, or of all runs from `since` on, less the time between them."""
     run = state.run
-    bars = sorted((bar for job in state.jobs.values() for bar in _bars(job, run.began, now)), key=lambda bar: bar.began)
-    began = run.began or (bars[0].began if bars else now)
-    merges = {each.data["ticket"]: each.at for each in log if each.what is LogKind.MERGED}
+    first = run.began if since is None else since
+    bars = sorted((bar for job in state.jobs.values() for bar in _bars(job, first, now)), key=lambda bar: bar.began)
+    began = first or (bars[0].began if bars else now)
+    merges = {each.fact.ticket: each.at for each in log if isinstance(each.fact, Merged)}
     # Workers may go on after the run has ended.
     ended = max(began, run.ended or now, *(bar.ended for bar in bars), *merges.values())
     waits = _union((max(start, began), min(stop, ended)) for start, stop in _waits(log, ended))
     path, critical = _longest_chain(bars, rows, state.jobs)
     working = _length(_union((bar.began, bar.ended) for bar in bars))
-    return RunTimes(began, ended - began, working, _length(waits), tuple(bars), merges, waits, path, critical)
+    total = ended - began - _length(_between_runs(log))
+    return RunTimes(began, total, working, _length(waits), tuple(bars), merges, waits, path, critical)
 
 
 def _bars(job: Job, run_began: float, now: float) -> Iterator[TimeBar]:
@@ -69,11 +75,26 @@ def _bars(job: Job, run_began: float, now: float) -> Iterator[TimeBar]:
 def _waits(log: Sequence[LogEntry], end: float) -> Iterator[Span]:
     since: dict[str | None, float] = {}  # by decision; None is the operator's own pause or stop
     for each in log:
-        if each.what in (LogKind.DECISION, LogKind.INTERRUPTED):
-            since.setdefault(each.data.get("id"), each.at)  # an open decision is logged again at each start
-        elif each.what in (LogKind.RESOLVED, LogKind.WITHDRAWN, LogKind.RESUMED) and each.data.get("id") in since:
-            yield since.pop(each.data.get("id")), each.at
+        match each.fact:
+            case DecisionRaised(id=number, kind=kind) if kind is not DecisionKind.CLOSE_PLAN:
+                since.setdefault(number, each.at)  # an open decision is logged again at each start
+            case Interrupted():
+                since.setdefault(None, each.at)
+            case Resolved(id=number) | Withdrawn(id=number) if number in since:
+                yield since.pop(number), each.at
+            case Resumed() if None in since:
+                yield since.pop(None), each.at
     yield from ((start, end) for start in since.values())
+
+
+def _between_runs(log: Sequence[LogEntry]) -> Iterator[Span]:
+    completed: float | None = None
+    for each in log:
+        if isinstance(each.fact, PlanComplete):
+            completed = completed or each.at
+        elif completed and isinstance(each.fact, Dispatched | Merged | Undone):
+            yield completed, each.at
+            completed = None
 
 
 def _union(spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tower_tui.engine.settings import Settings
-from tower_tui.engine.snapshot import PlanSummary, Snapshot
+from tower_tui.engine.snapshot import FoundPlan, PlanSummary, Snapshot
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import Kind
@@ -13,8 +14,17 @@ from tower_tui.tickets.files.read import read_text
 from tower_tui.tickets.store import TicketStore
 from tower_tui.workers.backend import Backend, Worker
 
+if TYPE_CHECKING:
+    from tower_tui.engine.review.summary import PlanReview
+
+_ONE_PLAN = "This screen cannot start other plans. Use `tower-tui run`."
+
 
 class BaseSession:
+    confirms_first = False
+    attached = False
+    can_detach = False
+
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root
         self._settings, self._paths, self._store = settings, TowerPaths(root), TicketStore(root)
@@ -30,6 +40,15 @@ class BaseSession:
             tickets = [each for each in linked if not (each.status == "ABANDONED" or each.is_research or each.merges)]
             summaries.append(PlanSummary(plan, sum(ticket.status in FINISHED for ticket in tickets), len(tickets)))
         return summaries
+
+    def found_plans(self) -> Sequence[FoundPlan]:
+        return ()
+
+    def import_plan(self, path: str) -> str:
+        raise TowerError(_ONE_PLAN)
+
+    def queue(self, plan: str) -> None:
+        raise TowerError(_ONE_PLAN)
 
     def output(self, worker: Worker) -> Sequence[str]:
         return self._backend.output(worker) if self._backend else ()
@@ -49,12 +68,21 @@ class BaseSession:
         return read_text(self.root / record.path)
 
     def diff(self, ticket: str) -> str:
-        from tower_tui.repo.repository import Repository
+        from tower_tui.engine.review.load import ticket_diff
 
-        job = self._snapshot.state.jobs.get(ticket) if self._snapshot else None
-        if not (job and job.merge):
+        summary = self.review().find(ticket)
+        if summary is None or self._snapshot is None:
             raise TowerError(f"{ticket} has nothing to merge.")
-        return Repository(self.root).diff(ticket, job.merge.target)
+        return ticket_diff(self.root, summary, self._snapshot.state.jobs.get(ticket))
+
+    def review(self) -> "PlanReview":
+        from tower_tui.engine.review.load import load_review
+
+        snapshot = self._snapshot
+        review = snapshot and load_review(self._store, snapshot.state.plan, snapshot.backend_status.workers)
+        if not review:
+            raise TowerError("This PLAN has not run yet, so there is nothing to review.")
+        return review
 
     def tickets(self) -> Sequence[Record]:
         by_plan = self._store.tickets_by_plan()
@@ -64,3 +92,9 @@ class BaseSession:
         hinted = self._store.find_each(clue.ticket for row in rows for clue in row.clues if clue.ticket).values()
         free = (ticket for ticket in hinted if ticket.kind is Kind.TICKET and ticket.plan is None)
         return list({ticket.id: ticket for ticket in (*own, *free, *loose) if not ticket.merges}.values())
+
+    def detach(self) -> None:
+        raise TowerError("This tower cannot go on in the background.")
+
+    def shut_down(self) -> None:
+        raise TowerError("This screen is not attached to a tower in the background.")

@@ -1,7 +1,7 @@
 """`watch`: the same snapshots as a tower's, drawn from its journal and the files, with nothing written."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -70,7 +70,7 @@ class WatchSession(BaseSession):
     def send(self, request: Request) -> None:
         """A report typed into a watching tab is not ours to take."""
 
-    def write_ticket(self, title: str, instructions: str) -> Record:
+    def write_ticket(self, title: str, instructions: str, files: Sequence[str] = ()) -> Record:
         raise TowerError(_READ_ONLY)
 
     def close(self) -> None:

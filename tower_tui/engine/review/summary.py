@@ -1,0 +1,89 @@
+"""The facts of a review. They are typed values, so that each screen can word them in its own language."""
+
+from dataclasses import dataclass
+
+from tower_tui.model.decision_kinds import Problem
+from tower_tui.model.decisions import Decision
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.merge_log import FilesKept, Merged, Undone
+from tower_tui.model.row_status import SETTLED, RowState, RowStatus
+from tower_tui.model.run_log import Change, Limited, Reviewed
+from tower_tui.model.state import Run
+from tower_tui.model.workers import Usage
+from tower_tui.rules.run_times import RunTimes
+
+
+@dataclass(frozen=True)
+class TicketSummary:
+    """One row over all runs of its PLAN. What its merge workers and reviewers did and used counts as its own."""
+
+    number: int | None  # None if it is no longer in the table
+    ticket: str | None  # None for a placeholder
+    title: str
+    status: str | None  # what its file says
+    row_status: RowStatus
+    decisions: tuple[Decision, ...] = ()  # the open ones
+    summary: str = ""  # what its worker says that it did
+    notes: str = ""
+    suggestions: tuple[str, ...] = ()
+
+    merges: tuple[Merged, ...] = ()  # those that were not undone, oldest first; each Renew can add one
+    undone: Undone | None = None  # set until it is merged again
+    reverted: tuple[Merged, ...] = ()  # the merges that `undone` took back
+    changed_nothing: bool = False
+    diffstat: str = ""  # of the change that waits to be merged, or else of its merges
+    tests_passed: bool | None = None  # None if no tests were run
+    verdict: Reviewed | None = None
+    extra_files: tuple[str, ...] = ()
+    protected_files: tuple[str, ...] = ()
+    changed_tests: tuple[str, ...] = ()
+
+    repairs: tuple[Problem, ...] = ()
+    limits: tuple[Limited, ...] = ()
+    refused: tuple[str, ...] = ()  # requests that the tower, the operator or the sandbox refused
+    kept_files: tuple[FilesKept, ...] = ()
+    ended_processes: tuple[str, ...] = ()
+    changes: tuple[Change, ...] = ()  # what others did to the row while a worker ran
+    decided: tuple[LogEntry, ...] = ()  # by the tower, without asking
+    skipped: bool = False
+
+    attempts: int = 0
+    seconds: float = 0
+    usage: Usage = Usage()  # noqa: RUF009
+    seen: bool = False  # marked by the operator, and not worked on since
+
+    @property
+    def is_settled(self) -> bool:
+        return self.row_status.place in SETTLED
+
+    @property
+    def is_done(self) -> bool:
+        return self.row_status.place in (RowState.DONE, RowState.MERGED)
+
+    @property
+    def commit(self) -> str | None:
+        return self.merges[-1].commit if self.merges else None
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.merges) and self.row_status.place is RowState.MERGED
+
+
+@dataclass(frozen=True)
+class PlanReview:
+    plan: str
+    title: str
+    run: Run  # the latest
+    decisions: tuple[Decision, ...]  # the open ones; noted suggestions and others that are parked come last
+    rows: tuple[TicketSummary, ...]
+    dropped: tuple[TicketSummary, ...]  # the PLAN's tickets that are in no row
+    times: RunTimes
+    usage: Usage
+    ended_processes: tuple[str, ...] = ()  # those that belonged to no one ticket
+
+    @property
+    def tickets(self) -> tuple[TicketSummary, ...]:
+        return (*self.rows, *self.dropped)
+
+    def find(self, ticket: str) -> TicketSummary | None:
+        return next((each for each in self.tickets if each.ticket == ticket), None)

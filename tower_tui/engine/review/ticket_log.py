@@ -1,0 +1,86 @@
+"""What each entry of the log adds to its ticket's summary."""
+
+from dataclasses import replace
+
+from tower_tui.engine.review.summary import TicketSummary
+from tower_tui.model import merge_log, run_log
+from tower_tui.model.decision_kinds import By
+from tower_tui.model.log_entry import Fact, LogEntry
+
+
+def with_entry(summary: TicketSummary, entry: LogEntry) -> TicketSummary:
+    if _is_the_towers_decision(entry.fact):
+        summary = replace(summary, decided=(*summary.decided, entry))
+    return _with_incident(_with_merge(_with_result(summary, entry.fact), entry.fact), entry.fact)
+
+
+def _is_the_towers_decision(fact: Fact) -> bool:
+    match fact:
+        case run_log.Answered() | run_log.Renewed() | run_log.PermissionAnswered() | merge_log.Merged():
+            return fact.by is By.TOWER
+        case run_log.TakenIn():
+            return fact.cue is run_log.Cue.GRACE
+    return isinstance(
+        fact,
+        run_log.Repaired | run_log.TimedOut | run_log.PrefixMissing | run_log.TicketRestored | merge_log.MergeOrdered,
+    )
+
+
+def _with_result(summary: TicketSummary, fact: Fact) -> TicketSummary:
+    """A merge worker's report does not replace that of the ticket's own worker."""
+    match fact:
+        case run_log.Dispatched() if fact.ticket == summary.ticket:
+            return replace(summary, seen=False, skipped=False, changed_nothing=False, tests_passed=None, verdict=None)
+        case run_log.TakenIn() if fact.ticket == summary.ticket:
+            return replace(summary, summary=fact.summary, notes=fact.notes)
+        case run_log.Tested():
+            return replace(summary, tests_passed=fact.passed)
+        case run_log.Reviewed():
+            return replace(summary, verdict=fact)
+        case run_log.Skipped():
+            return replace(summary, skipped=True)
+        case run_log.Seen():
+            return replace(summary, seen=fact.seen)
+    return summary
+
+
+def _with_merge(summary: TicketSummary, fact: Fact) -> TicketSummary:
+    match fact:
+        case merge_log.Merged():
+            return replace(
+                summary,
+                merges=(*(each for each in summary.merges if each.commit != fact.commit), fact),
+                undone=None,
+                reverted=(),
+                seen=False,
+                tests_passed=fact.verified,
+                extra_files=_joined(summary.extra_files, fact.extra_files),
+                changed_tests=_joined(summary.changed_tests, fact.changed_tests),
+            )
+        case merge_log.NothingToMerge():
+            return replace(summary, changed_nothing=True)
+        case merge_log.Undone():
+            summary = replace(summary, tests_passed=None, extra_files=(), protected_files=(), changed_tests=())
+            return replace(summary, undone=fact, reverted=summary.merges or summary.reverted, merges=())
+        case merge_log.FilesKept():
+            return replace(summary, kept_files=(*summary.kept_files, fact))
+    return summary
+
+
+def _with_incident(summary: TicketSummary, fact: Fact) -> TicketSummary:
+    match fact:
+        case run_log.Repaired():
+            return replace(summary, repairs=(*summary.repairs, fact.cause))
+        case run_log.Limited():
+            return replace(summary, limits=(*summary.limits, fact))
+        case run_log.PermissionAnswered(allowed=False) | run_log.SandboxRefused():
+            return replace(summary, refused=_joined(summary.refused, (fact.request,)))
+        case run_log.ProcessesEnded():
+            return replace(summary, ended_processes=_joined(summary.ended_processes, fact.commands))
+        case run_log.Changed():
+            return replace(summary, changes=(*summary.changes, fact.what))
+    return summary
+
+
+def _joined(earlier: tuple[str, ...], later: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*earlier, *later)))
