@@ -1,6 +1,6 @@
 """The one interface between the tower and whatever runs its workers.
 
-Only `launch`, `close`, `answer` and `output` may be slow, and they may be called from several threads at once.
+`status`, `declare` and `follow` are quick. The rest may be slow, and may be called from several threads at once.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -29,6 +29,23 @@ class Worker:
 
 
 @dataclass(frozen=True)
+class Dependency:
+    """A ticket that the worker's own builds on."""
+
+    ticket: str
+    title: str
+    summary: str  # from its report
+
+
+@dataclass(frozen=True)
+class WorkToReview:
+    head: str
+    diff: str
+    verified: bool | None  # None if there is no --verify-cmd
+    test_output: str
+
+
+@dataclass(frozen=True)
 class LaunchRequest:
     worker: Worker
     file: Path  # the ticket, in the main checkout
@@ -38,6 +55,12 @@ class LaunchRequest:
     worktree_env: Mapping[str, str] = field(default_factory=dict)  # CT_HOME and the rest, if the tower made it
     is_merge: bool = False
     at_work: frozenset[str] = frozenset()  # the attempts that are not taken in yet, whose tabs must stay
+    agent: str = ""  # set if it is not the run's own: the ticket's, or the fallback
+    model: str = ""  # the ticket's own
+    earlier: str | None = None  # the ticket's last attempt
+    continues: str | None = None  # the attempt whose conversation goes on, where the agent can do that
+    dependencies: tuple[Dependency, ...] = ()
+    review: WorkToReview | None = None  # set for a reviewer
 
 
 @dataclass(frozen=True)
@@ -46,6 +69,8 @@ class BackendStatus:
     questions: tuple[ListedQuestion, ...] | None = None  # None only where there is no such channel at all
     link_up: bool = True
     unavailable: Mapping[str, str] = field(default_factory=dict)  # "output", "waiting", "close", "questions": why
+    agent: str = ""  # the run's own; empty for a --worker-cmd
+    states_cost: bool = False  # that agent says what an attempt has cost
 
 
 @dataclass(frozen=True)
@@ -77,6 +102,12 @@ class Backend(Protocol):
 
     def answer(self, question_id: str, choice: int | None, text: str) -> bool:
         """Answers a listed question. False if it was closed unanswered. Raises TryLater."""
+
+    def answer_permission(self, worker: Worker, request: str, allow: bool, message: str) -> None:
+        """Answers one of `WorkerStatus.permissions`. A refusal's `message` is for the agent to read."""
+
+    def tell(self, worker: Worker, text: str, origin: str) -> bool:
+        """Gives the agent a message at its next step, once for each `origin`. False if it can take none."""
 
     def declare(self, mode: str) -> None:
         """Takes note of the tower's new mode, without waiting for anything."""
