@@ -7,6 +7,7 @@ from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.merge_log import Merged, Undone
 from tower_tui.model.plan_view import Row
+from tower_tui.model.run_log import DecisionRaised, Dispatched, Interrupted, PlanComplete, Resolved, Resumed, Withdrawn
 from tower_tui.model.state import Job, Phase, State
 
 Span = tuple[float, float]

@@ -24,6 +24,7 @@ class BaseSession:
     confirms_first = False
     attached = False
     can_detach = False
+    plans_to_continue: tuple[str, ...] = ()  # set by `detach`, for the tower that takes over in the background
 
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root
@@ -94,7 +95,10 @@ class BaseSession:
         return list({ticket.id: ticket for ticket in (*own, *free, *loose) if not ticket.merges}.values())
 
     def detach(self) -> None:
-        raise TowerError("This tower cannot go on in the background.")
+        if not self.can_detach:
+            raise TowerError("This tower cannot go on in the background.")
+        if self._snapshot:
+            self.plans_to_continue = (self._snapshot.state.plan, *self._snapshot.queued)
 
     def shut_down(self) -> None:
         raise TowerError("This screen is not attached to a tower in the background.")
