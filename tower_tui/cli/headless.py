@@ -4,19 +4,20 @@ import json
 import re
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime
 from queue import Empty, SimpleQueue
 
+from tower_tui.cli.quitting import on_quit
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model import report_syntax
 from tower_tui.model.events import Message, Stop
 from tower_tui.model.log_entry import LogEntry
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.run_log import CommandShown
 from tower_tui.system import startup_gc
+from tower_tui.system.threads import start_thread
 
 PERSON_NEEDED = 3
 
@@ -26,11 +27,11 @@ def run_headless(session: Session, exit_on_pause: bool, also: Callable[[Snapshot
         raise TowerError("No run is open. Name a PLAN, as in `tower-tui run PLAN-001 --headless`.")
     snapshots: SimpleQueue[Snapshot | None] = SimpleQueue()  # None when the operator quits
     code = 0
-    with _on_quit(lambda: snapshots.put(None)):
+    with on_quit(lambda: snapshots.put(None)):
         session.open(session.first_plan, snapshots.put)
         startup_gc.release()
         if sys.stdin:  # if it was closed, its number may by now belong to one of our own files
-            threading.Thread(target=_pass_on_input, args=[session], name="stdin", daemon=True).start()
+            start_thread("stdin", _pass_on_input, session)
         while snapshot := _next(snapshots):
             _print_news(session, snapshot)
             also(snapshot)
@@ -50,22 +51,6 @@ def timestamp(at: float) -> str:
     return datetime.fromtimestamp(at).astimezone().isoformat(timespec="milliseconds")
 
 
-@contextmanager
-def _on_quit(leave: Callable[[], None]) -> Iterator[None]:
-    """A signal raises nothing, so it cuts no step short. Under `nohup`, a closed terminal stays ignored."""
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    if sys.platform == "win32":
-        numbers.append(signal.SIGBREAK)
-    elif signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
-        numbers.append(signal.SIGHUP)
-    earlier = {number: signal.signal(number, lambda *_: leave()) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in earlier.items():
-            signal.signal(number, handler)
-
-
 def _next(snapshots: SimpleQueue[Snapshot | None]) -> Snapshot | None:
     while True:
         with suppress(Empty):  # on Windows, Ctrl+C cannot end a wait that has no time limit
@@ -78,9 +63,9 @@ def _print_news(session: Session, snapshot: Snapshot) -> None:
 
 
 def _as_event(session: Session, log_entry: LogEntry) -> dict[str, object]:
-    event = {"event": log_entry.what, "at": timestamp(log_entry.at), **log_entry.data}
-    if log_entry.what is LogKind.COMMAND:
-        event["command"] = session.manual_command(log_entry.data["ticket"])
+    event = {"event": log_entry.fact.event, "at": timestamp(log_entry.at), **log_entry.data}
+    if isinstance(log_entry.fact, CommandShown):
+        event["command"] = session.manual_command(log_entry.fact.ticket)
     return event
 
 

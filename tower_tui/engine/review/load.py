@@ -30,7 +30,7 @@ def load_review(
         state, policy = journal.state(plan) if plan else journal.current(), journal.policy()
         if state is None:
             return None
-        log = journal.whole_log(state.plan)
+        log = [entry for run in journal.runs(state.plan).values() for entry in run]
     view = PlanReader(store, state.plan).view(frozenset(state.jobs))
     review = build_review(state, World(time.time(), view, policy, workers), log, store.members(state.plan))
     answered = {request.decision for request in waiting if isinstance(request, Answer)}
