@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.tickets.awkward_text import AT, documents, lost_lines, words
-from tower_tui.tickets.control_tower.yolo_history import EMPTY_STATE, entries, fold_session, write_session
+from tower_tui.tickets.control_tower.yolo_history import entries, fold_session, write_session
 from tower_tui.tickets.markdown.escaping import one_line, timestamp
 
 STATE = "# 塔台狀態快照\n\n## 🔍 環境快照\n\n- 不動  \n"
+EMPTY_STATE = "# 塔台狀態快照 _tower-state.md\n"
 LINES = ["[啟動] 開始", "[派發] T0001", "[派發] T0001"]
 COUNTERS = ["連續 FAILED／BLOCKED: 0 / 3", "合併: 0"]
 FOREIGN = "[派工] 別的塔台派了 T0007"

@@ -4,10 +4,11 @@ from hypothesis import given
 
 from tests.tickets.awkward_text import AT, lost_lines, tickets, words
 from tower_tui.errors import TowerError
+from tower_tui.model.effects import Renew
+from tower_tui.tickets.control_tower import edit_ticket
 from tower_tui.tickets.control_tower.edit_ticket import (
     add_closing_note,
     close_plan,
-    renew,
     set_field,
     set_question_timeout,
     set_status,
@@ -18,6 +19,12 @@ from tower_tui.tickets.markdown.escaping import one_line, timestamp
 
 WHEN = timestamp(AT)
 REPORT = "## 回報區\n\n### 完成狀態\nFAILED\n- **狀態**：FAILED\n"
+
+
+def renew(text, count, facts, instructions, answers, at):
+    return edit_ticket.renew(text, Renew("T0001", count, facts, instructions, at, tuple(answers)))
+
+
 TICKET = (
     "---\nid: T0001\nstatus: FAILED\nrenew_count: 0\n---\n"
     "# 工單\n\n## 元資料\n- **狀態**：FAILED\n- **Renew 次數**：0\n\n"

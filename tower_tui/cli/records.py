@@ -1,15 +1,11 @@
-"""`list`, `plan` and `new`."""
+"""`list` and `plan`."""
 
-import os
-import time
 from argparse import Namespace
 from collections.abc import Sequence
-from pathlib import Path
 
 from tower_tui.cli.text import print_json, print_table, say
 from tower_tui.engine import settings
 from tower_tui.engine.storage.paths import find_project
-from tower_tui.errors import TowerError
 from tower_tui.model.ids import Kind
 from tower_tui.model.plan_view import PlanView, Row, TableProblem
 from tower_tui.model.records import Record
@@ -69,25 +65,6 @@ def plan(arguments: Namespace) -> int:
         say(f"\nApprove it in `tower-tui run {view.plan.id} --mode yolo`{shortcut}.")
     if view.unlisted:
         say(f"\nTickets of this PLAN in no row: {', '.join(record.id for record in view.unlisted)}")
-    return 0
-
-
-def new(arguments: Namespace) -> int:
-    from tower_tui.tickets.importing.new_plan import new_plan
-
-    try:
-        root = find_project(arguments.project)
-    except TowerError:
-        root = Path(arguments.project or os.environ.get("TOWER_PROJECT") or ".").resolve()
-    made = new_plan(root, arguments.title, arguments.source and Path(arguments.source), time.time())
-    for written in (made.plan, *made.tickets):
-        say(f"Wrote {written.path.relative_to(root).as_posix()}")
-    where = f' --project "{root}"' if arguments.project else ""
-    if not made.tickets:
-        say("\nIt has no tickets yet. Add them on the dashboard, with `e`:")
-    else:
-        say("\nRun it with:")
-    say(f"  tower-tui run {made.plan.id} --mode yolo{where}")
     return 0
 
 

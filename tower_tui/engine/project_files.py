@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence, Set
 from pathlib import Path
 from queue import SimpleQueue
 
-from tower_tui.rules.history_text import SIGNATURE
 from tower_tui.tickets.config import read_config
-from tower_tui.tickets.control_tower import yolo_history
+from tower_tui.tickets.control_tower import history_text, yolo_history
 from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, STATE_FILE, Unreadable, read_text
 from tower_tui.tickets.files.watch import watch
 from tower_tui.tickets.plan_reader import PlanReader
@@ -20,6 +19,7 @@ class ProjectFiles:
     def __init__(self, store: TicketStore, plan: str, literal_scope: bool) -> None:
         self.store = store
         self.reader = PlanReader(store, plan, literal_scope)
+        self.language = self.reader.language
         self.state_file = store.root / FOLDER / STATE_FILE
         self.config = read_config(store.root)
         self.other_history: tuple[str, ...] = ()
@@ -75,4 +75,4 @@ class ProjectFiles:
         others = tuple(entry.text for entry in yolo_history.entries(text) if entry.text not in ours)
         if others != self.other_history:
             self.other_history = others
-            self.other_history_set = frozenset(entry for entry in others if not entry.endswith(SIGNATURE))
+            self.other_history_set = frozenset(entry for entry in others if not history_text.is_summary(entry))

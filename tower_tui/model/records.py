@@ -1,6 +1,7 @@
 """What one Markdown file in `_ct-workorders/` says."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from tower_tui.model.ids import Kind
 
@@ -9,6 +10,13 @@ FRESH = frozenset({"PENDING", "URGENT"})
 FINISHED = frozenset({"DONE", "FIXED"})
 FAILURES = frozenset({"FAILED", "BLOCKED"})
 FINAL = FINISHED | FAILURES | {"PARTIAL", "ABANDONED"}
+
+
+class Language(StrEnum):
+    """Of what the tower writes into a record. The values are those of `--lang`."""
+
+    CHINESE = "zh-TW"  # Control Tower's own format
+    ENGLISH = "en"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +31,7 @@ class Question:
     block: str = ""  # the whole block, as the worker wrote it
     by_file: bool = False  # marked 通道：工單
     answered: bool = False  # by an answer line that the worker would accept, or in 互動紀錄
+    needs_person: bool = False  # it speaks of scope, deleting, publishing or taste
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +46,8 @@ class Report:
     validated_sha: str | None = None
     head_sha: str | None = None
     acceptance: str = ""  # a merge worker's 驗收結果
+    passed_on: tuple[str, ...] = ()  # the SHAs that `acceptance` names, if it says that every check passed
+    follow_ups: tuple[str, ...] = ()  # from `finish --follow-up`
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +58,7 @@ class Record:
     status: str
     title: str = ""
     problem: str | None = None  # why the status is INVALID
+    language: Language = Language.CHINESE
     archived: bool = False
     modified: float = 0.0
     plan: str | None = None

@@ -38,7 +38,7 @@ class PlanReader:
         self._store = store
         self._literal_scope = literal_scope
         self._plan = _resolve(store, plan_id)
-        self.plan_id = self._plan.id
+        self.plan_id, self.language = self._plan.id, self._plan.language
         self._layout: tuple[int, _Layout] | None = None
         self._unlisted: tuple[int, list[str]] | None = None
         self._suggestions: dict[str, tuple[object, tuple[str, ...]]] = {}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tower_tui.model.ids import PLAN, Kind
 from tower_tui.model.records import Record
+from tower_tui.tickets.control_tower.read_report import FOLLOW_UP
 from tower_tui.tickets.files.change_stamp import Reading, Stamp, is_unchanged, read
 from tower_tui.tickets.files.duplicates import as_one, claimants, found_as, is_attachment
 from tower_tui.tickets.files.index import Catalog, holds_records, id_at
@@ -151,9 +152,9 @@ class TicketStore:
             return record_id in inside or (other is not None and other.plan == record.plan)
 
         own = {record.id, filed_under(record.id), *filter(None, [record.plan])}
-        return out_of_plan.suggestions(
-            record.report.text, own=own, exists=self.exists, in_plan=in_plan, literal=literal
-        )
+        prose = FOLLOW_UP.sub("", record.report.text)
+        found = out_of_plan.suggestions(prose, own=own, exists=self.exists, in_plan=in_plan, literal=literal)
+        return (*record.report.follow_ups, *found)
 
     def _in_passing(self, paths: Iterable[str], with_report: bool) -> Iterator[Record]:
         for path in paths:

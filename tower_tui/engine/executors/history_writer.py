@@ -5,23 +5,28 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.model.effects import FoldHistory
 from tower_tui.model.log_entry import LogEntry
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.merge_log import Merged
+from tower_tui.model.records import Language
+from tower_tui.model.run_log import CountdownBegan, Dispatched, TakenIn
 from tower_tui.model.state import State
-from tower_tui.rules import history_text
-from tower_tui.tickets.control_tower import yolo_history
+from tower_tui.tickets.control_tower import history_text, yolo_history
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.markdown.escaping import one_line
+from tower_tui.tickets.wording.history import EMPTY_STATE
 
-_ROUTINE = (LogKind.COUNTDOWN, LogKind.DISPATCHED, LogKind.TAKEN_IN, LogKind.MERGED)
+_ROUTINE = (CountdownBegan, Dispatched, TakenIn, Merged)
 _LEAST_REST = 0.2
 _REST_PER_SECOND_SPENT = 50  # a long history is written less often, so that it never slows the run
 _REST_AFTER_FAILURE = 30
 
 
 class HistoryWriter:
-    def __init__(self, path: Path, session: Iterable[str], ever: Iterable[str]) -> None:
-        self._path = path
+    def __init__(
+        self, path: Path, session: Iterable[str], ever: Iterable[str], language: Language = Language.CHINESE
+    ) -> None:
+        self._path, self._language = path, language
         self._session = list(session)
         self.ours = set(ever)
         self._is_behind = True
@@ -33,15 +38,15 @@ class HistoryWriter:
         return max(self._rest_until - time.monotonic(), 0) if self._is_behind else None
 
     def take(self, log_entries: Sequence[LogEntry], before: State, after: State) -> list[str | None]:
-        """The line for each happening, if it gets one."""
+        """The line for each log entry, if it gets one."""
         if after.run.began != before.run.began:
             self._session = []
-        entries = [history_text.entry(each) if after.in_yolo else None for each in log_entries]
+        entries = [history_text.entry(each, self._language) if after.in_yolo else None for each in log_entries]
         entries = [entry and one_line(entry) for entry in entries]
         self._session += filter(None, entries)
         self.ours.update(filter(None, entries))
         self._is_behind |= any(entries) or after.run.counters != before.run.counters
-        if not self._complaint and any(each.what not in _ROUTINE for each in log_entries):
+        if not self._complaint and any(not isinstance(each.fact, _ROUTINE) for each in log_entries):
             self._rest_until = 0
         return entries
 
@@ -50,12 +55,12 @@ class HistoryWriter:
         self._is_behind &= state.in_yolo
         if not self._is_behind or (self.seconds_until_due and not at_once):
             return None
-        began, counters = time.monotonic(), history_text.counter_lines(state.run.counters, max_retries)
+        began, counters = time.monotonic(), history_text.counter_lines(state.run.counters, max_retries, self._language)
         try:
             edit(
                 self._path,
-                lambda text: yolo_history.write_session(text, state.run.began, self._session, counters),
-                create=yolo_history.EMPTY_STATE,
+                lambda text: yolo_history.write_session(text, state.run.began, self._session, counters, self._language),
+                create=EMPTY_STATE(self._language),
             )
         except TowerError as error:
             self._rest_until = time.monotonic() + _REST_AFTER_FAILURE
@@ -65,10 +70,10 @@ class HistoryWriter:
         self._rest_until = time.monotonic() + max(_LEAST_REST, (time.monotonic() - began) * _REST_PER_SECOND_SPENT)
         return None
 
-    def fold(self, began: float, summary: str) -> None:
-        ours = self.ours.copy()
+    def fold(self, plan: str, effect: FoldHistory) -> None:
+        ours, summary = self.ours.copy(), history_text.summary(plan, effect, self._language)
         edit(
             self._path,
-            lambda text: yolo_history.fold_session(text, began, ours, summary),
-            create=yolo_history.EMPTY_STATE,
+            lambda text: yolo_history.fold_session(text, effect.began, ours, summary, self._language),
+            create=EMPTY_STATE(self._language),
         )

@@ -12,8 +12,10 @@ from tower_tui.model import effects
 from tower_tui.model.plan_view import PlanView, Row
 from tower_tui.model.records import INVALID, Record
 from tower_tui.tickets.control_tower import edit_ticket, new_records
+from tower_tui.tickets.control_tower.edit_field import RecordText
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.table import write as table_edits
+from tower_tui.tickets.wording import effects as words
 
 
 class TicketEffects:
@@ -24,27 +26,25 @@ class TicketEffects:
 
     def perform(self, effect: effects.FileEffect, view: PlanView) -> str | None:
         match effect:
-            case effects.WriteAnswer(ticket, label, line):
+            case effects.WriteAnswer(ticket):
                 # Left uncommitted, since the worker is still editing this ticket.
-                self._edit(self._path_of(ticket), lambda text: edit_ticket.write_answer(text, label, line))
+                self._edit(self._path_of(ticket), lambda text: _with_answer(text, effect))
             case effects.SetStatus():
                 self.change(effect.ticket, lambda text: _with_status(text, effect), f"set {effect.status or 'a note'}")
-            case effects.Renew(ticket, count, facts, instructions, at, answers):
-                self.change(
-                    ticket,
-                    lambda text: edit_ticket.renew(text, count, facts, instructions, answers, at),
-                    f"renew #{count}",
-                )
+            case effects.Renew(ticket, count):
+                self.change(ticket, lambda text: edit_ticket.renew(text, effect), f"renew #{count}")
+            case effects.Repair(ticket, count):
+                self.change(ticket, lambda text: edit_ticket.repair(text, effect), f"repair #{count}")
             case effects.WriteTable(rows):
                 self._write_table(rows)
-            case effects.AddRow(title):
-                self._write_table(_with_row(view, title))
+            case effects.AddRow():
+                self._write_table(_with_row(view, effect))
             case effects.OpenPlan(ticket, suggestion, origin, at):
                 return self.author(lambda: new_records.write_idea_plan(self._store, ticket, suggestion, origin, at))
             case effects.ClosePlan(at):
                 self.change(self._plan, lambda text: edit_ticket.close_plan(text, at), "close the PLAN")
-            case effects.FoldHistory(began, summary):
-                self._history_writer.fold(began, summary)
+            case effects.FoldHistory():
+                self._history_writer.fold(self._plan, effect)
             case _:
                 assert_never(effect)
         return None
@@ -105,14 +105,19 @@ class TicketEffects:
 def _with_status(text: str, effect: effects.SetStatus) -> str:
     if effect.status:
         text = edit_ticket.set_status(text, effect.status, effect.at)
-    return edit_ticket.add_closing_note(text, effect.note, effect.at) if effect.note else text
+    note = words.closing_note(effect, RecordText(text).language)
+    return edit_ticket.add_closing_note(text, note, effect.at) if note else text
 
 
-def _with_row(view: PlanView, title: str) -> tuple[Row, ...]:
+def _with_answer(text: str, effect: effects.WriteAnswer) -> str:
+    line = words.answer(effect.reply, RecordText(text).language) if effect.reply else effect.line
+    return edit_ticket.write_answer(text, effect.label, line)
+
+
+def _with_row(view: PlanView, effect: effects.AddRow) -> tuple[Row, ...]:
     if not view.rows:
         raise TowerError(f"{view.plan.id} has no table to add a row to. Restore it.")
-    # The title ends with its decision's number, which survives the escaping of what comes before.
-    mark = title[title.rfind("（") :]
+    title, mark = words.added_row(effect, view.plan.language)
     if any(row.title.endswith(mark) for row in view.rows):
         return view.rows
     return (*view.rows, Row(max(row.number for row in view.rows) + 1, title, None, ()))

@@ -1,15 +1,16 @@
 """Setting one field of a record, in its frontmatter or in the metadata of its body: wherever it is read from."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
 from tower_tui.tickets.control_tower.read_fields import labelled, read_fields
+from tower_tui.tickets.control_tower.read_record import language_of
 from tower_tui.tickets.control_tower.read_report import above_report, mended_lines
 from tower_tui.tickets.markdown import frontmatter
-from tower_tui.tickets.markdown.escaping import yaml_scalar
+from tower_tui.tickets.markdown.escaping import yaml_lines
 from tower_tui.tickets.markdown.line_editor import Document, insert, replace
 from tower_tui.tickets.markdown.lines import Line, caption, split_lines
 
@@ -26,6 +27,7 @@ class RecordText(Document):
         self.frontmatter, body = frontmatter.split(text)
         self._head = [line.rstrip("\r\n") for line in split_lines(text.removesuffix(body))]
         self.body_start = len(self._head)
+        self.language = language_of(self.frontmatter)
         super().__init__(text)
 
     def scan(self, text: str) -> list[Line]:
@@ -53,26 +55,39 @@ class FieldLocation(NamedTuple):
         return _IN_CELL.match(self.line.text) is not None
 
 
-def set_field(text: str, key: str, value: str | int) -> str:
+def set_field(text: str, key: str, value: str | int | Sequence[str]) -> str:
     """Sets a top-level key of the frontmatter, keeping its comment. A text with no frontmatter is left alone."""
     record = RecordText(text)
     if not record.body_start:
         return text
     lines = record.lines[: record.body_start - 1]
-    spellings = re.escape(key).replace("_", "[-_]")
-    form = re.compile(rf"""(["']?{spellings}["']?)\s*+[:：]\s*+(.*)""", re.IGNORECASE)
+    form = _key_line(key)
+    first, *items = yaml_lines(value)
     splices = []
     for line in lines:
         if found := form.match(line.text):
             comment = _COMMENT.match(found[2])
-            splices.append(replace(line.number, f"{found[1]}: {yaml_scalar(value)}{comment[1] if comment else ''}"))
+            splices.append(replace(line.number, f"{found[1]}:{first}{comment[1] if comment else ''}", *items))
             splices += (replace(more.number) for more in _continuation(lines, line.number + 1))
-    changed = record.with_changes(*splices or [insert(len(lines), [f"{key}: {yaml_scalar(value)}"])])
+    changed = record.with_changes(*splices or [insert(len(lines), [f"{key}:{first}", *items])])
     try:
         frontmatter.split(changed)
     except frontmatter.BadFrontmatter as error:
         raise TowerError(f"`{key}` cannot be set; start each key of the frontmatter on its own line") from error
     return changed
+
+
+def remove_field(text: str, key: str) -> str:
+    record = RecordText(text)
+    lines = record.lines[: max(record.body_start - 1, 0)]
+    found = (line for line in lines if _key_line(key).match(line.text))
+    gone = (each for line in found for each in (line, *_continuation(lines, line.number + 1)))
+    return record.with_changes(*(replace(line.number) for line in gone))
+
+
+def _key_line(key: str) -> re.Pattern[str]:
+    spellings = re.escape(key).replace("_", "[-_]")
+    return re.compile(rf"""(["']?{spellings}["']?)\s*+[:：]\s*+(.*)""", re.IGNORECASE)
 
 
 def _continuation(lines: list[Line], start: int) -> list[Line]:

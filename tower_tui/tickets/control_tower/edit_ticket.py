@@ -1,11 +1,12 @@
 """The tower's edits of tickets and PLANs. Each changes only its own lines, and changes nothing a second time."""
 
 import re
-from collections.abc import Sequence
 from itertools import takewhile
 
 from tower_tui.errors import TowerError
+from tower_tui.model.effects import Renew, Repair
 from tower_tui.model.ids import Kind
+from tower_tui.model.records import Language
 from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.control_tower.edit_field import RecordText, find_label, set_field, set_label
 from tower_tui.tickets.control_tower.read_fields import STATUS_LABELS
@@ -14,9 +15,14 @@ from tower_tui.tickets.control_tower.statuses import status_in
 from tower_tui.tickets.markdown.escaping import is_time, one_line, quotation, timestamp
 from tower_tui.tickets.markdown.line_editor import insert, is_rule
 from tower_tui.tickets.markdown.lines import Line, caption, sections
+from tower_tui.tickets.wording import effects as words
+from tower_tui.tickets.wording import headings
+from tower_tui.tickets.wording.phrase import COLON, NOTHING, Phrase
 
-_CLOSING = "塔台收尾補記"
-_TIME = "**時間**："
+_RENEW = Phrase("## 塔台補充（Renew #{count}）", "## From the tower (Renew #{count})")
+_REPAIR = Phrase("## 塔台補充（修復 #{count}）", "## From the tower (repair #{count})")
+_FACTS = Phrase("**補充內容**：", "**What happened**:")
+_INSTRUCTIONS = Phrase("**新指示**：", "**What to do**:")
 _RENEW_LABELS = ("renew次數",)
 _STATUS_WORD = re.compile(r"((?:~~[^~]*+~~\W*+)?)(\W*+)(IN[ _-]PROGRESS|[A-Z_]+)", re.IGNORECASE)
 
@@ -35,7 +41,7 @@ def set_status(text: str, status: str, at: float) -> str:
 
 def _is_mirror(record: RecordText, line: Line, value: str) -> bool:
     """Where the frontmatter gives the status, a 狀態 in the body may instead be part of the instructions."""
-    instructions = record.heading(lambda heading: caption(heading).startswith("任務指令"))
+    instructions = record.heading(lambda heading: headings.TASK.leads(caption(heading)))
     among_them = instructions and instructions.number < line.number < record.end_of(instructions)
     return not among_them and status_in(value, Kind.PLAN) is not None
 
@@ -56,14 +62,16 @@ def add_closing_note(text: str, note: str, at: float) -> str:
     if any([line.text for line in record.lines[n + 1 : n + 1 + len(said)]] == said for n in _dated(record, at)):
         return text
     last = next((heading for heading in reversed(record.headings) if heading.level <= 2), None)
-    heading = [] if last and last.title.startswith(_CLOSING) else [f"## {_CLOSING}", ""]
-    return record.with_changes(record.paragraph(len(record.lines), [*heading, _TIME + timestamp(at), *said]))
+    heading = [] if last and headings.CLOSING.leads(last.title) else [f"## {headings.CLOSING(record.language)}", ""]
+    dated = headings.TIME(record.language) + timestamp(at)
+    return record.with_changes(record.paragraph(len(record.lines), [*heading, dated, *said]))
 
 
 def _dated(record: RecordText, at: float) -> list[int]:
-    """The lines that date a note or a Renew of ours to `at`."""
-    times = (line for line in record.lines if line.text.startswith(_TIME))
-    return [line.number for line in times if is_time(line.text.removeprefix(_TIME), at)]
+    """The lines that date a note or an addendum of ours to `at`."""
+    label = headings.TIME(record.language)
+    times = (line for line in record.lines if line.text.startswith(label))
+    return [line.number for line in times if is_time(line.text.removeprefix(label), at)]
 
 
 def set_question_timeout(text: str, minutes: int) -> str:
@@ -75,18 +83,34 @@ def close_plan(text: str, at: float) -> str:
     return set_label(text, ["完成時間"], lambda _: timestamp(at))
 
 
-def renew(text: str, count: int, facts: str, instructions: str, answers: Sequence[tuple[str, str]], at: float) -> str:
-    """Adds the section of Renew number `count`, sets the count and makes the ticket PENDING."""
+def renew(text: str, effect: Renew) -> str:
+    """Adds the Renew's section, sets the count and makes the ticket PENDING."""
     record = RecordText(text)
-    heading = f"## 塔台補充（Renew #{count}）"
+    heading, addendum = _RENEW(record.language, count=effect.count), words.renewal(effect, record.language)
+    renewed = _with_addendum(record, heading, addendum, effect.at)
+    return text if renewed == text else _set_renew_count(renewed, effect.count)
+
+
+def repair(text: str, effect: Repair) -> str:
+    """Adds the repair's section, and makes the ticket PENDING."""
+    record = RecordText(text)
+    heading = _REPAIR(record.language, count=effect.count)
+    return _with_addendum(record, heading, words.repair(effect, record.language), effect.at)
+
+
+def _with_addendum(record: RecordText, heading: str, addendum: words.Addendum, at: float) -> str:
     # The heading alone proves nothing: the research template comes with an empty Renew #1.
     if any(number > 1 and record.lines[number - 2].text == heading for number in _dated(record, at)):
-        return text
-    section = [heading, "", _TIME + timestamp(at), "**補充內容**：", *quotation(facts.strip() or "無"), ""]
-    if answers:
-        section += [*(_answer_line(label, line) for label, line in answers), ""]
-    section += ["**新指示**：", *quotation(instructions.strip() or "無")]
-    record = RecordText(_set_renew_count(set_status(text, "PENDING", at), count))
+        return record.text
+    language = record.language
+    facts, instructions = (
+        quotation(said.strip() or NOTHING(language)) for said in (addendum.facts, addendum.instructions)
+    )
+    section = [heading, "", headings.TIME(language) + timestamp(at), _FACTS(language), *facts, ""]
+    if addendum.answers:
+        section += [*(_answer_line(label, line, language) for label, line in addendum.answers), ""]
+    section += [_INSTRUCTIONS(language), *instructions]
+    record = RecordText(set_status(record.text, "PENDING", at))
     return record.with_changes(record.paragraph(_place_for_addendum(record), section))
 
 
@@ -118,15 +142,22 @@ def _with_count(value: str, count: int) -> str:
 def write_answer(text: str, label: str, line: str) -> str:
     """Ends the block of question `label` with its answer, unless it has one there."""
     record = RecordText(text)
-    areas = sections(record.lines, lambda heading: caption(heading).startswith("待塔台決策"))
+    areas = sections(record.lines, lambda heading: headings.QUESTIONS.leads(caption(heading)))
     lines = [each for _, body in areas for each in body]
-    if any(each.text.startswith(_answer_line(label, "").rstrip("：")) and not each.fenced for each in lines):
+    leads = tuple(_answer_lead(label, language) for language in Language)
+    if any(each.text.startswith(leads) and not each.fenced for each in lines):
         return text
     asked = [each for each in lines if re.match(rf"\W*{re.escape(label)}(?![0-9])", each.title, re.IGNORECASE)]
     if not asked:
-        raise TowerError(f"no question {label} under `### 待塔台決策`; give the answer in a Renew")
-    return record.with_changes(insert(record.after_content(record.end_of(asked[-1])), [_answer_line(label, line)]))
+        section = headings.QUESTIONS(record.language)
+        raise TowerError(f"no question {label} under `### {section}`; give the answer in a Renew")
+    at = record.after_content(record.end_of(asked[-1]))
+    return record.with_changes(insert(at, [_answer_line(label, line, record.language)]))
 
 
-def _answer_line(label: str, line: str) -> str:
-    return f"- **塔台答覆 {one_line(label)}**：{one_line(line)}"
+def _answer_lead(label: str, language: Language) -> str:
+    return f"- **{headings.ANSWER(language)} {one_line(label)}**"
+
+
+def _answer_line(label: str, line: str, language: Language) -> str:
+    return _answer_lead(label, language) + COLON(language) + one_line(line)

@@ -1,22 +1,27 @@
 """What a merge ticket tells its worker to do. The worker may know nothing of Control Tower."""
 
+from tower_tui.model.records import Language
 from tower_tui.tickets.markdown.escaping import code
+from tower_tui.tickets.wording import headings
+from tower_tui.tickets.wording.phrase import COLON, NOTHING, Phrase
 
 MODE_NAMES = {"conflict": "② 衝突解決", "port": "③ 等價移植"}
 
-# Left empty, so that an untouched ticket states no result.
-REPORT_FORM = (
-    "",
-    "### 合併結果",
-    "- merge_commit：",
-    "- 合併 commit 的 parent1 / parent2：",
-    "- 驗收結果（跑在哪個 SHA）：",
-    "- 範圍外檔案：",
-    "- 衝突檔逐一說明 / 移植對照表：",
+RESULT_LABELS = (
+    Phrase("merge_commit", "merge_commit"),
+    headings.PARENTS,
+    Phrase("驗收結果（跑在哪個 SHA）", "Checks (and the commit they ran on)"),
 )
+_ACCOUNT_LABELS = (Phrase("範圍外檔案", "Extra files"), Phrase("衝突檔逐一說明 / 移植對照表", "How it was merged"))
 
 
-def merge_steps(merged: str, mode: str, base: str, head: str) -> list[str]:
+def report_form(language: Language) -> list[str]:
+    """Left empty, so that an untouched ticket states no result."""
+    fields = (f"- {label(language)}{COLON(language)}".rstrip() for label in (*RESULT_LABELS, *_ACCOUNT_LABELS))
+    return ["", f"### {headings.MERGE_RESULT(language)}", *fields]
+
+
+def merge_steps(merged: str, mode: str, base: str, head: str, language: Language) -> list[str]:
     branch, result = code(f"ct/{merged}"), code(f"ct-merge/{merged}")
     if mode == "port":
         goal = f"Make the changes of {branch} (head {code(head)}) anew on {code(base)}. Do not merge that branch."
@@ -35,16 +40,17 @@ def merge_steps(merged: str, mode: str, base: str, head: str) -> list[str]:
         ]
         account = "each conflicted file, what each side meant, and how you settled it"
     steps = [
-        "Go to the folder that `integration_worktree` names above. Run every git command and test there; only this "
-        "ticket is edited in the main checkout. If `git status --porcelain` prints anything, end as BLOCKED.",
+        "Go to the folder that `integration_worktree` names above. Run every git command and test there, and none in "
+        "the main checkout. If `git status --porcelain` prints anything, end as BLOCKED.",
         f"Run {code(f'git switch -c ct-merge/{merged} {base}')}. If {result} exists already, end as BLOCKED.",
         *work,
         f"Run the project's whole test suite and the acceptance checks of {merged} on the result. Leave the folder "
         f"clean, with {result} checked out.",
-        "Fill in 合併結果 below: the result's full SHA as merge_commit, its parents, any changed file outside "
-        f"`affects_files` (or 無), and {account}.",
-        "Begin the value of 驗收結果 with `PASS` and the result's full SHA, only if every check passed on that very "
-        "commit; then end as DONE. Otherwise begin it with `FAIL`, say what failed, and end as FAILED.",
+        f"Report {account}. End as DONE only if every check passed on the result itself; otherwise say what failed, "
+        "and end as FAILED. `tower-tui finish` writes the rest of the report for you.",
+        f"Only if you do not use that command, fill in `{headings.MERGE_RESULT(language)}` below: the result's "
+        f"SHA as merge_commit, its parents, and any file outside `affects_files` (or {NOTHING(language)}). Begin "
+        f"the value of `{headings.ACCEPTANCE(language)}` with `PASS` and the result's full SHA, or else with `FAIL`.",
     ]
     return [
         goal,

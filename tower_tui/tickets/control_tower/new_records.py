@@ -5,19 +5,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
+from tower_tui.model.effects import Renew, Repair
 from tower_tui.model.ids import Kind, ids_in
-from tower_tui.model.records import Record
+from tower_tui.model.records import Language, Record
 from tower_tui.tickets.control_tower.edit_field import RecordText, set_field, set_label
 from tower_tui.tickets.control_tower.edit_ticket import renew
-from tower_tui.tickets.control_tower.merge_instructions import MODE_NAMES, REPORT_FORM, merge_steps
+from tower_tui.tickets.control_tower.merge_instructions import MODE_NAMES, merge_steps, report_form
 from tower_tui.tickets.control_tower.numbering import free_ids, record_use
 from tower_tui.tickets.control_tower.templates import Keys, plan_text, record_path, repo_name, ticket_text
 from tower_tui.tickets.files.atomic_edit import create_file
 from tower_tui.tickets.files.read import FOLDER, read_text
 from tower_tui.tickets.markdown.escaping import code, one_line, quotation, short_title
 from tower_tui.tickets.store import TicketStore
+from tower_tui.tickets.wording import effects as words
+from tower_tui.tickets.wording.phrase import Phrase
 
 _ORIGIN = "tower_origin"
+_SUGGESTED_BY = Phrase("{ticket} 的回報建議：", "The report of {ticket} suggests:")
+_MERGE_TITLE = Phrase("合併 {ticket} → {target}", "Merge {ticket} into {target}")
 
 
 class Written(NamedTuple):
@@ -38,7 +43,8 @@ def write_ticket(
         raise TowerError("A ticket needs a title")
     ticket = _next_id(store, Kind.TICKET)
     keys: Keys = {"repo": repo_name(store.root), "depends_on": depends_on, "affects_files": files}
-    text = ticket_text(ticket, plan, short_title(title), quotation(f"{title}\n\n{instructions}"), at, keys)
+    task = quotation(f"{title}\n\n{instructions}")
+    text = ticket_text(ticket, plan, short_title(title), task, at, keys, language=_language_of(store, plan))
     return _write(store, Written(ticket, record_path(store.root, ticket, title, "task")), text)
 
 
@@ -47,8 +53,9 @@ def write_idea_plan(store: TicketStore, ticket: str, suggestion: str, origin: st
         return earlier
     plan = _next_id(store, Kind.PLAN)
     title = short_title(suggestion.strip().partition("\n")[0].lstrip("-*+> "))
-    description = [f"{ticket} 的回報建議：", "", *quotation(suggestion)]
-    text = plan_text(plan, title, "IDEA", description, at, {_ORIGIN: origin})
+    language = _language_of(store, ticket)
+    description = [_SUGGESTED_BY(language, ticket=ticket), "", *quotation(suggestion)]
+    text = plan_text(plan, title, "IDEA", description, at, {_ORIGIN: origin}, language=language)
     return _write(store, Written(plan, record_path(store.root, plan, title, "idea")), text)
 
 
@@ -92,23 +99,52 @@ def write_merge_ticket(
         f"The ticket of {merged.id} is {code(merged.path)}. If this one has been renewed, follow the steps of its "
         "last Renew in place of these.",
         "",
-        *merge_steps(merged.id, mode, base, head),
+        *merge_steps(merged.id, mode, base, head, merged.language),
     ]
-    title = f"合併 {merged.id} → {target}"
-    text = ticket_text(ticket, plan, title, instructions, at, keys, labels=labels, report=REPORT_FORM)
+    title, form = _MERGE_TITLE(merged.language, ticket=merged.id, target=target), report_form(merged.language)
+    text = ticket_text(
+        ticket, plan, title, instructions, at, keys, labels=labels, report=form, language=merged.language
+    )
     return _write(store, Written(ticket, store.root / FOLDER / f"{ticket}{name}"), text)
 
 
-def renew_merge_ticket(text: str, count: int, mode: str, base: str, head: str, instructions: str, at: float) -> str:
-    merged = ids_in(RecordText(text).key("merges"))
+def renew_merge_ticket(
+    text: str,
+    count: int,
+    mode: str,
+    base: str,
+    head: str,
+    instructions: str,
+    at: float,
+    why: Renew | Repair | None = None,
+) -> str:
+    """`why` is what the ticket would be told, were it no merge ticket."""
+    record = RecordText(text)
+    merged, language = ids_in(record.key("merges")), record.language
     if not merged:
         raise TowerError("its frontmatter no longer names the merged ticket; put `merges` back")
     text = set_field(set_field(text, "merge_mode", mode), "base_main_sha", base)
     text = set_label(text, ["合併模式"], lambda _: MODE_NAMES[mode])
     text = set_label(text, ["base_main_sha"], lambda _: code(base))
     facts = "The last attempt was not landed. Start again with the steps below, and write the report anew."
-    steps = "\n".join([instructions.strip(), "", *merge_steps(merged[0], mode, base, head)])
-    return renew(text, count, facts, steps, (), at)
+    told = words.Addendum("", "")
+    if why:
+        told = words.renewal(why, language) if isinstance(why, Renew) else words.repair(why, language)
+    steps = "\n".join(
+        [told.instructions, instructions.strip(), "", *merge_steps(merged[0], mode, base, head, language)]
+    )
+    return renew(text, Renew(record.key("id"), count, f"{facts}\n\n{told.facts}", steps, at, told.answers))
+
+
+def is_control_tower_project(store: TicketStore) -> bool:
+    """Whether its PLANs are in Control Tower's own format, or else its tickets if it has no PLAN."""
+    records = store.plans() or store.find_each(sorted(store.hot_tickets())[:1]).values()
+    return any(record.language is Language.CHINESE and not record.problem for record in records)
+
+
+def _language_of(store: TicketStore, record_id: str) -> Language:
+    record = store.find(record_id)
+    return record.language if record else Language.CHINESE
 
 
 def _next_id(store: TicketStore, kind: Kind) -> str:

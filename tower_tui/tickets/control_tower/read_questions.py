@@ -1,26 +1,31 @@
 """The questions that a worker has written into its ticket, and whether each has been answered."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from string import ascii_uppercase
 
 from tower_tui.model.records import Question
 from tower_tui.model.text_normalise import bare, narrow
+from tower_tui.tickets.control_tower.question_topics import needs_person
 from tower_tui.tickets.control_tower.read_fields import labelled
 from tower_tui.tickets.markdown.lines import Line, caption, sections
+from tower_tui.tickets.wording import headings
 
-_SECTION = "待塔台決策"
 _LABEL = re.compile(r"\W*(Q-[0-9]+)[*\s]*[:：]?(.*)", re.IGNORECASE)
-_ANSWER = re.compile(r"- \*\*塔台答覆 (Q-[0-9]+)\*\*")
-_ANSWERS_COUNT_UNDER = re.compile(rf"### {_SECTION}|## 塔台補充（Renew #[0-9]+）")
+_ANSWER = re.compile(r"- \*\*(?:塔台答覆|Answer to) (Q-[0-9]+)\*\*")
+_ANSWERS_COUNT_UNDER = re.compile(
+    r"### (?:待塔台決策|Questions for the tower)|## (?:塔台補充（|From the tower \()Renew #[0-9]+[）)]"
+)
 _LOGGED = re.compile(r"(Q-[0-9]+) ?:")
 _LOGGED_ANSWER = re.compile(r"(?:→|->) ?A ?\(塔台")
 # An option's text may hold ` / ` and `[A]`, so a mark counts only where the next letter is due.
+_MARK_ON_OWN_LINE = re.compile(r"(?m)^\**\[([A-Z])\]\**")
 _MARK_AFTER_SEPARATOR = re.compile(r"(?:^|[\n/|;、]) {0,3}\**\[([A-Z])\]\**")
 _MARK_ANYWHERE = re.compile(r"\[([A-Z])\]")
 _BLANK_OPTION = re.compile(r"(?:其他|other)[\s:_.…]*", re.IGNORECASE)
 _RECOMMENDED = re.compile(r"(?:選項|選|採用|採)? ?(?:\[([A-Z])\]|([A-Z])(?=$|[,.;:(。—]| [—-]))(?! ?(?:或|/|or) ?\[)")
 _WORD = re.compile(r"[^\s,;:()\[\]`\"'、。「」]+")
+_ONE_PATH = re.compile("`([^`]+)`")
 _FILE_LIKE = re.compile(r"[/\\]|\.[A-Za-z]|^[A-Z][a-z]+file$|^(?:README|LICENSE|CHANGELOG)$")
 
 
@@ -28,7 +33,7 @@ def read_questions(area: Sequence[Line], ticket: Sequence[Line]) -> tuple[Questi
     """`area` is the report area. An answer may also stand in a Renew, elsewhere in the `ticket`."""
     blocks = [
         block
-        for _, body in sections(area, lambda line: caption(line).startswith(_SECTION))
+        for _, body in sections(area, lambda line: headings.QUESTIONS.leads(caption(line)))
         for block in sections(body, lambda line: _LABEL.match(line.title))
     ]
     answered = {*_answered_in_file(ticket), *_answered_in_log(area)} if blocks else set()
@@ -42,23 +47,31 @@ def _question(heading: Line, body: Sequence[Line], answered: set[str]) -> Questi
         return None
     label = titled[1].upper()
     fields = {name: "\n".join(values) for name, values in reversed(labelled(body))}
-    options = _options(fields.get("選項", ""))
-    advice = _RECOMMENDED.match(bare(fields.get("worker建議", fields.get("建議", ""))))
+
+    def field(*labels: str) -> str:
+        return next((fields[name] for name in labels if name in fields), "")
+
+    options = _options(field("選項", "options"))
+    advice = _RECOMMENDED.match(bare(field("worker建議", "建議", "recommended")))
+    block = "\n".join(line.text for line in (heading, *body)).rstrip()
     letter = (advice[1] or advice[2]) if advice else None
     return Question(
         label=label,
         text=text,
         options=options,
         recommended=letter if letter in dict(options) else None,
-        paths=_paths(fields.get("影響範圍", "")),
-        block="\n".join(line.text for line in (heading, *body)).rstrip(),
-        by_file=bare(fields.get("通道", "")).startswith("工單"),
+        paths=_paths(field("影響範圍", "affects")),
+        block=block,
+        by_file=headings.BY_FILE.leads(bare(field("通道", "channel"))),
+        needs_person=needs_person(block),
         answered=label in answered,
     )
 
 
 def _options(text: str) -> tuple[tuple[str, str], ...]:
-    marks = _marks_in_order(_MARK_AFTER_SEPARATOR, text)
+    marks = _marks_in_order(_MARK_ON_OWN_LINE, text)
+    if len(marks) < 2 or len(marks) != len(text.splitlines()):
+        marks = _marks_in_order(_MARK_AFTER_SEPARATOR, text)
     if len(marks) < 2:
         marks = _marks_in_order(_MARK_ANYWHERE, text)
     ends = [*(mark.start() for mark in marks[1:]), len(text)]
@@ -75,9 +88,16 @@ def _marks_in_order(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
 
 
 def _paths(text: str) -> tuple[str, ...]:
+    listed = [_ONE_PATH.fullmatch(line) for line in text.splitlines()]
+    if listed and all(listed):
+        return _normalised(path[1] for path in listed if path)
     words = (word.rstrip(".") for word in _WORD.findall(narrow(text)))
     named = (word for word in words if _FILE_LIKE.search(word) and re.search("[A-Za-z0-9]", word))
-    return tuple(dict.fromkeys(word.replace("\\", "/").removeprefix("./") for word in named))
+    return _normalised(named)
+
+
+def _normalised(paths: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(path.replace("\\", "/").removeprefix("./") for path in paths))
 
 
 def _answered_in_file(ticket: Sequence[Line]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.model.ids import PLAN, Kind, ids_in, is_ticket, kind_of
-from tower_tui.model.records import INVALID, Record, Report
+from tower_tui.model.records import INVALID, Language, Record, Report
 from tower_tui.model.text_normalise import bare, says_nothing, without_remarks
 from tower_tui.tickets.control_tower.read_fields import H1, STATUS_LABELS, read_fields
 from tower_tui.tickets.control_tower.read_report import above_report, mended_lines, read_report
@@ -18,6 +18,7 @@ from tower_tui.tickets.markdown.frontmatter import BadFrontmatter, Fields
 from tower_tui.tickets.markdown.lines import scan
 from tower_tui.tickets.table.row_references import mentions_a_row
 
+LANGUAGE_KEY = "tower_language"
 ARCHIVE = f"{FOLDER}/_archive"
 
 _ID_LABELS = ("id", "工單編號", "編號", "bug編號", "報修編號", "計劃編號", "實驗編號", "plan編號", "票號", H1)
@@ -46,6 +47,10 @@ def read_record(path: str, content: bytes, modified: float = 0, *, with_report: 
     fields = read_fields(above_report(scan(body)))
     report = read_report(mended_lines(body)) if with_report and "#" in body else Report()
     return _record(path, modified, head, fields, report)
+
+
+def language_of(head: Fields) -> Language:
+    return Language.ENGLISH if frontmatter.first(head, LANGUAGE_KEY).lower() == Language.ENGLISH else Language.CHINESE
 
 
 def unreadable(path: str, problem: str, modified: float = 0, content: bytes = b"") -> Record:
@@ -89,6 +94,7 @@ def _record(path: str, modified: float, head: Fields, body: Fields, report: Repo
         id=record_id,
         status=status,
         problem=problem,
+        language=language_of(head),
         title=" ".join(next(iter(given(*_TITLE_LABELS)), _title_in_heading(given(H1), name, record_id)).split()),
         plan=next((link[1] for link in plans if link), None),
         research=next(filter(is_ticket, _ids(given(*_RESEARCH_LABELS))), None),
@@ -101,6 +107,9 @@ def _record(path: str, modified: float, head: Fields, body: Fields, report: Repo
         merge_target=key("merge_target") or None,
         merges=next(_ids(head.get("merges", ())), None),
         repo=key("repo") or None,
+        agent=key("agent").lower() or None,
+        model=key("model") or None,
+        waiting_user=bare(key("waiting_user")).upper() or None,
         question_open=key("tower_question").lower() == "open",
         question_timeout=timeout if timeout is not None and timeout <= _LONGEST_QUESTION_TIMEOUT else None,
         report=report,

@@ -1,16 +1,22 @@
-"""The text and file names of new tickets and PLANs, in Control Tower's format."""
+"""The text and file names of new tickets and PLANs, in Control Tower's format or in English."""
 
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from tower_tui.model.records import Language
+from tower_tui.tickets.control_tower.read_record import LANGUAGE_KEY
 from tower_tui.tickets.files.read import FOLDER
-from tower_tui.tickets.markdown.escaping import one_line, timestamp, yaml_scalar
+from tower_tui.tickets.markdown.escaping import one_line, timestamp, yaml_lines
+from tower_tui.tickets.wording import headings
 
 Keys = Mapping[str, str | int | Sequence[str] | None]
 
-_REPORT_SECTIONS = ("完成狀態", "產出摘要", "互動紀錄", "Renew 歷程", "遭遇問題", "回報時間")
+_REPORT_SECTIONS = {
+    Language.CHINESE: ("完成狀態", "產出摘要", "互動紀錄", "Renew 歷程", "遭遇問題", "回報時間"),
+    Language.ENGLISH: (headings.STATUS.english, headings.SUMMARY.english, headings.PROBLEMS.english),
+}
 
 
 def record_path(root: Path, record_id: str, title: str, otherwise: str) -> Path:
@@ -38,6 +44,7 @@ def ticket_text(
     status: str = "PENDING",
     labels: Mapping[str, str] | None = None,
     report: Sequence[str] = (),
+    language: Language = Language.CHINESE,
 ) -> str:
     """`instructions` and `report` are lines of Markdown, and are trusted."""
     head: Keys = {"type": "impl", "project": plan, **keys, "renew_count": 0}
@@ -49,39 +56,53 @@ def ticket_text(
         "Renew 次數": "0",
         **(labels or {}),
     }
-    sections = [line for section in _REPORT_SECTIONS for line in ("", f"### {section}")]
+    sections = [line for section in _REPORT_SECTIONS[language] for line in ("", f"### {section}")]
     return _joined(
-        *_frontmatter("workorder", ticket, title, status, at, head),
-        f"# 工單 {ticket} — {one_line(title)}",
-        *_metadata(facts),
-        *("", "## 任務指令", "", *instructions),
-        *("", "---", "", "## 回報區", *sections[:2], *report, *sections[2:]),
+        *_frontmatter("workorder", ticket, title, status, at, head, language),
+        f"# {'' if language is Language.ENGLISH else '工單 '}{ticket} — {one_line(title)}",
+        *_metadata(facts, language),
+        *("", f"## {headings.TASK(language)}", "", *instructions),
+        *("", "---", "", f"## {headings.REPORT(language)}", *sections[:2], *report, *sections[2:]),
     )
 
 
-def plan_text(plan: str, title: str, status: str, description: Sequence[str], at: float, keys: Keys) -> str:
+def plan_text(
+    plan: str,
+    title: str,
+    status: str,
+    description: Sequence[str],
+    at: float,
+    keys: Keys,
+    *,
+    language: Language = Language.CHINESE,
+) -> str:
     """`description` is lines of Markdown, and is trusted."""
     facts = {"編號": plan, "標題": title, "狀態": status, "建立時間": timestamp(at), "完成時間": "（完成時填入）"}
     return _joined(
-        *_frontmatter("plan", plan, title, status, at, {"priority": "medium", **keys}),
+        *_frontmatter("plan", plan, title, status, at, {"priority": "medium", **keys}, language),
         f"# {plan} — {one_line(title)}",
-        *_metadata(facts),
-        *("", "## 描述", "", *description),
+        *_metadata(facts, language),
+        *("", f"## {headings.DESCRIPTION(language)}", "", *description),
     )
 
 
-def _frontmatter(kind: str, record_id: str, title: str, status: str, at: float, keys: Keys) -> list[str]:
+def _frontmatter(
+    kind: str, record_id: str, title: str, status: str, at: float, keys: Keys, language: Language
+) -> list[str]:
     common: Keys = {"schema_version": 1, "schema_kind": kind, "id": record_id, "title": title, "status": status}
+    marked: Keys = {LANGUAGE_KEY: language.value if language is Language.ENGLISH else None}
     lines = ["---"]
-    for key, value in {**common, "created_at": timestamp(at), **keys}.items():
-        if isinstance(value, str | int):
-            lines.append(f"{key}: {yaml_scalar(value)}")
-        elif value:
-            lines += [f"{key}:", *(f"  - {yaml_scalar(item)}" for item in value)]
+    for key, value in {**common, "created_at": timestamp(at), **marked, **keys}.items():
+        if value or isinstance(value, str | int):
+            first, *items = yaml_lines(value)
+            lines += [f"{key}:{first}", *items]
     return [*lines, "---"]
 
 
-def _metadata(facts: Mapping[str, str]) -> list[str]:
+def _metadata(facts: Mapping[str, str], language: Language) -> list[str]:
+    """Control Tower repeats the frontmatter in the body. An English record says each thing once."""
+    if language is Language.ENGLISH:
+        return []
     return ["", "## 元資料", *(f"- **{label}**：{one_line(value)}" for label, value in facts.items())]
 
 

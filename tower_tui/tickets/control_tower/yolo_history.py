@@ -3,25 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence, Set
 
+from tower_tui.model.records import Language
 from tower_tui.tickets.markdown.escaping import is_time, one_line, timestamp
 from tower_tui.tickets.markdown.line_editor import Document, Splice, insert, is_filler, replace
 from tower_tui.tickets.markdown.lines import Line, caption, scan
+from tower_tui.tickets.wording import history as words
+from tower_tui.tickets.wording.phrase import Phrase
 
-EMPTY_STATE = "# 塔台狀態快照 _tower-state.md\n"
-
-_SESSION = "當前 Session"
-_COUNTERS = "計數器"
 # Others append at the end of the file, which is often our counters. Their lines come after this one.
 _COUNTERS_END = "<!-- tower-tui rewrites the counters above -->"
 
-_SECTION = re.compile(r"YOLO\s*歷程", re.IGNORECASE)
-_OUR_HEADING = re.compile(rf"({_SESSION}|{_COUNTERS})[（(]([-+:T0-9]+)[，,] ?tower-tui[）)]")
-_SUMMARY = re.compile(r"歷史\s*Session", re.IGNORECASE)
-_COUNTER_HEADING = re.compile(f"{_COUNTERS}|counters", re.IGNORECASE)
+_SECTION = re.compile(r"YOLO\s*(?:歷程|history)", re.IGNORECASE)
+_OUR_HEADING = re.compile(r"([^（(]+?) ?[（(]([-+:T0-9]+)[，,] ?tower-tui[）)]")
+_SUMMARY = re.compile(r"歷史\s*Session|Earlier sessions", re.IGNORECASE)
+_COUNTER_HEADING = re.compile("計數器|counters", re.IGNORECASE)
 _BULLET = re.compile(r" ?(?:[-*+]|[0-9]{1,5}[.)])\s+(\S.*)")
 _EVENT = re.compile(r"[*`]*(?:[\[［【]|~?[0-9]{1,2}[:：][0-9]{2}|[0-9]{4}[-/][0-9])")
 _NO_EVENT = re.compile(
-    r"\**(?:(?:連續|最近)\s*FAILED|本\s*session[^:：]{0,30}[:：]|footnote|備?註\**[:：])", re.IGNORECASE
+    r"\**(?:(?:連續|最近)\s*FAILED|本\s*session[^:：]{0,30}[:：]|footnote|備?註\**[:：]"
+    r"|FAILED or BLOCKED |This session's )",
+    re.IGNORECASE,
 )
 
 
@@ -47,19 +48,21 @@ def entries(text: str) -> list[Line]:
     return found
 
 
-def write_session(text: str, began: float, lines: Sequence[str], counters: Sequence[str]) -> str:
+def write_session(
+    text: str, began: float, lines: Sequence[str], counters: Sequence[str], language: Language = Language.CHINESE
+) -> str:
     """Makes the session that `began` hold `lines` in order, among whatever others have put there, and `counters`."""
     document = Document(text)
-    session = _our_heading(document, _SESSION, began)
+    session = _our_heading(document, words.SESSION, began)
     if session is None:
-        heading = f"### {_SESSION}（{timestamp(began)}，tower-tui）"
-        return write_session(_add_block(document, [heading]), began, lines, counters)
+        heading = words.OURS(language, name=words.SESSION(language), time=timestamp(began))
+        return write_session(_add_block(document, [heading], language), began, lines, counters, language)
     stop = document.end_of(session)
     splices = list(_fill(document, session, stop, _entry_texts(lines)))
     wanted = [f"- {counter}" for counter in _entry_texts(counters)]
-    block = _our_heading(document, _COUNTERS, began)
+    block = _our_heading(document, words.COUNTERS_HEADING, began)
     if block is None:
-        heading = f"### {_COUNTERS}（{timestamp(began)}，tower-tui）"
+        heading = words.OURS(language, name=words.COUNTERS_HEADING(language), time=timestamp(began))
         new = ["", heading, "", *wanted, _COUNTERS_END]
         splices.append(insert(document.after_content(stop), new))
     else:
@@ -67,13 +70,13 @@ def write_session(text: str, began: float, lines: Sequence[str], counters: Seque
     return document.with_changes(*splices)
 
 
-def fold_session(text: str, began: float, ours: Set[str], summary: str) -> str:
+def fold_session(text: str, began: float, ours: Set[str], summary: str, language: Language = Language.CHINESE) -> str:
     """Puts one line of `summary` in the place of our entries and counters. Others' lines stay where they are."""
     document = Document(text)
-    if block := _our_heading(document, _COUNTERS, began):
+    if block := _our_heading(document, words.COUNTERS_HEADING, began):
         gone = [replace(line.number) for line in _counter_lines(document, block)]
         document = Document(document.with_changes(_without_heading(document, block), *gone))
-    session = _our_heading(document, _SESSION, began)
+    session = _our_heading(document, words.SESSION, began)
     if session:
         document = Document(document.with_changes(*_clear(document, session, set(_entry_texts(list(ours))))))
     summary = one_line(summary)
@@ -83,7 +86,7 @@ def fold_session(text: str, began: float, ours: Set[str], summary: str) -> str:
         for heading in document.lines[section.number : document.end_of(section)]:
             if heading.level and _SUMMARY.match(caption(heading)):
                 return document.with_changes(_append(document, heading, document.end_of(heading, 6), [summary]))
-    return _add_block(document, ["### 歷史 Session（摘要）", "", f"- {summary}"])
+    return _add_block(document, [f"### {words.EARLIER(language)}", "", f"- {summary}"], language)
 
 
 def _is_event(bullet: str, among_counters: bool) -> bool:
@@ -103,20 +106,20 @@ def _sections(document: Document) -> list[Line]:
     return [heading for heading in document.headings if heading.level <= 2 and _SECTION.match(caption(heading))]
 
 
-def _our_heading(document: Document, name: str, began: float) -> Line | None:
+def _our_heading(document: Document, name: Phrase, began: float) -> Line | None:
     def is_ours(heading: Line) -> bool:
         ours = _OUR_HEADING.match(heading.title)
-        return ours is not None and ours[1] == name and is_time(ours[2], began)
+        return ours is not None and ours[1] in name and is_time(ours[2], began)
 
     return document.heading(is_ours)
 
 
-def _add_block(document: Document, block: list[str]) -> str:
+def _add_block(document: Document, block: list[str], language: Language) -> str:
     if sections := _sections(document):
         stop = document.end_of(sections[-1])
         at = stop if stop == len(document.lines) else document.after_content(stop)
         return document.with_changes(document.paragraph(at, block))
-    return document.with_changes(document.paragraph(len(document.lines), ["## YOLO 歷程", "", *block]))
+    return document.with_changes(document.paragraph(len(document.lines), [f"## {words.SECTION(language)}", "", *block]))
 
 
 def _append(document: Document, heading: Line, stop: int, texts: list[str]) -> Splice:

@@ -13,8 +13,9 @@ from tower_tui.tickets.markdown.lines import Line, by_heading, caption, scan, se
 from tower_tui.tickets.markdown.tables import cells, is_empty, tables
 from tower_tui.tickets.table.row_binding import LEADING_TICKET
 from tower_tui.tickets.table.row_reader import Columns, Grid, TableEntry, columns_of
+from tower_tui.tickets.wording import headings
 
-APPROVED = "拆單總表"
+APPROVED = headings.TABLE.chinese
 
 _SECTION_D = re.compile(r"D(?![A-Za-z0-9])")
 _SPEAKS_OF_A_SPLIT = re.compile(r"拆單|拆解|拆分|分拆|派單|執行計畫|split|breakdown", re.IGNORECASE)
@@ -32,7 +33,11 @@ class FoundTable(NamedTuple):
 @lru_cache(maxsize=4)
 def in_plan(path: str, text: str) -> FoundTable:
     lines = list(scan(text))
-    return _finding(path, lines, list(sections(lines, lambda h: h.level == 2 and caption(h).startswith(APPROVED))))
+    return _finding(path, lines, list(sections(lines, is_table_heading)))
+
+
+def is_table_heading(line: Line) -> bool:
+    return line.level == 2 and headings.TABLE.leads(caption(line))
 
 
 @lru_cache(maxsize=4)

@@ -11,9 +11,24 @@ from tower_tui.rules.table.dependency_cell import needs_text
 from tower_tui.tickets.table.row_binding import LEADING_TICKET
 
 STANDARD = ("#", "標題", "依賴")
+IN_ENGLISH = ("#", "Ticket and title", "Depends on")
 # What real tables call these columns instead, the likeliest first.
 _LABELS = ("#", "工單", "工單編號", "編號", "序號", "順序", "id", "ticket", "no", "no.", "phase", "step")
-_TITLES = ("標題", "工單主題", "主題", "名稱", "任務名稱", "任務", "內容", "範圍", "說明", "title", "task", "name")
+_TITLES = (
+    "標題",
+    "ticket and title",
+    "工單主題",
+    "主題",
+    "名稱",
+    "任務名稱",
+    "任務",
+    "內容",
+    "範圍",
+    "說明",
+    "title",
+    "task",
+    "name",
+)
 _NEEDS = ("依賴", "相依", "前置", "前置工單", "depends on", "depends_on", "depends", "dependencies", "needs")
 
 _ROW_NUMBER = re.compile(r"(?:工[單单] *)?#? ?([0-9]{1,6})\.?")
@@ -41,7 +56,7 @@ class Columns:
 
     @property
     def is_standard(self) -> bool:
-        return set(STANDARD) <= set(self.names)
+        return any({name.casefold() for name in names} <= set(self.names) for names in (STANDARD, IN_ENGLISH))
 
 
 @dataclass(frozen=True)
@@ -58,7 +73,9 @@ class Grid:
     @property
     def flaw(self) -> str | None:
         """Why it is no split table as it stands."""
-        if absent := [name for name in STANDARD if name not in self.columns.names]:
+        if not self.columns.is_standard:
+            wanted = IN_ENGLISH if "ticket and title" in self.columns.names else STANDARD
+            absent = [name for name in wanted if name.casefold() not in self.columns.names]
             return f"{self.place}: the table has no column {', '.join(absent)}"
         if not self.entries:
             return f"{self.place}: the table has no rows"

@@ -4,15 +4,18 @@ import re
 from collections.abc import Sequence
 
 from tower_tui.model.plan_view import ClueKind, Row
+from tower_tui.model.records import Language
 from tower_tui.model.text_normalise import narrow
 from tower_tui.rules.table.dependency_cell import needs_text
+from tower_tui.tickets.control_tower.edit_field import RecordText
 from tower_tui.tickets.markdown.escaping import one_line, table_row
+from tower_tui.tickets.markdown.frontmatter import BadFrontmatter
 from tower_tui.tickets.markdown.line_editor import Document, Splice
-from tower_tui.tickets.markdown.lines import caption
 from tower_tui.tickets.markdown.tables import cells, is_empty
-from tower_tui.tickets.table.find_in_text import APPROVED, in_plan
+from tower_tui.tickets.table.find_in_text import in_plan, is_table_heading
 from tower_tui.tickets.table.row_binding import LEADING_TICKET
-from tower_tui.tickets.table.row_reader import STANDARD, Grid, TableEntry
+from tower_tui.tickets.table.row_reader import IN_ENGLISH, STANDARD, Grid, TableEntry
+from tower_tui.tickets.wording import headings
 
 # Such a row names its ticket, and gets it as soon as the files are put right.
 _AWAITS_ITS_FILE = (ClueKind.NO_FILE, ClueKind.SEVERAL_FILES, ClueKind.OTHER_PLAN)
@@ -20,14 +23,17 @@ _TICKET_NUMBER = re.compile(r"(?<![A-Za-z0-9])[Tt](?=[0-9]+(?![A-Za-z0-9]))")
 
 
 def write_table(plan_text: str, rows: Sequence[Row]) -> str:
-    document = Document(plan_text)
+    document, language = Document(plan_text), _language_of(plan_text)
+    names = IN_ENGLISH if language is Language.ENGLISH else STANDARD
     old = in_plan("", plan_text).table
     if old and (old.columns.needs is not None or "標題" in old.columns.names):
-        return document.with_changes(_rewritten(document, old, rows))
-    table = [*_head(STANDARD), *(table_row(_cells(row)) for row in rows)]
-    if section := document.heading(lambda line: line.level == 2 and caption(line).startswith(APPROVED)):
+        return document.with_changes(_rewritten(document, old, rows, names))
+    table = [*_head(names), *(table_row(_cells(row)) for row in rows)]
+    if section := document.heading(is_table_heading):
         return document.with_changes(document.paragraph(document.after_content(document.end_of(section)), table))
-    return document.with_changes(document.paragraph(len(document.lines), [f"## {APPROVED}", "", *table]))
+    return document.with_changes(
+        document.paragraph(len(document.lines), [f"## {headings.TABLE(language)}", "", *table])
+    )
 
 
 def title_cell(row: Row) -> str:
@@ -47,6 +53,13 @@ def title_cell(row: Row) -> str:
     return title[: lead.start(1)] + row.ticket + title[lead.end(1 if lead[1] == row.ticket else 0) :]
 
 
+def _language_of(plan_text: str) -> Language:
+    try:
+        return RecordText(plan_text).language
+    except BadFrontmatter:
+        return Language.CHINESE
+
+
 def _head(names: Sequence[str]) -> list[str]:
     return [table_row(names), "|" + "---|" * len(names)]
 
@@ -56,7 +69,7 @@ def _cells(row: Row) -> list[str]:
     return [str(row.number), title_cell(row), needs]
 
 
-def _rewritten(document: Document, old: Grid, rows: Sequence[Row]) -> Splice:
+def _rewritten(document: Document, old: Grid, rows: Sequence[Row], names: Sequence[str]) -> Splice:
     """Whatever does not change keeps its spelling, and a row that stays keeps its other cells."""
     start, columns = old.line - 1, old.columns
     head = [line.text for line in document.lines[start : start + 2]]
@@ -72,7 +85,7 @@ def _rewritten(document: Document, old: Grid, rows: Sequence[Row]) -> Splice:
             return [standard[ours.index(n)] if n in ours else cell for n, cell in enumerate(was)]
         return [*standard, *(was[n] for n in others)]
 
-    lines = head if columns.is_standard and len(head) == 2 else _head(arranged(STANDARD, cells(head[0])))
+    lines = head if columns.is_standard and len(head) == 2 else _head(arranged(names, cells(head[0])))
     for row, entry in zip(rows, _matches(old.entries, rows), strict=True):
         before = document.lines[entry.line - 1].text if entry else ""
         now = arranged(_cells(row), cells(before))

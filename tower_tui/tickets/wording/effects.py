@@ -1,0 +1,194 @@
+"""The words for what the rules have decided: notes, answers, Renews, repairs and added rows."""
+
+from typing import NamedTuple
+
+from tower_tui.model.decision_kinds import By, Problem
+from tower_tui.model.effects import AddRow, Note, Renew, RenewCause, Repair, SetStatus
+from tower_tui.model.records import Language
+from tower_tui.model.replies import Reply
+from tower_tui.tickets.markdown.escaping import timestamp
+from tower_tui.tickets.wording.phrase import Phrase
+
+DECIDED_BY = {
+    By.TOWER: Phrase("塔台代決", "decided by the tower"),
+    By.OPERATOR: Phrase("使用者決定", "decided by the operator"),
+}
+
+_DECISION = Phrase("決策 #{number}（{kind}）：", "Decision #{number} ({kind}): ")
+_NOTES = {
+    Note.ACCEPTED: Phrase("使用者接受為 {status}。", "The operator accepted this ticket as {status}."),
+    Note.SPLIT: Phrase(
+        "Renew 次數已達上限，剩餘工作改拆為新工單。", "It has been renewed too often. The rest goes into new tickets."
+    ),
+    Note.ABANDONED: Phrase("使用者放棄此工單。", "The operator abandoned this ticket."),
+    Note.MERGE_ABANDONED: Phrase(
+        "合併工單 {detail} 已放棄；分支保留，未合併。",
+        "The merge ticket {detail} was abandoned. The branch is kept, unmerged.",
+    ),
+    Note.UNDONE: Phrase("此工單的合併已由 {detail} 撤銷。", "This ticket's merge was reverted by {detail}."),
+}
+
+_ANSWER = Phrase("{choice}——{why}（{time}；{who}）", "{choice} — {why} ({time}; {who})")
+_GROUNDS = {
+    By.TOWER: Phrase("採用 Worker 建議，影響在工單範圍內", "as recommended, and within the ticket's files"),
+    By.OPERATOR: Phrase("依使用者的選擇", "the operator's choice"),
+}
+
+_STOPPED_AT = Phrase("上一輪停在 {detail}。", "The last attempt stopped at {detail}.")
+_GO_ON = Phrase("重讀工單與回報區，完成尚未完成的部分。", "Read the ticket and its report again, and do what is left.")
+_ANSWERED = Phrase("提問已有答覆。", "The questions have been answered.")
+_FOLLOW_ANSWERS = Phrase("依塔台答覆繼續。", "Go on as the answers say.")
+_FIX_MERGED_TESTS = Phrase(
+    "合併到 {detail} 之後驗收未通過。依上面的輸出修正，再重新驗收。",
+    "The tests failed once the work was merged into {detail}. Fix what the output above shows, and run them again.",
+)
+_FIX_TESTS = Phrase(
+    "驗收未通過。依上面的輸出修正，再重新驗收。",
+    "The tests failed. Fix what the output above shows, and run them again.",
+)
+_REVALIDATE = Phrase(
+    "SHA 比對不成立。提交所有變更，在最新的 commit 上重新驗收，並更新回報區的 SHA。",
+    "What was checked is not what the branch holds. Commit all of the work on the ticket's branch, run the checks on "
+    "that commit, and report again.",
+)
+_MEET_REVIEW = Phrase(
+    "審查未通過。處理上面的每一項意見，提交後重新驗收。",
+    "The reviewer sent the work back. Deal with each finding above, commit, and run the checks again.",
+)
+_UNDONE = Phrase("此工單的合併已撤銷。", "This ticket's merge has been taken off the target branch.")
+_UNDONE_WITH = Phrase(
+    "此工單所依賴的 {detail} 已撤銷，此工單的合併也一併撤銷。",
+    "This ticket's merge has been taken off the target branch, because it built on {detail}, which was rejected.",
+)
+_DO_AGAIN = Phrase("在目前的程式碼上重做此工單。", "Do the ticket again, on the code as it now stands.")
+
+_PICK_UP = Phrase(
+    "先用 git status 與 git log 看上一輪留下什麼，完成其餘部分，再回報。",
+    "See with git status and git log what the last attempt left. Do the rest, and report.",
+)
+_REPORT_AGAIN = Phrase(
+    "確認工作是否完成，補完其餘部分，再以 DONE、PARTIAL、FAILED 或 BLOCKED 其中之一回報。",
+    "Check whether the work is done, do what is left, and report it as one of DONE, PARTIAL, FAILED or BLOCKED.",
+)
+_KEEP_TO_FILES = Phrase(
+    "還原上面列出的檔案，只修改 affects_files 之內的檔案。",
+    "Put back the files named above, and change only those in affects_files.",
+)
+_REPAIRS = {
+    Problem.WORKER_LOST: (Phrase("Worker 未回報就結束了。", "The worker ended without a report."), _PICK_UP),
+    Problem.LAUNCH_FAILED: (Phrase("Worker 未能啟動。", "The worker did not start."), _PICK_UP),
+    Problem.STALLED: (Phrase("Worker 停滯過久，已被結束。", "The worker stalled, and was ended."), _PICK_UP),
+    Problem.TIMED_OUT: (Phrase("Worker 超過時限，已被結束。", "The worker ran out of time, and was ended."), _PICK_UP),
+    Problem.USAGE_LIMIT: (Phrase("Worker 遇到用量上限。", "The worker hit a usage limit."), _PICK_UP),
+    Problem.UNREADABLE_STATUS: (
+        Phrase("工單的狀態無法判讀。", "The ticket's status could not be read."),
+        _REPORT_AGAIN,
+    ),
+    Problem.STATUS_MISMATCH: (
+        Phrase("Worker 的回報與工單的狀態不符。", "The worker's report and the ticket's status disagreed."),
+        _REPORT_AGAIN,
+    ),
+    Problem.PARTIAL: (Phrase("上一輪停在 PARTIAL。", "The last attempt stopped at PARTIAL."), _GO_ON),
+    Problem.NOT_GREEN: (
+        Phrase("測試未通過。", "The tests failed."),
+        Phrase(
+            "依上面的輸出修正，提交後重新驗收。不要刪除或放寬測試。",
+            "Fix what the output above shows, commit, and run the tests again. Do not delete or weaken a test.",
+        ),
+    ),
+    Problem.UNCOMMITTED: (
+        Phrase("有變更尚未提交。", "Some of the work was not committed."),
+        Phrase(
+            "提交屬於此工單的變更，移除其餘的，再重新驗收並回報。",
+            "Commit the changes that belong to this ticket, remove the others, run the checks, and report again.",
+        ),
+    ),
+    Problem.UNVALIDATED: (
+        Phrase("驗收不是跑在最新的 commit 上。", "The checks were not run on the last commit."),
+        Phrase(
+            "在最新的 commit 上重新驗收，並更新回報區的 SHA。",
+            "Run the checks on the last commit, and report again with that commit's SHA.",
+        ),
+    ),
+    Problem.OTHER_BRANCH: (
+        Phrase("工作不在此工單的分支上。", "The work is not on this ticket's branch."),
+        Phrase(
+            "把上面指出的工作帶回此工單的分支並提交，留在該分支上，再重新驗收並回報。",
+            "Bring the work from where it is onto this ticket's branch, commit it, and stay on that branch. "
+            "Then run the checks, and report again.",
+        ),
+    ),
+    Problem.REVIEW: (Phrase("審查未通過。", "The review did not pass."), _MEET_REVIEW),
+    Problem.NO_VERDICT: (Phrase("審查沒有結論。", "The reviewer gave no verdict."), _REPORT_AGAIN),
+    Problem.EXTRA_FILES: (Phrase("修改了範圍外的檔案。", "Files outside the ticket were changed."), _KEEP_TO_FILES),
+    Problem.PROTECTED_FILES: (Phrase("修改了受保護的檔案。", "Protected files were changed."), _KEEP_TO_FILES),
+}
+
+_NEW_ROW = Phrase("新工單：{title}", "New ticket: {title} ")
+_ROW_MARK = Phrase("（決策 #{number}）", "(decision #{number})")
+
+
+class Addendum(NamedTuple):
+    """What a ticket's next worker is told."""
+
+    facts: str
+    instructions: str
+    answers: tuple[tuple[str, str], ...] = ()  # (the question's label, its answer line)
+
+
+def closing_note(effect: SetStatus, language: Language) -> str:
+    if effect.why is None:
+        return effect.note
+    lead = _DECISION(language, number=effect.decision[0], kind=effect.decision[1]) if effect.decision else ""
+    phrase = _NOTES[effect.why]
+    own_words = "" if "{detail}" in phrase.english else effect.detail
+    return f"{lead}{phrase(language, status=effect.status, detail=effect.detail)} {own_words}".rstrip()
+
+
+def answer(reply: Reply, language: Language) -> str:
+    why, who = _GROUNDS[reply.by](language), DECIDED_BY[reply.by](language)
+    return _ANSWER(language, choice=reply.choice, why=why, time=timestamp(reply.at), who=who)
+
+
+def renewal(effect: Renew, language: Language) -> Addendum:
+    def said(phrase: Phrase) -> str:
+        return phrase(language, detail=effect.detail)
+
+    facts, instructions = effect.facts, effect.instructions
+    match effect.cause:
+        case RenewCause.UNFINISHED:
+            facts, instructions = facts or said(_STOPPED_AT), instructions or said(_GO_ON)
+        case RenewCause.ANSWERED:
+            facts, instructions = _lines(said(_ANSWERED), facts), _lines(said(_FOLLOW_ANSWERS), instructions)
+        case RenewCause.NOT_GREEN:
+            instructions = _lines(said(_FIX_MERGED_TESTS if effect.detail else _FIX_TESTS), instructions)
+        case RenewCause.UNVALIDATED:
+            instructions = _lines(said(_REVALIDATE), instructions)
+        case RenewCause.REVIEW:
+            instructions = _lines(said(_MEET_REVIEW), instructions)
+        case RenewCause.UNDONE:
+            facts = _lines(said(_UNDONE_WITH if effect.detail else _UNDONE), facts)
+            instructions = _lines(said(_DO_AGAIN), instructions)
+    answers = tuple((label, answer(reply, language)) for label, reply in effect.replies)
+    return Addendum(facts, instructions, effect.answers + answers)
+
+
+def repair(effect: Repair, language: Language) -> Addendum:
+    cause, remedy = _REPAIRS[effect.cause]
+    facts = [f"{cause(language)} ({effect.cause.value})"]
+    for fact in effect.evidence:
+        if text := fact.text.rstrip():
+            facts.append(f"[{fact.label}]\n{text}" if "\n" in text else f"[{fact.label}] {text}")
+    return Addendum("\n\n".join(facts), remedy(language))
+
+
+def added_row(effect: AddRow, language: Language) -> tuple[str, str]:
+    """The row's title, and its ending. That holds the decision's number, and survives the escaping of the rest."""
+    if effect.decision is None:
+        return effect.title, effect.title[effect.title.rfind("（") :]
+    mark = _ROW_MARK(language, number=effect.decision)
+    return _NEW_ROW(language, title=effect.title) + mark, mark
+
+
+def _lines(*texts: str) -> str:
+    return "\n".join(filter(None, texts))
