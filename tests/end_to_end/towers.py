@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 PATIENCE = 45
@@ -29,12 +30,13 @@ class Tower:
         self._reader.start()
 
     def _read(self):
-        with self.process.stdout as out, self.process.stderr as err:
+        with self.process.stdout as out, self.process.stderr as err, ThreadPoolExecutor(1) as pool:
+            errors = pool.submit(err.read)  # meanwhile, or a full pipe would block the tower
             for line in out:
                 with self._news:
                     self.events += [json.loads(line)] if line.endswith(b"\n") else []
                     self._news.notify_all()
-            self.errors = err.read().decode()
+            self.errors = errors.result().decode()
         with self._news:
             self._has_ended = True
             self._news.notify_all()

@@ -15,6 +15,8 @@ def at(moment):
 
 NOW = at("2026-04-20T10:00:00+00:00")
 SESSION = "You've hit your session limit · resets 4:20pm (Asia/Tbilisi)"
+CLAUDE_SCREEN = f"working\r\n\x1b[31m  ⎿  {SESSION}\x1b[0m\r\n  /upgrade for more\n\n────\n❯ \n────\n  ? for shortcuts"
+WRAPPED = "■ You've hit your usage limit. Visit URL to purchase\nmore credits or try again at Apr 23rd,\n2026 9:01 PM."
 
 
 @pytest.mark.parametrize(
@@ -30,12 +32,12 @@ SESSION = "You've hit your session limit · resets 4:20pm (Asia/Tbilisi)"
         (f"Claude AI usage limit reached|{NOW + 90:.0f}", "2026-04-20T10:01:30+00:00"),
         ("You’ve hit your usage limit. Try again at Apr 23rd, 2026 9:01\u202fPM.", "2026-04-23T21:02"),
         ("You've hit your usage limit. Try again in 2 days 17 hours 14 minutes.", "2026-04-23T03:15+00:00"),
-        (f"working\r\n\x1b[31m  ⎿  {SESSION}\x1b[0m\r\n  /upgrade for more\n\n────\n❯ \n────\n  ? for shortcuts", "2026-04-20T16:21+04:00"),
+        (CLAUDE_SCREEN, "2026-04-20T16:21+04:00"),
         ("  ⎿  You've hit your session limit · resets 4:20pm\n     (Asia/Tbilisi)", "2026-04-20T16:21+04:00"),
-        ("■ You've hit your usage limit. Visit https://x.test to purchase\nmore credits or try again at Apr 23rd,\n2026 9:01 PM.", "2026-04-23T21:02"),
+        (WRAPPED, "2026-04-23T21:02"),
         (json.dumps({"type": "result", "is_error": True, "result": SESSION}), "2026-04-20T16:21+04:00"),
     ],
-)  # fmt: skip
+)
 def test_a_limit_lasts_until_its_reset(words, until):
     fault = read_fault(words, NOW)
     assert (fault.kind, fault.until) == (FaultKind.LIMIT, at(until))
@@ -64,7 +66,7 @@ def test_a_time_just_past_is_not_tomorrow_and_an_unreadable_one_is_no_time(now, 
     ("kind", "words"),
     [
         ("limit", "You've hit your Opus limit"),
-        ("limit", "ERROR: You've hit your usage limit for gpt-5.5. Switch now, or try again later.\ntokens used\n1,200"),
+        ("limit", "ERROR: You've hit your usage limit for gpt-5.5. Or try again later.\ntokens used\n1,200"),
         ("limit", "API Error: Request rejected (429) · Usage limit reached"),
         ("passing", "API Error: Request rejected (429) · Rate limited"),
         ("passing", "API Error: Server is temporarily limiting requests (not your usage limit)"),
@@ -89,7 +91,7 @@ def test_a_time_just_past_is_not_tomorrow_and_an_unreadable_one_is_no_time(now, 
         ("billing", "Quota exceeded. Check your plan and billing details."),
         ("billing", "To use Codex with your ChatGPT plan, upgrade to Plus."),
     ],
-)  # fmt: skip
+)
 def test_faults_with_no_reset(kind, words):
     fault = read_fault(words, NOW)
     assert (fault.kind, fault.until) == (kind, None)

@@ -1,10 +1,12 @@
-"""Keeping a child process at arm's length: off the tower's terminal, and unable to hold it up through a pipe."""
+"""A child's output: off the tower's terminal, in UTF-8, and read so that a pipe left open cannot block the tower."""
 
 import os
 import subprocess
 import sys
-import threading
+from collections.abc import Sequence
 from typing import IO
+
+from tower_tui.system.threads import start_thread
 
 # Windows ignores `start_new_session`. These keep Ctrl+C away, and give the child a hidden console for its own
 # children to inherit: with none at all, each of them would open a window.
@@ -13,8 +15,23 @@ if sys.platform == "win32":
 else:
     CREATION_FLAGS = 0
 
+# For a child's environment. Without it Python prints in the system's code page, or fails to.
+UTF8_OUTPUT = {"PYTHONIOENCODING": "utf-8"}
+_IN_UTF8_CONSOLE = (
+    "import ctypes, subprocess, sys; ctypes.windll.kernel32.SetConsoleOutputCP(65001); "
+    "sys.exit(ctypes.c_int(subprocess.call(sys.argv[1:])).value)"
+)
+
 TAIL_BYTES = 16 * 1024
 DRAIN_SECONDS = 1.0
+
+
+def in_utf8_console(argv: Sequence[str]) -> list[str]:
+    """The command to start instead, with `CREATION_FLAGS`, so that the operator's own console is left as it is.
+
+    cmd.exe, PowerShell and .NET print in their console's code page, even into a pipe.
+    """
+    return [sys.executable, "-I", "-S", "-c", _IN_UTF8_CONSOLE, *argv] if sys.platform == "win32" else [*argv]
 
 
 class OutputTail:
@@ -22,8 +39,7 @@ class OutputTail:
 
     def __init__(self, pipe: IO[bytes]) -> None:
         self._kept = b""
-        self._reader = threading.Thread(target=self._read, args=[pipe], name="read pipe", daemon=True)
-        self._reader.start()
+        self._reader = start_thread("read pipe", self._read, pipe)
 
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe:

@@ -4,6 +4,7 @@ import re
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 
 from tower_tui.errors import TowerError
 
@@ -50,11 +51,25 @@ def fill(words: Sequence[str], values: Mapping[str, str]) -> list[str]:
     return [_PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word) for word in words]
 
 
-def refuse_what_cmd_would_run(program: str, arguments: Sequence[str]) -> None:
-    """Windows hands a batch file's arguments to cmd.exe, quoting only those that hold a space."""
-    for word in arguments:
+def is_batch_file(program: str) -> bool:
+    return program.lower().endswith((".cmd", ".bat"))
+
+
+def refuse_what_cmd_would_run(program: str, arguments: Sequence[str], cwd: PurePath | None = None) -> None:
+    """Raises TowerError if `program` is a batch file, and cmd.exe would not run it as it is given.
+
+    Windows hands the command line to cmd.exe, quoting only the words that hold a space.
+    """
+    if not is_batch_file(program):
+        return
+    if cwd and cwd.drive.startswith("\\\\"):
+        raise TowerError(
+            f"`{program}` is a batch file, and cmd.exe cannot work in the network folder {cwd}. "
+            "Give the share a drive letter with `net use`, or run the program that the batch file starts."
+        )
+    for word in (program, *arguments):
         if _NEVER_SAFE_IN_CMD.search(word) or (" " not in word and _SAFE_IN_CMD_IF_QUOTED.search(word)):
             raise TowerError(
                 f"`{program}` is a batch file, and cmd.exe would misread `{word}`. "
-                'Take " % & | < > ^ out of that argument, or run the program that the batch file starts.'
+                'Take " % & | < > ^ out of that argument or path, or run the program that the batch file starts.'
             )

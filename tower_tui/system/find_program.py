@@ -4,6 +4,9 @@ import os
 import sys
 from pathlib import Path
 
+# PATHEXT also lists `.js`, `.vbs` and others, which only a shell can start: a `claude.js` must not hide `claude.cmd`.
+_STARTABLE = (".com", ".exe", ".bat", ".cmd")
+
 
 def find_program(name: str, folder: Path, search_path: str) -> str | None:
     """The program that a shell in `folder` would run for `name`. Popen alone would miss `npm.cmd` on Windows.
@@ -24,5 +27,4 @@ def _is_program(file: Path) -> bool:
 def _spellings(program: str) -> list[str]:
     if sys.platform != "win32":
         return [program]
-    extensions = tuple(filter(None, os.environ.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").lower().split(";")))
-    return [program] if program.lower().endswith(extensions) else [program + each for each in extensions]
+    return [program] if program.lower().endswith(_STARTABLE) else [program + each for each in _STARTABLE]
