@@ -19,6 +19,7 @@ class Probe(GatedApp[None]):
         Binding("f3", "focus('area')"),
         Binding("f4", "stall"),
         Binding("f5", "finish"),
+        Binding("f6", "finish", priority=True),
     ]
 
     def compose(self):

@@ -98,3 +98,10 @@ def test_a_stop_word_stops_and_presses_nothing(terminal, word):
 def test_a_byte_that_is_not_utf8_does_not_end_the_app(terminal):
     terminal.write(b"T0001 \xa7\r")
     assert terminal.until("message") == ["disarm", "message T0001 \ufffd"]
+
+
+@pytest.mark.parametrize("key", ["F2", "F3"], ids=["Input", "TextArea"])
+def test_keys_that_reach_a_field_at_once_act_in_their_order(terminal, key):
+    terminal.press(key, until="focus")
+    terminal.write("use pipez\x7fs not tab\x1b[Hwe \x1b[Fs\x1b[17~")  # Backspace, Home, End and F6
+    assert terminal.until("end") == ["end we use pipes not tabs"]
