@@ -12,8 +12,8 @@ from textual.screen import Screen
 
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
+from tower_tui.model import run_log
 from tower_tui.model.events import Message, Stop
-from tower_tui.model.run_log import LogKind
 from tower_tui.system import startup_gc
 from tower_tui.ui import themes
 from tower_tui.ui.input import commands, keymap
@@ -111,8 +111,9 @@ class TowerApp(GatedApp[None]):
                 show(snapshot)
         self._alerts.show(before, snapshot)
         for log_entry in (before and added(before.log, snapshot.log)) or ():
-            if log_entry.what in (LogKind.REFUSED, LogKind.ERROR):
-                self.main.complain(sentence(self._translator, log_entry))
+            match log_entry.fact:
+                case run_log.RequestRefused() | run_log.Error() | run_log.Told(accepted=False):
+                    self.main.complain(sentence(self._translator.language, log_entry.fact))
         self.main.opener.consider()
 
     def typed_message(self, text: str) -> None:

@@ -13,7 +13,7 @@ from tower_tui.model.events import Answer
 from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
-from tower_tui.ui.dialogs.decision_choices import fact, tickets_concerned, word_option
+from tower_tui.ui.dialogs.decision_choices import fact, listed_options, needs_own_words, tickets_concerned, word_option
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
 from tower_tui.ui.dialogs.prompt import Field, Prompt
@@ -21,7 +21,7 @@ from tower_tui.ui.dialogs.renew import RenewDialog
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
 from tower_tui.ui.text.layout import cell, wrap
-from tower_tui.ui.text.sanitise import plain
+from tower_tui.ui.text.sanitise import exactly, plain
 from tower_tui.ui.themes import WARN
 from tower_tui.ui.widgets.page import Page
 from tower_tui.ui.wording import Language
@@ -49,7 +49,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
         self._dress()
 
     def compose_head(self) -> Iterable[Widget]:
-        return (Page(lambda width: cause_lines(self.language, self.decision, self._snapshot.view, width)),)
+        return (Page(lambda width: cause_lines(self.language, self.decision, self._snapshot, width)),)
 
     def on_mount(self) -> None:
         if self._session.read_only:
@@ -82,13 +82,15 @@ class DecisionDialog(ChoiceDialog[Answer]):
         return evidence_lines(self.language, self.decision, self._snapshot.view, width) + self.wordy_options(width)
 
     def choices(self) -> list[Choice]:
-        choices = [word_option(self.language, self._snapshot, self.decision, each) for each in self.decision.options]
+        choices = [
+            word_option(self.language, self._snapshot, self.decision, each) for each in listed_options(self.decision)
+        ]
         if self._session.read_only:
             return [choice._replace(refusal=self.say(words.READ_ONLY)) for choice in choices]
         return choices
 
     def choose(self, index: int) -> None:
-        option = self.decision.options[index]
+        option = listed_options(self.decision)[index]
         record = self._record
         match option.action:
             case Action.EDIT_TABLE:
@@ -99,7 +101,9 @@ class DecisionDialog(ChoiceDialog[Answer]):
                 self.leave()
             case Action.RENEW if record:
                 self.ask(RenewDialog(self.language, record), lambda renew: self._answer(option, renew.instructions))
-            case Action.FREE_TEXT:
+            case Action.REFUSE:
+                self.ask(_RefusalPrompt(self.language, self.decision), lambda text: self._answer(option, text))
+            case _ if needs_own_words(option):
                 self.ask(_AnswerPrompt(self.language, self.decision), lambda text: self._answer(option, text))
             case Action.ACCEPT_DONE | Action.ACCEPT_FAILED if len(tickets_concerned(self.decision)) > 1:
                 which = _WhichTicket(self.language, self._snapshot, self.decision, option)
@@ -150,6 +154,15 @@ class _AnswerPrompt(Prompt[str]):
         question = fact(decision, Label.QUESTION) or decision_name(language, decision.kind, decision.reason)
         field = Field(language.say(words.ANSWER), required=True)
         super().__init__(language, language.say(words.ANSWER_TITLE, ticket=decision.ticket), plain(question), field)
+
+    def submit(self, *texts: str) -> None:
+        self.leave(texts[0])
+
+
+class _RefusalPrompt(Prompt[str]):
+    def __init__(self, language: Language, decision: Decision) -> None:
+        title = language.say(words.REFUSAL_TITLE, ticket=decision.ticket)
+        super().__init__(language, title, exactly(fact(decision, Label.REQUEST)), Field(language.say(words.REFUSAL)))
 
     def submit(self, *texts: str) -> None:
         self.leave(texts[0])

@@ -3,20 +3,27 @@
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
-from tower_tui.model.decisions import Action, Decision, Label, Option
+from tower_tui.model.decision_kinds import Problem
+from tower_tui.model.decisions import LOSS_REASONS, Action, Decision, Label, Option
 from tower_tui.ui.dialogs.choices import Choice
 from tower_tui.ui.text.layout import cell
 from tower_tui.ui.themes import GOOD
 from tower_tui.ui.wording import Language, Phrase
 from tower_tui.ui.wording import options as words
 
-_BY_REASON = {
-    ("not-green", Action.FAST_FORWARD): words.FORWARD_UNTESTED,
-    ("ff-refused", Action.FAST_FORWARD): words.FORWARD_AGAIN,
-    ("history", Action.FOLLOW): words.FOLLOW_HISTORY,
-    ("worker-unknown", Action.YES): words.WORKER_GONE,
-    ("worker-unknown", Action.NO): words.WORKER_MAY_LIVE,
-}
+_LIKELY_AFTER_A_LOSS = (Action.WAIT_FOR_LIMIT, Action.DISPATCH_AGAIN)
+
+
+def listed_options(decision: Decision) -> list[Option]:
+    """After a lost worker the likely options come first. Their letters stay as they are."""
+    if decision.reason not in LOSS_REASONS:
+        return list(decision.options)
+    likely = [option for action in _LIKELY_AFTER_A_LOSS for option in decision.options if option.action is action]
+    return likely + [option for option in decision.options if option not in likely]
+
+
+def needs_own_words(option: Option) -> bool:
+    return option.action is Action.FREE_TEXT or (option.action is Action.SETTLE and not option.text)
 
 
 def tickets_concerned(decision: Decision) -> tuple[str, ...]:
@@ -30,11 +37,12 @@ def fact(decision: Decision, label: Label) -> str:
 def word_option(language: Language, snapshot: Snapshot, decision: Decision, option: Option) -> Choice:
     letter = option.letter.lower()
     name = Content(words.option_name(language, option.action))
-    if option.action is Action.CHOOSE:
+    if needs_own_words(option):
+        return Choice(letter, Content(words.option_name(language, Action.FREE_TEXT)))
+    if option.action in (Action.CHOOSE, Action.SETTLE):
         name = cell(option.text) or name
         if fact(decision, Label.RECOMMENDED) == option.letter:
             name += Content.styled(f"  {language.say(words.RECOMMENDED)}", GOOD)
-    if option.action in (Action.CHOOSE, Action.FREE_TEXT):
         return Choice(letter, name)
     tickets = tickets_concerned(decision)
     if option.action in (Action.ACCEPT_DONE, Action.ACCEPT_FAILED) and not tickets:
@@ -44,7 +52,9 @@ def word_option(language: Language, snapshot: Snapshot, decision: Decision, opti
         _effect(snapshot, decision, option.action),
         ticket=tickets[0] if len(tickets) == 1 else language.say(words.A_TICKET),
         plan=snapshot.view.plan.id,
-        target=fact(decision, Label.TARGET).partition(" ")[0] or language.say(words.THE_TARGET),
+        target=fact(decision, Label.TARGET).partition(" ")[0]
+        or snapshot.state.run.target
+        or language.say(words.THE_TARGET),
     )
     return Choice(letter, name, cell(effect))
 
@@ -54,8 +64,12 @@ def _effect(snapshot: Snapshot, decision: Decision, action: Action) -> Phrase:
         return words.ACCEPT_AND_MERGE
     if action is Action.END_AND_RENEW and snapshot.policy.backend == "bat":
         return words.END_IN_BAT
-    special = _BY_REASON.get((decision.reason, action)) or words.YES_NO_EFFECTS.get((decision.kind, action))
-    return special or words.EFFECTS[action]
+    if action is Action.REVALIDATE and decision.problem is Problem.UNCOMMITTED:
+        return words.COMMIT_IT
+    if action is Action.NOT_NOW and any(each.action is Action.ACCEPT_UNPROVED for each in decision.options):
+        return words.NOT_NOW_IN_PLACE
+    particular = words.PARTICULAR_EFFECTS
+    return particular.get((decision.reason, action)) or particular.get((decision.kind, action)) or words.EFFECTS[action]
 
 
 def _is_isolated(snapshot: Snapshot, ticket: str) -> bool:

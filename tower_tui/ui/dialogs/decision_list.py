@@ -1,30 +1,50 @@
 """Lists the open decisions, and what has been decided in this run."""
 
+from typing import NamedTuple
+
 from rich.cells import cell_len
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
-from tower_tui.model.decisions import Action, Decision, pauses
-from tower_tui.model.log_entry import LogEntry
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
+from tower_tui.model.decisions import Decision, pauses
+from tower_tui.model.merge_log import Merged
+from tower_tui.model.run_log import Answered, PermissionAnswered, Renewed, Repaired, Resolved
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
-from tower_tui.ui.panes.row_status import time_of_day
+from tower_tui.ui.text.figures import time_of_day
 from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, hang, heading, widths_for
 from tower_tui.ui.themes import KEY, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import review as words
-from tower_tui.ui.wording.decisions import decision_name
+from tower_tui.ui.wording.decisions import decision_name, problem_name
 from tower_tui.ui.wording.dialogs import OPEN, SELECT
+from tower_tui.ui.wording.history import ALLOWED
 from tower_tui.ui.wording.options import option_name
 
-_DECIDED = frozenset({LogKind.RESOLVED, LogKind.ANSWERED, LogKind.RENEWED, LogKind.MERGED})
 _CLOCK = len("00:00")
+# Their answers have log entries of their own, which say more.
+_LOGGED_TWICE = (DecisionKind.QUESTION, DecisionKind.PERMISSION)
 
 
-def _decided(snapshot: Snapshot) -> list[LogEntry]:
-    """Newest first. An answer to a question is logged with its words, which say more than its decision does."""
-    return [each for each in reversed(snapshot.log) if each.what in _DECIDED and each.data.get("kind") != "question"]
+class _Decided(NamedTuple):
+    at: float
+    by: By
+    fact: Resolved | Answered | PermissionAnswered | Renewed | Repaired | Merged
+
+
+def _decided(snapshot: Snapshot) -> list[_Decided]:
+    """Newest first."""
+    found = []
+    for log_entry in reversed(snapshot.log):
+        match fact := log_entry.fact:
+            case Resolved() if fact.kind in _LOGGED_TWICE:
+                pass
+            case Resolved() | Answered() | PermissionAnswered() | Renewed() | Merged():
+                found.append(_Decided(log_entry.at, fact.by, fact))
+            case Repaired():
+                found.append(_Decided(log_entry.at, By.TOWER, fact))
+    return found
 
 
 def _by_urgency(snapshot: Snapshot) -> list[Decision]:
@@ -60,10 +80,10 @@ class DecisionList(ListDialog[Decision]):
         return action != "open" or bool(self._open)
 
     def lay_out(self, width: int) -> list[Content]:
-        tickets = [each.ticket for each in self._open] + [each.data["ticket"] for each in self._decided]
+        tickets = [each.ticket for each in self._open] + [each.fact.ticket for each in self._decided]
         ticket_width = max((len(ticket or "—") for ticket in tickets), default=0)
         self.body.items = [range(line, line + 1) for line in range(1, len(self._open) + 1)]
-        by_tower = sum(each.data["by"] == "tower" for each in self._decided)
+        by_tower = sum(each.by is By.TOWER for each in self._decided)
         waiting = [self._open_line(each, ticket_width, width) for each in self._open]
         decided = [line for each in self._decided for line in self._decided_lines(each, ticket_width, width)]
         return [
@@ -81,27 +101,34 @@ class DecisionList(ListDialog[Decision]):
         cells = (
             _clock(decision.raised),
             cell(decision.ticket or "—", "bold"),
-            self._subject(decision.kind, decision.reason) + cell(record.title if record else "", MUTED).pad_left(GAP),
+            self._subject(decision.kind, decision.reason, decision.problem)
+            + cell(record.title if record else "", MUTED).pad_left(GAP),
             cell(self.say(row_status), WARN if pausing else MUTED),
         )
         return columns(cells, widths_for(width, _CLOCK, ticket_width, None, cell_len(self.say(words.PAUSES))))
 
-    def _subject(self, kind: str, reason: str) -> Content:
-        name = decision_name(self.language, kind, reason)
-        return cell(f"{kind} · {name}" if kind[0].isupper() else name)
+    def _subject(self, kind: DecisionKind, reason: Reason, problem: Problem | None = None) -> Content:
+        name = cell(decision_name(self.language, kind, reason, problem))
+        return name + cell(f"({kind})", MUTED).pad_left(1) if kind.value[0].isupper() else name
 
-    def _decided_lines(self, log_entry: LogEntry, ticket_width: int, width: int) -> list[Content]:
-        data = log_entry.data
-        match log_entry.what:
-            case LogKind.RESOLVED:
-                chosen = option_name(self.language, Action(data["action"]))
-                text = self._subject(data["kind"], data["reason"]) + cell(f"→ {chosen}", "bold").pad_left(1)
-            case LogKind.ANSWERED:
-                text = cell(data["asked"]) + cell(f"→ {data['answer']}", "bold").pad_left(1)
-            case LogKind.RENEWED:
-                text = cell(self.say(words.RENEWED, count=data["count"]))
-            case _:
-                text = cell(self.say(words.MERGED, target=data["target"], commit=data["commit"][:7]))
-        who = (self.say(words.BY_TOWER), KEY) if data["by"] == "tower" else (self.say(words.BY_YOU), MUTED)
-        cells = (_clock(log_entry.at), cell(data["ticket"] or "—"), Content.styled(*who), BLANK)
+    def _decided_lines(self, decided: _Decided, ticket_width: int, width: int) -> list[Content]:
+        match fact := decided.fact:
+            case Resolved():
+                text = _answered(self._subject(fact.kind, fact.reason), option_name(self.language, fact.action))
+            case Answered():
+                text = _answered(cell(fact.asked), fact.answer)
+            case PermissionAnswered():
+                text = _answered(cell(fact.request), self.say(ALLOWED[fact.allowed]))
+            case Renewed():
+                text = cell(self.say(words.RENEWED, count=fact.count))
+            case Repaired():
+                text = cell(self.say(words.REPAIRED, count=fact.count, cause=problem_name(self.language, fact.cause)))
+            case Merged():
+                text = cell(self.say(words.MERGED, target=fact.target, commit=fact.commit[:7]))
+        who = (self.say(words.BY_TOWER), KEY) if decided.by is By.TOWER else (self.say(words.BY_YOU), MUTED)
+        cells = (_clock(decided.at), cell(fact.ticket or "—"), Content.styled(*who), BLANK)
         return hang(columns(cells, (_CLOCK, ticket_width, cell_len(self.say(words.BY_TOWER)), 0)), text, width)
+
+
+def _answered(asked: Content, answer: str) -> Content:
+    return asked + cell(f"→ {answer}", "bold").pad_left(1)

@@ -1,43 +1,64 @@
 """Draws why a decision was raised, and its evidence."""
 
 import re
+from contextlib import suppress
+from datetime import datetime
 
 from textual.content import Content
 
-from tower_tui.model.decision_kinds import Reason
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import TABLE_REASONS, Decision, Evidence, Label
 from tower_tui.model.plan_view import PlanView, TableProblem
 from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.table_lines import proposal_lines, status_cell
+from tower_tui.ui.text.figures import duration
 from tower_tui.ui.text.layout import BLANK, cell, facts, fit, hang, notes, wrap
-from tower_tui.ui.text.sanitise import plain
+from tower_tui.ui.text.sanitise import exactly, plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
 from tower_tui.ui.wording import Language
-from tower_tui.ui.wording.decisions import LABELS, decision_cause
+from tower_tui.ui.wording.decisions import decision_cause, decision_name
+from tower_tui.ui.wording.evidence import INVISIBLE, LABELS
 
 _SHA = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28,52}\b")
-_SHAS = frozenset({Label.TARGET, Label.COMMIT, Label.PARENTS, Label.HEAD, Label.VALIDATED})
-_ALARMING = frozenset({Label.ERROR, Label.OUT_OF_SCOPE, Label.UNCOMMITTED, Label.VALIDATED})
+_SHAS = frozenset({Label.TARGET, Label.COMMIT, Label.PARENTS, Label.HEAD, Label.VALIDATED, Label.COMMITS})
+_ALARMING = frozenset(
+    {Label.ERROR, Label.OUT_OF_SCOPE, Label.PROTECTED, Label.UNCOMMITTED, Label.VALIDATED, Label.CONFLICTS}
+)
+_EXACT = frozenset({Label.REQUEST, Label.THE_LIKE})
 # These get the whole width, in this order, below the short facts.
 _QUOTED = (
+    Label.REQUEST,
+    Label.THE_LIKE,
     Label.MESSAGE,
     Label.QUESTION,
     Label.SUGGESTION,
     Label.WORKER,
+    Label.SANDBOX,
+    Label.REVIEW,
     Label.HISTORY,
+    Label.COMMITS,
     Label.NOTES,
     Label.DIFFSTAT,
     Label.TESTS,
 )
 
 
-def cause_lines(language: Language, decision: Decision, view: PlanView, width: int) -> list[Content]:
+def cause_lines(language: Language, decision: Decision, snapshot: Snapshot, width: int) -> list[Content]:
+    view, job = snapshot.view, snapshot.state.jobs.get(decision.ticket or "")
     about = view.records.get(decision.ticket) if decision.ticket and decision.reason not in TABLE_REASONS else view.plan
     subject = cell(f"{about.id}  {about.title}" if about else decision.ticket or "", "bold")
-    lines = [fit(subject, width), *wrap(Content(decision_cause(language, decision)), width)]
-    if decision.reason != Reason.OUT_OF_SCOPE and (strays := fact(decision, Label.OUT_OF_SCOPE)):
-        # One yes covers every objection, so this one must not scroll out of sight.
-        lines.append(fit(cell(f"! {language.say(LABELS[Label.OUT_OF_SCOPE])}: {strays}", WARN), width))
+    cause = Content(decision_cause(language, decision, has_worker=job is None or job.has_worker))
+    if decision.kind in (DecisionKind.A, DecisionKind.E):  # whose titles do not say what is wrong
+        name = decision_name(language, decision.kind, decision.reason, decision.problem)
+        cause = Content.assemble((name, f"bold {WARN}"), (" · ", MUTED), cause)
+    lines = [fit(subject, width), *wrap(cause, width)]
+    # One yes covers every objection, so these must not scroll out of sight.
+    for label in (Label.PROTECTED, Label.OUT_OF_SCOPE):
+        if decision.reason is not Reason.OUT_OF_SCOPE and (files := fact(decision, label)):
+            lines.append(fit(cell(f"! {language.say(LABELS[label])}: {files}", WARN), width))
+    if not fact(decision, Label.REQUEST).replace("\n", "").replace("\t", "").isprintable():
+        lines += wrap(cell(f"! {language.say(INVISIBLE)}", WARN), width)
     return lines
 
 
@@ -60,6 +81,8 @@ def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) 
         return decision.option(evidence.text) is not None
     if decision.reason == TableProblem.NO_RESEARCH and evidence.label in (Label.FILE, Label.ERROR):
         return True  # the cause says as much, and the proposal needs the room
+    if evidence.label is Label.VALIDATED:
+        return fact(decision, Label.HEAD).startswith(evidence.text)
     if evidence.label is Label.QUESTION:
         return evidence.text in fact(decision, Label.WORKER)
     if evidence.label is Label.FILE:
@@ -68,13 +91,20 @@ def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) 
 
 
 def _value(label: Label, text: str) -> Content:
+    if label in _EXACT:
+        return exactly(text).stylize("bold")
     if label is Label.STATUS:
         return status_cell(text)
+    with suppress(ValueError):
+        if label is Label.RESETS:
+            return Content(f"{datetime.fromisoformat(text).astimezone():%Y-%m-%d %H:%M}")
+        if label is Label.TIME_LIMIT:
+            return Content(duration(float(text)))
     if label in (Label.NOTES, Label.QUESTION) or (label is Label.WORKER and text.startswith("#")):
         return notes(text)
-    value = plain(
-        _SHA.sub(r"\1", text).replace("\n", " ") if label in _SHAS else text, WARN if label in _ALARMING else ""
-    )
+    if label in _SHAS:
+        text = _SHA.sub(r"\1", text if label in _QUOTED else text.replace("\n", " "))
+    value = plain(text, WARN if label in _ALARMING else "")
     if label is Label.DIFFSTAT:
         return value.highlight_regex(r"(?m)(?<= )\++(?=-*$)", style=GOOD).highlight_regex(
             r"(?m)(?<=[ +])-+$", style=BAD

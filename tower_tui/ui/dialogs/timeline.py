@@ -12,7 +12,7 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.records import FINISHED
 from tower_tui.rules.run_times import Span, TimeBar, timeline
 from tower_tui.ui.dialogs.base import Dialog, Key
-from tower_tui.ui.panes.row_status import duration
+from tower_tui.ui.text.figures import duration
 from tower_tui.ui.text.layout import BLANK, cell, columns, fit, flow, widths_for, wrap
 from tower_tui.ui.themes import BAD, FAINT, GOOD, MUTED, WARN
 from tower_tui.ui.widgets.page import Drawn, Page

@@ -1,18 +1,25 @@
 """The lines above and below the panes: header, banner and footer."""
 
+import time
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.state import Limit
+from tower_tui.model.workers import Usage
 from tower_tui.ui.panes.row_status import progress
-from tower_tui.ui.text.layout import STRONG, cell, clickable, gauge, joined, spread
+from tower_tui.ui.text import figures
+from tower_tui.ui.text.layout import BLANK, STRONG, cell, clickable, gauge, joined, spread
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
 from tower_tui.ui.wording import controls, main_screen
 
+SECONDS_SHOWN = 600  # of a longer wait only the minutes are counted, so that a night's wait draws little
+_ROOMY = 120
 # In the order shown. `_WORTH` says which of them a narrow footer keeps.
 _FOOTER = "pause stop resume dispatch renew decisions view timeline edit mode plans filter zoom command help quit"
 _WORTH = "help quit decisions pause resume stop dispatch view command timeline plans renew mode edit filter zoom"
@@ -26,11 +33,12 @@ class Bar(Widget):
         self.auto_links = False
         self._draw = draw
         self._content = Content()
+        self.line_count = 0
 
     def redraw(self) -> None:
         lines = self._draw(self.app.size.width)
         content = Content("\n").join(lines)
-        self.styles.height = len(lines)
+        self.styles.height = self.line_count = len(lines)
         if not content.is_same(self._content):
             self._content = content
             self.refresh()
@@ -39,24 +47,59 @@ class Bar(Widget):
         return self._content
 
 
-def header(translator: Translator, project: str, snapshot: Snapshot | None, elapsed: str, width: int) -> list[Content]:
-    name = Content.assemble(" ", ("tower-tui", STRONG), "  ") if width >= 100 or not snapshot else Content(" ")
+def header(
+    translator: Translator, project: str, snapshot: Snapshot | None, used: Usage, elapsed: str, width: int
+) -> list[Content]:
+    is_roomy = width >= _ROOMY
+    name = Content.assemble(" ", ("tower-tui", STRONG), "  ") if is_roomy or not snapshot else Content(" ")
     where = cell(project, MUTED).truncate(width // 6, ellipsis=True)
     watching = Content.styled(translator.say(main_screen.READ_ONLY) if translator.read_only else "", f"bold {WARN}")
     if not snapshot:
         return [spread(name + where, watching + " ", width)]
     plan, (done, total) = snapshot.view.plan, progress(snapshot)
     what = Content.assemble((plan.id, "bold"), " ", one_line(plan.title))
+    spent, limit = _spent(translator, snapshot, used, is_roomy), _limit(translator, snapshot)
+    has_room_to_spare = width >= _ROOMY + limit.cell_length or not (spent or limit or watching)
     mode = Content.styled(snapshot.state.run.mode, "bold")
-    if not translator.read_only or width >= 100:
-        mode += Content.styled(f" ({translator.term(main_screen.SOURCES, snapshot.mode_source)})", MUTED)
-    link = ("●", GOOD) if snapshot.backend_status.link_up else (f"✗ {translator.say(main_screen.LINK_DOWN)}", BAD)
+    if has_room_to_spare:
+        mode += Content.styled(f" ({translator.language.term(main_screen.SOURCES, snapshot.mode_source)})", MUTED)
+    link_up = snapshot.backend_status.link_up
+    link = ("●", GOOD) if link_up else (f"✗ {translator.say(main_screen.LINK_DOWN)}", BAD)
     backend = Content.assemble(snapshot.policy.backend.replace("bat", "BAT"), " ", link)
-    setting = joined((clickable(mode, "screen.mode"), watching or backend, elapsed))
-    meter = gauge(done / (total or 1), max(min(width // 4 - 14, 24), 0), GOOD)
-    return [
-        spread(name + joined((where, what)), Content.assemble(" ", meter, f" {done}/{total}  ", setting, " "), width)
-    ]
+    setting = joined(
+        (
+            limit,
+            clickable(mode, "screen.mode"),
+            watching or (backend if has_room_to_spare or not link_up else ""),
+            spent,
+            elapsed,
+        )
+    )
+    meter = gauge(done / (total or 1), max(min((width - setting.cell_length) // 3 - 10, 24), 0), GOOD)
+    right = Content.assemble(" ", meter, f" {done}/{total}  ", setting, " ")
+    return [spread(name + joined((where if is_roomy or not limit else "", what)), right, width)]
+
+
+def _spent(translator: Translator, snapshot: Snapshot, used: Usage, is_roomy: bool) -> Content:
+    cost, count = figures.cost(used), figures.tokens(used)
+    if cost and snapshot.policy.budget:
+        cost += f"/${snapshot.policy.budget:g}"
+    tokens = translator.say(main_screen.TOKEN_COUNT if is_roomy else main_screen.TOKEN_COUNT_SHORT, count=count)
+    return joined((cell(tokens if count else "", MUTED), cost), " ")
+
+
+def next_reset(snapshot: Snapshot) -> Limit | None:
+    """Of the usage limits that are being waited out, the one that ends first."""
+    now = time.time()
+    return min((each for each in snapshot.state.run.limits if each.until > now), key=attrgetter("until"), default=None)
+
+
+def _limit(translator: Translator, snapshot: Snapshot) -> Content:
+    if not (limit := next_reset(snapshot)):
+        return BLANK
+    left = limit.until - time.time()
+    countdown = figures.duration(left) if left <= SECONDS_SHOWN or left >= 3600 else f"{left // 60:.0f}m"
+    return cell(translator.say(main_screen.LIMIT, agent=limit.agent, left=countdown), f"bold {WARN}")
 
 
 def banner(translator: Translator, snapshot: Snapshot | None, width: int) -> list[Content]:

@@ -38,7 +38,10 @@ class HistoryPane(Tail):
             return
         elif self._all and snapshot.state.run.complete:
             others = [each for each in others if not each.endswith(SIGNATURE)]  # it sums up what is on show
-        new = [*map(Entry, others), *(entry for log_entry in log for entry in entries(self.translator, log_entry))]
+        new = [
+            *map(Entry, others),
+            *(entry for log_entry in log for entry in entries(self.translator.language, log_entry)),
+        ]
         self._all += new
         self._shown += self._matching(new)
         self.set_count(len(self._shown))

@@ -1,30 +1,21 @@
-"""Words a happening for the history."""
+"""Words an entry of the run's log, for the history."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
-from tower_tui.model.decisions import Action
-from tower_tui.model.log_entry import LogEntry
+from tower_tui.model import merge_log, run_log
+from tower_tui.model.decision_kinds import By
+from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.records import FAILURES, FINISHED
-from tower_tui.model.run_log import LogKind, Refusal
-from tower_tui.ui.panes.row_status import time_of_day
+from tower_tui.ui.text.figures import duration, time_of_day
 from tower_tui.ui.text.sanitise import one_line
-from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BAD, BUSY, GOOD, MUTED, WARN
-from tower_tui.ui.wording import history, row_status, status
-from tower_tui.ui.wording.decisions import decision_name
+from tower_tui.ui.wording import Language, history, row_status, status
+from tower_tui.ui.wording.decisions import decision_name, problem_name
 from tower_tui.ui.wording.options import option_name
 
 _MOST_NOTES = 12
-_TONES = {
-    **dict.fromkeys(
-        (LogKind.DISPATCHED, LogKind.COMMAND, LogKind.RENEWED, LogKind.MERGE_ORDERED, LogKind.ANSWERED), BUSY
-    ),
-    **dict.fromkeys((LogKind.MERGED, LogKind.RESUMED, LogKind.PLAN_COMPLETE, LogKind.PLAN_CLOSED), GOOD),
-    **dict.fromkeys((LogKind.DECISION, LogKind.WAITING, LogKind.INTERRUPTED, LogKind.REFUSED, LogKind.TAKEN_IN), WARN),
-    LogKind.ERROR: BAD,
-}
-_OUTCOME_TONES = {**dict.fromkeys(FINISHED, GOOD), **dict.fromkeys(FAILURES, BAD)}
 
 
 class Entry(NamedTuple):
@@ -34,54 +25,119 @@ class Entry(NamedTuple):
     tone: str = MUTED
 
 
-def entries(translator: Translator, log_entry: LogEntry) -> Iterator[Entry]:
-    what, data = log_entry.what, log_entry.data
-    clock = time_of_day(log_entry.at)
-    tone = _OUTCOME_TONES.get(data.get("status", "")) or _TONES.get(what, MUTED)
-    tag = translator.say(history.TAGS[what])
-    if what is LogKind.DECISION and data["kind"][0].isupper():
-        tag = translator.say(history.BREAKPOINT, kind=data["kind"])
-    yield Entry(sentence(translator, log_entry), clock, tag, tone)
-    notes = [line for line in (data.get("notes") or "").splitlines() if line.strip()]
+def entries(language: Language, log_entry: LogEntry) -> Iterator[Entry]:
+    fact, clock = log_entry.fact, time_of_day(log_entry.at)
+    tag = language.say(history.ENTRIES.get(type(fact), history.UNWORDED).tag)
+    if isinstance(fact, run_log.DecisionRaised) and fact.kind.value[0].isupper():
+        tag = language.say(history.BREAKPOINT, kind=fact.kind)
+    yield Entry(sentence(language, fact), clock, tag, _tone(fact))
+    notes = [line for line in _notes(fact).splitlines() if line.strip()]
     for line in notes[:_MOST_NOTES]:
         yield Entry(line.lstrip("# "), clock, tone="bold" if line.startswith("#") else "")
     if len(notes) > _MOST_NOTES:
-        yield Entry(translator.say(history.MORE_NOTES, count=len(notes) - _MOST_NOTES), clock)
+        yield Entry(language.say(history.MORE_NOTES, count=len(notes) - _MOST_NOTES), clock)
 
 
-def sentence(translator: Translator, log_entry: LogEntry) -> str:
-    data = log_entry.data
+def _notes(fact: Fact) -> str:
+    match fact:
+        case run_log.TakenIn(notes=text) | run_log.Reviewed(findings=text):
+            return text
+    return ""
+
+
+def _tone(fact: Fact) -> str:
+    match fact:
+        case run_log.TakenIn():
+            return GOOD if fact.status in FINISHED else BAD if fact.status in FAILURES else WARN
+        case run_log.Tested(passed=good) | run_log.Reviewed(approved=good):
+            return GOOD if good else WARN
+        case (
+            run_log.Dispatched()
+            | run_log.CommandShown()
+            | run_log.Renewed()
+            | run_log.Answered()
+            | merge_log.MergeOrdered()
+        ):
+            return BUSY
+        case merge_log.Merged() | run_log.Resumed() | run_log.PlanComplete() | run_log.PlanClosed():
+            return GOOD
+        case run_log.DecisionRaised() | run_log.Waiting() | run_log.Interrupted() | run_log.RequestRefused():
+            return WARN
+        case run_log.Repaired() | run_log.Limited() | run_log.Slow() | run_log.TimedOut() | run_log.Changed():
+            return WARN
+        case run_log.Error():
+            return BAD
+    return MUTED
+
+
+def sentence(language: Language, fact: Fact) -> str:
+    fields = vars(fact)
     values = {
-        **data,
-        "ticket": data.get("ticket") or "",
-        "row": translator.say(history.IN_ROW, row=data["row"]) if data.get("row") else "",
-        "by": translator.say(history.BY_YOU) if data.get("by") == "operator" else "",
-        **_particulars(translator, log_entry),
+        **fields,
+        "event": fact.event,
+        "ticket": fields.get("ticket") or "",
+        "row": language.say(history.IN_ROW, row=fields["row"]) if fields.get("row") else "",
+        "by": language.say(history.BY_YOU) if fields.get("by") is By.OPERATOR else "",
+        "decider": language.say(history.YOU_DECIDED if fields.get("by") is By.OPERATOR else history.TOWER_DECIDED),
+        **_worded_fields(language, fact),
     }
-    return translator.language.say(history.ENTRIES[log_entry.what], **values).strip()
+    return language.say(history.ENTRIES.get(type(fact), history.UNWORDED).sentence, **values).strip()
 
 
-def _particulars(translator: Translator, log_entry: LogEntry) -> dict[str, str]:
-    data = log_entry.data
-    match log_entry.what:
-        case LogKind.TAKEN_IN:
-            return {"cue": translator.say(history.CUES[data["cue"]]) if data["cue"] in history.CUES else ""}
-        case LogKind.RESOLVED:
-            name = decision_name(translator.language, data["kind"], data["reason"])
-            return {"name": name, "action": option_name(translator.language, Action(data["action"]))}
-        case LogKind.DECISION | LogKind.WITHDRAWN:
-            return {"name": decision_name(translator.language, data["kind"], data["reason"])}
-        case LogKind.WAITING:
-            return {"title": data["title"] or data["ticket"], "wait": translator.term(row_status.WAITS, data["reason"])}
-        case LogKind.ANSWERED:
-            decider = history.TOWER_DECIDED if data["by"] == "tower" else history.YOU_DECIDED
-            return {"asked": one_line(data["asked"])[:80], "decider": translator.say(decider)}
-        case LogKind.INTERRUPTED:
-            aside = f" · {translator.say(status.PUT_ASIDE, tickets=' '.join(data['put_aside']))}"
+def _worded_fields(language: Language, fact: Fact) -> dict[str, str]:
+    """The fields that cannot stand in a sentence as they are."""
+    say = language.say
+    match fact:
+        case run_log.TakenIn():
+            return {"cue": say(history.CUES[fact.cue]) if fact.cue in history.CUES else ""}
+        case run_log.DecisionRaised():
+            return {"name": decision_name(language, fact.kind, fact.reason, fact.problem)}
+        case run_log.Resolved():
             return {
-                "hold": translator.term(history.HOLDS, data["hold"]),
-                "put_aside": aside if data["put_aside"] else "",
+                "name": decision_name(language, fact.kind, fact.reason),
+                "action": option_name(language, fact.action),
             }
-        case LogKind.REFUSED:
-            return {"refusal": translator.say(history.REFUSALS[Refusal(data["reason"])], about=data["about"])}
+        case run_log.Withdrawn():
+            return {"name": decision_name(language, fact.kind, fact.reason)}
+        case run_log.Repaired():
+            return {"cause": problem_name(language, fact.cause)}
+        case run_log.Limited():
+            until = time_of_day(datetime.fromisoformat(fact.until).timestamp())
+            return {"agent": fact.agent or say(history.THE_AGENT), "until": until}
+        case run_log.Waiting():
+            return {"title": fact.title or fact.ticket, "wait": language.term(row_status.WAITS, fact.reason)}
+        case run_log.Answered():
+            return {"asked": one_line(fact.asked)[:80]}
+        case run_log.PermissionAnswered():
+            return {"outcome": say(history.ALLOWED[fact.allowed])}
+        case run_log.Tested():
+            return {"outcome": say(history.PASSED[fact.passed])}
+        case run_log.Reviewed():
+            return {"outcome": say(history.VERDICTS[fact.approved])}
+        case run_log.Told():
+            return {"outcome": say(history.TOLD[fact.accepted])}
+        case run_log.Seen():
+            return {"outcome": say(history.SEEN[fact.seen])}
+        case run_log.Changed():
+            return {"what": say(history.CHANGES[fact.what])}
+        case run_log.Slow():
+            return {"seconds": duration(fact.seconds), "usual": duration(fact.usual)}
+        case run_log.TimedOut():
+            return {"seconds": duration(fact.seconds)}
+        case run_log.ProcessesEnded():
+            return {"commands": "; ".join(fact.commands)}
+        case run_log.Interrupted():
+            aside = f" · {say(status.PUT_ASIDE, tickets=' '.join(fact.put_aside))}"
+            return {"hold": say(history.HOLDS[fact.hold]), "put_aside": aside if fact.put_aside else ""}
+        case run_log.RequestRefused():
+            return {"refusal": say(history.REFUSALS[fact.reason], about=fact.about)}
+        case merge_log.MergeOrdered():
+            return {"mode": language.term(history.MERGE_MODES, fact.mode)}
+        case merge_log.Merged():
+            return {"extra": say(history.EXTRA_FILES, files=" ".join(fact.extra_files)) if fact.extra_files else ""}
+        case merge_log.Undone():
+            return {"because": say(history.BUILT_ON, ticket=fact.because) if fact.because else ""}
+        case merge_log.FilesKept():
+            too_large = say(history.TOO_LARGE, files=" ".join(fact.too_large)) if fact.too_large else ""
+            return {"files": " ".join(fact.files), "too_large": too_large}
     return {}

@@ -12,6 +12,7 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import TABLE_REASONS
 from tower_tui.model.ids import ids_in
 from tower_tui.model.row_status import SETTLED
+from tower_tui.model.workers import Usage
 from tower_tui.ui.panes import row_status, rows
 from tower_tui.ui.panes.base import Pane
 from tower_tui.ui.panes.row_status import Item
@@ -35,28 +36,30 @@ class PlanPane(Pane):
         self.items: list[Item] = []
         self._cursor = 0
         self._touched = False
-        self._ticket_width = 6
+        self._wanted_widths: rows.Widths | None = None
+        self._used = Usage()
         self._relabel()
 
     @property
     def selected(self) -> Item | None:
         return self.items[self._cursor] if self.items else None
 
-    def show(self, snapshot: Snapshot) -> None:
+    def show(self, snapshot: Snapshot, used: Usage) -> None:
         before, selected = self._snapshot, self.selected
-        self._snapshot = snapshot
+        self._snapshot, self._used = snapshot, used
+        if not before or before.view.rows is not snapshot.view.rows:
+            self._wanted_widths = rows.wanted_widths(self.translator, snapshot)
         if before and before.state.plan != snapshot.state.plan:
             self._cursor, self._touched, selected = 0, False, None
         elif before and all(old is new for old, new in zip(_sources(before), _sources(snapshot), strict=True)):
             return
         self.items = row_status.items(snapshot)
         tickets = [item.ticket for item in self.items]
-        self._ticket_width = max([6, *map(len, filter(None, tickets))])
         if selected and selected.ticket and selected.ticket in tickets:
             self._cursor = tickets.index(selected.ticket)
         self._cursor = max(min(self._cursor, len(tickets) - 1), 0)
         self.virtual_size = Size(0, len(tickets) + 1)
-        self._keep_work_in_view()
+        self._follow_work()
         self._relabel()
         self.refresh()
 
@@ -68,19 +71,23 @@ class PlanPane(Pane):
                 self.refresh_line(index + 1)
 
     def on_resize(self) -> None:
-        self._keep_work_in_view()
+        self._follow_work()
         if self._touched:
             self._reveal(self._cursor)
 
-    def _keep_work_in_view(self) -> None:
-        """Until the operator takes over, a long table turns its own pages."""
-        if self._touched or self.size.height < 2:
+    def _follow_work(self) -> None:
+        """Until the operator moves it, the cursor is on the first row at work, or else on the first that is left."""
+        if self._touched:
             return
-        front = next((n for n, item in enumerate(self.items) if item.status.place not in SETTLED), None)
-        if front is not None and not 0 <= front - self.scroll_offset.y < self._rows_on_show:
-            self._cursor = front
-            self.scroll_target_y = self.scroll_y = front - min(1, self._rows_on_show - 1)
-            self._relabel()
+        left = [index for index, item in enumerate(self.items) if item.status.place not in SETTLED]
+        at_work = [index for index in left if self.items[index].status.place in row_status.AT_WORK] or left[:1]
+        if not at_work:
+            return
+        self._cursor = at_work[0]
+        if self.size.height > 1:
+            self._reveal(min(at_work[-1] + 1, len(self.items) - 1))
+            self._reveal(self._cursor)
+        self._relabel()
 
     @property
     def _rows_on_show(self) -> int:
@@ -134,16 +141,18 @@ class PlanPane(Pane):
             name = PurePosixPath(source).name
             title = self.translator.say(main_screen.PLAN_FROM, source=next(iter(ids_in(name)), name))
         item = self.selected
-        why = f"{item.name(self.translator)} · {row_status.reason(self.translator, item.status)}" if item else ""
+        why = ""
+        if item and self._snapshot:
+            why = f"{item.name(self.translator)} · {row_status.reason(self.translator.language, self._snapshot, item)}"
         self.label(cell(title), Content(why))
 
     def page(self, width: int, height: int) -> Sequence[Content]:
         snapshot, translator = self._snapshot, self.translator
-        if not snapshot:
+        if not snapshot or not self._wanted_widths:
             return self._explained(
                 width, translator.say(main_screen.READING if self._expects_plan else main_screen.NO_PLAN)
             )
-        widths = rows.widths(width - 2, len(self.items), self._ticket_width)
+        widths = rows.fitted_widths(self._wanted_widths, self._used, width - 2)
         lines = [" " + rows.header(translator, widths)] if self.items else []
         top = self.scroll_offset.y
         for index, item in enumerate(self.items[top : top + height - 1], top):

@@ -1,25 +1,47 @@
 """How a row's standing looks: a mark and words, with colour only as a third signal."""
 
-import time
 from dataclasses import dataclass
 
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.merge import Stage
+from tower_tui.model.modes import Hold
 from tower_tui.model.plan_view import Row
 from tower_tui.model.row_status import SETTLED, RowState, RowStatus
 from tower_tui.model.state import Attempt, Job, Phase
+from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BAD, BUSY, GOOD, MUTED, WARN
-from tower_tui.ui.wording import Phrase, main_screen
+from tower_tui.ui.wording import Language, main_screen
 from tower_tui.ui.wording import row_status as words
+from tower_tui.ui.wording.decisions import name_phrase
 
-_KINDS = {
+_STATES_BY_LOOK = {
     ("○", "$foreground"): (RowState.READY,),
-    ("○", MUTED): (RowState.NEEDS, RowState.OVERLAPS, RowState.ALONE, RowState.NO_SLOT, RowState.OLD_WORKER),
+    ("○", MUTED): (
+        RowState.NEEDS,
+        RowState.OVERLAPS,
+        RowState.ALONE,
+        RowState.NO_SLOT,
+        RowState.OLD_WORKER,
+        RowState.LIMITED,
+        RowState.TARGET_UNPROVED,
+        RowState.MERGE_BACKLOG,
+    ),
+    ("○", WARN): (RowState.OVER_BUDGET, RowState.OTHER_BRANCH),
     ("?", WARN): (RowState.NO_TICKET, RowState.UNREADABLE, RowState.UNKNOWN, RowState.ASKING),
-    ("●", BUSY): (RowState.STARTING, RowState.RUNNING, RowState.ELSEWHERE, RowState.REPORTED, RowState.MERGING),
+    ("●", BUSY): (
+        RowState.STARTING,
+        RowState.RUNNING,
+        RowState.ELSEWHERE,
+        RowState.REPORTED,
+        RowState.TESTING,
+        RowState.REVIEWING,
+        RowState.MERGING,
+        RowState.UNDOING,
+    ),
     ("⚠", WARN): (
         RowState.WAITING,
         RowState.STALLED,
@@ -28,20 +50,25 @@ _KINDS = {
         RowState.HELD,
         RowState.PARKED,
     ),
-    ("✗", BAD): (RowState.INVALID, RowState.LOST, RowState.FAILED),
+    ("✗", BAD): (RowState.INVALID, RowState.LOST, RowState.KILLED, RowState.FAILED),
     ("✓", GOOD): (RowState.DONE, RowState.MERGED),
     ("–", MUTED): (RowState.ABANDONED,),
 }
-LOOKS = {place: look for look, members in _KINDS.items() for place in members}
+LOOKS = {place: look for look, members in _STATES_BY_LOOK.items() for place in members}
 NOT_BEGUN = frozenset(
     {*(place for place, (mark, _) in LOOKS.items() if mark == "○"), RowState.NO_TICKET, RowState.UNREADABLE}
 )
+AT_WORK = frozenset(
+    {*_STATES_BY_LOOK["●", BUSY], RowState.UNKNOWN, RowState.WAITING, RowState.STALLED, RowState.MISMATCH}
+)
+_FINER_LOOKS = {words.MERGE_PAUSED: ("○", MUTED), words.MERGE_QUEUED: ("○", MUTED), words.SLOW: ("⚠", WARN)}
 _PHASES = {
     Phase.IDLE: RowState.READY,
     Phase.QUEUED: RowState.STARTING,
     Phase.RUNNING: RowState.RUNNING,
     Phase.LOST: RowState.LOST,
     Phase.UNFINISHED: RowState.FAILED,
+    Phase.TESTING: RowState.TESTING,
     Phase.MERGING: RowState.MERGING,
     Phase.DONE: RowState.DONE,
 }
@@ -75,8 +102,7 @@ def items(snapshot: Snapshot) -> list[Item]:
 
 def job_status(snapshot: Snapshot, job: Job) -> RowStatus:
     """For a ticket that has no row."""
-    attempt = live_attempt(job)
-    worker_status = snapshot.backend_status.workers.get(attempt.key) if attempt else None
+    worker_status = live_worker(snapshot, job)
     if worker_status and worker_status.wait:
         return RowStatus(RowState.WAITING, (worker_status.wait.reason,))
     return RowStatus(_PHASES[job.phase])
@@ -86,35 +112,63 @@ def live_attempt(job: Job) -> Attempt | None:
     return job.attempt if job.phase is Phase.RUNNING else None
 
 
+def live_worker(snapshot: Snapshot, job: Job | None) -> WorkerStatus | None:
+    """What the backend knows of the job's worker or reviewer, unless that has gone."""
+    attempt = job and (live_attempt(job) or job.reviewer)
+    known = snapshot.backend_status.workers.get(attempt.key) if attempt else None
+    return known if known and known.presence is not Presence.GONE else None
+
+
 def progress(snapshot: Snapshot) -> tuple[int, int]:
     return sum(status.place in SETTLED for status in snapshot.row_statuses), len(snapshot.row_statuses)
 
 
-def state(translator: Translator, status: RowStatus) -> Content:
-    mark, tone = LOOKS[status.place]
-    if status.about == ("BLOCKED",):
-        return Content.styled(f"{mark} {translator.say(words.BLOCKED)}", tone)
-    return Content.styled(f"{mark} {_worded(translator, words.PLACES[status.place], status)}", tone)
+def state(language: Language, snapshot: Snapshot, item: Item) -> Content:
+    """A mark and a few words."""
+    status, wording = item.status, _wording(snapshot, item)
+    mark, tone = _FINER_LOOKS.get(wording) or LOOKS[status.place]
+    if status.decision and status.place is not RowState.PARKED:
+        label = language.mid_sentence(name_phrase(status.decision))
+    else:
+        label = language.say(wording.label, about=_about(language, status), repairs=_repairs(snapshot, item))
+    return Content.styled(f"{mark} {one_line(label)}", tone)
 
 
-def reason(translator: Translator, status: RowStatus) -> str:
+def reason(language: Language, snapshot: Snapshot, item: Item) -> str:
+    status = item.status
+    if status.decision and status.place is not RowState.PARKED:
+        return language.say(words.AWAITS_YOU, name=language.mid_sentence(name_phrase(status.decision)))
     if status.place is RowState.NEEDS:
         status = RowStatus(RowState.NEEDS, tuple(f"#{each}" if each.isdecimal() else each for each in status.about))
-    return _worded(translator, words.REASONS[status.place], status)
+    phrase = _wording(snapshot, item).reason
+    return one_line(language.say(phrase, about=_about(language, status), repairs=_repairs(snapshot, item)))
 
 
-def _worded(translator: Translator, phrase: Phrase, status: RowStatus) -> str:
-    return one_line(translator.say(phrase, about=" ".join(translator.term(words.WAITS, each) for each in status.about)))
+def is_plainly_running(snapshot: Snapshot, item: Item) -> bool:
+    return _wording(snapshot, item) is words.STATES[RowState.RUNNING]
 
 
-def time_of_day(at: float) -> str:
-    return time.strftime("%H:%M", time.localtime(at))
+def _wording(snapshot: Snapshot, item: Item) -> words.StateWording:
+    job = snapshot.state.jobs.get(item.ticket or "")
+    match item.status.place:
+        case RowState.FAILED if item.status.about == ("BLOCKED",):
+            return words.BLOCKED
+        case RowState.MERGING if snapshot.state.run.hold is Hold.STOPPED or snapshot.pausing:
+            return words.MERGE_PAUSED
+        case RowState.MERGING if job and job.merge and job.merge.stage is Stage.WAITING:
+            return words.MERGE_QUEUED
+        case RowState.RUNNING if job and job.attempt and job.attempt.announced_slow:
+            return words.SLOW
+        case RowState.RUNNING if job and job.repairs:
+            return words.REPAIRING
+    return words.STATES[item.status.place]
 
 
-def duration(seconds: float) -> str:
-    minutes, rest = divmod(max(int(seconds), 0), 60)
-    if minutes >= 100 * 60:
-        return f"{minutes // (24 * 60)}d"
-    if minutes >= 60:
-        return f"{minutes // 60}h{minutes % 60:02}"
-    return f"{minutes}m{rest:02}" if minutes else f"{rest}s"
+def _about(language: Language, status: RowStatus) -> str:
+    return " ".join(language.term(words.WAITS, each) for each in status.about)
+
+
+def _repairs(snapshot: Snapshot, item: Item) -> str:
+    job = snapshot.state.jobs.get(item.ticket or "")
+    used = job.repairs if job else 0
+    return f"{used}/{max(snapshot.policy.repairs, used)}"

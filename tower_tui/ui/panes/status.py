@@ -6,27 +6,29 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.decisions import Decision
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.row_status import SETTLED, RowState, RowStatus
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.run_log import Interrupted, Resumed
 from tower_tui.model.state import Countdown
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.counters import streak
 from tower_tui.ui.text.layout import STRONG, cell, clickable, gauge, joined, padded, spread, wrapped
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
-from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED
+from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED, WARN
 from tower_tui.ui.wording import main_screen
 from tower_tui.ui.wording import status as words
 from tower_tui.ui.wording.decisions import decision_name, decision_title
+from tower_tui.ui.wording.row_status import WAITS
 
 _MOST_NOTICES = 3
 _AT_WORK_ELSEWHERE = RowStatus(RowState.ELSEWHERE, ("IN_PROGRESS",))
 
 
 @dataclass(frozen=True)
-class Notice:
+class StatusLine:
     headline: str
     detail: str = ""
     hint: str = ""
@@ -49,40 +51,48 @@ def completion(translator: Translator, snapshot: Snapshot) -> str:
     return translator.say(words.COMPLETE if in_yolo else words.COMPLETE_BY_HAND, plan=snapshot.state.plan)
 
 
-def notices(translator: Translator, snapshot: Snapshot) -> Iterator[Notice]:
+def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
     """All that needs the operator, the most pressing first."""
     state = snapshot.state
     if state.run.hold:
         yield _hold(translator, snapshot)
     if state.run.complete:
-        yield Notice(completion(translator, snapshot), level="success")
+        yield StatusLine(completion(translator, snapshot), level="success")
     if state.decisions:
         first, more = (snapshot.pausing or state.decisions)[0], len(state.decisions) - 1
         title, name = (
             headline(translator, snapshot, first),
-            decision_name(translator.language, first.kind, first.reason),
+            decision_name(translator.language, first.kind, first.reason, first.problem),
         )
         parts = (first.ticket, name, translator.say(words.MORE_DECISIONS, count=more) if more else "")
         detail = " · ".join(part for part in parts if part and part not in title)
-        yield Notice(title, detail, translator.hint(words.TO_DECIDE), "decisions")
+        yield StatusLine(title, detail, translator.hint(words.TO_DECIDE), "decisions")
+    asking = {each.ticket for each in state.decisions if each.kind is DecisionKind.PERMISSION}
     for job in state.jobs.values():
-        attempt = row_status.live_attempt(job)
-        if attempt and (worker_status := snapshot.backend_status.workers.get(attempt.key)) and worker_status.wait:
-            yield Notice(waiting(translator, snapshot, worker_status.title or job.ticket))
+        worker = row_status.live_worker(snapshot, job)
+        if worker and worker.wait and job.ticket not in asking:
+            what = translator.language.term(WAITS, worker.wait.reason)
+            hint = translator.hint(words.TO_ENTER) if snapshot.policy.backend == "tmux" else ""
+            yield StatusLine(waiting(translator, snapshot, worker.title or job.ticket), what, hint)
+    for row, status in zip(snapshot.view.rows, snapshot.row_statuses, strict=True):
+        if status.place is RowState.OTHER_BRANCH:
+            why = row_status.reason(translator.language, snapshot, row_status.Item(row.ticket, status, row))
+            yield StatusLine(translator.say(words.OTHER_BRANCH), f"{row.ticket} {why}")
+            break
     for task in state.tasks:
         if task.failures:
-            yield Notice(translator.say(words.FAILING, count=task.failures), task.why, level="error")
+            yield StatusLine(translator.say(words.FAILING, count=task.failures), task.why, level="error")
     if not snapshot.backend_status.link_up:
-        yield Notice(translator.say(words.LINK_DOWN, backend=snapshot.policy.backend))
+        yield StatusLine(translator.say(words.LINK_DOWN, backend=snapshot.policy.backend))
 
 
-def _hold(translator: Translator, snapshot: Snapshot) -> Notice:
+def _hold(translator: Translator, snapshot: Snapshot) -> StatusLine:
     detail = translator.say(words.STOPPED if snapshot.state.run.hold is Hold.STOPPED else words.PAUSED)
-    last = next((each for each in reversed(snapshot.log) if each.what in (LogKind.INTERRUPTED, LogKind.RESUMED)), None)
-    if last and last.data.get("put_aside"):
-        detail = translator.say(words.PUT_ASIDE, tickets=" ".join(last.data["put_aside"]))
+    last = next((each.fact for each in reversed(snapshot.log) if isinstance(each.fact, Interrupted | Resumed)), None)
+    if isinstance(last, Interrupted) and last.put_aside:
+        detail = translator.say(words.PUT_ASIDE, tickets=" ".join(last.put_aside))
     title = words.INTERRUPTED if snapshot.state.in_yolo else words.INTERRUPTED_BY_HAND
-    return Notice(translator.say(title), detail, translator.hint(words.TO_CONTINUE), "resume", "error")
+    return StatusLine(translator.say(title), detail, translator.hint(words.TO_CONTINUE), "resume", "error")
 
 
 def lines(
@@ -92,7 +102,7 @@ def lines(
     found = list(notices(translator, snapshot))
     for ticket, command in commands.items():
         found.append(
-            Notice(
+            StatusLine(
                 translator.say(words.COMMAND, ticket=ticket), command, translator.hint(words.TO_COPY), "copy", "primary"
             )
         )
@@ -105,7 +115,7 @@ def lines(
     return [*shown, (" " + joined((more, *_outlook(translator, snapshot, bool(found))))).truncate(width, ellipsis=True)]
 
 
-def _drawn(notice: Notice, width: int) -> list[Content]:
+def _drawn(notice: StatusLine, width: int) -> list[Content]:
     title = cell(notice.headline, f"bold $text-{notice.level}")
     hint = Content.styled(f"{notice.hint} ", KEY)
     detail = cell(notice.detail)
@@ -139,7 +149,8 @@ def _countdown(translator: Translator, snapshot: Snapshot, countdown: Countdown,
 
 
 def _outlook(translator: Translator, snapshot: Snapshot, needed: bool) -> Iterator[Content | str]:
-    running = [job.ticket for job in snapshot.state.jobs.values() if row_status.live_attempt(job)]
+    live = [job for job in snapshot.state.jobs.values() if row_status.live_attempt(job)]
+    running = [job.ticket for job in live]
     rows = list(zip(snapshot.view.rows, snapshot.row_statuses, strict=True))
     running += [row.ticket for row, status in rows if status == _AT_WORK_ELSEWHERE and row.ticket]
     ahead = [(row, status) for row, status in rows if status.place in row_status.NOT_BEGUN]
@@ -153,16 +164,19 @@ def _outlook(translator: Translator, snapshot: Snapshot, needed: bool) -> Iterat
     else:
         if not needed and (running or not translator.read_only) and not snapshot.needs_person:
             yield Content.styled(translator.say(words.ALL_WELL), f"bold {GOOD}")
+        if slow := [job.ticket for job in live if job.attempts[-1].announced_slow]:
+            yield cell(translator.say(words.SLOW, tickets=" ".join(slow)), WARN)
         named = " ".join(running[:3]) + (f" +{len(running) - 3}" if len(running) > 3 else "")
         yield translator.say(words.RUNNING, tickets=named) if running else translator.say(words.NOTHING_RUNS)
     for row, status in (ready or ahead)[:1]:
-        name = row_status.Item(row.ticket, status, row).name(translator)
-        yield translator.say(words.NEXT, name=name, why=_why_not_yet(translator, snapshot, status))
+        item = row_status.Item(row.ticket, status, row)
+        yield translator.say(words.NEXT, name=item.name(translator), why=_why_not_yet(translator, snapshot, item))
 
 
-def _why_not_yet(translator: Translator, snapshot: Snapshot, status: RowStatus) -> str:
+def _why_not_yet(translator: Translator, snapshot: Snapshot, item: row_status.Item) -> str:
+    status = item.status
     if status.place is RowState.READY and (snapshot.pausing or snapshot.state.run.hold):
         return translator.say(words.AFTER_PAUSE)
     if status.place is RowState.NO_TICKET and snapshot.view.proposal:
         return translator.say(words.AFTER_APPROVAL)
-    return row_status.reason(translator, status)
+    return row_status.reason(translator.language, snapshot, item)

@@ -10,12 +10,12 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
-from tower_tui.model.row_status import RowStatus
 from tower_tui.model.state import BY_HAND, Attempt, Job
 from tower_tui.model.workers import WorkerStatus
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.text.ansi import coloured
+from tower_tui.ui.text.figures import duration
 from tower_tui.ui.text.layout import cell, clickable, joined, wrapped
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
@@ -39,7 +39,7 @@ class WorkerPane(Tail):
         super().__init__(translator)
         self._session = session
         self._snapshot: Snapshot | None = None
-        self._row_statuses: dict[str | None, RowStatus] = {}
+        self._items: dict[str | None, row_status.Item] = {}
         self._tabs: list[str] = []
         self._ticket: str | None = None
         self._lines: Sequence[str] = ()
@@ -62,7 +62,7 @@ class WorkerPane(Tail):
 
     def show(self, snapshot: Snapshot, items: Sequence[row_status.Item]) -> None:
         self._snapshot = snapshot
-        self._row_statuses = {item.ticket: item.status for item in items}
+        self._items = {item.ticket: item for item in items}
         jobs = sorted((job for job in snapshot.state.jobs.values() if job.attempts), key=_began)
         live = [job.ticket for job in jobs if row_status.live_attempt(job)]
         ended = [job.ticket for job in reversed(jobs) if not row_status.live_attempt(job)]
@@ -73,6 +73,10 @@ class WorkerPane(Tail):
         if not self._attempt or (live and self._ticket not in live and (arrivals or was_live) and not being_read):
             self._ticket = next(iter(self._tabs), None)
         self._follow()
+
+    @property
+    def has_tabs(self) -> bool:
+        return bool(self._tabs)
 
     def action_choose(self, ticket: str | None) -> None:
         job = self._snapshot.state.jobs.get(ticket or "") if self._snapshot else None
@@ -121,27 +125,24 @@ class WorkerPane(Tail):
         self.set_count(len(lines))
         return True
 
-    def _standing(self, snapshot: Snapshot, ticket: str) -> RowStatus:
-        return self._row_statuses.get(ticket) or row_status.job_status(snapshot, snapshot.state.jobs[ticket])
+    def _item(self, snapshot: Snapshot, ticket: str) -> row_status.Item:
+        status = row_status.job_status(snapshot, snapshot.state.jobs[ticket])
+        return self._items.get(ticket) or row_status.Item(ticket, status)
 
     def pinned(self, width: int) -> Sequence[Content]:
-        if not self._snapshot:
-            return ()
-        lines = [self._tab_bar(self._snapshot, self._ticket, width)] if self._ticket else []
-        # The reasons never change, so they give way to output. The title goes on naming the features.
-        for feature, why in self._snapshot.backend_status.unavailable.items():
+        """What the backend cannot do. It never changes, so it gives way to output unless the pane is zoomed."""
+        lines: list[Content] = []
+        for feature, why in self._snapshot.backend_status.unavailable.items() if self._snapshot else ():
             if self.is_maximized or not self._attempt or feature == "output":
-                lines += wrapped(cell(f"{self._unavailable(feature)}: {why}", f"italic {MUTED}"), width)
+                name = self.translator.language.term(main_screen.FEATURES, feature)
+                lacking = self.translator.say(main_screen.UNAVAILABLE, feature=name, why=why)
+                lines += wrapped(cell(lacking, f"italic {MUTED}"), width)
         return lines[: max(self.size.height - 1, 1)]
-
-    def _unavailable(self, *features: str) -> str:
-        names = ", ".join(self.translator.term(main_screen.FEATURES, each) for each in features)
-        return self.translator.say(main_screen.UNAVAILABLE, feature=names) if features else ""
 
     def _tab_bar(self, snapshot: Snapshot, shown: str, width: int) -> Content:
         tabs = []
         for ticket in self._tabs:
-            mark, tone = row_status.LOOKS[self._standing(snapshot, ticket).place]
+            mark, tone = row_status.LOOKS[self._item(snapshot, ticket).status.place]
             if ticket == shown:
                 tab = Content.assemble("[", (mark, tone), f" {ticket}]").stylize_before("bold on $primary 25%")
             else:
@@ -176,16 +177,18 @@ class WorkerPane(Tail):
         parts: list[Content | str] = [self.scroll_note]
         if (snapshot := self._snapshot) and (job := self._job) and job.attempt:
             worker_status = snapshot.backend_status.workers.get(job.attempt.key, WorkerStatus())
-            parts.append(row_status.state(self.translator, self._standing(snapshot, job.ticket)))
+            parts.append(row_status.state(self.translator.language, snapshot, self._item(snapshot, job.ticket)))
             if len(job.attempts) > 1:
                 parts.append(self.translator.say(main_screen.ATTEMPT, count=len(job.attempts)))
             active = max(worker_status.last_output or 0, self._changed_at, job.attempt.began)
             idle = (time.time() - active) // _IDLE_STEP * _IDLE_STEP
             if idle > 0 and row_status.live_attempt(job) and job.attempt.backend != BY_HAND:
-                parts.append(self.translator.say(main_screen.IDLE, time=row_status.duration(idle)))
+                parts.append(self.translator.say(main_screen.IDLE, time=duration(idle)))
             parts.append(one_line(worker_status.words))
-        lacking = self._unavailable(*snapshot.backend_status.unavailable) if snapshot else ""
-        self.label(joined((self.translator.say(main_screen.WORKERS), cell(lacking, MUTED))), joined(parts))
+        title = Content(self.translator.say(main_screen.WORKERS))
+        if snapshot and self._ticket:
+            title += " " + self._tab_bar(snapshot, self._ticket, self.size.width - title.cell_length - 2)
+        self.label(title, joined(parts))
 
 
 def _began(job: Job) -> float:

@@ -152,10 +152,15 @@ class MainScreen(MainView):
             self.complain(str(error))
 
     def action_previous_worker(self) -> None:
-        self.worker_tabs.step(-1)
+        self._step_worker(-1)
 
     def action_next_worker(self) -> None:
-        self.worker_tabs.step(1)
+        self._step_worker(1)
+
+    def _step_worker(self, by: int) -> None:
+        self.wants_workers = True
+        self.worker_tabs.step(by)
+        self.fit_panes()
 
     def action_copy(self) -> None:
         selected = self.table.selected.ticket if self.table.selected else None

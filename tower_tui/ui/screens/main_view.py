@@ -13,13 +13,14 @@ from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model.records import FRESH
 from tower_tui.model.state import BY_HAND
-from tower_tui.ui.panes import bars, status
+from tower_tui.ui.panes import bars, status, usage
 from tower_tui.ui.panes.bars import Bar
 from tower_tui.ui.panes.counters import CounterPane
 from tower_tui.ui.panes.history import HistoryPane
 from tower_tui.ui.panes.plan import PlanPane
 from tower_tui.ui.panes.row_status import live_attempt
 from tower_tui.ui.panes.workers import WorkerPane
+from tower_tui.ui.screens import pane_heights
 from tower_tui.ui.text.sanitise import clean
 from tower_tui.ui.text.translator import Translator
 
@@ -43,11 +44,16 @@ class MainView(Screen[None]):
         self.history = HistoryPane(translator)
         self._counters = CounterPane(translator)
         self._header = Bar(
-            "header", lambda width: bars.header(translator, session.root.name, self.snapshot, self._clock(), width)
+            "header",
+            lambda width: bars.header(translator, session.root.name, self.snapshot, self._used, self._clock(), width),
         )
         self._banner = Bar("banner", lambda width: bars.banner(translator, self.snapshot, width))
         self._status = Bar("status", self._status_lines)
         self.footer = Bar("footer", lambda width: bars.footer(translator, self.snapshot, self.offers, width))
+        self._work = Container(self.table, self.worker_tabs, id="work")
+        self._record = Container(self.history, self._counters, id="record")
+        self.wants_workers = False  # the operator has asked for a worker's tab
+        self._used = usage.UNKNOWN
         self._by_hand: list[str] = []
         self._working = False
         self._timer: Timer | None = None
@@ -59,31 +65,39 @@ class MainView(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self._header
         yield self._banner
-        yield Container(self.table, self.worker_tabs, id="work")
-        yield Container(self.history, self._counters, id="record")
+        yield self._work
+        yield self._record
         yield self._status
         yield self.footer
 
     def on_resize(self) -> None:
-        self._fit_table()
         self._redraw_bars()
 
-    def _fit_table(self) -> None:
-        """Where panes are stacked, a short table leaves its spare lines to the workers."""
-        stacked = self.app.size.width < _WIDE and self.app.size.height < _TALL and not self.maximized
-        self.table.styles.max_height = len(self.table.items) + 3 if stacked and self.table.items else None
+    def fit_panes(self) -> None:
+        width, height = self.app.size
+        room = height - sum(bar.line_count for bar in (self._header, self._banner, self._status, self.footer))
+        rows, workers = len(self.table.items), self.worker_tabs
+        if width >= _WIDE:
+            heights = pane_heights.side_by_side(room, rows)
+            shows_workers = workers.has_tabs
+        else:
+            heights = pane_heights.stacked(room, rows, self._working or self.wants_workers or workers.has_focus)
+            shows_workers = heights.workers > 0
+        workers.display = shows_workers or workers.is_maximized
+        self.table.styles.height = "1fr" if self.maximized else heights.table
+        self._record.styles.height = heights.history
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._working = any(map(live_attempt, snapshot.state.jobs.values()))
-        self.table.show(snapshot)
-        self._fit_table()
+        self._used = usage.of_run(snapshot)
+        self.table.show(snapshot, self._used)
         self.worker_tabs.show(snapshot, self.table.items)
         self.history.show(snapshot)
         self._counters.show(snapshot)
         self._ask_for_commands(snapshot)
         self._redraw_bars()
-        self._wind()
+        self._set_timer()
 
     def action_zoom(self) -> None:
         if self.maximized:
@@ -92,15 +106,17 @@ class MainView(Screen[None]):
             self.maximize(self.focused, container=False)
 
     def watch_maximized(self) -> None:
-        self._fit_table()
+        self.fit_panes()
 
     def on_plan_pane_moved(self) -> None:
         if self.table.selected:
             self.worker_tabs.action_choose(self.table.selected.ticket)
+        self.footer.redraw()
 
     def _redraw_bars(self) -> None:
         for bar in (self._header, self._banner, self._status, self.footer):
             bar.redraw()
+        self.fit_panes()
 
     def _status_lines(self, width: int) -> list[Content]:
         return (
@@ -119,13 +135,15 @@ class MainView(Screen[None]):
             return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
         return f"{minutes // 60}h {minutes % 60:02}m"
 
-    def _wind(self) -> None:
+    def _set_timer(self) -> None:
         """Sets the one timer for the next moment at which the screen would look different."""
         if self._timer:
             self._timer.stop()
         run = self.snapshot.state.run if self.snapshot else None
         if run and (self._working or run.ended is None):
-            period = _COUNTDOWN_FRAME if run.countdown else 1 if self._working else 60
+            limit = bars.next_reset(self.snapshot) if self.snapshot else None
+            counts_seconds = self._working or (limit and limit.until - time.time() < bars.SECONDS_SHOWN + 60)
+            period = _COUNTDOWN_FRAME if run.countdown else 1 if counts_seconds else 60
             self._timer = self.set_timer(period - (time.time() - run.began) % period, self._tick)
 
     def _tick(self) -> None:
@@ -135,7 +153,7 @@ class MainView(Screen[None]):
         if self._working:
             self.table.tick()
             self.worker_tabs.relabel()
-        self._wind()
+        self._set_timer()
 
     def _ask_for_commands(self, snapshot: Snapshot) -> None:
         records = snapshot.view.records
@@ -156,7 +174,7 @@ class MainView(Screen[None]):
                 self.manual_commands[ticket] = await asyncio.to_thread(self.session.manual_command, ticket)
             except TowerError as error:
                 self.complain(str(error))
-        self._status.redraw()
+        self._redraw_bars()
 
     def complain(self, text: str) -> None:
         self.app.clear_notifications()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.run_log import PlanComplete, Waiting
 from tower_tui.ui.panes import status
 from tower_tui.ui.panes.row_status import progress
 from tower_tui.ui.snapshot_feed import added
@@ -42,10 +42,11 @@ class Alerts:
 
     def _news(self, before: Snapshot, snapshot: Snapshot) -> Iterator[str]:
         for log_entry in added(before.log, snapshot.log) or ():
-            if log_entry.what is LogKind.PLAN_COMPLETE and not log_entry.data["again"]:
-                yield status.completion(self._translator, snapshot)
-            elif log_entry.what is LogKind.WAITING:
-                yield status.waiting(self._translator, snapshot, log_entry.data["title"] or log_entry.data["ticket"])
+            match log_entry.fact:
+                case PlanComplete(again=False):
+                    yield status.completion(self._translator, snapshot)
+                case Waiting(title=title, ticket=ticket):
+                    yield status.waiting(self._translator, snapshot, title or ticket)
         known = {decision.id for decision in before.state.decisions}
         for decision in snapshot.state.decisions:
             # A `dispatch` decision follows the operator's own key.

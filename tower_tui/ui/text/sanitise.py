@@ -22,3 +22,8 @@ def one_line(text: str) -> str:
 def plain(text: str, style: str = "") -> Content:
     """Content in which no markup takes effect."""
     return Content.styled(clean(text), style) if style else Content(clean(text))
+
+
+def exactly(text: str) -> Content:
+    """For text that the operator is to approve: nothing is cut or dropped, and what cannot be seen is spelt out."""
+    return Content("".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text))

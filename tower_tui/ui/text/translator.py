@@ -18,7 +18,3 @@ class Translator:
     def hint(self, phrase: Phrase) -> str:
         """A pointer to a key that writes, which `watch` does not offer."""
         return "" if self.read_only else self.say(phrase)
-
-    def term(self, terms: Mapping[str, Phrase], name: str) -> str:
-        """A name from a backend or a journal, which may be one that this version has no word for."""
-        return self.say(terms[name]) if name in terms else name

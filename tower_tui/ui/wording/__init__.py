@@ -1,5 +1,6 @@
 """All that the screen says. A phrase holds both languages, so neither can lack a message."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -16,3 +17,12 @@ class Language(StrEnum):
 
     def say(self, phrase: Phrase, /, **values: object) -> str:
         return (phrase.zh if self is Language.ZH else phrase.en).format(**values)
+
+    def mid_sentence(self, name: Phrase) -> str:
+        """A name without its capital, unless its first word is all capitals or a term of Control Tower's."""
+        text = self.say(name)
+        return text if self is Language.ZH or text.startswith(("DONE", "Renew")) else text[0].lower() + text[1:]
+
+    def term(self, terms: Mapping[str, Phrase], name: str) -> str:
+        """A name from a backend or a journal, which may be one that this version has no word for."""
+        return self.say(terms[name]) if name in terms else name

@@ -43,6 +43,8 @@ RENEW_HINT = Phrase(
 )
 INSTRUCTIONS = Phrase("Instructions", "指示")
 ANSWER_TITLE = Phrase("Answer {ticket}", "答覆 {ticket}")
+REFUSAL_TITLE = Phrase("Refuse the request of {ticket}", "拒絕 {ticket} 的要求")
+REFUSAL = Phrase("Why, or what to do instead (may be left empty)", "原因，或該怎麼做（可以留白）")
 ANSWER = Phrase("Your answer", "你的答覆")
 
 DIFF_TITLE = Phrase("What merging {ticket} would change", "合併 {ticket} 會帶來的變更")

@@ -21,7 +21,10 @@ BREAKPOINT_NAMES = {
 }
 BREAKPOINTS_IN_SHORT = Phrase("breakpoints A B C D E", "斷點 A B C D E")
 B_IS_OFF = Phrase(" off", "停用")
-LEAVE_YOLO = Phrase("off: *config auto-session on", "關閉：*config auto-session on")
+LEAVE_YOLO = Phrase("{mode} to leave yolo", "按 {mode} 離開 yolo")
+LIMIT = Phrase("⏳ {agent} limit: {left}", "⏳ {agent} 額度重置：{left}")
+TOKEN_COUNT_SHORT = Phrase("{count} tok", "{count} tok")
+TOKEN_COUNT = Phrase("{count} tokens", "{count} tokens")
 
 PLAN = Phrase("Plan", "拆單表")
 PLAN_FROM = Phrase("Plan · from {source}", "拆單表 · 來自 {source}")
@@ -30,11 +33,16 @@ TITLE = Phrase("Title", "標題")
 NEEDS = Phrase("Needs", "依賴")
 STATE = Phrase("State", "狀態")
 TIME = Phrase("Time", "耗時")
+TOKENS = Phrase("Tokens", "Tokens")
+COST = Phrase("Cost", "費用")
+REPAIRED = Phrase("repaired {count}×", "修復 {count} 次")
+STEP = Phrase("Step", "最新步驟")
+SUMMARY = Phrase("Summary", "摘要")
 MERGE_OF = Phrase("Merge {ticket}", "合併 {ticket}")
 ROW = Phrase("row {number}", "第 {number} 列")
 WHY = Phrase("Now", "現況")
 HOLDS_UP = Phrase("Needed by", "被依賴")
-SCOPE = Phrase("Changes", "影響範圍")
+SCOPE = Phrase("Its files", "影響範圍")
 FILE = Phrase("File", "檔案")
 NOTES = Phrase("Notes", "回報說明")
 NO_PLAN = Phrase("No PLAN is open. Press {plans} to choose one.", "尚未開啟 PLAN。按 {plans} 選一個。")
@@ -75,7 +83,7 @@ BY_HAND = Phrase(
 )
 IDLE = Phrase("idle {time}", "閒置 {time}")
 ATTEMPT = Phrase("attempt {count}", "第 {count} 次")
-UNAVAILABLE = Phrase("{feature} unavailable", "{feature}無法使用")
+UNAVAILABLE = Phrase("{feature} unavailable: {why}", "{feature}無法使用：{why}")
 FEATURES = {
     "output": Phrase("Live output", "即時輸出"),
     "waiting": Phrase("Breakpoint D", "斷點 D "),

@@ -14,6 +14,9 @@ WAITING = Phrase(
     "⚠ YOLO breakpoint D (no pause) — {title} is waiting for you", "⚠ YOLO 斷點 D（不暫停）— {title} 在等你回答"
 )
 WAITING_BY_HAND = Phrase("⚠ Breakpoint D — {title} is waiting for you", "⚠ 斷點 D — {title} 在等你回答")
+TO_ENTER = Phrase("{attach} to enter", "按 {attach} 進入")
+OTHER_BRANCH = Phrase("⚠ Another branch is checked out", "⚠ 目前在別的分支上")
+SLOW = Phrase("⚠ slow: {tickets}", "⚠ 偏慢：{tickets}")
 FAILING = Phrase("✗ Failed {count}× and will be tried again", "✗ 已失敗 {count} 次，稍後重試")
 LINK_DOWN = Phrase(
     "⚠ The link to {backend} is down; following the ticket files", "⚠ 與 {backend} 的連線中斷，改以工單檔案為準"
