@@ -5,16 +5,19 @@ from pathlib import Path
 
 from tower_tui.engine.snapshot import PlanSummary, Preview, Snapshot
 from tower_tui.errors import TowerError
+from tower_tui.model import run_log
 from tower_tui.model.counters import Counters
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, Option, menu
 from tower_tui.model.ids import kind_of
 from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.merge_log import Merged
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView, Row
 from tower_tui.model.policy import Policy
 from tower_tui.model.records import Record
 from tower_tui.model.row_status import RowState, RowStatus
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.run_log import Cue
 from tower_tui.model.state import Attempt, Job, Phase, Run, State
 from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.workers.backend import BackendStatus
@@ -58,6 +61,7 @@ _EVIDENCE = {
     "not-green": {**_MERGE, Label.TESTS: "FAILED tests/test_export.py::test_empty_order\n1 failed, 25 passed in 1.9s"},
     "sha-mismatch": {**_MERGE, Label.VALIDATED: "77d0e3a9b1c2d3e4f5a6b7c8d9e0f1a2b3c4d5e6"},
     "ff-refused": {**_MERGE, Label.UNCOMMITTED: "shop/export.py"},
+    "permission": {Label.REQUEST: "Bash: npm install left-pad", Label.THE_LIKE: "Bash(npm install:*)"},
     "foreign": {Label.STATUS: "IN_PROGRESS"},
     "stalled": {Label.QUIET: "20"},
     "question": {Label.QUESTION: "Which delimiter should the export use?", Label.RECOMMENDED: "A"},
@@ -86,13 +90,14 @@ def decision(kind="C", reason="suggestion", ticket="T0044", evidence=None, **fie
     """An open decision with its real menu. `evidence` maps labels to text."""
     if evidence is None:
         evidence = _EVIDENCE.get("table" if reason in TABLE_REASONS else reason) or _EVIDENCE.get(kind, {})
+    kind, reason = DecisionKind(kind), Reason(reason)
     defaults = {"id": "1", "options": menu(kind, reason) or _QUESTION_OPTIONS, "raised": NOW - 90}
     facts = tuple(Evidence(label, text) for label, text in evidence.items())
     return Decision(kind=kind, reason=reason, ticket=ticket, evidence=facts, **{**defaults, **fields})
 
 
-def log_entry(what, seconds, **data):
-    return LogEntry(what, BEGAN + seconds, data)
+def log_entry(fact, seconds, **fields):
+    return LogEntry(fact(**fields), BEGAN + seconds)
 
 
 def job(ticket, *spans, **fields):
@@ -146,25 +151,27 @@ def with_rows(base, rows, **view_fields):
 
 
 def _log():
-    about = {"id": "0", "kind": "C", "reason": "suggestion", "ticket": "T0042"}
+    about = {"id": "0", "kind": DecisionKind.C, "reason": Reason.SUGGESTION, "ticket": "T0042"}
     asked = {"question": "Q-1", "asked": "Quote every field?", "answer": "A Only where needed"}
     return (
-        log_entry(LogKind.STARTED, 0, plan=PLAN, mode="yolo"),
-        log_entry(LogKind.YOLO_BEGAN, 0, plan=PLAN),
-        log_entry(LogKind.DISPATCHED, 0, ticket="T0041", row=1, by="tower"),
-        log_entry(LogKind.TAKEN_IN, 362, ticket="T0041", status="DONE", cue="report", notes=""),
-        log_entry(LogKind.MERGED, 378, ticket="T0041", commit="3b7e90c1d2a4f5e6", target="main", by="tower"),
-        log_entry(LogKind.DISPATCHED, 380, ticket="T0042", row=2, by="tower"),
-        log_entry(LogKind.DISPATCHED, 381, ticket="T0043", row=3, by="tower"),
-        log_entry(LogKind.ANSWERED, 500, ticket="T0042", by="tower", **asked),
-        log_entry(LogKind.TAKEN_IN, 631, ticket="T0043", status="DONE", cue="report", notes=""),
-        log_entry(LogKind.TAKEN_IN, 967, ticket="T0042", status="DONE", cue="report", notes=""),
-        log_entry(LogKind.DECISION, 967, options=["A", "B", "C"], text="suggestion: 建議另開工單", **about),
-        log_entry(LogKind.RESOLVED, 1270, option="C", action=Action.IGNORE.value, by="operator", **about),
-        log_entry(LogKind.MERGED, 1287, ticket="T0042", commit="9f2c41d7a0b35e8c", target="main", by="tower"),
-        log_entry(LogKind.DISPATCHED, 1289, ticket="T0044", row=4, by="tower"),
-        log_entry(LogKind.DISPATCHED, 1290, ticket="T0045", row=5, by="tower"),
-        log_entry(LogKind.WAITING, 1435, ticket="T0045", reason="permission", title="T0045", words=""),
+        log_entry(run_log.RunStarted, 0, plan=PLAN, mode=Mode.YOLO),
+        log_entry(run_log.YoloBegan, 0, plan=PLAN),
+        log_entry(run_log.Dispatched, 0, ticket="T0041", row=1, by=By.TOWER),
+        log_entry(run_log.TakenIn, 362, ticket="T0041", status="DONE", cue=Cue.REPORT, notes=""),
+        log_entry(Merged, 378, ticket="T0041", commit="3b7e90c1d2a4f5e6", target="main", by=By.TOWER),
+        log_entry(run_log.Dispatched, 380, ticket="T0042", row=2, by=By.TOWER),
+        log_entry(run_log.Dispatched, 381, ticket="T0043", row=3, by=By.TOWER),
+        log_entry(run_log.Answered, 500, ticket="T0042", by=By.TOWER, **asked),
+        log_entry(run_log.TakenIn, 631, ticket="T0043", status="DONE", cue=Cue.REPORT, notes=""),
+        log_entry(run_log.TakenIn, 967, ticket="T0042", status="DONE", cue=Cue.REPORT, notes=""),
+        log_entry(
+            run_log.DecisionRaised, 967, options=("A", "B", "C"), again=False, text="suggestion: 建議另開工單", **about
+        ),
+        log_entry(run_log.Resolved, 1270, option="C", action=Action.IGNORE, by=By.OPERATOR, **about),
+        log_entry(Merged, 1287, ticket="T0042", commit="9f2c41d7a0b35e8c", target="main", by=By.TOWER),
+        log_entry(run_log.Dispatched, 1289, ticket="T0044", row=4, by=By.TOWER),
+        log_entry(run_log.Dispatched, 1290, ticket="T0045", row=5, by=By.TOWER),
+        log_entry(run_log.Waiting, 1435, ticket="T0045", reason="permission", title="T0045", words=""),
     )
 
 

@@ -14,17 +14,17 @@ SCOPE, REPORT = decision(), decision("A", "bad-report", id="2")
 
 async def test_keys_and_clicks_send_their_requests_and_the_letters_of_abort_do_nothing():
     async with dashboard(FakeSession(), SMALL) as screen:
-        await screen.press(*"tbaro", "enter", "p", "s", "c", "down", "d", "ctrl+c")
+        await screen.press(*"tbaro", "enter", "p", "s", "c", "up", "d", "ctrl+c")
         await screen.pilot.click("#footer", offset=(3, 0))
         await screen.until(lambda: len(screen.session.sent) >= 6)
-        assert screen.session.sent == [Pause(), Stop(), Resume(), Dispatch("T0042"), Stop(), Pause()]
+        assert screen.session.sent == [Pause(), Stop(), Resume(), Dispatch("T0043"), Stop(), Pause()]
         assert screen.dialogs == []
 
 
 async def test_a_remapped_key_replaces_the_old_one_and_is_named_on_screen():
     async with dashboard(FakeSession(), SMALL, keys={"pause": "=", "dispatch": "f5"}, theme="light") as screen:
         await screen.press("p", "d", "equals_sign", "f5")
-        assert screen.session.sent == [Pause(), Dispatch("T0041")]
+        assert screen.session.sent == [Pause(), Dispatch("T0044")]
         await screen.shows("= pause", "f5 dispatch")
 
 

@@ -11,7 +11,7 @@ from tower_tui.model.policy import Policy
 from tower_tui.ui.dialogs.decision import DecisionDialog
 from tower_tui.ui.dialogs.decision_choices import word_option
 from tower_tui.ui.dialogs.table_editor import TableEditor
-from tower_tui.ui.wording import Language, decisions, options, tables
+from tower_tui.ui.wording import Language, decisions, evidence, options, tables
 from tower_tui.ui.wording.decisions import decision_title
 
 PROPOSAL = (
@@ -30,13 +30,13 @@ def effects(asked, base):
 
 def test_every_decision_option_label_and_clue_has_words():
     assert set(decisions.WORDING) == set(MENUS)
-    assert set(decisions.LABELS) == set(Label)
+    assert set(evidence.LABELS) == set(Label)
     assert set(options.NAMES) == set(Action)
     assert set(tables.CLUES) == set(ClueKind)
     for language in Language:
         for asked in (decision(*key) for key in MENUS):
             worded = [word_option(language, snapshot(), asked, each) for each in asked.options]
-            assert all(choice.effect or asked.kind == "question" for choice in worded)
+            assert all(choice.effect or asked.kind in ("question", "waiting-user") for choice in worded)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_every_decision_option_label_and_clue_has_words():
     ],
 )
 def test_a_title_claims_a_pause_only_when_there_is_one(language, asked, in_yolo, title):
-    assert decision_title(language, asked, in_yolo) == title
+    assert decision_title(language, asked, in_yolo, Policy()) == title
 
 
 def test_options_say_what_they_will_do_as_things_stand():
@@ -160,7 +160,7 @@ async def test_options_stay_in_sight_while_long_evidence_scrolls():
 async def test_a_merge_shows_its_facts_and_the_diff_is_a_key_away():
     session = FakeSession()
     async with asking(decision("E", "out-of-scope"), session) as host:
-        assert "shop/settings.py" in host.line_with("Out of scope")
+        assert "shop/settings.py" in host.line_with("Extra files  ")
         assert "9f2c41d7a0b3" in host.text and "3 files changed" in host.text
         await host.press("f")
         assert "+new line" in host.text

@@ -25,11 +25,12 @@ from tests.ui.fake_session import (
     with_rows,
 )
 from tower_tui.engine.snapshot import PlanSummary
+from tower_tui.model import run_log
+from tower_tui.model.decision_kinds import By
 from tower_tui.model.decisions import Action, Label, Option
 from tower_tui.model.events import RenewTicket
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Clue, ClueKind
-from tower_tui.model.run_log import LogKind
 from tower_tui.system.command_line import join_command
 from tower_tui.ui.dialogs.decision import DecisionDialog
 from tower_tui.ui.dialogs.decision_list import DecisionList
@@ -171,7 +172,9 @@ async def test_the_timeline_and_the_editor_reach_the_last_of_2000_rows():
 def hostile_dialogs(language):
     ticket = record("T0044", HOSTILE)
     rows = [row(1, "T0044", HOSTILE, None, needs_cell=HOSTILE, clues=(Clue(ClueKind.HINT, "T0044", HOSTILE),))]
-    answered = log_entry(LogKind.ANSWERED, 1, ticket="T0044", asked=HOSTILE, answer=HOSTILE, by="tower")
+    answered = log_entry(
+        run_log.Answered, 1, ticket="T0044", question="Q-1", asked=HOSTILE, answer=HOSTILE, by=By.TOWER
+    )
     base = with_rows(snapshot(log=(answered,)), rows, proposal=tuple(rows), unlisted=(ticket,))
     session = FakeSession(base)
     session.texts["T0044"] = session.diff_text = session.obstacle = HOSTILE

@@ -7,10 +7,11 @@ from rich.cells import cell_len
 
 from tests.ui.dashboard_driver import SMALL, WIDE, dashboard, logged, with_run, with_state
 from tests.ui.fake_session import HOSTILE, FakeSession, job, log_entry, record, row, snapshot, with_rows
+from tower_tui.model import run_log
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import TableProblem
 from tower_tui.model.row_status import RowState, RowStatus
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.run_log import Cue, Refusal
 from tower_tui.model.state import BY_HAND
 from tower_tui.rules.history_text import SIGNATURE
 from tower_tui.ui.text.ansi import coloured
@@ -38,7 +39,7 @@ async def test_the_smallest_screen_holds_every_pane():
 
 async def test_empty_panes_say_why():
     bare = with_rows(BASE, (), missing=TableProblem.NO_RESEARCH, proposal=BASE.view.rows)
-    async with dashboard(FakeSession(with_state(replace(bare, log=()), jobs={}))) as screen:
+    async with dashboard(FakeSession(with_state(replace(bare, log=()), jobs={})), (110, 40)) as screen:
         await screen.shows("no split table", "A proposed table waits", "No worker has been", "Nothing has happened")
 
 
@@ -85,10 +86,12 @@ async def test_the_history_follows_its_end_unless_scrolled_and_can_be_filtered()
 
 async def test_an_intake_shows_the_tickets_notes_and_a_refusal_is_put_in_front():
     intake = log_entry(
-        LogKind.TAKEN_IN, 9, ticket="T0044", status="DONE", cue="report", notes="### 遭遇問題\n快取會過期"
+        run_log.TakenIn, 9, ticket="T0044", status="DONE", cue=Cue.REPORT, notes="### 遭遇問題\n快取會過期"
     )
     async with dashboard(FakeSession()) as screen:
-        await screen.publish(logged(BASE, intake, log_entry(LogKind.REFUSED, 9, reason="under-way", about="T0045")))
+        await screen.publish(
+            logged(BASE, intake, log_entry(run_log.RequestRefused, 9, reason=Refusal.UNDER_WAY, about="T0045"))
+        )
         await screen.shows("遭遇問題", "快取會過期", within=screen.main.history)
         await screen.until(lambda: screen.text().count("T0045 is already under way") == 2)
 
@@ -100,14 +103,15 @@ async def test_only_the_tab_on_show_is_read_and_it_moves_on_when_its_worker_ends
     )
     session.output = lambda worker: asked.append(worker.ticket) or [f"{worker.ticket} line {len(asked)}"]
     async with dashboard(session) as screen:
-        await screen.shows("T0044 line", "Workers · Breakpoint D unavailable")
+        await screen.shows("T0044 line")
+        assert "unavailable" not in screen.text()
         await screen.until(lambda: len(asked) > 1 and "line 1 " not in screen.text())
         assert set(asked) == {"T0044"}
         await screen.publish(
             with_state(session.snapshot, jobs={**BASE.state.jobs, "T0044": job("T0044", (1289, 1400))})
         )
         await screen.shows("T0045 line")
-        await screen.pilot.click(screen.main.worker_tabs, offset=(16, 1))
+        await screen.pilot.click(screen.main.worker_tabs, offset=(26, 0))
         await screen.shows("T0044 line")
         await screen.until(
             lambda: not screen.app.workers or all(each.node is screen.app for each in screen.app.workers)
@@ -117,7 +121,7 @@ async def test_only_the_tab_on_show_is_read_and_it_moves_on_when_its_worker_ends
 
 
 async def test_the_history_begins_with_the_start_of_an_entry_and_leaves_out_its_own_summary():
-    written = (log_entry(LogKind.TABLE_WRITTEN, 9, plan=plan) for plan in ("PLAN-001", "PLAN-002"))
+    written = (log_entry(run_log.TableWritten, 9, plan=plan) for plan in ("PLAN-001", "PLAN-002"))
     ended = with_run(logged(BASE, *written), complete=True)
     async with dashboard(FakeSession(), SMALL) as screen:
         await screen.publish(replace(ended, other_history=(f"summary{SIGNATURE}",)))
@@ -148,7 +152,7 @@ async def test_markup_escapes_and_long_lines_stay_text_in_every_pane(size):
         await screen.shows("PLAN-007 [bold", within=main.query_one("#header"))
         for widget in (main.table, main.worker_tabs, main.history):
             await screen.shows("[bold red]甲", within=widget)
-        await screen.publish(logged(shown, log_entry(LogKind.ERROR, 9, ticket=None, text=HOSTILE)))
+        await screen.publish(logged(shown, log_entry(run_log.Error, 9, ticket=None, text=HOSTILE)))
         await screen.until(lambda: screen.app.query("Toast") or main.query("Toast"))
         await screen.shows("[/nope]", within=main.query_one("Toast"))
         for strip in screen.strips():

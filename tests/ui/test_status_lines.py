@@ -7,10 +7,10 @@ import pytest
 
 from tests.ui.dashboard_driver import logged, with_run, with_state
 from tests.ui.fake_session import HOSTILE, NOW, decision, log_entry, row, snapshot, with_rows
+from tower_tui.model import run_log
 from tower_tui.model.effects import ClosePlan
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.row_status import RowState, RowStatus
-from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Countdown, Task
 from tower_tui.model.workers import Wait, WorkerStatus
 from tower_tui.ui.input import keymap
@@ -24,7 +24,7 @@ RUNNING = snapshot()
 IDLE = replace(RUNNING.state, jobs={})
 COUNTING = with_run(RUNNING, countdown=Countdown("T0046", NOW), last_intake=("T0043", "DONE"))
 STOPPED = logged(
-    with_run(RUNNING, hold=Hold.STOPPED), log_entry(LogKind.INTERRUPTED, 9, hold="stopped", put_aside=["T0046"])
+    with_run(RUNNING, hold=Hold.STOPPED), log_entry(run_log.Interrupted, 9, hold=Hold.STOPPED, put_aside=["T0046"])
 )
 WAITING = replace(
     RUNNING, backend_status=BackendStatus({"T0045-0": WorkerStatus(wait=Wait("permission", "1"), title="設定頁")})
@@ -103,7 +103,7 @@ def test_a_hostile_tab_title_cannot_end_the_escape_sequence():
     waits = replace(
         RUNNING, backend_status=BackendStatus({"T0045-0": WorkerStatus(wait=Wait("input", "1"), title=title)})
     )
-    news = log_entry(LogKind.WAITING, 9, ticket="T0045", reason="input", title=title, words="")
+    news = log_entry(run_log.Waiting, 9, ticket="T0045", reason="input", title=title, words="")
     _, window_title, notification = alerts_for(RUNNING, logged(waits, news), project="a\x07b")
     text = "[^\x00-\x1f\x7f-\x9f]{1,120}"
     assert re.fullmatch(rf"\x1b\]2;{text}\x1b\\", window_title) and "[bold red]甲[/]" in window_title

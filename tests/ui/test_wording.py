@@ -1,53 +1,52 @@
 """Both languages say everything."""
 
+import dataclasses
 import importlib
 import pkgutil
 import re
 from collections.abc import Mapping
+from enum import Enum
 from string import Formatter
+from types import NoneType, UnionType
+from typing import get_args, get_origin
 
 import pytest
 
-from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.decision_kinds import Problem
+from tower_tui.model.decisions import MENUS
+from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.row_status import RowState
-from tower_tui.model.run_log import LogKind, Refusal
+from tower_tui.model.run_log import Refusal
 from tower_tui.ui import wording
 from tower_tui.ui.input import keymap
 from tower_tui.ui.panes.log_entries import entries
 from tower_tui.ui.panes.row_status import LOOKS
-from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.wording import Language, Phrase, controls, history, row_status
+from tower_tui.ui.wording.problems import PROBLEMS
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
-DECISION = {"id": "7", "kind": "C", "reason": "suggestion", "ticket": "T0001"}
-DATA = {
-    LogKind.STARTED: {"plan": "PLAN-001", "mode": "yolo"},
-    LogKind.YOLO_BEGAN: {"plan": "PLAN-001"},
-    LogKind.MODE_CHANGED: {"mode": "ask"},
-    LogKind.COUNTDOWN: {"ticket": "T0001", "row": 1, "seconds": 1.5},
-    LogKind.DISPATCHED: {"ticket": "T0001", "row": None, "by": "operator"},
-    LogKind.COMMAND: {"ticket": "T0001"},
-    LogKind.TAKEN_IN: {"ticket": "T0001", "status": "DONE", "cue": "grace", "notes": ""},
-    LogKind.PREFIX_MISSING: {"reported": "T0001", "ticket": "CP-T0001"},
-    LogKind.IGNORED: {"text": "hello"},
-    LogKind.DECISION: {**DECISION, "ticket": None, "options": ["A"], "text": ""},
-    LogKind.RESOLVED: {**DECISION, "option": "C", "action": "ignore", "by": "operator"},
-    LogKind.WITHDRAWN: DECISION,
-    LogKind.RENEWED: {"ticket": "T0001", "count": 2, "by": "tower"},
-    LogKind.WAITING: {"ticket": "T0001", "reason": "permission", "title": "", "words": ""},
-    LogKind.ANSWERED: {"ticket": "T0001", "question": "Q-1", "asked": "Which?", "answer": "A", "by": "tower"},
-    LogKind.MERGE_ORDERED: {"ticket": "T0001", "merge_ticket": "T0009", "mode": "conflict"},
-    LogKind.MERGED: {"ticket": "T0001", "commit": "a" * 40, "target": "main", "by": "tower"},
-    LogKind.WORKTREE_KEPT: {"ticket": "T0001", "path": "somewhere"},
-    LogKind.INTERRUPTED: {"hold": "stopped", "put_aside": ["T0001"]},
-    LogKind.RESUMED: {},
-    LogKind.TABLE_WRITTEN: {"plan": "PLAN-001"},
-    LogKind.PLAN_OPENED: {"plan": "PLAN-002", "ticket": "T0001"},
-    LogKind.PLAN_COMPLETE: {"plan": "PLAN-001"},
-    LogKind.PLAN_CLOSED: {"plan": "PLAN-001"},
-    LogKind.REFUSED: {"reason": "under-way", "about": "T0001"},
-    LogKind.ERROR: {"ticket": None, "text": "disk full"},
-}
+SAMPLES = {str: "text", int: 2, float: 1.5, bool: True}
+
+
+def samples(annotation):
+    """Values of that type: every member of an enum, and of a union each alternative."""
+    if get_origin(annotation) is UnionType:
+        return [value for each in get_args(annotation) for value in samples(each)]
+    if get_origin(annotation) is tuple:
+        return [(), tuple(samples(get_args(annotation)[0]))]
+    if issubclass(annotation, Enum):
+        return list(annotation)
+    return [None] if annotation is NoneType else [True, False] if annotation is bool else [SAMPLES[annotation]]
+
+
+def facts(kind):
+    choices = {field.name: samples(field.type) for field in dataclasses.fields(kind)}
+    if "until" in choices:
+        choices["until"] = ["2026-03-09T14:00:00+00:00"]
+    if "kind" in choices:
+        choices["kind"], choices["reason"] = zip(*MENUS, strict=True)
+    for index in range(max(map(len, choices.values()), default=1)):
+        yield kind(**{name: values[index % len(values)] for name, values in choices.items()})
 
 
 def phrases_in(value):
@@ -74,19 +73,21 @@ def test_both_languages_have_every_message_with_the_same_fields(name):
         assert CHINESE.search(phrase.zh) or not is_prose, phrase
 
 
-def test_every_place_refusal_and_key_has_words():
-    assert set(row_status.PLACES) == set(row_status.REASONS) == set(LOOKS) == set(RowState)
+def test_every_state_problem_refusal_log_entry_and_key_has_words():
+    assert set(row_status.STATES) == set(LOOKS) == set(RowState)
+    assert set(PROBLEMS) == set(Problem)
     assert set(history.REFUSALS) == set(Refusal)
+    assert set(history.ENTRIES) == set(Fact.by_event.values())
     assert set(controls.LABELS) == set(controls.PURPOSES) == set(keymap.DEFAULTS)
 
 
 @pytest.mark.parametrize("language", Language)
-def test_no_two_places_differ_by_colour_alone(language):
-    assert len({language.say(phrase, about="X") for phrase in row_status.PLACES.values()}) == len(RowState)
+def test_no_two_states_differ_by_colour_alone(language):
+    assert len({language.say(each.label, about="X") for each in row_status.STATES.values()}) == len(RowState)
 
 
 @pytest.mark.parametrize("language", Language)
-def test_every_happening_is_worded(language):
-    for what in LogKind:
-        (entry,) = entries(Translator(language, keymap.DEFAULTS), LogEntry(what, 0, DATA[what]))
-        assert entry.tag and entry.text and "None" not in entry.text, entry
+def test_every_log_entry_is_worded_whatever_its_fields_hold(language):
+    for fact in (fact for kind in Fact.by_event.values() for fact in facts(kind)):
+        entry, *_ = entries(language, LogEntry(fact, 0))
+        assert entry.tag and entry.text and not re.search(r"None|True|False|\(\)|\('", entry.text), entry

@@ -9,7 +9,7 @@ from textual.content import Content
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import TABLE_REASONS, Decision, Evidence, Label
-from tower_tui.model.plan_view import PlanView, TableProblem
+from tower_tui.model.plan_view import PlanView
 from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.table_lines import proposal_lines, status_cell
 from tower_tui.ui.text.figures import duration
@@ -79,7 +79,7 @@ def evidence_lines(language: Language, decision: Decision, view: PlanView, width
 def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) -> bool:
     if evidence.label is Label.RECOMMENDED:
         return decision.option(evidence.text) is not None
-    if decision.reason == TableProblem.NO_RESEARCH and evidence.label in (Label.FILE, Label.ERROR):
+    if decision.reason is Reason.NO_RESEARCH and evidence.label in (Label.FILE, Label.ERROR):
         return True  # the cause says as much, and the proposal needs the room
     if evidence.label is Label.VALIDATED:
         return fact(decision, Label.HEAD).startswith(evidence.text)

@@ -31,5 +31,5 @@ def _command(words: list[str]) -> Request | None:
         case ["dispatch", ticket] if is_ticket(ticket.upper()):
             return Dispatch(ticket.upper())
         case ["renew", ticket, *_] if is_ticket(ticket.upper()):
-            return RenewTicket(ticket.upper(), *words[2:])
+            return RenewTicket(ticket.upper(), "".join(words[2:]))
     return None

@@ -79,17 +79,19 @@ def sentence(language: Language, fact: Fact) -> str:
         "row": language.say(history.IN_ROW, row=fields["row"]) if fields.get("row") else "",
         "by": language.say(history.BY_YOU) if fields.get("by") is By.OPERATOR else "",
         "decider": language.say(history.YOU_DECIDED if fields.get("by") is By.OPERATOR else history.TOWER_DECIDED),
-        **_worded_fields(language, fact),
+        **_of_decision(language, fact),
+        **_of_worker(language, fact),
+        **_of_run(language, fact),
     }
     return language.say(history.ENTRIES.get(type(fact), history.UNWORDED).sentence, **values).strip()
 
 
-def _worded_fields(language: Language, fact: Fact) -> dict[str, str]:
-    """The fields that cannot stand in a sentence as they are."""
+# These give the fields that cannot stand in a sentence as they are.
+
+
+def _of_decision(language: Language, fact: Fact) -> dict[str, str]:
     say = language.say
     match fact:
-        case run_log.TakenIn():
-            return {"cue": say(history.CUES[fact.cue]) if fact.cue in history.CUES else ""}
         case run_log.DecisionRaised():
             return {"name": decision_name(language, fact.kind, fact.reason, fact.problem)}
         case run_log.Resolved():
@@ -99,6 +101,22 @@ def _worded_fields(language: Language, fact: Fact) -> dict[str, str]:
             }
         case run_log.Withdrawn():
             return {"name": decision_name(language, fact.kind, fact.reason)}
+        case run_log.Answered():
+            return {"asked": one_line(fact.asked)[:80]}
+        case run_log.PermissionAnswered():
+            return {"outcome": say(history.ALLOWED[fact.allowed])}
+        case run_log.Seen():
+            return {"outcome": say(history.SEEN[fact.seen])}
+        case run_log.RequestRefused():
+            return {"refusal": say(history.REFUSALS[fact.reason], about=fact.about)}
+    return {}
+
+
+def _of_worker(language: Language, fact: Fact) -> dict[str, str]:
+    say = language.say
+    match fact:
+        case run_log.TakenIn():
+            return {"cue": say(history.CUES[fact.cue]) if fact.cue in history.CUES else ""}
         case run_log.Repaired():
             return {"cause": problem_name(language, fact.cause)}
         case run_log.Limited():
@@ -106,31 +124,29 @@ def _worded_fields(language: Language, fact: Fact) -> dict[str, str]:
             return {"agent": fact.agent or say(history.THE_AGENT), "until": until}
         case run_log.Waiting():
             return {"title": fact.title or fact.ticket, "wait": language.term(row_status.WAITS, fact.reason)}
-        case run_log.Answered():
-            return {"asked": one_line(fact.asked)[:80]}
-        case run_log.PermissionAnswered():
-            return {"outcome": say(history.ALLOWED[fact.allowed])}
         case run_log.Tested():
             return {"outcome": say(history.PASSED[fact.passed])}
         case run_log.Reviewed():
             return {"outcome": say(history.VERDICTS[fact.approved])}
         case run_log.Told():
             return {"outcome": say(history.TOLD[fact.accepted])}
-        case run_log.Seen():
-            return {"outcome": say(history.SEEN[fact.seen])}
-        case run_log.Changed():
-            return {"what": say(history.CHANGES[fact.what])}
         case run_log.Slow():
             return {"seconds": duration(fact.seconds), "usual": duration(fact.usual)}
         case run_log.TimedOut():
             return {"seconds": duration(fact.seconds)}
         case run_log.ProcessesEnded():
             return {"commands": "; ".join(fact.commands)}
+    return {}
+
+
+def _of_run(language: Language, fact: Fact) -> dict[str, str]:
+    say = language.say
+    match fact:
+        case run_log.Changed():
+            return {"what": say(history.CHANGES[fact.what])}
         case run_log.Interrupted():
             aside = f" · {say(status.PUT_ASIDE, tickets=' '.join(fact.put_aside))}"
             return {"hold": say(history.HOLDS[fact.hold]), "put_aside": aside if fact.put_aside else ""}
-        case run_log.RequestRefused():
-            return {"refusal": say(history.REFUSALS[fact.reason], about=fact.about)}
         case merge_log.MergeOrdered():
             return {"mode": language.term(history.MERGE_MODES, fact.mode)}
         case merge_log.Merged():
