@@ -1,36 +1,23 @@
 """The operator's actions from any terminal. Each is left in the inbox, for this tower or the next."""
 
-import os
 import sys
-import time
 from argparse import Namespace
-from dataclasses import asdict
-from pathlib import Path
 
 from tower_tui.cli import notify as notifying
+from tower_tui.cli.operator_only import operators_paths
+from tower_tui.cli.requests import Posted, refused
 from tower_tui.cli.status import open_decisions
-from tower_tui.engine.storage import inbox_reader, inbox_writer, lock
+from tower_tui.cli.text import say
+from tower_tui.engine.storage import inbox_reader, lock
 from tower_tui.engine.storage.journal import Journal
-from tower_tui.engine.storage.paths import TowerPaths, find_project
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
-from tower_tui.model.events import Answer
-from tower_tui.model.run_log import LogKind, Refusal
+from tower_tui.model.events import Answer, Dispatch, Kill, Pause, RenewTicket, Resume, Skip, Stop, Tell, Undo
+from tower_tui.model.run_log import Refusal, Told
+from tower_tui.model.state import Phase, State
 from tower_tui.model.text_normalise import narrow
 from tower_tui.rules.decision_actions import refusal
 from tower_tui.tickets.store import TicketStore
-
-_SECONDS_TO_TAKE = 10
-_REFUSALS = {
-    Refusal.NOT_OPEN: "Decision {about} is not open. `tower-tui status` lists those that are.",
-    Refusal.NO_SUCH_OPTION: "Decision {about} has no such option. `tower-tui status` lists its options.",
-    Refusal.NEEDS_TICKET: "Decision {about} must be told which of its running tickets you mean. Pass --ticket ID.",
-    Refusal.NEEDS_TEXT: "That option of decision {about} is a free answer. Pass --text TEXT.",
-    Refusal.NOT_A_ROW: "{about} is in no row of the running PLAN. `tower-tui plan PLAN` shows the rows.",
-    Refusal.UNDER_WAY: "{about} is already under way.",
-    Refusal.ALREADY_FINAL: "{about} is already finished. To redo it, renew it on the dashboard.",
-    Refusal.INVALID: "{about} cannot be read. `tower-tui check` says why.",
-    Refusal.NEVER_RAN: "{about} has not run yet. Dispatch it instead.",
-}
 
 
 def notify(arguments: Namespace) -> int:
@@ -38,68 +25,129 @@ def notify(arguments: Namespace) -> int:
 
 
 def answer(arguments: Namespace) -> int:
-    paths = _operators_paths(arguments)
+    paths = operators_paths(arguments)
     number, option = _plain(arguments.decision).removeprefix("#"), _plain(arguments.option)
-    ticket = arguments.ticket and _plain(arguments.ticket)
-    request = Answer(number, option, arguments.text, ticket)
+    request = Answer(number, option, arguments.text, arguments.ticket and _plain(arguments.ticket))
     _refuse_unless_open(paths, request)  # before the lock too, so that a refusal writes nothing
     with lock.as_the_one_answering(paths):
         _refuse_unless_open(paths, request)
-        posted, letter = time.time(), inbox_writer.post(paths, "Answer", **asdict(request))
-    return _see_taken(paths, letter, posted, number)
-
-
-def dispatch(arguments: Namespace) -> int:
-    paths, ticket = _operators_paths(arguments), _plain(arguments.ticket)
-    if not TicketStore(paths.root).exists(ticket):
-        raise TowerError(f"There is no ticket {ticket}. `tower-tui list` shows them all.")
-    posted = time.time()
-    return _see_taken(paths, inbox_writer.post(paths, "Dispatch", ticket=ticket), posted, ticket)
+        posted = Posted(paths, request)
+    return posted.wait(about=number)
 
 
 def interrupt(arguments: Namespace) -> int:
-    paths = _operators_paths(arguments)
-    return _see_taken(paths, inbox_writer.post(paths, arguments.command.capitalize()))
+    requests: dict[str, Pause | Stop | Resume] = {"pause": Pause(), "stop": Stop(), "resume": Resume()}
+    return Posted(operators_paths(arguments), requests[arguments.command]).wait()
+
+
+def dispatch(arguments: Namespace) -> int:
+    paths, ticket = _named_ticket(arguments)
+    return Posted(paths, Dispatch(ticket)).wait(about=ticket)
+
+
+def kill(arguments: Namespace) -> int:
+    paths, ticket = _named_ticket(arguments)
+    if not _is_at_work(paths, ticket):
+        raise refused(Refusal.NOT_RUNNING, ticket)
+    return Posted(paths, Kill(ticket)).wait(about=ticket)
+
+
+def skip(arguments: Namespace) -> int:
+    paths, ticket = _named_ticket(arguments)
+    return Posted(paths, Skip(ticket)).wait(about=ticket)
+
+
+def renew(arguments: Namespace) -> int:
+    paths, ticket = _named_ticket(arguments)
+    ends_worker = arguments.yes
+    if not ends_worker and _is_at_work(paths, ticket):
+        _confirm(f"The worker of {ticket} is still running.", "End it, and renew the ticket?")
+        ends_worker = True
+    return Posted(paths, RenewTicket(ticket, arguments.text, ends_worker)).wait(about=ticket)
+
+
+def tell(arguments: Namespace) -> int:
+    paths, ticket = _named_ticket(arguments)
+    if not (text := " ".join(arguments.text).strip()):
+        raise TowerError('There is nothing to tell. Write it like `tower-tui tell T0001 "Use tabs"`.')
+    if not _is_at_work(paths, ticket):
+        raise refused(Refusal.NOT_RUNNING, ticket)
+    posted = Posted(paths, Tell(ticket, text))
+    posted.wait(about=ticket)
+    told = posted.outcome(Told, ticket)
+    if told and not told.accepted:
+        raise TowerError(
+            f"The worker of {ticket} cannot take a message while it runs, and was told nothing.\n"
+            f"`tower-tui renew {ticket} --text TEXT` ends it and starts it again with your words."
+        )
+    if told:
+        say(f"The worker of {ticket} gets it at its next step.")
+    return 0
+
+
+def undo(arguments: Namespace) -> int:
+    from tower_tui.rules.merge.undo import dependants
+    from tower_tui.tickets.plan_reader import PlanReader
+
+    paths, ticket = _named_ticket(arguments)
+    state, is_current = _state_that_merged(paths, ticket)
+    if not is_current and lock.is_held(paths):
+        raise TowerError(f"{ticket} belongs to {state.plan}, and the tower is running another PLAN. End that first.")
+    view = PlanReader(TicketStore(paths.root), state.plan).view(frozenset(state.jobs))
+    others = ", ".join(dependants(state, view, ticket))
+    what = f"This reverts {ticket}, and with it what builds on it: {others}." if others else f"This reverts {ticket}."
+    then = "It is then done again with your comment." if arguments.text.strip() else "It then waits for you."
+    if arguments.yes:
+        say(f"{what} {then}")
+    else:
+        _confirm(f"{what} {then}", "Go on?")
+    next_run = "tower-tui run" if is_current else f"tower-tui run {state.plan}"
+    return Posted(paths, Undo(ticket, arguments.text.strip())).wait(about=ticket, next_run=next_run)
 
 
 def _plain(word: str) -> str:
     return narrow(word).strip().upper()
 
 
-def _operators_paths(arguments: Namespace) -> TowerPaths:
-    if os.environ.get("TOWER_TICKET"):
-        raise TowerError(
-            f"`{arguments.command}` is for the operator. A worker (TOWER_TICKET is set) may only `notify`."
-        )
-    return TowerPaths(find_project(arguments.project))
+def _named_ticket(arguments: Namespace) -> tuple[TowerPaths, str]:
+    paths, ticket = operators_paths(arguments), _plain(arguments.ticket)
+    if not TicketStore(paths.root).exists(ticket):
+        raise TowerError(f"There is no ticket {ticket}. `tower-tui list` shows them all.")
+    return paths, ticket
+
+
+def _confirm(situation: str, question: str) -> None:
+    """Raises TowerError unless the operator says yes. With no terminal, the answer may be piped in."""
+    print(f"{situation}\n{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    reply = sys.stdin.readline() if sys.stdin else ""
+    if _plain(reply) not in ("Y", "YES"):
+        if not reply:
+            print(file=sys.stderr)
+        raise TowerError("Nothing was changed. To go on without this question, pass --yes.")
+
+
+def _is_at_work(paths: TowerPaths, ticket: str) -> bool:
+    """Whether its worker, its merge worker or its reviewer may be running."""
+    with Journal.for_reading(paths.journal) as journal:
+        state = journal.current()
+    jobs = [job for job in state.jobs.values() if ticket in (job.ticket, job.merges)] if state else []
+    return any(job.phase is Phase.RUNNING or (job.reviewer and not job.reviewer.gone) for job in jobs)
+
+
+def _state_that_merged(paths: TowerPaths, ticket: str) -> tuple[State, bool]:
+    """Also whether it is that of the PLAN that ran last."""
+    with Journal.for_reading(paths.journal) as journal:
+        current = journal.current()
+        for state in filter(None, (current, *map(journal.state, journal.plans()))):
+            if (job := state.jobs.get(ticket)) and job.merge and job.phase is Phase.DONE:
+                return state, state is current
+    raise refused(Refusal.NOT_MERGED, ticket)
 
 
 def _refuse_unless_open(paths: TowerPaths, request: Answer) -> None:
-    waiting = inbox_reader.waiting(paths)  # first: a letter leaves the inbox only after the journal has it
+    waiting = inbox_reader.waiting(paths)  # first: a request leaves the inbox only after the journal has it
     with Journal.for_reading(paths.journal) as journal:
         decisions = open_decisions(journal.current(), waiting.values())
     decision = next((each for each in decisions if each.id == request.decision), None)
     if reason := refusal(decision, request):
-        raise TowerError(_REFUSALS[reason].format(about=request.decision))
-
-
-def _see_taken(paths: TowerPaths, letter: Path, posted: float = 0, about: str | None = None) -> int:
-    """Waits for a running tower to take the request, so that the next command sees its result."""
-    deadline = time.monotonic() + _SECONDS_TO_TAKE
-    while letter.exists() and lock.is_held(paths) and time.monotonic() < deadline:
-        time.sleep(0.01)
-    if letter.exists():
-        if not lock.is_held(paths):
-            print("No tower is running. This is kept for the next `tower-tui run`.", file=sys.stderr)
-    elif about and (reason := _refusal_since(paths, posted, about)):
-        raise TowerError(_REFUSALS[reason].format(about=about))
-    return 0
-
-
-def _refusal_since(paths: TowerPaths, posted: float, about: str) -> Refusal | None:
-    with Journal.for_reading(paths.journal) as journal:
-        state = journal.current()
-        log = journal.log(state) if state else ()
-    # A step's time is taken after it has read the inbox.
-    refusals = (each.data for each in log if each.what is LogKind.REFUSED and each.at >= posted)
-    return next((Refusal(each["reason"]) for each in refusals if each["about"] == about), None)
+        raise refused(reason, request.decision)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import datetime
 from queue import Empty, SimpleQueue
 
+from tower_tui.cli.own_streams import decode_input
 from tower_tui.cli.quitting import on_quit
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
@@ -73,7 +74,7 @@ def _pass_on_input(session: Session) -> None:
     if sys.platform != "win32":  # reading the terminal would suspend a tower that was started with `&`
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
     for raw in _input_lines():
-        line = raw.decode("utf-8-sig", errors="replace")
+        line = decode_input(raw)
         session.send(Stop() if report_syntax.is_stop(line) else Message(line))
 
 
