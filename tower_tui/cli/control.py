@@ -7,7 +7,7 @@ from tower_tui.cli import notify as notifying
 from tower_tui.cli.operator_only import operators_paths
 from tower_tui.cli.requests import Posted, refused
 from tower_tui.cli.status import open_decisions
-from tower_tui.cli.text import say
+from tower_tui.cli.text import say, typed_id
 from tower_tui.engine.storage import inbox_reader, lock
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
@@ -15,7 +15,6 @@ from tower_tui.errors import TowerError
 from tower_tui.model.events import Answer, Dispatch, Kill, Pause, RenewTicket, Resume, Skip, Stop, Tell, Undo
 from tower_tui.model.run_log import Refusal, Told
 from tower_tui.model.state import Phase, State
-from tower_tui.model.text_normalise import narrow
 from tower_tui.rules.decision_actions import refusal
 from tower_tui.tickets.store import TicketStore
 
@@ -26,8 +25,8 @@ def notify(arguments: Namespace) -> int:
 
 def answer(arguments: Namespace) -> int:
     paths = operators_paths(arguments)
-    number, option = _plain(arguments.decision).removeprefix("#"), _plain(arguments.option)
-    request = Answer(number, option, arguments.text, arguments.ticket and _plain(arguments.ticket))
+    number, option = typed_id(arguments.decision).removeprefix("#"), typed_id(arguments.option)
+    request = Answer(number, option, arguments.text, arguments.ticket and typed_id(arguments.ticket))
     _refuse_unless_open(paths, request)  # before the lock too, so that a refusal writes nothing
     with lock.as_the_one_answering(paths):
         _refuse_unless_open(paths, request)
@@ -105,12 +104,8 @@ def undo(arguments: Namespace) -> int:
     return Posted(paths, Undo(ticket, arguments.text.strip())).wait(about=ticket, next_run=next_run)
 
 
-def _plain(word: str) -> str:
-    return narrow(word).strip().upper()
-
-
 def _named_ticket(arguments: Namespace) -> tuple[TowerPaths, str]:
-    paths, ticket = operators_paths(arguments), _plain(arguments.ticket)
+    paths, ticket = operators_paths(arguments), typed_id(arguments.ticket)
     if not TicketStore(paths.root).exists(ticket):
         raise TowerError(f"There is no ticket {ticket}. `tower-tui list` shows them all.")
     return paths, ticket
@@ -120,7 +115,7 @@ def _confirm(situation: str, question: str) -> None:
     """Raises TowerError unless the operator says yes. With no terminal, the answer may be piped in."""
     print(f"{situation}\n{question} [y/N] ", end="", file=sys.stderr, flush=True)
     reply = sys.stdin.readline() if sys.stdin else ""
-    if _plain(reply) not in ("Y", "YES"):
+    if typed_id(reply) not in ("Y", "YES"):
         if not reply:
             print(file=sys.stderr)
         raise TowerError("Nothing was changed. To go on without this question, pass --yes.")

@@ -27,7 +27,7 @@ _REFUSALS = {
     Refusal.INVALID: "{about} cannot be read. `tower-tui check` says why.",
     Refusal.NEVER_RAN: "{about} has not run yet. Dispatch it instead.",
     Refusal.NOT_RUNNING: "No worker is running for {about}. `tower-tui status` lists those that are.",
-    Refusal.NOT_MERGED: "{about} has no merge of the tower's to take back. `tower-tui show {about}` says how it stands.",
+    Refusal.NOT_MERGED: "{about} has no merge to take back. `tower-tui show {about}` says how it stands.",
 }
 
 

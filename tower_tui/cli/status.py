@@ -1,10 +1,12 @@
 """`status`: the open run, or else the last one."""
 
+import time
 from argparse import Namespace
 from collections.abc import Collection
 from textwrap import indent
 from typing import Any
 
+from tower_tui.cli.plain_words import headline, option_name
 from tower_tui.cli.text import print_json, say
 from tower_tui.engine.storage import inbox_reader, lock
 from tower_tui.engine.storage.journal import Journal
@@ -13,7 +15,8 @@ from tower_tui.model.counters import Counters
 from tower_tui.model.decisions import Decision, pauses, subject
 from tower_tui.model.events import Answer, Pause, Resume, Stop
 from tower_tui.model.modes import Hold
-from tower_tui.model.state import Phase, State
+from tower_tui.model.state import Phase, Run, State
+from tower_tui.tickets.markdown.escaping import timestamp
 
 
 def status(arguments: Namespace) -> int:
@@ -32,6 +35,7 @@ def status(arguments: Namespace) -> int:
         "running": [job.ticket for job in state.jobs.values() if job.phase is Phase.RUNNING] if state else [],
         "decisions": [decision_json(each) for each in decisions],
         "counters": counters_json(state.run.counters if state else Counters()),
+        "limits": limits_json(state.run) if state else [],
         "inbox": len(waiting),
     }
     if arguments.json:
@@ -45,7 +49,7 @@ def status(arguments: Namespace) -> int:
 
 def open_decisions(state: State | None, waiting: Collection[object]) -> list[Decision]:
     """Less those whose answer is in the inbox."""
-    answered = {letter.decision for letter in waiting if isinstance(letter, Answer)}
+    answered = {request.decision for request in waiting if isinstance(request, Answer)}
     return [each for each in state.decisions if each.id not in answered] if state else []
 
 
@@ -58,6 +62,8 @@ def decision_json(decision: Decision) -> dict[str, object]:
         "options": [option.letter for option in decision.options],
         "actions": {option.letter: option.text or option.action for option in decision.options},
         "text": decision.text,
+        "problem": decision.problem,
+        "parked": decision.parked,
     }
 
 
@@ -71,13 +77,18 @@ def counters_json(counters: Counters) -> dict[str, object]:
     }
 
 
+def limits_json(run: Run) -> list[dict[str, str]]:
+    """The usage limits that still hold."""
+    return [{"agent": each.agent, "until": timestamp(each.until)} for each in run.limits if each.until > time.time()]
+
+
 def _hold_after(state: State | None, waiting: Collection[object]) -> Hold | None:
     hold = state.run.hold if state else None
-    for letter in waiting:
-        if isinstance(letter, Pause):
+    for request in waiting:
+        if isinstance(request, Pause):
             hold = hold or Hold.PAUSED
-        elif isinstance(letter, Stop | Resume):
-            hold = Hold.STOPPED if isinstance(letter, Stop) else None
+        elif isinstance(request, Stop | Resume):
+            hold = Hold.STOPPED if isinstance(request, Stop) else None
     return hold
 
 
@@ -86,16 +97,23 @@ def _print(facts: dict[str, Any], decisions: list[Decision]) -> None:
     tower = "" if facts["tower_running"] else "; no tower is running"
     say(f"{facts['plan']}: {'complete' if facts['complete'] else facts['state']}, mode {facts['mode']}{tower}")
     if facts["running"]:
-        say(f"Handed out: {', '.join(facts['running'])}")
+        say(f"Running: {', '.join(facts['running'])}")
     breakpoints = " ".join(f"{letter}×{count}" for letter, count in counters["breakpoints"].items())
     say(
         f"Dispatched {counters['dispatched']}, failures in a row {counters['failure_streak']}, "
         f"questions {counters['questions']}, interrupts {counters['interrupts']}, {breakpoints}"
     )
+    for limit in facts["limits"]:
+        say(f"{limit['agent'] or 'The agent'} is at its usage limit until {limit['until']}")
     if facts["inbox"]:
         say(f"Waiting in the inbox: {facts['inbox']}")
     for decision in decisions:
-        say(f"\nDecision {decision.id}: {subject(decision.kind, decision.reason, decision.ticket)}")
+        say(f"\nDecision {decision.id}: {_title(decision)}")
         say(indent(decision.text, "  "))
         for option in decision.options:
-            say(f"  tower-tui answer {decision.id} {option.letter}    {option.text or option.action.replace('-', ' ')}")
+            say(f"  tower-tui answer {decision.id} {option.letter}    {option_name(option)}")
+
+
+def _title(decision: Decision) -> str:
+    what = ": ".join(filter(None, [decision.ticket, headline(decision)]))
+    return f"{what} ({subject(decision.kind, decision.reason, None)}{', kept for later' * decision.parked})"

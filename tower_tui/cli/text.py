@@ -5,12 +5,23 @@ import re
 from collections.abc import Sequence
 from unicodedata import east_asian_width
 
+from tower_tui.model.text_normalise import narrow
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MAX_CELL = 100
 
 
+def printable(text: str) -> str:
+    return _CONTROL.sub("", text)
+
+
 def say(text: str = "") -> None:
-    print(_CONTROL.sub("", text))
+    print(printable(text))
+
+
+def typed_id(word: str) -> str:
+    """An ID or a letter as people type it: in lower case, or with a Chinese keyboard's full-width characters."""
+    return narrow(word).strip().upper()
 
 
 def print_json(value: object) -> None:

@@ -100,11 +100,16 @@ def _filled_in(
         summary=summary.summary or (record.report.summary if record else ""),
         suggestions=tuple(dict.fromkeys([*(job.raised_suggestions if job else ()), *suggestions])),
         diffstat="\n".join(merged.diffstat.rstrip() for merged in summary.merges if merged.diffstat),
+        target=_target(job) if job else None,
         attempts=len(job.attempts) if job else 0,
         seconds=sum(bar.seconds for bar in traces.bars),
         usage=_total(traces.jobs),
     )
     return _with_waiting_change(summary, job) if job and job.phase in (Phase.MERGING, Phase.TESTING) else summary
+
+
+def _target(job: Job) -> str | None:
+    return job.merge.target if job.merge else job.attempt.target if job.attempt else None
 
 
 def _with_waiting_change(summary: TicketSummary, job: Job) -> TicketSummary:

@@ -13,7 +13,6 @@ from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Answer
 from tower_tui.model.row_status import RowState
-from tower_tui.model.state import Job
 from tower_tui.model.workers import WorkerStatus
 from tower_tui.model.world import World
 from tower_tui.tickets.plan_reader import PlanReader
@@ -37,15 +36,31 @@ def load_review(
     return replace(review, decisions=tuple(each for each in review.decisions if each.id not in answered))
 
 
-def ticket_diff(root: Path, summary: TicketSummary, job: Job | None) -> str:
+def plans_that_ran(root: Path) -> list[str]:
+    with Journal.for_reading(TowerPaths(root).journal) as journal:
+        return list(journal.plans())
+
+
+def find_summary(store: TicketStore, ticket: str) -> tuple[str, TicketSummary]:
+    """With its PLAN's ID. A merge ticket leads to the ticket that it merges."""
+    record = store.find(ticket)
+    wanted, plans = (record and record.merges) or ticket, plans_that_ran(store.root)
+    for plan in sorted(reversed(plans), key=lambda plan: not record or plan != record.plan):
+        review = load_review(store, plan) if store.exists(plan) else None
+        if summary := review and review.find(wanted):
+            return plan, summary
+    if record is None:
+        raise TowerError(f"There is no ticket {ticket}. `tower-tui list` shows them all.")
+    raise TowerError(f"{ticket} is no ticket of a PLAN that has been run here. Its file is {record.path}.")
+
+
+def ticket_diff(root: Path, summary: TicketSummary) -> str:
     """The change that waits to be merged, or else what the ticket's merges brought in."""
     from tower_tui.repo.repository import Repository
 
-    ticket = summary.ticket
-    target = job and (job.merge.target if job.merge else job.attempt.target if job.attempt else None)
-    merges = summary.merges or summary.reverted
+    ticket, target, merges = summary.ticket, summary.target, summary.merges or summary.reverted
     if not (ticket and (target or merges)):
-        raise TowerError(f"{ticket} has no diff of its own: it has not run in a worktree.")
+        raise TowerError(f"{ticket} has no diff of its own, because it has not run in a worktree (--isolate).")
     repository = Repository(root)
     if target and summary.row_status.place is not RowState.MERGED and (waiting := repository.diff(ticket, target)):
         return waiting

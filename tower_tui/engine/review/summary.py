@@ -27,6 +27,7 @@ class TicketSummary:
     notes: str = ""
     suggestions: tuple[str, ...] = ()
 
+    target: str | None = None  # the branch that it merges into; None if it has never run in a worktree
     merges: tuple[Merged, ...] = ()  # those that were not undone, oldest first; each Renew can add one
     undone: Undone | None = None  # set until it is merged again
     reverted: tuple[Merged, ...] = ()  # the merges that `undone` took back

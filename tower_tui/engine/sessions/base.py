@@ -72,9 +72,9 @@ class BaseSession:
         from tower_tui.engine.review.load import ticket_diff
 
         summary = self.review().find(ticket)
-        if summary is None or self._snapshot is None:
+        if summary is None:
             raise TowerError(f"{ticket} has nothing to merge.")
-        return ticket_diff(self.root, summary, self._snapshot.state.jobs.get(ticket))
+        return ticket_diff(self.root, summary)
 
     def review(self) -> "PlanReview":
         from tower_tui.engine.review.load import load_review
