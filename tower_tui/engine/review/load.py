@@ -45,7 +45,7 @@ def find_summary(store: TicketStore, ticket: str) -> tuple[str, TicketSummary]:
     """With its PLAN's ID. A merge ticket leads to the ticket that it merges."""
     record = store.find(ticket)
     wanted, plans = (record and record.merges) or ticket, plans_that_ran(store.root)
-    for plan in sorted(reversed(plans), key=lambda plan: not record or plan != record.plan):
+    for plan in sorted(plans[::-1], key=lambda plan: not record or plan != record.plan):
         review = load_review(store, plan) if store.exists(plan) else None
         if summary := review and review.find(wanted):
             return plan, summary
