@@ -139,6 +139,8 @@ class Rig:
                 self.write(name, status=status)
             case effects.Renew(name, count):
                 self.write(name, status="PENDING", renew_count=count)
+            case effects.Repair(name):
+                self.write(name, status="PENDING")
             case effects.WriteTable(rows):
                 self.view = replace(self.view, rows=rows, missing=None, proposal=None)
         return ev.Succeeded(task.id, True)

@@ -4,7 +4,7 @@ from tests.rules.rig import Rig, chain, ticket
 from tower_tui.model import effects
 from tower_tui.model import events as ev
 from tower_tui.model.modes import Mode
-from tower_tui.rules import history_text
+from tower_tui.tickets.control_tower import history_text
 
 
 def three():
@@ -133,7 +133,7 @@ def test_going_back_to_ask_ends_the_run_and_keeps_the_failure_in_view():
     rig.finish("T0001", "FAILED")
     rig.answer("failed", "C")
     (fold,) = rig.effects(effects.FoldHistory)
-    assert "PLAN-001 退出 yolo：派發 1，A×0" in fold.summary
+    assert (fold.complete, fold.counters.dispatched) == (False, 1)
     assert (rig.state.run.mode, rig.open) == ("ask", ["failed failed"])
 
 

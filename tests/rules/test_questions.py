@@ -53,22 +53,19 @@ def test_a_question_is_answered_once_on_its_own_channel(listed, by_file, channel
         ({"recommended": "C"}, False),
         ({"paths": ()}, False),
         ({"paths": ("src/T0001.py", "README.md")}, False),
-        ({"text": "要刪除舊表嗎？"}, False),
-        ({"text": "是否擴大範圍？"}, False),
-        ({"text": "Publish it now?"}, False),
-        ({"block": "[A] whichever you prefer"}, False),
+        ({"needs_person": True}, False),
     ],
 )
 def test_the_tower_settles_only_a_harmless_recommendation_within_scope(changes, settled):
     assert may_settle(replace(QUESTION, **changes), ["src/"]) is settled
 
 
-@pytest.mark.parametrize(("letter", "text", "line"), [("B", "", "[B] regex——"), ("C", "Neither", "Neither——")])
+@pytest.mark.parametrize(("letter", "text", "line"), [("B", "", "[B] regex"), ("C", "Neither", "Neither")])
 def test_the_operator_picks_an_option_or_writes_an_answer(letter, text, line):
     rig = asking(settles_questions=False)
     rig.answer("question", letter, text)
     (written,) = rig.effects(effects.WriteAnswer)
-    assert written.line.startswith(line) and written.line.endswith("使用者決定）")
+    assert (written.reply.choice, written.reply.by) == (line, "operator")
     assert (rig.counters.questions, sum(rig.counters.breakpoints.values())) == (1, 0)
 
 
@@ -94,7 +91,7 @@ def test_a_question_stays_the_same_decision_when_its_worker_falls_back_and_is_an
     assert rig.told("decision", "kind") == ["question"]
     rig.answer("question", "A")
     (renew,) = rig.effects(effects.Renew)
-    assert ([label for label, _ in renew.answers], answers(rig), rig.launched) == (["Q-1"], [], ["T0001", "T0001"])
+    assert ([label for label, _ in renew.replies], answers(rig), rig.launched) == (["Q-1"], [], ["T0001", "T0001"])
 
 
 def test_with_no_time_to_wait_the_answer_goes_into_the_renew():

@@ -70,14 +70,16 @@ class Files:
         if self._sim.dice.mishap(0.04):
             raise TowerError("the file is locked")
         match effect:
-            case effects.WriteAnswer(ticket, label, line):
-                self._answer(ticket, label, line)
+            case effects.WriteAnswer(ticket, label, reply=reply):
+                self._answer(ticket, label, reply.choice)
             case effects.SetStatus(ticket, status) if status:
                 self._set_status(ticket, status)
-            case effects.Renew(ticket, count, answers=answers) if self._is_new(effect):
+            case effects.Renew(ticket, count, replies=replies) if self._is_new(effect):
                 self._set_status(ticket, "PENDING", renew_count=count)
-                for label, line in answers:
-                    self._answer(ticket, label, line, "Renew")
+                for label, reply in replies:
+                    self._answer(ticket, label, reply.choice, "Renew")
+            case effects.Repair(ticket) if self._is_new(effect):
+                self._set_status(ticket, "PENDING")
             case effects.WriteTable(rows):
                 self.set_rows(rows)
             case effects.AddRow(title) if self._is_new(effect):

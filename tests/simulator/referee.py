@@ -149,7 +149,7 @@ class Referee:
         elif isinstance(effect, effects.Renew):
             promise(ledger.hold != "stopped", "nothing is renewed while stopped", effect)
         elif isinstance(effect, effects.WriteAnswer):
-            promise(ledger.hold != "stopped" or "塔台代決" not in effect.line, "a stop holds automatic answers")
+            promise(ledger.hold != "stopped" or effect.reply.by != "tower", "a stop holds automatic answers")
         if isinstance(effect, merge_effects.FastForward):
             promise(self._sim.files.status(effect.ticket) in FINISHED, "only a finished ticket is merged", effect)
             self._was_automatic[effect.ticket] = ledger.mode == "yolo"

@@ -11,8 +11,8 @@ from tower_tui.errors import TowerError
 from tower_tui.model import effects, merge_effects
 from tower_tui.model.events import Failed, Postponed, Started, Succeeded
 from tower_tui.model.world import World
-from tower_tui.rules import history_text
 from tower_tui.rules.step import followed
+from tower_tui.tickets.control_tower import history_text
 from tower_tui.workers.backend import TryLater
 
 _NO_FILE = Path(__file__).with_name("no journal here")

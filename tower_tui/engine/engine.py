@@ -1,5 +1,6 @@
 """The tower itself: gather the facts, take one step of the rules, journal it, and only then act."""
 
+import logging
 import threading
 import time
 import traceback
@@ -22,21 +23,26 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.engine.storage import inbox_reader
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
+from tower_tui.engine.world_reader import WorldReader
 from tower_tui.errors import TowerError
-from tower_tui.model import effects, report_syntax
-from tower_tui.model.events import ClockJumped, Event, Message, SetMode, Started, Trouble
-from tower_tui.model.modes import Mode
+from tower_tui.model import effects
+from tower_tui.model.events import ClockJumped, Event, Happened, Started, Trouble
 from tower_tui.model.plan_view import PlanView
+from tower_tui.model.policy import Policy
+from tower_tui.model.run_log import Notice
 from tower_tui.model.state import State, Task
 from tower_tui.model.world import World
 from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.rules.step import Step, followed
+from tower_tui.system import threads
 from tower_tui.system.os_errors import explain
 from tower_tui.tickets.files.atomic_edit import discard_drafts
 from tower_tui.workers.backend import Backend, BackendStatus
 
 _SECONDS_TO_FINISH = 2  # that quitting gives the effects under way; the next start takes up the rest
-_YOLO_IN_CONFIG = "auto-session is now yolo in the config. To begin yolo, change the mode here or start again."
+_RECOVERED = ".tower/ was deleted, as `git clean -x` does. It was put back from its spare copy."
+
+_log = logging.getLogger(__name__)
 
 
 class Engine:
@@ -52,29 +58,31 @@ class Engine:
     ) -> None:
         self._paths, self._project, self._settings = paths, project, settings
         self._backend, self._loop, self._publish = backend, loop, publish
+        self._journal = journal
         self._events: SimpleQueue[Event | Exception] = SimpleQueue()
         self._journalled = JournalledStep(journal, project.reader.plan_id, token_hex(4))
         self._history_writer = HistoryWriter(
-            project.state_file, journal.entries(self._journalled.state), journal.entries()
+            project.state_file, journal.entries(self._journalled.state), journal.entries(), project.language
         )
         self.ticket_effects = TicketEffects(project, self._history_writer, self.complain)
         self._git_effects = GitEffects(project, settings, self.ticket_effects)
         self._router = EffectRouter(paths.root, backend, self.ticket_effects, self._git_effects, self.complain)
         self._at_work: list[threading.Thread] = []
-        self._config = replace(project.config, warnings=())  # as the rules have been told of it
+        self._world = WorldReader(project, settings, backend.name, self._history_writer.ours, self._git_effects.observe)
         self._is_closing = False
         self.snapshot: Snapshot | None = None
 
     def start(self, started: Started) -> None:
         """Returns with the first snapshot published."""
+        threads.on_crash(self.send)
         if self._journalled.log:  # an earlier tower may have been killed in the middle of an edit
             discard_drafts(self._project.state_file.parent)
         for worker in self._journalled.workers_to_follow(self._backend.name):
             self._backend.follow(worker)
         self.send(started)
-        self._turn(WakeCause.USUAL)
+        self._pass(WakeCause.USUAL)
         self._project.start_watching([self._paths.inbox], self._loop.wake, on_screen=not self._settings.headless)
-        self._loop.start(self._turn, self._fail)
+        self._loop.start(self._pass, self._fail)
 
     def send(self, event: Event | Exception) -> None:
         self._events.put(event)
@@ -92,47 +100,48 @@ class Engine:
         self._is_closing = True
         try:
             if self.snapshot and not self.snapshot.failure:
-                self._turn(WakeCause.USUAL)
+                self._pass(WakeCause.USUAL)
         finally:
             self._git_effects.cancel()
             self._project.stop_watching()
+            threads.on_crash(None)
 
-    def _turn(self, cause: WakeCause) -> float | None:
+    def _pass(self, cause: WakeCause) -> float | None:
+        """Takes one step. Returns how long the loop may sleep, if there is a limit."""
+        if hasattr(self._journal, "recover") and self._journal.recover(self._paths):
+            self.send(Happened(Notice(_RECOVERED)))
         # In this order: a worker writes its file, then reports, then exits. Read backwards, no earlier act is missed.
-        backend_status = self._backend.status()
-        letters, events = inbox_reader.waiting(self._paths), self._queued()
+        workers = self._backend.status()
+        requests, events = inbox_reader.waiting(self._paths), self._queued()
         if cause is WakeCause.CLOCK_JUMPED:
             events.insert(0, ClockJumped())
-        messages = (event.text for event in (*events, *letters.values()) if isinstance(event, Message))
-        world = self._look(
-            backend_status, cause, {ticket for text in messages for ticket in report_syntax.parse(text) or ()}
-        )
-        events += self._config_news()
-
         before = self._journalled.state
-        result = self._journalled.advance(
-            events, letters, world, self._history_writer.take, partial(self._begin, world.view)
+        world = self._world.read(
+            before, workers, [*events, *requests.values()], everything=cause is not WakeCause.USUAL
         )
-        inbox_reader.discard(self._paths, letters)
-        if result.state.run.mode is not before.run.mode:
-            self._backend.declare(result.state.run.mode)
-        is_launching = any(
-            task.sent and isinstance(task.effect, effects.Launch) for task in self._journalled.state.tasks
-        )
-        may_write = self._is_closing or not is_launching
-        if may_write and (
-            complaint := self._history_writer.write(self._journalled.state, world.policy.max_retries, self._is_closing)
-        ):
-            self.complain(complaint)
-        self._show(result, world, backend_status)
+        events += self._world.config_news(before.run)
 
-        if not followed(self._journalled.state) <= followed(before):
+        begin = partial(self._begin, world.view)
+        result = self._journalled.advance(events, requests, world, self._history_writer.take, begin)
+        inbox_reader.discard(self._paths, requests)
+        state = self._journalled.state
+        if state.run.mode is not before.run.mode:
+            self._backend.declare(state.run.mode)
+        history_due = self._write_history(state, world.policy)
+        self._show(result, world, workers)
+
+        if not followed(state) <= followed(before):
             return 0  # the next view holds more
-        waits = [
-            result.wake_at and result.wake_at - time.time(),
-            self._history_writer.seconds_until_due if may_write else None,
-        ]
+        waits = [result.wake_at and result.wake_at - time.time(), history_due]
         return min((wait for wait in waits if wait is not None), default=None)
+
+    def _write_history(self, state: State, policy: Policy) -> float | None:
+        """Not while a worker is being launched, which it would slow. Returns the seconds until it is due again."""
+        if not self._is_closing and any(task.sent and isinstance(task.effect, effects.Launch) for task in state.tasks):
+            return None
+        if complaint := self._history_writer.write(state, policy.max_retries, self._is_closing):
+            self.complain(complaint)
+        return self._history_writer.seconds_until_due
 
     def _queued(self) -> list[Event]:
         events = []
@@ -143,55 +152,13 @@ class Engine:
             events.append(event)
         return events
 
-    def _config_news(self) -> list[Event]:
-        """A mode that came from the config follows it, except into yolo: a worker or a checkout can edit that file."""
-        before, config = self._config, self._project.config
-        self._config = config
-        news: list[Event] = [Trouble(warning) for warning in config.warnings if warning not in before.warnings]
-        run = self._journalled.state.run
-        if config.mode not in (None, before.mode, run.mode) and run.mode_source in ("config", "default"):
-            is_yolo = config.mode == Mode.YOLO
-            news.append(Trouble(_YOLO_IN_CONFIG) if is_yolo else SetMode(Mode(config.mode), "config"))
-        return news
-
-    def _look(self, backend_status: BackendStatus, cause: WakeCause, reported: set[str]) -> World:
-        """What a decision may turn on is looked at now, since the watcher can be behind."""
-        project, follow, countdown = (
-            self._project,
-            followed(self._journalled.state),
-            self._journalled.state.run.countdown,
-        )
-        project.catch_up(everything=cause is not WakeCause.USUAL)
-        if countdown and self.snapshot and time.time() >= countdown.since + self._settings.countdown:
-            project.store.recheck([self._journalled.state.plan, *self.snapshot.view.records])
-        project.store.recheck(follow | reported)
-        project.read_history(self._history_writer.ours)
-        view = project.reader.view(follow)
-        policy = self._settings.policy(project.config, self._backend.name)
-        return World(
-            time.time(),
-            view,
-            policy,
-            backend_status.workers,
-            backend_status.questions,
-            backend_status.link_up,
-            project.other_history_set,
-            self._git_effects.observe(self._journalled.state),
-        )
-
     def _begin(self, view: PlanView, task: Task) -> None:
         if self._is_closing:
             return
 
-        def perform(state: State) -> None:
-            try:
-                self.send(self._router.perform(task, state, view))
-            except Exception as error:
-                self.send(error)
-
-        thread = threading.Thread(target=perform, args=[self._journalled.state], name=f"task {task.id}", daemon=True)
+        state = self._journalled.state
+        thread = threads.start_thread(f"task {task.id}", lambda: self.send(self._router.perform(task, state, view)))
         self._at_work = [*(each for each in self._at_work if each.is_alive()), thread]
-        thread.start()
 
     def _show(self, result: Step, world: World, backend_status: BackendStatus) -> None:
         snapshot = Snapshot(
@@ -211,6 +178,7 @@ class Engine:
             self._publish(snapshot)
 
     def _fail(self, error: Exception) -> None:
+        _log.error("the tower stopped", exc_info=error)
         failure = explain(error) if isinstance(error, OSError) else str(error)
         if not isinstance(error, TowerError | OSError):
             failure = f"The tower stopped: {error!r}. Workers go on; start it again. See {self._paths.crash_log}."

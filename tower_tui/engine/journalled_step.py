@@ -17,7 +17,8 @@ from tower_tui.workers.backend import Worker
 Chronicler = Callable[[Sequence[LogEntry], State, State], Sequence[str | None]]
 """Gives the history line, if any, of each happening between two states."""
 
-_LETTERS_REMEMBERED = 20  # a letter that a virus scanner holds can be neither removed nor seen, and then comes back
+# On Windows a virus scanner can hide an inbox file while we fail to delete it. When it reappears, it must not be read again.
+_LETTERS_REMEMBERED = 20
 
 
 class JournalledStep:
@@ -31,11 +32,12 @@ class JournalledStep:
 
     def workers_to_follow(self, backend: str) -> list[Worker]:
         """Those that may be alive. One whose launch is not known to be done is left to the rules."""
-        launching = {task.effect.attempt for task in self.state.tasks if isinstance(task.effect, effects.Launch)}
+        starts = (effects.Launch, effects.StartReview)
+        launching = {task.effect.attempt for task in self.state.tasks if isinstance(task.effect, starts)}
         return [
             Worker(job.ticket, attempt.key)
             for job in self.state.jobs.values()
-            if (attempt := job.attempt)
+            for attempt in filter(None, [job.attempt, job.reviewer])
             if not attempt.gone and attempt.key not in launching and can_follow(backend, attempt.backend)
         ]
 

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from enum import Enum, auto
 
+from tower_tui.system.threads import start_thread
+
 # Also how stale a file can get where the system sends no change events, as on some network drives.
 LONGEST_SLEEP = 30.0
 _JUMP = 5.0
@@ -25,17 +27,16 @@ class Loop:
     def wake(self) -> None:
         self._woken.set()
 
-    def start(self, turn: Callable[[WakeCause], float | None], on_error: Callable[[Exception], None]) -> None:
-        """`turn` returns how long it may sleep. It is first called at once."""
+    def start(self, work: Callable[[WakeCause], float | None], on_error: Callable[[Exception], None]) -> None:
+        """`work` returns how long it may sleep. It is first called at once."""
 
         def run() -> None:
             try:
-                self._run(turn)
+                self._run(work)
             except Exception as error:
                 on_error(error)
 
-        self._thread = threading.Thread(target=run, name="tower", daemon=True)
-        self._thread.start()
+        self._thread = start_thread("tower", run)
 
     def stop(self) -> None:
         self._stopping = True
@@ -43,12 +44,12 @@ class Loop:
         if self._thread:
             self._thread.join()
 
-    def _run(self, turn: Callable[[WakeCause], float | None]) -> None:
+    def _run(self, work: Callable[[WakeCause], float | None]) -> None:
         cause = WakeCause.USUAL
         while not self._stopping:
             self._woken.clear()
             wall, steady = time.time(), time.monotonic()
-            wish = turn(cause)
+            wish = work(cause)
             limit = LONGEST_SLEEP if wish is None else min(max(wish, 0), LONGEST_SLEEP)
             asleep = time.monotonic()
             was_woken = self._stopping or self._woken.wait(limit)

@@ -82,6 +82,7 @@ class Reason(StrEnum):
     KILLED = "killed"
     DONE_UNWORKED = "done-unworked"
     PENDING = "pending"
+    OTHER_BRANCH = "other-branch"
     MERGE_GONE = "merge-gone"
     CONFLICT = "conflict"
     UNDONE = "undone"

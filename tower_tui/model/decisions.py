@@ -41,7 +41,7 @@ class Action(StrEnum):
     WAIT_FOR_LIMIT = "wait-for-limit"
     GO_ON = "go-on"  # past a budget, a login error or a target that fails its tests
     ACCEPT_UNPROVED = "accept-unproved"  # work that is not isolated, and whose tests fail
-    SETTLE = "settle"  # one of the options that an LLM tower wrote down; with no text of its own, a free answer
+    SETTLE = "settle"  # one of the options that an LLM tower wrote down
     TRY_AGAIN = "try-again"
     MERGE_AGAIN = "merge-again"
     CANCEL = "cancel"
@@ -190,10 +190,10 @@ MENUS: dict[tuple[DecisionKind, Reason], Menu] = {
     **_menus(DecisionKind.AGENT, (Action.TRY_AGAIN, Action.STAY_PAUSED, _ASK), Reason.LOGIN, Reason.BILLING),
     **_menus(DecisionKind.KILLED, _UNFINISHED, Reason.KILLED),
     **_menus(
-        DecisionKind.CHANGED, (Action.DISPATCH_AGAIN, Action.ACCEPT_DONE, _ASK, Action.ABANDON), Reason.DONE_UNWORKED
+        DecisionKind.CHANGED, (Action.DISPATCH_AGAIN, Action.ACCEPT_DONE, None, Action.ABANDON), Reason.DONE_UNWORKED
     ),
     **_menus(DecisionKind.WAITING_USER, (), Reason.PENDING),  # the item's own options, then free text
-    **_menus(DecisionKind.TARGET, (Action.TRY_AGAIN, Action.GO_ON, _ASK), Reason.NOT_GREEN),
+    **_menus(DecisionKind.TARGET, (Action.TRY_AGAIN, Action.GO_ON, _ASK), Reason.NOT_GREEN, Reason.OTHER_BRANCH),
     **_menus(DecisionKind.TARGET, (Action.MERGE_AGAIN, Action.GO_ON, Action.RENEW, Action.ABANDON), Reason.MERGE_GONE),
     **_menus(
         DecisionKind.UNDO, (Action.TRY_AGAIN, Action.CANCEL), Reason.CONFLICT, Reason.NOT_GREEN, Reason.FF_REFUSED
@@ -224,7 +224,8 @@ def menu(kind: DecisionKind, reason: Reason) -> tuple[Option, ...]:
 def pauses(decision: Decision, policy: Policy) -> bool:
     """Whether the whole run waits for it."""
     if decision.kind == DecisionKind.A:
-        return not (policy.repairs and decision.reason in _ABOUT_ONE_WORKER)
+        # A usage limit would meet every other ticket too.
+        return not (policy.repairs and decision.reason in _ABOUT_ONE_WORKER) or decision.problem == Problem.USAGE_LIMIT
     if decision.kind in _BREAKPOINTS_OF_A_TICKET:
         return holds_ticket(decision) and not (policy.unattended or policy.repairs or decision.parked)
     if decision.kind == DecisionKind.TARGET:
@@ -234,6 +235,10 @@ def pauses(decision: Decision, policy: Policy) -> bool:
 
 def holds_ticket(decision: Decision) -> bool:
     """Whether, at the least, its own ticket and that ticket's dependants wait for it."""
-    if decision.kind == DecisionKind.C:
-        return not decision.parked
-    return decision.kind in _HOLD_A_TICKET or decision.reason == Reason.STATUS_MISMATCH
+    holds = decision.kind in _HOLD_A_TICKET or decision.reason == Reason.STATUS_MISMATCH
+    return holds and not is_only_noted(decision)
+
+
+def is_only_noted(decision: Decision) -> bool:
+    """A suggestion that is kept for later, and that nothing waits for."""
+    return decision.kind == DecisionKind.C and decision.parked

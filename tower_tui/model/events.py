@@ -163,7 +163,9 @@ class Failed:
 
 FromWorker = Message | Spent | Verdict
 AboutTicket = Answer | Dispatch | RenewTicket | Kill | Skip | Tell | Undo
-FromOperator = AboutTicket | MarkSeen | SaveTable | SetMode | Pause | Stop | Resume
-Request = FromWorker | FromOperator
+AboutRun = MarkSeen | SaveTable | SetMode | Pause | Stop | Resume
+FromOperator = AboutTicket | AboutRun
+Request = FromWorker | FromOperator  # what can wait in the inbox
 Outcome = Succeeded | Postponed | Failed
-Event = Started | ClockJumped | Trouble | Happened | Request | Outcome
+News = Started | ClockJumped | Trouble | Happened | FromWorker | Outcome  # all that is not the operator's doing
+Event = News | FromOperator

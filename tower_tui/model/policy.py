@@ -34,6 +34,7 @@ class Policy:
     protected: tuple[str, ...] | None = None  # None for the default list
     notes_suggestions: bool = False
     reviews: bool = False
+    reviewer: str = ""  # the reviewing agent, if it is not the run's own
     merge_batch: int = 1
 
     def isolates(self, record: Record) -> bool:

@@ -70,6 +70,7 @@ class Attempt:
     # Time that --ticket-timeout leaves out
     waited: float = 0
     waiting_since: float | None = None
+    woke: float | None = None  # when its last wait ended
 
     # Its end
     closing: bool = False  # asked to close, once it has finished
@@ -86,6 +87,7 @@ class Attempt:
 
 class ReviewStep(StrEnum):
     TESTING = "testing"  # the tests run in the ticket's worktree, for the reviewer to see
+    WAITING = "waiting"  # for a reviewer, who may be at a usage limit
     READING = "reading"  # the reviewer is at work
     COMPARING = "comparing"  # to see that the reviewer has changed nothing
     OVER = "over"
@@ -101,7 +103,9 @@ class Review:
     changes: str = ""  # `WorkFacts.changes` before the reviewer began
     approved: bool | None = None  # None while there is no verdict
     findings: str = ""
-    tries: int = 0  # reviewers that were started for this commit
+    verified: bool | None = None  # by the tests that the reviewer is shown
+    test_output: str = ""
+    tries: int = 0  # reviewers of this commit that ended without a verdict
 
 
 @dataclass(frozen=True)
@@ -120,8 +124,11 @@ class Job:
     merges: str | None = None  # in a merge ticket's job, the ticket that it merges
     repairs: int = 0  # used so far
     given_up: bool = False  # it has been counted in the failure streak
-    problem: Problem | None = None  # why its worker was ended, if the tower ended it
-    killed: bool = False  # the operator ended its worker
+    problem: Problem | None = None  # of its last attempt, once the tower has acted on it; cleared by the next launch
+    killed: bool = False  # the operator has told its worker to end
+    skipped: bool = False  # and wants the row abandoned once it has
+    limit_waits: int = 0  # how often it has waited for a usage limit or an overload
+    limit_waited: float = 0  # and for how long in all
     starts_afresh: bool = False  # its next worker does not continue the last one's conversation
     review: Review | None = None  # the latest
     earlier_reviewers: tuple[Attempt, ...] = ()
@@ -134,6 +141,15 @@ class Job:
     def has_worker(self) -> bool:
         """Whether its last worker is not known to be gone."""
         return bool(self.attempts) and not self.attempts[-1].gone
+
+    @property
+    def works_in_checkout(self) -> bool:
+        """A merge ticket works in the integration worktree."""
+        return bool(self.attempts) and self.attempts[-1].target is None and not self.merges
+
+    @property
+    def has_reviewer(self) -> bool:
+        return self.reviewer is not None and not self.reviewer.gone
 
     @property
     def reviewer(self) -> Attempt | None:
@@ -171,9 +187,8 @@ class Limit:
     """An agent that is not to be launched for now."""
 
     agent: str
-    since: float  # when the first of an unbroken series of refusals came
+    since: float
     until: float
-    backoffs: int = 0  # waits in that series that had no reset time to go by
 
 
 @dataclass(frozen=True)
@@ -199,6 +214,9 @@ class Run:
     deadline: tuple[str, float] | None = None  # --until, and the moment that it stands for
     waived_budget: float | None = None  # the --budget that the operator chose to go past
     allowed: tuple[str, ...] = ()  # each `PermissionRequest.like` that the operator has granted for this run
+
+    def limit_on(self, agent: str) -> Limit | None:
+        return next((limit for limit in self.limits if limit.agent == agent), None)
 
 
 @dataclass(frozen=True)

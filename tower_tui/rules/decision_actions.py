@@ -14,17 +14,19 @@ from tower_tui.model.replies import Reply
 from tower_tui.model.run_log import Cue, Refusal
 from tower_tui.model.state import Phase
 from tower_tui.rules import run_lifecycle
-from tower_tui.rules.attempts import questions
+from tower_tui.rules.attempts import lost, permissions, questions, testing
 from tower_tui.rules.attempts.intake import take_in
-from tower_tui.rules.dispatch import requeue
+from tower_tui.rules.dispatch import budget, requeue
 from tower_tui.rules.dispatch.scheduling import proposal_mark
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.merge import actions as merge_actions
 from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.table import user_items
 
 _ACCEPTS = (Action.ACCEPT_DONE, Action.ACCEPT_FAILED)
 _ABOUT_GIT = (DecisionKind.E, DecisionKind.TARGET, DecisionKind.UNDO)
 _MAX_TITLE = 80
+_SEPARATOR = " — "  # between a chosen option and what the operator adds to it
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,9 @@ class _Choice:
     ticket: str
     text: str
 
-    def note(self, what: str) -> str:
-        return " ".join(filter(None, [f"決策 #{self.decision.id}（{self.decision.kind}）：{what}", self.text]))
+    def set_status(self, ctx: StepContext, status: str | None, why: effects.Note) -> None:
+        decision = (self.decision.id, self.decision.kind.value)
+        ctx.enqueue(effects.SetStatus(self.ticket, status, at=ctx.now, why=why, decision=decision, detail=self.text))
 
     def facts(self, label: Label) -> list[str]:
         return [fact.text for fact in self.decision.evidence if fact.label is label]
@@ -64,12 +67,24 @@ def answer(ctx: StepContext, event: Answer) -> None:
         ctx.resolve(decision, option)
         ticket = decision.ticket or event.ticket or ""
         choice = _Choice(decision, option, ticket, event.text.strip())
-        if decision.kind in _ABOUT_GIT:
-            merge_actions.act(ctx, decision, option.action, choice.text)
-            if option.action is Action.BACK_TO_ASK:
-                run_lifecycle.set_mode(ctx, Mode.ASK)
-        else:
-            _ACTIONS[option.action](ctx, choice)
+        _act(ctx, choice)
+        if option.action is Action.BACK_TO_ASK:
+            run_lifecycle.set_mode(ctx, Mode.ASK)
+
+
+def _act(ctx: StepContext, choice: _Choice) -> None:
+    """Some kinds give the same options a meaning of their own. The rest are in the table at the end."""
+    decision, action, ticket = choice.decision, choice.option.action, choice.ticket
+    if decision.kind == DecisionKind.E and ctx.job(ticket).phase is Phase.TESTING:
+        testing.act(ctx, ticket, decision, action, choice.text)
+    elif decision.kind in _ABOUT_GIT:
+        merge_actions.act(ctx, decision, action, choice.text)
+    elif decision.kind == DecisionKind.PERMISSION:
+        permissions.answer(ctx, ticket, decision, action, choice.text)
+    elif decision.kind == DecisionKind.WAITING_USER:
+        user_items.settle(ctx, ticket, decision, choice.option, choice.text)
+    else:
+        _ACTIONS[action](ctx, choice)
 
 
 def _accept(ctx: StepContext, choice: _Choice) -> None:
@@ -91,13 +106,12 @@ def _accept(ctx: StepContext, choice: _Choice) -> None:
         and ctx.run.counters.streak[-1:] == (ticket,)
     ):
         ctx.count(streak=())
-    ctx.enqueue(effects.SetStatus(ticket, status, choice.note(f"使用者接受為 {status}。"), ctx.now))
+    choice.set_status(ctx, status, effects.Note.ACCEPTED)
 
 
 def _back_to_ask(ctx: StepContext, choice: _Choice) -> None:
     if choice.decision.kind == DecisionKind.STALLED:
         _keep_waiting(ctx, choice)
-    run_lifecycle.set_mode(ctx, Mode.ASK)
 
 
 def _dismiss(ctx: StepContext, choice: _Choice) -> None:
@@ -107,16 +121,14 @@ def _dismiss(ctx: StepContext, choice: _Choice) -> None:
 
 
 def _split(ctx: StepContext, choice: _Choice) -> None:
-    ctx.enqueue(
-        effects.SetStatus(choice.ticket, None, choice.note("Renew 次數已達上限，剩餘工作改拆為新工單。"), ctx.now)
-    )
+    choice.set_status(ctx, None, effects.Note.SPLIT)
     run_lifecycle.stay_paused(ctx)
 
 
 def _add_row(ctx: StepContext, choice: _Choice) -> None:
     suggestion = re.sub(r"^[\s>]*(?:[-*+]|[0-9]+[.)])?\s*", "", choice.text or choice.facts(Label.SUGGESTION)[0])
     title = suggestion if len(suggestion) <= _MAX_TITLE else suggestion[:_MAX_TITLE] + "…"
-    ctx.enqueue(effects.AddRow(f"新工單：{title}（決策 #{choice.decision.id}）"))
+    ctx.enqueue(effects.AddRow(title, choice.decision.id))
 
 
 def _open_plan(ctx: StepContext, choice: _Choice) -> None:
@@ -130,21 +142,26 @@ def _follow(ctx: StepContext, choice: _Choice) -> None:
 
 
 def _keep_waiting(ctx: StepContext, choice: _Choice) -> None:
-    ctx.set_attempt(choice.ticket, snoozed=ctx.now)
+    ctx.set_attempt(choice.ticket, snoozed=ctx.now, evicted=False)
+    ctx.set_job(choice.ticket, problem=None, killed=False, skipped=False)
 
 
 def _renew(ctx: StepContext, choice: _Choice) -> None:
     requeue.renew(ctx, choice.ticket, choice.text)
 
 
+def _port(ctx: StepContext, choice: _Choice) -> None:
+    requeue.renew(ctx, choice.ticket, choice.text, is_port=True)
+
+
 def _abandon(ctx: StepContext, choice: _Choice) -> None:
     ctx.withdraw(ctx.open_decisions(DecisionKind.B1, choice.ticket))
-    ctx.enqueue(effects.SetStatus(choice.ticket, "ABANDONED", choice.note("使用者放棄此工單。"), ctx.now))
+    choice.set_status(ctx, "ABANDONED", effects.Note.ABANDONED)
 
 
 def _reply(ctx: StepContext, choice: _Choice) -> None:
     letter = choice.option.letter if choice.option.action is Action.CHOOSE else None
-    text = "；".join(filter(None, [choice.option.text, choice.text]))
+    text = _SEPARATOR.join(filter(None, [choice.option.text, choice.text]))
     reply = Reply("".join(choice.facts(Label.QUESTION)), By.OPERATOR, letter, text, ctx.now)
     questions.record_reply(ctx, choice.ticket, choice.decision.topic, reply)
 
@@ -191,7 +208,10 @@ _ACTIONS: dict[Action, Callable[[StepContext, _Choice], object]] = {
     Action.END_AND_RENEW: _renew,
     Action.ABANDON: _abandon,
     Action.RENEW: _renew,
-    Action.PORT: lambda ctx, choice: requeue.reorder_merge(ctx, ctx.jobs[choice.ticket], choice.text, "port"),
+    Action.PORT: _port,
+    Action.WAIT_FOR_LIMIT: lambda ctx, choice: lost.wait_for_limit(ctx, choice.ticket),
+    Action.GO_ON: lambda ctx, choice: budget.go_on(ctx, choice.decision),
+    Action.TRY_AGAIN: lambda *_: None,  # the tickets that met the error are queued already
     Action.CHOOSE: _reply,
     Action.FREE_TEXT: _reply,
     Action.YES: _yes,

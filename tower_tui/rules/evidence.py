@@ -1,6 +1,7 @@
 """The facts that several decisions show."""
 
 from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.workers import WorkerStatus
 from tower_tui.rules.step_context import StepContext
 
 _MAX_QUOTE = 4000
@@ -15,11 +16,13 @@ def about_ticket(ctx: StepContext, ticket: str) -> list[Evidence]:
     record, job = ctx.record(ticket), ctx.jobs.get(ticket)
     if record is None:
         return [Evidence(Label.ERROR, f"{ticket} has no file")]
+    seen = ctx.worker_status(job.attempt) if job and job.attempt else WorkerStatus()
     claimed = record.report.claimed_status
     return [
         Evidence(Label.FILE, record.path),
         Evidence(Label.STATUS, f"{record.status}: {record.problem}" if record.problem else record.status),
         Evidence(Label.CLAIMED, claimed if claimed and claimed != record.status else ""),
-        quote(Label.WORKER, ctx.worker_status(job.attempt).words if job and job.attempt else ""),
+        quote(Label.WORKER, seen.words),
+        quote(Label.SANDBOX, "\n".join(seen.refused)),
         quote(Label.NOTES, record.report.notes),
     ]

@@ -3,15 +3,18 @@
 from dataclasses import replace
 
 from tower_tui.model import effects, merge_effects, run_log
+from tower_tui.model.decisions import Label
 from tower_tui.model.events import Failed, Outcome, Postponed
+from tower_tui.model.git_facts import WorkFacts
 from tower_tui.model.modes import Hold
 from tower_tui.model.records import FINAL, FRESH
 from tower_tui.model.replies import Channel
 from tower_tui.model.run_log import Cue
-from tower_tui.model.state import Phase, Task, can_follow
-from tower_tui.rules.attempts import questions
+from tower_tui.model.state import Job, Phase, Task, can_follow
+from tower_tui.rules.attempts import questions, review, testing
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import launching
+from tower_tui.rules.evidence import quote
 from tower_tui.rules.merge import outcomes
 from tower_tui.rules.step_context import StepContext
 
@@ -48,9 +51,11 @@ def any_under_way(ctx: StepContext) -> bool:
 
 def _line(task: Task) -> object:
     """Closing a worker waits for nothing: the Renew ahead of it waits for that worker to be gone."""
-    if isinstance(task.effect, effects.CloseWorker | effects.FoldHistory):
-        return task.id
-    return effects.ticket_of(task.effect)
+    ticket = effects.ticket_of(task.effect)
+    is_about_the_target = ticket is None and isinstance(task.effect, merge_effects.GitEffect)
+    return (
+        task.id if is_about_the_target or isinstance(task.effect, effects.CloseWorker | effects.FoldHistory) else ticket
+    )
 
 
 def _as_recovered(ctx: StepContext, task: Task) -> Task:
@@ -59,27 +64,32 @@ def _as_recovered(ctx: StepContext, task: Task) -> Task:
     if isinstance(effect, effects.Launch):
         backend = ctx.jobs[effect.ticket].attempts[-1].backend
         moved_on = ctx.status(effect.ticket) not in FRESH or ctx.has_pending(effects.SetStatus, effect.ticket)
-        if moved_on or not can_follow(ctx.policy.backend, backend):
+        if moved_on or ctx.jobs[effect.ticket].killed or not can_follow(ctx.policy.backend, backend):
             return replace(task, effect=effects.Follow(effect.ticket, effect.attempt), not_before=0)
     return task
 
 
 def _may_go(ctx: StepContext, effect: effects.Effect) -> bool:
-    if isinstance(effect, effects.Launch | merge_effects.MakeWorktree):
+    if isinstance(effect, effects.Launch | effects.StartReview | merge_effects.MakeWorktree):
         return ctx.may_launch
+    if isinstance(effect, merge_effects.CheckWork):
+        return ctx.may_merge
     if isinstance(effect, merge_effects.GitEffect):
         return outcomes.may_go(ctx, effect)
     if isinstance(effect, effects.WriteAnswer | effects.SendAnswer):
         return not questions.is_put_aside(ctx, ctx.jobs[effect.ticket].replies.get(effect.label))
     if isinstance(effect, effects.CloseWorker) and effect.force:
-        return ctx.run.hold is not Hold.STOPPED
+        job = ctx.jobs[effect.ticket]
+        return ctx.run.hold is not Hold.STOPPED or job.killed or job.has_reviewer
     if _reopens(effect):
         return ctx.run.hold is not Hold.STOPPED and not _waits_for_old_worker(ctx, effect)
     return True
 
 
 def _reopens(effect: effects.Effect) -> bool:
-    return isinstance(effect, effects.Renew) or (isinstance(effect, effects.SetStatus) and effect.status == "PENDING")
+    return isinstance(effect, effects.Renew | effects.Repair) or (
+        isinstance(effect, effects.SetStatus) and effect.status == "PENDING"
+    )
 
 
 def _waits_for_old_worker(ctx: StepContext, effect: effects.Effect) -> bool:
@@ -126,6 +136,12 @@ def _failed(ctx: StepContext, task: Task, error: str) -> None:
         launching.launch_failed(ctx, effect.ticket, error)
     elif isinstance(effect, effects.SendAnswer):
         questions.ask_again(ctx, effect.ticket, effect.label)
+    elif isinstance(effect, merge_effects.CheckWork) and ctx.jobs[effect.ticket].phase is Phase.TESTING:
+        testing.ask(ctx, effect.ticket, [quote(Label.ERROR, error)])
+    elif isinstance(effect, effects.StartReview | merge_effects.CheckWork):
+        review.failed(ctx, effect.ticket, error)
+    elif isinstance(effect, effects.TellWorker):
+        ctx.log(run_log.Told(effect.ticket, effect.text, accepted=False))
     elif isinstance(effect, merge_effects.GitEffect):
         outcomes.failed(ctx, effect, error)
 
@@ -148,8 +164,22 @@ def _succeeded(ctx: StepContext, effect: effects.Effect, result: object) -> None
             ctx.log(run_log.PlanOpened(plan=plan, ticket=ticket))
         case effects.ClosePlan(), _:
             ctx.log(run_log.PlanClosed(plan=ctx.plan))
+        case effects.StartReview(ticket), _:
+            review.started(ctx, ticket)
+        case effects.TellWorker(ticket, _, text), _:
+            ctx.log(run_log.Told(ticket, text, accepted=bool(result)))
+        case merge_effects.CheckWork(ticket), WorkFacts() as facts:
+            _checked(ctx, ctx.jobs[ticket], facts)
         case _ if isinstance(effect, merge_effects.GitEffect):
             outcomes.succeeded(ctx, effect, result)
+
+
+def _checked(ctx: StepContext, job: Job, facts: WorkFacts) -> None:
+    """The ticket may have moved on meanwhile, by an edit of its file."""
+    if job.phase is Phase.TESTING:
+        testing.tested(ctx, job.ticket, facts)
+    elif review.is_under_way(job):
+        review.checked(ctx, job.ticket, facts)
 
 
 def _accepted(ctx: StepContext, ticket: str) -> None:

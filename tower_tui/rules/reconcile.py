@@ -1,19 +1,19 @@
 """Holds every ticket against its file and its worker, and keeps open just the decisions that still have a cause."""
 
-from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
 from tower_tui.model.decisions import LOSS_REASONS, Action, Decision, Evidence, Label, Option, menu
 from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.records import FINAL, FINISHED, FRESH, Record
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import Job, Phase
-from tower_tui.model.workers import Presence
-from tower_tui.rules.attempts import monitor, questions
+from tower_tui.rules.attempts import lost, monitor, questions, repairs, review, testing, worker_facts
 from tower_tui.rules.attempts.intake import take_in
-from tower_tui.rules.dispatch import requeue
+from tower_tui.rules.dispatch import budget, requeue
 from tower_tui.rules.dispatch.launching import evict, follow, target_of
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.merge import queue as merge_queue
 from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.table import changes, user_items
 from tower_tui.rules.ticket_states import Move
 
 _UNFINISHED = {
@@ -27,6 +27,9 @@ _LAPSING_KINDS = (
     DecisionKind.STALLED,
     DecisionKind.QUESTION,
     DecisionKind.INTAKE,
+    DecisionKind.PERMISSION,
+    DecisionKind.KILLED,
+    DecisionKind.WAITING_USER,
 )
 _LAPSING_REASONS = (*LOSS_REASONS, Reason.IN_PROGRESS, Reason.WORKER_UNKNOWN)
 _MAX_FOREIGN_LINES = 20
@@ -34,6 +37,9 @@ _MAX_FOREIGN_LINES = 20
 
 def reconcile(ctx: StepContext) -> None:
     ctx.begin_reconciling()
+    changes.notice(ctx)
+    user_items.notice(ctx)
+    budget.reconcile(ctx)
     _notice_rows(ctx)
     _notice_history(ctx)
     for ticket in _tickets_to_check(ctx):
@@ -55,6 +61,7 @@ def _tickets_to_check(ctx: StepContext) -> list[str]:
         if job.phase is not done
         or (job.attempts and not job.attempts[-1].gone)
         or (job.merge and job.merge.stage is not tidied)
+        or (job.review and job.has_reviewer)
         or (ticket in records and records[ticket].status != job.outcome)
     ]
 
@@ -91,7 +98,8 @@ def _notice_history(ctx: StepContext) -> None:
 
 
 def _reconcile_job(ctx: StepContext, ticket: str) -> None:
-    _notice_exit(ctx, ctx.jobs[ticket])
+    _notice_worker(ctx, ctx.jobs[ticket])
+    review.reconcile(ctx, ctx.jobs[ticket])
     # One change of phase can lead to the next: taken in as FAILED, renewed, queued.
     seen = set()
     while (job := ctx.jobs[ticket]).phase not in seen:
@@ -111,18 +119,19 @@ def _awaits_new_worker(ctx: StepContext, job: Job) -> bool:
     return job.phase is Phase.QUEUED or (was_reopened and ctx.in_yolo)
 
 
-def _notice_exit(ctx: StepContext, job: Job) -> None:
-    attempt = job.attempt
+def _notice_worker(ctx: StepContext, job: Job) -> None:
     is_launching = job.phase is Phase.RUNNING and ctx.is_changing(job.ticket)
-    if attempt and not attempt.gone and not is_launching and ctx.worker_status(attempt).presence is Presence.GONE:
-        ctx.set_attempt(job.ticket, gone=True)
+    if job.attempt and not is_launching:
+        if (attempt := worker_facts.noticed(ctx, job.ticket, job.attempt)) is not job.attempt:
+            ctx.set_job(job.ticket, attempts=(*job.attempts[:-1], attempt))
+        worker_facts.awaits_usage(ctx, attempt)
 
 
 def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
     if job.phase is Phase.RUNNING:
         monitor.watch(ctx, job)
     elif job.phase is Phase.LOST:
-        _reconcile_lost(ctx, job)
+        lost.reconcile(ctx, job)
     elif job.phase is Phase.QUEUED and ctx.view.rows and not requeue.is_wanted(ctx, job):
         requeue.cancel(ctx, job.ticket)
     elif record is None:
@@ -138,6 +147,8 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
         _reconcile_taken_up(ctx, job, record)
     elif job.phase is Phase.UNFINISHED:
         _reconcile_unfinished(ctx, job, record)
+    elif job.phase is Phase.TESTING:
+        testing.reconcile(ctx, job)
     elif job.phase is Phase.DONE and job.merge and job.merge.stage is Stage.LANDED:
         merge_queue.tidy(ctx, job)
 
@@ -166,18 +177,10 @@ def _was_reopened(job: Job, record: Record) -> bool:
     if record.status not in FRESH or job.merges:
         return False
     was_renewed = job.attempt is None or record.renew_count > job.attempt.renew_count
-    is_finished = job.phase in (Phase.DONE, Phase.MERGING) and not (job.merge and job.merge.stage is Stage.WORKING)
+    is_finished = job.phase in (Phase.DONE, Phase.TESTING, Phase.MERGING) and not (
+        job.merge and job.merge.stage is Stage.WORKING
+    )
     return job.phase is Phase.UNFINISHED or (is_finished and was_renewed)
-
-
-def _reconcile_lost(ctx: StepContext, job: Job) -> None:
-    if ctx.status(job.ticket) in FINAL:
-        ctx.move(job.ticket, Move.FIND)
-    elif ctx.in_yolo:
-        evidence = [quote(Label.ERROR, job.trouble), *about_ticket(ctx, job.ticket)]
-        ctx.raise_decision(
-            DecisionKind.A, Reason.LAUNCH_FAILED if job.trouble else Reason.WORKER_LOST, job.ticket, evidence
-        )
 
 
 def _reconcile_unfinished(ctx: StepContext, job: Job, record: Record) -> None:
@@ -185,7 +188,16 @@ def _reconcile_unfinished(ctx: StepContext, job: Job, record: Record) -> None:
         return
     if job.outcome == "BLOCKED" and questions.settle_by_renew(ctx, job, record):
         return
+    is_repairable = job.outcome == "PARTIAL" and not ctx.open_decisions(DecisionKind.B1, job.ticket)
+    if is_repairable and repairs.try_repair(ctx, job.ticket, Problem.PARTIAL, about_ticket(ctx, job.ticket)):
+        return
     kind, reason = _UNFINISHED[job.outcome or ""]
     options = menu(kind, reason) + ((Option("E", Action.PORT),) if job.merges else ())
     renews = Evidence(Label.RENEWS, f"{record.renew_count}/{ctx.policy.max_retries}" if record.renew_count else "")
-    ctx.raise_decision(kind, reason, job.ticket, [*about_ticket(ctx, job.ticket), renews], options=options)
+    ctx.raise_decision(
+        kind,
+        reason,
+        job.ticket,
+        [*about_ticket(ctx, job.ticket), renews, repairs.repairs_used(ctx, job.ticket)],
+        options=options,
+    )

@@ -10,21 +10,25 @@ from tower_tui.model.events import Started
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.records import FINAL, FINISHED
 from tower_tui.model.state import Phase
-from tower_tui.rules import history_text, outbox
+from tower_tui.rules import outbox
+from tower_tui.rules.dispatch import budget
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.dispatch.requeue import ask_before_launch
 from tower_tui.rules.dispatch.scheduling import table_decisions
 from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.table import changes
 from tower_tui.rules.table.checks import can_adopt
 from tower_tui.rules.ticket_states import Move
 
-_OF_YOLO_ONLY = (DecisionKind.A, DecisionKind.B1, DecisionKind.B2, DecisionKind.FOREIGN)
+_OF_YOLO_ONLY = (DecisionKind.A, DecisionKind.B1, DecisionKind.B2, DecisionKind.FOREIGN, DecisionKind.AGENT)
 
 
 def start(ctx: StepContext, event: Started) -> None:
     ctx.log(run_log.RunStarted(plan=ctx.plan, mode=event.mode))
     wake_up(ctx)
     ctx.set_run(unmerged=event.unmerged)
+    changes.forget(ctx, event.imported)
+    budget.forget_old_deadline(ctx)
     ctx.tasks = tuple(replace(task, sent=False, failures=0) for task in ctx.tasks)
     for job in ctx.jobs.values():
         if job.attempt and job.attempt.evicted and not job.attempt.gone:
@@ -85,8 +89,8 @@ def resume(ctx: StepContext) -> None:
 
 
 def reopen_if_queued(ctx: StepContext) -> None:
-    """Giving a ticket of a complete PLAN a new worker begins a new run."""
-    if ctx.run.complete and any(job.phase is Phase.QUEUED for job in ctx.jobs.values()):
+    """Giving a ticket of a complete PLAN a new worker, or undoing one, begins a new run."""
+    if ctx.run.complete and any(job.phase in (Phase.QUEUED, Phase.MERGING) for job in ctx.jobs.values()):
         _begin(ctx, ctx.run.mode, ctx.run.mode_source)
 
 
@@ -96,7 +100,8 @@ def check_completion(ctx: StepContext) -> None:
         if ctx.run.hold or undecided or ctx.progresses_unaided or outbox.any_under_way(ctx) or not _is_finished(ctx):
             return
         ctx.log(run_log.PlanComplete(plan=ctx.plan, again=False))
-        _end_yolo(ctx, "所有工單完成")
+        _end_yolo(ctx, is_complete=True)
+        ctx.withdraw(ctx.open_decisions(DecisionKind.BUDGET))
         ctx.set_run(complete=True, ended=ctx.now, asked_to_close=False)
     _offer_closing(ctx)
 
@@ -121,7 +126,7 @@ def _is_finished(ctx: StepContext) -> bool:
 
 
 def _was_revived(ctx: StepContext, ticket: str) -> bool:
-    """Whether it was given up, or closed over its worker's head, and now has work to merge after all."""
+    """Whether it has work to merge after all: it was abandoned, or was accepted while its worker still ran."""
     job = ctx.jobs.get(ticket)
     was_cut_short = job and (job.outcome == "ABANDONED" or (job.attempt and job.attempt.final_since is None))
     return bool(was_cut_short) and ctx.status(ticket) in FINISHED
@@ -137,6 +142,9 @@ def _begin(ctx: StepContext, mode: Mode, source: str) -> None:
         complete=False,
         last_intake=None,
         counters=Counters(),
+        deadline=None,
+        waived_budget=None,
+        allowed=(),
     )
     for job in ctx.jobs.values():
         if job.phase is Phase.DONE and ctx.status(job.ticket) not in (*FINAL, None):
@@ -147,7 +155,7 @@ def _begin(ctx: StepContext, mode: Mode, source: str) -> None:
 
 
 def _leave_mode(ctx: StepContext, next_mode: Mode) -> None:
-    _end_yolo(ctx, "退出 yolo")
+    _end_yolo(ctx, is_complete=False)
     if next_mode is Mode.ASK and ctx.run.mode is not Mode.ASK:
         for job in ctx.jobs.values():
             if job.phase is Phase.QUEUED and not ctx.open_decisions(
@@ -156,9 +164,9 @@ def _leave_mode(ctx: StepContext, next_mode: Mode) -> None:
                 ask_before_launch(ctx, job.ticket)
 
 
-def _end_yolo(ctx: StepContext, how: str) -> None:
+def _end_yolo(ctx: StepContext, is_complete: bool) -> None:
     if not ctx.in_yolo:
         return
-    ctx.enqueue(effects.FoldHistory(ctx.run.began, history_text.summary(ctx.plan, ctx.run, ctx.now, how)))
+    ctx.enqueue(effects.FoldHistory(ctx.run.began, ended=ctx.now, counters=ctx.run.counters, complete=is_complete))
     ctx.set_run(ended=ctx.now, countdown=None)
     ctx.withdraw(each for each in ctx.decisions if each.kind in _OF_YOLO_ONLY)

@@ -8,7 +8,7 @@ from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.merge import Merge
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.replies import Reply
-from tower_tui.model.state import Attempt, Countdown, Limit, Review
+from tower_tui.model.state import Attempt, Countdown, Limit, Review, ReviewStep
 from tower_tui.model.workers import AgentFault, Usage
 
 
@@ -55,6 +55,9 @@ class JobChanges(TypedDict, total=False):
     given_up: bool
     problem: Problem | None
     killed: bool
+    skipped: bool
+    limit_waits: int
+    limit_waited: float
     starts_afresh: bool
     review: Review | None
     earlier_reviewers: tuple[Attempt, ...]
@@ -78,9 +81,21 @@ class AttemptChanges(TypedDict, total=False):
     declined: bool
     waited: float
     waiting_since: float | None
+    woke: float | None
     closing: bool
     evicted: bool
     evicted_at: float
     gone: bool
     ended: float | None
     outcome: str | None
+
+
+class ReviewChanges(TypedDict, total=False):
+    step: ReviewStep
+    reviewer: Attempt | None
+    changes: str
+    approved: bool | None
+    findings: str
+    verified: bool | None
+    test_output: str
+    tries: int

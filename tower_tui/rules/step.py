@@ -10,14 +10,11 @@ from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.modes import Hold
 from tower_tui.model.state import Phase, State, Task
 from tower_tui.model.world import World
-from tower_tui.rules import decision_actions, outbox, reconcile, run_lifecycle
-from tower_tui.rules.attempts import reports
+from tower_tui.rules import decision_actions, outbox, reconcile, run_lifecycle, worker_control
+from tower_tui.rules.attempts import limits, reports, review, time_limit, worker_facts
 from tower_tui.rules.dispatch import requeue, scheduling
 from tower_tui.rules.merge import undo
 from tower_tui.rules.step_context import StepContext
-
-_ABOUT_A_TICKET = (ev.Answer, ev.Dispatch, ev.RenewTicket)
-_WISHES = (*_ABOUT_A_TICKET, ev.SaveTable, ev.SetMode, ev.Pause, ev.Stop, ev.Resume)
 
 
 @dataclass(frozen=True)
@@ -30,12 +27,17 @@ class Step:
 
 
 def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
-    """News comes first, so a report is read before its worker's exit is. The operator's wishes follow, in order."""
+    """News comes first, so a report is read before its worker's exit is. The operator's requests follow, in order."""
     ctx = StepContext(state, world)
-    for event in sorted(events, key=lambda event: isinstance(event, _WISHES)):
-        if isinstance(event, _ABOUT_A_TICKET):
-            reconcile.reconcile(ctx)  # a wish may have waited in the inbox while its ticket moved on
-        _apply(ctx, event)
+    limits.expire(ctx)
+    for event in sorted(events, key=lambda event: not isinstance(event, ev.News)):
+        if isinstance(event, ev.AboutTicket):
+            reconcile.reconcile(ctx)  # a request may have waited in the inbox while its ticket moved on
+            _apply_to_ticket(ctx, event)
+        elif isinstance(event, ev.AboutRun):
+            _apply_to_run(ctx, event)
+        else:
+            _take_news(ctx, event)
     run_lifecycle.reopen_if_queued(ctx)
     reconcile.reconcile(ctx)
     scheduling.schedule(ctx)
@@ -55,37 +57,60 @@ def followed(state: State) -> frozenset[str]:
     return frozenset([job.ticket for job in state.jobs.values() if job.phase is not done or job.merges])
 
 
-def _apply(ctx: StepContext, event: ev.Event) -> None:
+def _take_news(ctx: StepContext, event: ev.News) -> None:
     match event:
         case ev.Started():
             run_lifecycle.start(ctx, event)
         case ev.ClockJumped():
             run_lifecycle.wake_up(ctx)
+            time_limit.start_again(ctx)
         case ev.Trouble(text):
-            ctx.log(run_log.Error(ticket=None, text=text))
+            ctx.log(run_log.Error(None, text))
         case ev.Happened(fact):
             ctx.log(fact)
-        case ev.Undo():
-            undo.request(ctx, event)
-        case ev.MarkSeen(ticket, seen):
-            ctx.log(run_log.Seen(ticket, seen))
-        case ev.Message(text):
-            reports.receive(ctx, text)
+        case ev.Message():
+            reports.receive(ctx, event)
+        case ev.Spent():
+            worker_facts.record_cost(ctx, event)
+        case ev.Verdict():
+            review.receive(ctx, event)
+        case ev.Succeeded() | ev.Postponed() | ev.Failed():
+            outbox.conclude(ctx, event)
+        case _:
+            assert_never(event)
+
+
+def _apply_to_ticket(ctx: StepContext, request: ev.AboutTicket) -> None:
+    match request:
         case ev.Answer():
-            decision_actions.answer(ctx, event)
+            decision_actions.answer(ctx, request)
         case ev.Dispatch(ticket):
             requeue.dispatch_by_hand(ctx, ticket)
-        case ev.RenewTicket(ticket, instructions):
-            requeue.renew_by_hand(ctx, ticket, instructions)
+        case ev.RenewTicket():
+            requeue.renew_by_hand(ctx, request)
+        case ev.Kill(ticket):
+            worker_control.kill(ctx, ticket)
+        case ev.Skip(ticket):
+            worker_control.skip(ctx, ticket)
+        case ev.Tell(ticket, text):
+            worker_control.tell(ctx, ticket, text)
+        case ev.Undo():
+            undo.request(ctx, request)
+        case _:
+            assert_never(request)
+
+
+def _apply_to_run(ctx: StepContext, request: ev.AboutRun) -> None:
+    match request:
+        case ev.MarkSeen(ticket, seen):
+            ctx.log(run_log.Seen(ticket, seen))
         case ev.SaveTable(rows):
             ctx.enqueue(effects.WriteTable(rows))
         case ev.SetMode(mode, source):
             run_lifecycle.set_mode(ctx, mode, source)
         case ev.Pause() | ev.Stop():
-            run_lifecycle.interrupt(ctx, Hold.STOPPED if isinstance(event, ev.Stop) else Hold.PAUSED)
+            run_lifecycle.interrupt(ctx, Hold.STOPPED if isinstance(request, ev.Stop) else Hold.PAUSED)
         case ev.Resume():
             run_lifecycle.resume(ctx)
-        case ev.Succeeded() | ev.Postponed() | ev.Failed():
-            outbox.conclude(ctx, event)
         case _:
-            assert_never(event)
+            assert_never(request)

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from tower_tui.model import effects, merge_effects, run_log
 from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
-from tower_tui.model.decisions import Decision, Evidence, Option, holds_ticket, menu, pauses
+from tower_tui.model.decisions import Action, Decision, Evidence, Option, holds_ticket, menu, pauses
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.plan_view import Row
@@ -242,7 +242,7 @@ class StepContext:
         self._still_caused.update(decision.id for decision in decisions)
 
     def withdraw_lapsed(self, decisions: Iterable[Decision]) -> None:
-        """Withdraws those that no rule has asked or kept in this step: their cause has gone."""
+        """Each step raises or keeps open every decision whose cause still holds. This withdraws the others."""
         self.withdraw(each for each in decisions if each.id not in self._still_caused)
 
     def withdraw(self, decisions: Iterable[Decision]) -> None:
@@ -253,6 +253,11 @@ class StepContext:
     def resolve(self, decision: Decision, option: Option, by: By = By.OPERATOR) -> None:
         self._remove(decision)
         self.log(run_log.Resolved(*_naming(decision), option.letter, option.action, by))
+
+    def park(self, decision: Decision) -> None:
+        """Puts back a decision that was answered "not now". It stays open, and no longer pauses the run."""
+        options = tuple(option for option in decision.options if option.action is not Action.NOT_NOW)
+        self.decisions = (*self.decisions, replace(decision, parked=True, options=options))
 
     def _remove(self, decision: Decision) -> None:
         self.decisions = tuple(each for each in self.decisions if each.id != decision.id)

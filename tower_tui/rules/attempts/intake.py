@@ -1,12 +1,13 @@
 """Taking in a ticket, and breakpoints B and C."""
 
 from tower_tui.model import report_syntax, run_log
-from tower_tui.model.decision_kinds import By, DecisionKind, Reason
+from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.merge import Merge
 from tower_tui.model.records import FAILURES, FINISHED, Record
 from tower_tui.model.run_log import Cue
-from tower_tui.model.state import BY_HAND, Job
+from tower_tui.model.state import BY_HAND, Job, Phase
+from tower_tui.rules.attempts import failure_streak, repairs
 from tower_tui.rules.attempts.reports import doubts_about, raise_mismatch, repeats
 from tower_tui.rules.dispatch.launching import close_finished, target_of
 from tower_tui.rules.dispatch.requeue import renew
@@ -42,24 +43,39 @@ def take_in(ctx: StepContext, record: Record, cue: Cue) -> None:
     if cue is Cue.OPERATOR or report_syntax.agrees(word, status):
         ctx.withdraw(doubts_about(ctx, ticket))
     elif word and is_first:
+        if status in FINISHED and _repair_mismatch(ctx, ticket, word):
+            return
         raise_mismatch(ctx, ticket, word)
 
-    streak = ctx.run.counters.streak
-    newly_failed = status in FAILURES and before.outcome not in FAILURES and before.attempt is not None
-    if newly_failed:
-        ctx.count(streak=(*streak, ticket))
-    elif is_first and status not in FAILURES and status != "ABANDONED":
+    if ctx.in_yolo and is_first and status != "ABANDONED":
+        _check_renews(ctx, record)
+    if status in FAILURES and before.outcome not in FAILURES and before.attempt:
+        _failed(ctx, record)
+    elif is_first and status not in FAILURES and status != "ABANDONED" and not ctx.policy.repairs:
         ctx.count(streak=())
-
-    if ctx.in_yolo and status != "ABANDONED":
-        at_limit = _check_retries(ctx, record, is_first, newly_failed)
-        if is_first:
-            _check_scope(ctx, ticket)
-        renews = ctx.policy.auto_renew and ctx.policy.max_retries and not at_limit
-        if renews and status == "FAILED" and newly_failed and not doubts_about(ctx, ticket):
-            renew(ctx, ticket, by=By.TOWER)
+    elif is_first and status in FINISHED and ctx.jobs[ticket].phase is Phase.DONE:
+        failure_streak.count_success(ctx, ticket)
+    if ctx.in_yolo and is_first and status != "ABANDONED":
+        _check_scope(ctx, ticket)
     if status == "DONE" and ctx.policy.close_after is not None:
         close_finished(ctx, ctx.jobs[ticket], ctx.policy.close_after)
+
+
+def _repair_mismatch(ctx: StepContext, ticket: str, word: str) -> bool:
+    evidence = [Evidence(Label.MESSAGE, f"{ticket} {word}"), *about_ticket(ctx, ticket)]
+    return repairs.try_repair(ctx, ticket, Problem.STATUS_MISMATCH, evidence)
+
+
+def _failed(ctx: StepContext, record: Record) -> None:
+    ticket, policy = record.id, ctx.policy
+    if not policy.repairs:
+        failure_streak.count_failure(ctx, ticket)
+    at_limit = policy.is_at_limit(record.renew_count) or failure_streak.is_at_limit(ctx)
+    renews = ctx.in_yolo and policy.auto_renew and policy.max_retries and not (at_limit or ctx.jobs[ticket].killed)
+    if renews and record.status == "FAILED" and not doubts_about(ctx, ticket):
+        renew(ctx, ticket, by=By.TOWER)
+    elif policy.repairs and not (record.question_open or ctx.open_decisions(DecisionKind.QUESTION, ticket)):
+        failure_streak.give_up(ctx, ticket)
 
 
 def _file_outcome(ctx: StepContext, job: Job, record: Record) -> None:
@@ -68,28 +84,24 @@ def _file_outcome(ctx: StepContext, job: Job, record: Record) -> None:
         # A worker that cannot be watched counts as gone if it set the final status itself.
         gone = attempt.gone or (attempt.backend == BY_HAND and attempt.final_since is not None)
         ctx.set_attempt(job.ticket, outcome=status, ended=attempt.ended or ctx.now, gone=gone)
-    if status in FINISHED and job.merge:
+    if status in FINISHED and (job.merge or job.phase is Phase.TESTING):
         ctx.set_job(job.ticket, outcome=status)
         return
     target = attempt.target if attempt else target_of(ctx, record) if job.ticket in ctx.run.unmerged else None
     ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.ticket))
     if status in FINISHED and target:
         ctx.move(job.ticket, Move.FINISH_ISOLATED, outcome=status, merge=Merge(target))
+    elif status in FINISHED and job.outcome not in FINISHED and attempt and ctx.policy.verifies and not job.merges:
+        ctx.move(job.ticket, Move.FINISH_IN_PLACE, outcome=status)
     else:
         move = Move.FINISH if status in FINISHED or status == "ABANDONED" else Move.FALL_SHORT
         ctx.move(job.ticket, move, outcome=status, merge=None)
 
 
-def _check_retries(ctx: StepContext, record: Record, is_first: bool, newly_failed: bool) -> bool:
-    limit, streak = ctx.policy.max_retries, ctx.run.counters.streak
-    too_often, too_many = ctx.policy.is_at_limit(record.renew_count), ctx.policy.is_at_limit(len(streak))
-    if too_often and is_first:
-        renews = Evidence(Label.RENEWS, f"{record.renew_count}/{limit}")
+def _check_renews(ctx: StepContext, record: Record) -> None:
+    if ctx.policy.is_at_limit(record.renew_count):
+        renews = Evidence(Label.RENEWS, f"{record.renew_count}/{ctx.policy.max_retries}")
         ctx.raise_decision(DecisionKind.B1, Reason.RENEWED, record.id, [renews, *about_ticket(ctx, record.id)])
-    if too_many and newly_failed and not ctx.open_decisions(DecisionKind.B2):
-        failures = Evidence(Label.FAILURES, ", ".join(streak))
-        ctx.raise_decision(DecisionKind.B2, Reason.STREAK, record.id, [failures, *about_ticket(ctx, record.id)])
-    return too_often or too_many
 
 
 def _check_scope(ctx: StepContext, ticket: str) -> None:
@@ -97,4 +109,11 @@ def _check_scope(ctx: StepContext, ticket: str) -> None:
     if new := [line for line in dict.fromkeys(ctx.view.suggestions.get(ticket, ())) if line.strip() not in raised]:
         job = ctx.set_job(ticket, raised_suggestions=(*raised, *(line.strip() for line in new)))
         lines = [quote(Label.SUGGESTION, line) for line in new]
-        ctx.raise_decision(DecisionKind.C, Reason.SUGGESTION, ticket, lines, topic=str(len(job.attempts)))
+        ctx.raise_decision(
+            DecisionKind.C,
+            Reason.SUGGESTION,
+            ticket,
+            lines,
+            topic=str(len(job.attempts)),
+            parked=ctx.policy.notes_suggestions,
+        )

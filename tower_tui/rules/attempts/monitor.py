@@ -1,22 +1,20 @@
-"""Watching a running ticket: has it ended, does it wait for a person, has it stalled?"""
+"""Watching a running ticket: has it ended, does it wait for a person, has it stalled or run out of time?"""
 
 from tower_tui.model import run_log
-from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, FRESH, Record
 from tower_tui.model.run_log import Cue
-from tower_tui.model.state import BY_HAND, Attempt, Job
+from tower_tui.model.state import BY_HAND, Job
 from tower_tui.model.workers import Presence
-from tower_tui.rules.attempts import questions
+from tower_tui.rules.attempts import lost, permissions, questions, repairs, reports, stalls, time_limit
 from tower_tui.rules.attempts.intake import current_word, take_in
 from tower_tui.rules.attempts.reports import doubts_about, in_doubt, raise_mismatch
+from tower_tui.rules.dispatch.launching import evict, outstays
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
-
-FILE_LAG = 5  # seconds that a report may be ahead of its file
-START_WITHIN = 180
 
 
 def watch(ctx: StepContext, job: Job) -> None:
@@ -28,9 +26,13 @@ def watch(ctx: StepContext, job: Job) -> None:
     if attempt.final_since is not None:
         ctx.set_attempt(job.ticket, final_since=None)
     file_may_follow = _check_early_report(ctx, job)
-    if not attempt.gone:
+    if not attempt.gone and (job.killed or job.problem):
+        _end_worker(ctx, job)
+    elif not attempt.gone:
         _watch_worker(ctx, job, record)
     elif not (file_may_follow or in_doubt(ctx, job.ticket)):
+        if attempt.word and reports.file_decides(ctx):
+            ctx.log(run_log.Ignored(f"{job.ticket} {attempt.word}"))
         ctx.set_attempt(job.ticket, ended=ctx.now)
         ctx.move(job.ticket, Move.LOSE)
 
@@ -40,10 +42,11 @@ def _check_early_report(ctx: StepContext, job: Job) -> bool:
     word = current_word(job, None)
     if word is None or doubts_about(ctx, job.ticket):
         return False
-    if not ctx.has_waited(job.attempts[-1].word_at, FILE_LAG):
+    if not ctx.has_waited(job.attempts[-1].word_at, stalls.FILE_LAG):
         ctx.expect_progress()
         return True
-    raise_mismatch(ctx, job.ticket, word)
+    if not reports.file_decides(ctx):
+        raise_mismatch(ctx, job.ticket, word)
     if not ctx.in_yolo:
         ctx.set_attempt(job.ticket, word=None)
     return False
@@ -86,37 +89,37 @@ def _watch_worker(ctx: StepContext, job: Job, record: Record | None) -> None:
     attempt = job.attempts[-1]
     seen = ctx.worker_status(attempt)
     is_asking = questions.settle(ctx, job, record)
-    if seen.wait and seen.wait.mark != attempt.announced_wait:
-        ctx.set_attempt(job.ticket, announced_wait=seen.wait.mark)
+    needs_permission = permissions.settle(ctx, job)
+    # A request that has just been answered shows as a wait until the worker has read the answer.
+    wait = seen.wait if needs_permission or not seen.permissions else None
+    if wait and wait.mark != attempt.announced_wait:
+        ctx.set_attempt(job.ticket, announced_wait=wait.mark)
         ctx.count_breakpoint("D")
-        title = seen.title or job.ticket
-        ctx.log(run_log.Waiting(ticket=job.ticket, reason=seen.wait.reason, title=title, words=seen.words))
+        ctx.log(run_log.Waiting(job.ticket, wait.reason, seen.title or job.ticket, seen.words))
     left_to_operator = attempt.backend == BY_HAND and ctx.run.mode is Mode.OFF and ctx.status(job.ticket) in FRESH
-    if not (is_asking or seen.wait or left_to_operator or _check_stall(ctx, job.ticket, attempt, record)):
-        ctx.expect_progress()
+    needs_person = bool(is_asking or needs_permission or wait or left_to_operator)
 
-
-def _check_stall(ctx: StepContext, ticket: str, attempt: Attempt, record: Record | None) -> bool:
-    seen = ctx.worker_status(attempt)
-    is_fresh = record is not None and record.status in FRESH
-    active = ctx.latest(attempt.began, attempt.snoozed, seen.last_output, record.modified if record else None)
-    for decision in ctx.open_decisions(DecisionKind.STALLED, ticket):
-        still_over = seen.turn_over or seen.presence is Presence.UNKNOWN
-        lasts = {Reason.NOT_STARTED: is_fresh, Reason.TURN_OVER: still_over, Reason.SILENT: active <= decision.raised}
-        if lasts[decision.reason]:
-            ctx.keep_open(decision)
-            return True
-    if not ctx.world.link_up:
-        return False
-    first_time = attempt.snoozed is None
-    if first_time and seen.turn_over and ctx.has_waited(active, FILE_LAG):
-        reason = Reason.TURN_OVER
-    elif first_time and is_fresh and ctx.has_waited(attempt.began, START_WITHIN):
-        reason, active = Reason.NOT_STARTED, attempt.began
-    elif ctx.has_waited(active, ctx.policy.stall_after):
-        reason = Reason.SILENT
+    problem = None
+    if seen.turn_over and lost.is_handled(ctx, attempt.fault):
+        problem = Problem.USAGE_LIMIT
+    elif not (needs_person or seen.waits_for_limit) and (reason := stalls.find(ctx, job.ticket, attempt, record)):
+        if attempt.backend != BY_HAND and repairs.can_repair(ctx, job.ticket):
+            problem = Problem.STALLED
+        else:
+            stalls.ask(ctx, job.ticket, reason)
+            needs_person = True
+    if time_limit.is_up(ctx, job.ticket, is_waiting=needs_person or seen.waits_for_limit) and not problem:
+        ctx.log(run_log.TimedOut(job.ticket, ctx.policy.ticket_timeout))
+        problem = Problem.TIMED_OUT
+    if problem:
+        _end_worker(ctx, ctx.set_job(job.ticket, problem=problem))
     else:
-        return False
-    quiet = Evidence(Label.QUIET, f"{max(ctx.now - (active or ctx.run.awake_since), 0) / 60:.0f}")
-    ctx.raise_decision(DecisionKind.STALLED, reason, ticket, [quiet, *about_ticket(ctx, ticket)])
-    return True
+        ctx.expect_progress(not needs_person)
+
+
+def _end_worker(ctx: StepContext, job: Job) -> None:
+    """Once it is gone the ticket is lost, and `lost.py` takes over."""
+    evict(ctx, job)
+    job = ctx.jobs[job.ticket]
+    if ctx.worker_status(job.attempts[-1]).presence is Presence.ALIVE and outstays(ctx, job):
+        stalls.ask(ctx, job.ticket, Reason.SILENT)

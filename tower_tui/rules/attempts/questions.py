@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime
 from string import ascii_uppercase
 
 from tower_tui.model import effects, run_log
@@ -58,8 +57,7 @@ def settle_by_renew(ctx: StepContext, job: Job, record: Record) -> bool:
         ctx.open_decisions(DecisionKind.B2) or doubts_about(ctx, job.ticket) or ctx.run.hold is Hold.STOPPED
     )
     if asked and len(given) == len(asked) and not (held or unseen):
-        answers = tuple((label, _line(reply)) for label, reply in given.items())
-        renew(ctx, job.ticket, "依塔台答覆繼續。", facts="提問已有答覆。", answers=answers, by=by)
+        renew(ctx, job.ticket, cause=effects.RenewCause.ANSWERED, replies=tuple(given.items()), by=by)
         for label in given:
             delivered(ctx, job.ticket, label, Channel.RENEW)
     return bool(asked) or unseen
@@ -85,7 +83,7 @@ def ask_again(ctx: StepContext, ticket: str, label: str) -> None:
 def delivered(ctx: StepContext, ticket: str, label: str, channel: Channel) -> None:
     if reply := ctx.jobs[ticket].replies.get(label):
         record_reply(ctx, ticket, label, replace(reply, delivered=channel))
-        ctx.log(run_log.Answered(ticket=ticket, question=label, asked=reply.asked, answer=_choice(reply), by=reply.by))
+        ctx.log(run_log.Answered(ticket=ticket, question=label, asked=reply.asked, answer=reply.choice, by=reply.by))
 
 
 def _keep_while_blind(ctx: StepContext, job: Job, record: Record | None) -> bool:
@@ -201,18 +199,6 @@ def _deliver(ctx: StepContext, ticket: str, asked: _Open, reply: Reply) -> None:
     label = asked.question.label
     if asked.channel is Channel.BAT and asked.listed:
         choice = ascii_uppercase.index(reply.letter) + 1 if reply.letter else None
-        ctx.enqueue(effects.SendAnswer(ticket, label, asked.listed.id, choice, _choice(reply)))
+        ctx.enqueue(effects.SendAnswer(ticket, label, asked.listed.id, choice, reply.choice))
     else:
-        ctx.enqueue(effects.WriteAnswer(ticket, label, _line(reply)))
-
-
-def _choice(reply: Reply) -> str:
-    return f"[{reply.letter}] {reply.text}" if reply.letter else reply.text
-
-
-def _line(reply: Reply) -> str:
-    time = datetime.fromtimestamp(reply.at).astimezone().isoformat(timespec="seconds")
-    why, who = (
-        ("採用 Worker 建議，影響在工單範圍內", "塔台代決") if reply.by == By.TOWER else ("依使用者的選擇", "使用者決定")
-    )
-    return f"{_choice(reply)}——{why}（{time}；{who}）"
+        ctx.enqueue(effects.WriteAnswer(ticket, label, reply=reply))

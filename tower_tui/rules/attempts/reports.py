@@ -1,11 +1,12 @@
 """What a message means: a cue to read a ticket again, or breakpoint A."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from tower_tui.model import report_syntax, run_log
 from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Action, Decision, Evidence, Label, menu
-from tower_tui.model.records import FINAL
+from tower_tui.model.events import Message
+from tower_tui.model.records import FINAL, FINISHED
 from tower_tui.model.state import Attempt, Phase
 from tower_tui.rules.dispatch.launching import follow
 from tower_tui.rules.evidence import about_ticket, quote
@@ -15,16 +16,31 @@ _OF_ANY_TICKET = (Reason.BAD_REPORT, Reason.UNKNOWN_TICKET, Reason.AMBIGUOUS_TIC
 _OF_ONE_TICKET = (Reason.STATUS_MISMATCH, Reason.WORKER_ALIVE)
 
 
-def receive(ctx: StepContext, text: str) -> None:
+def receive(ctx: StepContext, message: Message) -> None:
+    text = message.text
     if report_syntax.is_noise(text):
         return
-    if report_syntax.is_too_long(text):
-        _puzzle(ctx, Reason.BAD_REPORT, text, [Evidence(Label.ERROR, "the message is over the limit of 64 KiB")])
-    elif words := report_syntax.parse(text):
+    words = None if report_syntax.is_too_long(text) else report_syntax.parse(text)
+    if file_decides(ctx) and _is_odd_from_known_worker(ctx, message, words):
+        ctx.log(run_log.Ignored(quote(Label.MESSAGE, text).text))
+    elif words:
         for ticket, word in _by_ticket(ctx, words, text).items():
             _note(ctx, ticket, word)
     else:
-        _puzzle(ctx, Reason.BAD_REPORT, text)
+        too_long = "the message is over the limit of 64 KiB" if report_syntax.is_too_long(text) else ""
+        _raise_unclear(ctx, Reason.BAD_REPORT, text, [Evidence(Label.ERROR, too_long)])
+
+
+def file_decides(ctx: StepContext) -> bool:
+    """With repairs on, an odd report stops nothing, unless it casts doubt on a ticket that says DONE."""
+    return ctx.in_yolo and ctx.policy.repairs > 0
+
+
+def _is_odd_from_known_worker(ctx: StepContext, message: Message, words: Mapping[str, str] | None) -> bool:
+    if message.sender in ctx.jobs:
+        return not words or any(not report_syntax.candidates(each, {message.sender or ""}) for each in words)
+    # BAT does not say who typed a report, so it has to name a ticket that runs.
+    return not words and any(job.phase is Phase.RUNNING and job.ticket in message.text for job in ctx.jobs.values())
 
 
 def in_doubt(ctx: StepContext, ticket: str) -> bool:
@@ -43,7 +59,7 @@ def repeats(word: str | None, attempts: Iterable[Attempt]) -> bool:
 
 def raise_mismatch(ctx: StepContext, ticket: str, word: str) -> None:
     message = f"{ticket} {word}"
-    if ctx.in_yolo:
+    if ctx.in_yolo and (ctx.status(ticket) in FINISHED or not file_decides(ctx)):
         ctx.raise_decision(
             DecisionKind.A,
             Reason.STATUS_MISMATCH,
@@ -60,9 +76,9 @@ def _by_ticket(ctx: StepContext, words: dict[str, str], text: str) -> dict[str, 
     for reported, word in words.items():
         matches = [reported] if reported in ours else report_syntax.candidates(reported, ctx.view.hot_tickets)
         if len(matches) > 1:
-            _puzzle(ctx, Reason.AMBIGUOUS_TICKET, text, [Evidence(Label.CANDIDATES, ", ".join(matches))])
+            _raise_unclear(ctx, Reason.AMBIGUOUS_TICKET, text, [Evidence(Label.CANDIDATES, ", ".join(matches))])
         elif not matches or matches[0] not in ours:
-            _puzzle(ctx, Reason.UNKNOWN_TICKET, text)
+            _raise_unclear(ctx, Reason.UNKNOWN_TICKET, text)
         else:
             if matches[0] != reported:
                 ctx.log(run_log.PrefixMissing(reported=reported, ticket=matches[0]))
@@ -89,7 +105,7 @@ def _note(ctx: StepContext, ticket: str, word: str) -> None:
         ctx.set_attempt(ticket, word=word, word_at=ctx.now)
 
 
-def _puzzle(ctx: StepContext, reason: Reason, text: str, more: Iterable[Evidence] = ()) -> None:
+def _raise_unclear(ctx: StepContext, reason: Reason, text: str, more: Iterable[Evidence] = ()) -> None:
     message = quote(Label.MESSAGE, text)
     if not ctx.in_yolo:
         ctx.log(run_log.Ignored(text=message.text))

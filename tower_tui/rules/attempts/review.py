@@ -1,8 +1,204 @@
-"""The independent review."""
+"""The independent review: one commit of a ticket's branch is tested, read by a fresh agent, and cleared or sent back.
 
+The merge queue asks `is_cleared` of a sound branch. Until the answer is yes the merge rests at `Stage.REVIEWING`, and
+this module takes the review through its `ReviewStep`s. Then it hands the merge back, and the queue inspects the branch
+anew.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Unpack
+
+from tower_tui.model import effects, merge_effects, run_log
+from tower_tui.model.decision_kinds import Problem, Reason
+from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.events import Verdict
+from tower_tui.model.git_facts import WorkFacts
+from tower_tui.model.merge import Stage
+from tower_tui.model.state import Attempt, Job, Review, ReviewStep
+from tower_tui.rules.attempts import failure_streak, limits, repairs, time_limit, worker_facts
+from tower_tui.rules.evidence import quote
+from tower_tui.rules.merge.approval import set_merge, stop_at
+from tower_tui.rules.state_changes import ReviewChanges
 from tower_tui.rules.step_context import StepContext
+
+_LEAVE_WITHIN = 15  # seconds that a reviewer has to exit after its verdict
+_END_WITHIN = 60
+_CHANGED = "The reviewer changed the ticket's worktree, so its verdict does not count."
 
 
 def is_cleared(ctx: StepContext, ticket: str, head: str) -> bool:
     """Whether the merge of this commit may go on. If not, the review has taken the merge to `Stage.REVIEWING`."""
-    return True
+    job = ctx.jobs[ticket]
+    earlier = job.review if job.review and job.review.head == head else None
+    if not ctx.policy.reviews or (earlier and earlier.step is ReviewStep.OVER and earlier.approved):
+        return True
+    ctx.set_job(ticket, review=Review(head, reviewer=job.reviewer))
+    set_merge(ctx, ticket, stage=Stage.REVIEWING)
+    ctx.look_again()
+    return False
+
+
+def is_under_way(job: Job) -> bool:
+    return job.merge is not None and job.merge.stage is Stage.REVIEWING
+
+
+def reconcile(ctx: StepContext, job: Job) -> None:
+    if job.review is None:
+        return
+    if job.reviewer and job.has_reviewer and not ctx.has_pending(effects.StartReview, job.ticket):
+        _watch_reviewer(ctx, job, job.reviewer, is_wanted=is_under_way(job) and job.review.step is ReviewStep.READING)
+    job = ctx.jobs[job.ticket]
+    if (
+        job.review
+        and is_under_way(job)
+        and not job.has_reviewer
+        and not ctx.has_pending(merge_effects.CheckWork, job.ticket)
+    ):
+        _take_next_step(ctx, job, job.review)
+
+
+def receive(ctx: StepContext, verdict: Verdict) -> None:
+    job = ctx.jobs.get(verdict.ticket)
+    review = job.review if job else None
+    if review and review.reviewer and review.reviewer.key == verdict.attempt and review.step is ReviewStep.READING:
+        reviewer = replace(review.reviewer, ended=review.reviewer.ended or ctx.now)
+        findings = quote(Label.REVIEW, verdict.findings).text
+        _set(ctx, verdict.ticket, approved=verdict.approved, findings=findings, reviewer=reviewer)
+
+
+def checked(ctx: StepContext, ticket: str, facts: WorkFacts) -> None:
+    review = ctx.jobs[ticket].review
+    if review and review.step is ReviewStep.COMPARING:
+        _conclude(ctx, ticket, review, is_untouched=(facts.head, facts.changes) == (review.head, review.changes))
+    elif review and facts.head != review.head:
+        set_merge(ctx, ticket, stage=Stage.WAITING)
+    elif facts.verified is False and repairs.can_repair(ctx, ticket):
+        repairs.try_repair(ctx, ticket, Problem.NOT_GREEN, [Evidence(Label.TESTS, facts.test_output)])
+    else:
+        _set(
+            ctx,
+            ticket,
+            step=ReviewStep.WAITING,
+            changes=facts.changes,
+            verified=facts.verified,
+            test_output=facts.test_output,
+        )
+
+
+def started(ctx: StepContext, ticket: str) -> None:
+    job = ctx.jobs[ticket]
+    if job.review and job.reviewer:
+        _set(ctx, ticket, reviewer=replace(job.reviewer, began=ctx.now))
+        ctx.log(run_log.ReviewBegan(ticket, job.review.head))
+
+
+def failed(ctx: StepContext, ticket: str, error: str) -> None:
+    """The reviewer could not be started, or git could not be asked."""
+    job = ctx.jobs[ticket]
+    if job.reviewer:
+        _set(ctx, ticket, reviewer=replace(job.reviewer, gone=True))
+    if is_under_way(job):
+        _ask(ctx, ticket, Problem.NO_VERDICT, [quote(Label.ERROR, error)])
+
+
+def end_reviewer(ctx: StepContext, ticket: str) -> None:
+    reviewer = ctx.jobs[ticket].reviewer
+    if reviewer and not (reviewer.gone or reviewer.evicted):
+        _set(ctx, ticket, reviewer=replace(reviewer, evicted=True, evicted_at=ctx.now))
+        ctx.enqueue(effects.CloseWorker(ticket, reviewer.key, force=True))
+
+
+def _take_next_step(ctx: StepContext, job: Job, review: Review) -> None:
+    if not ctx.policy.reviews:
+        set_merge(ctx, job.ticket, stage=Stage.WAITING)
+    elif review.step is ReviewStep.TESTING:
+        ctx.enqueue(merge_effects.CheckWork(job.ticket, isolated=True, runs_tests=ctx.policy.verifies))
+    elif review.step is ReviewStep.WAITING:
+        _start_reviewer(ctx, job, review)
+    else:
+        _set(ctx, job.ticket, step=ReviewStep.COMPARING)
+        ctx.enqueue(merge_effects.CheckWork(job.ticket, isolated=True, runs_tests=False))
+
+
+def _start_reviewer(ctx: StepContext, job: Job, review: Review) -> None:
+    if not ctx.may_launch or job.merge is None:
+        return
+    if ctx.run.limit_on(ctx.policy.reviewer or ctx.policy.agent):
+        ctx.expect_progress()
+        return
+    earlier = (*job.earlier_reviewers, *filter(None, [job.reviewer]))
+    key = f"{job.ticket}-review{len(earlier) + 1}-{ctx.salt}"
+    ctx.set_job(job.ticket, earlier_reviewers=earlier)
+    reviewer = Attempt(key, ctx.policy.backend, ctx.now, agent=ctx.policy.reviewer)
+    _set(ctx, job.ticket, step=ReviewStep.READING, reviewer=reviewer)
+    ctx.enqueue(
+        effects.StartReview(job.ticket, key, job.merge.target, review.head, review.verified, review.test_output)
+    )
+
+
+def _watch_reviewer(ctx: StepContext, job: Job, before: Attempt, is_wanted: bool) -> None:
+    reviewer, seen = worker_facts.noticed(ctx, job.ticket, before), ctx.worker_status(before)
+    # A reviewer may change nothing, so there is nothing that the operator could grant it.
+    for request in (each for each in seen.permissions if each.id not in reviewer.answered_permissions):
+        reviewer = replace(reviewer, answered_permissions=(*reviewer.answered_permissions, request.id))
+        ctx.enqueue(effects.AnswerPermission(job.ticket, reviewer.key, request.id, allow=False, unattended=True))
+    if reviewer is not before:
+        _set(ctx, job.ticket, reviewer=reviewer)
+    if reviewer.gone:
+        return
+    if not reviewer.evicted:
+        ctx.expect_progress()
+        if not is_wanted or seen.turn_over or _is_overdue(ctx, reviewer):
+            end_reviewer(ctx, job.ticket)
+    elif not ctx.has_pending(effects.CloseWorker, job.ticket):
+        if ctx.has_waited(reviewer.evicted_at, _END_WITHIN):
+            failed(ctx, job.ticket, "The reviewer was told to end, and has not.")
+        else:
+            ctx.expect_progress()
+
+
+def _is_overdue(ctx: StepContext, reviewer: Attempt) -> bool:
+    seen, timeout = ctx.worker_status(reviewer), ctx.policy.ticket_timeout
+    if reviewer.ended is not None:
+        return ctx.has_waited(reviewer.ended, _LEAVE_WITHIN)
+    if seen.waits_for_limit:
+        return False
+    is_silent = ctx.has_waited(ctx.latest(reviewer.began, seen.last_output), ctx.policy.stall_after)
+    return is_silent or (timeout > 0 and time_limit.has_worked(ctx, reviewer, timeout))
+
+
+def _conclude(ctx: StepContext, ticket: str, review: Review, is_untouched: bool) -> None:
+    assert review.reviewer
+    if is_untouched and review.approved is None and limits.try_waiting(ctx, ticket, review.reviewer):
+        _set(ctx, ticket, step=ReviewStep.WAITING)
+        return
+    approved = review.approved if is_untouched else None
+    ctx.log(run_log.Reviewed(ticket, approved, review.findings if is_untouched else _CHANGED))
+    _set(ctx, ticket, step=ReviewStep.OVER, approved=approved)
+    findings = [Evidence(Label.REVIEW, review.findings)]
+    if not is_untouched:
+        _ask(ctx, ticket, Problem.NO_VERDICT, [Evidence(Label.ERROR, _CHANGED), *findings])
+    elif approved:
+        set_merge(ctx, ticket, stage=Stage.WAITING)
+    elif approved is False:
+        if not repairs.try_repair(ctx, ticket, Problem.REVIEW, findings):
+            _ask(ctx, ticket, Problem.REVIEW, findings)
+    elif ctx.in_yolo and review.tries < ctx.policy.repairs and not review.reviewer.evicted:
+        _set(ctx, ticket, step=ReviewStep.WAITING, tries=review.tries + 1)
+    else:
+        _ask(ctx, ticket, Problem.NO_VERDICT, [quote(Label.WORKER, ctx.worker_status(review.reviewer).words)])
+
+
+def _ask(ctx: StepContext, ticket: str, problem: Problem, evidence: Iterable[Evidence]) -> None:
+    _set(ctx, ticket, step=ReviewStep.OVER)
+    stop_at(ctx, ticket, Reason.NOT_APPROVED, [*evidence, repairs.repairs_used(ctx, ticket)], problem=problem)
+    if problem == Problem.NO_VERDICT and ctx.policy.repairs and ctx.in_yolo:
+        failure_streak.give_up(ctx, ticket)
+
+
+def _set(ctx: StepContext, ticket: str, /, **changes: Unpack[ReviewChanges]) -> Review:
+    review = ctx.jobs[ticket].review
+    assert review, f"{ticket} has no review"
+    ctx.set_job(ticket, review=(review := replace(review, **changes)))
+    return review

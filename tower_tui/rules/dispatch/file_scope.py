@@ -1,18 +1,25 @@
 """What `affects_files` covers: files, folders (`dir`, `dir/`, `dir/*`) and globs."""
 
-import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import takewhile
+
+from tower_tui.model.scope_syntax import NOTHING, UNDECIDED
 
 WORKORDERS = "_ct-workorders/"
 
-_UNDECIDED = re.compile(r"\*+|待\s*worker.*", re.IGNORECASE)
-_NOTHING = re.compile(r"[無无](?:寫入|写入)?(?:\s*[（(].*)?")
+
+_CACHED = 1 << 16  # every step asks the same of the same scopes
 
 
 def is_known(scope: Sequence[str]) -> bool:
-    return bool(scope) and not any(_UNDECIDED.fullmatch(entry) for entry in scope)
+    return bool(scope) and not any(map(_is_undecided, scope))
+
+
+@lru_cache(_CACHED)
+def _is_undecided(entry: str) -> bool:
+    return UNDECIDED.fullmatch(entry) is not None
 
 
 def outside(paths: Iterable[str], scope: Sequence[str]) -> tuple[str, ...]:
@@ -22,8 +29,13 @@ def outside(paths: Iterable[str], scope: Sequence[str]) -> tuple[str, ...]:
 
 def overlap(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether two known scopes may share a file. Letter case is ignored, as it is on Windows."""
-    ours, theirs = ([_parts(e.casefold()) for e in scope if not _NOTHING.fullmatch(e)] for scope in (one, other))
-    return any(_may_meet(a, b) for a in ours for b in theirs)
+    return any(entries_overlap(a, b) for a in one for b in other)
+
+
+@lru_cache(_CACHED)
+def entries_overlap(one: str, other: str) -> bool:
+    is_empty = NOTHING.fullmatch(one) or NOTHING.fullmatch(other)
+    return not is_empty and _may_meet(_parts(one.casefold()), _parts(other.casefold()))
 
 
 def _parts(path: str) -> list[str]:

@@ -6,6 +6,8 @@ from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, Record
 from tower_tui.model.state import BY_HAND, Attempt, Job
 from tower_tui.model.workers import Presence
+from tower_tui.rules.attempts import worker_facts
+from tower_tui.rules.dispatch.agent_choice import agent_for
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
@@ -19,10 +21,21 @@ def launch(ctx: StepContext, record: Record) -> None:
         follow(ctx, record)
         ctx.log(run_log.CommandShown(ticket=record.id))
         return
-    attempt = _begin_attempt(ctx, record, ctx.policy.backend).attempts[-1]
+    job = ctx.job(record.id)
+    agent = agent_for(ctx.run, ctx.policy, record, job) or ""
+    attempt = _begin_attempt(ctx, record, ctx.policy.backend, "" if agent == ctx.policy.agent else agent).attempts[-1]
     if attempt.target is not None:
         ctx.enqueue(merge_effects.MakeWorktree(record.id, attempt.target))
-    ctx.enqueue(effects.Launch(record.id, attempt.key, ctx.run.mode, attempt.target))
+    ctx.enqueue(
+        effects.Launch(record.id, attempt.key, ctx.run.mode, attempt.target, attempt.agent, _conversation(job, attempt))
+    )
+
+
+def _conversation(job: Job, attempt: Attempt) -> str | None:
+    """The earlier attempt that this one goes on from."""
+    last = job.attempt
+    is_usable = last and last.backend != BY_HAND and last.agent == attempt.agent and not job.trouble
+    return last.key if last and is_usable and not job.starts_afresh else None
 
 
 def follow(ctx: StepContext, record: Record) -> Job:
@@ -33,7 +46,7 @@ def follow(ctx: StepContext, record: Record) -> Job:
     if record.status not in FINAL:
         ctx.set_attempt(record.id, word=None, outcome=None, ended=None, final_since=None, declined=False)
         ctx.set_job(record.id, outcome=None)
-    return ctx.move(record.id, Move.START, by_operator=False, merge=None)
+    return ctx.move(record.id, Move.START, by_operator=False, merge=None, problem=None, killed=False, skipped=False)
 
 
 def target_of(ctx: StepContext, record: Record) -> str:
@@ -61,7 +74,7 @@ def launch_failed(ctx: StepContext, ticket: str, error: str) -> None:
 def evict(ctx: StepContext, job: Job) -> None:
     """Ends the ticket's last worker. If its end cannot be seen, the operator has to vouch for it."""
     attempt = job.attempt
-    if attempt is None or attempt.gone:
+    if attempt is None or attempt.gone or (not attempt.evicted and worker_facts.awaits_usage(ctx, attempt)):
         return
     if not attempt.evicted:
         ctx.set_attempt(job.ticket, evicted=True, ended=attempt.ended or ctx.now)
@@ -87,7 +100,8 @@ def outstays(ctx: StepContext, job: Job) -> bool:
 
 
 def told_to_end(ctx: StepContext, close: effects.CloseWorker) -> None:
-    if close.force and ctx.jobs[close.ticket].attempts[-1].key == close.attempt:
+    attempt = ctx.jobs[close.ticket].attempt
+    if close.force and attempt and attempt.key == close.attempt:
         ctx.set_attempt(close.ticket, evicted_at=ctx.now)
 
 
@@ -107,11 +121,11 @@ def _has_work_on_its_branch(job: Job) -> bool:
     return bool(job.attempt and job.attempt.target and job.attempt.backend != BY_HAND and not job.trouble)
 
 
-def _begin_attempt(ctx: StepContext, record: Record, backend: str) -> Job:
+def _begin_attempt(ctx: StepContext, record: Record, backend: str, agent: str = "") -> Job:
     job = ctx.jobs.get(record.id) or Job(record.id)
     target = target_of(ctx, record) if ctx.policy.isolates(record) or _has_work_on_its_branch(job) else None
     key = f"{record.id}-{len(job.attempts) + 1}-{ctx.salt}"
-    attempt = Attempt(key, backend, ctx.now, record.renew_count, record.affects_files, target)
+    attempt = Attempt(key, backend, ctx.now, record.renew_count, record.affects_files, target, agent)
     # An answer in the file speaks for itself, so only the questions that look open there need remembering.
     looks_open = {question.label for question in record.report.questions if not question.answered}
     replies = {label: reply for label, reply in job.replies.items() if label in looks_open}
@@ -121,6 +135,10 @@ def _begin_attempt(ctx: StepContext, record: Record, backend: str) -> Job:
         attempts=(*job.attempts, attempt),
         outcome=None,
         trouble="",
+        problem=None,
+        killed=False,
+        skipped=False,
+        starts_afresh=False,
         merge=None,
         replies=replies,
     )

@@ -1,8 +1,10 @@
 """Reads the table against the state: what is met, what may start, and why the rest waits."""
 
+from functools import cached_property
+
 from tower_tui.model import effects
 from tower_tui.model.decision_kinds import DecisionKind
-from tower_tui.model.decisions import Decision, holds_ticket
+from tower_tui.model.decisions import Decision, holds_ticket, is_only_noted
 from tower_tui.model.merge import Stage
 from tower_tui.model.plan_view import Row
 from tower_tui.model.records import FAILURES, FINAL, FINISHED, FRESH, INVALID, Record
@@ -11,6 +13,7 @@ from tower_tui.model.state import BY_HAND, Job, Phase, State
 from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.model.world import World
 from tower_tui.rules.dispatch import file_scope
+from tower_tui.rules.dispatch.agent_choice import agent_for, own_agent
 from tower_tui.rules.merge.launch_holds import launch_hold
 
 _READY, _DONE, _MERGED = RowStatus(RowState.READY), RowStatus(RowState.DONE), RowStatus(RowState.MERGED)
@@ -27,9 +30,13 @@ class Readiness:
         self._changing = {effects.ticket_of(task.effect) for task in state.tasks if effects.sets_status(task.effect)}
         self.open_jobs = [job for job in state.jobs.values() if job.phase not in _AT_REST]
         self._running = [job for job in self.open_jobs if job.phase is Phase.RUNNING]
+        self._testing = [job for job in self.open_jobs if job.phase is Phase.TESTING and job.ticket not in self._held]
+        self._sharers: dict[str, tuple[str, ...]] = {}
         self._merging = [job for job in self.open_jobs if job.merge and job.ticket not in self._held]
         unsettled = (job.ticket for job in state.jobs.values() if job.phase is not _PHASE_DONE)
-        self._met = {name for name, record in self._records.items() if record.status in _OVER}
+        self._met = {
+            name for name, record in self._records.items() if record.status in _OVER and not record.waiting_user
+        }
         self._met.difference_update(self._held, self._changing, unsettled)
         self._met_rows = {row.number for row in self.rows if row.ticket in self._met}
         self.rows_left = [row for row in self.rows if row.number not in self._met_rows]
@@ -45,31 +52,55 @@ class Readiness:
             if not (need in self._met_rows if isinstance(need, int) else need in self._met)
         )
 
-    @property
-    def has_slot(self) -> bool:
-        limit = self._world.policy.parallel
+    @cached_property
+    def free_slots(self) -> int:
+        policy = self._world.policy
         # One at a time means that the next ticket starts from a target that holds the last one.
-        merging = limit == 1 and any(job.merge and job.merge.stage is not Stage.DELEGATED for job in self._merging)
-        return len(self._running) < limit and not merging
+        if policy.parallel == 1 and any(job.merge and job.merge.stage is not Stage.DELEGATED for job in self._merging):
+            return 0
+        return policy.parallel - self._slots_in_use
+
+    @cached_property
+    def _slots_in_use(self) -> int:
+        """With repairs on, a worker that waits for a decision gives up its slot."""
+        waiting = {each.ticket for each in self._state.decisions if not is_only_noted(each)}
+        return sum(not (self._world.policy.repairs and job.ticket in waiting) for job in self._running)
 
     @property
     def is_finished(self) -> bool:
-        under_way = any(job.phase in (Phase.QUEUED, Phase.RUNNING, Phase.MERGING) for job in self.open_jobs)
+        under_way = any(job.phase not in (Phase.LOST, Phase.UNFINISHED) for job in self.open_jobs)
         return bool(self.rows) and not self.rows_left and not under_way
 
     def clash(self, record: Record) -> RowStatus | None:
-        """Why the ticket cannot run beside those that are running, or whose merge is under way."""
-        shared, unknown = [], []
-        for job in self._running + ([] if record.merges else self._merging):
-            scope = job.attempt.scope if job.attempt else ()
-            if file_scope.is_known(scope) and file_scope.is_known(record.affects_files):
-                if file_scope.overlap(scope, record.affects_files):
-                    shared.append(job.ticket)
-            elif job.phase is Phase.RUNNING and not self._both_apart(job, record):
-                unknown.append(job.ticket)
-        if shared or unknown:
-            return RowStatus(RowState.OVERLAPS, tuple(shared)) if shared else RowStatus(RowState.ALONE, tuple(unknown))
-        return None
+        """Why the ticket cannot run beside those that are running, or whose tests or merge are under way."""
+        is_known = file_scope.is_known(record.affects_files)
+        if is_known:
+            shared = dict.fromkeys(ticket for entry in record.affects_files for ticket in self._sharers_of(entry))
+            if tickets := tuple(t for t in shared if not record.merges or self._state.jobs[t].phase is Phase.RUNNING):
+                return RowStatus(RowState.OVERLAPS, tickets)
+        unknown = [
+            job.ticket
+            for job in self._running
+            if not (is_known and file_scope.is_known(job.attempts[-1].scope)) and not self._both_apart(job, record)
+        ]
+        if not (record.merges or self._world.policy.isolates(record)):
+            unknown += [job.ticket for job in self._testing]
+        return RowStatus(RowState.ALONE, tuple(unknown)) if unknown else None
+
+    def is_seen_to_overlap(self, row: Row) -> bool:
+        """A quick test, by what `clash` has found so far: thousands of rows may name the same file."""
+        scope = self._records[row.ticket].affects_files if row.ticket and row.depends_on is not None else ()
+        return any(map(self._sharers.get, scope)) and file_scope.is_known(scope)
+
+    def _sharers_of(self, entry: str) -> tuple[str, ...]:
+        if entry not in self._sharers:
+            self._sharers[entry] = tuple(ticket for ticket, scope in self._scopes if file_scope.overlap([entry], scope))
+        return self._sharers[entry]
+
+    @cached_property
+    def _scopes(self) -> list[tuple[str, tuple[str, ...]]]:
+        scopes = ((job.ticket, job.attempts[-1].scope) for job in self._running + self._merging if job.attempts)
+        return [(ticket, scope) for ticket, scope in scopes if file_scope.is_known(scope)]
 
     def _both_apart(self, job: Job, record: Record) -> bool:
         """A merge ticket works in the integration worktree, so it is as good as isolated."""
@@ -83,7 +114,18 @@ class Readiness:
         clash = self.clash(self._records[job.ticket])
         if job.by_operator:
             return clash is None or clash.place is RowState.ALONE
-        return clash is None and len(self._running) < self._world.policy.parallel
+        return clash is None and self._slots_in_use < self._world.policy.parallel and not self.limit(job.ticket)
+
+    def limit(self, ticket: str) -> RowStatus | None:
+        run, policy, record, job = (
+            self._state.run,
+            self._world.policy,
+            self._records[ticket],
+            self._state.jobs.get(ticket),
+        )
+        if not run.limits or agent_for(run, policy, record, job) is not None:
+            return None
+        return RowStatus(RowState.LIMITED, (own_agent(policy, record, job),))
 
     def row_status(self, row: Row) -> RowStatus:
         if row.ticket is None:
@@ -98,10 +140,20 @@ class Readiness:
             return RowStatus(RowState.UNREADABLE, (row.needs_cell,))
         if unmet := self.unmet(row):
             return RowStatus(RowState.NEEDS, unmet)
-        if not self.has_slot:
+        if limited := self.limit(row.ticket):
+            return limited
+        if self.free_slots <= 0:
             return RowStatus(RowState.NO_SLOT)
         record = self._records[row.ticket]
-        return self.clash(record) or launch_hold(self._state, self._world, record) or _READY
+        return self.clash(record) or launch_hold(self._state, self._world, record) or self._over_budget or _READY
+
+    @cached_property
+    def _over_budget(self) -> RowStatus | None:
+        is_reached = any(each.kind == DecisionKind.BUDGET for each in self._state.decisions)
+        return RowStatus(RowState.OVER_BUDGET) if is_reached else None
+
+    def _decision_about(self, ticket: str) -> Decision | None:
+        return next((each for each in self._state.decisions if each.ticket == ticket and not is_only_noted(each)), None)
 
     def own_status(self, ticket: str) -> RowStatus:
         """The ticket's standing with no regard to other rows. READY means that nothing of its own stops it."""
@@ -115,18 +167,20 @@ class Readiness:
             return self._merging_status(job)
         if ticket in self._held:
             return _held_by(self._held[ticket])
-        if phase is Phase.LOST:
-            return RowStatus(RowState.LOST)
+        if phase is Phase.TESTING:
+            return RowStatus(RowState.TESTING)
+        if job and phase is Phase.LOST:
+            return RowStatus(RowState.KILLED if job.killed else RowState.LOST, (), self._decision_about(ticket))
         if job and phase is Phase.QUEUED:
             return self._queued_status(job, record)
         if record.status in FRESH and phase is Phase.IDLE:
-            if job and job.has_worker:
+            if job and (job.has_worker or job.has_reviewer):
                 return RowStatus(RowState.OLD_WORKER)
             return RowStatus(RowState.STARTING) if ticket in self._changing else _READY
         return _resting_status(record, job)
 
     def _queued_status(self, job: Job, record: Record) -> RowStatus:
-        if job.has_worker:
+        if job.has_worker or job.has_reviewer:
             return RowStatus(RowState.OLD_WORKER)
         if any(each.kind == DecisionKind.DISPATCH and each.ticket == job.ticket for each in self._state.decisions):
             return RowStatus(RowState.HELD, ("dispatch",))
@@ -134,9 +188,11 @@ class Readiness:
         return _READY if record.status in FRESH and not editing else RowStatus(RowState.STARTING)
 
     def _merging_status(self, job: Job) -> RowStatus:
-        decision = next((each for each in self._state.decisions if each.ticket == job.ticket), None)
+        decision = self._decision_about(job.ticket)
         if decision:
             return RowStatus(RowState.PARKED, (), decision) if decision.parked else _held_by(decision)
+        if job.merge and job.merge.stage.value in ("reviewing", "undoing"):
+            return RowStatus(RowState(job.merge.stage.value))
         return RowStatus(RowState.MERGING, (job.merge.merge_ticket,) if job.merge and job.merge.merge_ticket else ())
 
     def _running_status(self, job: Job, record: Record | None) -> RowStatus:

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from tower_tui.model import effects, run_log
 from tower_tui.model.decision_kinds import By, DecisionKind, Reason
-from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.decisions import Decision, Evidence, Label
+from tower_tui.model.events import RenewTicket
 from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, FINISHED, FRESH, INVALID, Record
+from tower_tui.model.replies import Reply
 from tower_tui.model.run_log import Refusal
 from tower_tui.model.state import BY_HAND, Job, Phase
 from tower_tui.rules.dispatch.launching import follow
@@ -37,19 +39,19 @@ def dispatch_by_hand(ctx: StepContext, ticket: str) -> None:
         _put_first(ctx, ticket)
 
 
-def renew_by_hand(ctx: StepContext, ticket: str, instructions: str) -> None:
-    record = _free_record(ctx, ticket)
-    if record and record.status in FRESH:
-        ctx.refuse(Refusal.NEVER_RAN, ticket)
+def renew_by_hand(ctx: StepContext, request: RenewTicket) -> None:
+    record = _free_record(ctx, request.ticket, request.ends_worker)
+    if record and record.status in FRESH and not ctx.job(record.id).attempts:
+        ctx.refuse(Refusal.NEVER_RAN, record.id)
     elif record:
         _suspect_other_worker(ctx, record)
-        renew(ctx, ticket, instructions)
+        renew(ctx, record.id, request.instructions)
 
 
 def dispatch_again(ctx: StepContext, ticket: str) -> None:
     job = ctx.jobs.get(ticket)
     if job and job.merges:
-        reorder_merge(ctx, job, "")
+        reorder_merge(ctx, job, None)
         return
     if ctx.status(ticket) not in FRESH:
         ctx.enqueue(effects.SetStatus(ticket, "PENDING", at=ctx.now))
@@ -62,34 +64,45 @@ def renew(
     instructions: str = "",
     *,
     facts: str = "",
-    answers: tuple[tuple[str, str], ...] = (),
+    cause: effects.RenewCause = effects.RenewCause.UNFINISHED,
+    detail: str = "",
+    replies: tuple[tuple[str, Reply], ...] = (),
     by: By = By.OPERATOR,
+    is_port: bool = False,
 ) -> None:
     record, job = ctx.record(ticket), ctx.jobs.get(ticket)
-    if by == By.OPERATOR:
-        ctx.withdraw(ctx.open_decisions(DecisionKind.B1, ticket) + ctx.open_decisions(DecisionKind.E, ticket))
+    if by is By.OPERATOR:
+        ctx.withdraw(each for each in ctx.decisions if each.ticket == ticket and _is_settled_by_renew(each))
+    if record is None:
+        return
+    count = record.renew_count + 1
+    detail = record.status if cause is effects.RenewCause.UNFINISHED else detail
+    effect = effects.Renew(ticket, count, facts, instructions, ctx.now, (), cause, detail, replies)
     if job and job.merges:
-        reorder_merge(ctx, job, "\n".join(filter(None, [facts, *map("：".join, answers), instructions])))
-    elif record:
-        count = record.renew_count + 1
-        facts = facts or f"上一輪停在 {record.status}。"
-        ctx.enqueue(
-            effects.Renew(
-                ticket, count, facts, instructions or "重讀工單與回報區，完成尚未完成的部分。", ctx.now, answers
-            )
-        )
-        ctx.log(run_log.Renewed(ticket=ticket, count=count, by=by))
+        reorder_merge(ctx, job, effect, is_port)
+    else:
+        ctx.enqueue(effect)
+        ctx.log(run_log.Renewed(ticket, count, by))
         queue(ctx, ticket)
 
 
-def reorder_merge(ctx: StepContext, job: Job, instructions: str, mode: str | None = None) -> None:
+def _is_settled_by_renew(decision: Decision) -> bool:
+    return decision.kind in (DecisionKind.B1, DecisionKind.E) or decision.reason == Reason.STATUS_MISMATCH
+
+
+def reorder_merge(
+    ctx: StepContext, job: Job, why: effects.Renew | effects.Repair | None, is_port: bool = False
+) -> None:
     """A merge ticket runs again only through the merge queue, which gives it the integration worktree and a base."""
     ctx.move(job.ticket, Move.RESET)
     merge = merge_served_by(ctx, job)
     if job.merges and merge and merge.stage is not Stage.WORKING:
         ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.merges))
-        again = replace(merge, stage=Stage.WAITING, candidate=None, instructions=instructions, waived=())
-        ctx.set_job(job.merges, merge=replace(again, mode=mode or again.mode))
+        text = (
+            "" if why is None else why.instructions + why.facts if isinstance(why, effects.Renew) else str(why.evidence)
+        )
+        again = replace(merge, stage=Stage.WAITING, candidate=None, instructions=text, waived=())
+        ctx.set_job(job.merges, merge=replace(again, mode="port" if is_port else again.mode))
 
 
 def merge_served_by(ctx: StepContext, job: Job) -> Merge | None:
@@ -117,9 +130,9 @@ def ask_before_launch(ctx: StepContext, ticket: str) -> None:
 
 
 def cancel(ctx: StepContext, ticket: str) -> None:
-    ctx.cancel_unsent(ticket, effects.Renew, effects.SetStatus, effects.CloseWorker)
+    ctx.cancel_unsent(ticket, effects.Renew, effects.Repair, effects.SetStatus, effects.CloseWorker)
     ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, ticket))
-    if ctx.move(ticket, Move.RESET, by_operator=False).attempt:
+    if ctx.move(ticket, Move.RESET, by_operator=False, problem=None).attempt:
         ctx.set_attempt(ticket, evicted=False)
 
 
@@ -132,25 +145,27 @@ def follow_instead(ctx: StepContext, record: Record) -> None:
         ctx.set_job(job.merges, merge=replace(merge, stage=Stage.DELEGATED))
 
 
-def _free_record(ctx: StepContext, ticket: str) -> Record | None:
+def _free_record(ctx: StepContext, ticket: str, ends_worker: bool = False) -> Record | None:
     """The ticket's record if the operator may give it a new worker; otherwise says why not."""
     record, job = ctx.record(ticket), ctx.jobs.get(ticket)
     if record is None or not (is_wanted(ctx, job) if job else ctx.row_of(ticket)):
         ctx.refuse(Refusal.NOT_A_ROW, ticket)
     elif record.status == INVALID:
         ctx.refuse(Refusal.INVALID, ticket)
-    elif ctx.is_changing(ticket) or (job and _is_under_way(ctx, job, record)):
+    elif ctx.is_changing(ticket) or (job and _is_under_way(ctx, job, record, ends_worker)):
         ctx.refuse(Refusal.UNDER_WAY, ticket)
     else:
         return record
     return None
 
 
-def _is_under_way(ctx: StepContext, job: Job, record: Record) -> bool:
+def _is_under_way(ctx: StepContext, job: Job, record: Record, ends_worker: bool) -> bool:
     if (merge := merge_served_by(ctx, job)) and merge.stage is Stage.WORKING:
         return True
     if job.phase is Phase.RUNNING:
-        return record.status not in FINAL and job.attempts[-1].backend != BY_HAND
+        return record.status not in FINAL and job.attempts[-1].backend != BY_HAND and not ends_worker
+    if job.phase is Phase.TESTING:
+        return not ctx.open_decisions(DecisionKind.E, job.ticket)
     if job.merge and job.phase is Phase.MERGING:
         return job.merge.stage is not Stage.ASKING
     return job.phase is Phase.QUEUED

@@ -5,11 +5,12 @@ from hashlib import sha256
 
 from tower_tui.model import effects, run_log
 from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, menu
+from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, is_only_noted, menu
 from tower_tui.model.plan_view import PlanView, Row, TableProblem
 from tower_tui.model.row_status import RowState
 from tower_tui.model.state import Countdown, Job, Phase
 from tower_tui.rules import outbox
+from tower_tui.rules.dispatch import budget
 from tower_tui.rules.dispatch.launching import launch, outstays
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.dispatch.requeue import queue
@@ -25,8 +26,12 @@ def schedule(ctx: StepContext) -> None:
         return
     readiness = Readiness(ctx.state, ctx.world)
     _drop_needless_confirmations(ctx, readiness)
+    _await_limits(ctx, readiness)
     _check_table(ctx, readiness)
     while ctx.may_launch and (ticket := _next_ticket(ctx, readiness)):
+        job = ctx.job(ticket)
+        if not (job.merges or (job.by_operator and job.phase is Phase.QUEUED)) and budget.holds_launch(ctx):
+            break
         if not _counted_down(ctx, ticket):
             return
         ctx.set_run(countdown=None)
@@ -55,6 +60,22 @@ def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None
             ctx.look_again()
 
 
+def _await_limits(ctx: StepContext, readiness: Readiness) -> None:
+    if not (ctx.run.limits and ctx.may_launch) or ctx.open_decisions(DecisionKind.BUDGET):
+        return
+    rows = (row for row in readiness.rows_left if _is_for_the_tower(ctx, row))
+    merge_jobs = (job for job in readiness.open_jobs if job.merges and job.phase is Phase.QUEUED)
+    ctx.expect_progress(
+        any(readiness.row_status(row).place is RowState.LIMITED for row in rows)
+        or any(job.ticket in ctx.view.records and readiness.limit(job.ticket) for job in merge_jobs)
+    )
+
+
+def _is_for_the_tower(ctx: StepContext, row: Row) -> bool:
+    """Outside yolo the tower launches only what the operator has queued."""
+    return ctx.in_yolo or ctx.job(row.ticket or "").phase is Phase.QUEUED
+
+
 def _next_ticket(ctx: StepContext, readiness: Readiness) -> str | None:
     for job in readiness.open_jobs:
         if job.phase is Phase.QUEUED and readiness.may_jump_queue(job):
@@ -65,9 +86,18 @@ def _next_ticket(ctx: StepContext, readiness: Readiness) -> str | None:
 
 def _next_row(ctx: StepContext, readiness: Readiness) -> Row | None:
     """The first row that would be dispatched now, whether or not it can be."""
-    for row in readiness.rows_left if readiness.has_slot else ():
+    if readiness.free_slots <= 0:
+        return None
+    # A repair, or a ticket that a limit cut short, goes ahead of the other rows, and its slot is kept for it.
+    retries = [job for job in readiness.open_jobs if job.phase is Phase.QUEUED and job.problem and not job.merges]
+    for retry in retries:
+        if (row := ctx.row_of(retry.ticket)) and readiness.row_status(row).place is RowState.READY:
+            return row
+    if sum(_keeps_its_turn(ctx, job) for job in retries) >= readiness.free_slots:
+        return None
+    for row in readiness.rows_left:
         job = ctx.jobs.get(row.ticket or "")
-        if not (ctx.in_yolo or (job and job.phase is Phase.QUEUED)) or readiness.unmet(row):
+        if (not job and readiness.is_seen_to_overlap(row)) or not _is_for_the_tower(ctx, row) or readiness.unmet(row):
             continue
         place = readiness.row_status(row).place
         if place in (RowState.READY, RowState.NO_TICKET, RowState.UNREADABLE):
@@ -133,7 +163,7 @@ def _table_problem(
     if (
         row
         or ctx.progresses_unaided
-        or len(ctx.decisions) > len(raised)
+        or sum(not is_only_noted(each) for each in ctx.decisions) > len(raised)
         or outbox.any_under_way(ctx)
         or readiness.is_finished
     ):

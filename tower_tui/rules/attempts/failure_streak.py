@@ -1,0 +1,37 @@
+"""Breakpoint B-2: too many tickets have failed in a row.
+
+Control Tower counts every FAILED or BLOCKED intake. With repairs on, a ticket counts once, when it is given up, and
+only work that has landed or passed resets the count. So one bad ticket cannot stop a run, and a broken environment
+does.
+"""
+
+from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decisions import Evidence, Label
+from tower_tui.rules.evidence import about_ticket
+from tower_tui.rules.step_context import StepContext
+
+
+def count_failure(ctx: StepContext, ticket: str) -> None:
+    streak = (*ctx.run.counters.streak, ticket)
+    ctx.count(streak=streak)
+    if ctx.in_yolo and is_at_limit(ctx) and not ctx.open_decisions(DecisionKind.B2):
+        failures = Evidence(Label.FAILURES, ", ".join(streak))
+        ctx.raise_decision(DecisionKind.B2, Reason.STREAK, ticket, [failures, *about_ticket(ctx, ticket)])
+
+
+def is_at_limit(ctx: StepContext) -> bool:
+    return ctx.policy.is_at_limit(len(ctx.run.counters.streak))
+
+
+def give_up(ctx: StepContext, ticket: str) -> None:
+    job = ctx.job(ticket)
+    if job.attempts and not job.given_up:
+        ctx.set_job(ticket, given_up=True)
+        count_failure(ctx, ticket)
+
+
+def count_success(ctx: StepContext, ticket: str) -> None:
+    """For a ticket whose work has landed, has passed its tests, or needs neither."""
+    if ctx.policy.repairs and not ctx.job(ticket).merges:
+        ctx.set_job(ticket, given_up=False)
+        ctx.count(streak=())

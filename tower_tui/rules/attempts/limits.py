@@ -1,0 +1,66 @@
+"""`--limit-wait`: an agent at its usage limit, or overloaded, is not launched again until that has passed."""
+
+from datetime import datetime
+
+from tower_tui.model import run_log
+from tower_tui.model.decisions import Label
+from tower_tui.model.state import Attempt, Limit
+from tower_tui.model.workers import AgentFault, FaultKind
+from tower_tui.rules.evidence import quote
+from tower_tui.rules.step_context import StepContext
+
+_MARGIN = 5  # seconds after a reset, for clocks that differ
+_FIRST_BACKOFF, _LONGEST_BACKOFF = 15, 1800
+_TRUSTED_RESETS = 2  # a ticket that is refused more often than this backs off, whatever reset time it is given
+
+
+def expire(ctx: StepContext) -> None:
+    """Goes by the clock and not by `has_waited`, since a limit passes while the machine sleeps too."""
+    lasting = tuple(limit for limit in ctx.run.limits if limit.until > ctx.now)
+    if lasting != ctx.run.limits:
+        ctx.set_run(limits=lasting)
+    for limit in lasting:
+        ctx.wake_by(limit.until)
+
+
+def can_pass(fault: AgentFault | None) -> bool:
+    return fault is not None and fault.kind in (FaultKind.LIMIT, FaultKind.PASSING)
+
+
+def try_waiting(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
+    """Holds the attempt's agent back, unless the ticket would then have waited longer than the settings allow."""
+    if not (ctx.in_yolo and ctx.policy.limit_wait and can_pass(attempt.fault)):
+        return False
+    if ctx.job(ticket).limit_waited + _next_try(ctx, ticket, attempt) - ctx.now > ctx.policy.limit_wait + _MARGIN:
+        return False
+    wait(ctx, ticket, attempt)
+    return True
+
+
+def wait(ctx: StepContext, ticket: str, attempt: Attempt) -> None:
+    job, agent, until = ctx.job(ticket), agent_of(ctx, attempt), _next_try(ctx, ticket, attempt)
+    others = tuple(limit for limit in ctx.run.limits if limit.agent != agent)
+    earlier = ctx.run.limit_on(agent)
+    ctx.set_run(limits=(*others, Limit(agent, earlier.since if earlier else ctx.now, until)))
+    ctx.set_job(ticket, limit_waits=job.limit_waits + 1, limit_waited=job.limit_waited + until - ctx.now)
+    ctx.wake_by(until)
+    words = quote(Label.WORKER, attempt.fault.text if attempt.fault else "").text
+    ctx.log(run_log.Limited(ticket, agent, iso_time(until), words))
+
+
+def agent_of(ctx: StepContext, attempt: Attempt) -> str:
+    return attempt.agent or ctx.policy.agent
+
+
+def iso_time(moment: float) -> str:
+    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="seconds")
+
+
+def _next_try(ctx: StepContext, ticket: str, attempt: Attempt) -> float:
+    waits, reset = ctx.job(ticket).limit_waits, attempt.fault.until if attempt.fault else None
+    moments = [earlier.until] if (earlier := ctx.run.limit_on(agent_of(ctx, attempt))) else []
+    if reset is not None and reset + _MARGIN > ctx.now:
+        moments.append(reset + _MARGIN)
+    if not moments or waits >= _TRUSTED_RESETS:
+        moments.append(ctx.now + min(_FIRST_BACKOFF << min(waits, 16), _LONGEST_BACKOFF))
+    return max(moments)

@@ -1,0 +1,101 @@
+"""What follows when a worker is gone, or never started, and its ticket has no final status."""
+
+from tower_tui.model import effects
+from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
+from tower_tui.model.decisions import Action, Evidence, Label, Option, menu
+from tower_tui.model.records import FINAL, INVALID
+from tower_tui.model.state import Job
+from tower_tui.model.workers import AgentFault, FaultKind
+from tower_tui.rules.attempts import limits, repairs
+from tower_tui.rules.dispatch import requeue
+from tower_tui.rules.evidence import about_ticket, quote
+from tower_tui.rules.step_context import StepContext
+from tower_tui.rules.ticket_states import Move
+
+_HOPELESS = {FaultKind.LOGIN: Reason.LOGIN, FaultKind.BILLING: Reason.BILLING}
+
+
+def reconcile(ctx: StepContext, job: Job) -> None:
+    if ctx.status(job.ticket) in FINAL:
+        ctx.move(job.ticket, Move.FIND)
+    elif job.skipped:
+        ctx.enqueue(effects.SetStatus(job.ticket, "ABANDONED", at=ctx.now, why=effects.Note.ABANDONED))
+    elif job.killed:
+        ctx.raise_decision(DecisionKind.KILLED, Reason.KILLED, job.ticket, about_ticket(ctx, job.ticket))
+    elif ctx.in_yolo and not (requeue.is_wanted(ctx, job) and _goes_on_unaided(ctx, job)):
+        _ask(ctx, job)
+
+
+def is_handled(ctx: StepContext, fault: AgentFault | None) -> bool:
+    """Whether the settings have the tower act on this fault by itself."""
+    if fault is None or not ctx.in_yolo:
+        return False
+    return bool(ctx.policy.limit_wait or (ctx.policy.repairs and not limits.can_pass(fault)))
+
+
+def wait_for_limit(ctx: StepContext, ticket: str) -> None:
+    """The operator's choice, which no setting bounds."""
+    limits.wait(ctx, ticket, ctx.jobs[ticket].attempts[-1])
+    _continue_later(ctx, ticket)
+
+
+def _goes_on_unaided(ctx: StepContext, job: Job) -> bool:
+    attempt = job.attempts[-1]
+    fault = attempt.fault
+    if fault and fault.kind in _HOPELESS and is_handled(ctx, fault):
+        if not ctx.open_decisions(DecisionKind.AGENT):
+            ctx.raise_decision(DecisionKind.AGENT, _HOPELESS[fault.kind], job.ticket, [quote(Label.WORKER, fault.text)])
+    elif not limits.try_waiting(ctx, job.ticket, attempt):
+        if fault and fault.kind is FaultKind.LIMIT:
+            return _hand_to_fallback(ctx, job)
+        return repairs.try_repair(ctx, job.ticket, _problem(ctx, job), _evidence(ctx, job))
+    _continue_later(ctx, job.ticket)
+    return True
+
+
+def _continue_later(ctx: StepContext, ticket: str) -> None:
+    ctx.set_job(ticket, problem=Problem.USAGE_LIMIT)
+    requeue.dispatch_again(ctx, ticket)
+
+
+def _hand_to_fallback(ctx: StepContext, job: Job) -> bool:
+    """For a limit that lasts too long to wait for."""
+    attempt = job.attempts[-1]
+    if ctx.policy.fallback in ("", limits.agent_of(ctx, attempt)):
+        return False
+    limits.wait(ctx, job.ticket, attempt)
+    ctx.set_job(job.ticket, problem=None)
+    requeue.dispatch_again(ctx, job.ticket)
+    return True
+
+
+def _ask(ctx: StepContext, job: Job) -> None:
+    reason = Reason.LAUNCH_FAILED if job.trouble else Reason.WORKER_LOST
+    options = menu(DecisionKind.A, reason)
+    if limits.can_pass(job.attempts[-1].fault):
+        options += (Option("E", Action.WAIT_FOR_LIMIT),)
+    evidence = [*_evidence(ctx, job), repairs.repairs_used(ctx, job.ticket)]
+    ctx.raise_decision(DecisionKind.A, reason, job.ticket, evidence, options=options, problem=_problem(ctx, job))
+
+
+def _problem(ctx: StepContext, job: Job) -> Problem:
+    fault = job.attempts[-1].fault
+    if fault and fault.kind is FaultKind.LIMIT:
+        return Problem.USAGE_LIMIT
+    if job.trouble:
+        return Problem.LAUNCH_FAILED
+    if job.problem in (Problem.STALLED, Problem.TIMED_OUT):
+        return job.problem
+    return Problem.UNREADABLE_STATUS if ctx.status(job.ticket) == INVALID else Problem.WORKER_LOST
+
+
+def _evidence(ctx: StepContext, job: Job) -> list[Evidence]:
+    attempt = job.attempts[-1]
+    reset = attempt.fault.until if attempt.fault else None
+    return [
+        quote(Label.ERROR, job.trouble),
+        *about_ticket(ctx, job.ticket),
+        Evidence(Label.MESSAGE, f"{job.ticket} {attempt.word}" if attempt.word and ctx.policy.repairs else ""),
+        Evidence(Label.TIME_LIMIT, f"{ctx.policy.ticket_timeout:g}" if job.problem == Problem.TIMED_OUT else ""),
+        Evidence(Label.RESETS, limits.iso_time(reset) if reset else ""),
+    ]

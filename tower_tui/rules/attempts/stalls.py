@@ -1,0 +1,60 @@
+"""A worker that is still there and gets nowhere."""
+
+from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.records import FRESH, Record
+from tower_tui.model.state import BY_HAND, Attempt
+from tower_tui.model.workers import Presence
+from tower_tui.rules.attempts import failure_streak, repairs
+from tower_tui.rules.evidence import about_ticket
+from tower_tui.rules.step_context import StepContext
+
+FILE_LAG = 5  # seconds that a report, or the end of a turn, may be ahead of the ticket's file
+START_WITHIN = 180
+
+
+def find(ctx: StepContext, ticket: str, attempt: Attempt, record: Record | None) -> Reason | None:
+    seen = ctx.worker_status(attempt)
+    # A worker that uses `finish` leaves its ticket PENDING while it works.
+    is_unstarted = record is not None and record.status in FRESH and not seen.step
+    active = _last_active(ctx, ticket)
+    for decision in ctx.open_decisions(DecisionKind.STALLED, ticket):
+        lasts = {
+            Reason.NOT_STARTED: is_unstarted,
+            Reason.TURN_OVER: seen.turn_over or seen.presence is Presence.UNKNOWN,
+            Reason.SILENT: active <= decision.raised,
+        }
+        if lasts[decision.reason]:
+            return decision.reason
+    if not ctx.world.link_up:
+        return None
+    if attempt.snoozed is None:
+        if seen.turn_over and ctx.has_waited(active, FILE_LAG):
+            return Reason.TURN_OVER
+        if is_unstarted and (seen.never_started or _is_late_to_start(ctx, attempt)):
+            return Reason.NOT_STARTED
+    return Reason.SILENT if ctx.has_waited(active, ctx.policy.stall_after) else None
+
+
+def ask(ctx: StepContext, ticket: str, reason: Reason) -> None:
+    attempt = ctx.jobs[ticket].attempts[-1]
+    since = attempt.began if reason == Reason.NOT_STARTED else _last_active(ctx, ticket)
+    quiet = Evidence(Label.QUIET, f"{max(ctx.now - (since or ctx.run.awake_since), 0) / 60:.0f}")
+    evidence = [quiet, *about_ticket(ctx, ticket), repairs.repairs_used(ctx, ticket)]
+    ctx.raise_decision(DecisionKind.STALLED, reason, ticket, evidence)
+    if ctx.policy.repairs and ctx.in_yolo:
+        failure_streak.give_up(ctx, ticket)
+
+
+def _is_late_to_start(ctx: StepContext, attempt: Attempt) -> bool:
+    """A repair would end the worker, and a local program may well work for minutes without a word."""
+    is_local = attempt.backend not in ("bat", BY_HAND)
+    return not (is_local and ctx.policy.repairs) and ctx.has_waited(attempt.began, START_WITHIN)
+
+
+def _last_active(ctx: StepContext, ticket: str) -> float:
+    attempt, record = ctx.jobs[ticket].attempts[-1], ctx.record(ticket)
+    output = ctx.worker_status(attempt).last_output
+    # While a wait has not been closed, it has only just ended.
+    woke = ctx.now if attempt.waiting_since and not ctx.open_decisions(DecisionKind.STALLED, ticket) else None
+    return ctx.latest(attempt.began, attempt.snoozed, attempt.woke, woke, output, record.modified if record else None)
