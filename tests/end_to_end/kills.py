@@ -1,6 +1,6 @@
 """Kills towers at random moments, and checks that nothing was done twice and nothing was lost.
 
-python -m tests.end_to_end.kills --runs 200
+python -m tests.end_to_end.kills --runs 200 [--overnight]
 """
 
 import argparse
@@ -11,22 +11,48 @@ import tempfile
 import time
 import traceback
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from tests.end_to_end.office import PLAN, Office, python
 from tower_tui.engine.storage.journal import Journal
 
 _MOST_KILLS = 5
+_TESTS = "import pathlib, sys; sys.exit(any('broken' in each.read_text() for each in pathlib.Path().glob('*.txt')))"
 
 
 def run_one(office, seed):
     """Returns a count of the kills, and of the effects that were pending at each. Odd seeds are isolated."""
     chance, is_isolated = random.Random(seed), seed % 2
     tickets, flags = _lay_out(office, chance, is_isolated)
+    tally = _run_with_kills(office, chance, flags, is_isolated, most_events=8)
+    _check(office, tickets, is_isolated)
+    return tally
+
+
+def run_one_night(office, seed):
+    """The same with --overnight, and with workers that slip up to twice before they succeed."""
+    chance = random.Random(seed)
+    slips = {ticket: chance.choices(_slips(ticket), k=chance.randint(0, 2)) for ticket in _random_plan(office, chance)}
+    for ticket, own in slips.items():
+        office.cast(ticket, *own, {"says": chance.choice([None, None, "", "all done!"])})
+    office.configure(auto_commit=chance.choice(["on", "off"]))
+    office.put_under_git()
+    flags = ["--overnight", "--parallel", str(chance.randint(1, 3)), "--verify-cmd", python(_TESTS)]
+    tally = _run_with_kills(office, chance, flags, is_isolated=True, most_events=12)
+    _check_night(office, slips)
+    return tally
+
+
+def _slips(ticket):
+    return [{"status": None}, {"status": "PARTIAL"}, {"status": "FAILED"}, {"writes": {f"{ticket}.txt": "broken"}}]
+
+
+def _run_with_kills(office, chance, flags, is_isolated, most_events):
     tally = Counter()
     for _ in range(chance.randint(1, _MOST_KILLS)):
         tower = office.start("--exit-on-pause", *flags)
-        _await_a_random_moment(tower, chance, is_isolated)
+        _await_a_random_moment(tower, chance, is_isolated, most_events)
         is_over = tower.process.poll() is not None
         tower.kill()
         assert not tower.errors, tower
@@ -36,13 +62,16 @@ def run_one(office, seed):
             state = journal.current()
         tally.update(["kills", *{type(task.effect).__name__ for task in (state.tasks if state else ())}])
     office.run(*flags)
-    _check(office, tickets, is_isolated)
     return tally
 
 
-def _lay_out(office, chance, is_isolated):
+def _random_plan(office, chance):
     needs = [str(chance.randint(1, n)) if n and chance.random() < 0.6 else "—" for n in range(chance.randint(2, 4))]
-    tickets = office.plan(*needs)
+    return office.plan(*needs)
+
+
+def _lay_out(office, chance, is_isolated):
+    tickets = _random_plan(office, chance)
     for ticket in tickets:
         office.cast(ticket, asks=chance.choice([None, None, "Which shelf?"]), says=chance.choice([None, None, ""]))
     flags = ["--parallel", str(chance.randint(1, 2))]
@@ -54,9 +83,9 @@ def _lay_out(office, chance, is_isolated):
     return tickets, flags
 
 
-def _await_a_random_moment(tower, chance, is_isolated):
+def _await_a_random_moment(tower, chance, is_isolated, most_events):
     """Counted from an event, so that the moments fall within the run however slow the machine is."""
-    events = chance.randint(0, 8)
+    events = chance.randint(0, most_events)
     while len(tower.events) < events and tower.process.poll() is None:
         time.sleep(0.001)
     time.sleep(chance.random() ** 2 * (0.4 if is_isolated or not events else 0.1))
@@ -67,12 +96,8 @@ def _check(office, tickets, is_isolated):
     everything = sorted([*tickets, *merge_tickets])
     assert sorted(office.launched()) == everything, f"launched {office.launched()}"
     assert len({office.file(ticket).key("merges") for ticket in merge_tickets}) == len(merge_tickets)
-    with Journal.for_reading(office.journal) as journal:
-        log = journal.log(journal.state(PLAN))
-
-    def told(what, key="ticket"):
-        return sorted(each.data[key] for each in log if each.what == what and not each.data.get("again"))
-
+    log = _log(office)
+    told = partial(_told, log)
     assert told("dispatched") == told("taken_in") == everything, log
     assert told("decision", "kind") == ["close-plan"] and not told("error"), log
     assert told("merged") == (tickets if is_isolated else []), log
@@ -88,10 +113,35 @@ def _check(office, tickets, is_isolated):
         assert len(office.git("worktree", "list").splitlines()) == 2, "more than the integration worktree is left"
 
 
+def _check_night(office, slips):
+    log, tickets = _log(office), sorted(slips)
+    told = partial(_told, log)
+    attempts = sorted(ticket for ticket, own in slips.items() for _ in range(len(own) + 1))
+    repairs = sorted(ticket for ticket, own in slips.items() for slip in own if slip != {"status": "FAILED"})
+    assert sorted(office.launched()) == told("dispatched") == attempts, f"launched {office.launched()} for {slips}"
+    assert told("repaired") == repairs and told("merged") == tickets, log
+    assert told("decision", "kind") == ["close-plan"] and not told("error"), log
+    for ticket, own in slips.items():
+        assert office.git("show", f"main:{ticket}.txt") == f"attempt {len(own) + 1}"
+    on_main = office.git("log", "--first-parent", "--diff-merges=first-parent", "--patch", "main", "--", "*.txt")
+    assert "+broken" not in on_main, "main held work that fails its tests"
+    assert len(office.git("rev-list", "--first-parent", "main", "--", "*.txt").split()) == len(tickets), on_main
+
+
+def _log(office):
+    with Journal.for_reading(office.journal) as journal:
+        return journal.log(journal.state(PLAN))
+
+
+def _told(log, event, key="ticket"):
+    return sorted(each.data[key] for each in log if each.fact.event == event and not each.data.get("again"))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--runs", type=int, default=200)
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--overnight", action="store_true", help="with repairs, and workers that need them")
     arguments = parser.parse_args()
     tally, failed = Counter(), []
     with tempfile.TemporaryDirectory() as scratch:
@@ -99,7 +149,7 @@ def main():
         for seed in range(arguments.first_seed, arguments.first_seed + arguments.runs):
             office = Office(Path(scratch) / str(seed))
             try:
-                tally += run_one(office, seed)
+                tally += (run_one_night if arguments.overnight else run_one)(office, seed)
             except AssertionError:
                 failed.append(seed)
                 print(f"Seed {seed}: {traceback.format_exc()}", *office.towers, sep="\n", flush=True)

@@ -1,8 +1,11 @@
 from dataclasses import replace
 
-from tests.ui.fake_session import BEGAN, job, log_entry, row
-from tower_tui.model.modes import Mode
-from tower_tui.model.run_log import LogKind
+from tests.ui.fake_session import BEGAN, job, row
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
+from tower_tui.model.decisions import Action
+from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.modes import Hold, Mode
+from tower_tui.model.run_log import DecisionRaised, Dispatched, Interrupted, PlanComplete, Resolved, Resumed, Withdrawn
 from tower_tui.model.state import Run, State
 from tower_tui.rules.run_times import timeline
 
@@ -11,6 +14,25 @@ RUN = Run(Mode.YOLO, began=BEGAN, ended=None)
 
 def times(*jobs, rows=(), log=(), run=RUN):
     return timeline(State("PLAN-001", "salt", run, {each.ticket: each for each in jobs}), rows, log, BEGAN + 100)
+
+
+def logged(fact, after):
+    return LogEntry(fact, BEGAN + after)
+
+
+def raised(number, after):
+    return logged(DecisionRaised(number, DecisionKind.E, Reason.NOT_GREEN, "T1", (), "", False), after)
+
+
+def resolved(number, after):
+    return logged(Resolved(number, DecisionKind.E, Reason.NOT_GREEN, "T1", "B", Action.NOT_NOW, By.OPERATOR), after)
+
+
+def test_all_runs_together_leave_out_the_time_between_them():
+    log = [logged(PlanComplete("PLAN-001", False), -40), logged(Dispatched("T1", 1, By.OPERATOR), 0)]
+    state = State("PLAN-001", "salt", replace(RUN, ended=BEGAN + 30), {"T1": job("T1", (-50, -40), (0, 30))})
+    found = timeline(state, (), log, BEGAN + 100, since=BEGAN - 50)
+    assert (found.total, found.working, len(found.bars)) == (40, 40, 2)
 
 
 def test_nothing_has_taken_time_before_a_run():
@@ -35,15 +57,15 @@ def test_a_run_that_has_ended_stops_the_clock_and_leaves_out_earlier_attempts():
 
 def test_waiting_joins_decisions_and_pauses_that_overlap():
     log = [
-        log_entry(LogKind.DECISION, 10, id="1"),
-        log_entry(LogKind.DECISION, 15, id="1"),
-        log_entry(LogKind.INTERRUPTED, 18, hold="paused"),
-        log_entry(LogKind.RESOLVED, 20, id="1"),
-        log_entry(LogKind.RESUMED, 30),
-        log_entry(LogKind.DECISION, 50, id="2"),
-        log_entry(LogKind.WITHDRAWN, 55, id="2"),
-        log_entry(LogKind.RESOLVED, 60, id="never raised"),
-        log_entry(LogKind.DECISION, 90, id="3"),
+        raised("1", 10),
+        raised("1", 15),
+        logged(Interrupted(Hold.PAUSED, ()), 18),
+        resolved("1", 20),
+        logged(Resumed(), 30),
+        raised("2", 50),
+        logged(Withdrawn("2", DecisionKind.E, Reason.NOT_GREEN, "T1"), 55),
+        resolved("never raised", 60),
+        raised("3", 90),
     ]
     assert times(log=log).waiting == 20 + 5 + 10
 
