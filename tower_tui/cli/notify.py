@@ -1,5 +1,7 @@
 """`notify`: a worker's report."""
 
+import os
+
 from tower_tui.engine.storage import inbox_writer
 from tower_tui.engine.storage.paths import TowerPaths, find_project
 from tower_tui.errors import TowerError
@@ -16,5 +18,7 @@ def notify(project: str | None, text: str) -> int:
                 f"The report is over the limit of {report_syntax.MAX_BYTES // 1024} KiB. "
                 "Send only `<ID> 完成`; the rest belongs in the ticket."
             )
-    inbox_writer.post(TowerPaths(find_project(project)), "Message", text=text)
+    inbox_writer.post(
+        TowerPaths(find_project(project)), "Message", text=text, sender=os.environ.get("TOWER_TICKET") or None
+    )
     return 0

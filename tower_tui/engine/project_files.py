@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence, Set
 from pathlib import Path
 from queue import SimpleQueue
 
+from tower_tui.engine.ticket_copies import TicketCopies
+from tower_tui.model.plan_view import PlanView
+from tower_tui.system.threads import start_thread
 from tower_tui.tickets.config import read_config
 from tower_tui.tickets.control_tower import history_text, yolo_history
 from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, STATE_FILE, Unreadable, read_text
@@ -19,6 +22,8 @@ class ProjectFiles:
     def __init__(self, store: TicketStore, plan: str, literal_scope: bool) -> None:
         self.store = store
         self.reader = PlanReader(store, plan, literal_scope)
+        self.copies = TicketCopies(store, self.reader.plan_id)
+        self._guarded: PlanView | None = None
         self.language = self.reader.language
         self.state_file = store.root / FOLDER / STATE_FILE
         self.config = read_config(store.root)
@@ -40,8 +45,7 @@ class ProjectFiles:
             self._stop.wait(_FIRST_PAINT if on_screen else 0)
             watch([self.store.root / FOLDER, *also], on_change, self._stop)
 
-        self._watcher = threading.Thread(target=run, name="watch", daemon=True)
-        self._watcher.start()
+        self._watcher = start_thread("watch", run)
 
     def stop_watching(self) -> None:
         """Waits for the watcher, whose native code must not outlive the interpreter."""
@@ -60,8 +64,23 @@ class ProjectFiles:
         names = {path.name for path in changed}
         if everything or CONFIG_FILE in names:
             self.config = read_config(self.store.root)
+        self.copies.keep_others({CONFIG_FILE, STATE_FILE} if everything else names)
         self._history_is_stale |= everything or STATE_FILE in names
         return None if everything else changed
+
+    def guarded_view(self, follow: Set[str], on_restored: Callable[[str], None]) -> PlanView:
+        """The view for a running tower, which keeps copies of the files and puts back those that a clean deletes."""
+        view = self.reader.view(follow)
+        if view is self._guarded:
+            return view
+        while self.copies.restore(view, follow):
+            self.config = read_config(self.store.root)
+            view = self.reader.view(follow)
+        self.copies.keep(view)
+        for record_id in self.copies.take_restored():
+            on_restored(record_id)
+        self._guarded = view
+        return view
 
     def read_history(self, ours: Set[str]) -> None:
         """Brings `other_history` up to date. An unreadable file leaves it as it was."""

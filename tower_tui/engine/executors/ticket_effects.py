@@ -43,6 +43,7 @@ class TicketEffects:
                 return self.author(lambda: new_records.write_idea_plan(self._store, ticket, suggestion, origin, at))
             case effects.ClosePlan(at):
                 self.change(self._plan, lambda text: edit_ticket.close_plan(text, at), "close the PLAN")
+                self._project.copies.discard()
             case effects.FoldHistory():
                 self._history_writer.fold(self._plan, effect)
             case _:

@@ -12,7 +12,7 @@ from tower_tui.tickets.markdown.lines import Line, caption, sections
 from tower_tui.tickets.wording import headings
 
 _LABEL = re.compile(r"\W*(Q-[0-9]+)[*\s]*[:：]?(.*)", re.IGNORECASE)
-_ANSWER = re.compile(r"- \*\*(?:塔台答覆|Answer to) (Q-[0-9]+)\*\*")
+_ANSWER = re.compile(r"- \*\*(?:塔台答覆|Answer to) (Q-[0-9]+)\*\*[:： ]*(.*)")
 _ANSWERS_COUNT_UNDER = re.compile(
     r"### (?:待塔台決策|Questions for the tower)|## (?:塔台補充（|From the tower \()Renew #[0-9]+[）)]"
 )
@@ -36,7 +36,7 @@ def read_questions(area: Sequence[Line], ticket: Sequence[Line]) -> tuple[Questi
         for _, body in sections(area, lambda line: headings.QUESTIONS.leads(caption(line)))
         for block in sections(body, lambda line: _LABEL.match(line.title))
     ]
-    answered = {*_answered_in_file(ticket), *_answered_in_log(area)} if blocks else set()
+    answered = {*answers_in_file(ticket), *_answered_in_log(area)} if blocks else set()
     questions = (_question(heading, body, answered) for heading, body in blocks)
     return tuple({question.label: question for question in questions if question}.values())
 
@@ -100,14 +100,16 @@ def _normalised(paths: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(path.replace("\\", "/").removeprefix("./") for path in paths))
 
 
-def _answered_in_file(ticket: Sequence[Line]) -> Iterator[str]:
-    """As strict as the worker is: it goes on waiting past any other line."""
+def answers_in_file(ticket: Sequence[Line]) -> dict[str, str]:
+    """By the question's label. As strict as the worker is: it goes on waiting past any other line."""
+    answers: dict[str, str] = {}
     counts = False
     for line in ticket:
         if line.level in (2, 3):
             counts = _ANSWERS_COUNT_UNDER.match(line.text) is not None
         elif counts and not line.fenced and (answer := _ANSWER.match(line.text)):
-            yield answer[1]
+            answers[answer[1]] = answer[2]
+    return answers
 
 
 def _answered_in_log(area: Sequence[Line]) -> Iterator[str]:

@@ -22,6 +22,11 @@ def quotation(text: str) -> list[str]:
     return [_quoted(_UNPRINTABLE.sub(" ", line)) for line in split_lines(text.rstrip().lstrip("\r\n"))]
 
 
+def plain_quotation(text: str) -> list[str]:
+    """For the report area, where `> label: value` would be read as a field. Without the space it is not."""
+    return [f">{line[1:].strip()}" if labelled([Line(0, line)]) else line for line in quotation(text)]
+
+
 def _quoted(text: str) -> str:
     line = f"> {text}".rstrip()
     # Some records give their metadata as `> 狀態：DONE`. Without the space it is a quotation and nothing more.

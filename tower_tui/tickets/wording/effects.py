@@ -150,6 +150,15 @@ def answer(reply: Reply, language: Language) -> str:
     return _ANSWER(language, choice=reply.choice, why=why, time=timestamp(reply.at), who=who)
 
 
+def without_grounds(line: str) -> str:
+    """The choice alone, from a line that `answer` has worded. Anyone else's line stays whole."""
+    for grounds in _GROUNDS.values():
+        for ending in (f"——{grounds.chinese}（", f" — {grounds.english} ("):
+            if ending in line:
+                return line.rpartition(ending)[0]
+    return line
+
+
 def renewal(effect: Renew, language: Language) -> Addendum:
     def said(phrase: Phrase) -> str:
         return phrase(language, detail=effect.detail)

@@ -1,0 +1,88 @@
+"""What `finish` and `ask` share: the worker that runs them, and its ticket."""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from tower_tui.engine.storage import inbox_writer
+from tower_tui.engine.storage.journal import Journal
+from tower_tui.engine.storage.paths import TowerPaths, find_project
+from tower_tui.engine.ticket_copies import CopyFolder
+from tower_tui.errors import TowerError
+from tower_tui.model.records import Record
+from tower_tui.model.state import Job, Phase
+from tower_tui.tickets.files.atomic_edit import edit
+from tower_tui.tickets.files.read import FOLDER
+from tower_tui.tickets.store import TicketStore
+
+MAX_TEXT = 64 * 1024  # characters in all that a worker passes to one command
+
+_log = logging.getLogger(__name__)
+
+
+class Superseded(TowerError):
+    """The ticket has been taken from this worker."""
+
+
+class OwnTicket:
+    def __init__(self, command: str, project: str | None) -> None:
+        self.id = os.environ.get("TOWER_TICKET", "")
+        if not self.id:
+            raise TowerError(
+                f"`{command}` is for a worker that the tower has started, and TOWER_TICKET is not set here. "
+                "To settle a ticket by hand, edit its status, or use `tower-tui answer`."
+            )
+        self.attempt = Path(os.environ.get("TOWER_WORKER_DIR", "")).name
+        self.is_reviewer = os.environ.get("TOWER_ROLE") == "review"
+        given = project or os.environ.get("TOWER_PROJECT")  # not checked: a clean may have deleted the tickets' folder
+        self.root = Path(given).resolve() if given else find_project(None)
+        self._paths = TowerPaths(self.root)
+
+    def record(self) -> Record:
+        """Puts the ticket's file back first, if a `git clean` has deleted it."""
+        store = TicketStore(self.root)
+        if not store.exists(self.id) and (copies := CopyFolder.of_last_run(store)):
+            copies.restore({self.id, copies.path.name})
+        record = store.find(self.id)
+        if record is None:
+            raise TowerError(f"{self.id} has no file in {self.root / FOLDER}. If you moved or deleted it, put it back.")
+        if len(store.files_of(self.id)) > 1:
+            raise TowerError(f"{record.path} {record.problem}.")
+        return record
+
+    def job(self) -> Job | None:
+        """What the journal knows of the ticket. Raises `Superseded` if this worker may no longer speak for it."""
+        try:
+            with Journal.for_reading(self._paths.journal) as journal:
+                state = journal.current()
+        except TowerError as error:  # a report is never lost to a journal that cannot be read
+            _log.warning("%s", error)
+            return None
+        job = state.jobs.get(self.id) if state else None
+        if job and any(attempt.key == self.attempt for attempt in job.attempts):
+            last = job.attempts[-1]
+            if last.key != self.attempt or last.evicted or job.phase is Phase.QUEUED or job.outcome == "ABANDONED":
+                raise Superseded(f"The tower has ended this attempt at {self.id}, so nothing was written. Stop here.")
+        return job
+
+    def edit(self, record: Record, change: Callable[[str], str]) -> None:
+        def if_still_ours(text: str) -> str:
+            # The tower journals a Renew before it edits the ticket, so a check after each reading cannot miss one.
+            self.job()
+            return change(text)
+
+        edit(self.root / record.path, if_still_ours)
+        if copies := CopyFolder.of_last_run(TicketStore(self.root)):
+            copies.keep(Path(record.path).name)
+
+    def post(self, kind: str, **fields: str | float | bool) -> None:
+        inbox_writer.post(self._paths, kind, **fields)
+
+    def report(self, word: str) -> None:
+        self.post("Message", text=f"{self.id} {word}", sender=self.id)
+
+
+def refuse_if_long(*texts: str) -> None:
+    if sum(map(len, texts)) > MAX_TEXT:
+        raise TowerError(f"The text is over the limit of {MAX_TEXT:,} characters. Shorten it, and run this again.")

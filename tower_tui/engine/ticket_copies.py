@@ -1,0 +1,184 @@
+"""Copies of a run's PLAN and tickets, from which they are put back when `git clean` has deleted them.
+
+They are kept in `.git/tower-tui/_ct-workorders/<PLAN>/`. A file that git has in its history is never put back: no clean
+removed it, but a checkout or a person, and git can give it back.
+"""
+
+import logging
+import os
+import shutil
+import threading
+import time
+from collections.abc import Collection, Iterable, Set
+from contextlib import suppress
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+from tower_tui.model.plan_view import ClueKind, PlanView
+from tower_tui.model.records import Record
+from tower_tui.system.spare_copies import spare_of
+from tower_tui.system.threads import start_thread
+from tower_tui.tickets.files.atomic_edit import create_file
+from tower_tui.tickets.files.names import id_in_name, id_order
+from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, STATE_FILE, read_bytes
+from tower_tui.tickets.store import TicketStore
+
+_log = logging.getLogger(__name__)
+
+_NO_RECORDS = (CONFIG_FILE, STATE_FILE)  # put back only along with a record, since people delete these on purpose
+_RESTORED = ".restored"  # a note that a record was put back, which waits for a tower to log it
+_SECONDS_TO_SETTLE = 0.1  # for a clean to end, or for an editor that saves by deleting and writing anew
+_MOST_AT_ONCE = 50  # more are copied in the background, after the first paint
+_FIRST_PAINT = 0.5
+
+
+class CopyFolder:
+    """The copies of one PLAN's files. A failure to keep one is logged, and stops nothing."""
+
+    def __init__(self, store: TicketStore, path: Path) -> None:
+        self._store, self.path = store, path
+        self._lock = threading.Lock()
+
+    @classmethod
+    def of_last_run(cls, store: TicketStore) -> "CopyFolder | None":
+        spare = spare_of(store.root / FOLDER)
+        last = max(spare.glob("PLAN-*"), key=lambda folder: folder.stat().st_mtime, default=None) if spare else None
+        return cls(store, last) if last else None
+
+    def keep(self, name: str) -> None:
+        source, copy = self._store.root / FOLDER / name, self.path / name
+        try:
+            with self._lock:
+                content = read_bytes(source)
+                if not (copy.exists() and copy.read_bytes() == content):
+                    self.path.mkdir(parents=True, exist_ok=True)
+                    draft = self.path / f".draft-{os.getpid()}"
+                    draft.write_bytes(content)
+                    draft.replace(copy)
+        except (TowerError, OSError) as error:
+            _log.debug("No copy of %s was kept: %s", name, error)
+
+    def by_id(self) -> dict[str, Path]:
+        """Of a record that was renamed, the later copy."""
+        copies = sorted(self.path.glob("*.[mM][dD]"), key=lambda copy: copy.stat().st_mtime)
+        return {record: copy for copy in copies if (record := id_in_name(copy.name))}
+
+    def restore(self, ids: Collection[str]) -> list[str]:
+        """Puts back those of the records that have a copy and no file."""
+        copies = {record: copy for record, copy in self.by_id().items() if record in ids}
+        if not copies:
+            return []
+        time.sleep(_SECONDS_TO_SETTLE)
+        self._store.refresh()
+        in_git = self._in_git()
+        lost = {name: copy for name, copy in copies.items() if not self._store.exists(name) and copy.name not in in_git}
+        restored = [name for name in sorted(lost, key=id_order) if self._put_back(lost[name])]
+        for name in restored:
+            with suppress(OSError):
+                (self.path / f"{name}{_RESTORED}").touch()
+        for name in _NO_RECORDS if restored else ():
+            if name not in in_git:
+                self._put_back(self.path / name)
+        self._store.refresh()
+        return restored
+
+    def take_restored(self) -> list[str]:
+        """The records that were put back since the last call, by this process or by another."""
+        notes = list(self.path.glob(f"*{_RESTORED}"))
+        for note in notes:
+            note.unlink(missing_ok=True)
+        return sorted((note.stem for note in notes), key=id_order)
+
+    def _put_back(self, copy: Path) -> bool:
+        try:
+            text = copy.read_bytes().decode()
+            (self._store.root / FOLDER).mkdir(exist_ok=True)
+            create_file(self._store.root / FOLDER / copy.name, text)
+        except (TowerError, OSError, UnicodeError) as error:  # most likely, `finish` and the tower both tried
+            _log.debug("%s was not put back: %s", copy.name, error)
+            return False
+        return True
+
+    def _in_git(self) -> Set[str]:
+        from tower_tui.repo.git import Git
+
+        git = Git(self._store.root, self._store.root)
+        listing = git.attempt("log", "--all", "--format=", "--name-only", "-z", "--", FOLDER).out
+        return {path.rpartition("/")[2] for path in listing.split("\0")}
+
+
+class TicketCopies:
+    """Keeps the copies up to date while a tower runs. Outside a git repository it does nothing."""
+
+    def __init__(self, store: TicketStore, plan: str) -> None:
+        self._store = store
+        spare = spare_of(store.root / FOLDER)
+        self._folder = CopyFolder(store, spare / plan) if spare else None
+        self._kept: dict[str, Record] = {}
+        self._table_holder: str | None = None  # the research ticket, if the table was last seen there
+        self._outline = -1  # of the store, when files were last looked for
+        self._missing: set[str] = set()  # those that could not be put back then
+
+    def restore(self, view: PlanView, follow: Set[str]) -> bool:
+        """Puts back the files that the view lacks. If it says True, the view is out of date."""
+        if self._folder is None or self._outline == self._store.outline:
+            return False
+        self._outline = self._store.outline
+        self._table_holder = id_in_name(Path(view.source).name) if view.source else self._table_holder
+        unfiled = (clue.ticket for row in view.rows for clue in row.clues if clue.kind is ClueKind.NO_FILE)
+        wanted = filter(None, {view.plan.id, view.plan.research, self._table_holder, *follow, *unfiled})
+        tried, self._missing = self._missing, {name for name in wanted if not self._store.exists(name)}
+        if self._missing <= tried:
+            return False
+        self._missing.difference_update(self._folder.restore(self._missing))
+        return self._outline != self._store.outline
+
+    def take_restored(self) -> list[str]:
+        return self._folder.take_restored() if self._folder and self._outline >= 0 else []
+
+    def keep(self, view: PlanView) -> None:
+        """Copies what has changed. A file that cannot be read keeps its last good copy."""
+        if self._folder is None:
+            return
+        is_first = not self._kept
+        holder = self._store.find(self._table_holder) if self._table_holder else None
+        records = (view.plan, *filter(None, [holder]), *view.records.values())
+        changed = [record for record in records if self._kept.get(record.id) is not record]
+        self._kept.update((record.id, record) for record in changed)
+        names = [Path(record.path).name for record in changed if not (record.archived or record.problem)]
+        if is_first:
+            names += _NO_RECORDS
+            with suppress(OSError):
+                os.utime(self._folder.path)  # it is now the last run's
+        if len(names) > _MOST_AT_ONCE:
+            start_thread("ticket copies", self._keep_files, names, _FIRST_PAINT)
+        else:
+            self._keep_files(names)
+
+    def keep_others(self, changed_names: Set[str]) -> None:
+        if self._kept:
+            self._keep_files(name for name in _NO_RECORDS if name in changed_names)
+
+    def last_good_text(self, record_id: str) -> str | None:
+        copy = self._folder.by_id().get(record_id) if self._folder else None
+        return copy.read_text(encoding="utf-8-sig", errors="replace") if copy else None
+
+    def discard(self) -> None:
+        """For a PLAN that is closed: whoever deletes its files then means to."""
+        folder, self._folder = self._folder, None
+        if folder:
+            shutil.rmtree(folder.path, ignore_errors=True)
+
+    def _keep_files(self, names: Iterable[str], delay: float = 0) -> None:
+        if delay:
+            time.sleep(delay)
+        for name in names:
+            if folder := self._folder:
+                folder.keep(name)
+
+
+def restore_deleted_plan(root: Path) -> list[str]:
+    """Puts back the last run's files if its PLAN is gone, and returns their IDs. The next tower logs them."""
+    store = TicketStore(root)
+    folder = CopyFolder.of_last_run(store)
+    return folder.restore(folder.by_id()) if folder and not store.exists(folder.path.name) else []
