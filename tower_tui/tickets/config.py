@@ -27,6 +27,7 @@ class Config:
     close_delay: int = 10
     auto_commit: bool = False
     commit_format: str = "chore: {description} ({scope})"
+    research_interaction: bool = True
     warnings: tuple[str, ...] = ()
 
 
@@ -71,6 +72,9 @@ _SETTINGS = {
     "worker_auto_close": _choice("auto_close", {"off": False, "done": True}),
     "worker_close_delay": _number("close_delay", 300),
     "auto_commit": _choice("auto_commit", {"off": False, "ask": False, "on": True}),
+    "research_interaction": _choice("research_interaction", {"on": True, "off": False})._replace(
+        expected="true or false"
+    ),
     "auto_commit_format": _Setting("commit_format", "text with only {description} and {scope}", _commit_format),
 }
 

@@ -12,7 +12,7 @@ from tower_tui.tickets.control_tower.edit_field import RecordText, set_field, se
 from tower_tui.tickets.control_tower.edit_ticket import renew
 from tower_tui.tickets.control_tower.merge_instructions import MODE_NAMES, merge_steps, report_form
 from tower_tui.tickets.control_tower.numbering import free_ids, record_use
-from tower_tui.tickets.control_tower.templates import Keys, plan_text, record_path, repo_name, ticket_text
+from tower_tui.tickets.control_tower.templates import Keys, plan_text, record_path, repo_key, ticket_text
 from tower_tui.tickets.files.atomic_edit import create_file
 from tower_tui.tickets.files.read import FOLDER, read_text
 from tower_tui.tickets.markdown.escaping import code, one_line, quotation, short_title
@@ -42,7 +42,7 @@ def write_ticket(
     if not one_line(title):
         raise TowerError("A ticket needs a title")
     ticket = _next_id(store, Kind.TICKET)
-    keys: Keys = {"repo": repo_name(store.root), "depends_on": depends_on, "affects_files": files}
+    keys: Keys = {"repo": repo_key(store.root), "depends_on": depends_on, "affects_files": files}
     task = quotation(f"{title}\n\n{instructions}")
     text = ticket_text(ticket, plan, short_title(title), task, at, keys, language=_language_of(store, plan))
     return _write(store, Written(ticket, record_path(store.root, ticket, title, "task")), text)
@@ -79,7 +79,7 @@ def write_merge_ticket(
     ticket = _next_id(store, Kind.TICKET)
     keys: Keys = {
         "type": "chore",
-        "repo": repo_name(store.root),
+        "repo": repo_key(store.root),
         "kind": "merge",
         "merges": [merged.id],
         "merge_mode": mode,

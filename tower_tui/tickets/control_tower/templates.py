@@ -33,6 +33,14 @@ def repo_name(root: Path) -> str | None:
     return next((folder.name for folder in (root, *root.parents) if (folder / ".git").exists()), None)
 
 
+def repo_key(root: Path) -> str | None:
+    """A new ticket's `repo`, or None for a project in a subfolder of its repository.
+
+    `ct-exec` compares it with the project's folder when isolated and with the top level otherwise, so none fits there.
+    """
+    return root.resolve().name if (root / ".git").exists() else None
+
+
 def ticket_text(
     ticket: str,
     plan: str,
