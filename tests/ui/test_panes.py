@@ -13,7 +13,7 @@ from tower_tui.model.plan_view import TableProblem
 from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.run_log import Cue, Refusal
 from tower_tui.model.state import BY_HAND
-from tower_tui.rules.history_text import SIGNATURE
+from tower_tui.tickets.wording.history import SIGNATURE
 from tower_tui.ui.text.ansi import coloured
 from tower_tui.ui.wording import Language
 from tower_tui.workers.backend import BackendStatus
@@ -124,7 +124,7 @@ async def test_the_history_begins_with_the_start_of_an_entry_and_leaves_out_its_
     written = (log_entry(run_log.TableWritten, 9, plan=plan) for plan in ("PLAN-001", "PLAN-002"))
     ended = with_run(logged(BASE, *written), complete=True)
     async with dashboard(FakeSession(), SMALL) as screen:
-        await screen.publish(replace(ended, other_history=(f"summary{SIGNATURE}",)))
+        await screen.publish(replace(ended, other_history=(f"summary{SIGNATURE.chinese}",)))
         top, _, bottom = screen.text(screen.main.history).splitlines()[1:4]
         assert "the split table is written…" in top and "PLAN-002" in bottom
 

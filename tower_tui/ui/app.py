@@ -64,7 +64,7 @@ class TowerApp(GatedApp[None]):
         self._session, self._translator, self._remapped = session, translator, keys
         self._feed = Feed()
         self._alerts = Alerts(translator, session.root.name, self._write_to_terminal)
-        if session.first_plan:
+        if session.first_plan and not session.confirms_first:
             session.open(session.first_plan, self._feed.publish)
 
     def get_default_screen(self) -> MainScreen:
@@ -79,6 +79,8 @@ class TowerApp(GatedApp[None]):
             self._show(self._feed.latest)
         elif not self._session.first_plan:
             self.main.action_plans()
+        elif self._session.confirms_first:
+            self.run_worker(self.main.confirm_first_plan(self._session.first_plan))
         self.run_worker(self._follow())
 
     def refresh_css(self, animate: bool = True) -> None:
@@ -111,9 +113,11 @@ class TowerApp(GatedApp[None]):
                 show(snapshot)
         self._alerts.show(before, snapshot)
         for log_entry in (before and added(before.log, snapshot.log)) or ():
+            self.main.forget_draft(log_entry.fact)
             match log_entry.fact:
                 case run_log.RequestRefused() | run_log.Error() | run_log.Told(accepted=False):
                     self.main.complain(sentence(self._translator.language, log_entry.fact))
+        self.main.opener.note(before, snapshot)
         self.main.opener.consider()
 
     def typed_message(self, text: str) -> None:

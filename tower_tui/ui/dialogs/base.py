@@ -1,4 +1,4 @@
-"""The frame, the keys and the manners that every dialog shares."""
+"""What every dialog shares: its frame, its keys and how it closes."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -69,7 +69,8 @@ class Dialog(ModalScreen[Result | None]):
         self.frame = Vertical(id="frame")
         self.frame.border_title = cell(title)
         self.body = Page(self.lay_out, "body")
-        self._keys = Page(self._lay_out_keys, "keys")
+        self.key_hints = Page(self._lay_out_keys, "keys")
+        self.escape_hint = self.ESCAPE
         self._notice: Content | None = None
         self._warned_of_loss = False
         self._leaving = False
@@ -88,14 +89,14 @@ class Dialog(ModalScreen[Result | None]):
         with self.frame:
             yield Vertical(*self.compose_head(), id="head")
             yield self.body
-            yield Vertical(*self.compose_foot(), self._keys, id="foot")
+            yield Vertical(*self.compose_foot(), self.key_hints, id="foot")
 
     def redraw(self) -> None:
         for page in self.query(Page):
             page.redraw()
 
     def redraw_keys(self) -> None:
-        self._keys.redraw()
+        self.key_hints.redraw()
 
     def tell(self, text: str | None, style: str = BAD) -> None:
         """Shows a message above the keys, in place of the last."""
@@ -105,7 +106,7 @@ class Dialog(ModalScreen[Result | None]):
 
     def _lay_out_keys(self, width: int) -> list[Content]:
         hints = []
-        for key in (*self.KEYS, Key("escape", "escape", self.ESCAPE)):
+        for key in (*self.KEYS, Key("escape", "escape", self.escape_hint)):
             if key.hint and self.check_action(key.action.partition("(")[0], ()):
                 name = key.keys.partition(",")[0]
                 hint = Content.assemble((_KEY_NAMES.get(name, name), KEY), (f" {self.say(key.hint)}", MUTED))

@@ -10,7 +10,8 @@ from textual.widget import Widget
 from tower_tui.ui.dialogs.base import Dialog, Key, Result
 from tower_tui.ui.text.layout import BLANK, GAP, cut_short, fit, hang
 from tower_tui.ui.themes import KEY, MUTED, WARN
-from tower_tui.ui.widgets.page import CURSOR_WIDTH, Picker
+from tower_tui.ui.widgets.choice_list import ChoiceList
+from tower_tui.ui.widgets.page import CURSOR_WIDTH
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 
@@ -34,7 +35,7 @@ class ChoiceDialog(Dialog[Result]):
 
     def __init__(self, language: Language, title: str) -> None:
         super().__init__(language, title)
-        self.options = Picker(self._lay_out_choices, "choices")
+        self.options = ChoiceList(self._lay_out_choices)
 
     def choices(self) -> Sequence[Choice]:
         raise NotImplementedError
@@ -44,6 +45,10 @@ class ChoiceDialog(Dialog[Result]):
 
     def compose_foot(self) -> Iterable[Widget]:
         return (self.options,)
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.options.redraw()
 
     def on_mount(self) -> None:
         self.watch(self.body, "show_vertical_scrollbar", self.redraw_keys)
@@ -61,16 +66,9 @@ class ChoiceDialog(Dialog[Result]):
             blocks.append([line.without_spans.stylize(MUTED) for line in block] if choice.refusal else block)
         return blocks, max(_ROOM // max(len(blocks), 1), 1)
 
-    def _lay_out_choices(self, width: int) -> list[Content]:
+    def _lay_out_choices(self, width: int) -> list[list[Content]]:
         blocks, room = self._blocks(width)
-        lines: list[Content] = []
-        items = []
-        for block in blocks:
-            shown = cut_short(block, room, width)
-            items.append(range(len(lines), len(lines) + len(shown)))
-            lines += shown
-        self.options.items = items
-        return lines
+        return [cut_short(block, room, width) for block in blocks]
 
     def wordy_options(self, width: int) -> list[Content]:
         """In full, the options that are cut short in the foot."""
@@ -98,12 +96,11 @@ class ChoiceDialog(Dialog[Result]):
         else:
             super().action_step(steps)
 
-    def on_picker_clicked(self, event: Picker.Clicked) -> None:
-        if not event.double:  # its first click may have answered the dialog before this one
-            self.action_confirm()
+    def on_option_list_option_selected(self) -> None:
+        self.action_confirm()
 
     def action_confirm(self) -> None:
-        index = self.options.selected
+        index = self.options.highlighted
         if index is None:
             self.tell(self.say(words.SELECT_FIRST), WARN)
         elif refusal := self.choices()[index].refusal:

@@ -1,6 +1,7 @@
 """Puts one decision to the operator."""
 
 from collections.abc import Iterable
+from functools import partial
 from string import ascii_lowercase
 
 from textual.content import Content
@@ -16,8 +17,8 @@ from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.dialogs.decision_choices import fact, listed_options, needs_own_words, tickets_concerned, word_option
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
-from tower_tui.ui.dialogs.prompt import Field, Prompt
-from tower_tui.ui.dialogs.renew import RenewDialog
+from tower_tui.ui.dialogs.prompt import Field, TextPrompt
+from tower_tui.ui.dialogs.renew import renew_form
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
 from tower_tui.ui.text.layout import cell, wrap
@@ -100,11 +101,10 @@ class DecisionDialog(ChoiceDialog[Answer]):
                 self._edit_table()
                 self.leave()
             case Action.RENEW if record:
-                self.ask(RenewDialog(self.language, record), lambda renew: self._answer(option, renew.instructions))
-            case Action.REFUSE:
-                self.ask(_RefusalPrompt(self.language, self.decision), lambda text: self._answer(option, text))
-            case _ if needs_own_words(option):
-                self.ask(_AnswerPrompt(self.language, self.decision), lambda text: self._answer(option, text))
+                self.ask(TextPrompt(self.language, *renew_form(self.language, record)), partial(self._answer, option))
+            case _ if option.action is Action.REFUSE or needs_own_words(option):
+                form = _text_form(self.language, self.decision, option)
+                self.ask(TextPrompt(self.language, *form), partial(self._answer, option))
             case Action.ACCEPT_DONE | Action.ACCEPT_FAILED if len(tickets_concerned(self.decision)) > 1:
                 which = _WhichTicket(self.language, self._snapshot, self.decision, option)
                 self.ask(which, lambda ticket: self._answer(option, ticket=ticket))
@@ -149,23 +149,16 @@ class DecisionDialog(ChoiceDialog[Answer]):
             self.app.push_screen(DiffView(self.language, self._session, self.decision.ticket))
 
 
-class _AnswerPrompt(Prompt[str]):
-    def __init__(self, language: Language, decision: Decision) -> None:
-        question = fact(decision, Label.QUESTION) or decision_name(language, decision.kind, decision.reason)
-        field = Field(language.say(words.ANSWER), required=True)
-        super().__init__(language, language.say(words.ANSWER_TITLE, ticket=decision.ticket), plain(question), field)
-
-    def submit(self, *texts: str) -> None:
-        self.leave(texts[0])
-
-
-class _RefusalPrompt(Prompt[str]):
-    def __init__(self, language: Language, decision: Decision) -> None:
-        title = language.say(words.REFUSAL_TITLE, ticket=decision.ticket)
-        super().__init__(language, title, exactly(fact(decision, Label.REQUEST)), Field(language.say(words.REFUSAL)))
-
-    def submit(self, *texts: str) -> None:
-        self.leave(texts[0])
+def _text_form(language: Language, decision: Decision, option: Option) -> tuple[str, Content, Field]:
+    say, ticket = language.say, decision.ticket
+    if option.action is Action.REFUSE:
+        return (
+            say(words.REFUSAL_TITLE, ticket=ticket),
+            exactly(fact(decision, Label.REQUEST)),
+            Field(say(words.REFUSAL)),
+        )
+    question = fact(decision, Label.QUESTION) or decision_name(language, decision.kind, decision.reason)
+    return say(words.ANSWER_TITLE, ticket=ticket), plain(question), Field(say(words.ANSWER), required=True)
 
 
 class _WhichTicket(ChoiceDialog[str]):

@@ -16,7 +16,7 @@ from tower_tui.ui.text.figures import time_of_day
 from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, hang, heading, widths_for
 from tower_tui.ui.themes import KEY, MUTED, WARN
 from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import review as words
+from tower_tui.ui.wording import decision_list as words
 from tower_tui.ui.wording.decisions import decision_name, problem_name
 from tower_tui.ui.wording.dialogs import OPEN, SELECT
 from tower_tui.ui.wording.history import ALLOWED

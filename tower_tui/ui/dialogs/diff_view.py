@@ -1,4 +1,4 @@
-"""Shows all that a merge would change."""
+"""Shows all that a ticket changes, whether or not it is merged."""
 
 from textual.content import Content
 

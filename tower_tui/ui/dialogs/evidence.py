@@ -104,12 +104,12 @@ def _value(label: Label, text: str) -> Content:
         return notes(text)
     if label in _SHAS:
         text = _SHA.sub(r"\1", text if label in _QUOTED else text.replace("\n", " "))
-    value = plain(text, WARN if label in _ALARMING else "")
-    if label is Label.DIFFSTAT:
-        return value.highlight_regex(r"(?m)(?<= )\++(?=-*$)", style=GOOD).highlight_regex(
-            r"(?m)(?<=[ +])-+$", style=BAD
-        )
-    return value
+    return diffstat(text) if label is Label.DIFFSTAT else plain(text, WARN if label in _ALARMING else "")
+
+
+def diffstat(text: str) -> Content:
+    added = plain(text).highlight_regex(r"(?m)(?<= )\++(?=-*$)", style=GOOD)
+    return added.highlight_regex(r"(?m)(?<=[ +])-+$", style=BAD)
 
 
 def _quote(label: str, text: Content, width: int) -> list[Content]:

@@ -25,7 +25,7 @@ class ListDialog(Dialog[Result]):
 
     def __init__(self, language: Language, title: str) -> None:
         super().__init__(language, title)
-        self.body = Picker(self.lay_out, "body", cursor=0)
+        self.body = Picker(self.lay_out, "body")
 
     def open(self, index: int) -> None:
         raise NotImplementedError

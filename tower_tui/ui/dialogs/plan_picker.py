@@ -1,14 +1,15 @@
-"""Offers the project's PLANs."""
+"""Offers the project's PLANs, and the plans in other tools' formats that it holds."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from textual.content import Content
 
-from tower_tui.engine.snapshot import PlanSummary, Preview, Session
+from tower_tui.engine.snapshot import FoundPlan, PlanSummary, Preview, Session
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import INVALID
 from tower_tui.ui.dialogs.list_dialog import FilteredList
-from tower_tui.ui.dialogs.start import StartDialog
+from tower_tui.ui.dialogs.start import Start, StartDialog
 from tower_tui.ui.dialogs.table_lines import status_cell
 from tower_tui.ui.text.layout import BLANK, cell, columns, gauge, hang, widths_for, wrap
 from tower_tui.ui.themes import GOOD, KEY, MUTED
@@ -19,40 +20,49 @@ _CLOSED = frozenset({"DONE", "DROPPED", INVALID})
 _BAR = 10
 
 
-def _is_closed(summary: PlanSummary) -> bool:
-    return summary.plan.archived or summary.plan.status in _CLOSED
+def _is_closed(item: PlanSummary | FoundPlan) -> bool:
+    return isinstance(item, PlanSummary) and (item.plan.archived or item.plan.status in _CLOSED)
 
 
-class PlanPicker(FilteredList[PlanSummary, tuple[str, Mode | None]]):
+def _names(item: PlanSummary | FoundPlan) -> tuple[str, str, str]:
+    """For the columns of the ID, the title and the status."""
+    if isinstance(item, FoundPlan):
+        return item.format, item.path, ""
+    return item.plan.id, item.plan.title, item.plan.status
+
+
+class PlanPicker(FilteredList[PlanSummary | FoundPlan, tuple[str, Mode | None]]):
     """Gives the PLAN, with a mode if the operator changed it."""
 
-    def __init__(self, language: Language, session: Session) -> None:
+    def __init__(self, language: Language, session: Session, running: str | None = None) -> None:
         super().__init__(language, language.say(words.TITLE))
         self._session = session
+        self._running = running
         self._id_width = 0
 
     def on_mount(self) -> None:
-        self.fetch(self._session.plans, self._list)
+        self.fetch(lambda: (self._session.plans(), self._session.found_plans()), lambda both: self._list(*both))
 
-    def _list(self, plans: Sequence[PlanSummary]) -> None:
+    def _list(self, plans: Sequence[PlanSummary], found: Sequence[FoundPlan]) -> None:
         if plans:
             still_open = sum(not _is_closed(each) for each in plans)
             self.frame.border_subtitle = cell(self.say(words.OPEN_COUNT, open=still_open, total=len(plans)))
-            self._id_width = max(len(each.plan.id) for each in plans)
-        self.fill(sorted(plans, key=lambda each: (_is_closed(each), each.done == each.total)))
+        self._id_width = max([0, *(len(each.plan.id) for each in plans), *(len(each.format) for each in found)])
+        items: list[PlanSummary | FoundPlan] = [*plans, *found]
+        self.fill(sorted(items, key=lambda each: (_is_closed(each), each.done == each.total)))
 
-    def searchable(self, item: PlanSummary) -> str:
-        return f"{item.plan.id} {item.plan.title} {item.plan.status}"
+    def searchable(self, item: PlanSummary | FoundPlan) -> str:
+        return " ".join(_names(item))
 
-    def draw(self, item: PlanSummary, width: int) -> Content:
+    def draw(self, item: PlanSummary | FoundPlan, width: int) -> Content:
         progress = cell(self.say(words.NO_TICKETS), MUTED)
         if item.total:
             progress = gauge(item.done / item.total, _BAR, GOOD) + f" {item.done}/{item.total}"
-        plan, closed = item.plan, _is_closed(item)
+        (name, title, status), closed = _names(item), _is_closed(item)
         cells = (
-            cell(plan.id, MUTED if closed else "bold"),
-            cell(plan.title, MUTED if closed else ""),
-            status_cell(plan.status),
+            cell(name, MUTED if closed else "bold"),
+            cell(title, MUTED if closed else ""),
+            status_cell(status),
             progress,
         )
         return columns(cells, widths_for(width, self._id_width, None, len("IN_PROGRESS"), _BAR + len(" 100/100")))
@@ -65,14 +75,25 @@ class PlanPicker(FilteredList[PlanSummary, tuple[str, Mode | None]]):
         return lines
 
     def open(self, index: int) -> None:
-        plan = self.shown[index].plan.id
+        item = self.shown[index]
         self.tell(None)
-        if self._session.read_only:
-            self.leave((plan, None))
+        if isinstance(item, FoundPlan):
+            self.fetch(lambda: self._session.preview(self._session.import_plan(item.path)), self._confirm)
+        elif self._session.read_only:
+            self.leave((item.plan.id, None))
         else:
-            self.fetch(lambda: self._session.preview(plan), lambda preview: self._confirm(plan, preview))
+            self.fetch(lambda: self._session.preview(item.plan.id), self._confirm)
 
-    def _confirm(self, plan: str, preview: Preview) -> None:
+    def _confirm(self, preview: Preview) -> None:
         if self.is_active:
-            start = StartDialog(self.language, preview)
-            self.ask(start, lambda mode: self.leave((plan, None if mode is preview.mode else mode)))
+            self.ask(StartDialog(self.language, preview, self._running), partial(self._start, preview.view.plan.id))
+
+    def _start(self, plan: str, start: Start) -> None:
+        if start.is_queued:
+            self.fetch(lambda: self._session.queue(plan), lambda _: self._queued(plan))
+        else:
+            self.leave((plan, start.mode))
+
+    def _queued(self, plan: str) -> None:
+        self.notify(self.say(words.QUEUED, plan=plan))
+        self.leave()

@@ -76,3 +76,10 @@ class Prompt(Dialog[Result]):
             self.tell(self.say(words.NEEDS_TEXT))
         else:
             self.submit(*(area.text.strip() for area in areas))
+
+
+class TextPrompt(Prompt[str]):
+    """Gives the text of its one field."""
+
+    def submit(self, *texts: str) -> None:
+        self.leave(texts[0])

@@ -1,5 +1,8 @@
 """Says what a run of a PLAN would do, and asks before it starts."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Preview
@@ -7,21 +10,33 @@ from tower_tui.model.modes import Mode
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.dialogs.mode_picker import ModePicker
 from tower_tui.ui.dialogs.table_lines import TableLines, table_summary
-from tower_tui.ui.text.layout import BLANK, cell, facts, fit, hang, heading, wrap
-from tower_tui.ui.text.sanitise import plain
-from tower_tui.ui.themes import BAD, MUTED
-from tower_tui.ui.wording import Language
+from tower_tui.ui.text.layout import BLANK, cell, facts, fit, hang, heading, joined, wrap
+from tower_tui.ui.text.sanitise import exactly, plain
+from tower_tui.ui.themes import BAD, MUTED, WARN
+from tower_tui.ui.wording import Language, Phrase
 from tower_tui.ui.wording import plans as words
 from tower_tui.ui.wording.dialogs import BACK, MODES
+from tower_tui.ui.wording.row_actions import QUIT_NOW
 
 
-class StartDialog(ChoiceDialog[Mode]):
+class Start(NamedTuple):
+    mode: Mode | None = None  # if the operator changed it
+    is_queued: bool = False
+
+
+class StartDialog(ChoiceDialog[Start]):
     ESCAPE = BACK
 
-    def __init__(self, language: Language, preview: Preview) -> None:
+    def __init__(
+        self, language: Language, preview: Preview, running: str | None = None, is_first: bool = False
+    ) -> None:
+        """`running` is a PLAN that this one could follow. If `is_first`, there is nothing to go back to."""
         super().__init__(language, language.say(words.START_TITLE, plan=preview.view.plan.id))
         self._preview = preview
         self._mode = preview.mode
+        self._running = running if running != preview.view.plan.id else None
+        if is_first:
+            self.escape_hint = QUIT_NOW
 
     @property
     def _obstacle(self) -> str | None:
@@ -33,12 +48,9 @@ class StartDialog(ChoiceDialog[Mode]):
         lines = [fit(cell(view.plan.title or view.plan.id, "bold"), width), BLANK]
         if self._obstacle:
             lines += [*hang(Content.styled("✗ ", BAD), plain(self._obstacle, BAD), width), BLANK]
-        settings = (
-            (self.say(words.MODE), Content.assemble((self._mode, "bold"), (f"  {self.say(MODES[self._mode])}", MUTED))),
-            (self.say(words.WORKER), cell(preview.worker or "—")),
-            (self.say(words.TARGET), cell(preview.target or self.say(words.NO_TARGET))),
-        )
-        lines += [*facts(settings, width), BLANK]
+        for warning in preview.warnings:
+            lines += hang(Content.styled("! ", WARN), plain(warning, WARN), width)
+        lines += [*facts([(self.say(label), value) for label, value in self._settings()], width), BLANK]
         rows = view.proposal or view.rows
         if not rows:
             return lines + wrap(cell(self.say(words.NO_ROWS)), width)
@@ -51,19 +63,35 @@ class StartDialog(ChoiceDialog[Mode]):
             *map(table.row, rows),
         ]
 
+    def _settings(self) -> Iterator[tuple[Phrase, Content]]:
+        preview = self._preview
+        yield words.MODE, Content.assemble((self._mode, "bold"), (f"  {self.say(MODES[self._mode])}", MUTED))
+        yield words.TARGET, cell(preview.target or self.say(words.NO_TARGET))
+        if not any(role == "worker" for role, _ in preview.commands):
+            yield words.COMMANDS["worker"], exactly(preview.worker or "—")
+        for role, command in preview.commands:
+            yield words.COMMANDS.get(role, words.OTHER_COMMAND), exactly(command)
+        may_do = cell(self.language.term(words.PERMISSIONS, preview.permissions))
+        yield words.MAY_DO, joined((may_do, exactly(", ".join(preview.may_do)).stylize(MUTED)), "\n")
+
     def choices(self) -> list[Choice]:
         refusal = self.say(words.CANNOT_START) if self._obstacle else None
         effect = refusal or self.say(words.START_YOLO if self._mode is Mode.YOLO else words.START_BY_HAND)
-        return [
+        choices = [
             Choice("y", cell(self.say(words.START)), cell(effect), refusal),
             Choice("m", cell(self.say(words.CHANGE_MODE)), cell(self.say(words.ALL_MODES))),
         ]
+        if self._running:
+            effect = refusal or self.say(words.QUEUE_EFFECT, plan=self._running)
+            choices.append(Choice("n", cell(self.say(words.QUEUE)), cell(effect), refusal))
+        return choices
 
     def choose(self, index: int) -> None:
-        if index == 0:
-            self.leave(self._mode)
-        else:
+        letter = self.choices()[index].letter
+        if letter == "m":
             self.ask(ModePicker(self.language, self._mode), self._set_mode)
+        else:
+            self.leave(Start(None if self._mode is self._preview.mode else self._mode, is_queued=letter == "n"))
 
     def _set_mode(self, mode: Mode) -> None:
         self._mode = mode

@@ -93,7 +93,7 @@ class TableEditor(ListDialog[SaveTable]):
 
     @property
     def _index(self) -> int:
-        return min(self.body.cursor or 0, len(self._draft.rows) - 1)
+        return min(self.body.cursor, len(self._draft.rows) - 1)
 
     @property
     def _row(self) -> Row:

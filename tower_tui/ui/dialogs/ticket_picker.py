@@ -1,5 +1,6 @@
 """Offers the tickets that a row could have, or writes a new one."""
 
+import re
 from collections.abc import Mapping, Sequence, Set
 
 from textual.content import Content
@@ -64,16 +65,18 @@ class NewTicket(Prompt[Record]):
             language.say(words.NEW_TICKET),
             Content(language.say(words.NEW_TICKET_HINT)),
             Field(language.say(words.TITLE), title, required=True, long=False),
+            Field(language.say(words.FILES), long=False),
             Field(language.say(INSTRUCTIONS)),
         )
         self._session = session
         self._writing = False
 
     def submit(self, *texts: str) -> None:
-        title, instructions = texts
+        title, files, instructions = texts
+        paths = [path.strip().replace("\\", "/") for path in re.split("[,，、;；\n]", files) if path.strip()]
         if not self._writing:  # a second Enter must not write a second ticket
             self._writing = True
-            self.fetch(lambda: self._session.write_ticket(" ".join(title.split()), instructions), self.leave)
+            self.fetch(lambda: self._session.write_ticket(" ".join(title.split()), instructions, paths), self.leave)
 
     def failed(self, message: str) -> None:
         self._writing = False

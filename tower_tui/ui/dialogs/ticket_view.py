@@ -1,6 +1,7 @@
 """Shows a ticket with its report, and hands it to the operator's editor."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -15,11 +16,14 @@ from tower_tui.tickets.control_tower.read_report import mended_lines, report_hea
 from tower_tui.tickets.markdown.lines import split_lines
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.reader import Reader, ReaderText
-from tower_tui.ui.text.layout import BLANK, cell
+from tower_tui.ui.text.layout import BLANK, cell, heading, wrap
 from tower_tui.ui.text.markdown import MarkdownLines
+from tower_tui.ui.text.sanitise import plain
+from tower_tui.ui.themes import MUTED
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 
+_FRONTMATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*\n", re.DOTALL)
 _USUAL_EDITOR = "notepad" if sys.platform == "win32" else "vi"
 
 
@@ -33,16 +37,21 @@ class TicketView(Reader):
         self._record = record
 
     def typeset(self, text: str, width: int) -> ReaderText:
+        """The ticket's text, then its report, and last its frontmatter."""
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        heading = report_heading(mended_lines(text))
-        if heading is None:
-            return ReaderText(MarkdownLines(text, width).lines)
+        fields = []
+        if front := _FRONTMATTER.match(text):
+            text = text[front.end() :]
+            fields = [BLANK, heading(self.say(words.FRONTMATTER), width), *wrap(plain(front[1].rstrip(), MUTED), width)]
+        start = report_heading(mended_lines(text))
+        if start is None:
+            return ReaderText(MarkdownLines(text, width).lines + fields)
         # Set apart, so that a fence left open in the instructions cannot swallow the report.
         source = split_lines(text)
         ticket, report = (
-            MarkdownLines("".join(part), width).lines for part in (source[: heading.number], source[heading.number :])
+            MarkdownLines("".join(part), width).lines for part in (source[: start.number], source[start.number :])
         )
-        return ReaderText([*ticket, BLANK, *report], (len(ticket) + 1,))
+        return ReaderText([*ticket, BLANK, *report, *fields], (len(ticket) + 1,))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return not self._session.read_only if action == "edit" else super().check_action(action, parameters)

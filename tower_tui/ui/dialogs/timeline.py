@@ -17,7 +17,7 @@ from tower_tui.ui.text.layout import BLANK, cell, columns, fit, flow, widths_for
 from tower_tui.ui.themes import BAD, FAINT, GOOD, MUTED, WARN
 from tower_tui.ui.widgets.page import Drawn, Page
 from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import review as words
+from tower_tui.ui.wording import timeline as words
 from tower_tui.ui.wording.dialogs import SCROLL
 
 Mark = tuple[str, str]  # a character and its style

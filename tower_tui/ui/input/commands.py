@@ -1,26 +1,48 @@
 """What a line on the command line asks for."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from tower_tui.model import report_syntax
-from tower_tui.model.events import Dispatch, Message, Pause, RenewTicket, Request, Resume, SetMode, Stop
+from tower_tui.model.events import (
+    Dispatch,
+    Kill,
+    Message,
+    Pause,
+    RenewTicket,
+    Request,
+    Resume,
+    SetMode,
+    Skip,
+    Stop,
+    Tell,
+    Undo,
+)
 from tower_tui.model.ids import is_ticket
 from tower_tui.model.modes import Mode
+from tower_tui.ui.input import keymap
 
 PREFIXES = "*＊:："
+_SCREEN_ACTIONS = {**{name: name for name in keymap.DEFAULTS}, "q": "quit", "shutdown": "shutdown"}
+_WITH_TICKET: dict[str, Callable[[str], Request]] = {"dispatch": Dispatch, "kill": Kill, "skip": Skip}
+_WITH_TEXT: dict[str, Callable[[str, str], Request]] = {"renew": RenewTicket, "tell": Tell, "undo": Undo}
 
 
-def parse(line: str) -> Request | None:
-    """None for a mistyped `*` command. Any other text is a worker's message, and goes to the rules as it is."""
-    bare = line.strip().lstrip(PREFIXES)
+class ScreenAction(NamedTuple):
+    """An action's name by itself does what its key does."""
+
+    name: str
+
+
+def parse(line: str) -> Request | ScreenAction | None:
+    """None if it is neither a command nor a whole report. A slip of the operator's is no worker's message."""
+    bare = line.strip().lstrip(PREFIXES).strip()
     if report_syntax.is_stop(bare):
         return Stop()
-    if request := _command(bare.split(maxsplit=2)):
-        return request
-    if bare == line.strip():
-        return Message(line)
-    return Message(bare) if report_syntax.parse(bare) else None
+    return Message(bare) if report_syntax.parse(bare) else _command(bare.split(maxsplit=2))
 
 
-def _command(words: list[str]) -> Request | None:
+def _command(words: list[str]) -> Request | ScreenAction | None:
     match [word.casefold() for word in words]:
         case ["pause"]:
             return Pause()
@@ -28,8 +50,10 @@ def _command(words: list[str]) -> Request | None:
             return Resume()
         case ["config", "auto-session", mode] | ["mode", mode] if mode in tuple(Mode):
             return SetMode(Mode(mode))
-        case ["dispatch", ticket] if is_ticket(ticket.upper()):
-            return Dispatch(ticket.upper())
-        case ["renew", ticket, *_] if is_ticket(ticket.upper()):
-            return RenewTicket(ticket.upper(), "".join(words[2:]))
+        case [name] if name in _SCREEN_ACTIONS:
+            return ScreenAction(_SCREEN_ACTIONS[name])
+        case [name, ticket] if name in _WITH_TICKET and is_ticket(ticket.upper()):
+            return _WITH_TICKET[name](ticket.upper())
+        case [name, ticket, *_] if name in _WITH_TEXT and is_ticket(ticket.upper()):
+            return _WITH_TEXT[name](ticket.upper(), "".join(words[2:]))
     return None

@@ -14,8 +14,14 @@ DEFAULTS = {
     "resume": "c",
     "dispatch": "d",
     "renew": "n",
+    "tell": "@",
+    "kill": "x",
+    "skip": ">",
+    "undo": "u",
     "decisions": "i",
+    "review": "h",
     "view": "v",
+    "diff": "f",
     "edit": "e",
     "mode": "m",
     "plans": "l",
@@ -31,7 +37,10 @@ DEFAULTS = {
     "help": "?",
     "quit": "q",
 }
-WRITING = frozenset({"pause", "stop", "resume", "dispatch", "renew", "edit", "mode", "command", "attach", "copy"})
+# A [keys] table that was written before these existed may use their keys. They are then reached as commands.
+_YIELDING = frozenset({"tell", "kill", "skip", "undo", "review", "diff"})
+_READING = {"decisions", "review", "view", "diff", "plans", "timeline", "previous_worker", "next_worker"}
+WRITING = frozenset(DEFAULTS) - _READING - {"zoom", "filter", "palette", "help", "quit"}
 
 _PUNCTUATION = "!\"#$%&'()+./:;<=>?@[\\]^_`{|}~"
 _CHORD = re.compile(r"(?:ctrl|alt)\+[a-z]|f[1-9][0-9]?")
@@ -48,7 +57,8 @@ def resolve(changes: Mapping[str, str]) -> dict[str, str]:
             raise TowerError(f"[keys] has no action {name!r}. Choose from: {', '.join(DEFAULTS)}.")
         if objection := _objection(name, key):
             raise TowerError(f"[keys] {name} cannot be {key!r}: {objection}.")
-    keys = {**DEFAULTS, **changes}
+    displaced = {name: f"*{name}" for name in _YIELDING if DEFAULTS[name] in changes.values()}
+    keys = {**DEFAULTS, **displaced, **changes}
     owners: dict[str, str] = {}
     for name, key in keys.items():
         if owners.setdefault(key, name) != name:

@@ -1,4 +1,4 @@
-"""The lines above and below the panes: header, banner and footer."""
+"""The lines above and below the panes: the header and the banner."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -15,14 +15,11 @@ from tower_tui.ui.text import figures
 from tower_tui.ui.text.layout import BLANK, STRONG, cell, clickable, gauge, joined, spread
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
-from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
-from tower_tui.ui.wording import controls, main_screen
+from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
+from tower_tui.ui.wording import main_screen
 
 SECONDS_SHOWN = 600  # of a longer wait only the minutes are counted, so that a night's wait draws little
 _ROOMY = 120
-# In the order shown. `_WORTH` says which of them a narrow footer keeps.
-_FOOTER = "pause stop resume dispatch renew decisions view timeline edit mode plans filter zoom command help quit"
-_WORTH = "help quit decisions pause resume stop dispatch view command timeline plans renew mode edit filter zoom"
 
 
 class Bar(Widget):
@@ -113,22 +110,3 @@ def banner(translator: Translator, snapshot: Snapshot | None, width: int) -> lis
     choices = (" · ".join(names.values()), translator.say(main_screen.BREAKPOINTS_IN_SHORT))
     fitting = (each for each in choices if (title + each).cell_length + way_out.cell_length < width)
     return [spread(title + next(fitting, ""), way_out, width)]
-
-
-def footer(
-    translator: Translator, snapshot: Snapshot | None, offered: Callable[[str], bool], width: int
-) -> list[Content]:
-    open_count = len(snapshot.state.decisions) if snapshot else 0
-    held = bool(snapshot and snapshot.state.run.hold)
-    hints, room = {}, width
-    for name in filter(offered, _WORTH.split()):
-        label = Content(translator.say(controls.LABELS[name]))
-        if name == "decisions" and open_count:
-            label = (label + f" ({open_count})").stylize(f"bold {WARN}")
-        elif name == "resume" and held:
-            label = label.stylize(f"bold {WARN}")
-        hint = Content.assemble(" ", (translator.keys[name], KEY), " ", label, " ")
-        pointless = name == ("pause" if held else "resume") and width < 100
-        if hint.cell_length <= room and not pointless:
-            hints[name], room = clickable(hint, f"screen.{name}"), room - hint.cell_length
-    return [Content().join(hints[name] for name in _FOOTER.split() if name in hints)]

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.log_entry import LogEntry
-from tower_tui.rules.history_text import SIGNATURE
+from tower_tui.tickets.control_tower.history_text import is_summary
 from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.panes.log_entries import Entry, entries
 from tower_tui.ui.snapshot_feed import added
@@ -37,7 +37,7 @@ class HistoryPane(Tail):
         elif not others and not log:
             return
         elif self._all and snapshot.state.run.complete:
-            others = [each for each in others if not each.endswith(SIGNATURE)]  # it sums up what is on show
+            others = [each for each in others if not is_summary(each)]  # it sums up what is on show
         new = [
             *map(Entry, others),
             *(entry for log_entry in log for entry in entries(self.translator.language, log_entry)),

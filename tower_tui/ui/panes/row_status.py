@@ -112,11 +112,21 @@ def live_attempt(job: Job) -> Attempt | None:
     return job.attempt if job.phase is Phase.RUNNING else None
 
 
+def is_running(snapshot: Snapshot, ticket: str) -> bool:
+    return ticket in snapshot.state.jobs and live_attempt(snapshot.state.jobs[ticket]) is not None
+
+
 def live_worker(snapshot: Snapshot, job: Job | None) -> WorkerStatus | None:
     """What the backend knows of the job's worker or reviewer, unless that has gone."""
     attempt = job and (live_attempt(job) or job.reviewer)
     known = snapshot.backend_status.workers.get(attempt.key) if attempt else None
     return known if known and known.presence is not Presence.GONE else None
+
+
+def dependants(snapshot: Snapshot, item: Item) -> str:
+    """The rows that wait for it, by name."""
+    names = {item.ticket, item.row.number if item.row else None}
+    return " ".join(row.ticket or f"#{row.number}" for row in snapshot.view.rows if names & set(row.depends_on or ()))
 
 
 def progress(snapshot: Snapshot) -> tuple[int, int]:

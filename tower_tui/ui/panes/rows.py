@@ -133,15 +133,13 @@ def _state(translator: Translator, snapshot: Snapshot, item: Item, width: int) -
 
 
 def details(translator: Translator, snapshot: Snapshot, item: Item, width: int) -> list[Content]:
-    number = item.row.number if item.row else None
-    dependants = (row for row in snapshot.view.rows if {number, item.ticket} & set(row.depends_on or ()))
     record, job = snapshot.view.records.get(item.ticket or ""), snapshot.state.jobs.get(item.ticket or "")
     worker = row_status.live_worker(snapshot, job)
     pairs = [
         (main_screen.TITLE, cell(record.title if record and record.title else _title(translator, snapshot, item))),
         (main_screen.WHY, cell(row_status.reason(translator.language, snapshot, item))),
         (main_screen.STEP, cell(worker.step if worker else "")),
-        (main_screen.HOLDS_UP, cell(" ".join(row.ticket or f"#{row.number}" for row in dependants))),
+        (main_screen.HOLDS_UP, cell(row_status.dependants(snapshot, item))),
     ]
     if record:
         pairs += [

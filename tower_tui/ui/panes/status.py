@@ -18,7 +18,7 @@ from tower_tui.ui.text.layout import STRONG, cell, clickable, gauge, joined, pad
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED, WARN
-from tower_tui.ui.wording import main_screen
+from tower_tui.ui.wording import Language, main_screen
 from tower_tui.ui.wording import status as words
 from tower_tui.ui.wording.decisions import decision_name, decision_title
 from tower_tui.ui.wording.row_status import WAITS
@@ -46,9 +46,9 @@ def waiting(translator: Translator, snapshot: Snapshot, title: str) -> str:
     )
 
 
-def completion(translator: Translator, snapshot: Snapshot) -> str:
+def completion(language: Language, snapshot: Snapshot) -> str:
     in_yolo = snapshot.state.run.mode is Mode.YOLO
-    return translator.say(words.COMPLETE if in_yolo else words.COMPLETE_BY_HAND, plan=snapshot.state.plan)
+    return language.say(words.COMPLETE if in_yolo else words.COMPLETE_BY_HAND, plan=snapshot.state.plan)
 
 
 def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
@@ -57,7 +57,9 @@ def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
     if state.run.hold:
         yield _hold(translator, snapshot)
     if state.run.complete:
-        yield StatusLine(completion(translator, snapshot), level="success")
+        yield StatusLine(
+            completion(translator.language, snapshot), "", translator.say(words.TO_REVIEW), "review", "success"
+        )
     if state.decisions:
         first, more = (snapshot.pausing or state.decisions)[0], len(state.decisions) - 1
         title, name = (
@@ -168,6 +170,8 @@ def _outlook(translator: Translator, snapshot: Snapshot, needed: bool) -> Iterat
             yield cell(translator.say(words.SLOW, tickets=" ".join(slow)), WARN)
         named = " ".join(running[:3]) + (f" +{len(running) - 3}" if len(running) > 3 else "")
         yield translator.say(words.RUNNING, tickets=named) if running else translator.say(words.NOTHING_RUNS)
+    if snapshot.queued:
+        yield translator.say(words.QUEUED, plans=" ".join(snapshot.queued))
     for row, status in (ready or ahead)[:1]:
         item = row_status.Item(row.ticket, status, row)
         yield translator.say(words.NEXT, name=item.name(translator), why=_why_not_yet(translator, snapshot, item))

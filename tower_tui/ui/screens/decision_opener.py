@@ -1,10 +1,14 @@
-"""Decides when a decision's dialog opens: by itself, one at a time, and never over something being typed."""
+"""Decides when decisions and the review open by themselves: one at a time, and never over something being typed."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.decisions import Decision
 from tower_tui.model.events import Answer
+from tower_tui.model.modes import Mode
+from tower_tui.model.run_log import Seen, TakenIn
 from tower_tui.ui.panes.status import headline
 from tower_tui.ui.screens.main_view import MainView
 from tower_tui.ui.text.sanitise import one_line
@@ -15,35 +19,54 @@ if TYPE_CHECKING:
 
 
 class DecisionOpener:
-    def __init__(self, board: MainView) -> None:
-        self._board = board
+    """The order is: decisions that pause the run, then the review if it is due, then the other decisions."""
+
+    def __init__(self, main: MainView, open_review: Callable[[], None]) -> None:
+        self._main, self._open_review = main, open_review
         self._shown: set[tuple[str, float]] = set()
         self._announced: set[tuple[str, float]] = set()
         self._dialog: DecisionDialog | None = None
+        self._review_is_due = False
+
+    def note(self, before: Snapshot | None, snapshot: Snapshot) -> None:
+        """The review falls due when the run ends, and when the operator comes back to work that they have not seen."""
+        if before is None:
+            run = snapshot.state.run
+            self._review_is_due = (run.mode is Mode.YOLO or run.complete) and _has_unseen_work(snapshot)
+        elif _has_ended(snapshot) and not _has_ended(before):
+            self._review_is_due = _has_unseen_work(snapshot)
 
     def consider(self) -> None:
         """Call it whenever the decisions, or what the operator is doing, may have changed."""
-        board, snapshot = self._board, self._board.snapshot
-        if not snapshot or board.translator.read_only:
+        main, snapshot = self._main, self._main.snapshot
+        if not snapshot or main.translator.read_only:
             return
-        due = list(snapshot.pausing)
-        if board.app.screen is board:
-            due += [each for each in snapshot.state.decisions if not each.parked]
-        decision = next((each for each in due if _identity(each) not in self._shown), None)
-        if not decision:
-            return
+        due = [each for each in snapshot.pausing if _identity(each) not in self._shown]
+        is_free = main.app.screen is main
+        if is_free and not self._review_is_due:
+            due += [each for each in snapshot.state.decisions if not each.parked and _identity(each) not in self._shown]
         if self._dialog:
-            self._make_way(self._dialog, snapshot)
+            if due or self._review_is_due:
+                self._make_way(self._dialog, snapshot)
+        elif not due:
+            if self._review_is_due and is_free and not self._is_typing():
+                self._open_review()
         elif not self._is_typing():
-            self.open(decision)
-        elif _identity(decision) not in self._announced:
-            self._announced.add(_identity(decision))
-            title = one_line(headline(board.translator, snapshot, decision))
-            board.notify(f"{title}\n{board.translator.say(status.DECISION_WAITS)}", severity="warning", markup=False)
+            self.open(due[0])
+        elif _identity(due[0]) not in self._announced:
+            self._announced.add(_identity(due[0]))
+            title = one_line(headline(main.translator, snapshot, due[0]))
+            main.notify(f"{title}\n{main.translator.say(status.DECISION_WAITS)}", severity="warning", markup=False)
+
+    def reviewed(self, snapshot: Snapshot) -> None:
+        """The review lists the open decisions, so they do not open after it. Closing the PLAN is the step that does."""
+        self._review_is_due = False
+        listed = (each for each in snapshot.state.decisions if each.kind is not DecisionKind.CLOSE_PLAN)
+        self._shown.update(_identity(each) for each in listed if each not in snapshot.pausing)
 
     def _make_way(self, dialog: "DecisionDialog", snapshot: Snapshot) -> None:
-        """A decision that can wait, and that the operator has not begun on, comes back after one that pauses."""
-        if dialog.decision not in snapshot.pausing and dialog.is_active and dialog.options.selected is None:
+        """A decision that can wait, and that the operator has not begun on, closes and comes back later."""
+        if dialog.decision not in snapshot.pausing and dialog.is_active and dialog.options.highlighted is None:
             self._shown.discard(_identity(dialog.decision))
             dialog.leave()
 
@@ -57,26 +80,26 @@ class DecisionOpener:
     def _open_list(self, snapshot: Snapshot) -> None:
         from tower_tui.ui.dialogs.decision_list import DecisionList
 
-        self._board.app.push_screen(DecisionList(self._board.translator.language, snapshot), self.open)
+        self._main.app.push_screen(DecisionList(self._main.translator.language, snapshot), self.open)
 
     def open(self, decision: Decision | None) -> None:
         from tower_tui.ui.dialogs.decision import DecisionDialog
 
-        board, snapshot = self._board, self._board.snapshot
+        main, snapshot = self._main, self._main.snapshot
         if snapshot and decision:
             if _identity(decision) in self._announced:
-                board.app.clear_notifications()  # the one that promised this dialog would cover it
+                main.app.clear_notifications()  # the one that promised this dialog would cover it
             self._shown.add(_identity(decision))
-            self._dialog = DecisionDialog(board.translator.language, board.session, snapshot, decision)
-            board.app.push_screen(self._dialog, self._closed)
+            self._dialog = DecisionDialog(main.translator.language, main.session, snapshot, decision)
+            main.app.push_screen(self._dialog, self._closed)
 
     def _closed(self, answer: Answer | None) -> None:
-        board, dialog, self._dialog = self._board, self._dialog, None
-        if answer and not board.translator.read_only:
-            board.session.send(answer)
-        if dialog and not answer and board.snapshot:
-            self._put_aside(dialog, board.snapshot)
-        board.app.call_later(self.consider)
+        main, dialog, self._dialog = self._main, self._dialog, None
+        if answer and not main.translator.read_only:
+            main.session.send(answer)
+        if dialog and not answer and main.snapshot:
+            self._put_aside(dialog, main.snapshot)
+        main.app.call_later(self.consider)
 
     def _put_aside(self, dialog: "DecisionDialog", snapshot: Snapshot) -> None:
         """One Escape does for all that can wait, however many a night has left."""
@@ -92,10 +115,28 @@ class DecisionOpener:
 
         return any(
             isinstance(screen, TableEditor) or isinstance(screen.focused, Input | TextArea)
-            for screen in self._board.app.screen_stack
+            for screen in self._main.app.screen_stack
         )
 
 
 def _identity(decision: Decision) -> tuple[str, float]:
     """An ID alone may come again in another PLAN's run."""
     return decision.id, decision.raised
+
+
+def _has_ended(snapshot: Snapshot) -> bool:
+    """It is complete, or yolo has done all that it can without the operator."""
+    if snapshot.state.run.complete:
+        return not snapshot.queued
+    is_held = bool(snapshot.state.run.hold or snapshot.pausing)
+    is_unattended = snapshot.policy.unattended or snapshot.policy.repairs > 0
+    return snapshot.needs_person and snapshot.state.in_yolo and is_unattended and not is_held
+
+
+def _has_unseen_work(snapshot: Snapshot) -> bool:
+    seen = {}
+    for log_entry in snapshot.log:
+        if isinstance(fact := log_entry.fact, TakenIn | Seen):
+            seen[fact.ticket] = isinstance(fact, Seen) and fact.seen
+    merge_tickets = {job.ticket for job in snapshot.state.jobs.values() if job.merges}
+    return not all(is_seen or ticket in merge_tickets for ticket, is_seen in seen.items())

@@ -1,4 +1,4 @@
-"""What the operator can do on the main screen. Dialogs are imported when first opened, to keep the start quick."""
+"""What the operator can do to the run. Dialogs are imported when first opened, to keep the start quick."""
 
 import asyncio
 import subprocess
@@ -11,12 +11,12 @@ from textual.binding import Binding, BindingType
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model import report_syntax
-from tower_tui.model.events import Dispatch, Pause, Request, Resume, SetMode, Stop
+from tower_tui.model.events import Pause, Resume, SetMode, Stop
 from tower_tui.model.modes import Mode
-from tower_tui.model.records import Record
 from tower_tui.ui.input import commands, keymap
+from tower_tui.ui.panes.row_status import AT_WORK
 from tower_tui.ui.screens.decision_opener import DecisionOpener
-from tower_tui.ui.screens.main_view import MainView
+from tower_tui.ui.screens.row_actions import RowActions
 from tower_tui.ui.snapshot_feed import Feed
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
@@ -25,7 +25,7 @@ from tower_tui.ui.wording import controls
 _WITHOUT_A_PLAN = frozenset({"plans", "palette", "help", "quit"})
 
 
-class MainScreen(MainView):
+class MainScreen(RowActions):
     BINDINGS: ClassVar[list[BindingType]] = [
         *keymap.bindings(),
         Binding("asterisk", "command('*')", priority=True),
@@ -35,7 +35,7 @@ class MainScreen(MainView):
     def __init__(self, translator: Translator, session: Session, feed: Feed) -> None:
         super().__init__(translator, session)
         self._feed = feed
-        self.opener = DecisionOpener(self)
+        self.opener = DecisionOpener(self, self.action_review)
 
     def offers(self, name: str) -> bool:
         if self.translator.read_only and name in keymap.WRITING:
@@ -48,33 +48,16 @@ class MainScreen(MainView):
     def on_screen_resume(self) -> None:
         self.opener.consider()
 
-    def send(self, request: Request | None) -> None:
-        if self.translator.read_only:
-            self.complain(self.translator.say(controls.WATCHING))
-        elif request:
-            self.session.send(request)
-
     def run_line(self, line: str | None) -> None:
         if line is None or report_syntax.is_noise(line.strip().lstrip(commands.PREFIXES)):
             return
-        if (word := line.strip().lstrip(commands.PREFIXES).casefold()) in ("q", "quit", "help"):
-            (self.action_help if word == "help" else self.action_quit)()
-        elif request := commands.parse(line):
-            self.send(request)
-        else:
-            self.complain(self.translator.say(controls.UNKNOWN_COMMAND, line=one_line(line)[:60]))
-
-    def _selected_record(self) -> Record | None:
-        item = self.table.selected
-        record = self.snapshot.view.records.get(item.ticket or "") if self.snapshot and item else None
-        if not record:
-            self.complain(self.translator.say(controls.NO_TICKET))
-        return record
-
-    @property
-    def _current(self) -> Snapshot:
-        assert self.snapshot, "offers() lets no action that needs a PLAN run without one"
-        return self.snapshot
+        match commands.parse(line):
+            case None:
+                self.complain(self.translator.say(controls.UNKNOWN_COMMAND, line=one_line(line)[:60]))
+            case commands.ScreenAction(name):
+                self.call_later(self.run_action, name)
+            case request:
+                self.ask_or_send(request)
 
     def action_pause(self) -> None:
         self.send(Pause())
@@ -85,34 +68,25 @@ class MainScreen(MainView):
     def action_resume(self) -> None:
         self.send(Resume())
 
-    def action_dispatch(self) -> None:
-        if record := self._selected_record():
-            self.send(Dispatch(record.id))
-
-    def action_renew(self) -> None:
-        from tower_tui.ui.dialogs.renew import RenewDialog
-
-        if record := self._selected_record():
-            self.app.push_screen(RenewDialog(self.translator.language, record), self.send)
-
     def action_decisions(self) -> None:
-        self.opener.bring_back(self._current)
+        self.opener.bring_back(self.current)
 
-    def action_view(self) -> None:
-        from tower_tui.ui.dialogs.ticket_view import TicketView
+    def action_review(self) -> None:
+        from tower_tui.ui.dialogs.review import ReviewScreen
 
-        if record := self._selected_record() if self.table.selected else self._current.view.plan:
-            self.app.push_screen(TicketView(self.translator.language, self.session, record))
+        self.opener.reviewed(self.current)
+        review = ReviewScreen(self.translator.language, self.session, self.current, self.opener.open, self.reject)
+        self.app.push_screen(review)
 
     def action_edit(self) -> None:
         from tower_tui.ui.dialogs.table_editor import TableEditor
 
-        self.app.push_screen(TableEditor(self.translator.language, self.session, self._current), self.send)
+        self.app.push_screen(TableEditor(self.translator.language, self.session, self.current), self.send)
 
     def action_mode(self) -> None:
         from tower_tui.ui.dialogs.mode_picker import ModePicker
 
-        picker = ModePicker(self.translator.language, self._current.state.run.mode)
+        picker = ModePicker(self.translator.language, self.current.state.run.mode)
         self.app.push_screen(picker, lambda mode: self.send(SetMode(mode) if mode else None))
 
     def action_plans(self) -> None:
@@ -122,7 +96,22 @@ class MainScreen(MainView):
             if choice:
                 self.run_worker(self._open(*choice))
 
-        self.app.push_screen(PlanPicker(self.translator.language, self.session), chosen)
+        running = self.snapshot.state.plan if self.snapshot and not self.snapshot.state.run.complete else None
+        self.app.push_screen(PlanPicker(self.translator.language, self.session, running), chosen)
+
+    async def confirm_first_plan(self, plan: str) -> None:
+        """Shows the rows that were read from a plan's file. Nothing runs before they are approved."""
+        from tower_tui.ui.dialogs.start import StartDialog
+
+        try:
+            preview = await asyncio.to_thread(self.session.preview, plan)
+        except TowerError as error:
+            self.complain(str(error))
+            return
+        if start := await self.app.push_screen_wait(StartDialog(self.translator.language, preview, is_first=True)):
+            await self._open(plan, start.mode)
+        else:
+            self.app.exit()
 
     async def _open(self, plan: str, mode: Mode | None) -> None:
         try:
@@ -133,7 +122,7 @@ class MainScreen(MainView):
     def action_timeline(self) -> None:
         from tower_tui.ui.dialogs.timeline import Timeline
 
-        self.app.push_screen(Timeline(self.translator.language, self._current))
+        self.app.push_screen(Timeline(self.translator.language, self.current))
 
     def action_attach(self) -> None:
         self.run_worker(self._enter_worker(), group="attach", exclusive=True)
@@ -209,7 +198,32 @@ class MainScreen(MainView):
         self.app.push_screen(Help(self.translator, self.offers))
 
     def action_quit(self) -> None:
-        self.app.exit()
+        if self.session.can_detach and not self.session.attached and self.snapshot and _has_work_left(self.snapshot):
+            from tower_tui.ui.dialogs.confirm import QuitDialog
+
+            self.app.push_screen(QuitDialog(self.translator.language), self._quit)
+        else:
+            self.app.exit()
+
+    def _quit(self, leaves_tower_running: bool | None) -> None:
+        if leaves_tower_running:
+            self.session.detach()
+        if leaves_tower_running is not None:
+            self.app.exit()
+
+    async def action_shutdown(self) -> None:
+        try:
+            if self.session.attached:
+                await asyncio.to_thread(self.session.shut_down)
+        except TowerError as error:
+            self.complain(str(error))
+        else:
+            self.app.exit()
+
+
+def _has_work_left(snapshot: Snapshot) -> bool:
+    is_at_work = any(status.place in AT_WORK for status in snapshot.row_statuses)
+    return snapshot.state.in_yolo or is_at_work or bool(snapshot.queued)
 
 
 def _run_attached(command: Sequence[str]) -> str:

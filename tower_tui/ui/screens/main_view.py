@@ -16,6 +16,7 @@ from tower_tui.model.state import BY_HAND
 from tower_tui.ui.panes import bars, status, usage
 from tower_tui.ui.panes.bars import Bar
 from tower_tui.ui.panes.counters import CounterPane
+from tower_tui.ui.panes.footer import footer
 from tower_tui.ui.panes.history import HistoryPane
 from tower_tui.ui.panes.plan import PlanPane
 from tower_tui.ui.panes.row_status import live_attempt
@@ -49,7 +50,9 @@ class MainView(Screen[None]):
         )
         self._banner = Bar("banner", lambda width: bars.banner(translator, self.snapshot, width))
         self._status = Bar("status", self._status_lines)
-        self.footer = Bar("footer", lambda width: bars.footer(translator, self.snapshot, self.offers, width))
+        self.footer = Bar(
+            "footer", lambda width: footer(translator, self.snapshot, self.table.selected, self.offers, width)
+        )
         self._work = Container(self.table, self.worker_tabs, id="work")
         self._record = Container(self.history, self._counters, id="record")
         self.wants_workers = False  # the operator has asked for a worker's tab

@@ -44,7 +44,7 @@ class Alerts:
         for log_entry in added(before.log, snapshot.log) or ():
             match log_entry.fact:
                 case PlanComplete(again=False):
-                    yield status.completion(self._translator, snapshot)
+                    yield status.completion(self._translator.language, snapshot)
                 case Waiting(title=title, ticket=ticket):
                     yield status.waiting(self._translator, snapshot, title or ticket)
         known = {decision.id for decision in before.state.decisions}

@@ -1,6 +1,5 @@
 """Sets Markdown as lines of text. Textual's own viewer makes a widget of each block: too slow for a long ticket."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from markdown_it import MarkdownIt
@@ -11,7 +10,6 @@ from tower_tui.ui.text.layout import BLANK, GAP, STRONG, columns, hang, heading,
 from tower_tui.ui.text.sanitise import clean, plain
 from tower_tui.ui.themes import FAINT, MUTED
 
-_FRONTMATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*\n", re.DOTALL)
 _INLINE_STYLES = {"strong": "bold", "em": "italic", "s": "strike", "link": "underline"}
 _CODE = "$text-accent"
 _BAR = Content.styled("▎ ", FAINT)
@@ -27,9 +25,6 @@ class MarkdownLines:
         self._leads: list[tuple[Content, Content]] = []  # what each open block puts before its next line, and the rest
         self._spaced = True
         text = clean(text)
-        if front := _FRONTMATTER.match(text):
-            self._put(hang(_BAR, plain(front[1].rstrip(), MUTED), width, _BAR))
-            text = text[front.end() :]
         # With HTML off, `<ID>` and comments stay as text.
         tokens = iter(MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).parse(text))
         for token in tokens:

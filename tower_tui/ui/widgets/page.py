@@ -12,7 +12,7 @@ from tower_tui.ui.themes import KEY
 from tower_tui.ui.widgets.line_view import LineView
 
 CURSOR_WIDTH = 2
-_SCROLL_BAR = 1  # kept free whether or not it shows, so that lines break in the same places
+SCROLL_BAR = 1  # kept free whether or not it shows, so that lines break in the same places
 
 
 class Page(LineView, can_focus=False):
@@ -34,10 +34,17 @@ class Page(LineView, can_focus=False):
         self.virtual_size = Size(self.line_width, len(self._lines))
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        if width - _SCROLL_BAR != self.line_width:
-            self.line_width = width - _SCROLL_BAR
-            self._measure()
+        self._fit(width)
         return self.virtual_size.height
+
+    def on_resize(self) -> None:
+        """A page that is given its height is not asked for one."""
+        self._fit(self.size.width)
+
+    def _fit(self, width: int) -> None:
+        if width and width - SCROLL_BAR != self.line_width:
+            self.line_width = width - SCROLL_BAR
+            self._measure()
 
     def line(self, index: int) -> Content:
         return self._lines[index]
@@ -72,20 +79,20 @@ class Picker(Page):
             super().__init__()
             self.double = double
 
-    def __init__(self, lay_out: Callable[[int], Sequence[Content]], id: str, cursor: int | None = None) -> None:
+    def __init__(self, lay_out: Callable[[int], Sequence[Content]], id: str) -> None:
         super().__init__(lambda width: lay_out(width - CURSOR_WIDTH), id)
         self.items: Sequence[range] = ()
-        self.cursor = cursor
+        self.cursor = 0
 
     @property
     def selected(self) -> int | None:
-        return self.cursor if self.cursor is not None and self.cursor < len(self.items) else None
+        return self.cursor if self.cursor < len(self.items) else None
 
     def one_line_each(self, count: int) -> None:
         self.items = [range(line, line + 1) for line in range(count)]
 
-    def point_at(self, index: int | None) -> None:
-        self.cursor = None if index is None else max(0, min(index, len(self.items) - 1))
+    def point_at(self, index: int) -> None:
+        self.cursor = max(0, min(index, len(self.items) - 1))
         if self.selected is not None:
             lines = self.items[self.selected]
             self.scroll_to_region(Region(0, lines.start, 1, len(lines)), animate=False, immediate=True)
@@ -93,10 +100,7 @@ class Picker(Page):
         self.post_message(self.Moved())
 
     def move(self, steps: int) -> None:
-        if self.cursor is None:
-            self.point_at(0 if steps > 0 else len(self.items) - 1)
-        else:
-            self.point_at(self.cursor + steps)
+        self.point_at(self.cursor + steps)
 
     def line(self, index: int) -> Content:
         line = fit(super().line(index), self.line_width - CURSOR_WIDTH)

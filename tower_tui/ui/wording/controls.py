@@ -9,7 +9,13 @@ LABELS = {
     "resume": Phrase("continue", "繼續"),
     "dispatch": Phrase("dispatch", "派發"),
     "renew": Phrase("renew", "Renew"),
+    "tell": Phrase("tell", "傳話"),
+    "kill": Phrase("kill", "結束"),
+    "skip": Phrase("skip", "略過"),
+    "undo": Phrase("undo", "撤回"),
     "decisions": Phrase("decisions", "待決定"),
+    "review": Phrase("review", "檢閱"),
+    "diff": Phrase("diff", "差異"),
     "view": Phrase("view", "檢視"),
     "edit": Phrase("edit table", "編輯拆單表"),
     "mode": Phrase("mode", "模式"),
@@ -36,6 +42,14 @@ PURPOSES = {
     "resume": Phrase("Continue after a pause or a stop", "暫停或停止之後繼續"),
     "dispatch": Phrase("Dispatch the selected row", "派發選取的那一列"),
     "renew": Phrase("Renew the selected ticket: run it again, with instructions", "附上指示，重跑選取的工單"),
+    "tell": Phrase("Send the selected row's worker a message", "傳話給選取那一列的 Worker"),
+    "kill": Phrase("End the selected row's worker", "結束選取那一列的 Worker"),
+    "skip": Phrase("Abandon the selected row", "放棄選取的那一列"),
+    "undo": Phrase(
+        "Take the selected ticket's merge back, with its dependants", "撤回選取工單的合併，連同依賴它的工單"
+    ),
+    "review": Phrase("Review the run: keep or reject each ticket", "檢閱成果：逐張保留或退回"),
+    "diff": Phrase("Read the selected ticket's diff", "查看選取工單的變更"),
     "decisions": Phrase("Open decisions, and what the tower decided by itself", "等你決定的事項，以及塔台代決的紀錄"),
     "view": Phrase("Read the selected ticket and its report", "閱讀選取的工單與回報"),
     "edit": Phrase("Edit the split table", "編輯拆單表"),
@@ -51,7 +65,7 @@ PURPOSES = {
     "filter": Phrase("Filter the history", "篩選歷程"),
     "palette": Phrase("Search every action", "搜尋所有操作"),
     "help": Phrase("Keys, commands and breakpoints", "按鍵、指令與斷點說明"),
-    "quit": Phrase("Leave; workers go on, and the next start picks them up", "離開；Worker 繼續執行，下次啟動會接回"),
+    "quit": Phrase("Leave. Workers go on, and the tower can too", "離開；Worker 繼續執行，塔台也可以留在背景"),
 }
 
 THEME = Phrase("theme", "佈景主題")
@@ -86,6 +100,11 @@ COMMAND_PURPOSES = {
     "*config auto-session MODE": Phrase("Change the mode", "切換模式"),
     "*dispatch T0001": Phrase("Dispatch a ticket", "派發一張工單"),
     "*renew T0001 TEXT": Phrase("Renew it, with instructions", "附上指示 Renew"),
+    "*tell T0001 TEXT": Phrase("Send its worker a message", "傳話給它的 Worker"),
+    "*kill T0001": Phrase("End its worker", "結束它的 Worker"),
+    "*skip T0001": Phrase("Abandon its row", "放棄這一列"),
+    "*undo T0001 TEXT": Phrase("Take its merge back, and do it again", "撤回它的合併並重做"),
+    "*shutdown": Phrase("End the tower, even in the background, and leave", "結束塔台（即使在背景執行）並離開"),
     "T0001 完成": Phrase("Hand in a worker's report", "交回 Worker 的回報"),
     "停 stop abort": Phrase("With Enter, stops on any screen", "在任何畫面輸入後按 Enter 即停止"),
 }

@@ -47,9 +47,10 @@ REFUSAL_TITLE = Phrase("Refuse the request of {ticket}", "拒絕 {ticket} 的要
 REFUSAL = Phrase("Why, or what to do instead (may be left empty)", "原因，或該怎麼做（可以留白）")
 ANSWER = Phrase("Your answer", "你的答覆")
 
-DIFF_TITLE = Phrase("What merging {ticket} would change", "合併 {ticket} 會帶來的變更")
-NO_DIFF = Phrase("The merge changes nothing.", "這次合併沒有任何變更。")
+DIFF_TITLE = Phrase("The changes of {ticket}", "{ticket} 的變更")
+NO_DIFF = Phrase("It changes nothing.", "沒有任何變更。")
 NEXT_FILE = Phrase("next file", "下一個檔案")
+FRONTMATTER = Phrase("Frontmatter", "檔頭欄位")
 REPORT = Phrase("report", "跳到回報區")
 EDIT_FILE = Phrase("editor", "用編輯器開啟")
 NO_EDITOR = Phrase(

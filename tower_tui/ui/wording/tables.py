@@ -94,3 +94,4 @@ NEEDS_HINT = Phrase(
 BAD_NEEDS = Phrase(
     "Use the numbers of other rows, from 1 to {last}, or IDs.", "請填其他列的列號（1 到 {last}）或工單 ID。"
 )
+FILES = Phrase("Files that it may change, with commas between", "可以修改的檔案，以逗號分隔")

@@ -1,0 +1,142 @@
+"""Draws the review: the totals, a line for each decision and ticket, and all that is known of one ticket."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from textual.content import Content
+
+from tower_tui.engine.review.summary import PlanReview, TicketSummary
+from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.decisions import Decision
+from tower_tui.model.workers import Usage
+from tower_tui.ui.dialogs.evidence import diffstat
+from tower_tui.ui.panes import row_status
+from tower_tui.ui.panes.log_entries import sentence
+from tower_tui.ui.text import figures
+from tower_tui.ui.text.layout import cell, columns, facts, fit, joined, notes, widths_for
+from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
+from tower_tui.ui.wording import Language, Phrase, history, main_screen
+from tower_tui.ui.wording import review as words
+from tower_tui.ui.wording.decisions import name_phrase, problem_name
+
+_LINES_CHANGED = re.compile(r"(\d+) (insertion|deletion)s?\([+-]\)")
+_MOST_LINES = 40  # of one fact; the ticket and the diff have the rest
+
+
+class ReviewLines:
+    def __init__(self, language: Language, snapshot: Snapshot, review: PlanReview) -> None:
+        self._language, self._say = language, language.say
+        self._snapshot, self._review = snapshot, review
+        self._ticket_width = max((len(each.ticket or "—") for each in review.tickets), default=1)
+
+    def totals(self) -> list[Content]:
+        review, say = self._review, self._say
+        done, repairs = sum(each.is_done for each in review.rows), sum(len(each.repairs) for each in review.tickets)
+        waiting = sum(not each.parked for each in review.decisions)
+        parts = (
+            cell(say(words.DONE_COUNT, done=done, total=len(review.rows)), f"bold {GOOD}"),
+            cell(say(words.NEED_YOU_COUNT, count=waiting) if waiting else "", f"bold {WARN}"),
+            cell(say(words.REPAIR_COUNT, count=repairs) if repairs else ""),
+            *self._used(review.times.total, review.usage),
+        )
+        return [part for part in parts if part]
+
+    def _used(self, seconds: float, usage: Usage) -> tuple[Content, ...]:
+        count = figures.tokens(usage)
+        tokens = self._say(main_screen.TOKEN_COUNT, count=count) if count else ""
+        return cell(figures.duration(seconds) if seconds else ""), cell(tokens), cell(figures.cost(usage))
+
+    def _columns(
+        self, width: int, mark: Content, ticket: str | None, title: Content, state: Content, last: str
+    ) -> Content:
+        widths = widths_for(width, 1 + 1 + self._ticket_width, None, width * 2 // 5 + 2, len("$99.99"))
+        name = Content.assemble(fit(mark, 1), " ", (ticket or "—", "bold"))
+        return columns((name, title, state, Content.styled(last.rjust(widths[-1]), MUTED)), widths)
+
+    def decision_line(self, decision: Decision, width: int) -> Content:
+        about = self._snapshot.view.records.get(decision.ticket or "", self._snapshot.view.plan)
+        tone = MUTED if decision.parked else WARN
+        mark, name = cell("◇" if decision.parked else "◆", tone), cell(self._say(name_phrase(decision)), tone)
+        return self._columns(
+            width, mark, decision.ticket, cell(about.title), name, figures.time_of_day(decision.raised)
+        )
+
+    def ticket_line(self, summary: TicketSummary, width: int) -> Content:
+        is_new = has_work(summary) and not summary.seen
+        state = row_status.state(self._language, self._snapshot, _item(summary))
+        spent = figures.cost(summary.usage) or (figures.duration(summary.seconds) if summary.attempts else "")
+        title = cell(summary.title, "" if is_new else MUTED)
+        state = joined((state, *self._remarks(summary)), " ")
+        return self._columns(width, cell("•" if is_new else "", KEY), summary.ticket, title, state, spent)
+
+    def _remarks(self, summary: TicketSummary) -> Iterator[Content]:
+        changed = {"insertion": 0, "deletion": 0}
+        for count, kind in _LINES_CHANGED.findall(summary.diffstat):
+            changed[kind] += int(count)
+        yield cell(f"+{changed['insertion']}" if changed["insertion"] else "", GOOD)
+        yield cell(f"-{changed['deletion']}" if changed["deletion"] else "", BAD)
+        yield cell(f"↻{len(summary.repairs)}" if summary.repairs else "", MUTED)
+        worth_a_look = {
+            words.NO_CHANGE: summary.changed_nothing,
+            words.TESTS_CHANGED: summary.changed_tests,
+            words.EXTRA: summary.merges and summary.extra_files,
+            words.WAS_REFUSED: summary.refused,
+            words.WAS_CHANGED: summary.changes,
+            words.SUGGESTS: summary.suggestions,
+        }
+        yield cell(", ".join(self._say(name) for name, applies in worth_a_look.items() if applies), WARN)
+
+    def details(self, summary: TicketSummary, width: int) -> list[Content]:
+        pairs = [(self._say(label), value) for label, value in self._facts(summary) if value]
+        name = Content.assemble((summary.ticket or "—", "bold"), "  ", cell(summary.title, "bold"))
+        return [fit(name, width), *facts(pairs, width)]
+
+    def _facts(self, summary: TicketSummary) -> Iterator[tuple[Phrase, Content]]:
+        language, say = self._language, self._say
+        yield words.NOW, cell(self._now(summary))
+        yield words.SUMMARY, notes(summary.summary)
+        if has_work(summary):
+            tone = {True: GOOD, False: BAD, None: MUTED}[summary.tests_passed]
+            yield words.TESTS, cell(say(words.TESTS_PASSED[summary.tests_passed]), tone)
+        if verdict := summary.verdict:
+            outcome = cell(say(history.VERDICTS[verdict.approved]), GOOD if verdict.approved else WARN)
+            yield words.REVIEWER, joined((outcome, notes(verdict.findings)))
+        yield words.REPAIRS, cell(", ".join(problem_name(language, each) for each in summary.repairs))
+        yield words.EXTRA_FILES, cell("  ".join(summary.extra_files), WARN)
+        yield words.PROTECTED_FILES, cell("  ".join(summary.protected_files), WARN)
+        yield words.CHANGED_TESTS, cell("  ".join(summary.changed_tests), WARN)
+        yield words.CHANGES, diffstat("\n".join(line.strip() for line in summary.diffstat.splitlines()))
+        attempts = say(words.ATTEMPTS, count=summary.attempts) if summary.attempts > 1 else ""
+        yield words.USED, joined((*self._used(summary.seconds, summary.usage), attempts))
+        yield words.SUGGESTIONS, _listed(summary.suggestions)
+        yield words.DECIDED, _listed(_unnamed(sentence(language, each.fact), summary) for each in summary.decided)
+        yield words.LIMITS, _listed(_unnamed(sentence(language, each), summary) for each in summary.limits)
+        yield words.REFUSED, _listed(summary.refused)
+        yield words.KEPT, _listed(f"{each.folder}: {' '.join(each.files)}" for each in summary.kept_files)
+        yield words.ENDED, _listed(summary.ended_processes)
+        yield words.ROW_CHANGED, _listed(say(history.CHANGES[each]) for each in summary.changes)
+        if not all(line in summary.suggestions for line in summary.notes.splitlines() if line.strip()[:1] not in "#"):
+            yield words.NOTES, notes(summary.notes)
+
+    def _now(self, summary: TicketSummary) -> str:
+        if summary.can_undo:
+            return self._say(words.MERGED_AS, **vars(summary.merges[-1]))
+        reason = row_status.reason(self._language, self._snapshot, _item(summary))
+        return f"{reason} · {self._say(words.UNDONE_BY, **vars(summary.undone))}" if summary.undone else reason
+
+
+def has_work(summary: TicketSummary) -> bool:
+    """Whether there is anything to look at, and so to mark as seen."""
+    return bool(summary.attempts or summary.merges)
+
+
+def _item(summary: TicketSummary) -> row_status.Item:
+    return row_status.Item(summary.ticket, summary.row_status)
+
+
+def _unnamed(text: str, summary: TicketSummary) -> str:
+    return text.removeprefix(summary.ticket or "")
+
+
+def _listed(lines: Iterable[str]) -> Content:
+    return Content("\n").join(map(cell, list(lines)[:_MOST_LINES]))

@@ -1,0 +1,71 @@
+"""What is asked before a worker is ended, a row skipped, a merge undone or the dashboard left.
+
+A pair is an option's name and what it will do.
+"""
+
+from tower_tui.ui.wording import Phrase
+
+KILL_TITLE = Phrase("End the worker of {ticket}?", "要結束 {ticket} 的 Worker 嗎？")
+KILL = (
+    Phrase("End it", "結束它"),
+    Phrase("Ends it now. You then decide what becomes of the ticket.", "立刻結束，之後由你決定這張工單怎麼處理。"),
+)
+SKIP_TITLE = Phrase("Skip {ticket}?", "要略過 {ticket} 嗎？")
+SKIP = (
+    Phrase("Skip it", "略過"),
+    Phrase("Marks it ABANDONED, and ends its worker if it has one.", "標為 ABANDONED；若有 Worker 也一併結束。"),
+)
+GO_ON_WITHOUT = Phrase("These will go on without it: {tickets}", "這些工單會在沒有它的情況下繼續：{tickets}")
+
+TELL_TITLE = Phrase("Tell the worker of {ticket}", "傳話給 {ticket} 的 Worker")
+TELL_HINT = Phrase(
+    "It gets this at its next step, if its agent can take a message.", "若 agent 能接收訊息，它會在下一步收到。"
+)
+MESSAGE = Phrase("Message", "訊息")
+
+STILL_RUNNING_TITLE = Phrase("{ticket} is still running", "{ticket} 還在執行")
+STILL_RUNNING = Phrase(
+    "A Renew needs its worker to end first. Escape goes back to what you wrote.",
+    "Renew 之前必須先結束它的 Worker。按 Esc 可回到你寫的內容。",
+)
+END_AND_RENEW = (
+    Phrase("End it and Renew", "結束並 Renew"),
+    Phrase("Ends the worker, then starts one with your instructions.", "結束這個 Worker，再帶著你的指示啟動新的。"),
+)
+TELL_INSTEAD = (
+    Phrase("Tell it instead", "改為傳話"),
+    Phrase("Lets it go on, and passes on what you wrote.", "讓它繼續，並轉達你寫的內容。"),
+)
+
+UNDO_TITLE = Phrase("Take {ticket} back?", "要撤回 {ticket} 嗎？")
+UNDO_HINT = Phrase(
+    "New commits revert its work, and pass through the merge queue and its tests. History is not rewritten.",
+    "以新的 commit 還原它的變更，同樣要經過合併佇列與測試，不會改寫歷史。",
+)
+GO_TOO = Phrase("These were built on it, and go too:", "下列工單建立在它之上，會一併撤回：")
+NONE_GO_TOO = Phrase("No merged ticket was built on it.", "沒有已合併的工單依賴它。")
+UNDO_AND_REDO = (
+    Phrase("Do it again…", "撤回並重做…"),
+    Phrase(
+        "Reverts it, and renews it with your comment. The others follow.",
+        "撤回後帶著你的意見 Renew，其他工單接著重做。",
+    ),
+)
+UNDO_ONLY = (
+    Phrase("Only take it back", "只撤回"),
+    Phrase("Reverts it. It and the others then wait for you.", "撤回後，它與其他工單都等你決定。"),
+)
+COMMENT_TITLE = Phrase("What should {ticket} do differently?", "{ticket} 該怎麼改？")
+COMMENT = Phrase("Comment", "意見")
+
+QUIT_TITLE = Phrase("Quit?", "要離開嗎？")
+QUIT_HINT = Phrase("The PLAN is not finished.", "這個 PLAN 還沒有完成。")
+LEAVE_RUNNING = (
+    Phrase("Leave it running", "留在背景執行"),
+    Phrase("The tower goes on. `tower-tui attach` brings you back.", "塔台繼續執行，用 `tower-tui attach` 回來。"),
+)
+QUIT = (
+    Phrase("Quit", "離開"),
+    Phrase("Workers go on, but nothing is dispatched or merged.", "Worker 繼續執行，但不再派發或合併。"),
+)
+QUIT_NOW = Phrase("quit", "離開")
