@@ -1,8 +1,10 @@
 """A session with no tower behind it, and snapshots like those of a real run."""
 
+import time
 from dataclasses import replace
 from pathlib import Path
 
+from tower_tui.engine.review.build import build_review
 from tower_tui.engine.snapshot import PlanSummary, Preview, Snapshot
 from tower_tui.errors import TowerError
 from tower_tui.model import run_log
@@ -20,6 +22,7 @@ from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import Attempt, Job, Phase, Run, State
 from tower_tui.model.workers import Presence, WorkerStatus
+from tower_tui.model.world import World
 from tower_tui.workers.backend import BackendStatus
 
 PLAN = "PLAN-007"
@@ -172,6 +175,7 @@ def _log():
         log_entry(run_log.Dispatched, 1289, ticket="T0044", row=4, by=By.TOWER),
         log_entry(run_log.Dispatched, 1290, ticket="T0045", row=5, by=By.TOWER),
         log_entry(run_log.Waiting, 1435, ticket="T0045", reason="permission", title="T0045", words=""),
+        *(log_entry(run_log.Seen, 1440, ticket=ticket, seen=True) for ticket in ("T0041", "T0042", "T0043")),
     )
 
 
@@ -183,6 +187,10 @@ class FakeSession:
         self.read_only = read_only
         self.first_plan = first_plan
         self.snapshot = first or snapshot()
+        self.confirms_first = self.attached = self.can_detach = False
+        self.detached = self.was_shut_down = False
+        self.found, self.queued = [], []
+        self.previewed = {}  # further fields of the preview
         self.sent = []
         self.opened = []
         self.written = []
@@ -213,9 +221,30 @@ class FakeSession:
         self._check("plans")
         return self.summaries
 
+    def found_plans(self):
+        return self.found
+
+    def import_plan(self, path):
+        self._check("import_plan")
+        return PLAN
+
+    def queue(self, plan):
+        self.queued.append(plan)
+
+    def review(self):
+        self._check("review")
+        shown = self.snapshot
+        return build_review(shown.state, World(time.time(), shown.view, shown.policy), shown.log)
+
+    def detach(self):
+        self.detached = True
+
+    def shut_down(self):
+        self.was_shut_down = True
+
     def preview(self, plan):
         self._check("preview")
-        return Preview(self.snapshot.view, Mode.ASK, "claude -p {prompt}", "main", self.obstacle)
+        return Preview(self.snapshot.view, Mode.ASK, "claude -p {prompt}", "main", self.obstacle, **self.previewed)
 
     def open(self, plan, publish, mode=None):
         self._check("open")
@@ -251,9 +280,9 @@ class FakeSession:
         self._check("tickets")
         return [*self.snapshot.view.records.values(), *self.spare_tickets]
 
-    def write_ticket(self, title, instructions):
+    def write_ticket(self, title, instructions, files=()):
         self._check("write_ticket")
-        self.written.append((title, instructions))
+        self.written.append((title, instructions, *files))
         self.spare_tickets.append(record(f"T{59 + len(self.written):04}", title))
         return self.spare_tickets[-1]
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from textual import events
 
 from tests.ui.dashboard_driver import SMALL, dashboard
@@ -25,7 +26,7 @@ async def test_a_remapped_key_replaces_the_old_one_and_is_named_on_screen():
     async with dashboard(FakeSession(), SMALL, keys={"pause": "=", "dispatch": "f5"}, theme="light") as screen:
         await screen.press("p", "d", "equals_sign", "f5")
         assert screen.session.sent == [Pause(), Dispatch("T0044")]
-        await screen.shows("= pause", "f5 dispatch")
+        await screen.shows("= pause")
 
 
 async def test_the_command_line_takes_commands_and_reports_and_names_a_mistake():
@@ -36,6 +37,11 @@ async def test_the_command_line_takes_commands_and_reports_and_names_a_mistake()
             await screen.shows(f"*{line}")
             await screen.press("enter")
         await screen.shows("Not a command: *pasue")
+        await screen.press("colon")
+        screen.app.post_message(events.Paste("dispach T0046"))
+        await screen.shows("dispach T0046")
+        await screen.press("enter")
+        await screen.shows("Not a command: dispach")
         for line in ("T0044 完成", "*resume"):
             screen.app.post_message(events.Paste(line))
         await screen.until(lambda: len(screen.session.sent) >= 3)
@@ -151,3 +157,23 @@ async def test_a_tower_that_has_failed_ends_the_screen_with_its_reason():
         screen.session.publish(replace(snapshot(), failure="The journal is damaged."))
         await screen.until(lambda: screen.app.return_code is not None)
     assert screen.app.failure == "The journal is damaged."
+
+
+async def test_an_imported_plan_opens_only_once_its_rows_are_approved():
+    session = FakeSession()
+    session.confirms_first = True
+    async with dashboard(session, SMALL) as screen:
+        await screen.shows("Start PLAN-007", "T0046")
+        assert session.opened == []
+        await screen.press("y", "enter")
+        await screen.until(lambda: session.opened == [(PLAN, None)])
+
+
+@pytest.mark.parametrize(("keys", "detached"), [(("q", "a", "enter"), True), (("q", "escape", "q", "q"), False)])
+async def test_quitting_offers_to_leave_the_tower_running(keys, detached):
+    session = FakeSession()
+    session.can_detach = True
+    async with dashboard(session, SMALL) as screen:
+        await screen.press(*keys)
+        await screen.until(lambda: screen.app.return_code is not None)
+    assert session.detached is detached

@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from tests.ui.dashboard_driver import with_state
 from tests.ui.dialog_host import EN, ZH, showing
 from tests.ui.fake_session import FakeSession, decision, job, record, row, snapshot, with_rows
+from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.decisions import MENUS, Action, Label, Option
 from tower_tui.model.events import Answer, SaveTable
 from tower_tui.model.plan_view import Clue, ClueKind
@@ -204,3 +206,34 @@ async def test_splitting_answers_at_once_and_then_saves_the_table():
         assert session.sent == [Answer("1", "B")] and isinstance(host.screen, TableEditor)
         await host.press("x", "ctrl+s")
         assert len(session.sent[1].rows) == 6 and host.results == [None]
+
+
+async def test_a_permission_shows_the_whole_command_and_takes_a_reason_for_refusing():
+    request = f"Bash: echo safe\x1b[2K\u202e {'x' * 2100}; rm -rf build"
+    async with asking(decision("permission", "requested", evidence={Label.REQUEST: request})) as host:
+        assert r"safe\x1b[2K\u202e" in host.text and "cannot be shown" in host.text
+        await host.press("end")
+        assert "rm -rf build" in host.text
+        await host.press("c", "enter")
+        await host.write("Use make clean")
+        await host.press("enter")
+        assert host.results == [Answer("1", "C", "Use make clean")]
+
+
+async def test_after_a_lost_worker_the_likely_option_is_first_and_keeps_its_letter():
+    async with asking(decision("A", "worker-lost")) as host:
+        await host.press("down", "enter")
+        assert host.results == [Answer("1", "D")]
+
+
+async def test_a_forgotten_commit_is_called_that_and_shows_no_two_equal_shas():
+    evidence = {Label.HEAD: "c41a88e" * 5, Label.VALIDATED: "c41a88e", Label.UNCOMMITTED: "shop/export.py"}
+    async with asking(decision("E", "sha-mismatch", evidence=evidence, problem=Problem.UNCOMMITTED)) as host:
+        assert "Not committed · " in host.text and "SHA" not in host.text and "Validated" not in host.text
+
+
+async def test_a_question_does_not_say_that_a_worker_waits_once_it_has_gone():
+    asked, ran = decision("question", "asked"), job("T0044", (0, 9))
+    base = with_state(snapshot(asked), jobs={"T0044": replace(ran, attempts=(replace(ran.attempt, gone=True),))})
+    async with asking(asked, base=base) as host:
+        assert "has since ended" in host.text and "waits" not in host.text

@@ -24,7 +24,7 @@ from tests.ui.fake_session import (
     snapshot,
     with_rows,
 )
-from tower_tui.engine.snapshot import PlanSummary
+from tower_tui.engine.snapshot import FoundPlan, PlanSummary
 from tower_tui.model import run_log
 from tower_tui.model.decision_kinds import By
 from tower_tui.model.decisions import Action, Label, Option
@@ -38,9 +38,11 @@ from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.mode_picker import ModePicker
 from tower_tui.ui.dialogs.plan_picker import PlanPicker
 from tower_tui.ui.dialogs.renew import RenewDialog
+from tower_tui.ui.dialogs.review import ReviewScreen
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
 from tower_tui.ui.dialogs.timeline import Timeline
+from tower_tui.ui.dialogs.undo import UndoDialog
 from tower_tui.ui.text.layout import wrap
 from tower_tui.ui.text.markdown import MarkdownLines
 
@@ -60,10 +62,10 @@ def test_any_markdown_can_be_set(pieces):
 
 
 def test_markdown_keeps_all_its_text_and_its_links_do_nothing():
-    source = "---\nid: T1\n---\n1. see [it](http://x.test) <ID>\n\n| a | b |\n|-|-|\n| " + "很長" * 7 + "的字 | **z** |"
+    source = "1. see [it](http://x.test) <ID>\n\n| a | b |\n|-|-|\n| " + "很長" * 7 + "的字 | **z** |"
     lines = MarkdownLines(source, 30).lines
     text = " ".join(line.plain for line in lines)
-    assert all(part in text for part in ("id: T1", "1. see it (http://x.test) <ID>", "的字", "z"))
+    assert all(part in text for part in ("1. see it (http://x.test) <ID>", "的字", "z"))
     assert all(line.cell_length == cell_len(line.plain) <= 30 for line in lines)
     assert not any("link" in str(span.style) or "@" in str(span.style) for line in lines for span in line.spans)
 
@@ -96,7 +98,7 @@ async def test_with_no_plan_it_says_what_to_do_or_what_went_wrong():
     session.summaries = []
     async with showing(lambda: PlanPicker(EN, session)) as host:
         await host.press("enter")
-        assert "--from tasks.md" in host.text and "tower-tui demo" in host.text
+        assert "run tasks.md" in host.text and "tower-tui demo" in host.text
         session.errors["plans"] = "The folder is gone."
         await host.open(PlanPicker(EN, session))
         assert "The folder is gone." in host.text and "Reading" not in host.text
@@ -109,9 +111,9 @@ async def test_a_mode_is_not_chosen_by_enter_alone():
 
 
 async def test_instructions_for_a_renew_survive_one_escape():
-    async with showing(lambda: RenewDialog(EN, TICKET)) as host:
+    async with showing(lambda: RenewDialog(EN, snapshot(), record("T0041"))) as host:
         await host.press("x", "ctrl+j", "y", "escape", "enter")
-        assert host.results == [RenewTicket("T0044", "x\ny")]
+        assert host.results == [RenewTicket("T0041", "x\ny")]
 
 
 async def test_the_list_of_decisions_marks_the_towers_own_and_keeps_its_cursor():
@@ -131,6 +133,37 @@ async def test_a_long_ticket_can_be_read_at_its_report():
         assert "step" in host.text and "All done." not in host.text
         await host.press("r")
         assert "All done." in host.text
+
+
+async def test_a_ticket_opens_on_its_text_and_its_frontmatter_comes_last():
+    session = FakeSession()
+    session.texts["T0044"] = "---\nid: T0044\n---\nStream the rows.\n"
+    async with showing(lambda: TicketView(EN, session, TICKET)) as host:
+        assert "Stream the rows." in host.lines[1] and "id: T0044" in host.text
+
+
+async def test_the_start_shows_every_command_whole_and_what_a_worker_may_do():
+    session = FakeSession()
+    commands = (("setup", f"npm ci {'--flag ' * 12}last"), ("verify", "make test\rhidden"))
+    session.previewed = {
+        "commands": commands,
+        "permissions": "workspace",
+        "may_do": ("Bash(git add:*)",),
+        "warnings": ("No cost is stated.",),
+    }
+    async with showing(lambda: PlanPicker(EN, session)) as host:
+        await host.press("enter")
+        for part in ("claude -p", "last", r"make test\rhidden", "in its own folder", "Bash(git add:*)", "No cost is"):
+            assert part in host.text
+
+
+async def test_a_found_plan_is_offered_and_can_be_queued():
+    session = FakeSession()
+    session.summaries, session.found = [], [FoundPlan("specs/003-export/tasks.md", "spec-kit", 2, 9)]
+    async with showing(lambda: PlanPicker(EN, session, running="PLAN-003")) as host:
+        assert "2/9" in host.line_with("specs/003-export/tasks.md")
+        await host.press("enter", "n", "enter")
+        assert session.queued == [PLAN] and host.results == [None]
 
 
 async def test_the_editor_is_given_the_file_with_no_shell(tmp_path, monkeypatch):
@@ -191,8 +224,10 @@ def hostile_dialogs(language):
     yield DecisionList(language, base), ()
     yield DiffView(language, session, "T0044"), ()
     yield TicketView(language, session, ticket), ()
-    yield RenewDialog(language, ticket), ()
+    yield RenewDialog(language, base, ticket), ()
     yield Timeline(language, base), ()
+    yield ReviewScreen(language, session, base, print, print), ("down",)
+    yield UndoDialog(language, base, "T0044"), ("a", "enter")
 
 
 @pytest.mark.parametrize(("language", "size"), [(EN, (80, 24)), (ZH, (140, 40))])

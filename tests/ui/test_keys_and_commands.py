@@ -4,7 +4,7 @@ import pytest
 
 from tests.ui.fake_session import FakeSession
 from tower_tui.errors import TowerError
-from tower_tui.model.events import Dispatch, Message, Pause, RenewTicket, Resume, SetMode, Stop
+from tower_tui.model.events import Dispatch, Kill, Message, Pause, RenewTicket, Resume, SetMode, Skip, Stop, Tell, Undo
 from tower_tui.model.modes import Mode
 from tower_tui.ui.app import run_dashboard
 from tower_tui.ui.input import commands, keymap
@@ -24,8 +24,16 @@ from tower_tui.ui.wording import Language
         ("*renew T0001 Use the  Cache", RenewTicket("T0001", "Use the  Cache")),
         ("T0001 完成", Message("T0001 完成")),
         ("*T0001 完成", Message("T0001 完成")),
-        (" T0001 完成", Message(" T0001 完成")),
-        ("搞定了", Message("搞定了")),
+        (" T0001 完成", Message("T0001 完成")),
+        ("*kill t0001", Kill("T0001")),
+        ("skip T0001", Skip("T0001")),
+        ("*tell T0001 Use tabs", Tell("T0001", "Use tabs")),
+        ("*undo T0001", Undo("T0001")),
+        (":Review", commands.ScreenAction("review")),
+        ("搞定了", None),
+        ("pasue", None),
+        ("dispach T0001", None),
+        ("kill T0001 T0002", None),
         ("*pasue", None),
         ("*config auto-session fast", None),
         ("*dispatch ../x", None),
@@ -38,7 +46,12 @@ def test_a_line_means(line, meaning):
 @pytest.mark.parametrize("key", [*"abortsPT7- 停*j,", "", "enter", "space", "escape", "ctrl+c", "ctrl+m", "f99", "x,u"])
 def test_a_key_that_a_report_or_a_stop_word_could_press_is_refused(key):
     with pytest.raises(TowerError, match="quit cannot be"):
-        keymap.resolve({"quit": key, "stop": "x"})
+        keymap.resolve({"quit": key, "stop": "f9"})
+
+
+def test_an_older_keys_table_keeps_a_key_that_a_newer_action_has_by_default():
+    keys = keymap.resolve({"dispatch": "x"})
+    assert (keys["dispatch"], keys["kill"]) == ("x", "*kill")
 
 
 def test_keys_may_be_swapped_but_not_shared():

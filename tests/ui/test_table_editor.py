@@ -52,12 +52,14 @@ async def test_a_new_ticket_is_written_for_a_placeholder_and_an_error_loses_no_t
     session.errors["write_ticket"] = "The disk is full."
     async with editing(session) as host:
         await host.press("n", "enter")
+        await host.write("shop\\load test.py， tests/*.py,")
+        await host.press("enter")
         await host.write("Use 10,000 orders.")
         await host.press("enter")
         assert "The disk is full." in host.text
         session.errors.clear()
         await host.press("enter", "ctrl+s")
-        assert session.written == [("Load test", "Use 10,000 orders.")]
+        assert session.written == [("Load test", "Use 10,000 orders.", "shop/load test.py", "tests/*.py")]
         assert host.results[0].rows[2].ticket == "T0060"
 
 

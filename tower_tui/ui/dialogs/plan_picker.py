@@ -37,7 +37,7 @@ class PlanPicker(FilteredList[PlanSummary | FoundPlan, tuple[str, Mode | None]])
     def __init__(self, language: Language, session: Session, running: str | None = None) -> None:
         super().__init__(language, language.say(words.TITLE))
         self._session = session
-        self._running = running
+        self._current_plan = running
         self._id_width = 0
 
     def on_mount(self) -> None:
@@ -86,7 +86,9 @@ class PlanPicker(FilteredList[PlanSummary | FoundPlan, tuple[str, Mode | None]])
 
     def _confirm(self, preview: Preview) -> None:
         if self.is_active:
-            self.ask(StartDialog(self.language, preview, self._running), partial(self._start, preview.view.plan.id))
+            self.ask(
+                StartDialog(self.language, preview, self._current_plan), partial(self._start, preview.view.plan.id)
+            )
 
     def _start(self, plan: str, start: Start) -> None:
         if start.is_queued:

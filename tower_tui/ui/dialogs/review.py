@@ -90,7 +90,11 @@ class ReviewScreen(ListDialog[None]):
     def _loaded(self, review: PlanReview) -> None:
         selected, is_first = self._selected, self._review is None
         self._review, self._drawer = review, ReviewLines(self.language, self._snapshot, review)
-        sections = {words.NEEDS_YOU: review.decisions, words.TICKETS: review.rows, words.DROPPED: review.dropped}
+        sections: dict[Phrase, Sequence[_Line]] = {
+            words.NEEDS_YOU: review.decisions,
+            words.TICKETS: review.rows,
+            words.DROPPED: review.dropped,
+        }
         self._lines = [line for title, members in sections.items() if members for line in (title, *members)]
         self.body.items = [range(at, at + 1) for at, line in enumerate(self._lines) if not isinstance(line, Phrase)]
         worked = [each for each in review.tickets if has_work(each)]

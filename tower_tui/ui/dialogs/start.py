@@ -34,7 +34,7 @@ class StartDialog(ChoiceDialog[Start]):
         super().__init__(language, language.say(words.START_TITLE, plan=preview.view.plan.id))
         self._preview = preview
         self._mode = preview.mode
-        self._running = running if running != preview.view.plan.id else None
+        self._current_plan = running if running != preview.view.plan.id else None
         if is_first:
             self.escape_hint = QUIT_NOW
 
@@ -81,8 +81,8 @@ class StartDialog(ChoiceDialog[Start]):
             Choice("y", cell(self.say(words.START)), cell(effect), refusal),
             Choice("m", cell(self.say(words.CHANGE_MODE)), cell(self.say(words.ALL_MODES))),
         ]
-        if self._running:
-            effect = refusal or self.say(words.QUEUE_EFFECT, plan=self._running)
+        if self._current_plan:
+            effect = refusal or self.say(words.QUEUE_EFFECT, plan=self._current_plan)
             choices.append(Choice("n", cell(self.say(words.QUEUE)), cell(effect), refusal))
         return choices
 

@@ -1,0 +1,99 @@
+"""When the review opens, what it shows, and what its keys do."""
+
+from dataclasses import replace
+
+from textual import events
+
+from tests.ui.dashboard_driver import SMALL, dashboard, logged, with_run, with_state
+from tests.ui.fake_session import FakeSession, decision, log_entry, snapshot
+from tower_tui.model import merge_log, run_log
+from tower_tui.model.decision_kinds import By, Problem
+from tower_tui.model.events import Answer, MarkSeen, RenewTicket, Undo
+from tower_tui.model.merge import Merge, Stage
+
+FAILED = decision("failed", "failed", "T0045", id="3")
+DIFFSTAT = " shop/model.py | 9 +++++++--\n 1 file changed, 7 insertions(+), 2 deletions(-)"
+
+
+def morning(*decisions):
+    """T0041 and its dependant T0042 are merged, T0043 was done in place, and none has been seen."""
+    base = snapshot(*decisions, log=())
+    jobs = {**base.state.jobs}
+    del jobs["T0044"], jobs["T0045"]
+    for ticket in ("T0041", "T0042"):
+        jobs[ticket] = replace(jobs[ticket], merge=Merge("main", Stage.TIDIED))
+    merged = {"commit": "3b7e90c1d2", "target": "main", "by": By.TOWER, "verified": True}
+    return logged(
+        with_state(base, jobs=jobs),
+        log_entry(run_log.Repaired, 1, ticket="T0041", cause=Problem.UNCOMMITTED, count=1),
+        log_entry(
+            run_log.TakenIn, 2, ticket="T0041", status="DONE", cue=run_log.Cue.REPORT, notes="", summary="Added it."
+        ),
+        log_entry(run_log.Reviewed, 3, ticket="T0041", approved=True, findings="Reads well."),
+        log_entry(merge_log.Merged, 4, ticket="T0041", diffstat=DIFFSTAT, extra_files=("CHANGELOG.md",), **merged),
+        log_entry(merge_log.Merged, 5, ticket="T0042", **merged),
+    )
+
+
+async def test_on_returning_a_pause_comes_first_then_the_review_which_lists_the_other_decisions():
+    async with dashboard(FakeSession(morning(decision(), FAILED)), SMALL) as screen:
+        await screen.shows("YOLO PAUSED")
+        await screen.publish(morning(FAILED))
+        await screen.shows("Review of PLAN-007", "Needs you", "Ticket failed", "The export hangs")
+        await screen.press("enter", "d", "enter")
+        assert screen.session.sent == [Answer("3", "D")] and screen.dialogs == ["ReviewScreen"]
+        await screen.press("escape")
+        assert screen.dialogs == []
+
+
+async def test_it_opens_when_the_night_ends_in_place_of_a_decision_that_was_left_on_show():
+    night = replace(morning(FAILED), policy=replace(snapshot().policy, unattended=True))
+    async with dashboard(FakeSession(snapshot()), SMALL) as screen:
+        await screen.publish(night)
+        await screen.until(lambda: screen.dialogs == ["DecisionDialog"])
+        await screen.publish(replace(night, needs_person=True))
+        await screen.until(lambda: screen.dialogs == ["ReviewScreen"])
+
+
+async def test_closing_the_plan_is_asked_after_the_review():
+    async with dashboard(FakeSession(snapshot()), SMALL) as screen:
+        await screen.publish(with_run(morning(decision("close-plan", "complete", None)), complete=True))
+        await screen.shows("Review of PLAN-007", "all tickets are done")
+        await screen.press("escape")
+        await screen.until(lambda: screen.dialogs == ["DecisionDialog"])
+
+
+async def test_a_ticket_shows_its_facts_and_its_diff_and_is_marked_as_seen():
+    async with dashboard(FakeSession(morning())) as screen:
+        await screen.shows("+7 -2 ↻1 extra files", "Added it.", "✓ passed", "approved · Reads well.", "not committed")
+        await screen.shows("CHANGELOG.md", "shop/model.py | 9", "0 of 3 seen")
+        await screen.press("f")
+        await screen.shows("+new line")
+        await screen.press("escape", "m", "m")
+        assert screen.session.sent == [MarkSeen("T0041"), MarkSeen("T0042")]
+        await screen.publish(logged(morning(), log_entry(run_log.Seen, 9, ticket="T0041", seen=True)))
+        await screen.shows("1 of 3 seen")
+
+
+async def test_rejecting_names_the_dependants_asks_and_takes_a_comment():
+    async with dashboard(FakeSession(morning()), SMALL) as screen:
+        await screen.shows("Added it.")
+        await screen.press("u", "enter")
+        await screen.shows("go too", "T0042  CSV writer")
+        assert screen.session.sent == []
+        await screen.press("a", "enter")
+        screen.app.post_message(events.Paste("Use tabs"))
+        await screen.shows("Use tabs")
+        await screen.press("enter")
+        await screen.until(lambda: screen.dialogs == ["ReviewScreen"])
+        await screen.press("down", "down", "u", "enter")
+        await screen.until(lambda: screen.session.sent == [Undo("T0041", "Use tabs"), RenewTicket("T0043")])
+
+
+async def test_watch_opens_it_only_when_asked_and_changes_nothing():
+    async with dashboard(FakeSession(morning(), read_only=True), SMALL) as screen:
+        assert screen.dialogs == []
+        await screen.press("h")
+        await screen.shows("Added it.")
+        await screen.press("m", "u")
+        assert screen.dialogs == ["ReviewScreen"] and screen.session.sent == []
