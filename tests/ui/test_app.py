@@ -16,7 +16,7 @@ SCOPE, REPORT = decision(), decision("A", "bad-report", id="2")
 async def test_keys_and_clicks_send_their_requests_and_the_letters_of_abort_do_nothing():
     async with dashboard(FakeSession(), SMALL) as screen:
         await screen.press(*"tbaro", "enter", "p", "s", "c", "up", "d", "ctrl+c")
-        await screen.pilot.click("#footer", offset=(3, 0))
+        await screen.pilot.click("#footer", offset=(screen.text(screen.main.footer).index("pause"), 0))
         await screen.until(lambda: len(screen.session.sent) >= 6)
         assert screen.session.sent == [Pause(), Stop(), Resume(), Dispatch("T0043"), Stop(), Pause()]
         assert screen.dialogs == []

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from textual import events
 
 from tests.ui.dashboard_driver import SMALL, dashboard, logged, with_run, with_state
 from tests.ui.fake_session import NOW, FakeSession, decision, job, log_entry, row, snapshot, with_rows
@@ -107,7 +106,7 @@ async def test_kill_and_skip_ask_first_and_tell_takes_text():
 
 async def test_a_renew_of_a_running_row_offers_to_end_the_worker_and_keeps_what_was_typed():
     async with dashboard(FakeSession(), SMALL) as screen:
-        screen.app.post_message(events.Paste("*renew T0044 Use tabs"))
+        screen.main.run_line("*renew T0044 Use tabs")
         await screen.shows("Renew T0044", "Use tabs")
         await screen.press("end", "enter", "escape", "enter", "a", "enter")
         await screen.until(lambda: screen.session.sent == [RenewTicket("T0044", "Use tabs", ends_worker=True)])

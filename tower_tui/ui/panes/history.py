@@ -6,6 +6,7 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.run_log import Seen
 from tower_tui.tickets.control_tower.history_text import is_summary
 from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.panes.log_entries import Entry, entries
@@ -38,6 +39,7 @@ class HistoryPane(Tail):
             return
         elif self._all and snapshot.state.run.complete:
             others = [each for each in others if not is_summary(each)]  # it sums up what is on show
+        log = [each for each in log if not isinstance(each.fact, Seen)]  # a morning's marks would bury the night
         new = [
             *map(Entry, others),
             *(entry for log_entry in log for entry in entries(self.translator.language, log_entry)),

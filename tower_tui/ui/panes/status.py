@@ -7,7 +7,7 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind
-from tower_tui.model.decisions import Decision
+from tower_tui.model.decisions import Decision, pauses
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.row_status import SETTLED, RowState, RowStatus
 from tower_tui.model.run_log import Interrupted, Resumed
@@ -51,6 +51,15 @@ def completion(language: Language, snapshot: Snapshot) -> str:
     return language.say(words.COMPLETE if in_yolo else words.COMPLETE_BY_HAND, plan=snapshot.state.plan)
 
 
+def pressing_decisions(snapshot: Snapshot) -> list[Decision]:
+    """The most pressing first. A suggestion that is kept for the morning holds nothing, and is left out."""
+    waiting = (each for each in snapshot.state.decisions if not (each.parked and each.kind is DecisionKind.C))
+    return sorted(
+        waiting,
+        key=lambda each: (not pauses(each, snapshot.policy), each.kind is not DecisionKind.PERMISSION, each.parked),
+    )
+
+
 def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
     """All that needs the operator, the most pressing first."""
     state = snapshot.state
@@ -60,8 +69,8 @@ def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
         yield StatusLine(
             completion(translator.language, snapshot), "", translator.say(words.TO_REVIEW), "review", "success"
         )
-    if state.decisions:
-        first, more = (snapshot.pausing or state.decisions)[0], len(state.decisions) - 1
+    if decisions := pressing_decisions(snapshot):
+        first, more = decisions[0], len(decisions) - 1
         title, name = (
             headline(translator, snapshot, first),
             decision_name(translator.language, first.kind, first.reason, first.problem),

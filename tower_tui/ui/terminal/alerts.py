@@ -48,7 +48,7 @@ class Alerts:
                 case Waiting(title=title, ticket=ticket):
                     yield status.waiting(self._translator, snapshot, title or ticket)
         known = {decision.id for decision in before.state.decisions}
-        for decision in snapshot.state.decisions:
+        for decision in status.pressing_decisions(snapshot):
             # A `dispatch` decision follows the operator's own key.
             if decision.id not in known and decision.kind != DecisionKind.DISPATCH:
                 yield status.headline(self._translator, snapshot, decision)

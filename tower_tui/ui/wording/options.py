@@ -109,6 +109,15 @@ PARTICULAR_EFFECTS: dict[tuple[DecisionKind | Reason, Action], Phrase] = {
     ),
     (DecisionKind.TARGET, Action.TRY_AGAIN): Phrase("Runs the tests on {target} again.", "在 {target} 上重跑測試。"),
     (DecisionKind.TARGET, Action.GO_ON): Phrase("Builds on {target} as it is.", "就以目前的 {target} 為基礎繼續。"),
+    (Reason.OTHER_BRANCH, Action.TRY_AGAIN): Phrase(
+        "Looks again, once you have switched back to {target}.", "切回 {target} 之後，再檢查一次。"
+    ),
+    (Reason.OTHER_BRANCH, Action.GO_ON): Phrase(
+        "Goes on, on the branch that is checked out now.", "改在目前的分支上繼續。"
+    ),
+    (Reason.WORK_ELSEWHERE, Action.FAST_FORWARD): Phrase(
+        "That is not its work: merges the branch as it is.", "那不是它的成果，照原樣合併分支。"
+    ),
     (Reason.MERGE_GONE, Action.GO_ON): Phrase(
         "Lets its dependants run without its work.", "依賴它的列在沒有這份變更的情況下繼續。"
     ),

@@ -153,6 +153,13 @@ OTHER_DECISIONS = {
             "目標分支出現了不是塔台合併的 commit，而且測試沒有通過。",
         ),
     ),
+    (DecisionKind.TARGET, Reason.OTHER_BRANCH): (
+        Phrase("Branch was switched", "目前在別的分支上"),
+        Phrase(
+            "The checkout has left the branch that this run began on. Nothing is launched meanwhile.",
+            "工作目錄已離開這次執行開始時的分支，在此期間不再派發。",
+        ),
+    ),
     (DecisionKind.TARGET, Reason.MERGE_GONE): (
         Phrase("Merge is gone", "合併已消失"),
         Phrase(
