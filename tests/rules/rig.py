@@ -79,6 +79,10 @@ class Rig:
         self.workers[self.state.jobs[name].attempt.key] = WorkerStatus(Presence.GONE)
         self.send(ev.Message(f"{name} {WORDS[status]}"))
 
+    def crash(self, name, **seen):
+        """The worker exits and leaves its ticket as it is."""
+        self.see(name, Presence.GONE, **seen)
+
     def suggest(self, name, *lines):
         self.view = replace(self.view, suggestions={name: lines})
 
@@ -122,7 +126,7 @@ class Rig:
         return [effect for effect in self.done if isinstance(effect, kind)]
 
     def told(self, what, key="ticket"):
-        return [each.data.get(key) for each in self.log if each.what == what]
+        return [each.data.get(key) for each in self.log if each.fact.event == what]
 
     def _begin(self, task):
         self.done.append(effect := task.effect)
@@ -131,7 +135,7 @@ class Rig:
             self.pending.append(task)
             return None
         match effect:
-            case effects.Launch():
+            case effects.Launch() | effects.StartReview():
                 self.workers[effect.attempt] = WorkerStatus(Presence.ALIVE)
             case effects.CloseWorker():
                 self.workers[effect.attempt] = WorkerStatus(Presence.GONE)
@@ -141,6 +145,13 @@ class Rig:
                 self.write(name, status="PENDING", renew_count=count)
             case effects.Repair(name):
                 self.write(name, status="PENDING")
+            case effects.SettleItem(name):
+                self.write(name, waiting_user=None)
             case effects.WriteTable(rows):
                 self.view = replace(self.view, rows=rows, missing=None, proposal=None)
         return ev.Succeeded(task.id, True)
+
+
+def apart(count=3, **more):
+    """Rows that depend on nothing."""
+    return [ticket(f"T{number:04}", **more) for number in range(1, count + 1)]
