@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from tower_tui.model.events import Message
+from tower_tui.model.events import Message, Spent
 from tower_tui.model.records import FINAL, FINISHED, INVALID, Question
-from tower_tui.model.workers import ListedQuestion, Wait
+from tower_tui.model.workers import AgentFault, ListedQuestion, PermissionRequest, Wait
 
 WORDS = {"DONE": "完成", "FIXED": "完成", "PARTIAL": "部分完成", "FAILED": "需要協助", "BLOCKED": "需要協助"}
 MALFORMED = ("搞定了", "{0}完成", "我覺得 {0} 完成", "{0} 完成 好了", " {0} 完成", "T9999 完成")
@@ -21,6 +21,9 @@ class Agent:
     has_finished: bool = False
     last_output: float | None = None
     wait: Wait | None = None
+    request: PermissionRequest | None = None
+    fault: AgentFault | None = None
+    program: str = ""  # the agent that it runs, if not the run's own
 
     def live(self):
         for seconds in self._work():
@@ -44,6 +47,10 @@ class Agent:
             yield dice.uniform(0.1, 200)
             if dice.mishap(0.05):
                 yield from self._wait_for_person()
+            if self.key and self.sim.policy.backend != "bat" and dice.mishap(0.06):
+                yield from self._ask_permission()
+            if dice.mishap(0.03):
+                self._close_another_row()
             fell_back = dice.mishap(0.18) and not (yield from self._ask())
             yield from self._maybe_break_down()
             yield from self._close("BLOCKED" if fell_back else self._outcome())
@@ -62,6 +69,12 @@ class Agent:
         if dice.mishap(0.025):
             self.end()
             yield 0
+        if self.key and (fault := self.sim.workers.service.refusal(self.program)):
+            self.fault = fault
+            self.end()
+            yield 0
+        if dice.mishap(0.02):  # it goes round in circles, and keeps printing
+            yield from [100] * 15
         if dice.mishap(0.025):
             self.is_working = False
             yield dice.pick(300, 1500, 4000)
@@ -83,6 +96,29 @@ class Agent:
         yield self.sim.dice.pick(10, 2000)
         self.wait, self.is_working = None, True
         self.sim.tower.wake()
+
+    def _ask_permission(self):
+        sim = self.sim
+        self.request = request = PermissionRequest(f"{sim.clock.steady}", "curl", sim.dice.pick("", "curl *"))
+        self.wait, self.is_working = Wait("permission", request.id), False
+        sim.referee.waits += 1
+        sim.tower.wake()
+        for _ in range(10):
+            yield 100
+            if self.request is None:
+                break
+        self.hear_of_permission()
+
+    def hear_of_permission(self):
+        self.request, self.wait, self.is_working = None, None, self.is_alive
+        self.sim.tower.wake()
+
+    def _close_another_row(self):
+        sim = self.sim
+        state = sim.tower.journalled and sim.tower.journalled.state
+        untouched = [row.ticket for row in sim.files.rows if state and row.ticket and row.ticket not in state.jobs]
+        if untouched and sim.files.status(untouched[-1]) == "PENDING":
+            sim.files.edit(untouched[-1], status="DONE")
 
     def _ask(self):
         """True if the answer came in time."""
@@ -116,6 +152,8 @@ class Agent:
     def _close(self, status):
         dice, files = self.sim.dice, self.sim.files
         self._commit(status)
+        if self.key and self.sim.policy.budget:
+            self.sim.tower.post(Spent(self.ticket, self.key, 0.6))
         if dice.mishap(0.08):
             files.suggestions[self.ticket] = (dice.pick("建議另開工單 A", "建議另開工單 B"),)
         if dice.mishap(0.06):  # the report is ahead of the file
@@ -160,9 +198,9 @@ class Agent:
         self.sim.workers.last_report = report
 
     def _send(self, text):
-        dice = self.sim.dice
+        dice, sender = self.sim.dice, self.ticket if self.key and self.sim.policy.backend != "bat" else None
         for _ in range(2 if dice.mishap(0.1) else 1):
             if dice.mishap(0.12):
-                self.sim.clock.after(dice.pick(2, 30, 300), self.sim.tower.post, Message(text))
+                self.sim.clock.after(dice.pick(2, 30, 300), self.sim.tower.post, Message(text, sender))
             else:
-                self.sim.tower.post(Message(text))
+                self.sim.tower.post(Message(text, sender))

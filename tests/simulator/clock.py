@@ -8,6 +8,7 @@ class Clock:
     def __init__(self):
         self.steady = 0.0
         self.offset = 1_800_000_000.0  # a jump in the clock changes this, and nothing on the agenda
+        self.has_jumped = False
         self._agenda = []
         self._order = count()
 

@@ -62,6 +62,7 @@ class Files:
             needs = tuple(need for need in row.depends_on or () if need == OTHER_PLAN or need < row.number)
             rows.append(replace(row, ticket=ticket, depends_on=needs))
             if self.status(ticket) not in FINAL | FRESH and not self._sim.workers.alive(ticket):
+                self._sim.referee.night.gives_reason(ticket)
                 self.edit(ticket, status="PENDING", renew_count=self.records[ticket].renew_count + 1)
         self.edit(OTHER_PLAN, status="DONE")
         return tuple(rows)

@@ -3,12 +3,16 @@
 from collections import Counter
 
 from tower_tui.model import events as ev
-from tower_tui.model.run_log import LogKind
 
 
 class Ledger:
-    def __init__(self, unattended):
-        self._pausing = {"A", "B-2", "foreign"} | (set() if unattended else {"B-1", "C", "E", "question"})
+    def __init__(self, policy):
+        self._repairs = policy.repairs
+        holds_only_a_ticket = policy.unattended or policy.repairs
+        self._pausing = {"A", "B-2", "foreign", "agent"} | (
+            set() if holds_only_a_ticket else {"B-1", "C", "E", "question"}
+        )
+        self._pausing -= {"C"} if policy.notes_suggestions else set()
         self.mode = self._mode_before_start = None
         self.hold = None
         self.open = {}  # each decision's data, by its id
@@ -18,15 +22,20 @@ class Ledger:
 
     @property
     def at_breakpoint(self):
-        return any(data["kind"] in self._pausing and name not in self.parked for name, data in self.open.items())
+        return any(self._pauses(data) and name not in self.parked for name, data in self.open.items())
+
+    def _pauses(self, data):
+        if self._repairs and data["reason"] in ("worker-lost", "launch-failed", "status-mismatch", "worker-alive"):
+            return data["problem"] == "usage-limit"
+        return data["kind"] in self._pausing or (data["kind"], data["reason"]) == ("target", "not-green")
 
     def take(self, letters, log_entries):
         self.tally.clear()
-        resolved = {each.data["id"]: each.data for each in log_entries if each.what is LogKind.RESOLVED}
+        resolved = {each.data["id"]: each.data for each in log_entries if each.fact.event == "resolved"}
         for letter in letters:
             self._take_letter(letter, resolved)
         for log_entry in log_entries:
-            self._take_log_entry(log_entry.what, log_entry.data)
+            self._take_log_entry(log_entry.fact.event, log_entry.data)
 
     def _take_letter(self, letter, resolved):
         match letter:
@@ -43,24 +52,24 @@ class Ledger:
 
     def _take_log_entry(self, what, data):
         match what:
-            case LogKind.STARTED:
+            case "started":
                 self.mode, self._mode_before_start = data["mode"], self.mode
-            case LogKind.MODE_CHANGED:
+            case "mode_changed":
                 self.mode = data["mode"]
-            case LogKind.YOLO_BEGAN:
+            case "yolo_began":
                 self.mode = "yolo"
                 self.tally["runs"] += 1
-            case LogKind.PLAN_COMPLETE if data["again"]:
+            case "plan_complete" if data["again"]:
                 self.mode = self._mode_before_start
-            case LogKind.DISPATCHED:
+            case "dispatched":
                 self.tally["dispatched"] += 1
-            case LogKind.WAITING:
+            case "waiting":
                 self.tally["D"] += 1
-            case LogKind.DECISION if not data["again"]:
+            case "decision" if not data["again"]:
                 self.open[data["id"]] = data
                 self.tally[data["kind"][0]] += data["reason"] != "worker-alive"
-            case LogKind.RESOLVED if data["kind"] == "E" and data["action"] in ("not-now", "back-to-ask"):
+            case "resolved" if data["kind"] == "E" and data["action"] in ("not-now", "back-to-ask"):
                 self.parked.add(data["id"])
-            case LogKind.RESOLVED | LogKind.WITHDRAWN:
+            case "resolved" | "withdrawn":
                 self.open.pop(data["id"], None)
                 self.closed.add(data["id"])

@@ -5,7 +5,6 @@ from tower_tui.model import events as ev
 from tower_tui.model.decisions import Action
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, FRESH
-from tower_tui.model.run_log import LogKind
 from tower_tui.model.state import Phase
 
 _HELPFUL = (
@@ -49,7 +48,7 @@ class Person:
                 if self._dice.mishap(0.25):
                     self._sim.clock.after(self._dice.pick(0.1, 5, 100), self._meddle)
         for log_entry in news:
-            if log_entry.what is LogKind.COMMAND:
+            if log_entry.fact.event == "command":
                 self._start_worker(log_entry.data["ticket"])
 
     def come_back(self):
@@ -93,7 +92,10 @@ class Person:
             lambda: post(ev.Resume()),
             lambda: self._leave_mode(dice.pick(*Mode)),
             lambda: post(ev.Dispatch(ticket)),
-            lambda: post(ev.RenewTicket(ticket, "again")),
+            lambda: post(ev.RenewTicket(ticket, "again", ends_worker=dice.chance(0.5))),
+            lambda: post(ev.Kill(ticket)),
+            lambda: post(ev.Skip(ticket)),
+            lambda: post(ev.Tell(ticket, "use tabs")),
             lambda: post(ev.Message(dice.pick(f"{ticket} 完成", f"{ticket} 失敗", "繼續", "hello"))),
             lambda: self._edit_by_hand(ticket),
             lambda: self._work_behind_the_towers_back(ticket),
@@ -120,6 +122,7 @@ class Person:
         record = files.records.get(ticket)
         if record is None or record.status not in FINAL or record.merges:
             return
+        self._sim.referee.night.gives_reason(ticket)
         if self._dice.chance(0.5):
             files.edit(ticket, status="PENDING", renew_count=record.renew_count + 1)
         else:
@@ -151,4 +154,5 @@ class Person:
         seconds = self._dice.pick(-7200, -30, 30, 30_000)
         self._sim.note("clock jumps", seconds)
         self._sim.clock.offset += seconds
+        self._sim.clock.has_jumped = True
         self._sim.tower.send(ev.ClockJumped())

@@ -1,5 +1,7 @@
 """Random PLANs and settings."""
 
+from dataclasses import replace
+
 from tower_tui.model.ids import Kind
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Row
@@ -11,6 +13,28 @@ OTHER_PLAN = "PLAN-002"
 
 
 def random_policy(dice):
+    policy = _control_towers_policy(dice)
+    return _for_a_night(dice, policy) if dice.chance(0.5) else policy
+
+
+def _for_a_night(dice, policy):
+    return replace(
+        policy,
+        unattended=dice.chance(0.7),
+        isolate=dice.chance(0.6),
+        agent="claude",
+        fallback=dice.pick("", "", "codex"),
+        repairs=dice.pick(0, 1, 2, 2),
+        limit_wait=dice.pick(0, 3600, 3600),
+        ticket_timeout=dice.pick(0, 900),
+        budget=dice.pick(None, None, None, 1.5),
+        notes_suggestions=dice.chance(0.5),
+        reviews=dice.chance(0.35),
+        merge_batch=dice.pick(1, policy.parallel),
+    )
+
+
+def _control_towers_policy(dice):
     return Policy(
         backend=dice.pick("process", "process", "bat"),
         parallel=dice.pick(1, 1, 2, 3),

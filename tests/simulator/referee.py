@@ -3,10 +3,11 @@
 from collections import Counter
 
 from tests.simulator.ledger import Ledger
+from tests.simulator.night_referee import NightReferee
+from tests.simulator.promise import promise
 from tower_tui.model import effects, merge_effects, report_syntax
 from tower_tui.model import events as ev
 from tower_tui.model.records import FINAL, FINISHED
-from tower_tui.model.run_log import LogKind
 
 _MERGING = (
     merge_effects.InspectBranch,
@@ -17,19 +18,14 @@ _MERGING = (
 )
 
 
-class Broken(AssertionError):
-    pass
-
-
-def promise(holds, name, *about):
-    if not holds:
-        raise Broken(" ".join([name, *map(str, about)]))
+_ABOUT_DONE = ("changed", "target", "undo")  # decisions whose tickets say DONE and may not be
 
 
 class Referee:
     def __init__(self, sim):
         self._sim = sim
-        self.ledger = Ledger(sim.policy.unattended)
+        self.ledger = Ledger(sim.policy)
+        self.night = NightReferee(sim)
         self.unread = {}  # letters that no journalled step has read
         self.answers = {}  # (channel, text) by ticket and label
         self.waits = self.questions = 0
@@ -46,8 +42,8 @@ class Referee:
     def journalled(self, state, log_entries, letter_names):
         letters = [self.unread.pop(name) for name in sorted(letter_names) if name in self.unread]
         for log_entry in log_entries:
-            self._sim.note("  log", log_entry.what, log_entry.data)
-            self._check_log_entry(log_entry.what, log_entry.data)
+            self._sim.note("  log", log_entry.fact.event, log_entry.data)
+            self._check_log_entry(log_entry.fact.event, log_entry.data)
         self._check_letters(letters, log_entries)
         self.ledger.take(letters, log_entries)
         promise(set(self.ledger.open) == {each.id for each in state.decisions}, "the log tells of every decision")
@@ -57,6 +53,7 @@ class Referee:
             before = self._state.jobs.get(ticket) if self._state else None
             if len(job.attempts) > len(before.attempts if before else ()) and job.attempt.backend != "manual":
                 self._check_dispatch(state, ticket, job)
+        self.night.journalled(state, self._state, letters, [each.fact for each in log_entries])
         self._state = state
 
     def recovered(self, state):
@@ -71,10 +68,11 @@ class Referee:
         if not letters and not log_entries:
             return
         answered = Counter(each.decision for each in letters if isinstance(each, ev.Answer))
-        met = Counter(each.data["id"] for each in log_entries if each.what is LogKind.RESOLVED)
-        met += Counter(each.data["about"] for each in log_entries if each.what is LogKind.REFUSED)
-        withdrawn = {each.data["id"] for each in log_entries if each.what is LogKind.WITHDRAWN}
-        promise(all(met[name] <= answered[name] for name in met if name.isdigit()), "no letter is read twice")
+        skips = any(isinstance(each, ev.Skip) for each in letters)  # a skip answers the decision about its row
+        met = Counter(each.data["id"] for each in log_entries if each.fact.event == "resolved")
+        met += Counter(each.data["about"] for each in log_entries if each.fact.event == "refused")
+        withdrawn = {each.data["id"] for each in log_entries if each.fact.event == "withdrawn"}
+        promise(skips or all(met[name] <= answered[name] for name in met if name.isdigit()), "no letter is read twice")
         promise(all(met[name] or name in withdrawn for name in answered), "no letter is lost", answered)
         shown = [
             data["text"] for data in (*self.ledger.open.values(), *(e.data for e in log_entries)) if "text" in data
@@ -89,22 +87,22 @@ class Referee:
 
     def _check_log_entry(self, what, data):
         totals, ticket = self._sim.totals, data.get("ticket")
-        if what is LogKind.DECISION and not data["again"]:
+        if what == "decision" and not data["again"]:
             totals[f"decision {data['kind']}"] += 1
             promise(data["id"] not in self.ledger.closed | set(self.ledger.open), "a decision's number is its own")
             self._shown_head[data["id"]] = data["text"].partition("branch head: ")[2][:8]
-        elif what is LogKind.RESOLVED:
+        elif what == "resolved":
             totals[f"option {data['kind']} {data['action']}"] += 1
             promise(data["id"] not in self.ledger.closed, "a decision is answered once", data["id"])
-            if data["action"] in ("renew", "end-and-renew", "dispatch-again"):
+            if data["action"] in ("renew", "end-and-renew", "dispatch-again") and data["kind"] not in _ABOUT_DONE:
                 promise(self._sim.files.status(ticket) not in FINISHED, "finished work is not done again", ticket)
             elif data["action"] == "fast-forward":
                 self._let_through.add((ticket, self._shown_head[data["id"]]))
             elif (data["kind"], data["action"]) == ("dispatch", "yes"):
                 self._by_hand.add(ticket)
-        elif what is LogKind.DISPATCHED:
+        elif what == "dispatched":
             self._dispatched[ticket] += 1
-        elif what is LogKind.PLAN_COMPLETE:
+        elif what == "plan_complete":
             left = [row.ticket for row in self._sim.files.rows if not self._is_met(row.ticket)]
             promise(not left, "a complete PLAN has no row left", left)
 
@@ -125,6 +123,8 @@ class Referee:
         row = next((row for row in rows if row.ticket == ticket), None)
         if row and not (job.by_operator and ticket in self._by_hand):
             running = [each for each in state.jobs.values() if each.phase == "running"]
+            if self._sim.policy.repairs:  # a worker that a decision is about gives up its slot
+                running = [each for each in running if each.ticket not in {d.ticket for d in state.decisions}]
             promise(len(running) <= self._sim.policy.parallel, "no more tickets run than `parallel` allows", ticket)
             tickets = {each.number: each.ticket for each in rows}
             is_ready = row.depends_on is not None and all(self._is_met(tickets.get(n, n)) for n in row.depends_on)
@@ -142,11 +142,12 @@ class Referee:
 
     def released(self, effect):
         ledger = self.ledger
-        if isinstance(effect, effects.Launch):
+        self.night.released(effect)
+        if isinstance(effect, effects.Launch | effects.StartReview):
             promise(not ledger.hold and not ledger.at_breakpoint, "nothing launches while paused", effect)
         elif isinstance(effect, _MERGING):
             promise(ledger.hold != "stopped" and not ledger.at_breakpoint, "nothing merges while held", effect)
-        elif isinstance(effect, effects.Renew):
+        elif isinstance(effect, effects.Renew | effects.Repair):
             promise(ledger.hold != "stopped", "nothing is renewed while stopped", effect)
         elif isinstance(effect, effects.WriteAnswer):
             promise(ledger.hold != "stopped" or effect.reply.by != "tower", "a stop holds automatic answers")
@@ -177,6 +178,7 @@ class Referee:
     def target_moves(self, ticket, commit, head):
         git = self._sim.git
         self._sim.totals["merges"] += 1
+        self.night.target_moves(ticket, head)
         promise(head not in git.landed, "no branch is merged twice", ticket)
         rests_on = (git.target[-1],) if commit.is_port else (git.target[-1], head)
         promise(commit.parents == rests_on and head in git.validated, "only validated work is merged", ticket)

@@ -8,7 +8,9 @@ from tests.simulator.files import Files
 from tests.simulator.git import Git
 from tests.simulator.person import Person
 from tests.simulator.plans import random_policy
-from tests.simulator.referee import Referee, promise
+from tests.simulator.promise import promise
+from tests.simulator.referee import Referee
+from tests.simulator.reviews import Reviews
 from tests.simulator.tower import Tower
 from tests.simulator.workers import Workers
 
@@ -34,6 +36,7 @@ class Simulation:
         self.referee = Referee(self)
         self.tower = Tower(self, self._crashes_at)
         self.files, self.git, self.workers, self.person = Files(self), Git(self), Workers(self), Person(self)
+        self.reviews = Reviews(self)
         records = self.files.records.values()
         self._setting = [self.policy, *(self.files.rows or self.files.proposal), *((r.id, r.status) for r in records)]
 

@@ -1,4 +1,4 @@
-"""The real journalled, journal and rules, fed as the engine feeds them, in a process that can die at any point."""
+"""The real journal and rules, fed as the engine feeds them, in a process that can die at any point."""
 
 import sqlite3
 from itertools import count
@@ -141,10 +141,9 @@ class Tower:
 
     def _perform(self, task):
         sim, effect = self._sim, task.effect
-        is_file, is_git = isinstance(effect, effects.FileEffect), isinstance(effect, merge_effects.GitEffect)
         self.may_crash("before an effect")
         try:
-            outcome = Succeeded(task.id, (sim.files if is_file else sim.git if is_git else sim.workers).perform(effect))
+            outcome = Succeeded(task.id, self._carry_out(effect))
         except TryLater as wait:
             outcome = Postponed(task.id, wait.seconds, str(wait))
         except TowerError as error:
@@ -154,6 +153,13 @@ class Tower:
             sim.clock.after(sim.dice.pick(2, 90), self._as_process, self.journalled, self.send, outcome)
         else:
             self.send(outcome)
+
+    def _carry_out(self, effect):
+        sim = self._sim
+        if isinstance(effect, merge_effects.CheckWork):
+            return sim.reviews.check(effect)
+        is_file, is_git = isinstance(effect, effects.FileEffect), isinstance(effect, merge_effects.GitEffect)
+        return (sim.files if is_file else sim.git if is_git else sim.workers).perform(effect)
 
 
 def _history_lines(log_entries, _before, _after):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tests.simulator.agent import Agent
+from tests.simulator.service import Service
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
 from tower_tui.model.records import FRESH
@@ -14,6 +15,7 @@ class Workers:
     def __init__(self, sim):
         self._sim = sim
         self._in_bat = sim.policy.backend == "bat"
+        self.service = Service(sim)
         self.agents = []
         self.started = {}  # by attempt
         self.followed = set()  # by the tower that is now running
@@ -28,8 +30,8 @@ class Workers:
         agents = (agent for agent in self.agents if agent.ticket == ticket and agent.is_alive)
         return [agent for agent in agents if agent.key or not agent.has_closed]
 
-    def start(self, ticket, key=None):
-        agent = Agent(self._sim, ticket, key)
+    def start(self, ticket, key=None, program=""):
+        agent = Agent(self._sim, ticket, key, program=program)
         self._sim.note("worker starts", ticket, key)
         self._sim.referee.worker_starts(agent)
         self.agents.append(agent)
@@ -82,6 +84,15 @@ class Workers:
                 self._launch(effect)
             case effects.Follow():
                 self.followed.add(effect.attempt)
+            case effects.StartReview():
+                self._sim.reviews.start(effect)
+                self.followed.add(effect.attempt)
+            case effects.AnswerPermission(_, attempt, request):
+                agent = self.started[attempt]
+                if agent.request and agent.request.id == request:
+                    agent.hear_of_permission()
+            case effects.CloseWorker(_, attempt) if attempt in self._sim.reviews.reviewers:
+                self._sim.reviews.end(attempt)
             case effects.CloseWorker():
                 self._close(effect)
             case effects.SendAnswer():
@@ -97,7 +108,7 @@ class Workers:
                 raise TryLater("the quota is full", dice.pick(1, 60))
             if dice.mishap(0.03):
                 raise TowerError("no such program")
-            self.started[launch.attempt] = self.start(launch.ticket, launch.attempt)
+            self.started[launch.attempt] = self.start(launch.ticket, launch.attempt, launch.agent)
             if self._in_bat and dice.mishap(0.05):
                 raise TryLater("BAT's reply was lost", 2)
         self.followed.add(launch.attempt)
@@ -125,10 +136,13 @@ class Workers:
         return self.listed[name].status == "answered"
 
     def _worker_status(self, key):
+        if key in self._sim.reviews.reviewers:
+            return self._sim.reviews.status(key)
         agent = self.started.get(key)
         if agent is None or not agent.is_alive:
-            return WorkerStatus(Presence.GONE)
-        return WorkerStatus(Presence.ALIVE, agent.last_output, agent.wait, turn_over=agent.has_finished)
+            return WorkerStatus(Presence.GONE, fault=agent and agent.fault)
+        requests = (agent.request,) if agent.request else ()
+        return WorkerStatus(Presence.ALIVE, agent.last_output, agent.wait, agent.has_finished, permissions=requests)
 
     def _set(self, name, value):
         setattr(self, name, value)

@@ -27,6 +27,7 @@ from tower_tui.engine.world_reader import WorldReader
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
 from tower_tui.model.events import ClockJumped, Event, Happened, Started, Trouble
+from tower_tui.model.log_entry import Fact
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.policy import Policy
 from tower_tui.model.run_log import Notice
@@ -68,7 +69,9 @@ class Engine:
         self._git_effects = GitEffects(project, settings, self.ticket_effects)
         self._router = EffectRouter(paths.root, backend, self.ticket_effects, self._git_effects, self.complain)
         self._at_work: list[threading.Thread] = []
-        self._world = WorldReader(project, settings, backend.name, self._history_writer.ours, self._git_effects.observe)
+        self._world = WorldReader(
+            project, settings, backend.name, self._history_writer.ours, self._git_effects.observe, self.note
+        )
         self._is_closing = False
         self.snapshot: Snapshot | None = None
 
@@ -91,6 +94,9 @@ class Engine:
     def complain(self, text: str) -> None:
         self.send(Trouble(text))
 
+    def note(self, fact: Fact) -> None:
+        self.send(Happened(fact))
+
     def close(self) -> None:
         """Stores what has come in, and starts nothing more. Workers go on."""
         self._loop.stop()
@@ -109,7 +115,7 @@ class Engine:
     def _pass(self, cause: WakeCause) -> float | None:
         """Takes one step. Returns how long the loop may sleep, if there is a limit."""
         if hasattr(self._journal, "recover") and self._journal.recover(self._paths):
-            self.send(Happened(Notice(_RECOVERED)))
+            self.note(Notice(_RECOVERED))
         # In this order: a worker writes its file, then reports, then exits. Read backwards, no earlier act is missed.
         workers = self._backend.status()
         requests, events = inbox_reader.waiting(self._paths), self._queued()

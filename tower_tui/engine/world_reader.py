@@ -10,9 +10,11 @@ from tower_tui.engine.settings import Settings
 from tower_tui.model import report_syntax
 from tower_tui.model.events import Event, Message, SetMode, Trouble
 from tower_tui.model.git_facts import RepoFacts
+from tower_tui.model.log_entry import Fact
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import FRESH
+from tower_tui.model.run_log import TicketRestored
 from tower_tui.model.state import Run, State
 from tower_tui.model.world import World
 from tower_tui.rules.step import followed
@@ -30,9 +32,10 @@ class WorldReader:
         backend: str,
         our_history: Set[str],
         observe_repo: Callable[[State], RepoFacts],
+        log: Callable[[Fact], None],
     ) -> None:
         self._project, self._settings, self._backend = project, settings, backend
-        self._our_history, self._observe_repo = our_history, observe_repo
+        self._our_history, self._observe_repo, self._log = our_history, observe_repo, log
         self._config = replace(project.config, warnings=())  # as the rules have been told of it
         self._view: PlanView | None = None
 
@@ -46,7 +49,7 @@ class WorldReader:
         reported = {ticket for text in messages for ticket in report_syntax.parse(text) or ()}
         project.store.recheck({*follow, *reported, *islice(self._untouched_rows(state), _NEXT_ROWS)})
         project.read_history(self._our_history)
-        self._view = project.reader.view(follow)
+        self._view = project.guarded_view(follow, lambda ticket: self._log(TicketRestored(ticket)))
         policy = self._settings.policy(project.config, self._backend)
         return World(
             time.time(),

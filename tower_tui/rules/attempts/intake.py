@@ -8,7 +8,7 @@ from tower_tui.model.records import FAILURES, FINISHED, Record
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import BY_HAND, Job, Phase
 from tower_tui.rules.attempts import failure_streak, repairs
-from tower_tui.rules.attempts.reports import doubts_about, raise_mismatch, repeats
+from tower_tui.rules.attempts.reports import doubts_about, file_decides, raise_mismatch, repeats
 from tower_tui.rules.dispatch.launching import close_finished, target_of
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import about_ticket, quote
@@ -16,10 +16,13 @@ from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
 
 
-def current_word(job: Job, status: str | None) -> str | None:
+def current_word(ctx: StepContext, job: Job, status: str | None) -> str | None:
     """The word of the attempt's report, unless it can be a late repeat of an earlier attempt's."""
     word = job.attempts[-1].word
-    return None if repeats(word, job.attempts[:-1]) and not report_syntax.agrees(word, status) else word
+    # A repaired worker may well say the same again, and that must not let a ticket pass for DONE.
+    casts_doubt = file_decides(ctx) and status in FINISHED and job.attempts[-1].backend != "bat"
+    is_repeat = repeats(word, job.attempts[:-1]) and not report_syntax.agrees(word, status)
+    return None if is_repeat and not casts_doubt else word
 
 
 def take_in(ctx: StepContext, record: Record, cue: Cue) -> None:
@@ -27,7 +30,7 @@ def take_in(ctx: StepContext, record: Record, cue: Cue) -> None:
     ticket, status = record.id, record.status
     before = ctx.jobs[ticket]
     is_first = before.attempt is not None and before.attempt.outcome is None
-    word = current_word(before, status) if before.attempt else None
+    word = current_word(ctx, before, status) if before.attempt else None
     ctx.log(
         run_log.TakenIn(
             ticket=ticket,

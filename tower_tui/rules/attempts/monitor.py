@@ -39,7 +39,7 @@ def watch(ctx: StepContext, job: Job) -> None:
 
 def _check_early_report(ctx: StepContext, job: Job) -> bool:
     """True while the file still has time to catch up with a report."""
-    word = current_word(job, None)
+    word = current_word(ctx, job, None)
     if word is None or doubts_about(ctx, job.ticket):
         return False
     if not ctx.has_waited(job.attempts[-1].word_at, stalls.FILE_LAG):
@@ -58,12 +58,12 @@ def _await_cue(ctx: StepContext, job: Job, record: Record) -> None:
         ctx.keep_open(*ctx.open_decisions(DecisionKind.QUESTION, job.ticket))  # their answers are to go into a Renew
     if attempt.final_since is None:
         attempt = ctx.set_attempt(job.ticket, final_since=ctx.now).attempts[-1]
-    word = current_word(job, record.status)
+    word, seen = current_word(ctx, job, record.status), ctx.worker_status(attempt)
     if word:
         cue = Cue.REPORT
     elif in_doubt(ctx, job.ticket):
         return
-    elif attempt.gone or ctx.worker_status(attempt).turn_over:
+    elif attempt.gone or seen.turn_over or (seen.idle and not ctx.in_yolo):
         cue = Cue.EXIT
     elif ctx.open_decisions(DecisionKind.INTAKE, job.ticket) or ctx.has_waited(
         attempt.final_since or 0, ctx.policy.report_grace

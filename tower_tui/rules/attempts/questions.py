@@ -155,7 +155,8 @@ def _as_asked(label: str, written: Question | None, entry: ListedQuestion | None
     advised = dict(question.options).get(question.recommended or "", "")
     matches = [letter for letter, text in options if advised and text.removeprefix(f"[{letter}]").strip() == advised]
     block = "\n".join(filter(None, [question.block or entry.text, entry.detail]))
-    return replace(question, options=options, recommended=matches[0] if len(matches) == 1 else None, block=block)
+    recommended, needs_person = matches[0] if len(matches) == 1 else None, question.needs_person or entry.needs_person
+    return replace(question, options=options, recommended=recommended, block=block, needs_person=needs_person)
 
 
 def _reply_to(ctx: StepContext, ticket: str, asked: _Open, tower_may: bool = True) -> Reply | None:
