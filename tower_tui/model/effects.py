@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from tower_tui.model.counters import Counters
-from tower_tui.model.decision_kinds import Problem
-from tower_tui.model.decisions import Evidence
 from tower_tui.model.merge_effects import GitEffect
 from tower_tui.model.plan_view import Row
 from tower_tui.model.replies import Reply
+from tower_tui.model.retry_effects import Renew as Renew
+from tower_tui.model.retry_effects import RenewCause as RenewCause
+from tower_tui.model.retry_effects import Repair as Repair
 
 
 @dataclass(frozen=True)
@@ -114,39 +115,6 @@ class SetStatus:
     why: Note | None = None
     decision: tuple[str, str] | None = None  # the number and kind of the decision behind it
     detail: str = ""  # the operator's own words, unless `why` says otherwise
-
-
-class RenewCause(StrEnum):
-    UNFINISHED = "unfinished"  # the last attempt stopped at the status in `detail`
-    ANSWERED = "answered"  # its questions now have answers
-    NOT_GREEN = "not-green"  # the tests failed, on the target in `detail` if it was isolated
-    UNVALIDATED = "unvalidated"  # its work is uncommitted, elsewhere, or not what its checks ran on
-    REVIEW = "review"  # the reviewer sent it back
-    UNDONE = "undone"  # its merge is off the target, as is that of the ticket in `detail` if it built on one
-
-
-@dataclass(frozen=True)
-class Renew:
-    ticket: str
-    count: int
-    facts: str  # the evidence, as it was shown; in format 1, also the cause
-    instructions: str  # the operator's own words; in format 1, also the tower's
-    at: float
-    answers: tuple[tuple[str, str], ...] = ()  # format 1: (label, line)
-    cause: RenewCause | None = None  # None only in format 1
-    detail: str = ""
-    replies: tuple[tuple[str, Reply], ...] = ()  # by the question's label
-
-
-@dataclass(frozen=True)
-class Repair:
-    """Makes the ticket PENDING again, with the cause and the evidence. Its Renew count stays as it is."""
-
-    ticket: str
-    count: int
-    cause: Problem
-    evidence: tuple[Evidence, ...]
-    at: float
 
 
 @dataclass(frozen=True)
