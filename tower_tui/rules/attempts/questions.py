@@ -155,7 +155,10 @@ def _as_asked(label: str, written: Question | None, entry: ListedQuestion | None
     advised = dict(question.options).get(question.recommended or "", "")
     matches = [letter for letter, text in options if advised and text.removeprefix(f"[{letter}]").strip() == advised]
     block = "\n".join(filter(None, [question.block or entry.text, entry.detail]))
-    recommended, needs_person = matches[0] if len(matches) == 1 else None, question.needs_person or entry.needs_person
+    recommended, needs_person = (
+        matches[0] if len(matches) == 1 else None,
+        question.needs_person or getattr(entry, "needs_person", False),
+    )
     return replace(question, options=options, recommended=recommended, block=block, needs_person=needs_person)
 
 
