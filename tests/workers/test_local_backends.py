@@ -21,12 +21,12 @@ DYING_TOWER = """
 import os, sys
 from pathlib import Path
 from tower_tui.workers import backend
-from tower_tui.workers.agents import registry
+from tower_tui.workers.agents import options, registry
 from tower_tui.workers.local import launcher_link, process_backend, tmux_backend
 kind, step, command = sys.argv[1:]
 real = getattr(launcher_link.LauncherLink, step)
 setattr(launcher_link.LauncherLink, step, lambda *given, **named: (real(*given, **named), os._exit(9)))
-program = registry.choose_program(Path.cwd(), worker_cmd=command, agent=None, agent_args="", interactive=False)
+program = registry.Programs(Path.cwd(), options.WorkerOptions(worker_cmd=command))
 kinds = {"process": process_backend.ProcessBackend, "tmux": tmux_backend.TmuxBackend}
 tower = kinds[kind](Path.cwd(), program, lambda: None)
 tower.launch(backend.LaunchRequest(backend.Worker("T0001", "a1"), Path("ticket"), Path.cwd(), "yolo"))

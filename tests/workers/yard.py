@@ -13,7 +13,8 @@ import pytest
 from tests.repo.waiting import until
 from tests.workers.stand_ins import StandIns
 from tower_tui.model.workers import Presence
-from tower_tui.workers.agents.registry import choose_program
+from tower_tui.workers.agents.options import WorkerOptions
+from tower_tui.workers.agents.registry import Programs
 from tower_tui.workers.backend import LaunchRequest, Worker
 from tower_tui.workers.local import monitor
 from tower_tui.workers.local.attempt_folder import WorkerFolder
@@ -47,14 +48,17 @@ class Yard:
         self.socket = Path(tmux_folder) / f"tmux-{os.getuid()}" / "default" if sys.platform != "win32" else None
         self.backends, self.wakes = [], 0
 
-    def program(self, command=None, *, agent=None, args="", interactive=False):
-        return choose_program(self.root, worker_cmd=command, agent=agent, agent_args=args, interactive=interactive)
+    def programs(self, command=None, *, args="", **options):
+        return Programs(self.root, WorkerOptions(worker_cmd=command, agent_args=args, **options))
 
-    def backend(self, kind="process", command=None, *, agent=None, args=""):
+    def program(self, command=None, **options):
+        return self.programs(command, **options).default
+
+    def backend(self, kind="process", command=None, *, agent=None, **options):
         if agent:
             self.agents.install(agent)
-        program = (command or agent) and self.program(command, agent=agent, args=args, interactive=kind == "tmux")
-        self.backends.append({"process": ProcessBackend, "tmux": TmuxBackend}[kind](self.root, program, self.wake))
+        programs = (command or agent) and self.programs(command, agent=agent, interactive=kind == "tmux", **options)
+        self.backends.append({"process": ProcessBackend, "tmux": TmuxBackend}[kind](self.root, programs, self.wake))
         return self.backends[-1]
 
     def wake(self):

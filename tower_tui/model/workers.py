@@ -66,6 +66,7 @@ class WorkerStatus:
     states_usage: bool = False  # its usage comes with its exit, which is therefore worth a short wait
     fault: AgentFault | None = None  # set only once it is gone or its turn is over
     waits_for_limit: bool = False  # the agent is waiting out a limit or retrying by itself
+    idle: bool = False  # it has printed nothing for a while; BAT cannot tell whether its turn is over
     never_started: bool = False  # the backend knows that the agent did not start
     permissions: tuple[PermissionRequest, ...] = ()  # those not yet answered
     refused: tuple[str, ...] = ()  # what its sandbox refused, oldest first, where it could not ask
@@ -84,3 +85,4 @@ class ListedQuestion:
     detail: str = ""
     free_text: bool = True
     worker: str = ""  # the asking attempt's key
+    needs_person: bool = False  # its text or detail speaks of something that the tower must not decide

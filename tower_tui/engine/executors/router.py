@@ -7,20 +7,27 @@ from pathlib import Path
 from typing import assert_never
 
 from tower_tui.engine.executors.git_effects import GitEffects
+from tower_tui.engine.executors.launch_requests import LaunchRequests
 from tower_tui.engine.executors.ticket_effects import TicketEffects
 from tower_tui.errors import TowerError
 from tower_tui.model import effects, merge_effects
 from tower_tui.model.events import Failed, Outcome, Postponed, Result, Succeeded
-from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView
-from tower_tui.model.records import FRESH
-from tower_tui.model.state import Phase, State, Task, can_follow
-from tower_tui.repo.current_branch import current_branch
+from tower_tui.model.state import State, Task, can_follow
 from tower_tui.system.os_errors import explain
-from tower_tui.workers.backend import Backend, LaunchRequest, TryLater, Worker
+from tower_tui.workers.backend import Backend, TryLater, Worker
 
 SECONDS_BEFORE_TELLING = 15
 _SECONDS_AFTER_FAULT = 5
+
+_OnWorker = (
+    effects.Launch
+    | effects.StartReview
+    | effects.Follow
+    | effects.CloseWorker
+    | effects.AnswerPermission
+    | effects.TellWorker
+)
 
 
 class EffectRouter:
@@ -32,7 +39,8 @@ class EffectRouter:
         git_effects: GitEffects,
         complain: Callable[[str], None],
     ) -> None:
-        self._root, self._backend, self._ticket_effects, self._git_effects = root, backend, ticket_effects, git_effects
+        self._backend, self._ticket_effects, self._git_effects = backend, ticket_effects, git_effects
+        self._requests = LaunchRequests(root, backend, ticket_effects, git_effects)
         self._complain = complain
         self._overdue_at: dict[int, float] = {}
 
@@ -69,41 +77,36 @@ class EffectRouter:
             return self._git_effects.perform(effect)
         if isinstance(effect, effects.SendAnswer):
             return self._backend.answer(effect.question_id, effect.choice, effect.text)
-        worker = Worker(effect.ticket, effect.attempt)
-        started_by = next(each.backend for each in state.jobs[worker.ticket].attempts if each.key == worker.attempt)
+        return self._perform_on_worker(effect, state, view)
+
+    def _perform_on_worker(self, effect: _OnWorker, state: State, view: PlanView) -> Result:
+        worker, attempts = Worker(effect.ticket, effect.attempt), state.jobs[effect.ticket].attempts
+        # A reviewer is not among the attempts.
+        started_by = next((each.backend for each in attempts if each.key == worker.attempt), self._backend.name)
         if not can_follow(self._backend.name, started_by):
-            return None
+            return False if isinstance(effect, effects.TellWorker) else None
         match effect:
             case effects.Launch():
-                self._backend.launch(self._order(effect, worker, state))
+                self._backend.launch(self._requests.for_worker(effect, state, view))
+            case effects.StartReview():
+                self._backend.launch(self._requests.for_reviewer(effect, state))
             case effects.Follow():
                 self._backend.follow(worker)
             case effects.CloseWorker():
                 self._backend.close(worker, effect.delay, effect.force)
+            case effects.AnswerPermission():
+                self._backend.answer_permission(worker, effect.request, effect.allow, _refusal(effect))
+            case effects.TellWorker():
+                return self._backend.tell(worker, effect.text, effect.origin)
             case _:
                 assert_never(effect)
         return None
 
-    def _order(self, launch: effects.Launch, worker: Worker, state: State) -> LaunchRequest:
-        record = self._ticket_effects.find(launch.ticket)
-        if record.status not in FRESH:
-            raise TryLater(f"{record.id} is now {record.status}", 0)
-        if launch.mode == Mode.YOLO:
-            self._ticket_effects.set_question_timeout(record)
-        cwd, env = self._root, {}
-        if launch.target is not None and not self._backend.makes_worktrees:
-            worktree = self._git_effects.worktree(launch.ticket, launch.target)
-            cwd, env = worktree.path, dict(worktree.env)
-        elif launch.target is not None and current_branch(self._root) != launch.target:
-            raise TryLater(f"BAT branches from what is checked out; check out {launch.target or 'a branch'}", 2)
-        running = (job for job in state.jobs.values() if job.phase is Phase.RUNNING)
-        return LaunchRequest(
-            worker,
-            self._root / record.path,
-            cwd,
-            launch.mode,
-            isolated=launch.target is not None,
-            worktree_env=env,
-            is_merge=record.merges is not None,
-            at_work=frozenset(job.attempts[-1].key for job in running),
-        )
+
+def _refusal(answer: effects.AnswerPermission) -> str:
+    """What the agent reads if the answer is no."""
+    if answer.unattended:
+        why = "Refused: this run is unattended, so nobody can grant it."
+    else:
+        why = f"The operator refused this: {answer.reason}" if answer.reason else "The operator refused this."
+    return f"{why}\nDo not get round it. Go on without it if you can; otherwise finish as blocked and name it."

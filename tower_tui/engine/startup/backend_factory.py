@@ -1,13 +1,15 @@
-"""Choosing the backend and the program that its workers run."""
+"""Choosing the backend and the programs that its workers run."""
 
 import os
 from contextlib import suppress
+from dataclasses import fields, replace
 from pathlib import Path
 
 from tower_tui.engine.settings import Settings
 from tower_tui.errors import TowerError
 from tower_tui.model.modes import Mode
-from tower_tui.workers.agents.registry import Program, choose_program
+from tower_tui.workers.agents.options import WorkerOptions
+from tower_tui.workers.agents.registry import Programs
 from tower_tui.workers.backend import Backend, Finding, Wake
 
 
@@ -21,34 +23,58 @@ def backend_name(settings: Settings) -> str:
 
 
 def start_backend(root: Path, settings: Settings, mode: Mode, wake: Wake) -> Backend:
+    """Raises TowerError if it is certain that a worker could not do its work."""
     if backend_name(settings) == "bat":
-        from tower_tui.workers.bat.backend import BatBackend
-
-        _refuse_what_bat_ignores(settings)
-        return BatBackend.connect(root, wake, mode=mode, agent=settings.agent)
-    program = _program(root, settings, mode)
-    if backend_name(settings) == "tmux":
-        from tower_tui.workers.local.tmux_backend import TmuxBackend
-
-        return TmuxBackend(root, program, wake)
-    from tower_tui.workers.local.process_backend import ProcessBackend
-
-    return ProcessBackend(root, program, wake)
+        return _start_bat(root, settings, mode, wake)
+    programs = _programs_if_needed(root, settings, mode)
+    if programs and mode is not Mode.OFF:
+        programs.refuse_what_cannot_work()
+    return _start_local(root, settings, programs, wake)
 
 
 def describe(root: Path, settings: Settings, mode: Mode) -> str:
-    """What a worker is, as a person would type it. Raises TowerError if there is none."""
+    """What a worker is, as a person would type it. Raises TowerError if there is none that could work."""
     if backend_name(settings) == "bat":
         return f"BAT: {settings.agent or 'default agent'}, ct-exec <ID>"
-    program = _program(root, settings, mode)
-    return f"{backend_name(settings)}: {program.describe()}" if program else ""
+    programs = _programs_if_needed(root, settings, mode)
+    if programs and mode is not Mode.OFF:
+        programs.refuse_what_cannot_work()
+    return f"{backend_name(settings)}: {programs.default.describe()}" if programs else ""
+
+
+def describe_reviewer(root: Path, settings: Settings) -> str:
+    with suppress(TowerError):
+        return _programs(root, settings).reviewer.describe() if _options(settings).reviews else ""
+    return ""
+
+
+def permissions(root: Path, settings: Settings) -> str:
+    """What a worker may do, in a sentence or two. Empty if there is no worker."""
+    if backend_name(settings) == "bat":
+        return "Whatever BAT's settings for its agent allow."
+    with suppress(TowerError):
+        return _programs(root, settings).default.describe_permissions()
+    return ""
+
+
+def agent_name(root: Path, settings: Settings) -> str | None:
+    """None under BAT, for a --worker-cmd, and where no agent can be chosen."""
+    with suppress(TowerError):
+        return None if backend_name(settings) == "bat" else _programs(root, settings).default.agent
+    return None
 
 
 def manual_command(root: Path, settings: Settings, ticket: str, file: Path | None) -> str:
-    program = None
     with suppress(TowerError):
-        program = _choose(root, settings, interactive=True)
-    return program.describe(ticket, file) if program else f'claude "/ct-exec {ticket}"'
+        return _programs(root, settings).default.describe(ticket, file)
+    return f'claude "/ct-exec {ticket}"'
+
+
+def consult(root: Path, settings: Settings, prompt: str) -> str:
+    """The agent's answer to one prompt, in a fresh conversation that may only read."""
+    from tower_tui.workers.agents import consult as one_question
+
+    return one_question.consult(Programs(root, replace(_options(settings), interactive=False)).default, prompt)
 
 
 def findings(root: Path, settings: Settings, mode: Mode) -> list[Finding]:
@@ -58,31 +84,56 @@ def findings(root: Path, settings: Settings, mode: Mode) -> list[Finding]:
             from tower_tui.workers.bat import check
 
             _refuse_what_bat_ignores(settings)
-            return found + check.findings()
-        start_backend(root, settings, mode, lambda: None).shut_down()
-        program = _program(root, settings, mode)
-        return found + (program.findings() if program else [])
+            return found + check.findings() + _programs(root, settings).reviewer_findings()
+        programs = _programs_if_needed(root, settings, mode)
+        _start_local(root, settings, programs, lambda: None).shut_down()
+        return found + (programs.findings() if programs else [])
     except TowerError as error:
         return [*found, Finding("worker", str(error), "error")]
 
 
-def _program(root: Path, settings: Settings, mode: Mode) -> Program | None:
+def _start_local(root: Path, settings: Settings, programs: Programs | None, wake: Wake) -> Backend:
+    if backend_name(settings) == "tmux":
+        from tower_tui.workers.local.tmux_backend import TmuxBackend
+
+        return TmuxBackend(root, programs, wake)
+    from tower_tui.workers.local.process_backend import ProcessBackend
+
+    return ProcessBackend(root, programs, wake)
+
+
+def _start_bat(root: Path, settings: Settings, mode: Mode, wake: Wake) -> Backend:
+    from tower_tui.workers.bat.backend import BatBackend
+
+    _refuse_what_bat_ignores(settings)
+    options = _options(settings)
+    if not options.reviews:
+        return BatBackend.connect(root, wake, mode=mode, agent=settings.agent)
+    from tower_tui.workers.with_reviewers import WithLocalReviewers
+
+    only_reviewers = replace(options, worker_cmd=options.review_cmd, agent=options.review_agent or options.agent)
+    reviewers = _start_local(root, settings, Programs(root, only_reviewers), wake)
+    return WithLocalReviewers(root, BatBackend.connect(root, wake, mode=mode, agent=settings.agent), reviewers)
+
+
+def _options(settings: Settings) -> WorkerOptions:
+    shared = {each.name: getattr(settings, each.name) for each in fields(WorkerOptions) if each.name != "interactive"}
+    return WorkerOptions(interactive=backend_name(settings) == "tmux", **shared)
+
+
+def _programs(root: Path, settings: Settings) -> Programs:
+    return Programs(root, _options(settings))
+
+
+def _programs_if_needed(root: Path, settings: Settings, mode: Mode) -> Programs | None:
+    """With the mode off the tower starts nothing by itself, so it may have no worker."""
+    programs = _programs(root, settings)
     try:
-        return _choose(root, settings, interactive=backend_name(settings) == "tmux")
+        return programs if programs.default else None
     except TowerError:
         if mode is Mode.OFF:
             return None
         raise
-
-
-def _choose(root: Path, settings: Settings, interactive: bool) -> Program:
-    return choose_program(
-        root,
-        worker_cmd=settings.worker_cmd,
-        agent=settings.agent,
-        agent_args=settings.agent_args,
-        interactive=interactive,
-    )
 
 
 def _refuse_what_bat_ignores(settings: Settings) -> None:

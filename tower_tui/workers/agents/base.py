@@ -1,49 +1,54 @@
 """What Claude Code and Codex have in common as programs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from pathlib import Path
 
-from tower_tui.workers.agents.program import Program
-from tower_tui.workers.backend import Finding, LaunchRequest
+from tower_tui.errors import TowerError
+from tower_tui.system.command_line import split_words
+from tower_tui.workers.agents.arguments import AgentArguments
+from tower_tui.workers.agents.options import Permissions, WorkerOptions
+from tower_tui.workers.agents.program import Assignment, Program
+from tower_tui.workers.backend import Finding
+
+DROP_YOUR_OWN = "Take the permission flags out of --agent-args, and the tower sets them."
 
 
 class CodingAgent(Program, ABC):
     agent: str
-    NO_TERMINAL = "An agent with no terminal never waits for a person. Use --backend tmux to give it one."
 
-    def __init__(self, root: Path, own_arguments: Sequence[str], interactive: bool) -> None:
-        super().__init__(root, [self.agent, "{prompt}", *own_arguments], interactive)
-        self.own_arguments = own_arguments
+    def __init__(self, root: Path, options: WorkerOptions) -> None:
+        self.given = AgentArguments(split_words(options.agent_args))
+        super().__init__(root, [self.agent, "{prompt}", *self.given.words], options)
+        sets_its_own = self.given.without(self._sets_permissions).words != self.given.words
+        implied = Permissions.AGENT if sets_its_own else Permissions.WORKSPACE
+        self.permissions = Permissions(options.permissions or implied)
 
-    def findings(self) -> list[Finding]:
-        found = super().findings()
-        if not self.interactive:
-            return found + self._findings_without_terminal()
-        why = self.why_waits_are_unknown()
-        return [*found, Finding("breakpoint D", why, "warning") if why else Finding("breakpoint D", "from its hooks")]
+    @staticmethod
+    @abstractmethod
+    def _sets_permissions(flag: str, values: list[str]) -> bool: ...
 
     @abstractmethod
-    def _findings_without_terminal(self) -> list[Finding]:
-        """What the agent could not do with nobody to ask."""
+    def _read_only_arguments(self) -> list[str]:
+        """For one answer on stdout to a prompt on stdin."""
 
-    def _given(self, *flags: str) -> str | None:
-        """The word that follows the last of these flags in the operator's arguments, or None if there is no flag."""
-        value = None
-        for word, following in zip(self.own_arguments, [*self.own_arguments[1:], ""], strict=False):
-            flag, has_value, attached = word.partition("=")
-            if flag in flags:
-                value = attached if has_value else following
-        return value
+    def findings(self) -> list[Finding]:
+        why = self.why_waits_are_unknown()
+        level = "warning" if why and self.options.interactive else "ok"
+        return [*super().findings(), Finding("breakpoint D", why or "from its hooks", level)]
 
-    def _has(self, *flags: str) -> bool:
-        return self._given(*flags) is not None
+    def consultation(self, prompt: str) -> list[str]:
+        return [self.locate(self.agent, self.root), *self._read_only_arguments()]
 
-    def _other_folders(self, order: LaunchRequest) -> list[str]:
-        """An isolated worker's ticket, and a merge worker's worktree, lie outside the folder that it starts in."""
-        if order.is_merge:
-            from tower_tui.repo.integration import INTEGRATION_HOME
-            from tower_tui.repo.repository import Repository
+    def _permissions_for(self, assignment: Assignment) -> Permissions:
+        return Permissions.READ_ONLY if assignment.order.review else self.permissions
 
-            return ["--add-dir", str(Repository(self.root).beside(INTEGRATION_HOME))]
-        return ["--add-dir", str(self.root)] if order.isolated else []
+    def _operators_arguments(self, permissions: Permissions, model: str | None) -> list[str]:
+        """--agent-args, less what the model and a read-only task overrule."""
+        given = self.given
+        if permissions is Permissions.READ_ONLY:
+            given = given.without(lambda flag, values: flag == "--add-dir" or self._sets_permissions(flag, values))
+        if not model:
+            return given.words
+        if model.startswith("-"):
+            raise TowerError(f"`{model}` is not the name of a model. Correct `model`.")
+        return [*given.without(lambda flag, _: flag in ("-m", "--model")).words, "--model", model]

@@ -2,70 +2,139 @@
 
 import json
 import shlex
-from collections.abc import Mapping
-from pathlib import Path
+from types import MappingProxyType
+from typing import Any
 
 from tower_tui.workers import hook
-from tower_tui.workers.agents.base import CodingAgent
-from tower_tui.workers.agents.hook_events import NOTIFIED_WAITS, QUESTION_TOOLS
+from tower_tui.workers.agents.base import DROP_YOUR_OWN, CodingAgent
+from tower_tui.workers.agents.claude_permissions import EDITING_TOOLS, MODES, has_sandbox, permission_settings
+from tower_tui.workers.agents.hook_events import NOTIFIED_WAITS
+from tower_tui.workers.agents.options import Permissions
+from tower_tui.workers.agents.program import Assignment
 from tower_tui.workers.agents.settings_files import claude_settings, table
-from tower_tui.workers.backend import Finding, LaunchRequest
+from tower_tui.workers.backend import Finding
 
-_MATCHERS = {"PreToolUse": "|".join(QUESTION_TOOLS), "Notification": "|".join(NOTIFIED_WAITS)}
-_EVENTS = (
-    *("SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "ElicitationResult", "SubagentStop"),
-    *("PermissionRequest", "PreToolUse", "Elicitation", "Notification"),
-    *("Stop", "StopFailure"),
+_MATCHERS = {"PreToolUse": "|".join(hook.QUESTION_TOOLS), "Notification": "|".join(NOTIFIED_WAITS)}
+_EVENTS = ("SessionStart", "PermissionRequest", "PostToolUse", "PostToolUseFailure")
+_TERMINAL_EVENTS = (
+    *("UserPromptSubmit", "PreToolUse", "Elicitation", "ElicitationResult", "Notification"),
+    *("SubagentStop", "Stop", "StopFailure"),
 )
-_ADVICE = 'Pass --agent-args "--permission-mode acceptEdits --allowedTools Bash", or use --backend tmux.'
+_SECONDS_FOR_AN_ANSWER = 14 * 24 * 3600
+_ALLOWING_FLAGS = ("--allowedTools", "--allowed-tools")
+_FLAGS_THAT_MAY_ALLOW_ANYTHING = ("--dangerously-skip-permissions", "--permission-prompt-tool", "--settings")
+_PERMISSION_FLAGS = (
+    *_ALLOWING_FLAGS,
+    *_FLAGS_THAT_MAY_ALLOW_ANYTHING,
+    *("--permission-mode", "--permission-prompts", "--allow-dangerously-skip-permissions"),
+    *("--disallowedTools", "--disallowed-tools"),
+)
 
 
 class Claude(CodingAgent):
     agent = "claude"
+    # A command is cut off after two minutes by default, and each time that `ask` is, the model is called again.
+    default_environment = MappingProxyType({"BASH_DEFAULT_TIMEOUT_MS": "600000"})
+
+    @property
+    def states_cost(self) -> bool:
+        """In its stream, or to the status line that comes with the tower's hooks."""
+        return not self._why_no_hooks() if self.options.interactive else not self.given.has("--output-format")
+
+    @staticmethod
+    def _sets_permissions(flag: str, values: list[str]) -> bool:
+        return flag in _PERMISSION_FLAGS
+
+    def describe_permissions(self) -> str:
+        if self.permissions is Permissions.AGENT:
+            return "Whatever Claude Code's own settings and your --agent-args allow."
+        rest = "is refused" if self.options.unattended else "comes to you"
+        allowed = f", and run {', '.join(self.options.allow)}" if self.options.allow else ""
+        if self.permissions is Permissions.ASK:
+            return f"Read the project and report{allowed}. Anything else {rest}."
+        commands = "any command in Claude Code's sandbox" if has_sandbox() else "the project's checks"
+        return f"Edit and commit in its own folder, run {commands}{allowed}. Anything else {rest}."
 
     def why_waits_are_unknown(self) -> str | None:
-        if not self.interactive:
-            return self.NO_TERMINAL
-        if self._has("--settings"):
+        if self.permissions is Permissions.AGENT and not self.options.interactive:
+            return f"With no terminal, Claude Code refuses what your own flags do not allow. {DROP_YOUR_OWN}"
+        return self._why_no_hooks()
+
+    def _why_no_hooks(self) -> str | None:
+        if self.given.has("--settings"):
             return "Your --settings takes the place of the tower's hooks. Move it to .claude/settings.local.json."
-        if self._has("--bare", "--safe-mode"):
+        if self.given.has("--bare", "--safe-mode"):
             return "--bare and --safe-mode turn Claude Code's hooks off. Take the flag out of --agent-args."
         settings = {name: value for layer in claude_settings(self.root) for name, value in layer.items()}
         if settings.get("disableAllHooks"):
             return "Claude Code's settings turn its hooks off. Take `disableAllHooks` out of them."
         return None
 
-    def _arguments(self, order: LaunchRequest, folder: Path, values: Mapping[str, str]) -> list[str]:
-        if self.interactive:
-            ours = [] if self._has("--settings") else ["--settings", str(_write_hooks(folder))]
-        else:
-            ours = ["-p"] if self._has("--output-format") else ["--output-format", "stream-json", "--verbose", "-p"]
-        # Several flags take any number of values, and would swallow a prompt that came right after them.
-        return [*self.own_arguments, *self._other_folders(order), *(ours or ["--"]), values["prompt"]]
+    def obstacles(self) -> list[Finding]:
+        found = super().obstacles()
+        if self.permissions is Permissions.AGENT:
+            if not self.options.interactive and (lack := self._what_its_own_flags_lack()):
+                text = f"With no terminal to ask in, Claude Code could not {lack}. {DROP_YOUR_OWN}"
+                found.append(Finding("permissions", f"{text} Leave out `--permissions agent` too.", "error"))
+        elif self.given.has("--settings"):
+            text = "--permissions needs Claude Code's --settings for itself. Move yours to .claude/settings.local.json."
+            found.append(Finding("permissions", text, "error"))
+        elif not self.options.interactive and (why := self._why_no_hooks()):
+            level = "error" if self.permissions is Permissions.ASK else "warning"
+            found.append(Finding("permissions", f"No request can reach you. {why}", level))
+        return found
 
-    def _findings_without_terminal(self) -> list[Finding]:
-        layers = [table(layer, "permissions") for layer in claude_settings(self.root)]
-        modes = [self._given("--permission-mode"), *(layer.get("defaultMode") for layer in reversed(layers))]
+    def _what_its_own_flags_lack(self) -> str | None:
+        layers = claude_settings(self.root)
+        rules = [table(layer, "permissions") for layer in layers]
+        modes = [self.given.last("--permission-mode"), *(layer.get("defaultMode") for layer in reversed(rules))]
         mode = next(filter(None, modes), None)
-        if mode in ("auto", "bypassPermissions") or self._has("--dangerously-skip-permissions"):
-            return []
-        allowed = " ".join(str(layer.get("allow", "")) for layer in layers)
-        if self._has("--allowedTools", "--allowed-tools"):
-            allowed += " ".join(self.own_arguments)
-        if mode == "plan" or not (mode == "acceptEdits" or "Edit" in allowed):
-            lack = "edit files"
-        elif "Bash" not in allowed and "PowerShell" not in allowed:
-            lack = "run git or `tower-tui notify`"
-        else:
-            return []
-        return [
-            Finding("permissions", f"With no terminal to ask in, Claude Code could not {lack}. {_ADVICE}", "warning")
-        ]
+        has_own_judge = any(table(layer, "hooks").keys() & {"PreToolUse", "PermissionRequest"} for layer in layers)
+        if mode in ("auto", "bypassPermissions") or self.given.has(*_FLAGS_THAT_MAY_ALLOW_ANYTHING) or has_own_judge:
+            return None
+        allowed = str([*(layer.get("allow") for layer in rules), *self.given.values(*_ALLOWING_FLAGS)])
+        is_sandboxed = any(table(layer, "sandbox").get("enabled") for layer in layers)
+        if mode == "plan" or not (mode == "acceptEdits" or any(tool in allowed for tool in ("Edit", "Write", "Bash"))):
+            return "edit files"
+        return None if "Bash" in allowed or "PowerShell" in allowed or is_sandboxed else "run git or `tower-tui finish`"
 
+    def _arguments(self, assignment: Assignment) -> list[str]:
+        permissions, order = self._permissions_for(assignment), assignment.order
+        words = self._operators_arguments(permissions, assignment.values["model"])
+        if permissions is not Permissions.AGENT and not any(word.startswith("--permission-mode") for word in words):
+            words = [*words, "--permission-mode", MODES[permissions]]
+        if permissions is Permissions.READ_ONLY:
+            words = [*words, "--disallowedTools", *EDITING_TOOLS]
+        elif order.cwd != self.root and (assignment.uses_skill or permissions is Permissions.AGENT):
+            words = [*words, "--add-dir", str(self.root)]  # where its ticket is
+        if assignment.conversation:
+            words = [*words, "--resume", assignment.conversation.id]
+        if permissions is Permissions.READ_ONLY or not self.given.has("--settings"):
+            file = assignment.folder / "claude-settings.json"
+            file.write_text(json.dumps(self._settings(permissions, assignment)), encoding="utf-8")
+            words = [*words, "--settings", str(file)]
+        if not self.options.interactive:
+            stream = [] if self.given.has("--output-format") else ["--output-format", "stream-json", "--verbose"]
+            words = [*words, *stream, "-p"]
+        # Several flags take any number of values, and would swallow a prompt that came right after them.
+        return [*words, "--", assignment.values["prompt"]]
 
-def _write_hooks(folder: Path) -> Path:
-    handlers = [{"type": "command", "command": shlex.join(hook.COMMAND)}]
-    hooks = {event: [{"matcher": _MATCHERS.get(event, ""), "hooks": handlers}] for event in _EVENTS}
-    file = folder / "claude-settings.json"
-    file.write_text(json.dumps({"hooks": hooks}), encoding="utf-8")
-    return file
+    def _settings(self, permissions: Permissions, assignment: Assignment) -> dict[str, Any]:
+        noting = {"type": "command", "command": shlex.join(hook.COMMAND)}
+        events = (*_EVENTS, *_TERMINAL_EVENTS) if self.options.interactive else _EVENTS
+        handlers: dict[str, object] = dict.fromkeys(events, noting)
+        if permissions in (Permissions.WORKSPACE, Permissions.ASK):
+            asking = shlex.join([*hook.COMMAND, hook.ASKS_OPERATOR])
+            handlers["PermissionRequest"] = {"type": "command", "command": asking, "timeout": _SECONDS_FOR_AN_ANSWER}
+        hooks = {event: [{"matcher": _MATCHERS.get(event, ""), "hooks": [each]}] for event, each in handlers.items()}
+        settings: dict[str, Any] = {"hooks": hooks}
+        if self.options.interactive:  # in a terminal, only the status line is told the cost
+            settings["statusLine"] = noting
+        if permissions is not Permissions.AGENT:
+            settings |= permission_settings(self.root, self.options, permissions, assignment)
+        return settings
+
+    def _read_only_arguments(self) -> list[str]:
+        words = self._operators_arguments(Permissions.READ_ONLY, self.options.model)
+        limits = ["--permission-mode", MODES[Permissions.READ_ONLY], "--disallowedTools", *EDITING_TOOLS]
+        return [*words, *limits, "--output-format", "text", "-p"]

@@ -1,32 +1,107 @@
-"""Makes `claude -p --output-format stream-json` readable. In its plain format nothing is printed until the end."""
+"""Reads Claude Code's `stream-json`, and its transcript, whose messages have the same form."""
 
-import json
-from collections.abc import Iterable, Iterator
+from glob import escape
+from pathlib import Path
 from typing import Any
 
-MAX_CALL_LENGTH = 200
+from tower_tui.model.workers import AgentFault, FaultKind
+from tower_tui.workers.agents.progress import Progress
+from tower_tui.workers.agents.settings_files import claude_home
+
+_SUBJECT_KEYS = ("command", "pattern", "url", "query", "description", "skill")
+_TOKENS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+_MODEL_TOKENS = ("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
+_FAULTS = {
+    "usage_limit_reached": FaultKind.LIMIT,
+    "authentication_failed": FaultKind.LOGIN,
+    "billing_error": FaultKind.BILLING,
+    "rate_limit": FaultKind.PASSING,
+    "overloaded": FaultKind.PASSING,
+    "server_error": FaultKind.PASSING,
+}
 
 
-def readable(lines: Iterable[str]) -> list[str]:
-    shown: list[str] = []
-    for line in lines:
-        try:
-            said = [part for text in _texts(json.loads(line)) for part in text.splitlines()]
-        except (ValueError, LookupError, TypeError, AttributeError):
-            is_cut_short = line.startswith("{") or line.endswith("}")
-            said = [] if is_cut_short else [line]
-        if shown[-len(said) :] != said:  # the result repeats the last message
-            shown += said
-    return shown
+class ClaudeProgress(Progress):
+    def __init__(self, cwd: str) -> None:
+        super().__init__(cwd)
+        self._tokens: dict[str, int] = {}  # by message, each of which comes once for every block that it holds
+        self._calls: dict[str, str] = {}  # the tool calls that have no result yet
+        self._last_text = ""
+        self._error_kind: FaultKind | None = None
+        self._is_limited = False
+        self._resets_at: float | None = None
 
+    def find_transcript(self) -> Path | None:
+        return next(claude_home().glob(f"projects/*/{escape(self.session)}.jsonl"), None) if self.session else None
 
-def _texts(message: dict[str, Any]) -> Iterator[str]:
-    if message["type"] == "result":
-        yield from [message.get("result") or "", *message.get("errors", [])]
-    elif message["type"] == "assistant":
-        for block in message["message"]["content"]:
+    def fault(self, now: float) -> AgentFault | None:
+        """The events outrank the words: a message about monthly spending can hide a five-hour limit."""
+        if not self.error:
+            return None
+        if self._is_limited and self._resets_at:
+            return AgentFault(FaultKind.LIMIT, self.error, self._resets_at)
+        worded = super().fault(now)
+        kind = FaultKind.LIMIT if self._is_limited else self._error_kind
+        if worded and (kind in (None, worded.kind) or worded.kind is not FaultKind.PASSING):
+            return worded
+        return AgentFault(kind, self.error) if kind else None
+
+    def _read(self, event: dict[str, Any]) -> None:
+        self.session = str(event.get("session_id") or event.get("sessionId") or "") or self.session
+        match event:
+            case {"type": "assistant", "message": message}:
+                self._read_message(event, message)
+            case {"type": "user", "message": {"content": list(blocks)}}:
+                for block in blocks:
+                    self._read_tool_result(block)
+            case {"type": "system", "subtype": "permission_denied", "tool_use_id": call, "tool_name": tool}:
+                self._refuse(self._calls.pop(call, tool))
+            case {"type": "system", "subtype": "api_retry", "attempt": attempt, "max_retries": most}:
+                self.is_retrying = True
+                self._warn(f"Retry {attempt} of {most}: {event.get('error_status') or ''} {event.get('error')}")
+            case {"type": "system", "subtype": "api_error", "retryAttempt": attempt, "maxRetries": most}:
+                self.is_retrying = True
+                self._warn(f"Retry {attempt} of {most}")
+            case {"type": "rate_limit_event", "rate_limit_info": info}:
+                self._is_limited = info["status"] == "rejected" and not info.get("isUsingOverage")
+                self._resets_at = float(info.get("resetsAt") or 0) or None
+            case {"type": "result"}:
+                self._read_result(event)
+
+    def _read_message(self, event: dict[str, Any], message: dict[str, Any]) -> None:
+        self.is_retrying = False
+        if usage := message.get("usage"):
+            tokens = sum(int(usage.get(name) or 0) for name in _TOKENS)
+            self.own_tokens = (self.own_tokens or 0) + tokens - self._tokens.get(message["id"], 0)
+            self._tokens[message["id"]] = tokens
+        for block in message["content"]:
             if block["type"] == "text":
-                yield block["text"]
+                self._say(block["text"])
+                self._last_text = block["text"]
             elif block["type"] == "tool_use":
-                subject = str(next(iter(block["input"].values()), "")).partition("\n")[0]
-                yield f"> {block['name']} {subject}"[:MAX_CALL_LENGTH]
+                self._do(block["name"], self._subject(block["input"]))
+                self._calls[block.get("id")] = self.step
+        if not event.get("parent_tool_use_id"):
+            self.error = self._last_text if event.get("error") else ""
+            self._error_kind = _FAULTS.get(event.get("api_error_type", "")) or _FAULTS.get(event.get("error", ""))
+
+    def _subject(self, given: dict[str, Any]) -> str:
+        if file := given.get("file_path") or given.get("notebook_path"):
+            return self._relative(file)
+        return next((str(given[key]) for key in _SUBJECT_KEYS if key in given), "")
+
+    def _read_tool_result(self, block: dict[str, Any]) -> None:
+        is_awaited = self._calls.pop(block.get("tool_use_id", ""), None)
+        if is_awaited and block.get("is_error") and isinstance(block["content"], str):
+            self._warn(block["content"])
+
+    def _read_result(self, result: dict[str, Any]) -> None:
+        text = "\n".join(filter(None, [result.get("result"), *result.get("errors", [])]))
+        if text != self._last_text:
+            self._say(text)
+        self.is_retrying = False
+        self.error = text if result.get("is_error") else ""
+        if "total_cost_usd" in result:
+            self.total_cost = float(result["total_cost_usd"])
+        if models := result.get("modelUsage"):
+            self.total_tokens = sum(int(each.get(name) or 0) for each in models.values() for name in _MODEL_TOKENS)

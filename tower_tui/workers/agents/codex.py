@@ -2,13 +2,18 @@
 
 import json
 import shlex
-from collections.abc import Mapping
+import sys
+from contextlib import suppress
 from pathlib import Path
 
+from tower_tui.system.spare_copies import git_dir_of
+from tower_tui.tickets.files.read import FOLDER
 from tower_tui.workers import hook
-from tower_tui.workers.agents.base import CodingAgent
+from tower_tui.workers.agents.base import DROP_YOUR_OWN, CodingAgent
+from tower_tui.workers.agents.options import Permissions
+from tower_tui.workers.agents.program import Assignment
 from tower_tui.workers.agents.settings_files import codex_settings, table
-from tower_tui.workers.backend import Finding, LaunchRequest
+from tower_tui.workers.backend import Finding
 
 # Each event, with its name in the key under which Codex keeps the user's trust.
 _EVENTS = {
@@ -22,48 +27,144 @@ _EVENTS = {
 _TRUST_KEY = "/<session-flags>/config.toml:{}:0:0"
 # A shared server would run the session in its own environment, and the alternate screen keeps no history.
 _TERMINAL_FLAGS = ("--no-daemon", "--no-alt-screen")
+_SANDBOX_FLAGS = ("-s", "--sandbox")
+_APPROVAL_FLAGS = ("-a", "--ask-for-approval")
+_UNCONFINED_FLAGS = ("--dangerously-bypass-approvals-and-sandbox", "--yolo", "--approve-for-me")
+_PERMISSION_KEYS = ("sandbox_mode", "approval_policy", "approvals_reviewer", "default_permissions", "permissions.")
+_NEVER_ASK = ("-c", "approval_policy=never")  # `codex exec` has no flag for it
+_INBOX = ".tower/inbox"
 
 
 class Codex(CodingAgent):
     agent = "codex"
 
+    @staticmethod
+    def _sets_permissions(flag: str, values: list[str]) -> bool:
+        if flag in ("-c", "--config"):
+            return any(value.startswith(_PERMISSION_KEYS) for value in values)
+        return flag in (*_SANDBOX_FLAGS, *_APPROVAL_FLAGS, *_UNCONFINED_FLAGS)
+
+    @property
+    def _can_ask(self) -> bool:
+        return self.options.interactive and not self.options.unattended
+
+    def describe_permissions(self) -> str:
+        rest = "is asked in its window" if self._can_ask else "is refused"
+        if self.permissions is Permissions.AGENT:
+            return "Whatever Codex's own settings and your --agent-args allow."
+        if self.permissions is Permissions.ASK:
+            return f"Read, in Codex's sandbox. Anything else {rest}."
+        return f"Edit and commit in its own folder, and run any command in Codex's sandbox. Anything else {rest}."
+
     def why_waits_are_unknown(self) -> str | None:
-        if not self.interactive:
-            return self.NO_TERMINAL
+        if not self.options.interactive:
+            return "With no terminal Codex never waits for a person. What its sandbox refuses is shown."
         settings = codex_settings(self.root)[0]
         if table(settings, "features").get("hooks") is False:
             return "Codex's hooks are off. Take `hooks = false` out of its config.toml."
         states = [table(settings, "hooks", "state", _TRUST_KEY.format(name)) for name in _EVENTS.values()]
         if all(state.get("trusted_hash") and state.get("enabled", True) for state in states):
             return None
-        return "Codex does not trust the tower's hooks yet. Attach to a worker with w and trust them in /hooks, once."
+        return "Codex does not trust the tower's hooks yet. Attach to the first worker with w, and trust them once."
 
-    def _arguments(self, order: LaunchRequest, folder: Path, values: Mapping[str, str]) -> list[str]:
-        if not self.interactive:
-            return ["exec", *self.own_arguments, *self._other_folders(order), "--", values["prompt"]]
-        ours = [flag for flag in _TERMINAL_FLAGS if not self._has(flag)]
-        handler = f'{{type="command",command={_toml(shlex.join(hook.COMMAND))}}}'
-        for event in _EVENTS:
-            ours += ["-c", f"hooks.{event}=[{{hooks=[{handler}]}}]"]
-        if self.why_waits_are_unknown():  # `notify` needs no trust, and at least tells when the turn is over
-            ours += ["-c", f"notify={_toml(hook.COMMAND)}"]
-        return [*ours, *self.own_arguments, "--", values["prompt"]]
+    def obstacles(self) -> list[Finding]:
+        found = super().obstacles()
+        if cause := self._why_it_cannot_work():
+            found.append(Finding("permissions", cause, "error"))
+        elif self.permissions is Permissions.AGENT and not self.options.interactive:
+            found += self._what_its_own_flags_lack()
+        elif self.options.allow:
+            found.append(Finding("permissions", "`allow` is for Claude Code. Codex goes by its own rules.", "warning"))
+        return found
 
-    def _findings_without_terminal(self) -> list[Finding]:
-        if self._has("-a", "--ask-for-approval"):
-            return [Finding("permissions", "`codex exec` has no --ask-for-approval. Take it out.", "error")]
-        modes = [self._given("-s", "--sandbox"), *(s.get("sandbox_mode") for s in reversed(codex_settings(self.root)))]
-        mode = next(filter(None, modes), "read-only")
-        unconfined = ("--dangerously-bypass-approvals-and-sandbox", "--yolo", "--approve-for-me")
-        if mode == "danger-full-access" or self._has(*unconfined):
+    def _why_it_cannot_work(self) -> str | None:
+        if self.given.has(*_APPROVAL_FLAGS) and not self.options.interactive:
+            return "`codex exec` has no --ask-for-approval. Take it out."
+        if self.permissions is Permissions.ASK and not self._can_ask:
+            terminal = "" if sys.platform == "win32" else " --backend tmux without --unattended, or"
+            return f"Codex can ask only in a terminal. Use{terminal} --permissions workspace."
+        if self.options.isolate and any(Path(folder) == Path(".git") for folder in self.given.values("--add-dir")):
+            return f"In a worktree `--add-dir .git` breaks every command of Codex. Take it out. {DROP_YOUR_OWN}"
+        return None
+
+    def _what_its_own_flags_lack(self) -> list[Finding]:
+        layers = codex_settings(self.root)
+        modes = [self.given.last(*_SANDBOX_FLAGS), *(layer.get("sandbox_mode") for layer in reversed(layers))]
+        mode = next(filter(None, modes), None)
+        may_be_set_elsewhere = self.given.has("-c", "--config", "-p", "--profile")
+        if mode == "danger-full-access" or self.given.has(*_UNCONFINED_FLAGS) or may_be_set_elsewhere:
             return []
-        if mode == "workspace-write" and self._has("--add-dir"):
+        if mode == "workspace-write" and self.given.has("--add-dir"):
             return []
         lack = "commit" if mode == "workspace-write" else "edit files"
-        advice = 'Pass --agent-args "--sandbox workspace-write --add-dir .git", or use --backend tmux.'
-        return [Finding("permissions", f"With no terminal to ask in, Codex could not {lack}. {advice}", "warning")]
+        is_certain = mode == "read-only" or (mode and self.options.isolate)
+        text = f"With no terminal to ask in, Codex could not {lack}. {DROP_YOUR_OWN}"
+        return [Finding("permissions", text, "error" if is_certain else "warning")]
+
+    def _arguments(self, assignment: Assignment) -> list[str]:
+        permissions, prompt = self._permissions_for(assignment), assignment.values["prompt"]
+        words = [
+            *self._operators_arguments(permissions, assignment.values["model"]),
+            *self._permission_arguments(permissions, assignment.order.cwd),
+        ]
+        session = [assignment.conversation.id] if assignment.conversation else []
+        resume = ["resume"] if session else []
+        if self.options.interactive:
+            return [*resume, *self._terminal_arguments(), *words, "--", *session, prompt]
+        json_flag = [] if self.given.has("--json") else ["--json"]
+        # `exec resume` takes no --sandbox of its own.
+        return ["exec", *words, *self._outside_git(), *json_flag, *resume, "--", *session, prompt]
+
+    def _permission_arguments(self, permissions: Permissions, cwd: Path) -> list[str]:
+        if permissions is Permissions.READ_ONLY:  # `--sandbox read-only` would leave it no way to give its verdict
+            access = f"{{':root'='read',{_toml_key(self.root / _INBOX)}='write'}}"
+            profile = ["-c", "default_permissions=tower-review", "-c", f"permissions.tower-review.filesystem={access}"]
+            return [*profile, *_NEVER_ASK]
+        if permissions is Permissions.AGENT:
+            return [] if cwd == self.root or self.options.interactive else ["--add-dir", str(self.root)]
+        words = []
+        if not self.given.has(*_SANDBOX_FLAGS, *_UNCONFINED_FLAGS):
+            words += ["--sandbox", "read-only" if permissions is Permissions.ASK else "workspace-write"]
+        if not self.given.has(*_APPROVAL_FLAGS, *_UNCONFINED_FLAGS):
+            words += ["--ask-for-approval", "on-request"] if self._can_ask else _NEVER_ASK
+        if permissions is Permissions.WORKSPACE:
+            for_reports = [] if cwd == self.root else [self.root / FOLDER, self.root / _INBOX]
+            words += [word for folder in (*_git_folders(cwd), *for_reports) for word in ("--add-dir", str(folder))]
+        return words
+
+    def _terminal_arguments(self) -> list[str]:
+        words = [flag for flag in _TERMINAL_FLAGS if not self.given.has(flag)]
+        handler = f'{{type="command",command={_toml(shlex.join(hook.COMMAND))}}}'
+        for event in _EVENTS:
+            words += ["-c", f"hooks.{event}=[{{hooks=[{handler}]}}]"]
+        if self.why_waits_are_unknown():  # `notify` needs no trust, and at least tells when the turn is over
+            words += ["-c", f"notify={_toml(hook.COMMAND)}"]
+        return words
+
+    def _outside_git(self) -> list[str]:
+        """`codex exec` refuses a folder that is in no repository, which the tower allows."""
+        return [] if _git_folders(self.root) or self.given.has("--skip-git-repo-check") else ["--skip-git-repo-check"]
+
+    def _read_only_arguments(self) -> list[str]:
+        words = self._operators_arguments(Permissions.READ_ONLY, self.options.model)
+        return ["exec", *words, "--sandbox", "read-only", *_NEVER_ASK, *self._outside_git(), "-"]
+
+
+def _git_folders(cwd: Path) -> list[Path]:
+    """Where a commit writes. The sandbox keeps each of them read-only unless it is named by its absolute path."""
+    own = next(filter(None, map(git_dir_of, (cwd, *cwd.parents))), None)
+    if own is None:
+        return []
+    with suppress(FileNotFoundError):
+        return [(own / (own / "commondir").read_text(encoding="utf-8").strip()).resolve(), own.resolve()]
+    return [own.resolve()]
 
 
 def _toml(value: object) -> str:
     """A string, or a list of strings, is written in TOML as it is in JSON."""
     return json.dumps(value, ensure_ascii=False)
+
+
+def _toml_key(path: Path) -> str:
+    """In single quotes where possible, since a batch file cannot be given double ones."""
+    return _toml(str(path)) if "'" in str(path) else f"'{path}'"

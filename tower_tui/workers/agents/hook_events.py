@@ -1,12 +1,13 @@
 """What an agent's hooks say it is doing. The screen's text is never consulted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from tower_tui.model.workers import Wait
+from tower_tui.model.workers import PermissionRequest, Wait
+from tower_tui.workers import hook
 
-QUESTION_TOOLS = ("AskUserQuestion", "ExitPlanMode")
 NOTIFIED_WAITS = {
     "permission_prompt": "permission",
     "elicitation_dialog": "elicitation",
@@ -23,47 +24,70 @@ class Activity:
     turn_over: bool = False
     will_wake: bool = False  # background work will start another turn
     words: str = ""
+    has_failed: bool = False  # the turn ended with an error of the agent's service, which `words` gives
+    transcript: Path | None = None
     waits: dict[str | None, Wait] = field(default_factory=dict)  # by subagent; None is the agent itself
+    requests: dict[PermissionRequest, object] = field(default_factory=dict)  # each with a digest of its tool call
 
     @property
     def wait(self) -> Wait | None:
         return next(iter(self.waits.values()), None)
 
+    def read(self, event: Mapping[str, Any]) -> None:
+        """Takes one line of the hooks' file. A worker can write there too, so any other form is passed over."""
+        match event:
+            case {"event": hook.REQUEST_CLOSED, "mark": str(mark)}:
+                self.requests = {each: call for each, call in self.requests.items() if each.id != mark}
+                self.waits = {who: wait for who, wait in self.waits.items() if wait.mark != mark}
+            case {
+                "event": str(name),
+                "detail": str() | None,
+                "subagent": str() | None,
+                "will_wake": bool(),
+                "words": str(),
+                "mark": str(),
+            }:
+                is_hook = name != _CODEX_NOTIFY
+                self.has_hooks |= is_hook
+                if is_hook or not self.has_hooks:  # where hooks work, `notify` only repeats them
+                    self._follow_turn(event)
+                    self._follow_requests(event)
+                if isinstance(transcript := event.get("transcript"), str) and not event["subagent"]:
+                    self.transcript = Path(transcript)
 
-def follow_events(events: Iterable[Mapping[str, Any]]) -> Activity:
-    activity = Activity()
-    for event in events:
-        is_hook = event["event"] != _CODEX_NOTIFY
-        activity.has_hooks |= is_hook
-        if is_hook or not activity.has_hooks:  # where hooks work, `notify` only repeats them
-            _apply(activity, event)
-    return activity
+    def _follow_turn(self, event: Mapping[str, Any]) -> None:
+        name, detail, subagent = event["event"], event["detail"], event["subagent"]
+        if name == "Notification":
+            # It comes seconds late, so it may repeat a wait that is already known.
+            reason = NOTIFIED_WAITS.get(detail)
+            if reason and not self.waits and not (reason == "input" and self.will_wake):
+                self.waits[subagent] = Wait(reason, event["mark"])
+        elif reason := _reason_to_wait(name, detail):
+            known = self.waits.get(subagent)
+            if not (known and known.reason == reason == "question"):  # one question fires two hooks
+                self.waits[subagent] = Wait(reason, event["mark"])
+        elif subagent or name == "SubagentStop":
+            self.waits.pop(subagent or "", None)
+        elif (name, detail) != ("SessionStart", "compact"):
+            has_ended = name in _ENDS_OF_TURN
+            self.will_wake = has_ended and event["will_wake"]
+            self.turn_over = has_ended and not self.will_wake
+            self.words = event["words"] if self.turn_over else ""
+            self.has_failed = name == "StopFailure"
+            self.waits.pop(None, None)
+            if self.turn_over or name == "UserPromptSubmit":
+                self.waits.clear()
+                self.requests.clear()
 
-
-def _apply(activity: Activity, event: Mapping[str, Any]) -> None:
-    name, detail, subagent = event["event"], event["detail"], event["subagent"]
-    if name == "Notification":
-        # It comes seconds late, so it may repeat a wait that is already known.
-        reason = NOTIFIED_WAITS.get(detail)
-        if reason and not activity.waits and not (reason == "input" and activity.will_wake):
-            activity.waits[subagent] = Wait(reason, event["mark"])
-    elif reason := _reason_to_wait(name, detail):
-        known = activity.waits.get(subagent)
-        if not (known and known.reason == reason == "question"):  # one question fires two hooks
-            activity.waits[subagent] = Wait(reason, event["mark"])
-    elif subagent or name == "SubagentStop":
-        activity.waits.pop(subagent or "", None)
-    elif (name, detail) != ("SessionStart", "compact"):
-        has_ended = name in _ENDS_OF_TURN
-        activity.will_wake = has_ended and event["will_wake"]
-        activity.turn_over = has_ended and not activity.will_wake
-        activity.words = event["words"] if activity.turn_over else ""
-        activity.waits.pop(None, None)
-        if activity.turn_over or name == "UserPromptSubmit":
-            activity.waits.clear()
+    def _follow_requests(self, event: Mapping[str, Any]) -> None:
+        match event:
+            case {"request": {"subject": str(subject), "like": str(like)}, "mark": mark} if mark.isdecimal():
+                self.requests[PermissionRequest(mark, subject, like)] = event.get("call")
+            case {"event": "PostToolUse" | "PostToolUseFailure", "call": done}:  # it was allowed in the terminal
+                self.requests = {each: call for each, call in self.requests.items() if call != done}
 
 
 def _reason_to_wait(name: str, tool: str | None) -> str | None:
-    if name in ("PreToolUse", "PermissionRequest") and tool in QUESTION_TOOLS:
+    if name in ("PreToolUse", "PermissionRequest") and tool in hook.QUESTION_TOOLS:
         return "question"
     return {"PermissionRequest": "permission", "Elicitation": "elicitation", "Interrupt": "input"}.get(name)

@@ -1,16 +1,19 @@
 """What a worker runs: the operator's own command, or an agent that builds on it."""
 
 import shutil
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.system.command_line import fill, join_command, refuse_what_cmd_would_run
+from tower_tui.system.command_line import fill, is_batch_file, join_command, refuse_what_cmd_would_run
 from tower_tui.system.find_program import find_program
 from tower_tui.workers import hook
-from tower_tui.workers.agents import ct_exec_skill
+from tower_tui.workers.agents import ct_exec_skill, review_prompt
+from tower_tui.workers.agents.conversation import Conversation, EarlierAttempt
 from tower_tui.workers.agents.environment import search_path, worker_environment
+from tower_tui.workers.agents.options import WorkerOptions
 from tower_tui.workers.agents.prompt import full_brief, short_brief
 from tower_tui.workers.backend import Finding, LaunchRequest
 
@@ -22,13 +25,33 @@ class Command:
     expects_hooks: bool  # so that their silence means a dialog is in the way
 
 
+@dataclass(frozen=True)
+class Assignment:
+    """All that one command line is made from."""
+
+    order: LaunchRequest
+    folder: Path  # the attempt's
+    values: Mapping[str, str]  # of `{id}`, `{prompt}` and the other placeholders
+    uses_skill: bool  # the worker follows `ct-exec`, and so edits and commits its ticket
+    conversation: Conversation | None
+
+
 class Program:
     """`words` is the command as the operator would type it, with `{id}`, `{file}` and `{prompt}` left to fill in."""
 
     agent: str | None = None
+    default_environment: Mapping[str, str] = {}  # the operator's own variables outrank it
 
-    def __init__(self, root: Path, words: Sequence[str], interactive: bool) -> None:
-        self.root, self.words, self.interactive = root.absolute(), words, interactive
+    def __init__(self, root: Path, words: Sequence[str], options: WorkerOptions) -> None:
+        self.root, self.words, self.options = root.absolute(), words, options
+
+    @property
+    def states_cost(self) -> bool:
+        return False
+
+    @property
+    def takes_prompt(self) -> bool:
+        return any("{prompt}" in word for word in self.words)
 
     def describe(self, ticket: str | None = None, file: Path | None = None) -> str:
         """A short line, as a person would type it."""
@@ -38,19 +61,35 @@ class Program:
             values |= {"id": ticket, "prompt": f"{call} {ticket}" if call else short_brief(ticket)}
         return join_command(fill(self.words, values))
 
+    def describe_permissions(self) -> str:
+        return "Whatever you may do: the tower does not confine a --worker-cmd."
+
     def findings(self) -> list[Finding]:
         found = [Finding("worker", self.describe())]
-        if self._takes_prompt():
+        if self.takes_prompt:
             call = self._skill_call(self.root)
             found.append(Finding("prompt", f"the skill {call}" if call else "the tower's own brief"))
             if call and not shutil.which("node"):
                 found.append(
                     Finding("prompt", "The skill cannot report or ask without Node.js. Install it.", "warning")
                 )
-        return found
+        return [*found, Finding("permissions", self.describe_permissions()), *self.obstacles()]
+
+    def obstacles(self) -> list[Finding]:
+        """What may keep a worker from its work. An error is certain to."""
+        if "{id}" in self.words[0]:
+            return []
+        try:
+            program = self.locate(self.words[0], self.root)
+            path = f"in {self.root}"  # the project's path is part of `{file}` and of the prompt
+            refuse_what_cmd_would_run(program, fill(self.words[1:], {"file": path, "prompt": path}), self.root)
+        except TowerError as error:
+            return [Finding("worker", str(error), "error")]
+        return []
 
     def why_waits_are_unknown(self) -> str | None:
-        return "A --worker-cmd does not say when it waits for a person. Use --agent with --backend tmux."
+        advice = "--agent claude" if sys.platform == "win32" else "--agent claude, or --agent codex with --backend tmux"
+        return f"A --worker-cmd does not say when it waits for a person. Use {advice}."
 
     def locate(self, name: str, cwd: Path) -> str:
         """A script that git does not track is missing from a worktree, so the project is searched as well."""
@@ -59,30 +98,49 @@ class Program:
             return found
         raise TowerError(f"The worker command `{name}` is not on PATH, or cannot be run. Install it or give its path.")
 
-    def prepare(self, order: LaunchRequest, folder: Path) -> Command:
+    def prepare(self, order: LaunchRequest, folder: Path, earlier: EarlierAttempt | None = None) -> Command:
         """Files that the launch needs are written into `folder`."""
-        values = {"id": order.worker.ticket, "file": str(order.file)}
+        ticket, model = order.worker.ticket, order.model or self.options.model or ""
+        values = {"id": ticket, "file": str(order.file), "model": model}
         program = self.locate(fill(self.words[:1], values)[0], order.cwd)
-        is_batch_file = program.lower().endswith((".cmd", ".bat"))
-        call = self._skill_call(order.cwd)
-        if self._takes_prompt():
-            prompt = f"{call} {order.worker.ticket}" if call else full_brief(self.root, order)
-            (folder / hook.PROMPT).write_text(prompt, encoding="utf-8")
-            pointer = f"You are the worker for ticket {order.worker.ticket}. Read and follow {folder / hook.PROMPT}"
-            values["prompt"] = pointer if is_batch_file and not call else prompt
-        arguments = self._arguments(order, folder, values)
-        if is_batch_file:
-            refuse_what_cmd_would_run(program, arguments)
-        env = worker_environment(self.root, order, self.interactive) | {hook.FOLDER_VARIABLE: str(folder)}
+        # The skill looks for the ticket in the folder that it starts in, and knows nothing of reviews.
+        call = None if order.review or order.is_merge else self._skill_call(order.cwd)
+        if order.review:
+            review_prompt.write_materials(folder, order.review)
+            values |= {"diff": str(folder / review_prompt.DIFF), "tests": str(folder / review_prompt.TESTS)}
+        if self.takes_prompt:
+            prompt = f"{call} {ticket}" if call else self._prompt(order, folder, earlier)
+            (folder / hook.PROMPT).write_text(prompt, encoding="utf-8", errors="replace")
+            role = "reviewer" if order.review else "worker"
+            pointer = f"You are the {role} for ticket {ticket}. Read and follow {folder / hook.PROMPT}"
+            values["prompt"] = pointer if is_batch_file(program) and not call else prompt
+        conversation = earlier.conversation if earlier else None
+        arguments = self._arguments(Assignment(order, folder, values, bool(call), conversation))
+        refuse_what_cmd_would_run(program, arguments, order.cwd)
+        env = worker_environment(self.root, order, self.options.interactive) | {hook.FOLDER_VARIABLE: str(folder)}
+        if model:
+            env["TOWER_MODEL"] = model
         if call:
             env |= ct_exec_skill.HELPER_ENVIRONMENT
-        return Command([program, *arguments], env, expects_hooks=self.why_waits_are_unknown() is None)
+        expects_hooks = self.options.interactive and self.why_waits_are_unknown() is None
+        return Command([program, *arguments], {**self.default_environment, **env}, expects_hooks)
 
-    def _arguments(self, order: LaunchRequest, folder: Path, values: Mapping[str, str]) -> list[str]:
-        return fill(self.words[1:], values)
+    def consultation(self, prompt: str) -> list[str]:
+        """The command that prints an answer to a prompt, which it also gets on stdin, and changes nothing."""
+        words = fill(self.words, {"id": "", "file": "", "model": self.options.model or "", "prompt": prompt})
+        program = self.locate(words[0], self.root)
+        if is_batch_file(program):
+            words = fill(self.words, {"id": "", "file": "", "prompt": "Follow the instructions on standard input."})
+            refuse_what_cmd_would_run(program, words[1:])
+        return [program, *words[1:]]
 
-    def _takes_prompt(self) -> bool:
-        return any("{prompt}" in word for word in self.words)
+    def _prompt(self, order: LaunchRequest, folder: Path, earlier: EarlierAttempt | None) -> str:
+        if order.review:
+            return review_prompt.review_prompt(order, order.review, folder)
+        return full_brief(self.root, order, self.options.verify_cmd, earlier)
+
+    def _arguments(self, assignment: Assignment) -> list[str]:
+        return fill(self.words[1:], assignment.values)
 
     def _skill_call(self, project: Path) -> str | None:
         is_codex = Path(self.words[0]).stem.lower() == "codex"

@@ -1,45 +1,111 @@
-"""Chooses what the workers run."""
+"""Chooses what each worker and reviewer runs."""
 
 import os
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.system.command_line import split_command, split_words
+from tower_tui.system.command_line import split_command
 from tower_tui.system.find_program import find_program
 from tower_tui.workers.agents.base import CodingAgent
 from tower_tui.workers.agents.claude import Claude
 from tower_tui.workers.agents.codex import Codex
 from tower_tui.workers.agents.environment import search_path
+from tower_tui.workers.agents.options import WorkerOptions
 from tower_tui.workers.agents.program import Program
-
-__all__ = ["Program", "choose_program"]
+from tower_tui.workers.backend import Finding, LaunchRequest
 
 _AGENTS: dict[str, type[CodingAgent]] = {"claude": Claude, "codex": Codex}
 
 
-def choose_program(
-    root: Path, *, worker_cmd: str | None, agent: str | None, agent_args: str, interactive: bool
-) -> Program:
-    """`worker_cmd` outranks `agent`, which outranks CT_AGENT_CMD and then whichever agent is installed."""
-    if worker_cmd is None:
-        return _AGENTS[_choose_agent(root, agent)](root, split_words(agent_args), interactive)
-    program = Program(root, split_command(worker_cmd), interactive)
-    if "{id}" not in program.words[0]:
-        program.locate(program.words[0], root)
-    return program
+class Programs:
+    """Each raises TowerError if the program that is wanted is not there."""
 
+    def __init__(self, root: Path, options: WorkerOptions) -> None:
+        self._root, self._options = root, options
 
-def _choose_agent(root: Path, agent: str | None) -> str:
-    installed = [name for name in _AGENTS if find_program(name, root, search_path())]
-    source = "--agent" if agent else "CT_AGENT_CMD"
-    if chosen := (agent or os.environ.get("CT_AGENT_CMD", "")).strip().lower():
-        if chosen not in _AGENTS:
-            raise TowerError(f"{source} is `{chosen}`, but must be claude or codex. For any other, pass --worker-cmd.")
-        if chosen not in installed:
-            raise TowerError(f"{source} is `{chosen}`, which is not on PATH. Install it, or pass --worker-cmd.")
-        return chosen
-    if not installed:
-        raise TowerError("Neither claude nor codex is on PATH. Install one of them, or pass --worker-cmd.")
-    if len(installed) > 1:
-        raise TowerError("Both claude and codex are installed. Choose with --agent claude or --agent codex.")
-    return installed[0]
+    @cached_property
+    def default(self) -> Program:
+        """`worker_cmd` outranks `agent`, which outranks CT_AGENT_CMD and then whichever agent is installed."""
+        if self._options.worker_cmd is not None:
+            return self._command(self._options.worker_cmd)
+        return _AGENTS[self._default_agent()](self._root, self._options)
+
+    @cached_property
+    def reviewer(self) -> Program:
+        if self._options.review_cmd:
+            return self._command(self._options.review_cmd)
+        if self._options.review_agent:
+            return self._agent(self._options.review_agent, "--review-agent")
+        if not self.default.takes_prompt:
+            raise TowerError("A --worker-cmd without {prompt} cannot review. Pass --review-agent or --review-cmd.")
+        return self.default
+
+    def choose(self, order: LaunchRequest) -> Program:
+        if order.review:
+            return self.reviewer
+        if order.agent and order.agent == self._options.fallback:
+            return self._agent(order.agent, "--fallback")
+        if order.agent and self._options.worker_cmd is None:
+            return self._agent(order.agent, f"The `agent` of {order.worker.ticket}")
+        return self.default
+
+    def findings(self) -> list[Finding]:
+        found = self.default.findings()
+        if fallback := self._fallback():
+            found += [
+                Finding("fallback", f"{fallback.agent}. {fallback.describe_permissions()}"),
+                *fallback.obstacles(),
+            ]
+        return found + self.reviewer_findings()
+
+    def reviewer_findings(self) -> list[Finding]:
+        return [Finding("reviewer", self.reviewer.describe())] if self._options.reviews else []
+
+    def refuse_what_cannot_work(self) -> None:
+        self.reviewer_findings()
+        for program in filter(None, [self.default, self._fallback()]):
+            for obstacle in program.obstacles():
+                if obstacle.level == "error":
+                    raise TowerError(obstacle.text)
+
+    def _fallback(self) -> Program | None:
+        program = self._agent(self._options.fallback, "--fallback") if self._options.fallback else None
+        return None if program is self.default else program
+
+    def _command(self, command: str) -> Program:
+        program = Program(self._root, split_command(command), self._options)
+        if "{id}" not in program.words[0]:
+            program.locate(program.words[0], self._root)
+        return program
+
+    def _agent(self, name: str, source: str) -> Program:
+        """--agent-args and --model belong to the run's own agent, and would mean nothing to the other."""
+        name = self._require(name, source)
+        if self._options.worker_cmd is None and name == (self._options.agent or self.default.agent):
+            return self.default
+        return _AGENTS[name](self._root, replace(self._options, agent_args="", model=None))
+
+    def _default_agent(self) -> str:
+        if self._options.agent:
+            return self._require(self._options.agent, "--agent")
+        if from_environment := os.environ.get("CT_AGENT_CMD", "").strip():
+            return self._require(from_environment, "CT_AGENT_CMD")
+        installed = [name for name in _AGENTS if self._is_installed(name)]
+        if not installed:
+            raise TowerError("Neither claude nor codex is on PATH. Install one of them, or pass --worker-cmd.")
+        if len(installed) > 1:
+            raise TowerError("Both claude and codex are installed. Choose with --agent claude or --agent codex.")
+        return installed[0]
+
+    def _require(self, written: str, source: str) -> str:
+        name = written.strip().lower()
+        if name not in _AGENTS:
+            raise TowerError(f"{source} is `{name}`, but must be claude or codex. For any other, pass --worker-cmd.")
+        if not self._is_installed(name):
+            raise TowerError(f"{source} is `{name}`, which is not on PATH. Install it, or pass --worker-cmd.")
+        return name
+
+    def _is_installed(self, name: str) -> bool:
+        return bool(find_program(name, self._root, search_path()))

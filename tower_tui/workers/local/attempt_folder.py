@@ -2,13 +2,15 @@
 
 import json
 import os
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tower_tui.model.workers import Usage
+from tower_tui.system import spare_copies
 from tower_tui.workers import hook
-from tower_tui.workers.agents import claude_stream
 from tower_tui.workers.local import launcher
 from tower_tui.workers.local.process_identity import Identity, identities_with
 
@@ -33,6 +35,10 @@ class LaunchRecord:
     claimed_at: float = 0.0
     exit_code: int | None = None
     failure: str = ""  # why the command did not start
+    cwd: str = ""
+    resumed: tuple[Path, int] | None = None  # the transcript of the conversation that it continues, and its size then
+    used_before: Usage = Usage()  # noqa: RUF009
+    ended_processes: tuple[str, ...] = ()  # noted by the tower
 
     @property
     def has_ended(self) -> bool:
@@ -49,6 +55,8 @@ class WorkerFolder:
         launcher.note(self.path / HANDED, launcher=identity)
 
     def record(self) -> LaunchRecord:
+        if not (self.path / launcher.RECORD).exists():  # `git clean` may have deleted it
+            spare_copies.restore(self.path)
         facts = {name: value for line in self.notes(launcher.RECORD) for name, value in line.items()}
         return LaunchRecord(
             launcher=facts.get("launcher") and Identity(*facts["launcher"]),
@@ -59,6 +67,10 @@ class WorkerFolder:
             claimed_at=facts.get("claimed_at", 0.0),
             exit_code=facts.get("exit_code"),
             failure=facts.get("failure", ""),
+            cwd=facts.get("cwd", ""),
+            resumed=facts.get("resumed") and (Path(facts["resumed"][0]), facts["resumed"][1]),
+            used_before=Usage(*facts.get("used_before", ())),
+            ended_processes=tuple(facts.get("ended_processes", ())),
         )
 
     def look(self) -> tuple[LaunchRecord, bool]:
@@ -92,15 +104,19 @@ class WorkerFolder:
             return log.st_mtime if log.st_size else None
         return None
 
-    def size_of(self, name: str) -> int:
-        with suppress(FileNotFoundError):
-            return (self.path / name).stat().st_size
-        return 0
+    def output(self, size: int = TAIL_BYTES) -> list[str]:
+        return last_lines(self._tail(launcher.LOG, size))
 
-    def output(self, record: LaunchRecord) -> list[str]:
-        lines = last_lines(self._tail(launcher.LOG))
-        is_json = record.agent == "claude" and not record.pane
-        return claude_stream.readable(lines)[-launcher.MAX_LINES :] if is_json else lines
+    def answer(self, request: str, allow: bool, message: str) -> None:
+        """For the hook that waits with this permission request, in the form that Claude Code takes."""
+        decision = {"behavior": "allow"} if allow else {"behavior": "deny", "message": message}
+        _write_once(self.path / hook.ANSWERS / request, json.dumps(decision))
+
+    def is_answered(self, request: str) -> bool:
+        return (self.path / hook.ANSWERS / request).exists()
+
+    def leave_message(self, origin: str, text: str) -> None:
+        _write_once(self.path / hook.MESSAGES / f"{zlib.crc32(origin.encode()):08x}.txt", text)
 
     def notes(self, name: str) -> list[dict[str, Any]]:
         """The last lines of a JSON Lines file, less any that is half written."""
@@ -110,13 +126,22 @@ class WorkerFolder:
                 found.append(json.loads(line))
         return [line for line in found if isinstance(line, dict)]
 
-    def _tail(self, name: str) -> bytes:
+    def _tail(self, name: str, size: int = TAIL_BYTES) -> bytes:
         try:
             with (self.path / name).open("rb") as file:
-                file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
-                return file.read(TAIL_BYTES)
+                file.seek(max(0, file.seek(0, os.SEEK_END) - size))
+                return file.read(size)
         except (FileNotFoundError, NotADirectoryError):
             return b""
+
+
+def _write_once(file: Path, text: str) -> None:
+    """A hook never sees it half written."""
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_suffix(".draft")
+        draft.write_text(text, encoding="utf-8", errors="replace")
+        draft.replace(file)
 
 
 def _any_runs(processes: list[Identity]) -> bool:

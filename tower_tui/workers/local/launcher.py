@@ -13,14 +13,20 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any
 
 RECORD = "record.jsonl"
 LOG = "output.log"
+HOOK_EVENTS = "hooks.jsonl"
 MAX_LINES = 1000
+MAX_LOG_BYTES = 8 * 1024 * 1024
+KEPT_HEAD_BYTES = 64 * 1024  # which names the agent's session
+KEPT_TAIL_BYTES = 2 * 1024 * 1024
+SECONDS_BETWEEN_CUTS = 1.0
 TMUX_TIMEOUT = 3.0
 SECONDS_AFTER_HANGUP = 2
 
@@ -41,9 +47,38 @@ def send(stream: IO[bytes], message: object) -> None:
     stream.flush()
 
 
-def note(path: Path, mode: str = "ab", **facts: object) -> None:
-    with path.open(mode) as file:
+def note(path: Path, **facts: object) -> None:
+    with path.open("ab") as file:
         send(file, facts)
+
+
+def cut_log(log: IO[bytes]) -> None:
+    """Takes the middle out of a log that is too long. It is done in place, since the worker holds the file open."""
+    if (size := os.fstat(log.fileno()).st_size) <= MAX_LOG_BYTES:
+        return
+    log.seek(0)
+    head = log.read(KEPT_HEAD_BYTES)
+    log.seek(size - KEPT_TAIL_BYTES)
+    tail = log.read(2 * KEPT_TAIL_BYTES)
+    log.seek(log.truncate(head.rfind(b"\n") + 1))
+    log.write(b"[The tower has cut this log here.]\n" + tail[tail.find(b"\n") + 1 :])
+
+
+def keep_log_short(log: IO[bytes], has_ended: threading.Event) -> None:
+    is_last_time = False
+    while not is_last_time:
+        is_last_time = has_ended.wait(SECONDS_BETWEEN_CUTS)
+        with suppress(OSError):
+            cut_log(log)
+
+
+def link_spares(folder: Path, spare: Path) -> None:
+    """Second names for the attempt's files, which `git clean` cannot reach. See `system/spare_copies.py`."""
+    with suppress(OSError):
+        (folder / HOOK_EVENTS).touch()
+        spare.mkdir(parents=True, exist_ok=True)
+        for name in (RECORD, LOG, HOOK_EVENTS):
+            os.link(folder / name, spare / name)
 
 
 def capture(server: str, pane: str) -> bytes:
@@ -80,41 +115,55 @@ class Launcher:
             send(self.replies, message)
 
     def run(self, order: dict[str, Any]) -> bool:
+        """The files stay open, so that a note reaches the record even if its folder is deleted meanwhile."""
         folder = Path(order["folder"])
-        record = folder / RECORD
-        try:
-            note(record, "xb", launcher=self.identity, pane=self.pane, **order["facts"])
-            worker = self.start(order, folder)
-        except FileExistsError:
-            return False
-        except (OSError, ValueError) as error:
-            with suppress(OSError):
-                note(record, failure=str(error))
-            self.reply(str(error))
-            return False
-        with suppress(OSError):  # on a full disk, this launcher's own life still vouches for the worker
-            note(record, worker=[worker.pid, birth(worker.pid)])
-        self.reply(None)
-        exit_code = worker.wait()
-        self.keep_output(folder)
-        note(record, exit_code=exit_code)
+        with ExitStack() as files:
+            record = None
+            try:
+                record = files.enter_context(open(folder / RECORD, "ab", buffering=0, opener=_exclusively))
+                send(record, {"launcher": self.identity, "pane": self.pane, **order["facts"]})
+                log = files.enter_context((folder / LOG).open("a+b", buffering=0))
+                if spare := order.get("spare"):
+                    link_spares(folder, Path(spare))
+                worker = self.start(order, log)
+            except FileExistsError:
+                return False
+            except (OSError, ValueError) as error:
+                with suppress(OSError):
+                    if record:
+                        send(record, {"failure": str(error)})
+                self.reply(str(error))
+                return False
+            with suppress(OSError):  # on a full disk, this launcher's own life still vouches for the worker
+                send(record, {"worker": [worker.pid, birth(worker.pid)]})
+            self.reply(None)
+            send(record, {"exit_code": self.wait(worker, folder, log)})
         self.reply(None)
         return True
 
-    def start(self, order: dict[str, Any], folder: Path) -> subprocess.Popen[bytes]:
-        with (folder / LOG).open("ab") as log:
-            return subprocess.Popen(
-                order["argv"],
-                cwd=order["cwd"],
-                env=order["env"],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+    def start(self, order: dict[str, Any], log: IO[bytes]) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            order["argv"],
+            cwd=order["cwd"],
+            env=order["env"],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
 
-    def keep_output(self, folder: Path) -> None:
-        """The worker has written its log itself."""
+    def wait(self, worker: subprocess.Popen[bytes], folder: Path, log: IO[bytes]) -> int:
+        has_ended = threading.Event()
+        cutter = threading.Thread(target=keep_log_short, args=(log, has_ended), daemon=True)
+        cutter.start()
+        exit_code = worker.wait()
+        has_ended.set()
+        cutter.join()
+        return exit_code
+
+
+def _exclusively(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_EXCL, 0o666)
 
 
 class PaneLauncher(Launcher):
@@ -125,13 +174,15 @@ class PaneLauncher(Launcher):
         self.server, self.pane_id = os.environ["TMUX"].rsplit(",", 2)[0], os.environ["TMUX_PANE"]
         self.pane = [self.server, self.pane_id]
 
-    def start(self, order: dict[str, Any], folder: Path) -> subprocess.Popen[bytes]:
+    def start(self, order: dict[str, Any], log: IO[bytes]) -> subprocess.Popen[bytes]:
         names = ("TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
         terminal = {name: os.environ[name] for name in names if name in os.environ}
         return subprocess.Popen(order["argv"], cwd=order["cwd"], env=order["env"] | terminal)
 
-    def keep_output(self, folder: Path) -> None:
+    def wait(self, worker: subprocess.Popen[bytes], folder: Path, log: IO[bytes]) -> int:
+        exit_code = worker.wait()
         save_pane(self.server, self.pane_id, folder)
+        return exit_code
 
 
 def serve_in_pane(address: str) -> None:
@@ -157,4 +208,8 @@ if __name__ == "__main__":
     if len(sys.argv) > 1:
         serve_in_pane(sys.argv[1])
     else:
+        if sys.platform == "win32":  # the workers share this hidden console, and their output is read as UTF-8
+            import ctypes
+
+            ctypes.windll.kernel32.SetConsoleOutputCP(65001)
         Launcher(sys.stdin.buffer, sys.stdout.buffer).serve()

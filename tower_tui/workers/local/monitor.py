@@ -7,55 +7,56 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tower_tui.model.workers import Presence, WorkerStatus
-from tower_tui.workers import hook
-from tower_tui.workers.agents.hook_events import Activity, follow_events
+from tower_tui.system.threads import start_thread
 from tower_tui.workers.backend import Wake, Worker
-from tower_tui.workers.local import tmux_calls
+from tower_tui.workers.local import launcher, tmux_calls
 from tower_tui.workers.local.attempt_folder import LaunchRecord, WorkerFolder
+from tower_tui.workers.local.attempt_reader import AttemptReader
+from tower_tui.workers.local.leftovers import end_leftovers
 from tower_tui.workers.local.status import at_work, gone
 
 TICK = 0.25
 SECONDS_BETWEEN_TMUX_CALLS = 1.0
+SECONDS_BETWEEN_STEPS = 1.0  # a worker that prints all the time wakes the tower no more often than this
 SECONDS_TO_REMEMBER = 600.0
 
 
 @dataclass
 class _Followed:
     worker: Worker
-    folder: WorkerFolder
+    reader: AttemptReader
+    older: frozenset[int]  # the processes that ran before it was launched, if this tower launched it
     record: LaunchRecord = field(default_factory=LaunchRecord)
-    activity: Activity = field(default_factory=Activity)
-    events_size: int = 0
     pane_output: float | None = None
+    step_told: str = ""
+    told_at: float = 0.0
 
 
 class LocalMonitor:
-    def __init__(self, root: Path, wake: Wake) -> None:
-        self._root, self._wake = root, wake
+    def __init__(self, root: Path, wake: Wake, ends_leftovers: bool) -> None:
+        self._root, self._wake, self._ends_leftovers = root, wake, ends_leftovers
         self._lock = threading.RLock()
         self._followed: dict[str, _Followed] = {}
         self._gone_since: dict[str, float] = {}  # oldest first
         self._silent_servers: set[str] = set()
         self._stopped = threading.Event()
         self._thread: threading.Thread | None = None
-        self.has_heard_hooks = False
+        self.has_heard_terminal_hooks = False
         self.workers: dict[str, WorkerStatus] = {}  # replaced and never changed, so that reading takes no lock
 
-    def follow(self, worker: Worker) -> None:
+    def follow(self, worker: Worker, older: frozenset[int] = frozenset()) -> None:
         with self._lock:
-            folder = WorkerFolder(self._root, worker.attempt)
-            self._followed.setdefault(worker.attempt, _Followed(worker, folder))
+            reader = AttemptReader(WorkerFolder(self._root, worker.attempt))
+            self._followed.setdefault(worker.attempt, _Followed(worker, reader, older))
             self.refresh(worker.attempt)
-            if not self._thread:
-                self._thread = threading.Thread(target=self._run, name="follow workers", daemon=True)
-                self._thread.start()
+            self._thread = self._thread or start_thread("follow workers", self._run)
 
     def refresh(self, attempt: str) -> None:
         with self._lock:
             if self._stopped.is_set() or not (followed := self._followed.get(attempt)):
                 return
             try:
-                worker_status = self._sight(followed)
+                worker_status = self._observe(followed)
             except OSError:
                 worker_status = WorkerStatus(Presence.UNKNOWN, title=followed.worker.ticket)
             if worker_status.presence is not Presence.GONE:
@@ -67,23 +68,25 @@ class LocalMonitor:
             earlier = self.workers.get(attempt)
             if worker_status != earlier:
                 self.workers = {**self.workers, attempt: worker_status}
-        if not earlier or replace(earlier, last_output=worker_status.last_output) != worker_status:
-            self._wake()
+            if _is_news(followed, earlier, worker_status):
+                followed.step_told, followed.told_at = worker_status.step, time.monotonic()
+                self._wake()
 
     def stop(self) -> None:
         self._stopped.set()
 
-    def _sight(self, followed: _Followed) -> WorkerStatus:
-        folder = followed.folder
-        record, is_alive = folder.look()
+    def _observe(self, followed: _Followed) -> WorkerStatus:
+        reader = followed.reader
+        record, is_alive = reader.folder.look()
+        if record.launcher and not is_alive and self._ends_leftovers:
+            record = _end_leftovers(reader.folder, record, followed.older)
         followed.record = record
-        if (size := folder.size_of(hook.EVENTS)) != followed.events_size:
-            followed.events_size, followed.activity = size, follow_events(folder.notes(hook.EVENTS))
-            self.has_heard_hooks |= followed.activity.has_hooks
-        seen = at_work(record, followed.activity) if is_alive else gone(record, followed.activity, folder)
+        reader.update(record, is_alive)
+        self.has_heard_terminal_hooks |= bool(record.pane) and reader.activity.has_hooks
+        seen = at_work(record, reader) if is_alive else gone(record, reader)
         if is_alive and record.pane and record.pane.server in self._silent_servers:
             seen = replace(seen, presence=Presence.UNKNOWN)
-        return replace(seen, last_output=followed.pane_output or folder.last_output(), title=followed.worker.ticket)
+        return replace(seen, last_output=followed.pane_output or seen.last_output, title=followed.worker.ticket)
 
     def _run(self) -> None:
         next_tmux_call = 0.0
@@ -106,8 +109,8 @@ class LocalMonitor:
                 activity[server] = tmux_calls.list_panes(server)
         self._silent_servers = servers - activity.keys()
         for each in followed:
-            if (pane := each.record.pane) and (launcher := each.record.launcher):
-                each.pane_output = activity.get(pane.server, {}).get((pane.id, launcher.pid), each.pane_output)
+            if (pane := each.record.pane) and (process := each.record.launcher):
+                each.pane_output = activity.get(pane.server, {}).get((pane.id, process.pid), each.pane_output)
 
     def _forget_the_long_gone(self) -> None:
         with self._lock:
@@ -117,3 +120,17 @@ class LocalMonitor:
             for attempt in old:
                 del self._gone_since[attempt]
                 self._followed.pop(attempt, None)
+
+
+def _is_news(followed: _Followed, earlier: WorkerStatus | None, now: WorkerStatus) -> bool:
+    if not earlier or replace(earlier, last_output=now.last_output, step=now.step) != now:
+        return True
+    return now.step != followed.step_told and time.monotonic() >= followed.told_at + SECONDS_BETWEEN_STEPS
+
+
+def _end_leftovers(folder: WorkerFolder, record: LaunchRecord, older: frozenset[int]) -> LaunchRecord:
+    """Before the worker shows as gone, so that the next one finds its ports free."""
+    if not (ended := end_leftovers(folder.path, older)):
+        return record
+    launcher.note(folder.path / launcher.RECORD, ended_processes=[*record.ended_processes, *ended])
+    return folder.record()

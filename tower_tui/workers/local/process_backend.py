@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tower_tui.system.child_output import CREATION_FLAGS
-from tower_tui.workers.agents.program import Program
+from tower_tui.workers.agents.registry import Programs
 from tower_tui.workers.backend import Wake, Worker
 from tower_tui.workers.local.backend import LocalBackend
 from tower_tui.workers.local.launcher_link import LAUNCHER_COMMAND, LauncherLink
@@ -16,8 +16,8 @@ from tower_tui.workers.local.launcher_link import LAUNCHER_COMMAND, LauncherLink
 class ProcessBackend(LocalBackend):
     name = "process"
 
-    def __init__(self, root: Path, program: Program | None, wake: Wake) -> None:
-        super().__init__(root, program, wake)
+    def __init__(self, root: Path, programs: Programs | None, wake: Wake) -> None:
+        super().__init__(root, programs, wake)
         self._spares: list[LauncherLink] = []  # never more than have run at once
         self._is_shut_down = False
         self._spares_lock = threading.Lock()

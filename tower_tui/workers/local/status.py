@@ -2,31 +2,108 @@
 
 import re
 import time
+from dataclasses import replace
 
-from tower_tui.model.workers import Presence, Wait, WorkerStatus
+from tower_tui.model.workers import AgentFault, Presence, Wait, WorkerStatus
 from tower_tui.workers import hook
-from tower_tui.workers.agents.hook_events import Activity
-from tower_tui.workers.local.attempt_folder import LaunchRecord, WorkerFolder
+from tower_tui.workers.agents.progress import one_line
+from tower_tui.workers.local.attempt_folder import LaunchRecord
+from tower_tui.workers.local.attempt_reader import AttemptReader
 
-SECONDS_TO_START_SESSION = 20.0
-LAST_LINES = 5
+SECONDS_TO_START_SESSION = 15.0
+LONGEST_SILENT_STEP = 3600.0
+QUOTED_LINES = 5
+LINES_OF_A_FAULT = 20
+BEFORE_THE_SESSION = "It has not begun, and may be asking whether to trust this folder. Attach to it and answer."
+_BYTES_OF_LAST_WORDS = 8 * 1024
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
-def at_work(record: LaunchRecord, activity: Activity) -> WorkerStatus:
-    wait = activity.wait
-    # No hook runs while a dialog, such as the one that asks whether to trust the folder, holds up the session.
-    if record.expects_hooks and not activity.has_hooks and time.time() > record.claimed_at + SECONDS_TO_START_SESSION:
-        wait = Wait("input", "before the session")
-    return WorkerStatus(Presence.ALIVE, wait=wait, turn_over=activity.turn_over, words=activity.words)
+def at_work(record: LaunchRecord, reader: AttemptReader) -> WorkerStatus:
+    seen = _with_progress(Presence.ALIVE, record, reader)
+    if record.pane:
+        seen = _in_terminal(seen, record, reader)
+    # A request whose answer is on its way to the hook waits for nobody.
+    requests = tuple(each for each in reader.activity.requests if not reader.folder.is_answered(each.id))
+    if requests:
+        return replace(seen, permissions=requests, wait=Wait("permission", requests[0].id))
+    return replace(seen, wait=None) if reader.activity.requests else seen
 
 
-def gone(record: LaunchRecord, activity: Activity, folder: WorkerFolder) -> WorkerStatus:
-    words = record.failure or activity.words
+def gone(record: LaunchRecord, reader: AttemptReader) -> WorkerStatus:
+    seen, progress = _with_progress(Presence.GONE, record, reader), reader.progress
+    if progress and progress.has_events:
+        lines, fault = list(progress.lines), _agents_fault(reader)
+    else:
+        lines = _last_output(reader)
+        fault = _read_fault("\n".join(lines[-LINES_OF_A_FAULT:]), seen.last_output or time.time())
+    words = record.failure or (progress and progress.error) or reader.activity.words
     if not words and (record.exit_code or record.agent):
-        lines = [line for line in folder.output(record) if line.strip()][-LAST_LINES:]
-        words = _ESCAPE.sub("", "\n".join(lines))[-hook.MAX_WORDS :]
-    return WorkerStatus(Presence.GONE, words=f"{_bad_ending(record.exit_code)}\n{words}".strip())
+        words = "\n".join([line for line in lines if line.strip()][-QUOTED_LINES:])
+    return replace(
+        seen,
+        words=f"{_bad_ending(record.exit_code)}\n{words[-hook.MAX_WORDS :]}".strip(),
+        fault=fault or _agents_fault(reader),
+        waits_for_limit=False,
+        never_started=bool(record.failure),
+        ended_processes=record.ended_processes,
+    )
+
+
+def _with_progress(presence: Presence, record: LaunchRecord, reader: AttemptReader) -> WorkerStatus:
+    last_output, progress = reader.folder.last_output(), reader.progress
+    if progress is None:
+        step = one_line("".join(_last_output(reader)[-1:])) if last_output else ""
+        return WorkerStatus(presence, last_output, step=step)
+    if progress.is_busy and presence is Presence.ALIVE:
+        last_output = min(time.time() // 1, reader.last_event + LONGEST_SILENT_STEP)
+    return WorkerStatus(
+        presence,
+        last_output,
+        step=progress.step,
+        usage=reader.usage(record),
+        states_usage=progress.has_events,
+        waits_for_limit=progress.is_retrying,
+        refused=tuple(progress.refused),
+    )
+
+
+def _in_terminal(seen: WorkerStatus, record: LaunchRecord, reader: AttemptReader) -> WorkerStatus:
+    activity, progress = reader.activity, reader.progress
+    error = progress.error if progress and progress.turn_over else ""  # no hook of Codex tells of an error
+    if activity.turn_over or error:
+        from tower_tui.workers.agents.faults import waits_by_itself
+
+        words = error or activity.words
+        if activity.has_failed and waits_by_itself(words):
+            return replace(seen, words=words, waits_for_limit=True)
+        seen = replace(seen, turn_over=True, words=words, fault=_agents_fault(reader))
+        return replace(seen, wait=activity.wait, states_usage=False, waits_for_limit=False)
+    # No hook runs, and no transcript is written, while a dialog holds up the session.
+    would_be_heard = record.expects_hooks or record.agent == "codex"
+    has_begun = activity.has_hooks or (progress and progress.has_events)
+    if would_be_heard and not has_begun and time.time() > record.claimed_at + SECONDS_TO_START_SESSION:
+        return replace(seen, wait=Wait("input", "before the session"), words=BEFORE_THE_SESSION)
+    return replace(seen, wait=activity.wait)
+
+
+def _agents_fault(reader: AttemptReader) -> AgentFault | None:
+    """Only an error counts. An agent that merely writes about a limit has not hit one."""
+    fault = reader.progress.fault(reader.last_event) if reader.progress else None
+    return fault or (_read_fault(reader.activity.words, reader.last_event) if reader.activity.has_failed else None)
+
+
+def _read_fault(last_words: str, spoken_at: float) -> AgentFault | None:
+    if not last_words:
+        return None
+    from tower_tui.workers.agents.faults import read_fault
+
+    return read_fault(last_words, spoken_at)
+
+
+def _last_output(reader: AttemptReader) -> list[str]:
+    lines = (_ESCAPE.sub("", line) for line in reader.folder.output(_BYTES_OF_LAST_WORDS))
+    return [line for line in lines if line.strip()]
 
 
 def _bad_ending(code: int | None) -> str:

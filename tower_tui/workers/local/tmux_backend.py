@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.workers.agents.environment import inherited_environment
-from tower_tui.workers.agents.program import Program
+from tower_tui.workers.agents.registry import Programs
 from tower_tui.workers.backend import TryLater, Wake, Worker
 from tower_tui.workers.local import tmux_calls
 from tower_tui.workers.local.backend import LocalBackend
@@ -20,17 +20,24 @@ from tower_tui.workers.local.launcher_link import LAUNCHER_COMMAND, LauncherLink
 
 SECONDS_TO_CONNECT = 15.0
 SECONDS_BEFORE_RETRY = 5.0
-NO_TMUX = "tmux is not available here. Install it, or pass --backend process."
+NO_TMUX = (
+    "Windows has no tmux. Pass --backend process."
+    if sys.platform == "win32"
+    else "tmux is not available here. Install it, or pass --backend process."
+)
+NO_CALL = (
+    "tmux opened a window, but nothing ran in it. Look for `exit-unattached` or a hook in your tmux.conf"
+)
 SESSION_SIZE = ("-x", "160", "-y", "48")
 
 
 class TmuxBackend(LocalBackend):
     name = "tmux"
 
-    def __init__(self, root: Path, program: Program | None, wake: Wake) -> None:
-        if program and (sys.platform == "win32" or not shutil.which("tmux")):
+    def __init__(self, root: Path, programs: Programs | None, wake: Wake) -> None:
+        if programs and (sys.platform == "win32" or not shutil.which("tmux")):
             raise TowerError(NO_TMUX)
-        super().__init__(root, program, wake)
+        super().__init__(root, programs, wake)
         readable = re.sub(r"[^A-Za-z0-9]+", "-", self._root.name)
         self._session = f"tower-{readable}-{zlib.crc32(os.fsencode(self._root)):08x}"
         self._opening = threading.Lock()  # two launches must not both create the session
@@ -49,17 +56,24 @@ class TmuxBackend(LocalBackend):
                     self._open_window(worker.ticket, [*LAUNCHER_COMMAND, address])
             except tmux_calls.NoAnswer:
                 raise TryLater("tmux does not answer", SECONDS_BEFORE_RETRY) from None
-            with listener.accept()[0] as connection:  # it stays open until both of its files are closed
+            try:
+                connection, _ = listener.accept()
+            except TimeoutError:
+                raise TimeoutError(NO_CALL) from None
+            with connection:  # it stays open until both of its files are closed
                 return LauncherLink(connection.makefile("wb"), connection.makefile("rb"))
 
     def _open_window(self, title: str, command: list[str]) -> None:
         """Beside the tower if it is in tmux, and otherwise in the project's own session."""
         target = [] if "TMUX" in os.environ else ["-t", f"={self._session}:"]
-        for way in (["new-window", *target], ["new-session", "-s", self._session, *SESSION_SIZE]):
-            # Given several words, tmux runs them with no shell.
-            opened = tmux_calls.run(
-                ["tmux", *way, "-d", "-n", title, "--", *command], self._root, inherited_environment()
-            )
+        window = ["-d", "-n", title, "--", *command]  # given several words, tmux runs them with no shell
+        # In the same call, or the user's `destroy-unattached` would end the session as soon as the call returns.
+        keep = [";", "set-option", "-t", f"={self._session}:", "destroy-unattached", "off"]
+        for way in (
+            ["new-window", *target, *window],
+            ["new-session", "-s", self._session, *SESSION_SIZE, *window, *keep],
+        ):
+            opened = tmux_calls.run(["tmux", *way], self._root, inherited_environment())
             if opened.returncode == 0:
                 return
         cause = opened.stderr.decode(errors="replace").strip()

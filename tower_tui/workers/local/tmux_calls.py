@@ -31,6 +31,14 @@ def list_panes(server: str) -> dict[tuple[str, int], float]:
     return {(pane, int(pid)): float(activity) for pane, pid, activity in rows}
 
 
+def is_on_screen(pane: TmuxPane) -> bool:
+    """Whether an attached client shows this pane's window."""
+    with suppress(NoAnswer):
+        shown = run(["tmux", "-S", pane.server, "display-message", "-p", "-t", pane.id, "#{window_active_clients}"])
+        return shown.stdout.strip() not in (b"", b"0")
+    return False
+
+
 def close(folder: WorkerFolder) -> None:
     """Closes this attempt's pane, and no other that has taken its name or its ID."""
     record = folder.record()

@@ -1,0 +1,85 @@
+"""Gathers what a backend needs in order to start a worker or a reviewer."""
+
+from pathlib import Path
+
+from tower_tui.engine.executors.git_effects import GitEffects
+from tower_tui.engine.executors.ticket_effects import TicketEffects
+from tower_tui.errors import TowerError
+from tower_tui.model.effects import Launch, StartReview
+from tower_tui.model.modes import Mode
+from tower_tui.model.plan_view import PlanView
+from tower_tui.model.records import FRESH, Record
+from tower_tui.model.state import Phase, State
+from tower_tui.repo.current_branch import current_branch
+from tower_tui.workers.backend import Backend, Dependency, LaunchRequest, TryLater, Worker, WorkToReview
+
+
+class LaunchRequests:
+    def __init__(self, root: Path, backend: Backend, ticket_effects: TicketEffects, git_effects: GitEffects) -> None:
+        self._root, self._backend, self._ticket_effects, self._git_effects = root, backend, ticket_effects, git_effects
+
+    def for_worker(self, launch: Launch, state: State, view: PlanView) -> LaunchRequest:
+        record, job = self._ticket_effects.find(launch.ticket), state.jobs[launch.ticket]
+        if record.status not in FRESH:
+            raise TryLater(f"{record.id} is now {record.status}", 0)
+        if launch.mode == Mode.YOLO:
+            self._ticket_effects.set_question_timeout(record)
+        cwd, env = self._root, {}
+        if launch.target is not None and not self._backend.makes_worktrees:
+            worktree = self._git_effects.worktree(launch.ticket, launch.target)
+            cwd, env = worktree.path, dict(worktree.env)
+        elif launch.target is not None and current_branch(self._root) != launch.target:
+            raise TryLater(f"BAT branches from what is checked out; check out {launch.target or 'a branch'}", 2)
+        elif job.merges and self._backend.name != "bat":
+            cwd = self._integration_folder()
+        running = (each for each in state.jobs.values() if each.phase is Phase.RUNNING)
+        is_fallback = launch.agent and launch.agent != (record.agent or "").lower()
+        return LaunchRequest(
+            Worker(launch.ticket, launch.attempt),
+            self._root / record.path,
+            cwd,
+            launch.mode,
+            isolated=launch.target is not None,
+            worktree_env=env,
+            is_merge=record.merges is not None,
+            at_work=frozenset(each.attempts[-1].key for each in running),
+            agent=launch.agent,
+            model="" if is_fallback else record.model or "",
+            earlier=next((each.key for each in reversed(job.attempts) if each.key != launch.attempt), None),
+            continues=launch.continues,
+            dependencies=_dependencies(record, view),
+        )
+
+    def for_reviewer(self, review: StartReview, state: State) -> LaunchRequest:
+        from tower_tui.repo.repository import Repository
+
+        repository = Repository(self._root)
+        if not (tree := repository.tree_of(review.ticket)):
+            raise TowerError(f"{review.ticket} has no worktree to review in. Renew it, or merge it without a review.")
+        diff = repository.diff(review.ticket, review.target)
+        return LaunchRequest(
+            Worker(review.ticket, review.attempt),
+            self._root / self._ticket_effects.find(review.ticket).path,
+            repository.own_changes(tree).folder,
+            state.run.mode,
+            isolated=True,
+            worktree_env={"CT_HOME": str(self._root), "CT_WORKTREE": str(tree.path)},
+            review=WorkToReview(review.head, diff, review.verified, review.test_output),
+        )
+
+    def _integration_folder(self) -> Path:
+        """The project's folder in the integration worktree."""
+        from tower_tui.repo.integration import INTEGRATION_HOME
+        from tower_tui.repo.repository import Repository
+
+        repository = Repository(self._root)
+        return repository.beside(INTEGRATION_HOME) / repository.root.relative_to(repository.checkout.path)
+
+
+def _dependencies(record: Record, view: PlanView) -> tuple[Dependency, ...]:
+    """Those in the ticket's frontmatter, and those in its row of the table."""
+    by_number = {row.number: row.ticket for row in view.rows}
+    in_table = (need for row in view.rows if row.ticket == record.id for need in row.depends_on or ())
+    named = [*record.depends_on, *(by_number.get(need) if isinstance(need, int) else need for need in in_table)]
+    records = (view.records[ticket] for ticket in dict.fromkeys(named) if ticket and ticket in view.records)
+    return tuple(Dependency(each.id, each.title, each.report.summary) for each in records)

@@ -1,0 +1,22 @@
+"""What an earlier attempt hands on to the next."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tower_tui.model.workers import Usage
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """One that the agent has saved, and can go on with."""
+
+    agent: str
+    id: str
+    transcript: Path
+    used: Usage  # so far; after a resume the agents count on from this
+
+
+@dataclass(frozen=True)
+class EarlierAttempt:
+    last_output: tuple[str, ...] = ()
+    conversation: Conversation | None = None  # set if it is to be continued

@@ -1,0 +1,98 @@
+"""What an agent's own events say: its steps, what it has used, and why it stopped."""
+
+import json
+from abc import ABC, abstractmethod
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tower_tui.model.workers import AgentFault, Usage
+
+MAX_LINES = 1000
+MAX_STEP_LENGTH = 200
+MAX_REFUSALS = 50
+
+_Amount = TypeVar("_Amount", int, float)
+
+
+class Progress(ABC):
+    """It is fed the lines of the agent's stream or transcript. The agents change these often, so it skips what it
+    does not know.
+    """
+
+    def __init__(self, cwd: str) -> None:
+        self._cwd = cwd
+        self.lines: deque[str] = deque(maxlen=MAX_LINES)
+        self.step = ""
+        self.session: str | None = None
+        self.has_events = False
+        self.is_busy = False  # it is waiting for its model or a command, which can be long and silent
+        self.is_retrying = False
+        self.turn_over = False
+        self.error = ""  # what its last turn failed with
+        self.refused: list[str] = []
+        self.own_tokens: int | None = None  # counted in this attempt's messages
+        self.total_tokens: int | None = None  # stated for the whole conversation
+        self.total_cost: float | None = None
+
+    @abstractmethod
+    def _read(self, event: dict[str, Any]) -> None: ...
+
+    @abstractmethod
+    def find_transcript(self) -> Path | None:
+        """The file in which the agent has saved the session."""
+
+    def feed(self, line: str) -> None:
+        if line.startswith("{"):
+            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                self._read(json.loads(line))
+                self.has_events = True
+        elif line.strip() and not line.endswith("}"):  # a cut in the log leaves the end of an event
+            self._read_text(line)
+
+    def fault(self, now: float) -> AgentFault | None:
+        from tower_tui.workers.agents.faults import read_fault
+
+        return read_fault(self.error, now) if self.error else None
+
+    def usage(self, before: Usage) -> Usage:
+        """This attempt's share. `before` is what the conversation had used when it began."""
+        counts = [count for count in (self.own_tokens, _since(self.total_tokens, before.tokens)) if count is not None]
+        cost = _since(self.total_cost, before.cost_usd)
+        return Usage(max(counts, default=None), cost and round(cost, 6))
+
+    def _read_text(self, line: str) -> None:
+        self.lines.append(line)
+
+    def _say(self, text: str) -> None:
+        if lines := text.strip().splitlines():
+            self.lines += lines
+            self.step = lines[-1][:MAX_STEP_LENGTH]
+
+    def _do(self, action: str, subject: str = "") -> None:
+        self.step = one_line(f"{action} {subject}")
+        self.lines.append(f"> {self.step}")
+
+    def _warn(self, text: str) -> None:
+        self.step = one_line(text)
+        self.lines.append(f"! {self.step}")
+
+    def _refuse(self, what: str) -> None:
+        self._warn(f"Refused: {what}")
+        if len(self.refused) < MAX_REFUSALS:
+            self.refused.append(one_line(what))
+
+    def _relative(self, file: str) -> str:
+        path = Path(file)
+        return path.relative_to(self._cwd).as_posix() if path.is_relative_to(self._cwd) else file
+
+
+def one_line(text: str) -> str:
+    line = " ".join(text[: 2 * MAX_STEP_LENGTH].split())
+    return line if len(line) <= MAX_STEP_LENGTH else line[: MAX_STEP_LENGTH - 1] + "…"
+
+
+def _since(total: _Amount | None, before: _Amount | None) -> _Amount | None:
+    """An agent that was killed may not have saved its count, and then starts again from nothing."""
+    return total - before if total is not None and before is not None and total >= before else total
