@@ -79,8 +79,7 @@ def tell(arguments: Namespace) -> int:
             f"The worker of {ticket} cannot take a message while it runs, and was told nothing.\n"
             f"`tower-tui renew {ticket} --text TEXT` ends it and starts it again with your words."
         )
-    if told:
-        say(f"The worker of {ticket} gets it at its next step.")
+    say(f"The worker of {ticket} gets it at its next step." if told else "It has not been passed on yet.")
     return 0
 
 
@@ -126,7 +125,7 @@ def _is_at_work(paths: TowerPaths, ticket: str) -> bool:
     with Journal.for_reading(paths.journal) as journal:
         state = journal.current()
     jobs = [job for job in state.jobs.values() if ticket in (job.ticket, job.merges)] if state else []
-    return any(job.phase is Phase.RUNNING or (job.reviewer and not job.reviewer.gone) for job in jobs)
+    return any(job.phase is Phase.RUNNING or job.has_reviewer for job in jobs)
 
 
 def _state_that_merged(paths: TowerPaths, ticket: str) -> tuple[State, bool]:

@@ -7,6 +7,7 @@ from tower_tui.cli.text import printable, say
 
 _LONGEST_LINE = 500
 _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`(?!`))")
+_LABEL = re.compile(r"^(?:#+ +|[-*] +)*(?:\*\*([^*/]+)\*\*)?")
 _MARKUP = re.compile(
     r"""
       \\(?![\w ])|\\(?=_)   # a backslash that would escape something
@@ -34,8 +35,9 @@ def cell(text: str) -> str:
 
 
 def quoted(text: str, indent: str = "") -> list[str]:
-    lines = (inline(line.lstrip("# ")) for line in text.splitlines() if line.strip("#-= \t"))
-    return [f"{indent}> {line}  " for line in lines]
+    """A worker's headings, bullets and bold labels become plain lines."""
+    lines = (_LABEL.sub(r"\1", line.strip()) for line in text.splitlines() if line.strip("#-= \t"))
+    return [f"{indent}> {inline(line)}  " for line in lines]
 
 
 def fenced(text: str, language: str = "", indent: str = "") -> list[str]:

@@ -77,6 +77,7 @@ REASONS = {
     Reason.DONE_UNWORKED: "marked done with no attempt",
     Reason.PENDING: "an earlier tower left a question open",
     Reason.MERGE_GONE: "its merge is no longer on the target",
+    Reason.OTHER_BRANCH: "another branch is checked out",
     Reason.CONFLICT: "conflict",
     Reason.UNDONE: "undone",
 }

@@ -9,7 +9,7 @@ from tower_tui.cli.markdown_text import cell, inline, quoted, section
 from tower_tui.cli.plain_words import duration, moment, spending, standing
 from tower_tui.engine.review.kept_worktrees import LeftWorktree
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
-from tower_tui.model.decision_kinds import DecisionKind
+from tower_tui.model.decisions import is_only_noted
 from tower_tui.tickets.markdown.escaping import code
 
 _MENTION = re.compile(r"(`[^`]+`)|(?<!\w)@(?=\w)")
@@ -70,9 +70,9 @@ def _waiting(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> Iterator[
     if review.run.hold:
         yield f"- The run is {review.run.hold}: `tower-tui resume`"
     for decision in review.decisions:
-        if not (decision.parked and decision.kind is DecisionKind.C):
+        if not is_only_noted(decision):
             yield from findings.decision_lines(decision)
-    if noted := [each.id for each in review.decisions if each.parked and each.kind is DecisionKind.C]:
+    if noted := [each.id for each in review.decisions if is_only_noted(each)]:
         yield f"- The suggestions below hold nothing up. `tower-tui status` has their options ({len(noted)} open)."
     for limit in review.run.limits:
         if limit.until > time.time():
