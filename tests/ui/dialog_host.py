@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import asynccontextmanager
-from importlib import resources
 
 from rich.cells import cell_len
 from textual import events
@@ -15,8 +14,6 @@ EN, ZH = Language.EN, Language.ZH
 
 
 class Host(App):
-    CSS_PATH = str(resources.files("tower_tui_styles") / "dialogs.tcss")
-
     def __init__(self):
         super().__init__()
         self.results = []

@@ -130,7 +130,7 @@ async def test_the_towers_own_decisions_can_be_reviewed_with_none_open_or_one():
 
 
 async def test_each_key_opens_its_dialog():
-    opened = {"v": "TicketView", "n": "RenewDialog", "m": "ModePicker", "g": "Timeline", "ctrl+p": "CommandPalette"}
+    opened = {"v": "TicketView", "n": "RenewDialog", "m": "ModePicker", "g": "Timeline", "ctrl+p": "Palette"}
     async with dashboard(FakeSession(), SMALL) as screen:
         for key, dialog in opened.items():
             await screen.press(key)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from importlib import import_module
-from pathlib import Path
 from typing import Any, ClassVar
 
 from textual.app import SystemCommand
@@ -26,8 +24,6 @@ from tower_tui.ui.terminal.signals import exit_on_signals
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.wording import Language, controls
 
-_STYLES = Path(import_module("tower_tui_styles").__path__[0])
-
 
 def run_dashboard(
     session: Session, language: Language, *, keys: Mapping[str, str] = {}, theme: str | None = None
@@ -42,7 +38,7 @@ def run_dashboard(
 
 
 class TowerApp(GatedApp[None]):
-    CSS_PATH = [_STYLES / "main.tcss", _STYLES / "dialogs.tcss"]  # noqa: RUF012
+    CSS_PATH = themes.STYLES / "main.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True, show=False)]
     ENABLE_COMMAND_PALETTE = False  # the main screen opens it, so that it cannot act from under a dialog
 

@@ -1,8 +1,13 @@
 """The two themes, and the tones that text takes in any theme."""
 
+from importlib import import_module
+from pathlib import Path
+
 from textual.theme import BUILTIN_THEMES, Theme
 
 from tower_tui.errors import TowerError
+
+STYLES = Path(import_module("tower_tui_styles").__path__[0])
 
 GOOD = "$text-success"
 BUSY = "$text-primary"

@@ -16,7 +16,7 @@ from textual.worker import get_current_worker
 from tower_tui.errors import TowerError
 from tower_tui.ui.text.layout import cell, flow, hang
 from tower_tui.ui.text.sanitise import plain
-from tower_tui.ui.themes import BAD, KEY, MUTED
+from tower_tui.ui.themes import BAD, KEY, MUTED, STYLES
 from tower_tui.ui.widgets.page import Page
 from tower_tui.ui.wording import Language, Phrase
 from tower_tui.ui.wording import dialogs as words
@@ -45,6 +45,7 @@ class Key(NamedTuple):
 class Dialog(ModalScreen[Result | None]):
     """A titled frame: a body that scrolls, above a foot that always shows."""
 
+    CSS_PATH = STYLES / "dialogs.tcss"  # read when the first dialog opens, and not at the start
     AUTO_FOCUS = ""  # Enter may be typed by a machine
     KEYS: ClassVar[Sequence[Key]] = ()
     ESCAPE: ClassVar[Phrase] = words.CLOSE

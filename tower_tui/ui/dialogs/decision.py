@@ -14,7 +14,7 @@ from tower_tui.model.events import Answer
 from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
-from tower_tui.ui.dialogs.decision_choices import fact, listed_options, needs_own_words, tickets_concerned, word_option
+from tower_tui.ui.dialogs.decision_choices import fact, listed_options, tickets_concerned, word_option
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
 from tower_tui.ui.dialogs.prompt import Field, TextPrompt
@@ -102,7 +102,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
                 self.leave()
             case Action.RENEW if record:
                 self.ask(TextPrompt(self.language, *renew_form(self.language, record)), partial(self._answer, option))
-            case _ if option.action is Action.REFUSE or needs_own_words(option):
+            case Action.REFUSE | Action.FREE_TEXT:
                 form = _text_form(self.language, self.decision, option)
                 self.ask(TextPrompt(self.language, *form), partial(self._answer, option))
             case Action.ACCEPT_DONE | Action.ACCEPT_FAILED if len(tickets_concerned(self.decision)) > 1:

@@ -22,10 +22,6 @@ def listed_options(decision: Decision) -> list[Option]:
     return likely + [option for option in decision.options if option not in likely]
 
 
-def needs_own_words(option: Option) -> bool:
-    return option.action is Action.FREE_TEXT or (option.action is Action.SETTLE and not option.text)
-
-
 def tickets_concerned(decision: Decision) -> tuple[str, ...]:
     return (decision.ticket,) if decision.ticket else decision.candidates
 
@@ -37,8 +33,8 @@ def fact(decision: Decision, label: Label) -> str:
 def word_option(language: Language, snapshot: Snapshot, decision: Decision, option: Option) -> Choice:
     letter = option.letter.lower()
     name = Content(words.option_name(language, option.action))
-    if needs_own_words(option):
-        return Choice(letter, Content(words.option_name(language, Action.FREE_TEXT)))
+    if option.action is Action.FREE_TEXT:
+        return Choice(letter, name)
     if option.action in (Action.CHOOSE, Action.SETTLE):
         name = cell(option.text) or name
         if fact(decision, Label.RECOMMENDED) == option.letter:

@@ -1,6 +1,6 @@
 """How a row's standing looks: a mark and words, with colour only as a third signal."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from textual.content import Content
 
@@ -74,8 +74,7 @@ _PHASES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(NamedTuple):
     """A line of the table: one of its rows, or a merge ticket, which has none."""
 
     ticket: str | None

@@ -1,13 +1,13 @@
 """The lines above the footer: first what needs the operator, then the work in hand and the next row."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind
-from tower_tui.model.decisions import Decision, pauses
+from tower_tui.model.decisions import Decision, is_only_noted, pauses
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.row_status import SETTLED, RowState, RowStatus
 from tower_tui.model.run_log import Interrupted, Resumed
@@ -27,8 +27,7 @@ _MOST_NOTICES = 3
 _AT_WORK_ELSEWHERE = RowStatus(RowState.ELSEWHERE, ("IN_PROGRESS",))
 
 
-@dataclass(frozen=True)
-class StatusLine:
+class StatusLine(NamedTuple):
     headline: str
     detail: str = ""
     hint: str = ""
@@ -53,7 +52,7 @@ def completion(language: Language, snapshot: Snapshot) -> str:
 
 def pressing_decisions(snapshot: Snapshot) -> list[Decision]:
     """The most pressing first. A suggestion that is kept for the morning holds nothing, and is left out."""
-    waiting = (each for each in snapshot.state.decisions if not (each.parked and each.kind is DecisionKind.C))
+    waiting = (each for each in snapshot.state.decisions if not is_only_noted(each))
     return sorted(
         waiting,
         key=lambda each: (not pauses(each, snapshot.policy), each.kind is not DecisionKind.PERMISSION, each.parked),

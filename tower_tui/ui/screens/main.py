@@ -188,9 +188,9 @@ class MainScreen(RowActions):
         self.set_focus(prompt)
 
     def action_palette(self) -> None:
-        from textual.command import CommandPalette
+        from tower_tui.ui.dialogs.palette import Palette
 
-        self.app.push_screen(CommandPalette(placeholder=self.translator.say(controls.SEARCH)))
+        self.app.push_screen(Palette(placeholder=self.translator.say(controls.SEARCH)))
 
     def action_help(self) -> None:
         from tower_tui.ui.dialogs.help import Help
