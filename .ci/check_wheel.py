@@ -14,8 +14,8 @@ SOURCES = ("pyproject.toml", "README.md", "LICENSE", "tower_tui", "styles")
 ON_SCREEN = """
 import asyncio, sys
 import tower_tui
-from tower_tui.demo.stage import demo_session
-from tower_tui.tower.settings import Settings
+from tower_tui.demo.setup import demo_session
+from tower_tui.engine.settings import Settings
 from tower_tui.ui.app import TowerApp
 from tower_tui.ui.wording import Language
 

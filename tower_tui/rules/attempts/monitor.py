@@ -63,7 +63,7 @@ def _await_cue(ctx: StepContext, job: Job, record: Record) -> None:
         cue = Cue.REPORT
     elif in_doubt(ctx, job.ticket):
         return
-    elif attempt.gone or seen.turn_over or (getattr(seen, "idle", False) and not ctx.in_yolo):
+    elif attempt.gone or seen.turn_over or (seen.idle and not ctx.in_yolo):
         cue = Cue.EXIT
     elif ctx.open_decisions(DecisionKind.INTAKE, job.ticket) or ctx.has_waited(
         attempt.final_since or 0, ctx.policy.report_grace

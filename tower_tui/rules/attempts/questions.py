@@ -157,7 +157,7 @@ def _as_asked(label: str, written: Question | None, entry: ListedQuestion | None
     block = "\n".join(filter(None, [question.block or entry.text, entry.detail]))
     recommended, needs_person = (
         matches[0] if len(matches) == 1 else None,
-        question.needs_person or getattr(entry, "needs_person", False),
+        question.needs_person or entry.needs_person,
     )
     return replace(question, options=options, recommended=recommended, block=block, needs_person=needs_person)
 
