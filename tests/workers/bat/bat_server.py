@@ -51,10 +51,16 @@ class Tab:
     exit_code: int | None = None
     worktree: dict | None = None
     stays_open: bool = False  # as when it keeps printing, which cancels a close
+    agent_started: bool | None = None
+    outlived_bat: bool = False
 
     @property
     def alive(self):
         return self.state != "exited"
+
+    @property
+    def is_ours(self):
+        return self.owner == TOWER and (self.alive or not self.outlived_bat)
 
     def block(self, reason, since=None):
         self.blocked, self.state = {"blockedReason": reason, "blockedSince": since or now_ms()}, "blocked"
@@ -68,12 +74,16 @@ class Tab:
     def row(self):
         row = {"id": self.id, "state": self.state, "alive": self.alive, "blockedDetection": "hook"}
         optional = {"workorder": self.ticket, "towerTerminalId": self.owner, "title": f"{self.ticket} · Worker"}
+        if self.outlived_bat:
+            optional = {}
         optional["blockedReason"] = self.blocked.get("blockedReason")
+        row["agentStarted"] = self.agent_started
         return row | {key: value for key, value in optional.items() if value}
 
     def detail(self):
         printed_at = now_ms() if self.state == "working" else self.printed_at
         detail = {"terminalId": self.id, "state": self.state, "blockedDetection": "hook", **self.blocked}
+        detail["agentStarted"] = self.agent_started
         ended = {} if self.alive else {"exitCode": self.exit_code}
         return detail | ended | {"lastOutputAt": printed_at, "idleMs": now_ms() - printed_at}
 
@@ -138,6 +148,11 @@ class BatServer:
         self._server.shutdown()
         self._thread.join()
         self.cut()
+
+    def restart(self):
+        """The tabs live on, but BAT no longer lists their tickets, nor knows whose they were once they end."""
+        for tab in self.tabs.values():
+            tab.outlived_bat, tab.agent_started = True, False
 
     def cut(self):
         """Drops every connection without a goodbye."""
@@ -222,7 +237,7 @@ class BatServer:
         self._created_at = time.monotonic()
 
     def _list(self, _):
-        ours = [tab for tab in list(self.tabs.values()) if tab.owner == TOWER]
+        ours = [tab for tab in list(self.tabs.values()) if tab.is_ours]
         return {"ok": True, "terminals": [tab.row() for tab in [self._own_tab, *ours]]}
 
     def _about(self, tell):
@@ -230,7 +245,7 @@ class BatServer:
             tab = {TOWER: self._own_tab, **self.tabs}.get(arguments["terminalId"])
             if tab is None:
                 return failure("NOT_FOUND")
-            return {"ok": True, **tell(tab, arguments)} if TOWER in (tab.id, tab.owner) else failure("NOT_OWNER")
+            return {"ok": True, **tell(tab, arguments)} if tab.id == TOWER or tab.is_ours else failure("NOT_OWNER")
 
         return handler
 

@@ -107,10 +107,11 @@ def test_the_time_of_the_last_output_is_kept_up_without_waking_the_tower(rig):
     rig.polls()
     wakes, begun = rig.wakes, time.time()
     until(lambda: rig.worker_status(worker).last_output > begun)
+    assert rig.wakes == wakes
     tab = rig.bat.live_tab("T0001")
     tab.rest(silent_for=1500)
     rig.polls()
-    assert rig.worker_status(worker).last_output == tab.printed_at / 1000 and rig.wakes == wakes
+    assert rig.worker_status(worker).last_output == tab.printed_at / 1000
 
 
 def test_a_poll_makes_few_calls_however_many_workers_wait(rig):

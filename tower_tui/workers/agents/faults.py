@@ -57,6 +57,7 @@ _MARKER = re.compile(r"^(?:[⎿■●⏺⚠✗] ?|\[[\d:TZ.-]+\] |error: )+", re
 # What an agent prints below its last message: a hint, the token count, the frame and footer of its prompt.
 _BELOW = re.compile(
     r"[\W_]*|/(?:upgrade|extra-usage|usage-credits|login)\b.*|tokens used.*|[\d,]+|exit code \d+"
+    r"|What do you want to do\?|\d\. (?:Stop and wait|Upgrade|Switch to|Add funds).*|Enter to confirm.*"
     r"|[❯›] .*|[✻✽✶] \w+ for \d.*|.*(?:\? for shortcuts|shift\+tab to cycle|% (?:context )?left).*"
 )
 _ZONE = re.compile(r"\([\w/+-]+\)")

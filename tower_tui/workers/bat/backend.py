@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.system.threads import start_thread
 from tower_tui.workers.backend import BackendStatus, LaunchRequest, Wake, Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
@@ -40,23 +41,23 @@ class BatBackend:
         """Becomes the tower of the tab that `env` describes, or raises TowerError."""
         return cls(root, wake, mode, agent, OwnTab.of(env), pace or Pace())
 
-    def __init__(self, root: Path, wake: Wake, mode: str, agent: str | None, home: OwnTab, pace: Pace) -> None:
-        self._root, self._wake, self._mode = root, wake, mode
+    def __init__(self, root: Path, wake: Wake, mode: str, agent: str | None, own_tab: OwnTab, pace: Pace) -> None:
+        self._root, self._wake, self._mode, self._agent = root, wake, mode, agent
         self._nudge, self._stopped = threading.Event(), False
-        self._link = BatClient(home, pace, on_change=self._nudge.set)
+        self._link = BatClient(own_tab, pace, on_change=self._nudge.set)
         try:
             self._features = Features(self._link)
         except TowerError:
             self._link.close()
             raise
         self._tabs, self._questions, self._output = Tabs(self._link), Questions(self._link), Output(self._link)
-        self._closer = Closer(self._link, self._features, self._tabs)
+        self._closer = Closer(root, self._link, self._features, self._tabs)
         self._opener = Opener(root, agent, self._link, self._features, self._tabs, self._closer)
-        self._declared: tuple[int, str] | None = None
+        self._declared: tuple[int, bool, str] | None = None
         with suppress(CallFailed):
             self._declare_role()
         self._told = self._news()
-        threading.Thread(target=self._keep_polling, name="bat-poll", daemon=True).start()
+        start_thread("bat-poll", self._keep_polling)
 
     @property
     def makes_worktrees(self) -> bool:
@@ -91,9 +92,17 @@ class BatBackend:
         finally:
             self._nudge.set()
 
+    def answer_permission(self, worker: Worker, request: str, allow: bool, message: str) -> None:
+        """There is none to answer: an agent in BAT asks in its own tab."""
+
+    def tell(self, worker: Worker, text: str, origin: str) -> bool:
+        return False  # BAT lets no tower type into a worker's tab
+
     def status(self) -> BackendStatus:
         questions = self._questions.listed() if self._features.has(protocol.LIST_QUESTIONS) else None
-        return BackendStatus(self._tabs.statuses(), questions, self._link.up, self._features.unavailable())
+        return BackendStatus(
+            self._tabs.statuses(), questions, self._link.up, self._features.unavailable(), agent=self._agent or ""
+        )
 
     def output(self, worker: Worker) -> Sequence[str]:
         return self._output.read(tab_id(worker.attempt))
@@ -108,22 +117,27 @@ class BatBackend:
 
     def _keep_polling(self) -> None:
         while not self._stopped:
-            self._tell()  # a dropped link need not wait for a slow poll
-            for chore in (self._declare_role, self._poll, self._closer.pursue):
+            self._wake_on_news()  # a dropped link need not wait for a slow poll
+            for job in (self._declare_role, self._poll, self._closer.send_due):
                 with suppress(CallFailed):
-                    chore()
-            self._tell()
+                    job()
+            self._wake_on_news()
             self._nudge.wait(self._link.pace.poll)
             self._nudge.clear()
 
     def _declare_role(self) -> None:
         """BAT forgets the role when it restarts. Declaring a `batContract` would let any key hold back reports."""
-        wanted = (self._link.connections, self._mode)
-        if wanted != self._declared:
-            with suppress(CallRefused):  # the role only names the tab; launching works without it
-                role = {"terminalId": self._link.home.tab, "role": "tower", "mode": wanted[1]}
-                self._link.call(protocol.SET_ROLE, role)
-            self._declared = wanted
+        wanted = (self._link.connections, self._opener.is_bat_recovering, self._mode)
+        if wanted == self._declared:
+            return
+        try:
+            self._link.call(
+                protocol.SET_ROLE, {"terminalId": self._link.own_tab.id, "role": "tower", "mode": wanted[2]}
+            )
+        except CallRefused as refusal:  # the role only names the tab; launching works without it
+            if refusal.code == "NOT_FOUND" or protocol.RECOVERY_PENDING in refusal.code:
+                return  # BAT knows this tab again once its Recovery prompt is answered
+        self._declared = wanted
 
     def _poll(self) -> None:
         tabs_open = self._tabs.not_gone()
@@ -133,14 +147,11 @@ class BatBackend:
             self._questions.poll(self._tabs.workers())
 
     def _news(self) -> BackendStatus:
-        """The backend_status, less the times of output, which change all the time and wake nobody."""
-        backend_status = self.status()
-        workers = {
-            key: replace(worker_status, last_output=None) for key, worker_status in backend_status.workers.items()
-        }
-        return replace(backend_status, workers=workers)
+        """The status without the times of output, which change all the time and are no reason to wake the tower."""
+        status = self.status()
+        return replace(status, workers={key: replace(each, last_output=None) for key, each in status.workers.items()})
 
-    def _tell(self) -> None:
+    def _wake_on_news(self) -> None:
         news = self._news()
         if news != self._told and not self._stopped:
             self._told = news

@@ -49,7 +49,7 @@ def _certificate(env: Mapping[str, str]) -> Finding:
 def _connection(link: BatClient) -> Finding:
     version = link.greeting.get("bundleVersion") if isinstance(link.greeting, dict) else None
     server = f"BAT {version}" if version else "BAT"
-    return Finding("BAT connection", f"{server} on port {link.home.port} has the certificate and accepts the token")
+    return Finding("BAT connection", f"{server} on port {link.own_tab.port} has the certificate and accepts the token")
 
 
 def _features(features: Features) -> list[Finding]:

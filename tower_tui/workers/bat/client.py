@@ -1,6 +1,7 @@
 """A connection to BAT that comes back by itself, with blocking calls for any thread."""
 
 import asyncio
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -9,16 +10,19 @@ from contextlib import suppress
 from typing import Any
 
 from tower_tui.errors import TowerError
+from tower_tui.system.threads import start_thread
 from tower_tui.workers.bat.connection import Connection, TokenRefused, hold_connection
 from tower_tui.workers.bat.intervals import Pace
 from tower_tui.workers.bat.own_tab import OwnTab
-from tower_tui.workers.bat.protocol import Away, Json, Unanswered, Unsupported, result_of
+from tower_tui.workers.bat.protocol import POLLED, Away, CallFailed, Json, Unanswered, Unsupported, result_of
+
+_log = logging.getLogger(__name__)
 
 
 class BatClient:
-    def __init__(self, home: OwnTab, pace: Pace, on_change: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, own_tab: OwnTab, pace: Pace, on_change: Callable[[], None] = lambda: None) -> None:
         """Connects, or raises TowerError. `on_change` hears of each drop and return, and must not block."""
-        self.home, self.pace = home, pace
+        self.own_tab, self.pace = own_tab, pace
         self.greeting: Any = None
         self.connections = 0
         self.missing: set[str] = set()  # channels that this BAT lacks, which are never called again
@@ -27,8 +31,7 @@ class BatClient:
         self._connected_at = 0.0
         self._problem = TowerError("The link to BAT is closed.")
         self._tried = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="bat-link", daemon=True)
-        self._thread.start()
+        self._thread = start_thread("bat-link", self._run)
         self._tried.wait()
         if not self.connections:
             raise self._problem
@@ -53,7 +56,16 @@ class BatClient:
             raise Unsupported(channel)
         if (connection := self._connection) is None:
             raise Away(str(self._problem))
-        timeout = timeout or self.pace.call
+        try:
+            result = self._invoke(connection, channel, arguments, timeout or self.pace.call)
+        except CallFailed as failure:
+            _log.info("%s %s failed: %s", channel, arguments, failure)
+            raise
+        if channel not in POLLED:  # those are called every second, and would soon fill the log
+            _log.info("%s %s gave %s", channel, arguments, result)
+        return result
+
+    def _invoke(self, connection: Connection, channel: str, arguments: Json, timeout: float) -> Json:
         invocation = connection.invoke(channel, arguments, timeout)
         try:
             reply = asyncio.run_coroutine_threadsafe(invocation, self._loop)
@@ -86,9 +98,9 @@ class BatClient:
     async def _stay_connected(self) -> None:
         pause = self.pace.first_retry
         while not self._task.cancelling():
-            self._problem = await hold_connection(self.home, self.pace, self._ready)
+            self._problem = await hold_connection(self.own_tab, self.pace, self._ready)
             if self._connection and time.monotonic() - self._connected_at > self.pace.last_retry:
-                pause = self.pace.first_retry  # a connection that drops at once does not earn a quick retry
+                pause = self.pace.first_retry  # only after a connection that lasted
             self._connection = None
             self._on_change()
             if not self.connections or self.refusal:
@@ -97,6 +109,7 @@ class BatClient:
             pause = min(2 * pause, self.pace.last_retry)
 
     def _ready(self, connection: Connection) -> None:
+        _log.info("connected to BAT on port %d: %s", self.own_tab.port, connection.greeting)
         self.greeting = connection.greeting
         self._connected_at = time.monotonic()
         self.connections += 1

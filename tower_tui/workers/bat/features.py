@@ -26,7 +26,7 @@ class Features:
             raise TowerError(f"{str(error).rstrip('.')}. Check that BAT is responding, then try again.") from None
 
     def _probe(self) -> bool:
-        link, own_tab = self._link, {"terminalId": self._link.home.tab}
+        link, own_tab = self._link, {"terminalId": self._link.own_tab.id}
         with suppress(CallRefused):
             if link.call(protocol.WHOAMI, own_tab).get("role") == "worker":
                 raise TowerError("BAT says that this is a worker's tab. Run tower-tui in a plain BAT tab.")

@@ -2,6 +2,7 @@
 
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import is_ticket
+from tower_tui.model.modes import Mode
 from tower_tui.workers.backend import LaunchRequest
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.features import Features
@@ -19,18 +20,20 @@ def asks_for_worktree(order: LaunchRequest) -> bool:
     return order.isolated and not order.worktree_env
 
 
-def creation(order: LaunchRequest, home: OwnTab, features: Features, agent: str | None) -> tuple[str, Json]:
-    """The channel and its arguments."""
+def creation(
+    order: LaunchRequest, own_tab: OwnTab, features: Features, agent: str | None, may_ask_user: bool
+) -> tuple[str, Json]:
+    """The channel and its arguments. BAT takes no model, and cannot continue a conversation."""
     ticket = order.worker.ticket
     if not is_ticket(ticket):
         raise TowerError(f"{ticket!r} is not a ticket ID that BAT can run. Name the ticket like T0042 or CP-T0042.")
     # MSYS_NO_PATHCONV keeps Git Bash from taking `/ct-exec` for a path.
-    env = {"MSYS_NO_PATHCONV": "1", WORKER_MARK: home.tab, "CT_MODE": order.mode, **order.worktree_env}
-    if order.mode == "yolo":
+    env = {"MSYS_NO_PATHCONV": "1", WORKER_MARK: own_tab.id, "CT_MODE": order.mode, **order.worktree_env}
+    if order.mode == Mode.YOLO or not may_ask_user:
         env["CT_INTERACTIVE"] = "0"
     request: Json = {"id": tab_id(order.worker.attempt), "cwd": str(order.cwd), "customEnv": env}
-    if home.workspace:
-        request["workspaceId"] = home.workspace
+    if own_tab.workspace:
+        request["workspaceId"] = own_tab.workspace
     if asks_for_worktree(order):
         if not features.queries:
             raise TowerError(f"This BAT is too old to give {ticket} a worktree. Update BAT, or do not isolate it.")

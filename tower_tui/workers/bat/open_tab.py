@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from tower_tui.errors import TowerError
 from tower_tui.model.workers import Presence
+from tower_tui.tickets.config import read_config
 from tower_tui.workers.backend import LaunchRequest, TryLater, Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
@@ -35,6 +36,7 @@ class Opener:
         self._turn = threading.Lock()
         self._not_before = time.monotonic() + self._pace.launch_gap  # a tower that died may have launched just now
         self._busy_until = 0.0  # with a launch that timed out; this holds back only a repeat
+        self.is_bat_recovering = False
 
     def launch(self, order: LaunchRequest) -> None:
         if not self._turn.acquire(blocking=False):
@@ -89,7 +91,8 @@ class Opener:
         return True
 
     def _create(self, order: LaunchRequest, receipt: Receipt) -> None:
-        channel, request = creation(order, self._link.home, self._features, self._agent)
+        may_ask_user = read_config(self._root).research_interaction
+        channel, request = creation(order, self._link.own_tab, self._features, order.agent or self._agent, may_ask_user)
         if refusal := self._link.refusal:
             raise TowerError(refusal)
         if (wait := self._not_before - time.monotonic()) > 0:
@@ -117,12 +120,18 @@ class Opener:
                 self._explain(order, channel, error)
         finally:
             self._hold_off(self._pace.launch_gap)  # from the reply, since BAT's second runs from the arrival
+        self.is_bat_recovering = False
         self._confirm(order, receipt, isolated)
         self._tabs.follow(order.worker, Presence.ALIVE if self._features.queries else Presence.UNKNOWN)
 
     def _explain(self, order: LaunchRequest, channel: str, refusal: CallRefused) -> NoReturn:
         if isinstance(refusal, Unsupported) and channel == protocol.CREATE_AGENT:
             raise TryLater("This BAT takes only a shell command.", self._pace.launch_gap)
+        if protocol.RECOVERY_PENDING in refusal.code:
+            self.is_bat_recovering = True
+            raise TryLater(
+                "BAT has restarted. Answer its Recovery prompt, and keep the tabs.", 2 * self._pace.launch_gap
+            )
         if refusal.code in _FULL and self._features.queries:
             with suppress(TryLater):
                 self._closer.make_room(order, full=True)

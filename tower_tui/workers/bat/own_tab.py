@@ -51,7 +51,7 @@ def _application_data(env: Mapping[str, str]) -> Path:
     if os.name == "nt":
         return Path(env.get("APPDATA") or Path.home() / "AppData" / "Roaming")
     if sys.platform == "darwin":
-        return Path.home() / "TicketStore" / "Application Support"
+        return Path.home() / "Library" / "Application Support"
     return Path(env.get("XDG_CONFIG_HOME") or Path.home() / ".config")
 
 
@@ -70,7 +70,7 @@ def read_fingerprint(file: Path) -> bytes:
 
 @dataclass(frozen=True)
 class OwnTab:
-    tab: str
+    id: str
     workspace: str
     port: int
     certificate: Path
@@ -82,7 +82,7 @@ class OwnTab:
             if problem := problem_with(name, env):
                 raise TowerError(problem)
         return cls(
-            tab=env["BAT_TERMINAL_ID"],
+            id=env["BAT_TERMINAL_ID"],
             workspace=env.get("BAT_WORKSPACE_ID", ""),
             port=int(env["BAT_REMOTE_PORT"]),
             certificate=certificate_file(env),

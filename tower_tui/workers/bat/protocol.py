@@ -13,10 +13,13 @@ CLOSE = "terminal:close-worker"
 WORKTREE_STATUS = "worktree:terminal-status"
 LIST_QUESTIONS = "question:list"
 ANSWER = "question:answer"
+POLLED = (LIST, GET_STATE, READ_OUTPUT, LIST_QUESTIONS)
+
+RECOVERY_PENDING = "RECOVERY_PENDING"  # BAT has restarted, and asks its user whether to keep the surviving tabs
 
 Json = dict[str, Any]
 
-# These speak of the connection, which BAT then drops, and not of the call.
+# These errors are about the connection, which BAT then drops, and not about the call.
 _CUT_OFF = {"Not authenticated", "Capability revoked", "Forbidden: too-many-denials"}
 
 

@@ -65,7 +65,7 @@ class Questions:
         return answered
 
     def _send(self, question_id: str, choice: int | None, text: str) -> bool:
-        answer: Json = {"towerId": self._link.home.tab, "questionId": question_id}
+        answer: Json = {"towerId": self._link.own_tab.id, "questionId": question_id}
         if choice is not None:
             answer["choice"] = choice
         if text := _CONTROL.sub("", text):

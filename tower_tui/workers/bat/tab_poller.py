@@ -3,6 +3,7 @@
 import hashlib
 import threading
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from tower_tui.model.workers import Presence, WorkerStatus
@@ -14,6 +15,7 @@ from tower_tui.workers.bat.tab_status import Tab, phase
 
 OUR_PREFIX = "70e471"  # tells our tabs from those that an LLM tower opened from the same tab
 DETAILS_PER_POLL = 2
+LAST_LINES = 30
 
 
 def tab_id(attempt: str) -> str:
@@ -45,10 +47,11 @@ class Tabs:
 
     def follow(self, worker: Worker, presence: Presence = Presence.UNKNOWN, may_appear_until: float = 0) -> None:
         key = tab_id(worker.attempt)
+        must_start_by = time.time() + self._link.pace.agent_start
         with self._lock:
             self._workers[key] = worker
             self._gone.pop(worker.attempt, None)
-            self._open.setdefault(key, Tab(worker, WorkerStatus(presence), may_appear_until))
+            self._open.setdefault(key, Tab(worker, WorkerStatus(presence), may_appear_until, must_start_by))
 
     def write_off(self, worker: Worker) -> None:
         """Counts a worker as gone where BAT cannot be asked."""
@@ -68,7 +71,7 @@ class Tabs:
         with self._lock:
             for tab in self._open.values():
                 if not self._link.up or abs(time.time() - tab.seen_at) > self._link.pace.stale:
-                    tab.doubt()
+                    tab.mark_unknown()
             return self._gone | {tab.worker.attempt: tab.worker_status for tab in self._open.values()}
 
     def poll(self) -> None:
@@ -80,16 +83,20 @@ class Tabs:
         except CallFailed:
             with self._lock:
                 for tab in tabs.values():
-                    tab.doubt()
+                    tab.mark_unknown()
             raise
+        # Read first, so that no worker is shown as ended without the fault that ended it.
+        last_lines = {
+            key: self._last_lines(key) for key, tab in tabs.items() if tab.needs_last_lines(rows.get(key, {}))
+        }
         with self._lock:
             for key, tab in tabs.items():
                 if key in rows:
-                    tab.take(rows[key])
+                    tab.take(rows[key], last_lines.get(key))
                 else:
-                    tab.doubt()
+                    tab.mark_unknown()
         # After a restart BAT learns of the tabs that outlived it, ours among them, a moment after it listens again.
-        complete = self._link.home.tab in rows and not self._link.just_back
+        complete = self._link.own_tab.id in rows and not self._link.just_back
         for key in _most_in_need(tabs, rows):
             self._look_closer(key, tabs[key], complete)
         with self._lock:
@@ -105,7 +112,9 @@ class Tabs:
         except CallRefused as refusal:
             with self._lock:
                 tab.detailed_phase = ""
-                if refusal.code == "NOT_FOUND" and complete and asked_at > tab.may_appear_until:
+                # BAT does not know whose an ended tab was, if it was opened before BAT's restart.
+                has_ended = refusal.code == "NOT_FOUND" or (refusal.code == "NOT_OWNER" and tab.outlived_bat)
+                if has_ended and complete and asked_at > tab.may_appear_until:
                     tab.worker_status = replace(
                         tab.worker_status, presence=Presence.GONE, wait=None, words="BAT has no such tab."
                     )
@@ -114,3 +123,9 @@ class Tabs:
             tab.detailed_phase = phase(state)
             if "state" in state:
                 tab.take(state)
+
+    def _last_lines(self, key: str) -> list[str]:
+        with suppress(CallFailed):
+            lines = self._link.call(protocol.READ_OUTPUT, {"terminalId": key, "maxLines": LAST_LINES}).get("lines")
+            return [str(line) for line in lines[-LAST_LINES:]] if isinstance(lines, list) else []
+        return []
