@@ -65,7 +65,7 @@ def test_a_heading_that_offers_new_tickets_and_lists_none_raises_nothing(below):
     assert raised(f"### 建議後續工單\n{below}") == ()
 
 
-@pytest.mark.parametrize("below", ["- 無障礙檢查", "#### 字型"])
+@pytest.mark.parametrize("below", ["- 無障礙檢查", "#### 字型\n換成黑體"])
 def test_a_heading_that_lists_new_tickets_raises(below):
     assert raised(f"### 建議後續工單\n\n{below}") == ("### 建議後續工單",)
 
@@ -74,3 +74,89 @@ def test_a_heading_that_lists_new_tickets_raises(below):
 def test_a_proposal_is_found_at_the_end_of_a_very_long_line(piece):
     line = piece * (50_000 // len(piece)) + "。建議另開工單"
     assert raised(line) == (line,)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "### deferred 項目",
+        "### 4. 範圍外的發現",
+        "### 其他發現（不在本單範圍）",
+        "#### 遗留问题",
+        "**延後處理**：",
+        "### Out of scope",
+        "### ⏭️ Future work",
+        "### Follow-ups",
+        "Deferred items:",
+    ],
+)
+def test_the_items_of_deferred_work_raise_unless_they_have_a_ticket(title):
+    report = f"{title}\n- 匯出沒有逾時\n- 重試交給 T0002\n- [ ] 其他\n### 驗收\n- 全部通過"
+    assert raised(report) == ("- 匯出沒有逾時",)
+
+
+@pytest.mark.parametrize(
+    ("report", "lines"),
+    [
+        ("- **Deferred**: retries\n- **Checks**: green", ["- **Deferred**: retries"]),
+        ("- Out of scope:\n  - retries\n- The tests pass", ["  - retries"]),
+        ("**Deferred**\n\n1. retries\n\nThe tests pass", ["1. retries"]),
+        ("### Deferred\n| Item | Why |\n|---|---|\n| retries | slow |", ["| retries | slow |"]),
+        ("**建議另開工單**", ["**建議另開工單**"]),
+    ],
+)
+def test_a_label_or_a_table_gives_items_too(report, lines):
+    assert raised(report) == tuple(lines)
+
+
+@pytest.mark.parametrize("title", ["Deferred loading", "範圍外的修改", "Out-of-scope files", "已處理的遺留問題"])
+def test_a_heading_that_only_shares_a_word_with_deferred_work_raises_nothing(title):
+    assert raised(f"### {title}\n- `src/app.py`") == ()
+
+
+@pytest.mark.parametrize(
+    "title", ["### deferred 項目", "### 建議另開工單", "### Suggested follow-ups", "**需另開工單**："]
+)
+@pytest.mark.parametrize(
+    "below",
+    [
+        "",
+        "---",
+        "（無）",
+        "本單沒有延後項目。",
+        "Nothing deferred.",
+        "（若需另開工單，例如 T0099，請列在這裡）",
+        "#### 細節",
+    ],
+)
+def test_a_title_with_nothing_or_a_placeholder_under_it_raises_nothing(title, below):
+    assert raised(f"{title}\n{below}\n### 回報時間\n今天") == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "raises"),
+    [
+        ("如果還想更快，可以在後續工單加上快取。", True),
+        ("**建議**：下一張處理匯入的工單順便補上欄位檢查。", True),
+        ("這部分建議分成 **2 張工單**，先做讀取再做寫入。", True),
+        ("Caching could be added in a later ticket.", True),
+        ("The next ticket that touches imports should check the columns.", True),
+        ("建議直接派下一張工單", False),
+        ("下一張工單處理匯出", False),
+        ("The next ticket could reuse this helper.", False),
+        ("- **後續建議**：（如需另開工單請填寫）", False),
+        ("ruff 的 T201 已全部清除。", False),
+    ],
+)
+def test_work_that_is_put_on_a_later_ticket_raises(line, raises):
+    assert bool(raised(line)) is raises
+
+
+def test_an_unpadded_id_counts_where_tickets_are_numbered_so():
+    found = suggestions("見 T201\nruff 的 T203", own={"T199"}, exists=lambda _: False, in_plan=lambda _: False)
+    assert found == ("見 T201",)
+
+
+def test_only_a_research_ticket_may_propose_a_split():
+    report, facts = "### 拆單建議\n建議分成兩張工單", {"own": set(), "exists": bool, "in_plan": bool}
+    assert suggestions(report, **facts, is_research=False) == ("建議分成兩張工單",)

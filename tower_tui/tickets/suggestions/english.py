@@ -37,8 +37,9 @@ _PROPOSAL = re.compile(
       \ (?:(?:an?\ )?{_APART}\ {_WORD}?(?!task){_WORK}|a\ (?:research\ )?{_TICKET}|a\ {_FOLLOW_UP})
       # is a separate ticket, Follow-up ticket: ...
     | (?:(?:is|be|becomes?|in|as|for|into|to)(?:\ an?)?|later)
-      \ {_WORD}?(?:separate|dedicated|{_FOLLOW_UP}|future)\ {_WORD}?{_TICKET}
+      \ {_WORD}?(?:separate|dedicated|{_FOLLOW_UP}|future|later)\ {_WORD}?{_TICKET}
     | (?:its|their)\ own\ {_WORD}?{_TICKET} | {_APART}\ {_TICKET}(?=:)
+    | (?:next|later|future|{_FOLLOW_UP})\ {_WORD}?{_TICKET}\ {_WORD}{{0,4}}?(?:should|could)\ (?!re-?use|use|rely|build)
       # left for another task, split into three tickets
     | (?:leave|leaving|left|defer(?:red|ring)?|belongs?|needs?
       |(?:be|best|better)\ (?:\w{{2,12}}ed|done|split)|go|track|pick)

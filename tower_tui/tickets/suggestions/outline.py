@@ -1,0 +1,125 @@
+"""A report's structure: what kind of section each line is in, and which lines say anything."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from tower_tui.model.text_normalise import HEADING, narrow, traditional
+
+
+class Topic(Flag):
+    OTHER = 0
+    SUGGESTIONS = auto()
+    DEFERRED = auto()  # work that is left for later, or lies outside the ticket
+    SPLIT = auto()  # how a research ticket divides its PLAN
+
+
+_LEFT_OUT = r"""
+      deferred | postponed | follow[ -]?ups? | out[ -]of[ -]scope | not\ in\ scope | future\ (?:work|improvements?)
+    | left\ for\ later | tech(?:nical)?\ debt | backlog
+    | 延後 | 暫[緩缓] | 留待後續 | [遺遗]留 | 未處理 | 技[術术]債 | 後續(?:工作|事項|待辦) | 範圍外 | (?:不在|超出|非)\w{0,3}範圍內?
+"""
+# The words must name the section: "Deferred items" does, while "Deferred loading" and "範圍外的修改" do not.
+# Nor does one for what has been dealt with, or for checks that a person is to make.
+_WORK = r"(?:items?|work|tasks?|issues?|findings?|notes?|項目?|事項|工作|問題|發現|觀察|部分|處理|建議|清單)"
+_TITLES = {
+    Topic.SUGGESTIONS: r"worker\s*(?:筆記|notes)|下一步建議|建議下一步|後續建議|(?:suggested|recommended)\ next",
+    Topic.DEFERRED: rf"^(?!.*(?:已|驗[證收]|fixed|resolved|verif)).*?(?:{_LEFT_OUT})[\ 的]*{_WORK}*(?:\ ?(?:$|[(),:/、與和])|\ and\b)",
+    Topic.SPLIT: r"拆單(?:建議|總表)|^\s*D\ ?區段|(?:proposed|suggested)\ split",
+}
+_TOPICS = {topic: re.compile(title, re.VERBOSE | re.IGNORECASE) for topic, title in _TITLES.items()}
+_LONGEST_TITLE = 80
+_LABEL_LEVEL = 7  # below every heading
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_BULLET = re.compile(r"[\s>]*(?:(?:[-*+]|[0-9]+[.)])\s+)?")
+_LABEL = re.compile(r"\*\*([^*]{1,40}?):?\*\*(?::|$|(?<=:\*\*))|([^\s:][^:,。]{0,30}):(?!//)")
+_IN_BRACKETS = re.compile(r"[_*]*(?:\([^()]*\)|<[^<>]*>)[_*。.]*")
+_TABLE_RULE = re.compile(r"\s*\|[\s:|-]*-[\s:|-]*")
+_NOTHING = re.compile(
+    rf"""\W* (?: $ | (?:本工?[單次]|目前|暫)? (?:無|沒有|否|不需要?|不[用必]|不適用|none|n/a|no|nothing)
+                    (?: $ | \ ?[^\w\s] | \ ?(?:{_LEFT_OUT}|{_WORK}|其他|新增|需要|further|other|else|to\b) ) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@dataclass
+class ReportLine:
+    written: str
+    text: str  # with half-width letters and punctuation
+    topic: Topic = Topic.OTHER
+    level: int = 0  # of a heading, or of a label that has a line to itself
+    is_item: bool = False  # it says something, unlike a title, "none", code, or what a template has left
+    is_placeholder: bool = False
+    has_items: bool = False  # of a title
+
+
+def outline(report: str) -> list[ReportLine]:
+    """The lines that are not blank."""
+    lines: list[ReportLine] = []
+    titles: list[ReportLine] = []  # of the sections that the line is in
+    for written, is_code in _filled_lines(report):
+        line = ReportLine(written, narrow(written))
+        title, value = ("", line.text) if is_code else _title_and_value(line)
+        while titles and _ends(titles[-1], line, is_first=lines[-1] is titles[-1]):
+            titles.pop()
+        own_topic = _topic_of(title) if 0 < line.level < _LABEL_LEVEL else _topic_of(title) & Topic.DEFERRED
+        line.topic = own_topic | (titles[-1].topic if titles else Topic.OTHER)
+        follows_title = bool(title or not lines or lines[-1].level)
+        line.is_placeholder = follows_title and _IN_BRACKETS.fullmatch(value) is not None
+        says_something = not (line.level or line.is_placeholder or _NOTHING.match(traditional(value[:_LONGEST_TITLE])))
+        remarks_on_list = bool(lines) and _is_listed(lines[-1]) and not (title or _is_listed(line))
+        line.is_item = says_something and not (is_code or remarks_on_list or value.startswith(("[ ]", "<!--")))
+        if _TABLE_RULE.fullmatch(line.text) and lines:
+            lines[-1].is_item = False  # the table's header
+        elif says_something:
+            for each in titles:
+                each.has_items = True
+        lines.append(line)
+        titles += [line] if line.level else []
+    return lines
+
+
+def _filled_lines(report: str) -> Iterator[tuple[str, bool]]:
+    """Each with whether it is in a code fence."""
+    is_code = False
+    for written in filter(str.strip, _LINE_END.split(report)):
+        is_fence = written.lstrip().startswith(("```", "~~~")) and written.count("```") < 2
+        is_code ^= is_fence
+        yield written, is_code or is_fence
+
+
+def _title_and_value(line: ReportLine) -> tuple[str, str]:
+    """Of a heading, or of `label: value`. Sets the line's level."""
+    if heading := HEADING.match(line.text):
+        line.level = len(heading[1])
+        return heading[2], ""
+    text = _BULLET.sub("", line.text, count=1).rstrip()
+    if not (label := _LABEL.match(text)):
+        return "", text
+    value = text[label.end() :].strip()
+    line.level = 0 if value else _LABEL_LEVEL
+    return label[1] or label[2], value
+
+
+def _ends(title: ReportLine, line: ReportLine, is_first: bool) -> bool:
+    """A label's section is the list or the one line below it; if the label is in a list, what is indented under it."""
+    if line.level or title.level < _LABEL_LEVEL:
+        return 0 < line.level <= title.level
+    if _is_listed(title):
+        return _indent(line) <= _indent(title)
+    return not (is_first or _is_listed(line) or _indent(line))
+
+
+def _is_listed(line: ReportLine) -> bool:
+    return re.match(r"\s*(?:[-*+]\s|[0-9]+[.)]\s|\|)", line.text) is not None
+
+
+def _indent(line: ReportLine) -> int:
+    return len(line.text) - len(line.text.lstrip())
+
+
+def _topic_of(title: str) -> Topic:
+    title = traditional(title[:_LONGEST_TITLE]).replace("*", "").strip()
+    return Topic(sum(topic.value for topic, names in _TOPICS.items() if names.search(title))) if title else Topic.OTHER
