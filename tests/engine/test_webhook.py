@@ -1,5 +1,8 @@
 import json
 import threading
+import time
+from email.header import decode_header
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -8,17 +11,22 @@ import pytest
 from tests.end_to_end.towers import until
 from tower_tui.engine import webhook as posting
 from tower_tui.engine.webhook import Webhook
+from tower_tui.engine.webhook_alerts import Alert, post_for
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.log_entry import LogEntry
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.run_log import DecisionRaised, Ignored, PlanComplete, Waiting
 
-COMPLETE = LogEntry(LogKind.PLAN_COMPLETE, 0, {})
+COMPLETE = PlanComplete("PLAN-001", again=False)
 
 
 class Receiver(BaseHTTPRequestHandler):
     def do_POST(self):
+        self.server.times.append(time.time())
         self.server.bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         if self.server.may_reply.wait(20):
             self.send_response(self.server.codes.pop(0) if self.server.codes else 204)
+            if self.server.retry_after:
+                self.send_header("Retry-After", self.server.retry_after)
             self.end_headers()
 
     def log_message(self, *_):
@@ -28,9 +36,10 @@ class Receiver(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(posting, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr(posting, "PAUSES", (0, 0))
     with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as made:
         made.bodies, made.codes, made.may_reply = [], [], threading.Event()
+        made.times, made.retry_after = [], None
         made.url, made.handle_error = f"http://127.0.0.1:{made.server_port}/s3cret", lambda *_: None
         made.may_reply.set()
         threading.Thread(target=made.serve_forever, args=[0.01], daemon=True).start()
@@ -43,20 +52,19 @@ def send(server, *news):
     """The list that the complaints arrive in."""
     complaints = []
     webhook = Webhook(server.url, "shop", complaints.append)
-    webhook.tell(SimpleNamespace(news=news, state=SimpleNamespace(plan="PLAN-001")))
+    webhook.tell(SimpleNamespace(news=[LogEntry(fact, 0) for fact in news], state=SimpleNamespace(plan="PLAN-001")))
     webhook.close()
     return complaints
 
 
 def test_only_fresh_news_for_a_person_is_sent_and_a_workers_words_ping_nobody(server):
-    decision = {"id": "4", "kind": "C", "reason": "suggestion", "ticket": "T0001", "options": "AB"}
-    waiting = {"ticket": "T0002", "title": "tab", "reason": "permission"}
+    decision = ("4", DecisionKind.C, Reason.SUGGESTION, "T0001", ("A", "B"))
     complaints = send(
         server,
-        LogEntry(LogKind.DECISION, 0, decision | {"text": "<!channel> \udcff"}),
-        LogEntry(LogKind.DECISION, 0, decision | {"text": "", "again": True}),
-        LogEntry(LogKind.DISPATCHED, 0, {"ticket": "T0002"}),
-        LogEntry(LogKind.WAITING, 0, waiting),
+        DecisionRaised(*decision, "<!channel> \udcff", again=False),
+        DecisionRaised(*decision, "", again=True),
+        Ignored("hello"),
+        Waiting("T0002", "permission", "tab", ""),
         COMPLETE,
     )
     until(lambda: len(server.bodies) == 3)
@@ -92,3 +100,50 @@ def test_a_run_posts_its_end_and_neither_prints_nor_stores_the_url(office, serve
     until(lambda: len(server.bodies) >= 2)
     assert server.bodies[1]["event"] == "plan_complete"
     assert "s3cret" not in repr(tower.ends()) + repr(office.contents())
+
+
+@pytest.mark.parametrize("as_date", [False, True])
+def test_a_receiver_that_asks_for_a_wait_gets_the_alert_after_it_even_at_exit(server, as_date):
+    due = int(time.time()) + 2 if as_date else time.time() + 0.3
+    server.codes, server.retry_after = [429], formatdate(due, usegmt=True) if as_date else "0.3"
+    assert send(server, COMPLETE) == []
+    assert len(server.bodies) == 2 and server.times[1] >= due - 0.05
+
+
+def test_waits_that_never_end_are_given_up(server):
+    server.codes, server.retry_after = [429] * 9, "0"
+    complaints = send(server, COMPLETE)
+    assert "HTTP 429" in until(lambda: complaints)[0] and len(server.bodies) == 6
+
+
+def chat_text(words):
+    return json.loads(post_for(Alert("decision", "PLAN-001", words), "shop", "https://chat.test/", "auto").body)["text"]
+
+
+@pytest.mark.parametrize("piece", ["<", "a&", "😀", "@a"])
+def test_a_message_is_cut_after_escaping_and_not_inside_an_escape(piece):
+    text = chat_text(piece * 3000)
+    assert 1990 < len(text.encode("utf-16-le")) / 2 <= 2000
+    assert text.count("&") == text.count(";")
+
+
+def test_mentions_and_links_are_broken():
+    words = "@channel @everyone [docs](https://evil.test) [a][1]"
+    text = chat_text(words)
+    assert not any(live in text for live in ("@channel", "@everyone", "](", "]["))
+    assert text.replace("\u200b", "").endswith(words)
+
+
+@pytest.mark.parametrize(("url", "body_format"), [("https://ntfy.test/tea", "auto"), ("https://x.test/tea", "ntfy")])
+def test_ntfy_gets_plain_text_within_its_limit_and_a_title(url, body_format):
+    post = post_for(Alert("decision", "PLAN-001", "a < b " + "茶" * 3000), "茶店", url, body_format)
+    assert post.body.decode().startswith("茶店 PLAN-001: a < b 茶") and len(post.body) < 4096
+    assert decode_header(post.headers["Title"])[0][0].decode() == "茶店 PLAN-001"
+
+
+def test_an_overnight_run_ends_with_its_totals(office, server):
+    office.plan("—", "1")
+    office.put_under_git()
+    office.run("--overnight", "--webhook", server.url)
+    (text,) = [body["text"] for body in server.bodies if body["event"] == "totals"]
+    assert "is complete: 2 of 2 tickets done, 2 merged, 0 repairs" in text

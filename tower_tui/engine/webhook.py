@@ -1,80 +1,103 @@
 """Tells an operator who is away. The URL is a secret: it is in no message, and no error text is passed on."""
 
 import threading
+import time
 from collections.abc import Callable
 from queue import SimpleQueue
 
 from tower_tui.engine.snapshot import Snapshot
-from tower_tui.model.decisions import subject
-from tower_tui.model.log_entry import LogEntry
-from tower_tui.model.run_log import LogKind
+from tower_tui.engine.webhook_alerts import Alert, Post, alert_for, post_for, totals
+from tower_tui.model import merge_log, run_log
+from tower_tui.system.threads import start_thread
 
 TIMEOUT = 5.0
-PAUSES = (0, 1, 4)  # before each try
+PAUSES = (1, 4)  # between tries, where the receiver does not say how long to wait
+_MOST_WAITS = 5  # for one alert, where it does
+_LONGEST_WAIT = 3600
 _SECONDS_TO_FLUSH = 3
-_MAX_QUOTE = 1500
+_LONGEST_WAIT_AT_EXIT = 20
+_PROGRESS = (run_log.Dispatched, run_log.TakenIn, merge_log.Merged)
 
 
 class Webhook:
-    def __init__(self, url: str | None, project: str, complain: Callable[[str], None]) -> None:
-        self._url, self._project, self._complain = url, project, complain
-        self._bodies: SimpleQueue[dict[str, object] | None] = SimpleQueue()
+    def __init__(
+        self,
+        url: str | None,
+        project: str,
+        complain: Callable[[str], None],
+        body_format: str = "auto",
+        sends_totals: bool = False,
+    ) -> None:
+        self._url, self._project, self._complain = url or "", project, complain
+        self._format, self._sends_totals = body_format, sends_totals
+        self._has_new_totals = False
+        self._alerts: SimpleQueue[Alert | None] = SimpleQueue()
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._deliver_all, name="webhook", daemon=True)
-        if url:
-            self._thread.start()
+        self._not_before = 0.0  # as the receiver has asked, by the monotonic clock
+        self._thread = start_thread("webhook", self._deliver_all) if url else None
 
     def tell(self, snapshot: Snapshot) -> None:
-        for log_entry in snapshot.news if self._url else ():
-            if text := _sentence(log_entry):
-                plan, ticket = snapshot.state.plan, log_entry.data.get("ticket")
-                text = _inert(f"{self._project} {plan}: {text}")
-                self._bodies.put({"text": text, "event": log_entry.what, "plan": plan, "ticket": ticket})
+        if not self._url:
+            return
+        for entry in snapshot.news:
+            self._has_new_totals |= isinstance(entry.fact, _PROGRESS)
+            if alert := alert_for(entry.fact, snapshot.state.plan):
+                self._alerts.put(alert)
+        if self._sends_totals and self._has_new_totals and (snapshot.needs_person or snapshot.state.run.complete):
+            self._has_new_totals = False
+            self._alerts.put(totals(snapshot))
 
     def close(self) -> None:
-        self._bodies.put(None)
+        """Gives the last alerts a moment, and longer if the receiver has asked for a short wait."""
+        self._alerts.put(None)
         self._closing.set()
-        if self._url:
-            self._thread.join(_SECONDS_TO_FLUSH)
+        began = time.monotonic()
+        while self._thread and self._thread.is_alive():
+            last_try = max(began, self._not_before)
+            left = last_try + _SECONDS_TO_FLUSH - time.monotonic()
+            if left <= 0 or last_try > began + _LONGEST_WAIT_AT_EXIT:
+                break
+            self._thread.join(left)
 
     def _deliver_all(self) -> None:
         last_trouble = None
-        while body := self._bodies.get():
-            trouble = self._deliver(body)
+        while alert := self._alerts.get():
+            trouble = self._deliver(post_for(alert, self._project, self._url, self._format))
             if trouble and trouble != last_trouble:
                 self._complain(f"The webhook was not delivered: {trouble}. Check its URL.")
             last_trouble = trouble
 
-    def _deliver(self, body: dict[str, object]) -> str | None:
+    def _deliver(self, post: Post) -> str | None:
+        """Returns what went wrong."""
         import httpx
 
-        trouble = None
-        for pause in PAUSES:
-            self._closing.wait(pause)
+        pauses, waits = list(PAUSES), 0
+        while True:
+            time.sleep(max(0, self._not_before - time.monotonic()))
+            wait = None
             try:
-                with httpx.stream("POST", self._url or "", json=body, timeout=TIMEOUT) as response:
-                    status = response.status_code
+                with httpx.stream("POST", self._url, content=post.body, headers=post.headers, timeout=TIMEOUT) as reply:
+                    status, wait = reply.status_code, _retry_after(reply.headers.get("Retry-After", ""))
             except Exception as error:  # a bad proxy or certificate setting raises all sorts
                 trouble = type(error).__name__
-                continue
-            trouble = None if status < 300 else f"HTTP {status}"
-            if status < 500 and status != 429:
-                break
-        return trouble
+            else:
+                trouble = f"HTTP {status}"
+                if status < 500 and status != 429:
+                    return None if status < 300 else trouble
+            if wait is not None and waits < _MOST_WAITS:
+                self._not_before, waits = time.monotonic() + min(wait, _LONGEST_WAIT), waits + 1
+            elif wait is None and pauses:
+                self._closing.wait(pauses.pop(0))
+            else:
+                return trouble
 
 
-def _sentence(log_entry: LogEntry) -> str | None:
-    data = log_entry.data
-    if data.get("again"):
+def _retry_after(header: str) -> float | None:
+    """In seconds. The header holds those, or a date."""
+    from email.utils import parsedate_to_datetime
+
+    try:
+        seconds = float(header) if header[:1].isdigit() else parsedate_to_datetime(header).timestamp() - time.time()
+    except (ValueError, OverflowError):
         return None
-    if log_entry.what is LogKind.DECISION:
-        about, options = subject(data["kind"], data["reason"], data["ticket"]), "|".join(data["options"])
-        return f"decision needed ({about}). tower-tui answer {data['id']} {options}\n{data['text'][:_MAX_QUOTE]}"
-    if log_entry.what is LogKind.WAITING:
-        return f"{data['ticket']} waits for you in {data['title']} ({data['reason']})"
-    return "all tickets are done" if log_entry.what is LogKind.PLAN_COMPLETE else None
-
-
-def _inert(text: str) -> str:
-    """Slack reads `<!channel>` and `<url|label>` as commands."""
-    return text.encode(errors="replace").decode().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return max(seconds, 0)
