@@ -18,14 +18,16 @@ class Topic(Flag):
 _LEFT_OUT = r"""
       deferred | postponed | follow[ -]?ups? | out[ -]of[ -]scope | not\ in\ scope | future\ (?:work|improvements?)
     | left\ for\ later | tech(?:nical)?\ debt | backlog
-    | 延後 | 暫[緩缓] | 留待後續 | [遺遗]留 | 未處理 | 技[術术]債 | 後續(?:工作|事項|待辦) | 範圍外 | (?:不在|超出|非)\w{0,3}範圍內?
+    | 延後 | 暫[緩缓] | 留待後續 | [遺遗]留 | 未處理 | 技[術术]債 | 後續(?:工作|事項|待辦)
+    | 範圍外 | (?:不在|超出|非)\w{0,3}範圍內?
 """
 # The words must name the section: "Deferred items" does, while "Deferred loading" and "範圍外的修改" do not.
 # Nor does one for what has been dealt with, or for checks that a person is to make.
 _WORK = r"(?:items?|work|tasks?|issues?|findings?|notes?|項目?|事項|工作|問題|發現|觀察|部分|處理|建議|清單)"
 _TITLES = {
     Topic.SUGGESTIONS: r"worker\s*(?:筆記|notes)|下一步建議|建議下一步|後續建議|(?:suggested|recommended)\ next",
-    Topic.DEFERRED: rf"^(?!.*(?:已|驗[證收]|fixed|resolved|verif)).*?(?:{_LEFT_OUT})[\ 的]*{_WORK}*(?:\ ?(?:$|[(),:/、與和])|\ and\b)",
+    Topic.DEFERRED: rf"""^(?! .* (?:已|驗[證收]|fixed|resolved|verif) )
+        .*? (?:{_LEFT_OUT}) [\ 的]* {_WORK}* (?: \ ?(?:$|[(),:/、與和]) | \ and\b )""",
     Topic.SPLIT: r"拆單(?:建議|總表)|^\s*D\ ?區段|(?:proposed|suggested)\ split",
 }
 _TOPICS = {topic: re.compile(title, re.VERBOSE | re.IGNORECASE) for topic, title in _TITLES.items()}

@@ -96,7 +96,7 @@ class Closer:
                     del self._requests[key]
 
     def make_room(self, order: LaunchRequest, full: bool = False) -> None:
-        """Returns if the new tab can open now. `full` says that BAT has no room, whatever our count. Raises CallFailed."""
+        """Returns if the new tab can open now. With `full`, BAT has said that it cannot. Raises CallFailed."""
         with self._lock:
             tickets, ticket = self._live_tickets(), order.worker.ticket
             self._evicted_at = {tab: at for tab, at in self._evicted_at.items() if tab in tickets}

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tower_tui.errors import TowerError
 from tower_tui.model.workers import ListedQuestion
+from tower_tui.tickets.control_tower.question_topics import needs_person
 from tower_tui.workers.backend import TryLater, Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
@@ -17,15 +18,17 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # BAT refuses an answer
 
 def _question(row: Json, worker: Worker) -> ListedQuestion:
     status, options = row.get("status"), row.get("options")
+    text, detail = str(row.get("question", "")), str(row.get("detail") or "")
     return ListedQuestion(
         id=row["questionId"],
         ticket=worker.ticket,
-        text=str(row.get("question", "")),
+        text=text,
         status=status if status in ("pending", "answered", "expired") else "cancelled",
         options=tuple(map(str, options)) if isinstance(options, list) else (),
-        detail=str(row.get("detail") or ""),
+        detail=detail,
         free_text=row.get("allowFreeText") is not False,
         worker=worker.attempt,
+        needs_person=needs_person(f"{text}\n{detail}"),
     )
 
 
