@@ -1,15 +1,19 @@
 """`list` and `plan`."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tower_tui.cli.text import print_json, print_table, say
 from tower_tui.engine import settings
 from tower_tui.engine.storage.paths import find_project
+from tower_tui.errors import TowerError
 from tower_tui.model.ids import Kind
 from tower_tui.model.plan_view import PlanView, Row, TableProblem
 from tower_tui.model.records import Record
+from tower_tui.model.text_normalise import narrow
 from tower_tui.rules.table.checks import can_adopt, first_problem
+from tower_tui.tickets.control_tower.statuses import ALL_STATUSES
+from tower_tui.tickets.overview import Overview
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 
@@ -25,15 +29,18 @@ _PROBLEMS = {
 
 def list_records(arguments: Namespace) -> int:
     root = find_project(arguments.project)
-    store, literal = TicketStore(root), settings.load(root, arguments.flags).scope_rule == "literal"
+    statuses = _chosen("--status", arguments.status, ALL_STATUSES)
+    kinds = _chosen("--kind", arguments.kind, Kind)
+    overview = Overview(root)
+    records = [record for record in overview.all() if record.status in statuses and record.kind in kinds]
+    if arguments.plan is not None:
+        records = _of_plan(overview, arguments.plan, records)
     if arguments.json:
-        print_json([_record_json(store, record, literal) for record in store.all()])
-        return 0
-    rows = [
-        (it.id, it.status, it.plan, "archived" * it.archived, f"{it.path}: {it.problem}" if it.problem else it.title)
-        for it in store.all()
-    ]
-    print_table([("ID", "STATUS", "PLAN", "", "TITLE"), *rows])
+        literal = settings.load(root, arguments.flags).scope_rule == "literal"
+        print_json([_record_json(record, overview.suggested_by(record, literal)) for record in records])
+    else:
+        print_table([("ID", "STATUS", "PLAN", "", "TITLE"), *map(_record_cells, records)])
+    overview.save()
     return 0
 
 
@@ -74,7 +81,30 @@ def describe_problem(view: PlanView, problem: TableProblem, row: Row | None) -> 
     return f"{problem}: {_PROBLEMS[problem].format(row=row.number if row else '?')} ({place})"
 
 
-def _record_json(store: TicketStore, record: Record, literal: bool) -> dict[str, object]:
+def _chosen(flag: str, typed: str | None, known: Iterable[str]) -> set[str]:
+    """The values that a filter names, in any case and parted by commas; without the filter, all."""
+    by_spelling = {value.casefold().replace("_", "-"): value for value in sorted(known)}
+    if typed is None:
+        return set(by_spelling.values())
+    words = [word.strip().casefold().replace("_", "-").replace(" ", "-") for word in narrow(typed).split(",")]
+    if unknown := [word for word in words if word not in by_spelling]:
+        raise TowerError(f'{flag} does not know "{unknown[0]}". Choose from {", ".join(by_spelling.values())}.')
+    return {by_spelling[word] for word in words}
+
+
+def _of_plan(overview: Overview, typed: str, records: Sequence[Record]) -> list[Record]:
+    """Those that link to the PLAN, or that its table or proposal names."""
+    view = PlanReader(overview, typed).view()
+    in_rows = {row.ticket for row in (*view.rows, *(view.proposal or ()))}
+    return [record for record in records if record.plan == view.plan.id or record.id in in_rows]
+
+
+def _record_cells(record: Record) -> Sequence[object]:
+    about = f"{record.path}: {record.problem}" if record.problem else record.title
+    return record.id, record.status, record.plan, "archived" * record.archived, about
+
+
+def _record_json(record: Record, suggestions: Sequence[str]) -> dict[str, object]:
     facts: dict[str, object] = {
         "path": record.path,
         "id": record.id,
@@ -85,7 +115,7 @@ def _record_json(store: TicketStore, record: Record, literal: bool) -> dict[str,
         "renew_count": record.renew_count,
         "depends_on": record.depends_on,
         "archived": record.archived,
-        "suggestions": store.suggestions(record, set(), literal) if record.kind is Kind.TICKET else (),
+        "suggestions": suggestions,
     }
     return facts | ({"problem": record.problem} if record.problem else {})
 

@@ -1,5 +1,6 @@
 """The project's files as a running tower, or a watching screen, reads them."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence, Set
 from pathlib import Path
@@ -9,11 +10,13 @@ from tower_tui.engine.ticket_copies import TicketCopies
 from tower_tui.model.plan_view import PlanView
 from tower_tui.system.threads import start_thread
 from tower_tui.tickets.config import read_config
-from tower_tui.tickets.control_tower import history_text, yolo_history
+from tower_tui.tickets.control_tower import history_text, state_summary, yolo_history
 from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, STATE_FILE, Unreadable, read_text
 from tower_tui.tickets.files.watch import watch
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
+
+_log = logging.getLogger(__name__)
 
 _FIRST_PAINT = 0.25  # seconds left to the screen: setting up the watch holds the interpreter while it walks the folder
 
@@ -34,7 +37,9 @@ class ProjectFiles:
         self._stop = threading.Event()
         self._watcher: threading.Thread | None = None
 
-    def start_watching(self, also: Sequence[Path], wake: Callable[[], None], on_screen: bool) -> None:
+    def start_watching(
+        self, also: Sequence[Path], wake: Callable[[], None], on_screen: bool, tell: Callable[[str], None] = _log.info
+    ) -> None:
         """Nothing is missed by a late start: once the watch is in place, everything is looked at again."""
 
         def on_change(paths: set[Path]) -> None:
@@ -43,7 +48,7 @@ class ProjectFiles:
 
         def run() -> None:
             self._stop.wait(_FIRST_PAINT if on_screen else 0)
-            watch([self.store.root / FOLDER, *also], on_change, self._stop)
+            watch([self.store.root / FOLDER, *also], on_change, self._stop, tell)
 
         self._watcher = start_thread("watch", run)
 
@@ -83,7 +88,7 @@ class ProjectFiles:
         return view
 
     def read_history(self, ours: Set[str]) -> None:
-        """Brings `other_history` up to date. An unreadable file leaves it as it was."""
+        """Takes in what others have written into the state file. If it is unreadable, all stays as it was."""
         if not self._history_is_stale:
             return
         self._history_is_stale = False
@@ -91,6 +96,7 @@ class ProjectFiles:
             text = read_text(self.state_file)
         except Unreadable:
             return
+        self.reader.set_user_items(state_summary.user_items(text))
         others = tuple(entry.text for entry in yolo_history.entries(text) if entry.text not in ours)
         if others != self.other_history:
             self.other_history = others

@@ -1,12 +1,12 @@
 """Gives the view of one PLAN, again and again, at the cost of only what has changed."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
-from tower_tui.model.plan_view import PlanView, Row
+from tower_tui.model.plan_view import PlanView, Row, UserItem
 from tower_tui.model.records import FINAL, INVALID, Record
 from tower_tui.model.text_normalise import narrow
 from tower_tui.rules.table.checks import can_adopt, is_over, rows_by_ticket
@@ -39,10 +39,15 @@ class PlanReader:
         self._literal_scope = literal_scope
         self._plan = _resolve(store, plan_id)
         self.plan_id, self.language = self._plan.id, self._plan.language
+        self._user_items: Mapping[str, UserItem] = {}
         self._layout: tuple[int, _Layout] | None = None
         self._unlisted: tuple[int, list[str]] | None = None
         self._suggestions: dict[str, tuple[object, tuple[str, ...]]] = {}
         self._last: tuple[int, frozenset[str], PlanView] | None = None
+
+    def set_user_items(self, items: Mapping[str, UserItem]) -> None:
+        if items != self._user_items:
+            self._user_items, self._last = items, None
 
     def view(self, follow: Set[str] = frozenset()) -> PlanView:
         """The very same object for as long as it holds. `follow` are further tickets to have in `records`."""
@@ -75,6 +80,7 @@ class PlanReader:
             records=records,
             hot_tickets=store.hot_tickets(),
             suggestions=self._suggested([records[ticket] for ticket in follow if ticket in records], outline, layout),
+            user_items=self._user_items,
         )
 
     def _lay_out(self) -> _Layout:
@@ -91,6 +97,7 @@ class PlanReader:
             proposed = None if can_adopt(rows) else proposal.from_table(rows)
         elif not found.refused:
             proposed = proposal.without_table(found.near_misses, binder, self._store.related(self.plan_id))
+            proposed = proposed or self._from_mentions(found.research)
             if proposed and len(proposed) > MAX_ROWS:
                 limit = f"; its tickets are over the limit of {MAX_ROWS:,} rows, so split the PLAN"
                 found, proposed = found._replace(detail=found.detail + limit), None
@@ -99,6 +106,11 @@ class PlanReader:
             rows = before.rows if rows == before.rows else rows
             proposed = before.proposal if proposed == before.proposal else proposed
         return _Layout(found, rows, proposed, frozenset(rows_by_ticket(rows)), _ids_in([*rows, *(proposed or ())]))
+
+    def _from_mentions(self, research: str | None) -> tuple[Row, ...] | None:
+        quotes = self._store.mentions(self.plan_id)
+        tickets = [ticket for name, ticket in self._store.find_each(quotes).items() if name == ticket.id != research]
+        return proposal.from_mentions(self.plan_id, tickets, quotes)
 
     def _unlisted_ids(self, outline: int, layout: _Layout) -> list[str]:
         if self._unlisted is None or self._unlisted[0] != outline:

@@ -42,6 +42,7 @@ class TicketStore:
         self._kept: dict[str, _Kept] = {}
         self._found: dict[str, Record | None] = {}
         self._texts_lent: set[str] = set()
+        self._mentions: dict[str, dict[str, str]] = {}
         self._naming: dict[str, set[str]] = {}  # for each PLAN that was asked about, the tickets that bear on it
 
     def find(self, record_id: str) -> Record | None:
@@ -114,6 +115,17 @@ class TicketStore:
             ids = {found_as(self._kept[path].record) for path in self._naming[plan]}
             return list(filter(None, map(self.find, sorted(ids, key=id_order))))
 
+    def mentions(self, plan: str) -> dict[str, str]:
+        """Each ticket that names the PLAN anywhere, with the first line that does. The files are searched once."""
+        with self._lock:
+            if plan not in self._mentions:
+                line = re.compile(rf"[^\r\n]{{0,200}}{plan}(?![0-9])[^\r\n]{{0,200}}")
+                readings = filter(None, (read(self.root, path) for path in self._catalog.of_kind(Kind.TICKET)))
+                naming = (each for each in readings if plan.encode() in each.content)
+                found = ((id_at(each.path), line.search(each.content.decode(errors="replace"))) for each in naming)
+                self._mentions[plan] = {ticket: said[0].strip() for ticket, said in found if ticket and said}
+            return self._mentions[plan]
+
     def text(self, record: Record) -> str:
         """The whole file, or nothing if it cannot be read. From now on any change to it counts towards `outline`."""
         with self._lock:
@@ -153,7 +165,9 @@ class TicketStore:
 
         own = {record.id, filed_under(record.id), *filter(None, [record.plan])}
         prose = FOLLOW_UP.sub("", record.report.text)
-        found = out_of_plan.suggestions(prose, own=own, exists=self.exists, in_plan=in_plan, literal=literal)
+        found = out_of_plan.suggestions(
+            prose, own=own, exists=self.exists, in_plan=in_plan, literal=literal, is_research=record.is_research
+        )
         return (*record.report.follow_ups, *found)
 
     def _in_passing(self, paths: Iterable[str], with_report: bool) -> Iterator[Record]:
@@ -186,13 +200,13 @@ class TicketStore:
         self._stamps[reading.path] = reading.stamp
         content = reading.content.upper()
         named = [plan for plan in self._naming if plan.encode() in content or _WIDE_IN_ID.search(content)]
-        if named and any(_bears_on(reading.record(with_report=False), plan) for plan in named):
+        if named and any(bears_on(reading.record(with_report=False), plan) for plan in named):
             self._keep(reading, reading.record())
         return reading.path in self._kept
 
     def _file_under_plans(self, record: Record) -> None:
         for plan, paths in self._naming.items():
-            if _bears_on(record, plan):
+            if bears_on(record, plan):
                 paths.add(record.path)
             else:
                 paths.discard(record.path)
@@ -233,7 +247,7 @@ class TicketStore:
             self._found.clear()
 
 
-def _bears_on(record: Record, plan: str) -> bool:
+def bears_on(record: Record, plan: str) -> bool:
     speaks_of_a_row = any(plan in text for text in (*record.self_labels, *record.row_mentions))
     return record.kind is Kind.TICKET and (record.plan == plan or speaks_of_a_row)
 

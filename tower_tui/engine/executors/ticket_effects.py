@@ -9,10 +9,10 @@ from tower_tui.engine.executors.history_writer import HistoryWriter
 from tower_tui.engine.project_files import ProjectFiles
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
-from tower_tui.model.plan_view import PlanView, Row
+from tower_tui.model.plan_view import PlanView, Row, UserItem
 from tower_tui.model.records import INVALID, Record
-from tower_tui.tickets.control_tower import edit_ticket, new_records
-from tower_tui.tickets.control_tower.edit_field import RecordText
+from tower_tui.tickets.control_tower import decision_log, edit_ticket, new_records, state_summary
+from tower_tui.tickets.control_tower.edit_field import RecordText, remove_field
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.table import write as table_edits
 from tower_tui.tickets.wording import effects as words
@@ -34,7 +34,10 @@ class TicketEffects:
             case effects.Renew(ticket, count):
                 self.change(ticket, lambda text: edit_ticket.renew(text, effect), f"renew #{count}")
             case effects.Repair(ticket, count):
-                self.change(ticket, lambda text: edit_ticket.repair(text, effect), f"repair #{count}")
+                last_good = self._project.copies.last_good_text(ticket)
+                self.change(ticket, lambda text: edit_ticket.repair(text, effect, last_good), f"repair #{count}")
+            case effects.SettleItem():
+                self._settle(effect, view.user_items.get(effect.item) or UserItem(effect.item))
             case effects.WriteTable(rows):
                 self._write_table(rows)
             case effects.AddRow():
@@ -76,6 +79,18 @@ class TicketEffects:
             written = write()
         self._commit(written.path, "add", written.id)
         return written.id
+
+    def _settle(self, effect: effects.SettleItem, item: UserItem) -> None:
+        """The ticket comes last: it is what holds the dependants, and their workers find the answer in it."""
+        decision_log.add(self._store.root, [decision_log.of_item(effect, item)])
+        if self._project.state_file.exists():
+            edit(self._project.state_file, lambda text: state_summary.without_item(text, item.id, effect.at))
+
+        def with_answer(text: str) -> str:
+            note = words.settled_item(item, effect.answer, RecordText(text).language)
+            return remove_field(edit_ticket.add_closing_note(text, note, effect.at), "waiting_user")
+
+        self.change(effect.ticket, with_answer, f"settle {item.id}")
 
     def _path_of(self, record_id: str) -> Path:
         record = self.find(record_id)

@@ -9,6 +9,7 @@ from tower_tui.model.ids import Kind
 from tower_tui.model.records import Language
 from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.control_tower.edit_field import RecordText, find_label, set_field, set_label
+from tower_tui.tickets.control_tower.mend_ticket import mended
 from tower_tui.tickets.control_tower.read_fields import STATUS_LABELS
 from tower_tui.tickets.control_tower.read_report import report_heading
 from tower_tui.tickets.control_tower.statuses import status_in
@@ -91,9 +92,9 @@ def renew(text: str, effect: Renew) -> str:
     return text if renewed == text else _set_renew_count(renewed, effect.count)
 
 
-def repair(text: str, effect: Repair) -> str:
-    """Adds the repair's section, and makes the ticket PENDING."""
-    record = RecordText(text)
+def repair(text: str, effect: Repair, last_good: str | None = None) -> str:
+    """Adds the repair's section, and makes the ticket PENDING. `last_good` is the ticket as it could last be read."""
+    record = RecordText(mended(text, last_good))
     heading = _REPAIR(record.language, count=effect.count)
     return _with_addendum(record, heading, words.repair(effect, record.language), effect.at)
 

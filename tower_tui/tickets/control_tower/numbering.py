@@ -1,6 +1,7 @@
-"""The next free numbers of tickets and PLANs, and the state file's count of the highest in use."""
+"""The next free numbers of tickets, PLANs and decisions, and the state file's counts of them."""
 
 import re
+import time
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
@@ -9,13 +10,22 @@ from typing import NamedTuple
 from tower_tui.model.ids import Kind, kind_of
 from tower_tui.model.text_normalise import narrow, traditional
 from tower_tui.tickets.config import read_config
+from tower_tui.tickets.control_tower import state_summary
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.files.read import FOLDER, STATE_FILE, read_text
 from tower_tui.tickets.markdown.line_editor import Document, replace
 from tower_tui.tickets.markdown.lines import Line, caption
 
-_LABELS = {Kind.TICKET: "工單", Kind.PLAN: "PLAN"}
-_NUMBER = re.compile(r"(?:(?:[A-Z]{2,4}-)?T|PLAN-)([0-9]{1,9})")
+_NUMBER = re.compile(r"(?:(?:[A-Z]{2,4}-)?T|PLAN-|D)([0-9]{1,9})")
+
+
+class _Series(NamedTuple):
+    label: str  # under 編號追蹤, which holds the highest number in use
+    key: str  # in `next_ids`, which holds the next free one
+
+
+_DECISIONS = _Series("決策", "decision")
+_RECORDS = {Kind.TICKET: _Series("工單", "workorder"), Kind.PLAN: _Series("PLAN", "plan")}
 
 
 class _Counter(NamedTuple):
@@ -31,12 +41,14 @@ def free_ids(root: Path, kind: Kind, existing: Iterable[str]) -> Iterator[str]:
     The count comes first because projects keep side tickets such as T9002 far above their sequence.
     """
     taken = {_number(record) for record in existing if kind_of(record) is kind}
-    state = root / FOLDER / STATE_FILE
-    counter = _counter(Document(read_text(state)), kind) if state.exists() else None
-    highest = (counter and counter.highest) or max(taken, default=0)
+    highest = _highest(root, _RECORDS[kind]) or max(taken, default=0)
     prefix = read_config(root).prefix
     form = "PLAN-{:03}" if kind is Kind.PLAN else f"{prefix}{'-' if prefix else ''}T{{:04}}"
     return (form.format(number) for number in count(highest + 1) if number not in taken)
+
+
+def highest_decision(root: Path) -> int:
+    return _highest(root, _DECISIONS)
 
 
 def record_use(root: Path, *new_ids: str) -> None:
@@ -44,16 +56,33 @@ def record_use(root: Path, *new_ids: str) -> None:
 
     def raise_counts(text: str) -> str:
         for new_id in new_ids:
-            document = Document(text)
-            counter = _counter(document, kind_of(new_id))
-            if counter and counter.highest < _number(new_id):
-                raised = counter.line.text[: counter.start] + new_id + counter.line.text[counter.stop :]
-                text = document.with_changes(replace(counter.line.number, raised))
+            text = _with_use(text, new_id, at)
         return text
 
-    state = root / FOLDER / STATE_FILE
+    state, at = root / FOLDER / STATE_FILE, time.time()
     if state.exists():
         edit(state, raise_counts)
+
+
+def _with_use(text: str, new_id: str, at: float) -> str:
+    series = _DECISIONS if re.fullmatch("D[0-9]+", new_id) else _RECORDS[kind_of(new_id)]
+    number, document = _number(new_id), Document(text)
+    counter = _counter(document, series)
+    if counter and counter.highest < number:
+        raised = counter.line.text[: counter.start] + new_id + counter.line.text[counter.stop :]
+        text = document.with_changes(replace(counter.line.number, raised))
+    if _number(state_summary.next_id(text, series.key)) <= number:
+        following = re.sub("[0-9]+$", lambda digits: str(number + 1).zfill(len(digits[0])), new_id)
+        text = state_summary.with_next_id(text, series.key, following, at)
+    return text
+
+
+def _highest(root: Path, series: _Series) -> int:
+    """By the state file, or 0 if it does not say."""
+    state = root / FOLDER / STATE_FILE
+    text = read_text(state) if state.exists() else ""
+    counter = _counter(Document(text), series)
+    return max(counter.highest if counter else 0, _number(state_summary.next_id(text, series.key)) - 1)
 
 
 def _number(record_id: str) -> int:
@@ -61,9 +90,9 @@ def _number(record_id: str) -> int:
     return int(found[1]) if found else 0
 
 
-def _counter(document: Document, kind: Kind) -> _Counter | None:
+def _counter(document: Document, series: _Series) -> _Counter | None:
     form = re.compile(
-        rf"[-*|\s]*+{_LABELS[kind]}\s*+(?:最大編號)?[*\s]*+[|:][*`\s]*+({_NUMBER.pattern}|無|[-—](?![-—]))",
+        rf"[-*|\s]*+{series.label}\s*+(?:最大編號)?[*\s]*+[|:][*`\s]*+({_NUMBER.pattern}|無|[-—](?![-—]))",
         re.IGNORECASE,
     )
     section = document.heading(lambda line: "編號追蹤" in caption(line))

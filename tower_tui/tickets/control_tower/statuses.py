@@ -3,7 +3,7 @@
 import re
 
 from tower_tui.model.ids import Kind
-from tower_tui.model.records import FINAL, FRESH
+from tower_tui.model.records import FINAL, FRESH, INVALID
 from tower_tui.model.text_normalise import narrow
 
 _OF_TICKETS = FRESH | FINAL | {"IN_PROGRESS", "PAUSED", "INTERRUPTED"}
@@ -12,6 +12,7 @@ _OWN = {
     Kind.BUG: {"OPEN", "FIXING", "VERIFY", "CLOSED", "WONTFIX"},
     Kind.EXP: {"EXPLORING", "CONCLUDED"},
 }
+ALL_STATUSES = _OF_TICKETS.union([INVALID], *_OWN.values())
 _STRUCK_OUT = re.compile(r"~~[^~]*~~")
 _FIRST_WORD = re.compile(r"[^A-Z(]*(IN[ -]PROGRESS|[A-Z]+(?:_[A-Z]+)*)( ?/ ?[A-Z]+)?")
 

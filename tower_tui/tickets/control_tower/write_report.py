@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tower_tui.model.records import Language
 from tower_tui.tickets.control_tower.edit_field import RecordText, remove_field, set_field
 from tower_tui.tickets.control_tower.edit_ticket import set_status
+from tower_tui.tickets.control_tower.mend_ticket import mended
 from tower_tui.tickets.control_tower.merge_instructions import RESULT_LABELS
 from tower_tui.tickets.control_tower.read_report import FOLLOW_UP, report_heading, report_lines
 from tower_tui.tickets.markdown.escaping import code, one_line, plain_quotation, timestamp
@@ -38,7 +39,7 @@ class WorkerReport:
 
 
 def write_report(text: str, report: WorkerReport) -> str:
-    text = with_report_area(set_status(text, report.status, report.at))
+    text = with_report_area(set_status(mended(text), report.status, report.at))
     if report.status != "BLOCKED":  # the open questions of a blocked ticket are answered in a Renew
         text = remove_field(text, "tower_question")
     if report.status == "DONE":

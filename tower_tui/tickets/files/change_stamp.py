@@ -54,7 +54,7 @@ def read(root: Path, path: str) -> Reading | None:
 
 def is_unchanged(root: Path, path: str, stamp: Stamp | None) -> bool:
     try:
-        return stamp is not None and _stamp((root / path).stat()) == stamp
+        return stamp is not None and _stamp(os.stat(f"{root}/{path}")) == stamp  # noqa: PTH116 (it is quicker)
     except OSError:
         return False
 

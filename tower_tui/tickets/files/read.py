@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.tickets.files.shared_open import open_shared
 
 FOLDER = "_ct-workorders"
 STATE_FILE = "_tower-state.md"
+DECISION_LOG = "_decision-log.md"
 CONFIG_FILE = "_tower-config.yaml"
 MAX_BYTES = 2 * 1024 * 1024
 _USUAL_BYTES = 64 * 1024
@@ -19,7 +21,7 @@ class Unreadable(TowerError):
 
 def read_bytes(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
+        with open_shared(path) as file:
             # Asking for the whole limit at once would allocate it for each of thousands of small files.
             content = file.read(_USUAL_BYTES)
             if len(content) == _USUAL_BYTES:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tower_tui.model.ids import Kind, is_ticket, kind_of
@@ -11,6 +11,7 @@ from tower_tui.model.records import Record
 from tower_tui.model.text_normalise import bare, narrow
 from tower_tui.rules.table.checks import renumber
 from tower_tui.rules.table.dependency_cell import needs_text
+from tower_tui.tickets.files.names import id_order
 from tower_tui.tickets.table.row_binding import LEADING_TICKET, Binder, with_needs
 from tower_tui.tickets.table.row_reader import Grid, reworded, standardised_rows
 from tower_tui.tickets.table.row_references import clues_by_row, number_in_title
@@ -18,6 +19,7 @@ from tower_tui.tickets.table.row_references import clues_by_row, number_in_title
 _BLANK_ID = re.compile(r"\W*(?:(?:[A-Z]{2,4}-)?T[0-9]*[#x?]{2,}|TBD)(?![A-Za-z])")
 _OWN_LABEL = re.compile(r"[A-Za-z][A-Za-z0-9α-ω-]*")
 _MOST_CLUES = 8
+_MOST_MENTIONS = 50
 
 
 def with_evidence(rows: Sequence[Row], binder: Binder, related: Sequence[Record]) -> tuple[Row, ...]:
@@ -70,6 +72,18 @@ def without_table(near_misses: Sequence[Grid], binder: Binder, related: Sequence
     # A table that gives neither tickets nor an order says less than the tickets themselves do.
     says_little = near_misses[0].columns.needs is None and not any(row.ticket for row in rows)
     return by_tickets if says_little and by_tickets else rows
+
+
+def from_mentions(plan: str, tickets: Sequence[Record], quotes: Mapping[str, str]) -> tuple[Row, ...] | None:
+    """For a PLAN that no ticket links to: a placeholder for each ticket that mentions it, which is its hint."""
+    likeliest_first = sorted(
+        filter(_can_be_row, tickets), key=lambda each: (plan not in each.title, bool(each.plan), id_order(each.id))
+    )
+    rows = (
+        Row(number, ticket.title, None, (), needs_text(()), (Clue(ClueKind.HINT, ticket.id, quotes[ticket.id]),))
+        for number, ticket in enumerate(likeliest_first[:_MOST_MENTIONS], 1)
+    )
+    return tuple(rows) or None
 
 
 def _from_near_miss(grid: Grid, binder: Binder, related: Sequence[Record]) -> tuple[Row, ...]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tower_tui.model.decision_kinds import By, Problem
 from tower_tui.model.effects import AddRow, Note, Renew, RenewCause, Repair, SetStatus
+from tower_tui.model.plan_view import UserItem
 from tower_tui.model.records import Language
 from tower_tui.model.replies import Reply
 from tower_tui.tickets.markdown.escaping import timestamp
@@ -27,6 +28,8 @@ _NOTES = {
     ),
     Note.UNDONE: Phrase("此工單的合併已由 {detail} 撤銷。", "This ticket's merge was reverted by {detail}."),
 }
+
+_SETTLED = Phrase("使用者對 {id} 的決定：{answer}", "The operator's answer to {id}: {answer}")
 
 _ANSWER = Phrase("{choice}——{why}（{time}；{who}）", "{choice} — {why} ({time}; {who})")
 _GROUNDS = {
@@ -143,6 +146,10 @@ def closing_note(effect: SetStatus, language: Language) -> str:
     phrase = _NOTES[effect.why]
     own_words = "" if "{detail}" in phrase.english else effect.detail
     return f"{lead}{phrase(language, status=effect.status, detail=effect.detail)} {own_words}".rstrip()
+
+
+def settled_item(item: UserItem, answer: str, language: Language) -> str:
+    return _lines(item.summary, _SETTLED(language, id=item.id, answer=answer))
 
 
 def answer(reply: Reply, language: Language) -> str:

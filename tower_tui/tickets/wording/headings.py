@@ -11,6 +11,7 @@ TABLE = Phrase("拆單總表", "Ticket table")
 # What the tower adds
 ADDENDUM = Phrase("塔台補充", "From the tower")
 CLOSING = Phrase("塔台收尾補記", "Closing note from the tower")
+AS_LEFT = Phrase("塔台補充（無法判讀的工單原文）", "From the tower (the unreadable ticket, as it was left)")
 TIME = Phrase("**時間**：", "**Time**: ")
 ANSWER = Phrase("塔台答覆", "Answer to")
 
