@@ -84,7 +84,8 @@ class Session(Protocol):
     attached: bool  # the tower runs in the background, and goes on when this screen quits
     can_detach: bool
 
-    def plans(self) -> Sequence[PlanSummary]: ...
+    def plans(self, counted: bool = True) -> Sequence[PlanSummary]:
+        """Counting reads every ticket. Without it the list comes at once, with each count as 0 of 0."""
 
     def found_plans(self) -> Sequence[FoundPlan]: ...
 

@@ -60,8 +60,8 @@ class AttachedSession:
     def send(self, request: Request) -> None:
         self._requests.put(request)
 
-    def plans(self) -> Sequence[PlanSummary]:
-        return tuple(self._call("plans"))
+    def plans(self, counted: bool = True) -> Sequence[PlanSummary]:
+        return tuple(self._call("plans", counted))
 
     def found_plans(self) -> Sequence[FoundPlan]:
         return tuple(self._call("found_plans"))

@@ -21,6 +21,7 @@ _ONE_PLAN = "This screen cannot start other plans. Use `tower-tui run`."
 
 
 class BaseSession:
+    read_only: bool
     confirms_first = False
     attached = False
     can_detach = False
@@ -32,15 +33,12 @@ class BaseSession:
         self._backend: Backend | None = None
         self._snapshot: Snapshot | None = None
 
-    def plans(self) -> Sequence[PlanSummary]:
+    def plans(self, counted: bool = True) -> Sequence[PlanSummary]:
+        from tower_tui.tickets.overview import progress_by_plan
+
         self._store.refresh()
-        by_plan = self._store.tickets_by_plan()
-        summaries = []
-        for plan in self._store.plans():
-            linked = by_plan.get(plan.id, ())
-            tickets = [each for each in linked if not (each.status == "ABANDONED" or each.is_research or each.merges)]
-            summaries.append(PlanSummary(plan, sum(ticket.status in FINISHED for ticket in tickets), len(tickets)))
-        return summaries
+        progress = progress_by_plan(self.root, may_write=not self.read_only) if counted else {}
+        return [PlanSummary(plan, *progress.get(plan.id, (0, 0))) for plan in self._store.plans()]
 
     def found_plans(self) -> Sequence[FoundPlan]:
         return ()
