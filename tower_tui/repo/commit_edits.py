@@ -6,6 +6,7 @@ from pathlib import Path
 from tower_tui.errors import TowerError
 from tower_tui.repo.git import Git
 from tower_tui.repo.worktrees.status import UNTRACKED, status
+from tower_tui.system.real_path import real_path
 from tower_tui.system.retry import tries
 
 # Git's commit reads the index before it locks it, so somebody else's can undo our `add`.
@@ -16,7 +17,7 @@ def commit(root: Path, paths: Sequence[Path], message: str) -> None:
     """Commits these files and no others. Those that are unchanged or ignored are passed over."""
     if not paths:
         return
-    git = Git(root.resolve(), root.resolve())
+    git = Git(real_path(root), real_path(root))
     wanted = [f":(literal){path.as_posix()}" for path in paths]
     for _ in tries():
         changed = {f":(top,literal){name}": letters for name, letters in status(git, *wanted).items()}

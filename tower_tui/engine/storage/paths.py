@@ -5,13 +5,14 @@ import time
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.system.real_path import real_path
 
 _WORKORDERS = "_ct-workorders"
 
 
 def find_project(given: str | None) -> Path:
     given = given or os.environ.get("TOWER_PROJECT")
-    start = Path(given or ".").resolve()
+    start = real_path(Path(given or "."))
     for folder in [start] if given else [start, *start.parents]:
         if (folder / _WORKORDERS).is_dir():
             return folder
@@ -44,6 +45,7 @@ class TowerPaths:
         self.answer_lock = self.folder / "answer.lock"
         self.workers = self.folder / "workers"
         self.log = self.folder / "tower.log"
+        self.kept = self.folder / "kept"  # ignored files from removed worktrees
         self.crash_log = self.folder / "crash.log"
 
     def make(self) -> None:

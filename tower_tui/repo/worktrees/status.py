@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tower_tui.repo.git import Git
 from tower_tui.repo.refs import HEADS
+from tower_tui.system.real_path import real_path
 
 UNTRACKED = "??"
 
@@ -56,7 +57,7 @@ def linked_trees(git: Git) -> list[Tree]:
     trees = []
     for block in git("worktree", "list", "--porcelain", "-z").split("\0\0")[1:-1]:
         facts = {key: value for key, _, value in (line.partition(" ") for line in block.split("\0"))}
-        path = Path(facts["worktree"]).resolve()
+        path = real_path(Path(facts["worktree"]))
         branch = facts.get("branch", "").removeprefix(HEADS) or None
         if path != git.folder:
             trees.append(Tree(git.at(path), facts.get("HEAD", ""), branch, facts.get("locked") == "initializing"))
