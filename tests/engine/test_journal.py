@@ -9,15 +9,16 @@ from tower_tui.engine.storage.database import FORMAT
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
+from tower_tui.model.decision_kinds import By
 from tower_tui.model.effects import Launch
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.policy import Policy
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.run_log import Dispatched
 from tower_tui.model.state import Job, Phase, Run, State, Task
 
 JOBS = {name: Job(name, Phase.RUNNING) for name in ("T0002", "T0001")}
 STATE = State("PLAN-001", "salt", Run(began=5, last_decision=7), JOBS, tasks=(Task(1, Launch("T0001", "a", "yolo")),))
-NEWS = LogEntry(LogKind.DISPATCHED, 6, {"ticket": "T0001"})
+NEWS = LogEntry(Dispatched("T0001", 1, By.TOWER), 6)
 
 
 @pytest.fixture
@@ -37,7 +38,11 @@ def test_a_step_is_read_back_whole_and_reading_writes_nothing(office, path):
     before = office.contents()
     with Journal.for_reading(path) as journal:
         assert journal.current() == STATE and list(journal.current().jobs) == list(JOBS)
-        assert (journal.log(STATE), journal.entries(STATE), journal.letters_read()) == ((NEWS,), ["a line"], {"1.json"})
+        assert (journal.log(STATE), journal.entries(STATE), journal.requests_read()) == (
+            (NEWS,),
+            ["a line"],
+            {"1.json"},
+        )
         assert journal.policy().parallel == 3 and journal.log(replace(STATE, run=Run(began=9))) == ()
     assert office.contents() == before
 
@@ -62,9 +67,7 @@ def test_a_backup_that_lacks_the_logs_index_is_read_to_its_end(path, tmp_path):
 def test_a_step_that_fails_halfway_stores_nothing(path):
     with Journal.for_writing(path) as journal:
         with pytest.raises(TowerError):
-            journal.record(
-                STATE, replace(STATE, tasks=()), [(replace(NEWS, data={"x": object()}), None)], set(), Policy()
-            )
+            journal.record(STATE, replace(STATE, tasks=()), [(NEWS, object())], set(), Policy())
         assert journal.current() == STATE
 
 

@@ -67,4 +67,5 @@ def test_the_policy_joins_our_settings_with_control_towers():
     ours = Settings(question_policy="ask", verify_cmd="make")
     policy = ours.policy(Config(max_retries=5, auto_close=True, close_delay=7), "tmux")
     assert (policy.settles_questions, policy.verifies, policy.max_retries, policy.close_after) == (False, True, 5, 7)
-    assert ours.policy(Config(), "tmux").close_after is None
+    assert [ours.policy(Config(), backend).close_after for backend in ("tmux", "bat")] == [0, None]
+    assert Settings(keep_finished=True).policy(Config(auto_close=True), "tmux").close_after is None

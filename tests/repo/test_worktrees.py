@@ -136,8 +136,7 @@ def test_a_folder_in_the_way_is_moved_aside_and_listed(shop):
 
 def test_a_worktree_or_branch_that_somebody_has_taken_over_is_left_alone(shop):
     git(shop.ensure().path, "switch", "-c", "mine")
-    with pytest.raises(TowerError, match="no longer on ct/T0001"):
-        shop.ensure()
+    assert git(shop.ensure().path, "branch", "--show-current") == "mine"
     shop.git("switch", "-c", "ct/T0002")
     with pytest.raises(TowerError, match="ct/T0002 is checked out"):
         shop.ensure("T0002")

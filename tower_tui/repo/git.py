@@ -5,11 +5,13 @@ import os
 import re
 import subprocess
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tower_tui.errors import TowerError
+from tower_tui.system import awake_time
 from tower_tui.system.child_output import OutputTail
 from tower_tui.system.command_line import join_command
 from tower_tui.system.process_tree import end_family, wait_for_orphans
@@ -79,9 +81,11 @@ class Git:
         assert process.proc and process.proc.stderr
         # Hooks write to stderr, and `communicate` would wait for whatever they leave running in the background.
         err, process.proc.stderr = OutputTail(process.proc.stderr), None
-        try:
-            out, _ = process.communicate(timeout=LIMIT_SECONDS)
-        except subprocess.TimeoutExpired:
+        for step in awake_time.steps(LIMIT_SECONDS):
+            with suppress(subprocess.TimeoutExpired):
+                out, _ = process.communicate(timeout=step)
+                break
+        else:
             end_family(process.pid)
             return GitResult(-1, "", f"It was ended after {LIMIT_SECONDS:g} s. Look for a git hook that hangs.")
         err.drain()

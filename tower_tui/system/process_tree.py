@@ -12,12 +12,13 @@ from tower_tui.system.retry import tries
 
 TAGGED = "1"  # the value of a tag
 _GRACE = 1.0
+_LONGEST_COMMAND = 200
 
 
 def end_family(pid: int) -> None:
     """Ends a child that was started in a session of its own, and its descendants."""
     with suppress(psutil.Error):
-        _end([psutil.Process(pid)])
+        end_processes([psutil.Process(pid)])
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
@@ -29,7 +30,18 @@ def end_tagged(tag: str) -> None:
         tagged = with_variable(tag, TAGGED)
         if not tagged:
             return
-        _end(tagged)
+        end_processes(tagged)
+
+
+def left_running(tag: str, pid: int) -> list[str]:
+    """The command lines of what still runs of a child that had this tag and a session of its own."""
+    commands = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            is_in_session = sys.platform != "win32" and os.getsid(process.pid) == pid
+            if (is_in_session or process.environ().get(tag) == TAGGED) and _alive(process):
+                commands.append(" ".join(process.cmdline())[:_LONGEST_COMMAND] or process.name())
+    return commands
 
 
 def with_variable(name: str, value: str) -> list[psutil.Process]:
@@ -51,7 +63,8 @@ def wait_for_orphans(arguments: Sequence[str], timeout: float) -> None:
                 _wait([process], timeout)
 
 
-def _end(parents: Iterable[psutil.Process]) -> None:
+def end_processes(parents: Iterable[psutil.Process]) -> None:
+    """Ends each with its descendants."""
     family = []
     for parent in parents:
         with suppress(psutil.Error):

@@ -1,6 +1,7 @@
 """Spare copies of a project's files, kept in git's own folder, where `git clean` cannot delete them.
 
-The spare of `<checkout>/a/b` is `<checkout>/.git/tower-tui/a/b`. Outside a git repository there is none.
+The spare of `<checkout>/a/b` is `<checkout>/.git/tower-tui/a/b`. Without a git folder that
+may be written there is none.
 """
 
 import os
@@ -23,7 +24,7 @@ def spare_of(path: Path) -> Path | None:
     """Where the spare of a file or folder belongs. Neither has to exist."""
     for top in path.parents:
         if git_dir := git_dir_of(top):
-            return git_dir / FOLDER / path.relative_to(top) if git_dir.is_dir() else None
+            return git_dir / FOLDER / path.relative_to(top) if os.access(git_dir, os.W_OK) else None
     return None
 
 

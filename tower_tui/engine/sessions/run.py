@@ -1,10 +1,10 @@
 """`run`: checks that a PLAN can start, takes the lock, and sets the engine going."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from tower_tui.engine.engine import Engine
 from tower_tui.engine.loop import Loop
@@ -12,33 +12,43 @@ from tower_tui.engine.project_files import ProjectFiles
 from tower_tui.engine.sessions.base import BaseSession
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.snapshot import Preview, Snapshot
-from tower_tui.engine.startup import backend_factory, saved_flags
+from tower_tui.engine.startup import advice, backend_factory, obstacles, saved_flags
 from tower_tui.engine.startup.plan_and_mode import open_plan, starting_mode, state_to_resume
+from tower_tui.engine.startup.saved_flags import KeptSettings
 from tower_tui.engine.startup.worktree_checks import missing_programs, unmerged_tickets
 from tower_tui.engine.storage import lock
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.webhook import Webhook
 from tower_tui.errors import TowerError
-from tower_tui.model.events import Request, Started
+from tower_tui.model.events import Happened, Request, Started
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import Record
+from tower_tui.model.run_log import Notice
 from tower_tui.repo.current_branch import current_branch
+from tower_tui.repo.worktrees import relocation
+from tower_tui.system import spare_copies
 from tower_tui.system.log_file import logging_to
 from tower_tui.tickets.control_tower import new_records
+
+_RESTORED = "The journal in .tower/ was gone, as after `git clean -x`. The run goes on from its spare copy."
 
 
 class RunSession(BaseSession):
     read_only = False
 
-    def __init__(self, root: Path, settings: Settings, plan: str | None, flags: Mapping[str, Any] = {}) -> None:
-        """`flags` are for a later start to take up."""
+    def __init__(self, root: Path, settings: Settings, plan: str | None, kept: KeptSettings | None = None) -> None:
+        """`kept` is for a later start to take up."""
         super().__init__(root, settings)
         if lock.is_held(self._paths):
             raise TowerError(lock.TAKEN)
-        if problem := next(missing_programs(root, settings), None):
+        if problem := next(chain(obstacles.conflicting_settings(settings), missing_programs(root, settings)), None):
             raise TowerError(problem)
         self.first_plan = plan or open_plan(self._paths)
-        self._flags = flags
+        if self.first_plan is None and settings.headless and obstacles.is_tracked(self._paths):
+            raise TowerError(obstacles.TRACKED)
+        self._kept = kept or KeptSettings()
+        self._imported: frozenset[str] = frozenset()  # see `Started.imported`
+        self._notices = [self._kept.notice] if self._kept.notice else []  # for the next PLAN's log
         self._engine: Engine | None = None
         self._held = ExitStack()  # the lock and the journal, from the first PLAN on
         self._journal: Journal | None = None
@@ -53,13 +63,15 @@ class RunSession(BaseSession):
             unmerged_tickets(self.root, self._settings, project.reader.view(), target)
         except TowerError as error:
             obstacle = str(error)
-        return Preview(project.reader.view(), mode, worker, target, obstacle)
+        commands, warnings = advice.commands(self._settings), (*self._notices, *self._warnings())
+        return Preview(project.reader.view(), mode, worker, target, obstacle, commands, warnings=warnings)
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
         """Nothing is written until all is known to be in order."""
         project, loop = self._files_of(plan), Loop()
         usual, source = self._mode_for(project)
         mode, source = (mode, "operator") if mode and mode is not usual else (usual, source)
+        self._follow_a_move()
         target = current_branch(self.root)
         unmerged = unmerged_tickets(self.root, self._settings, project.reader.view(), target)
         backend = backend_factory.start_backend(self.root, self._settings, mode, loop.wake)
@@ -77,8 +89,11 @@ class RunSession(BaseSession):
         self._running.callback(webhook.close)
         self._running.callback(engine.close)
         self._engine, self._backend = engine, backend
-        complaint = saved_flags.keep(journal, project.reader.plan_id, self._flags, self._settings)
-        engine.start(Started(mode, source, target, unmerged, self._settings.adopt))
+        complaint = saved_flags.keep(journal, project.reader.plan_id, self._kept, self._settings)
+        engine.start(Started(mode, source, target, unmerged, self._settings.adopt, self._imported))
+        for text in (*self._notices, *self._warnings()):
+            engine.send(Happened(Notice(text)))
+        self._notices = []
         if complaint:
             engine.complain(complaint)
 
@@ -86,11 +101,11 @@ class RunSession(BaseSession):
         if self._engine:
             self._engine.send(request)
 
-    def write_ticket(self, title: str, instructions: str) -> Record:
+    def write_ticket(self, title: str, instructions: str, files: Sequence[str] = ()) -> Record:
         assert self._engine and self._snapshot, "no PLAN is open"
         ticket_effects, plan = self._engine.ticket_effects, self._snapshot.state.plan
         ticket = ticket_effects.author(
-            lambda: new_records.write_ticket(self._store, plan, title, instructions, time.time())
+            lambda: new_records.write_ticket(self._store, plan, title, instructions, time.time(), files=files)
         )
         return ticket_effects.find(ticket)
 
@@ -109,10 +124,26 @@ class RunSession(BaseSession):
             raise TowerError(f"{running.plan} is about to launch a worker. Pause it first.")
         return starting_mode(self._settings, project.config, state)
 
+    def _warnings(self) -> Iterator[str]:
+        return advice.warnings(self.root, self._settings, backend_factory.backend_name(self._settings))
+
+    def _follow_a_move(self) -> None:
+        """The project may have been moved or copied since the last start."""
+        if self._journal is None:
+            with Journal.for_reading(self._paths.journal) as journal:
+                obstacles.refuse_copied_workers(self._paths, journal)
+            self._notices += relocation.repair(self.root)
+
     def _take_over(self) -> Journal:
         if self._journal is None:
             self._paths.make()
             self._held.enter_context(lock.as_the_tower(self._paths))
             self._held.enter_context(logging_to(self._paths.log, self._settings.webhook))
             self._journal = self._held.enter_context(Journal.for_writing(self._paths.journal))
+            self._journal.keep_root(self.root)
+            if self._journal.was_restored:
+                self._paths.restore()
+                self._notices.append(_RESTORED)
+            for _, folder in obstacles.worker_folders(self._paths, self._journal):
+                spare_copies.keep(folder.path)  # the first release kept no spares
         return self._journal

@@ -1,33 +1,38 @@
 """Which PLAN a start takes up, in which mode, and whether it may."""
 
 from tower_tui.engine.settings import Settings
+from tower_tui.engine.startup.obstacles import TRACKED, is_tracked
 from tower_tui.engine.storage import inbox_reader
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.decision_kinds import DecisionKind
-from tower_tui.model.events import Answer
+from tower_tui.model.events import AboutTicket
 from tower_tui.model.modes import Mode
 from tower_tui.model.state import Phase, State
 from tower_tui.tickets.config import Config
 
 
 def open_plan(paths: TowerPaths) -> str | None:
-    """The PLAN that ran last, unless nothing of it is left to do."""
+    """The PLAN that ran last, unless nothing of it is left to do, or it may be somebody else's."""
+    if is_tracked(paths):
+        return None
     with Journal.for_reading(paths.journal) as journal:
         last = journal.current()
     return last.plan if last and (not last.run.complete or _leaves_work(paths, last)) else None
 
 
 def state_to_resume(paths: TowerPaths, plan: str) -> State | None:
-    """Raises TowerError if another PLAN must not be left yet."""
+    """Raises TowerError if another PLAN must not be left yet, or if what is stored cannot be trusted."""
+    if is_tracked(paths):
+        raise TowerError(TRACKED)
     with Journal.for_reading(paths.journal) as journal:
         last = journal.current()
         if last is None or last.plan == plan:
             return last
         if _leaves_work(paths, last):
             raise TowerError(
-                f"{last.plan} still has workers, merges or answers that the tower has to see to.\n"
+                f"{last.plan} still has workers, merges or requests that the tower has to see to.\n"
                 f"Run `tower-tui run {last.plan}` until they are settled; `tower-tui pause` holds new ones."
             )
         return journal.state(plan)
@@ -46,5 +51,5 @@ def starting_mode(settings: Settings, config: Config, state: State | None) -> tu
 def _leaves_work(paths: TowerPaths, state: State) -> bool:
     is_asking = {decision.ticket for decision in state.decisions if decision.kind == DecisionKind.E}
     busy = (job for job in state.jobs.values() if job.phase in (Phase.RUNNING, Phase.MERGING))
-    answered = any(isinstance(letter, Answer) for letter in inbox_reader.waiting(paths).values())
-    return answered or bool(state.tasks) or any(job.ticket not in is_asking for job in busy)
+    is_asked = any(isinstance(request, AboutTicket) for request in inbox_reader.waiting(paths).values())
+    return is_asked or bool(state.tasks) or any(job.ticket not in is_asking for job in busy)

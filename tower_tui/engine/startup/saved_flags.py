@@ -1,38 +1,107 @@
-"""A run keeps its flags, or resuming it would merge unchecked what `--verify-cmd` was to prove."""
+"""A run keeps the settings that it began with, or resuming it could merge unchecked what `--verify-cmd` was to prove.
+
+That goes for `tower-tui.toml` too, which a worker or a change of branch can remove or overwrite.
+"""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tower_tui.engine import settings as stored_settings
-from tower_tui.engine.settings import Settings, flag_of
+from tower_tui.engine.settings import FILE, FORMS, Settings, combined, flag_of, overlaid, read_file
 from tower_tui.engine.startup.plan_and_mode import open_plan
+from tower_tui.engine.storage import codec
+from tower_tui.engine.storage.database import explained
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
+from tower_tui.errors import TowerError
 
-_OF_ONE_START = ("mode", "adopt", "countdown", "lang", "theme", "headless", "exit_on_pause")
+_OF_ONE_START = ("mode", "adopt", "countdown", "lang", "theme", "keys", "headless", "exit_on_pause", "detach")
 _SECRET = "webhook"  # only that it was given is kept
-_MISSED = ("isolate", "verify_cmd", "worker_cmd", _SECRET)
+_WARNED_OF_IF_LOST = (
+    "overnight",
+    "isolate",
+    "verify_cmd",
+    "worker_cmd",
+    "permissions",
+    "review",
+    "review_agent",
+    "review_cmd",
+    "branch",
+    "budget",
+    "until",
+    _SECRET,
+)
+
+Values = Mapping[str, Any]
 
 
-def for_start(root: Path, plan: str | None, given: Mapping[str, Any]) -> tuple[Settings, dict[str, Any]]:
-    """The settings of a start, and the flags for its run to keep. Only a start that names no PLAN takes up old ones."""
-    earlier: dict[str, Any] = {}
-    if plan is None and (resumed := open_plan(TowerPaths(root))):
-        with Journal.for_reading(TowerPaths(root).journal) as journal:
-            earlier = journal.flags(resumed)
-    earlier.pop(_SECRET, None)
-    flags = stored_settings.overlaid(earlier, given)
-    kept = {name: None if name == _SECRET else value for name, value in flags.items() if name not in _OF_ONE_START}
-    return stored_settings.load(root, flags), kept
+@dataclass(frozen=True)
+class KeptSettings:
+    """What a start leaves for the next one to take up."""
+
+    flags: Values = field(default_factory=dict)
+    file: Values = field(default_factory=dict)
+    notice: str | None = None  # that the file now says something else
 
 
-def keep(journal: Journal, plan: str, flags: Mapping[str, Any], settings: Settings) -> str | None:
-    """Stores the flags. Returns a warning if an open run thereby loses one that it was not told to drop."""
-    earlier = journal.flags(plan)
-    journal.keep_flags(plan, flags)
-    was_on = (name for name in _MISSED if earlier.get(name, False) is not False)
-    lost = ", ".join(flag_of(name) for name in was_on if name not in flags and not getattr(settings, name))
+def for_start(root: Path, plan: str | None, given: Values) -> tuple[Settings, KeptSettings]:
+    """Only a start that names no PLAN takes up the settings of the open run."""
+    paths = TowerPaths(root)
+    if plan is None and (resumed := open_plan(paths)):
+        with Journal.for_reading(paths.journal) as journal, explained(paths.journal):
+            flags, file = _restored(journal.flags(resumed)), journal.settings_file(resumed)
+            file = None if file is None else _restored(file)
+        return _resuming(root, resumed, overlaid(flags, given), file, given)
+    file = read_file(root)
+    return combined(overlaid(file, given)), KeptSettings(_storable(given), _storable(file))
+
+
+def keep(journal: Journal, plan: str, kept: KeptSettings, settings: Settings) -> str | None:
+    """Stores the settings. Returns a warning if an open run thereby loses one that it was not told to drop."""
+    earlier = overlaid(journal.settings_file(plan) or {}, journal.flags(plan))
+    journal.keep_settings(plan, kept.flags, kept.file)
+    was_on = (name for name in _WARNED_OF_IF_LOST if earlier.get(name, False) is not False)
+    dropped = (name for name in was_on if name not in kept.flags and not getattr(settings, name))
+    lost = ", ".join(map(flag_of, dropped))
     if lost and (state := journal.state(plan)) and not state.run.complete:
         return f"This run was started with {lost}, and now goes on without. If that is wrong, quit and start again."
     return None
+
+
+def _resuming(
+    root: Path, plan: str, flags: Values, file: Values | None, given: Values
+) -> tuple[Settings, KeptSettings]:
+    try:
+        now, change = read_file(root), ""
+    except TowerError as error:
+        if file is None:
+            raise
+        now, change = {}, str(error)
+    lasting = {name: value for name, value in _storable(now).items() if name != _SECRET}
+    file = lasting if file is None else file
+    if differing := [name for name in FORMS if name not in flags and file.get(name) != lasting.get(name)]:
+        change = change or f"{FILE} has changed since the run began ({', '.join(differing)})."
+    of_this_start = {name: value for name, value in now.items() if name not in lasting}
+    values = overlaid({**file, **of_this_start}, flags)
+    settings = combined(values)
+    if "mode" not in values and not given.get("overnight"):  # the operator may have left yolo since
+        settings = replace(settings, mode=None)
+    notice = f"{change} The run keeps the settings that it began with; `tower-tui run {plan}` takes the file as it is."
+    return settings, KeptSettings(_storable(flags), _storable({**file, **of_this_start}), notice if change else None)
+
+
+def _storable(values: Values) -> dict[str, Any]:
+    return {name: None if name == _SECRET else value for name, value in values.items() if name not in _OF_ONE_START}
+
+
+def _restored(stored: Values) -> dict[str, Any]:
+    values = {}
+    for name, value in stored.items():
+        if name == _SECRET:
+            continue
+        try:
+            values[name] = FORMS[name].read(value)
+        except (KeyError, ValueError):
+            raise codec.Unknown(f"a setting {flag_of(name)}") from None
+    return values

@@ -1,4 +1,7 @@
-"""The rules' dataclasses as JSON values, and back. A field that is absent takes its default."""
+"""The model's dataclasses as JSON values, and back.
+
+A field that equals its default is left out, so defaults are as much part of the stored format as names are.
+"""
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -11,6 +14,10 @@ DAMAGE = (ValueError, TypeError, KeyError, AttributeError)
 """What `decode` raises for a value of the wrong shape."""
 
 _PLAIN = (str, int, float, NoneType)
+
+
+class Unknown(ValueError):
+    """A well-formed name that this release does not have, so a later one must have stored it."""
 
 
 def encode(value: Any) -> Any:
@@ -38,8 +45,12 @@ def decode(shape: Any, value: Any) -> Any:
     if origin is Mapping:
         return {key: decode(parts[1], each) for key, each in value.items()}
     if is_dataclass(shape) and isinstance(shape, type):
+        if unknown := value.keys() - _defaults(shape).keys() - {"is"}:
+            raise Unknown(f"the field {shape.__name__}.{min(unknown)}")
         return shape(**{name: decode(_hints(shape)[name], each) for name, each in value.items() if name != "is"})
     if issubclass(shape, Enum):
+        if isinstance(value, str) and value not in shape._value2member_map_:
+            raise Unknown(f"the {shape.__name__} `{value}`")
         return shape(value)
     if not isinstance(value, int | float if shape is float else shape):
         raise TypeError(f"expected {shape.__name__}")
@@ -48,7 +59,12 @@ def decode(shape: Any, value: Any) -> Any:
 
 def _member(shapes: tuple[Any, ...], value: Any) -> Any:
     if isinstance(value, dict):
-        return {shape.__name__: shape for shape in shapes}[value["is"]]
+        classes = {shape.__name__: shape for shape in shapes if is_dataclass(shape) and isinstance(shape, type)}
+        if not classes:
+            return shapes[0]
+        if value["is"] not in classes:
+            raise Unknown(f"the kind `{value['is']}`")
+        return classes[value["is"]]
     return type(value) if type(value) in shapes else shapes[0]
 
 

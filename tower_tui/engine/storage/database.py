@@ -11,7 +11,8 @@ from tower_tui.engine.storage import codec
 from tower_tui.engine.storage.paths import put_in_place
 from tower_tui.errors import TowerError
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 only adds to format 1: parts of the state, fields with defaults, and kinds of effect, decision and entry."""
 
 _SCHEMA = f"""
 CREATE TABLE state (plan TEXT, part TEXT, value TEXT NOT NULL, PRIMARY KEY (plan, part));
@@ -31,10 +32,27 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
     _refuse_if_empty(path)
     connection = sqlite3.connect(path, check_same_thread=False)
     with _closed_on_error(connection):
-        _check_format(path, connection)
+        found = _check_format(path, connection)
         connection.execute("PRAGMA synchronous = FULL")
         if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(" ".join(verdict.split()))
+        if found < FORMAT:  # from here on, an older release refuses the journal instead of calling it damaged
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
+    return connection
+
+
+def write_copy(source: sqlite3.Connection, path: Path) -> None:
+    """Replaces the file at `path`, which nobody may have open for writing."""
+    with _drafted(path) as copy:
+        source.backup(copy)
+        copy.execute("PRAGMA journal_mode = WAL")
+
+
+def open_spare(source: sqlite3.Connection, path: Path) -> sqlite3.Connection:
+    """A fresh copy, for each later write to be repeated in."""
+    write_copy(source, path)
+    connection = sqlite3.connect(path, check_same_thread=False)
+    connection.execute("PRAGMA synchronous = OFF")  # it guards against deletion; the journal, against a power cut
     return connection
 
 
@@ -64,6 +82,11 @@ def copy_for_reading(path: Path) -> sqlite3.Connection:
 def explained(path: Path) -> Iterator[None]:
     try:
         yield
+    except codec.Unknown as unknown:
+        raise TowerError(
+            f"The journal {path} has {unknown}, which this version does not know.\n"
+            "A newer version wrote it. Upgrade tower-tui."
+        ) from unknown
     except (sqlite3.Error, OSError, *codec.DAMAGE) as error:
         if isinstance(error, OSError) or getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
             raise TowerError(
@@ -72,7 +95,8 @@ def explained(path: Path) -> Iterator[None]:
             ) from error
         raise TowerError(
             f"The journal {path} is damaged: {error}.\n"
-            "It was left as it is. To go on from the ticket files, let the workers finish and move its folder away."
+            "It was left as it is. Let the workers finish and move its folder away, "
+            "to go on from its spare copy in .git/, or else from the ticket files."
         ) from error
 
 
@@ -96,13 +120,21 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 
 def _create(path: Path) -> None:
-    """It appears whole, so a journal without its tables is known to be damaged rather than new."""
-    path.parent.mkdir(exist_ok=True)
+    with _drafted(path) as connection:
+        connection.executescript(_SCHEMA)
+
+
+@contextmanager
+def _drafted(path: Path) -> Iterator[sqlite3.Connection]:
+    """The file appears whole, so a journal without its tables is known to be damaged rather than new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".new")
-    for leftover in [*path.parent.glob(f"{draft.name}*"), *path.parent.glob(f"{path.name}-*")]:
+    for leftover in path.parent.glob(f"{draft.name}*"):
         leftover.unlink()
     with closing(sqlite3.connect(draft)) as connection:
-        connection.executescript(_SCHEMA)
+        yield connection
+    for leftover in path.parent.glob(f"{path.name}-*"):  # the write-ahead log of the file that is replaced
+        leftover.unlink()
     put_in_place(draft, path)
 
 
@@ -112,12 +144,13 @@ def _refuse_if_empty(path: Path) -> None:
         raise sqlite3.DatabaseError("it is empty")
 
 
-def _check_format(path: Path, connection: sqlite3.Connection) -> None:
-    found = connection.execute("PRAGMA user_version").fetchone()[0]
+def _check_format(path: Path, connection: sqlite3.Connection) -> int:
+    found: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if found > FORMAT:
         raise TowerError(f"{path} has format {found}, and this version reads {FORMAT}. Upgrade tower-tui.")
     if found < 1:
         raise sqlite3.DatabaseError("it has no format number")
+    return found
 
 
 @contextmanager

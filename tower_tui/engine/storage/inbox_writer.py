@@ -8,23 +8,23 @@ from pathlib import Path
 from tower_tui.engine.storage.paths import TowerPaths, put_in_place
 
 
-def post(paths: TowerPaths, kind: str, **fields: str | None) -> Path:
-    """`kind` names a class of `rules.events`, and `fields` are its fields."""
+def post(paths: TowerPaths, kind: str, **fields: str | float | None) -> Path:
+    """`kind` names a class of `model.events`, and `fields` are its fields."""
     paths.make()
-    letter = paths.inbox / f"{_next_number(paths):020}-{os.urandom(4).hex()}.json"
-    draft = letter.with_suffix(".tmp")
+    request = paths.inbox / f"{_next_number(paths):020}-{os.urandom(4).hex()}.json"
+    draft = request.with_suffix(".tmp")
     try:
         with draft.open("w", encoding="utf-8") as file:
             json.dump({"is": kind, **fields}, file)
             file.flush()
             os.fsync(file.fileno())
-        put_in_place(draft, letter)
+        put_in_place(draft, request)
     finally:
         draft.unlink(missing_ok=True)
-    return letter
+    return request
 
 
 def _next_number(paths: TowerPaths) -> int:
-    """The time, unless a clock that is coarse or was set back would put this letter ahead of one that waits."""
+    """The time, unless a clock that is coarse or was set back would put this request ahead of one that waits."""
     taken = (path.name.partition("-")[0] for path in paths.inbox.iterdir())
     return max([time.time_ns(), *(int(number) + 1 for number in taken if number.isdecimal())])

@@ -1,4 +1,7 @@
-"""The durable record: each PLAN's state, with its pending effects, and the log. One step is one transaction."""
+"""The durable record: each PLAN's state, with its pending effects, and the log. One step is one transaction.
+
+In a git repository each transaction is repeated in a spare copy, which stands in when the journal has been deleted.
+"""
 
 import json
 import sqlite3
@@ -9,10 +12,13 @@ from typing import Any, Self
 
 from tower_tui.engine.storage import codec, database
 from tower_tui.engine.storage.database import explained
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
+from tower_tui.model import merge_log, run_log  # noqa: F401 (importing them fills `Fact.by_event`)
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.policy import Policy
 from tower_tui.model.state import State
+from tower_tui.system.spare_copies import spare_of
 
 # A job is a row of its own, so that a step costs the same at the end of a long run as at its start.
 _PARTS = ("salt", "run", "decisions", "tasks", "known_history")
@@ -21,22 +27,37 @@ _JOB = "job "
 _ENTRIES_REMEMBERED = 20_000
 
 
+_Statement = tuple[str, Sequence[Sequence[object]]]  # SQL, and the rows to run it for
+
+
 class Journal:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self._path, self._db = path, connection
+        self._spare: sqlite3.Connection | None = None
         self._is_on_disk = path.exists()
+        self.was_restored = False
 
     @classmethod
     def for_writing(cls, path: Path) -> Self:
         """Only for the holder of the tower's lock."""
+        source, spare = _source_of(path), spare_of(path)
+        if source != path:
+            with cls.for_reading(source) as copy, explained(path):
+                database.write_copy(copy._db, path)
         with explained(path):
-            return cls(path, database.open_for_writing(path))
+            journal = cls(path, database.open_for_writing(path))
+        if spare:
+            with explained(spare):
+                journal._spare = database.open_spare(journal._db, spare)
+        journal.was_restored = source != path
+        return journal
 
     @classmethod
     def for_reading(cls, path: Path) -> Self:
         """A view of one moment, which writes nothing. With no journal yet, an empty one."""
-        with explained(path):
-            return cls(path, database.copy_for_reading(path))
+        source = _source_of(path)
+        with explained(source):
+            return cls(source, database.copy_for_reading(source))
 
     def __enter__(self) -> Self:
         return self
@@ -46,6 +67,21 @@ class Journal:
 
     def close(self) -> None:
         self._db.close()
+        if self._spare:
+            self._spare.close()
+
+    def recover(self, paths: TowerPaths) -> bool:
+        """Puts `.tower/` back if it was deleted under the running tower, and says whether it was."""
+        if not self._spare or (paths.is_made and self._path.exists()):
+            return False
+        paths.wait_until_unchanged()
+        with explained(self._path):
+            paths.restore()
+            if not self._path.exists():  # on Windows, a file that is open cannot be deleted
+                self._db.close()
+                database.write_copy(self._spare, self._path)
+                self._db = database.open_for_writing(self._path)
+        return True
 
     def current(self) -> State | None:
         """The state of the PLAN that ran last."""
@@ -66,12 +102,28 @@ class Journal:
         """Those that the PLAN's last start left for the next."""
         return dict(self._note(f"flags {plan}", {}))
 
-    def keep_flags(self, plan: str, flags: Mapping[str, Any]) -> None:
-        with explained(self._path), self._db:
-            self._db.execute("REPLACE INTO notes VALUES (?, ?)", [f"flags {plan}", json.dumps(flags)])
+    def settings_file(self, plan: str) -> dict[str, Any] | None:
+        """What `tower-tui.toml` said when the PLAN was last started by name. Format 1 did not store it."""
+        stored: dict[str, Any] | None = self._note(f"file {plan}", None)
+        return stored
 
-    def letters_read(self) -> frozenset[str]:
+    def keep_settings(self, plan: str, flags: Mapping[str, Any], file: Mapping[str, Any]) -> None:
+        self._write(_noting({f"flags {plan}": flags, f"file {plan}": file}))
+
+    def root(self) -> Path | None:
+        """The folder that the project was in when a tower last ran. Format 1 did not store it."""
+        stored = self._note("root", None)
+        return Path(stored) if stored else None
+
+    def keep_root(self, root: Path) -> None:
+        if self.root() != root:
+            self._write(_noting({"root": str(root)}))
+
+    def requests_read(self) -> frozenset[str]:
+        """The files of the inbox that are journalled, but may not have been removed yet."""
         return frozenset(self._note("letters", []))
+
+    letters_read = requests_read
 
     def state(self, plan: str) -> State | None:
         with explained(self._path):
@@ -80,8 +132,10 @@ class Journal:
             if not parts:
                 return None
             jobs = {part.removeprefix(_JOB): job for part, job in parts.items() if part.startswith(_JOB)}
-            whole = {part: parts[part] for part in (*_PARTS, *parts.keys() & _LATER_PARTS)}
-            state: State = codec.decode(State, {"plan": plan, "jobs": jobs, **whole})
+            own = {part: value for part, value in parts.items() if not part.startswith(_JOB)}
+            if missing := set(_PARTS) - own.keys():
+                raise ValueError(f"the {min(missing)} of {plan} is missing")
+            state: State = codec.decode(State, {"plan": plan, "jobs": jobs, **own})
         return state
 
     def resumed(self, plan: str, salt: str) -> State:
@@ -100,7 +154,7 @@ class Journal:
         with explained(self._path):
             query = "SELECT what, at, data FROM log WHERE plan = ? AND run = ? ORDER BY rowid"
             rows = self._db.execute(query, [plan, began])
-            return tuple(LogEntry(codec.decode(Fact.by_event[what], json.loads(data)), at) for what, at, data in rows)
+            return tuple(LogEntry(_fact(what, json.loads(data)), at) for what, at, data in rows)
 
     def runs(self, plan: str) -> dict[float, tuple[LogEntry, ...]]:
         """The log of each run of the PLAN, by the moment at which the run began, oldest first."""
@@ -127,11 +181,11 @@ class Journal:
         before: State | None,
         after: State,
         logged: Sequence[tuple[LogEntry, str | None]],
-        letters: Set[str],
+        requests: Set[str],
         policy: Policy,
     ) -> None:
-        """Stores what has changed since `before`, the happenings with their history lines, and the letters read."""
-        if self._is_on_disk and not self._path.exists():  # SQLite would go on writing to a file that has no name
+        """Stores what has changed since `before`, the log entries with their history lines, and the requests read."""
+        if self._is_on_disk and not self._spare and not self._path.exists():  # SQLite would write on, to no avail
             raise TowerError(
                 f"The journal {self._path} was moved or deleted while the tower ran.\n"
                 "Let the workers finish, then start again to go on from the ticket files."
@@ -141,22 +195,40 @@ class Journal:
         if not before or before.jobs is not after.jobs:
             old = before.jobs if before else {}
             changed |= {_JOB + ticket: job for ticket, job in after.jobs.items() if old.get(ticket) is not job}
-        notes = {"plan": after.plan, "letters": sorted(letters), "policy": codec.encode(policy)}
-        with explained(self._path), self._db:
-            self._db.executemany(
-                "INSERT INTO state VALUES (?, ?, ?) ON CONFLICT (plan, part) DO UPDATE SET value = excluded.value",
-                [(after.plan, part, json.dumps(codec.encode(value))) for part, value in changed.items()],
-            )
-            self._db.executemany(
-                "INSERT INTO log VALUES (?, ?, ?, ?, ?, ?)",
-                [
-                    (after.plan, after.run.began, it.at, it.fact.event, json.dumps(it.data), entry)
-                    for it, entry in logged
-                ],
-            )
-            self._db.executemany("REPLACE INTO notes VALUES (?, ?)", [(k, json.dumps(v)) for k, v in notes.items()])
+        with explained(self._path):
+            rows = [(after.plan, part, json.dumps(codec.encode(value))) for part, value in changed.items()]
+            entries = [
+                (after.plan, after.run.began, it.at, it.fact.event, json.dumps(it.data), line) for it, line in logged
+            ]
+        self._write(
+            ("INSERT INTO state VALUES (?, ?, ?) ON CONFLICT (plan, part) DO UPDATE SET value = excluded.value", rows),
+            ("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?)", entries),
+            _noting({"plan": after.plan, "letters": sorted(requests), "policy": codec.encode(policy)}),
+        )
+
+    def _write(self, *statements: _Statement) -> None:
+        for connection in filter(None, [self._db, self._spare]):
+            with explained(self._path), connection:
+                for sql, rows in statements:
+                    connection.executemany(sql, rows)
 
     def _note(self, name: str, default: Any) -> Any:
         with explained(self._path):
             row = self._db.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
             return json.loads(row[0]) if row else default
+
+
+def _source_of(path: Path) -> Path:
+    spare = None if path.exists() else spare_of(path)
+    return spare if spare and spare.exists() else path
+
+
+def _noting(notes: Mapping[str, object]) -> _Statement:
+    return "REPLACE INTO notes VALUES (?, ?)", [(name, json.dumps(value)) for name, value in notes.items()]
+
+
+def _fact(event: str, data: object) -> Fact:
+    if event not in Fact.by_event:
+        raise codec.Unknown(f"the log entry `{event}`")
+    fact: Fact = codec.decode(Fact.by_event[event], data)
+    return fact

@@ -37,20 +37,46 @@ class TowerPaths:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.folder = root / ".tower"
+        self._ignore = self.folder / ".gitignore"
         self.inbox = self.folder / "inbox"
         # In a folder of its own, so that it can be watched without the workers' logs.
         self.journal = self.folder / "journal" / "journal.db"
         self.lock = self.folder / "tower.lock"
         self.holder = self.folder / "tower.pid"
+        self.link = self.folder / "attach.json"  # how to reach a tower that runs in the background
         self.answer_lock = self.folder / "answer.lock"
         self.workers = self.folder / "workers"
         self.log = self.folder / "tower.log"
         self.kept = self.folder / "kept"  # ignored files from removed worktrees
         self.crash_log = self.folder / "crash.log"
 
+    @property
+    def is_made(self) -> bool:
+        try:
+            return self._ignore.stat().st_size > 0
+        except FileNotFoundError:
+            return False
+
     def make(self) -> None:
-        ignore = self.folder / ".gitignore"
-        self.folder.mkdir(exist_ok=True)
-        if not (ignore.exists() and ignore.stat().st_size):
-            ignore.write_text("*\n", encoding="utf-8")
+        if not self.is_made:
+            self.restore()
         self.inbox.mkdir(exist_ok=True)
+
+    def restore(self) -> None:
+        """Makes the folder, with the spares of the workers' files if it had been deleted."""
+        from tower_tui.system import spare_copies
+
+        self.folder.mkdir(exist_ok=True)
+        self._ignore.write_text("*\n", encoding="utf-8")
+        self.inbox.mkdir(exist_ok=True)
+        spare_copies.restore(self.workers)
+        spare_copies.restore(self.kept)
+
+    def wait_until_unchanged(self) -> None:
+        """Lets whoever is deleting the folder finish: `git clean` fails if a file appears in it meanwhile."""
+        before = None
+        for _ in range(20):
+            if (now := list(os.walk(self.folder))) == before:
+                return
+            before = now
+            time.sleep(0.05)

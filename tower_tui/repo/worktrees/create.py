@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.repo.git import Git
+from tower_tui.repo.worktrees.relocation import relink
 from tower_tui.repo.worktrees.status import Tree, linked_trees
 
 KEPT = ".kept-"
@@ -22,7 +23,7 @@ def add_tree(git: Git, place: Path, *what: str) -> Tree:
 
 
 def forget_broken(git: Git, tree: Tree) -> None:
-    """Strikes one deleted or half-made worktree off git's list. `worktree prune` would take the operator's too."""
+    """Removes one deleted or half-made worktree from git's list. `worktree prune` would take the operator's too."""
     _vacate(tree.path)
     if tree.half_made:
         git("worktree", "unlock", str(tree.path))
@@ -33,7 +34,9 @@ def move_aside(git: Git, tree: Tree) -> None:
     """Frees the tree's place and its branch. Its files, its index and any merge in progress stay as they are."""
     if tree.branch:
         tree.git("update-ref", "--no-deref", "HEAD", tree.head)
-    git("worktree", "move", str(tree.path), str(_free_name(tree.path)))
+    entry, place = tree.git_dir.resolve(), _free_name(tree.path)
+    _vacate(tree.path)  # `git worktree move` refuses a tree that has submodules
+    relink(place, entry)
 
 
 def moved_aside(place: Path) -> Iterator[Path]:

@@ -1,16 +1,17 @@
-"""What the tower itself has done in a worktree, so that its leftovers are never taken for somebody's work, nor
-somebody's work for its leftovers. The notes live in the worktree's own git folder, and go when it goes.
+"""What the tower's own commands have left in a worktree, as opposed to what is somebody's work.
+
+The notes are kept in the worktree's own git folder, and so are deleted with the worktree.
 """
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.repo.verify_commands import Outcome, new_tag, run_limited
-from tower_tui.repo.worktrees.status import UNTRACKED, Tree, status
+from tower_tui.repo.worktrees.status import UNTRACKED, Tree, ignored_files, real_changes
 from tower_tui.system.process_tree import end_tagged
 from tower_tui.system.retry import tries
 
@@ -20,6 +21,7 @@ class _Notes:
     setup: list[str] | None = None  # the command that has succeeded here
     installed: list[str] = field(default_factory=list)  # uncommitted files that it made
     left: dict[str, str] = field(default_factory=dict)  # uncommitted files that any command made, with their stamps
+    ignored: dict[str, str] = field(default_factory=dict)  # ignored files that setup made, with their stamps
     running: str | None = None  # the tag of a command that has not been seen to end
     merging: bool = False
 
@@ -32,11 +34,11 @@ class OwnChanges:
         try:
             self._notes = _Notes(**json.loads(self._file.read_text(encoding="utf-8")))
         except (FileNotFoundError, ValueError, TypeError):
-            self._notes = _Notes()  # and so every file is somebody's
+            self._notes = _Notes()  # so every uncommitted file counts as somebody's work
 
     @property
     def merging(self) -> bool:
-        """Whether a merge that the tower began here has not been seen through."""
+        """Whether a merge that the tower began here is unfinished."""
         return self._notes.merging
 
     @merging.setter
@@ -46,7 +48,17 @@ class OwnChanges:
 
     def work(self) -> list[str]:
         """The uncommitted files that are not just as a command of ours left them."""
-        return [name for name in status(self.tree.git) if self._notes.left.get(name) != _stamp(self.tree.path / name)]
+        return self._other_than(self._notes.left, real_changes(self.tree.git))
+
+    def ignored_work(self) -> list[str]:
+        """The ignored files, outside ignored folders, that are not just as the setup command left them."""
+        return self._other_than(self._notes.ignored, ignored_files(self.tree.git))
+
+    def _other_than(self, stamps: Mapping[str, str], names: Iterable[str]) -> list[str]:
+        return [name for name in names if stamps.get(name) != _stamp(self.tree.path / name)]
+
+    def _stamps(self, names: Iterable[str]) -> dict[str, str]:
+        return {name: _stamp(self.tree.path / name) for name in names}
 
     def end_stray_command(self) -> None:
         """Ends a command that has outlived the tower that started it."""
@@ -64,8 +76,7 @@ class OwnChanges:
             return run_limited(argv, self.folder, timeout, self._notes.running)
         finally:
             self._notes.running = None
-            ours = status(self.tree.git).keys() - theirs
-            self._notes.left = {name: _stamp(self.tree.path / name) for name in ours}
+            self._notes.left = self._stamps(real_changes(self.tree.git).keys() - theirs)
             self._save()
 
     def set_up(self, setup: Sequence[str] | None, timeout: float) -> bool:
@@ -73,11 +84,13 @@ class OwnChanges:
         self.folder.mkdir(parents=True, exist_ok=True)  # nothing in it may be committed yet
         if not setup or self._notes.setup == list(setup):
             return False
+        theirs = set(self.ignored_work())
         outcome = self.run(setup, timeout)
         if not outcome.ok:
             last_lines = "\n".join(outcome.output.splitlines()[-10:])
             raise TowerError(f"The setup command failed in {self.folder}. Correct it and try again.\n{last_lines}")
         self._notes.setup, self._notes.installed = list(setup), sorted(self._notes.left)
+        self._notes.ignored = self._stamps(set(ignored_files(self.tree.git)) - theirs)
         self._save()
         return True
 
@@ -98,7 +111,7 @@ class OwnChanges:
         if not self._notes.left:
             return
         tracked = []
-        for name, letters in status(self.tree.git).items():
+        for name, letters in real_changes(self.tree.git).items():
             file = self.tree.path / name
             if self._notes.left.get(name) != _stamp(file):
                 continue

@@ -6,9 +6,12 @@ from pathlib import Path
 
 from tower_tui.repo.git import Git
 from tower_tui.repo.refs import HEADS
+from tower_tui.repo.worktrees.false_changes import false_changes
 from tower_tui.system.real_path import real_path
 
 UNTRACKED = "??"
+_MODIFIED = " M"
+_STATUS = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
 
 _OPERATIONS = {
     "MERGE_HEAD": "merge",
@@ -48,8 +51,22 @@ class Tree:
 
 def status(git: Git, *pathspecs: str) -> dict[str, str]:
     """Git's two status letters for each uncommitted file, by its path from the top of the tree."""
-    entries = git.names("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *pathspecs)
+    entries = git.names(*_STATUS, "--ignore-submodules=none", "--", *pathspecs)
     return {entry[3:]: entry[:2] for entry in entries}
+
+
+def real_changes(git: Git) -> dict[str, str]:
+    """As `status`, less the files that only seem to be modified."""
+    changes = status(git)
+    false = false_changes(git) if _MODIFIED in changes.values() else ()
+    return {name: letters for name, letters in changes.items() if letters != _MODIFIED or name not in false}
+
+
+def ignored_files(git: Git) -> list[str]:
+    """Those that are ignored one by one: not the folders that are ignored as a whole, nor Python's caches."""
+    entries = git.names(*_STATUS, "--ignored=matching")
+    names = (entry[3:] for entry in entries if entry.startswith("!!") and "__pycache__/" not in entry)
+    return [name for name in names if (git.folder / name).is_file()]
 
 
 def linked_trees(git: Git) -> list[Tree]:
