@@ -61,7 +61,7 @@ def fields(text):
     return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
 
 
-@pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(wording.__path__)])
+@pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(wording.__path__) if not module.ispkg])
 def test_both_languages_have_every_message_with_the_same_fields(name):
     phrases = list(phrases_in(vars(importlib.import_module(f"{wording.__name__}.{name}"))))
     assert phrases

@@ -126,7 +126,7 @@ class Dialog(ModalScreen[Result | None]):
             try:
                 result = call()
             except TowerError as error:
-                hand_over(self.failed, str(error))
+                hand_over(self.failed, self.language.explain(str(error)))
             else:
                 hand_over(then, result)
 

@@ -8,7 +8,7 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import TABLE_REASONS, Decision, Evidence, Label
+from tower_tui.model.decisions import LOSS_REASONS, TABLE_REASONS, Decision, Evidence, Label
 from tower_tui.model.plan_view import PlanView
 from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.table_lines import proposal_lines, status_cell
@@ -66,7 +66,8 @@ def evidence_lines(language: Language, decision: Decision, view: PlanView, width
     texts: dict[Label, list[str]] = {}
     for each in decision.evidence:
         if not _is_shown_elsewhere(each, decision, view):
-            texts.setdefault(each.label, []).append(each.text.strip("\n"))
+            text = language.explain(each.text) if _is_the_towers_own(each, decision) else each.text
+            texts.setdefault(each.label, []).append(text.strip("\n"))
     values = {label: _value(label, "\n".join(parts)) for label, parts in texts.items()}
     sections = [
         facts([(language.say(LABELS[label]), value) for label, value in values.items() if label not in _QUOTED], width),
@@ -74,6 +75,12 @@ def evidence_lines(language: Language, decision: Decision, view: PlanView, width
         proposal_lines(language, view, width) if decision.reason in TABLE_REASONS else [],
     ]
     return [line for section in sections if section for line in (BLANK, *section)]
+
+
+def _is_the_towers_own(evidence: Evidence, decision: Decision) -> bool:
+    """A lost worker's last words end with the tower's account of its exit."""
+    is_exit = evidence.label is Label.WORKER and decision.reason in LOSS_REASONS
+    return is_exit or evidence.label in (Label.ERROR, Label.WORK_AT, Label.BLOCKED)
 
 
 def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) -> bool:

@@ -47,9 +47,9 @@ class StartDialog(ChoiceDialog[Start]):
         preview, view = self._preview, self._preview.view
         lines = [fit(cell(view.plan.title or view.plan.id, "bold"), width), BLANK]
         if self._obstacle:
-            lines += [*hang(Content.styled("✗ ", BAD), plain(self._obstacle, BAD), width), BLANK]
+            lines += [*hang(Content.styled("✗ ", BAD), plain(self.language.explain(self._obstacle), BAD), width), BLANK]
         for warning in preview.warnings:
-            lines += hang(Content.styled("! ", WARN), plain(warning, WARN), width)
+            lines += hang(Content.styled("! ", WARN), plain(self.language.explain(warning), WARN), width)
         lines += [*facts([(self.say(label), value) for label, value in self._settings()], width), BLANK]
         rows = view.proposal or view.rows
         if not rows:

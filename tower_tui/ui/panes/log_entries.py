@@ -123,7 +123,11 @@ def _of_worker(language: Language, fact: Fact) -> dict[str, str]:
             until = time_of_day(datetime.fromisoformat(fact.until).timestamp())
             return {"agent": fact.agent or say(history.THE_AGENT), "until": until}
         case run_log.Waiting():
-            return {"title": fact.title or fact.ticket, "wait": language.term(row_status.WAITS, fact.reason)}
+            return {
+                "title": fact.title or fact.ticket,
+                "wait": language.term(row_status.WAITS, fact.reason),
+                "words": language.explain(fact.words),
+            }
         case run_log.Tested():
             return {"outcome": say(history.PASSED[fact.passed])}
         case run_log.Reviewed():
@@ -144,6 +148,8 @@ def _of_run(language: Language, fact: Fact) -> dict[str, str]:
     match fact:
         case run_log.Changed():
             return {"what": say(history.CHANGES[fact.what])}
+        case run_log.Error() | run_log.Notice():
+            return {"text": language.explain(fact.text)}
         case run_log.Interrupted():
             aside = f" · {say(status.PUT_ASIDE, tickets=' '.join(fact.put_aside))}"
             return {"hold": say(history.HOLDS[fact.hold]), "put_aside": aside if fact.put_aside else ""}

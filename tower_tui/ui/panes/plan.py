@@ -178,7 +178,7 @@ class PlanPane(Pane):
         way_on = self._about_proposal(snapshot) if view.proposal else translator.hint(main_screen.WRITE_TABLE)
         return (
             translator.say(main_screen.MISSING[view.missing] if view.missing else main_screen.NO_ROWS),
-            one_line(view.detail),
+            one_line(translator.language.explain(view.detail)),
             way_on,
         )
 

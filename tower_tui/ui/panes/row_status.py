@@ -174,7 +174,7 @@ def _wording(snapshot: Snapshot, item: Item) -> words.StateWording:
 
 
 def _about(language: Language, status: RowStatus) -> str:
-    return " ".join(language.term(words.WAITS, each) for each in status.about)
+    return " ".join(language.explain(language.term(words.WAITS, each)) for each in status.about)
 
 
 def _repairs(snapshot: Snapshot, item: Item) -> str:

@@ -91,7 +91,9 @@ def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
             break
     for task in state.tasks:
         if task.failures:
-            yield StatusLine(translator.say(words.FAILING, count=task.failures), task.why, level="error")
+            yield StatusLine(
+                translator.say(words.FAILING, count=task.failures), translator.language.explain(task.why), level="error"
+            )
     if not snapshot.backend_status.link_up:
         yield StatusLine(translator.say(words.LINK_DOWN, backend=snapshot.policy.backend))
 

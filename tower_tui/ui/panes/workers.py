@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.message import Message
 
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
@@ -30,6 +31,9 @@ _IDLE_STEP = 5  # seconds; each change of the idle time repaints the whole pane
 
 
 class WorkerPane(Tail):
+    class FirstOutput(Message):
+        """From now on the pane deserves some room."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "screen.previous_worker"),
         Binding("right", "screen.next_worker"),
@@ -44,6 +48,7 @@ class WorkerPane(Tail):
         self._ticket: str | None = None
         self._lines: Sequence[str] = ()
         self._trouble = ""
+        self.has_had_output = False
         self._changed_at = 0.0  # snapshots are not published for output alone, so their times lag
         self._reading: tuple[Worker | None, bool] = (None, False)
         self.relabel()
@@ -121,6 +126,9 @@ class WorkerPane(Tail):
             return False
         if self._lines and lines:
             self._changed_at = time.time()
+        if lines and not self.has_had_output:
+            self.has_had_output = True
+            self.post_message(self.FirstOutput())
         self._lines, self._trouble = lines, trouble
         self.set_count(len(lines))
         return True
@@ -135,7 +143,9 @@ class WorkerPane(Tail):
         for feature, why in self._snapshot.backend_status.unavailable.items() if self._snapshot else ():
             if self.is_maximized or not self._attempt or feature == "output":
                 name = self.translator.language.term(main_screen.FEATURES, feature)
-                lacking = self.translator.say(main_screen.UNAVAILABLE, feature=name, why=why)
+                lacking = self.translator.say(
+                    main_screen.UNAVAILABLE, feature=name, why=self.translator.language.explain(why)
+                )
                 lines += wrapped(cell(lacking, f"italic {MUTED}"), width)
         return lines[: max(self.size.height - 1, 1)]
 
@@ -164,7 +174,7 @@ class WorkerPane(Tail):
 
     def why_empty(self) -> str:
         if self._trouble:
-            return self._trouble
+            return self.translator.language.explain(self._trouble)
         if not self._attempt:
             return self.translator.say(
                 main_screen.NO_WORKERS_WATCHED if self.translator.read_only else main_screen.NO_WORKERS
@@ -184,7 +194,7 @@ class WorkerPane(Tail):
             idle = (time.time() - active) // _IDLE_STEP * _IDLE_STEP
             if idle > 0 and row_status.live_attempt(job) and job.attempt.backend != BY_HAND:
                 parts.append(self.translator.say(main_screen.IDLE, time=duration(idle)))
-            parts.append(one_line(worker_status.words))
+            parts.append(one_line(self.translator.language.explain(worker_status.words)))
         title = Content(self.translator.say(main_screen.WORKERS))
         if snapshot and self._ticket:
             title += " " + self._tab_bar(snapshot, self._ticket, self.size.width - title.cell_length - 2)

@@ -84,7 +84,9 @@ class MainView(Screen[None]):
             heights = pane_heights.side_by_side(room, rows)
             shows_workers = workers.has_tabs
         else:
-            heights = pane_heights.stacked(room, rows, self._working or self.wants_workers or workers.has_focus)
+            heights = pane_heights.stacked(
+                room, rows, (self._working and workers.has_had_output) or self.wants_workers or workers.has_focus
+            )
             shows_workers = heights.workers > 0
         workers.display = shows_workers or workers.is_maximized
         self.table.styles.height = "1fr" if self.maximized else heights.table
@@ -109,6 +111,9 @@ class MainView(Screen[None]):
             self.maximize(self.focused, container=False)
 
     def watch_maximized(self) -> None:
+        self.fit_panes()
+
+    def on_worker_pane_first_output(self) -> None:
         self.fit_panes()
 
     def on_plan_pane_moved(self) -> None:
@@ -181,4 +186,4 @@ class MainView(Screen[None]):
 
     def complain(self, text: str) -> None:
         self.app.clear_notifications()
-        self.notify(clean(text)[:400], severity="warning", markup=False)
+        self.notify(clean(self.translator.language.explain(text))[:400], severity="warning", markup=False)

@@ -26,3 +26,11 @@ class Language(StrEnum):
     def term(self, terms: Mapping[str, Phrase], name: str) -> str:
         """A name from a backend or a journal, which may be one that this version has no word for."""
         return self.say(terms[name]) if name in terms else name
+
+    def explain(self, text: str) -> str:
+        """For the tower's own errors and reasons, which reach the screen in English."""
+        if self is not Language.ZH or not text:
+            return text
+        from tower_tui.ui.wording.explanations import in_chinese
+
+        return in_chinese(text)
