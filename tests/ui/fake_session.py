@@ -217,9 +217,9 @@ class FakeSession:
         if method in self.errors:
             raise TowerError(self.errors[method])
 
-    def plans(self):
+    def plans(self, counted=True):
         self._check("plans")
-        return self.summaries
+        return self.summaries if counted else [replace(each, done=0, total=0) for each in self.summaries]
 
     def found_plans(self):
         return self.found

@@ -39,9 +39,24 @@ class PlanPicker(FilteredList[PlanSummary | FoundPlan, tuple[str, Mode | None]])
         self._session = session
         self._current_plan = running
         self._id_width = 0
+        self._is_counted = False
 
     def on_mount(self) -> None:
-        self.fetch(lambda: (self._session.plans(), self._session.found_plans()), lambda both: self._list(*both))
+        self.fetch(lambda: self._session.plans(counted=False), self._list_at_once)
+
+    def _list_at_once(self, plans: Sequence[PlanSummary]) -> None:
+        """Counting tickets and searching for other plans take a while in a large project, so they come second."""
+        if plans:
+            self._list(plans, ())
+        self.fetch(lambda: (self._session.plans(), self._session.found_plans()), self._list_in_full, group="counts")
+
+    def _list_in_full(self, both: tuple[Sequence[PlanSummary], Sequence[FoundPlan]]) -> None:
+        selected = _names(self.shown[self.body.cursor]) if self.shown and self.body.cursor else None
+        self._is_counted = True
+        self._list(*both)
+        names = [_names(each) for each in self.shown]
+        if selected and selected in names:
+            self.body.point_at(names.index(selected))
 
     def _list(self, plans: Sequence[PlanSummary], found: Sequence[FoundPlan]) -> None:
         if plans:
@@ -55,7 +70,7 @@ class PlanPicker(FilteredList[PlanSummary | FoundPlan, tuple[str, Mode | None]])
         return " ".join(_names(item))
 
     def draw(self, item: PlanSummary | FoundPlan, width: int) -> Content:
-        progress = cell(self.say(words.NO_TICKETS), MUTED)
+        progress = cell(self.say(words.NO_TICKETS) if self._is_counted else "…", MUTED)
         if item.total:
             progress = gauge(item.done / item.total, _BAR, GOOD) + f" {item.done}/{item.total}"
         (name, title, status), closed = _names(item), _is_closed(item)

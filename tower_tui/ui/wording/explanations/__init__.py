@@ -1,7 +1,7 @@
 """Puts into Chinese the explanations that come from outside the screen.
 
-They are written in English, since they also go to logs and JSON and are stored in the journal. So, as with gettext, each
-is looked up by its English words, where `{}` stands for a name or a number. One that is not listed stays in English.
+They are written in English, since they also go to logs and JSON and are stored in the journal. So, as with gettext,
+each is looked up by its English words, where `{}` stands for a name or a number. One that is not listed stays as it is.
 """
 
 import re
