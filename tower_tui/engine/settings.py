@@ -122,7 +122,7 @@ class Settings:
             isolate=self.isolate,
             verifies=self.verify_cmd is not None,
             close_after=self._close_after(config, backend),
-            agent="worker" if self.worker_cmd else self.agent or "agent",
+            reviewer=self.review_agent or "",
             fallback=self.fallback or "",
             repairs=self.repairs,
             limit_wait=self.limit_wait,

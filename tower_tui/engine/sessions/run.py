@@ -18,6 +18,7 @@ from tower_tui.engine.startup.saved_flags import KeptSettings
 from tower_tui.engine.startup.worktree_checks import missing_programs, unmerged_tickets
 from tower_tui.engine.storage import lock
 from tower_tui.engine.storage.journal import Journal
+from tower_tui.engine.ticket_copies import restore_deleted_plan
 from tower_tui.engine.webhook import Webhook
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Happened, Request, Started
@@ -43,6 +44,7 @@ class RunSession(BaseSession):
             raise TowerError(lock.TAKEN)
         if problem := next(chain(obstacles.conflicting_settings(settings), missing_programs(root, settings)), None):
             raise TowerError(problem)
+        restore_deleted_plan(root)
         self.first_plan = plan or open_plan(self._paths)
         if self.first_plan is None and settings.headless and obstacles.is_tracked(self._paths):
             raise TowerError(obstacles.TRACKED)
@@ -63,18 +65,18 @@ class RunSession(BaseSession):
             unmerged_tickets(self.root, self._settings, project.reader.view(), target)
         except TowerError as error:
             obstacle = str(error)
-        commands, warnings = advice.commands(self._settings), (*self._notices, *self._warnings())
+        commands, warnings = advice.commands(self.root, self._settings), (*self._notices, *self._warnings())
         return Preview(project.reader.view(), mode, worker, target, obstacle, commands, warnings=warnings)
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
         """Nothing is written until all is known to be in order."""
-        project, loop = self._files_of(plan), Loop()
+        project, loop, settings = self._files_of(plan), Loop(), self._settings
         usual, source = self._mode_for(project)
         mode, source = (mode, "operator") if mode and mode is not usual else (usual, source)
         self._follow_a_move()
         target = current_branch(self.root)
-        unmerged = unmerged_tickets(self.root, self._settings, project.reader.view(), target)
-        backend = backend_factory.start_backend(self.root, self._settings, mode, loop.wake)
+        unmerged = unmerged_tickets(self.root, settings, project.reader.view(), target)
+        backend = backend_factory.start_backend(self.root, settings, mode, loop.wake)
         self._running.close()
         self._running.callback(backend.shut_down)
 
@@ -84,13 +86,15 @@ class RunSession(BaseSession):
             publish(snapshot)
 
         journal = self._take_over()
-        engine = Engine(self._paths, journal, project, self._settings, backend, loop, show)
-        webhook = Webhook(self._settings.webhook, self.root.name, engine.complain)
+        engine = Engine(self._paths, journal, project, settings, backend, loop, show)
+        webhook = Webhook(
+            settings.webhook, self.root.name, engine.complain, settings.webhook_format, sends_totals=settings.overnight
+        )
         self._running.callback(webhook.close)
         self._running.callback(engine.close)
         self._engine, self._backend = engine, backend
-        complaint = saved_flags.keep(journal, project.reader.plan_id, self._kept, self._settings)
-        engine.start(Started(mode, source, target, unmerged, self._settings.adopt, self._imported))
+        complaint = saved_flags.keep(journal, project.reader.plan_id, self._kept, settings)
+        engine.start(Started(mode, source, target, unmerged, settings.adopt, self._imported))
         for text in (*self._notices, *self._warnings()):
             engine.send(Happened(Notice(text)))
         self._notices = []
@@ -125,7 +129,7 @@ class RunSession(BaseSession):
         return starting_mode(self._settings, project.config, state)
 
     def _warnings(self) -> Iterator[str]:
-        return advice.warnings(self.root, self._settings, backend_factory.backend_name(self._settings))
+        return advice.warnings(self.root, self._settings)
 
     def _follow_a_move(self) -> None:
         """The project may have been moved or copied since the last start."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tower_tui.engine.settings import Settings
+from tower_tui.engine.startup import backend_factory
 
 # The first file that exists decides.
 _TEST_COMMANDS = {
@@ -26,14 +27,18 @@ _TEST_COMMANDS = {
 _NODE_LOCK_FILES = {"pnpm-lock.yaml": "pnpm test", "yarn.lock": "yarn test", "bun.lock*": "bun run test"}
 
 
-def commands(settings: Settings) -> tuple[tuple[str, str], ...]:
-    """The operator's own commands that a run executes besides its workers, each with its purpose."""
-    named = (("setup", settings.setup_cmd), ("verify", settings.verify_cmd), ("review", settings.review_cmd))
-    return tuple((purpose, command) for purpose, command in named if command)
+def commands(root: Path, settings: Settings) -> tuple[tuple[str, str], ...]:
+    """All that a run executes besides its own workers, each with its role."""
+    named = (
+        ("fallback", settings.fallback),
+        ("setup", settings.setup_cmd),
+        ("verify", settings.verify_cmd),
+        ("review", settings.reviews and (settings.review_cmd or backend_factory.describe_reviewer(root, settings))),
+    )
+    return tuple((role, command) for role, command in named if command)
 
 
-def warnings(root: Path, settings: Settings, backend: str) -> Iterator[str]:
-    """`settings.agent` has to be the agent that was chosen, even if it was not named."""
+def warnings(root: Path, settings: Settings) -> Iterator[str]:
     if settings.overnight and not settings.verify_cmd:
         suggestion = test_command(root)
         remedy = f'This project suggests --verify-cmd "{suggestion}".' if suggestion else "Give it your tests' command."
@@ -43,7 +48,7 @@ def warnings(root: Path, settings: Settings, backend: str) -> Iterator[str]:
             "Without --isolate, --verify-cmd cannot run while other workers share the checkout. It waits for them, "
             "and a failure cannot be pinned on one ticket. Add --isolate."
         )
-    if settings.budget is not None and (uncounted := _states_no_cost(settings, backend)):
+    if settings.budget is not None and (uncounted := _states_no_cost(root, settings)):
         yield f"--budget counts only costs that are stated, and {uncounted}. Use --until to bound the run."
 
 
@@ -63,11 +68,12 @@ def _first_match(root: Path, commands_by_glob: dict[str, str]) -> str | None:
     return next((command for pattern, command in commands_by_glob.items() if any(root.glob(pattern))), None)
 
 
-def _states_no_cost(settings: Settings, backend: str) -> str | None:
+def _states_no_cost(root: Path, settings: Settings) -> str | None:
+    backend = backend_factory.backend_name(settings)
     if backend == "bat":
         return "a worker in BAT states no cost"
     if settings.worker_cmd:
         return "a --worker-cmd states no cost unless it passes --cost to `tower-tui finish`"
-    if "codex" in (settings.agent, settings.fallback, settings.review_agent):
+    if "codex" in (backend_factory.agent_name(root, settings), settings.fallback, settings.review_agent):
         return "Codex states no cost"
     return "Claude Code states no cost in a terminal (with --backend process it does)" if backend == "tmux" else None

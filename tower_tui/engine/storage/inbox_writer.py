@@ -8,7 +8,7 @@ from pathlib import Path
 from tower_tui.engine.storage.paths import TowerPaths, put_in_place
 
 
-def post(paths: TowerPaths, kind: str, **fields: str | float | None) -> Path:
+def post(paths: TowerPaths, kind: str, **fields: str | float | bool | None) -> Path:
     """`kind` names a class of `model.events`, and `fields` are its fields."""
     paths.make()
     request = paths.inbox / f"{_next_number(paths):020}-{os.urandom(4).hex()}.json"

@@ -13,8 +13,14 @@ _WORKORDERS = "_ct-workorders"
 def find_project(given: str | None) -> Path:
     given = given or os.environ.get("TOWER_PROJECT")
     start = real_path(Path(given or "."))
-    for folder in [start] if given else [start, *start.parents]:
+    candidates = [start] if given else [start, *start.parents]
+    for folder in candidates:
         if (folder / _WORKORDERS).is_dir():
+            return folder
+    from tower_tui.system.spare_copies import spare_of
+
+    for folder in candidates:  # `git clean` may have deleted the tickets' folder, which is then put back
+        if (spare := spare_of(folder / _WORKORDERS)) and any(spare.glob("PLAN-*")):
             return folder
     raise TowerError(
         f"There is no {_WORKORDERS}/ in {start}{'' if given else ' or above it'}.\n"
