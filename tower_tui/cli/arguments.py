@@ -50,7 +50,7 @@ class _AddCommand(Protocol):
 
 
 def run_command(words: list[str]) -> int:
-    parser, commands = _parsers()
+    parser, commands = _parsers(words)
     arguments = parser.parse_args(_with_free_text(_command_first(_glued(words), commands), commands))
     arguments.flags = {name: value for name, value in vars(arguments).items() if name in FORMS}
     arguments.usage_error = commands[arguments.command].error
@@ -59,7 +59,7 @@ def run_command(words: list[str]) -> int:
     return handler(arguments)
 
 
-def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
+def _parsers(words: list[str]) -> tuple[_Parser, dict[str, _Parser]]:
     shape: dict[str, Any] = {"allow_abbrev": False, "formatter_class": argparse.RawDescriptionHelpFormatter}
     about = "Runs a PLAN of Markdown tickets through coding agents. With no command, opens the dashboard."
     parser = _Parser(prog="tower-tui", description=about, epilog=_EXAMPLES, **shape)
@@ -72,7 +72,8 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
         command.add_argument("--project", metavar="DIR", help="the folder that holds _ct-workorders/")
         if json:
             command.add_argument("--json", action="store_true", help="print JSON")
-        _add_settings(command, flags)
+        if name in (*words, "run"):  # there are many, and adding them to every command would slow each start
+            _add_settings(command, flags)
         return command
 
     for add_some in (_add_running, _add_planning, _add_reviewing, _add_controlling, _add_for_workers):
@@ -145,6 +146,7 @@ def _add_controlling(add: _AddCommand) -> None:
     ):
         command.add_argument("ticket", metavar="ID")
     renew.add_argument("--text", default="", help="what to do differently")
+    renew.add_argument("--yes", action="store_true", help="end its worker, if one is running, without asking")
     tell.add_argument("text", nargs="+", type=_free_text, metavar="TEXT")
     add("pause", "control:interrupt", "hold new launches")
     add("stop", "control:interrupt", "hold launches, merges, Renews and automatic answers")
@@ -221,5 +223,9 @@ def _command_first(words: list[str], commands: Iterable[str]) -> list[str]:
     first = words[start] if start < len(words) else "--"
     if first in commands:
         return [first, *words[:start], *words[start + 1 :]]
-    is_run = first.upper().startswith("PLAN-") or (first.startswith("-") and first not in ("-h", "--help", "--version"))
+    is_run = (
+        first.upper().startswith("PLAN-")
+        or first.endswith((".md", ".json", ".jsonl"))
+        or (first.startswith("-") and first not in ("-h", "--help", "--version"))
+    )
     return ["run", *words] if is_run else words

@@ -1,29 +1,118 @@
 """`new`: a PLAN and its tickets, from a plan file or a goal."""
 
 import os
+import sys
 import time
 from argparse import Namespace
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
-from tower_tui.cli.text import say
+from tower_tui.cli.text import print_json, print_table, say
+from tower_tui.engine import settings
 from tower_tui.engine.storage.paths import find_project
 from tower_tui.errors import TowerError
+from tower_tui.model.records import Language
+from tower_tui.tickets.importing.new_plan import NewPlan, prepare
+from tower_tui.tickets.importing.read_plan import plan_file, read_plan
+from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
+from tower_tui.tickets.markdown.escaping import one_line
 
 
 def new(arguments: Namespace) -> int:
-    from tower_tui.tickets.importing.new_plan import new_plan
-
     try:
         root = find_project(arguments.project)
     except TowerError:
         root = Path(arguments.project or os.environ.get("TOWER_PROJECT") or ".").resolve()
-    made = new_plan(root, arguments.title, arguments.source and Path(arguments.source), time.time())
+    if not one_line(arguments.title):
+        raise TowerError("A PLAN needs a title")
+    source = _source(root, arguments)
+    language = Language(arguments.flags.get("lang", Language.CHINESE))
+    made = prepare(root, arguments.title, source, time.time(), arguments.group is not None, language)
+    if not arguments.dry_run:
+        made.write(root)
+    if arguments.json:
+        written = {} if arguments.dry_run else {"plan": made.plan.id, "tickets": [each.id for each in made.tickets]}
+        print_json({"format": source.format, "tasks": list(map(_task_json, source.tasks)), **written})
+        print(*source.notes, sep="\n", end="\n" * bool(source.notes), file=sys.stderr)
+        return 0
+    if source.tasks:
+        print_counts(source)
+        _print_rows(source, made)
+    if arguments.dry_run:
+        say("Nothing was written.")
+    else:
+        _print_written(root, made, source, arguments.project is not None)
+    return 0
+
+
+def print_counts(plan: SourcePlan) -> None:
+    left_out = Counter(task.left_out for task in plan.tasks if task.left_out and not task.done)
+    counts = [f"{sum(task.done for task in plan.tasks)} done", f"{sum(task.runs for task in plan.tasks)} to run"]
+    counts += [f"{count} not run ({reason})" for reason, count in left_out.items()]
+    tasks = f"{len(plan.tasks)} task{'s' * (len(plan.tasks) != 1)}"
+    say(f"Read {plan.name} as {plan.format}: {tasks}, {', '.join(counts)}.")
+    for note in plan.notes:
+        say(f"  {note}")
+
+
+def _source(root: Path, arguments: Namespace) -> SourcePlan:
+    if arguments.source is not None:
+        return read_plan(plan_file(Path(arguments.source)), arguments.format, arguments.only)
+    if arguments.goal is None:
+        if arguments.format or arguments.group or arguments.only:
+            arguments.usage_error("--format, --group and --only go with --from")
+        return SourcePlan(())
+    if not arguments.goal.strip():
+        arguments.usage_error("--goal needs some text")
+    from tower_tui.engine.startup.backend_factory import consult
+    from tower_tui.tickets.importing.goal import BadDraft, draft_plan
+
+    print("The agent is studying the repository. This may take some minutes.", file=sys.stderr)
+    try:
+        return draft_plan(
+            arguments.goal, partial(consult, root, settings.load(root, arguments.flags)), arguments.format
+        )
+    except BadDraft as bad:
+        say(bad.draft)
+        advice = "It is printed above. Save it to a file, correct it, and use --from."
+        raise TowerError(f"The agent's second draft cannot be used either. {advice}\n{bad}") from None
+
+
+def _task_json(task: SourceTask) -> dict[str, object]:
+    return {
+        "key": task.key,
+        "title": task.title,
+        "done": task.done,
+        "run": task.runs,
+        "depends_on": [*task.needs, *task.outside_needs],
+        "files": task.files,
+    }
+
+
+def _print_rows(plan: SourcePlan, made: NewPlan) -> None:
+    table: list[tuple[object, ...]] = [("TASK", "TICKET", "STATE", "NEEDS", "FILES", "TITLE")]
+    for task in plan.tasks:
+        if not (task.done and plan.done_command):  # a tracker is mostly closed issues
+            state = "done" if task.done else task.left_out or "to run"
+            needs = " ".join([*task.needs[:5], *task.outside_needs, *["…"] * (len(task.needs) > 5)])
+            row = (task.key, made.ticket_of.get(task.key), state, needs or None, len(task.files) or None, task.title)
+            table.append(row)
+    say()
+    print_table(table)
+    say()
+
+
+def _print_written(root: Path, made: NewPlan, source: SourcePlan, names_project: bool) -> None:
     for written in (made.plan, *made.tickets):
         say(f"Wrote {written.path.relative_to(root).as_posix()}")
-    where = f' --project "{root}"' if arguments.project else ""
-    if not made.tickets:
-        say("\nIt has no tickets yet. Add them on the dashboard, with `e`:")
-    else:
-        say("\nRun it with:")
+    if source.tasks and not any(task.runs for task in source.tasks):
+        say("\nNothing in it is left to run.")
+        return
+    say(
+        "\nCheck the rows, and run it with:"
+        if made.tickets
+        else "\nIt has no tickets yet. Add them on the dashboard, with `e`:"
+    )
+    where = f' --project "{root}"' if names_project else ""
     say(f"  tower-tui run {made.plan.id} --mode yolo{where}")
-    return 0

@@ -3,16 +3,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.tickets.awkward_text import documents, words
+from tests.tickets.importing.reading import read, waits
 from tower_tui.errors import TowerError
-from tower_tui.tickets.importing.from_list import parse_tasks
 
 
 def tasks(text):
-    return parse_tasks(text, "tasks.md").tasks
+    return read(text).tasks
 
 
 def outline(text):
-    return [(task.title, task.needs) for task in tasks(text)]
+    places = {task.key: place for place, task in enumerate(tasks(text), 1)}
+    return [(task.title, tuple(places[need] for need in task.needs)) for task in tasks(text)]
 
 
 @pytest.mark.parametrize(
@@ -45,8 +46,8 @@ def test_the_text_under_a_task_is_its_instructions_and_the_rest_is_background():
         "Intro\n1. Parse\n   Use csv.\n   - quoted fields\n\n   ```\n   - not a task\n   ```\n"
         "   | a | b |\n   |---|---|\n2. Write\nright below\n\n## Notes\nKeep it small.\n"
     )
-    found = parse_tasks(text, "tasks.md")
-    assert [task.instructions for task in found.tasks] == [
+    found = read(text)
+    assert [task.text for task in found.tasks] == [
         "Use csv.\n- quoted fields\n\n```\n- not a task\n```\n| a | b |\n|---|---|",
         "right below",
     ]
@@ -54,8 +55,9 @@ def test_the_text_under_a_task_is_its_instructions_and_the_rest_is_background():
 
 
 def test_a_ticked_task_is_done_and_does_not_break_the_order():
-    found = tasks("- [ ] a\n- [X] b\n- [x](https://example.invalid) c\n")
-    assert [(task.done, task.needs) for task in found] == [(False, ()), (True, (1,)), (False, (1, 2))]
+    plan = read("- [ ] a\n- [X] b\n- [x](https://example.invalid) c\n")
+    assert [task.done for task in plan.tasks] == [False, True, False]
+    assert waits(plan) == {"1": [], "2": ["1"], "3": ["1", "2"]}
 
 
 def test_a_table_gives_dependencies_files_and_instructions():
@@ -64,7 +66,8 @@ def test_a_table_gives_dependencies_files_and_instructions():
         "| d \\| e | 1-2 and 3, T0009 | `src\\a.py`, my notes.txt<br>b.py docs/ | x<br>y | 2 | todo |\n"
     )
     assert done.done and not last.done
-    assert (last.title, last.needs, last.instructions) == ("d | e", (1, 2, 3, "T0009"), "x\ny\nHours: 2")
+    assert (last.title, last.text) == ("d | e", "x\ny\nHours: 2")
+    assert (last.needs, last.outside_needs) == (("1", "2", "3"), ("T0009",))
     assert last.files == ("src/a.py", "my notes.txt", "b.py", "docs/")
 
 
@@ -77,7 +80,10 @@ HEAD = "| # | Task | Depends on | Files | Status |\n|-|-|-|-|-|\n"
         ("", "line 1: no task found"),
         ("# Title\n\nJust prose.\n", "line 3: no task found"),
         ("- a\n-\n  text\n", "line 2: this task has no title"),
-        ("- [-] a\n- ~~b~~\n", r"line 1: \[-\] is neither.*\n.*line 2: this task is struck out"),
+        ("- [-] a\n- [/] b\n", r"line 1: \[-\] is neither.*\n.*line 2: \[/\] is neither"),
+        ("- ~~a~~\n", "line 1: every task is struck out"),
+        ("| Task | Agent |\n|-|-|\n| a | Ann |\n", "line 3: the agent `ann` is unknown"),
+        ("- a\n- b\n  Depends on: 7\n", "line 2: the dependency `7` is no task here"),
         ("- a\n```\n- b\n", "line 2: this code fence is never closed"),
         ("- a\n<!--\n- b\n", "line 2: this comment is never closed"),
         (f"{HEAD}| 1 | a |\n\n- b\n", "line 5: a list item, but line 1 starts a table"),

@@ -1,0 +1,81 @@
+"""What `run` was told to run: PLANs, plan files or loose tickets."""
+
+import os
+import re
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from tower_tui.engine.plan_files.session import Agenda
+from tower_tui.engine.storage import lock
+from tower_tui.engine.storage.paths import TowerPaths, find_project
+from tower_tui.errors import TowerError
+from tower_tui.model.ids import is_ticket
+from tower_tui.model.records import Language
+from tower_tui.model.text_normalise import narrow
+from tower_tui.tickets.store import TicketStore
+
+
+def is_file(target: str) -> bool:
+    """Anything else is taken for an ID, and gets that kind of message if it is none."""
+    looks_like_one = re.search(r"[/\\.]", target) is not None
+    return not re.fullmatch(r"(?i)(?:plan-?)?[0-9]+", target) and (looks_like_one or Path(target).exists())
+
+
+def project_for(arguments: Namespace) -> Path:
+    """A plan file needs no `_ct-workorders/` yet: the project is then the repository around the current folder."""
+    try:
+        return find_project(arguments.project)
+    except TowerError:
+        given = arguments.project or os.environ.get("TOWER_PROJECT")
+        start = Path(given or ".").resolve()
+        root = start if given else next((each for each in (start, *start.parents) if (each / ".git").exists()), start)
+        if root.is_dir() and (any(map(is_file, arguments.targets)) or _can_pick_a_file(arguments, root)):
+            return root
+        raise
+
+
+def agenda_for(root: Path, arguments: Namespace, language: Language) -> Agenda:
+    """Imports the files among the targets, and proposes a PLAN for the tickets."""
+    targets: Sequence[str] = arguments.targets
+    files = [target for target in targets if is_file(target)]
+    tickets = [name for target in targets if is_ticket(name := narrow(target).strip().upper())]
+    if not files and (arguments.format or arguments.group or arguments.only):
+        arguments.usage_error("--format, --group and --only go with a plan file")
+    if tickets and len(tickets) < len(targets):
+        arguments.usage_error("name either tickets, or PLANs and plan files")
+    if (files or tickets) and lock.is_held(TowerPaths(root)):
+        raise TowerError(lock.TAKEN)
+    if tickets:
+        from tower_tui.tickets.importing.loose_tickets import propose_plan
+
+        return Agenda((propose_plan(TicketStore(root), tickets, time.time()),), language=language)
+    imports = {file: _import(root, file, arguments, language) for file in files}
+    plans = (imports[target][0] if target in imports else target for target in targets)
+    changed = frozenset(ticket for _, each in imports.values() for ticket in each)
+    return Agenda(tuple(dict.fromkeys(plans)), changed, bool(targets) and targets[0] in imports, language)
+
+
+def _import(root: Path, file: str, arguments: Namespace, language: Language) -> tuple[str, frozenset[str]]:
+    from tower_tui.cli.new import print_counts
+    from tower_tui.engine.plan_files.import_file import import_file, link_to
+
+    path = Path(file) if Path(file).exists() else root / file
+    if not path.exists():
+        raise TowerError(f"There is no file {file}. Name a plan file, or a PLAN such as PLAN-001.")
+    link = link_to(root, path)._replace(format=arguments.format, only=arguments.only, group=arguments.group)
+    synced = import_file(root, link, language)
+    with redirect_stdout(sys.stderr):  # with --headless, standard output is JSON
+        print_counts(synced.source_plan)
+    return synced.plan, synced.changed
+
+
+def _can_pick_a_file(arguments: Namespace, root: Path) -> bool:
+    if arguments.targets or arguments.flags.get("headless") or not sys.stdout.isatty():
+        return False
+    from tower_tui.tickets.importing.find import find_plans
+
+    return any(find_plans(root))

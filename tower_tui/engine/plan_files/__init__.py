@@ -1,0 +1,1 @@
+"""Running a plan from its own file, ticking it, and running one PLAN after another."""

@@ -1,0 +1,135 @@
+"""Plans with a heading for each task, as agents write them. All of a section is the task's instructions."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tower_tui.model.text_normalise import narrow
+from tower_tui.tickets.importing import fields
+from tower_tui.tickets.importing.outline import Outline
+from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
+from tower_tui.tickets.importing.section_tasks import task_of_section
+from tower_tui.tickets.importing.source_plan import SourcePlan
+from tower_tui.tickets.markdown.lines import Line, caption
+
+_KEY = (
+    r"(?P<key>[A-Z]{0,4}-?[0-9]{1,4}[A-Za-z]?(?:[.-][A-Z]?[0-9]{1,3}[a-z]?|\.[A-Za-z])*"
+    r"|[A-Z](?:\.[0-9]+)*(?= ?[:.)—–-]))"
+)
+_TASK_WORD = "task|iteration|tarea|tarefa|tâche|aufgabe|задача|任[務务]|タスク|태스크|작업"
+
+
+def _form(start: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:\[[ xX]\]|\W)*+{start}(?![A-Za-z0-9])[*\]]*+\s*+[-–—:.)]?[*\s]*+")
+
+
+TASK = _form(rf"(?:[0-9.]+ )?(?:(?i:{_TASK_WORD})[ #]*+{_KEY}|(?i:final task|task final|task(?=:)))")
+ID = _form(r"(?P<key>(?:T|TASK|US|WP|STORY)-?[0-9]{1,4}[a-z]?(?:[.-][0-9]+)*)")
+STEP = _form(rf"(?i:step|步[驟骤]|paso|étape|schritt|шаг)[ #]*+{_KEY}")
+PHASE = _form(rf"(?i:phase|stage|milestone|fase|階段|阶段)[ #]*+{_KEY}")
+NUMBER = _form(r"(?P<key>[0-9]{1,3}[a-z]?(?:\.[0-9]{1,3})*)(?=[.):\s])")
+_LIST_OF_TASKS = re.compile(
+    r"(?i)(?:(?:implementation|detailed|open|active|remaining|ordered) )?(?:tasks|steps|task (?:list|breakdown)|todos?)"
+    r"|implementation(?: plan)?|(?:proposed )?changes|work items|任務(?:列表|清單)?"
+)
+_FIELD = re.compile(r"\W*([\w ]{2,20}?)\W{0,2}[:：]")
+
+
+class TaskHeading(NamedTuple):
+    line: Line
+    key: str  # empty if it has none
+    title: str
+
+
+def read(outline: Outline) -> SourcePlan:
+    source = outline.source
+    found = named(outline) or under_tasks(outline) or with_fields(outline) or staged(outline)
+    found = found or matching(outline, NUMBER) or _commonest_level(outline)
+    source.check_count([heading.line.number + 1 for heading in found])
+    _check_none_hidden(found, outline)
+    bodies = [outline.section(heading.line) for heading in found]
+    has_ids = any(heading.key for heading in found)
+    tasks = [
+        task_of_section(line, key or f"{'#' * has_ids}{place}", title or line.title, body, outline)
+        for place, ((line, key, title), body) in enumerate(zip(found, bodies, strict=True), 1)
+    ]
+    stated = [fields.stated_needs(heading.title, body) for heading, body in zip(found, bodies, strict=True)]
+    return SourcePlan(
+        tuple(with_stated_needs(with_unique_keys(tasks, source), stated, source)),
+        outline.text_without({heading.line for heading in found}.union(*bodies)),
+        outline.title,
+        has_ids=has_ids,
+    )
+
+
+def named(outline: Outline) -> list[TaskHeading]:
+    """`Task 3: title`, or `T003 title`."""
+    return max(matching(outline, TASK), matching(outline, ID), key=len)
+
+
+def staged(outline: Outline) -> list[TaskHeading]:
+    return matching(outline, STEP) or matching(outline, PHASE)
+
+
+def under_tasks(outline: Outline) -> list[TaskHeading]:
+    """`### 3. title` under `## Tasks`."""
+    lists = [line for line in outline.headings if line.level > 1 and _LIST_OF_TASKS.fullmatch(caption(line))]
+    return matching(outline, NUMBER, [line for each in lists for line in outline.section(each) if line.level])
+
+
+def with_fields(outline: Outline) -> list[TaskHeading]:
+    """Headings whose bullets are the same few fields, such as `- Priority: high`."""
+    bullets = [item for item in outline.items if item.parent is None and item.headings and item.box is None]
+    labels = {item: found[1].lower() for item in bullets if (found := _FIELD.match(item.text))}
+    sections = Counter(label for label, _ in {(label, item.headings[-1]) for item, label in labels.items()})
+    common = [item for item, label in labels.items() if sections[label] > 1]
+    if 2 * len(common) <= len(bullets) or len({labels[item] for item in common}) < 2:
+        return []
+    lines = dict.fromkeys(item.headings[-1] for item in common)
+    level = Counter(line.level for line in lines).most_common(1)[0][0]
+    parents = {tuple(outline.above(line)[:1]) for line in lines}
+    is_flat = level <= 2  # then Notes and the like stand beside the tasks
+    return [
+        _heading(line, NUMBER) or TaskHeading(line, "", line.title)
+        for line in outline.headings
+        if line.level == level and (line in lines or (not is_flat and tuple(outline.above(line)[:1]) in parents))
+    ]
+
+
+def matching(outline: Outline, form: re.Pattern[str], among: Sequence[Line] | None = None) -> list[TaskHeading]:
+    """The outermost headings of this form. The document's own title is none of them."""
+    found = [each for line in (outline.headings if among is None else among) if (each := _heading(line, form))]
+    if found and found[0].line.level == 1 and sum(each.line.level == 1 for each in found) == 1:
+        del found[0]
+    lines = {each.line for each in found}
+    return [each for each in found if lines.isdisjoint(outline.above(each.line))]
+
+
+def _heading(line: Line, form: re.Pattern[str]) -> TaskHeading | None:
+    found = form.match(narrow(line.title))
+    if not found:
+        return None
+    title = line.title[found.end() :].strip()
+    return TaskHeading(line, found["key"] or "", title.replace("**", "", title.count("**") % 2))
+
+
+def _commonest_level(outline: Outline) -> list[TaskHeading]:
+    levels = Counter(line.level for line in outline.headings).most_common()
+    level = max(levels, key=lambda pair: pair[::-1], default=(0, 0))[0]
+    return [TaskHeading(line, "", line.title) for line in outline.headings if line.level == level]
+
+
+def _check_none_hidden(found: Sequence[TaskHeading], outline: Outline) -> None:
+    """A fence that was meant to be closed hides the next task, and leaves a gap in the numbers."""
+    keys = {heading.key for heading in found}
+    for line in outline.lines:
+        marks, _, title = line.text.partition(" ")
+        hidden = (
+            line.fenced and found and marks == "#" * found[0].line.level and _heading(Line(0, "", title=title), TASK)
+        )
+        if hidden and hidden.key.isdecimal() and hidden.key not in keys and str(int(hidden.key) - 1) in keys:
+            before = [heading.key for heading in found if heading.line.number < line.number]
+            if before[-1:] == [str(int(hidden.key) - 1)]:
+                remedy = "close the code block above it, or indent this line if it is only an example"
+                outline.source.problem(line.number + 1, f"task {hidden.key} is inside a code block; {remedy}")

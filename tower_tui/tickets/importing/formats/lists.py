@@ -1,0 +1,133 @@
+"""Plain lists: a TODO file of boxes or bullets, and OpenSpec's `tasks.md`.
+
+A nested box is a step of the task above it, and goes into that task's ticket.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tower_tui.model.text_normalise import bare, without_remarks
+from tower_tui.tickets.importing import fields
+from tower_tui.tickets.importing.item_tasks import carrying_on, check_box, numbered, own_lines, task_of
+from tower_tui.tickets.importing.outline import Item, Outline
+from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
+from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
+from tower_tui.tickets.importing.status_words import CANCELLED, DONE
+from tower_tui.tickets.markdown.lines import Line, caption
+
+_LEGEND = r"(?:status |task |priority )?(?:legend|key)|(?:table of )?contents|(?:task )?(?:template|format)|圖例"
+_BACKGROUND = (
+    rf"{_LEGEND}|(?:\w+ )?(?:notes?|overview|summary|context|background|goals?|references?|links|resources|risks?"
+    r"|assumptions|constraints|conventions|decisions|guidelines|principles)|non-goals|out of scope|open questions"
+    r"|see also|how to use.*|about|tech stack|備[註注]|注意事項|背景|參考(?:資料)?|目標|說明"
+)
+_CHECKS = r"(?:acceptance|success|exit|completion) (?:criteria|metrics)|definition of done|驗收(?:條件|標準)"
+_FINISHED = rf"(?:recently |already |previously )?(?:{DONE})(?: (?:tasks|items|features|work|column|recently|in .*))?"
+_DONE_SIGN = re.compile(r"^\W{0,3}[✅✓✔☑]|[✅✓✔☑]\W*$|^\W*DONE\b|[(\[](?i:done)[)\]]\W*$")
+_SUBSECTION = 2
+
+
+def read_todo(outline: Outline) -> SourcePlan:
+    items = todo_items(outline)
+    chosen = set(items)
+    if outline.boxes and (others := [item for item in loose_bullets(outline) if item not in chosen]):
+        first = others[0].line.number + 1
+        outline.source.notes.append(f"Bullets with no box are not tasks: {len(others)}, the first on line {first}.")
+    return _plan(outline, items, heeds_headings=True)
+
+
+def read_openspec(outline: Outline) -> SourcePlan:
+    plan = _plan(outline, carrying_on(outline) or todo_items(outline), heeds_headings=False)
+    return replace(plan, companions=outline.source.beside("proposal.md", "design.md", "specs"))
+
+
+def todo_items(outline: Outline) -> list[Item]:
+    if not outline.boxes:
+        bullets = loose_bullets(outline)
+        named = [item for item in bullets if _is_under(item, "tasks|task list|steps|任務", _SUBSECTION)]
+        return [item for item in bullets if item in named or _is_under(item, _FINISHED)] if named else bullets
+    boxes = {item for item in carrying_on(outline) if not _is_under(item, _LEGEND, _SUBSECTION)}
+    lists = {box.list_start for box in boxes if box.parent is None}
+    holders = {parent for box in boxes for parent in box.ancestors()}
+
+    def is_task(bullet: Item) -> bool:
+        is_field = re.match(r"\W*[\w ]{1,20}\W{0,2}[:：]", bullet.text)
+        return (bullet.list_start in lists and not is_field) or (_is_under(bullet, _FINISHED) and bullet not in holders)
+
+    chosen = boxes | {item for item in loose_bullets(outline) if is_task(item) or item in holders}
+    return [item for item in outline.items if item in chosen]
+
+
+def loose_bullets(outline: Outline) -> list[Item]:
+    """The outermost items with no box, less those under a heading such as Notes."""
+    bullets = (item for item in outline.items if item.parent is None and item.box is None)
+    return [item for item in bullets if not _is_under(item, f"{_BACKGROUND}|{_CHECKS}", _SUBSECTION)]
+
+
+def is_check(item: Item) -> bool:
+    return _is_under(item, _CHECKS, _SUBSECTION)
+
+
+def _is_under(item: Item, form: str, from_level: int = 1) -> bool:
+    return any(line.level >= from_level and re.fullmatch(form, _words(line)) for line in item.headings)
+
+
+def _words(heading: Line) -> str:
+    return re.sub(r"\W+$", "", without_remarks(caption(heading))).lower()
+
+
+def _plan(outline: Outline, items: Sequence[Item], heeds_headings: bool) -> SourcePlan:
+    source = outline.source
+    source.check_count([item.line.number + 1 for item in items])
+    chosen, lines = set(items), {item.line for item in items}
+    parents = {item: next((each for each in item.ancestors() if each in chosen), None) for item in items}
+    keys, has_ids = _keys(parents)
+    tasks: dict[Item, SourceTask] = {}
+    for item, parent in parents.items():
+        task = task_of(item, keys[item], numbered(item)[1] if has_ids else item.text, item.below, outline)
+        task = replace(_by_headings(task, item) if heeds_headings else task, label=item.text)
+        if parent:
+            task = _within(task, [tasks[each] for each in item.ancestors() if each in chosen])
+        check_box(item, task, outline)
+        tasks[item] = task
+    unique = dict(zip(items, with_unique_keys(list(tasks.values()), source), strict=True))
+    nested = [replace(unique[item], parent=unique[parent].key if parent else None) for item, parent in parents.items()]
+    stated = [fields.stated_needs(item.text, own_lines(item, lines)) for item in items]
+    background = outline.text_without(lines.union(*(item.below for item in items)))
+    return SourcePlan(tuple(with_stated_needs(nested, stated, source)), background, outline.title, has_ids=has_ids)
+
+
+def _keys(parents: dict[Item, Item | None]) -> tuple[dict[Item, str], bool]:
+    """The items' own numbers if most have one, and else their places: 1, 2, 2.1."""
+    outermost = [item for item, parent in parents.items() if parent is None]
+    has_ids = 2 * sum(bool(numbered(item)[0]) for item in outermost) > len(outermost)
+    keys: dict[Item, str] = {}
+    counts: dict[Item | None, int] = {}
+    for item, parent in parents.items():
+        counts[parent] = place = counts.get(parent, 0) + 1
+        own = (numbered(item)[0] or (item.ordinal if parent is None else "")) if has_ids else ""
+        keys[item] = own or (f"{keys[parent]}.{place}" if parent else f"#{place}" if has_ids else str(place))
+    return keys, has_ids
+
+
+def _by_headings(task: SourceTask, item: Item) -> SourceTask:
+    under_done = _is_under(item, _FINISHED)
+    if item.box is None:
+        is_marked = any(_DONE_SIGN.search(text) for text in (bare(item.text), *(line.title for line in item.headings)))
+        task = replace(task, done=under_done or is_marked)
+    if task.done or task.left_out:
+        return task
+    if under_done:
+        return replace(task, left_out=LeftOut.UNDER_DONE)
+    if _is_under(item, f"{CANCELLED}|not doing|not planned|out of scope", _SUBSECTION):
+        return replace(task, left_out=LeftOut.CANCELLED)
+    return replace(task, left_out=LeftOut.CHECK) if is_check(item) else task
+
+
+def _within(task: SourceTask, above: Sequence[SourceTask]) -> SourceTask:
+    """An open box with only ticked ones above it is work that is left, and so a task of its own."""
+    if reason := next((each.left_out for each in above if each.left_out not in (None, LeftOut.STEP)), None):
+        return replace(task, left_out=reason)
+    stands_alone = task.runs and all(each.done for each in above)
+    return task if stands_alone else replace(task, left_out=task.left_out or LeftOut.STEP)

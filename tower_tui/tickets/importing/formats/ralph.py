@@ -1,0 +1,61 @@
+"""Ralph's `prd.json`: user stories that go one at a time, by priority."""
+
+from dataclasses import replace
+
+from tower_tui.tickets.importing.file_names import listed_files
+from tower_tui.tickets.importing.json_places import Placed, document, listed, paragraphs, text_of
+from tower_tui.tickets.importing.references import with_known_needs
+from tower_tui.tickets.importing.source import Source
+from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
+from tower_tui.tickets.importing.status_words import urgency, with_status
+
+LISTS = ("userStories", "user_stories", "stories", "features", "tasks", "items")
+_NEEDS = ("dependsOn", "depends_on", "dependencies", "blockedBy")
+_FILES = ("filesToCreate", "filesToModify", "files")
+_NOT_TEXT = ("id", "title", "priority", "passes", "status", *_NEEDS)
+
+
+def read(source: Source) -> SourcePlan:
+    whole = document(source)
+    members = whole.members()
+    name = next((name for name in LISTS if name in members and members[name].value), None)
+    if members and name is None:
+        source.refuse(1, 'no task found; Ralph keeps them as {"userStories": [...]}')
+    entries = list(enumerate((members[name] if name else whole).objects(), 1))
+    if all("priority" in entry.value for _, entry in entries):
+        entries.sort(key=lambda pair: urgency(pair[1].value["priority"]))
+    about = {key: member.value for key, member in members.items() if key != name}
+    if branch := text_of(about.pop("branchName", None)):  # kept from the workers, who must stay on their own branch
+        source.notes.append(f"It names the branch {branch}. To merge into that, pass --branch {branch}.")
+    return SourcePlan(
+        with_known_needs([_task(place, entry, source) for place, entry in entries], source),
+        paragraphs(about, {key: key for key in about}),
+        text_of(about.get("project") or about.get("name")),
+        source.beside("progress.txt"),
+        has_ids=all("id" in entry.value for _, entry in entries),
+    )
+
+
+def _task(place: int, entry: Placed, source: Source) -> SourceTask:
+    given, members = entry.value, entry.members()
+    files = (text_of(each) for name in _FILES for each in listed(given.get(name)))
+    marks = {"passes": "true", "status": '"done"'}
+    task = SourceTask(
+        text_of(given.get("id", place)),
+        text_of(given.get("title") or given.get("name") or given.get("description") or given.get("story")),
+        entry.line,
+        paragraphs(given, {name: "" if name == "description" else name for name in given if name not in _NOT_TEXT}),
+        needs=tuple(text_of(need) for name in _NEEDS for need in listed(given.get(name))),
+        follows_order=True,
+        files=tuple(dict.fromkeys(path for each in files for path in listed_files(f"`{each}`") or listed_files(each))),
+        ticks=tuple(members[name].tick(text) for name, text in marks.items() if name in members),
+    )
+    passes = given.get("passes")
+    if passes is True:
+        return replace(task, done=True)
+    if passes is None and "status" not in given:
+        source.problem(entry.line, 'this story does not say whether it is done; add "passes": false')
+    elif passes not in (None, False):
+        source.problem(members["passes"].line, '"passes" must be true or false, without quotes')
+    task = with_status(task, text_of(given.get("status")), source)
+    return replace(task, done=False) if passes is False else task

@@ -1,0 +1,99 @@
+"""spec-kit's `tasks.md`: `- [ ] T001 [P] [US1] text`, in phases."""
+
+import re
+from dataclasses import replace
+
+from tower_tui.model.text_normalise import bare, narrow
+from tower_tui.tickets.importing import fields
+from tower_tui.tickets.importing.file_names import files_in_prose
+from tower_tui.tickets.importing.item_tasks import check_box, indented, own_lines, task_of, wrapped
+from tower_tui.tickets.importing.outline import Item, Outline
+from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
+from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
+from tower_tui.tickets.markdown.lines import Line
+
+_TAGS = r"(?:[*`]*+\[[^\[\]]{1,30}\](?!\()[*`]*+\s*+)*"
+_TASK = re.compile(
+    rf"[^\w\[]*+(?P<before>{_TAGS}?)[*`\[]*(?P<key>[Tt][A-Z]{{0,3}}-?[A-Z]{{0,3}}[0-9]+[A-Za-z0-9]{{0,3}}(?:[._-][A-Za-z0-9]+)*)"
+    rf"(?![A-Za-z0-9])[*`\]]*+[:.]?[*`]*+\s*+(?P<after>{_TAGS})(?:[-–—:] )?"
+)
+_RECAP = re.compile(r"(?i)dependenc|parallel|execution order|strategy|summary|example|format|legend")
+_PHASE = re.compile(r"(?i)\W*(?:phase|fase|階段|阶段|フェーズ)")
+_COMPANIONS = ("spec.md", "plan.md", "research.md", "data-model.md", "quickstart.md", "contracts")
+
+
+def task_items(outline: Outline) -> list[Item]:
+    """The boxes with a T-number, or the bullets with one if the file has no such box."""
+    marked = [item for item in outline.items if _TASK.match(narrow(item.text))]
+    boxed = [item for item in marked if item.box is not None]
+    items, seen = [], set()
+    for item in boxed or [item for item in marked if item.parent is None]:
+        key = _parts(item)["key"].upper()
+        if key not in seen or (boxed and not any(_RECAP.search(line.title) for line in item.headings[-2:])):
+            items.append(item)
+        seen.add(key)
+    return items
+
+
+def read(outline: Outline) -> SourcePlan:
+    source, items = outline.source, task_items(outline)
+    source.check_count([item.line.number + 1 for item in items])
+    lines = {item.line for item in items}
+    texts = {item: indented(own_lines(item, lines)) for item in items}
+    tasks = with_unique_keys([_task(item, below, outline) for item, below in texts.items()], source)
+    keys = {item: task.key for item, task in zip(items, tasks, strict=True)}
+    parents = {item.parent for item in items}
+    tasks = [
+        replace(
+            task,
+            parent=keys.get(item.parent) if item.parent else None,
+            left_out=LeftOut.CONTAINER if item in parents else task.left_out,
+        )
+        for item, task in zip(items, tasks, strict=True)
+    ]
+    stated = [fields.stated_needs(task.title, texts[item]) for item, task in zip(items, tasks, strict=True)]
+    taken = lines.union(*texts.values())
+    if others := [box.line.number + 1 for box in outline.boxes if box.line not in taken]:
+        source.notes.append(f"Boxes with no T-number are not tasks: {len(others)}, the first on line {others[0]}.")
+    return SourcePlan(
+        tuple(with_stated_needs(tasks, stated, source, adds_to_order=True)),
+        outline.text_without(taken),
+        outline.title,
+        source.beside(*_COMPANIONS),
+    )
+
+
+def _parts(item: Item) -> re.Match[str]:
+    found = _TASK.match(narrow(item.text))
+    assert found, "`task_items` has matched it"
+    return found
+
+
+def _task(item: Item, below: list[Line], outline: Outline) -> SourceTask:
+    parts, more = _parts(item), wrapped(below)
+    title = " ".join([item.text[parts.end() :], *(line.text.strip() for line in more)]).strip()
+    if title.count("**") % 2:  # the bold began before the number
+        title = title.replace("**", "", 1)
+    tags = (parts["before"] + parts["after"]).upper()
+    task = task_of(item, "T" + parts["key"][1:], title, below[len(more) :], outline, "X")
+    task = replace(
+        task,
+        parallel="[P]" in tags or title.endswith("[P]"),
+        section=_phase(item),
+        files=task.files or tuple(files_in_prose(title)),
+        done=task.done or (item.box is None and "✅" in item.text),
+        left_out=task.left_out or _left_out_by(tags),
+    )
+    check_box(item, task, outline)
+    return task
+
+
+def _left_out_by(tags: str) -> LeftOut | None:
+    words = {"OPTIONAL": LeftOut.OPTIONAL, "DEFERRED": LeftOut.ON_HOLD, "CANCEL": LeftOut.CANCELLED}
+    return next((reason for word, reason in words.items() if f"[{word}" in tags), None)
+
+
+def _phase(item: Item) -> str:
+    below_title = [line for line in item.headings if line.level > 1] or item.headings
+    phases = [line for line in below_title if _PHASE.match(line.title)]
+    return next((bare(line.title) for line in (*phases[-1:], *below_title)), "")

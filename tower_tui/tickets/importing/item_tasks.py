@@ -1,0 +1,92 @@
+"""What the formats whose tasks are list items have in common."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import takewhile
+
+from tower_tui.model.text_normalise import bare, narrow
+from tower_tui.tickets.importing import fields
+from tower_tui.tickets.importing.outline import Item, Outline, dedented, is_item
+from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask
+from tower_tui.tickets.markdown.lines import Line
+
+_NUMBER = re.compile(
+    r"[*_`~]{0,4}(?:(?i:task|step) )?((?:[0-9]{1,3}[a-z]?|[A-Z]{1,5}-?[0-9]{1,4}[a-z]?)(?:\.[0-9]{1,3}[a-z]?)*)"
+    r"(\\?[.:)])?[*_`]{0,2}:?(?:\s+|(?=[^\x00-\x7f]))(?:[-–—] )?"
+)
+_STRUCK = re.compile(r"~~.+~~\s*(?:$|[-–—(:→]|\W*[A-Z]{4})")
+
+
+def numbered(item: Item) -> tuple[str, str]:
+    """The number or ID that leads an item, if any, and its text without it."""
+    found = _NUMBER.match(narrow(item.text))
+    if not found or (found[1].isdecimal() and not found[2] and found[0][0].isdecimal()):  # as in "3 more tests"
+        return "", item.text
+    rest = item.text[found.end() :]
+    unclosed = "".join(mark for mark in ("~~", "**") if found[0].count(mark) == 1)
+    return found[1], unclosed + rest
+
+
+def task_of(item: Item, key: str, title: str, below: Sequence[Line], outline: Outline, mark: str = "x") -> SourceTask:
+    is_struck = not item.is_ticked and bool(_STRUCK.match(title) or _STRUCK.match(item.text))
+    task = SourceTask(
+        key,
+        title,
+        item.line.number + 1,
+        dedented(below),
+        done=item.is_ticked,
+        left_out=LeftOut.CANCELLED if is_struck else LeftOut.OPTIONAL if item.starred else None,
+        follows_order=True,
+        section=section_of(item.headings),
+        ticks=outline.ticks([item], mark),
+    )
+    return fields.with_fields(task, below)
+
+
+def check_box(item: Item, task: SourceTask, outline: Outline) -> None:
+    if item.is_unclear and task.left_out is None:
+        remedy = "write [ ] or [x], or remove the task"
+        outline.source.problem(task.line, f"[{item.box}] is neither open nor done; {remedy}")
+
+
+def section_of(headings: Sequence[Line]) -> str:
+    return bare(headings[-1].title) if headings else ""
+
+
+def own_lines(item: Item, task_lines: Collection[Line]) -> list[Line]:
+    """What is under an item, down to the first task within it."""
+    return list(takewhile(lambda line: line not in task_lines, item.below))
+
+
+def indented(lines: Sequence[Line]) -> list[Line]:
+    """Down to the first paragraph at the margin, which speaks of the phase and no longer of the task."""
+    for place, line in enumerate(lines):
+        if place and not lines[place - 1].text.strip() and line.text[:1].strip() and not line.fenced:
+            return list(lines[:place])
+    return list(lines)
+
+
+def wrapped(lines: Sequence[Line]) -> list[Line]:
+    """The lines that carry on an item's first sentence."""
+
+    def carries_on(line: Line) -> bool:
+        is_field = re.match(r"\s*(?:\*\*|_|[A-Z][\w ]{0,20}[:：]\s)", line.text)
+        return bool(line.text.strip()) and not (line.fenced or is_item(line) or is_field)
+
+    return list(takewhile(carries_on, lines))
+
+
+def carrying_on(outline: Outline) -> list[Item]:
+    """The boxes, and the items of a numbered list that goes on where their numbers end."""
+    found, last = [], None
+    for item in outline.items:
+        if item.box is not None:
+            number = (numbered(item)[0] or item.ordinal).partition(".")[0]
+            last = int(number) if number.isdecimal() else last
+            found.append(item)
+        elif last is not None and item.parent is None and item.ordinal == str(last + 1):
+            last += 1
+            found.append(item)
+        elif item.parent is None and item.ordinal:
+            last = None
+    return found

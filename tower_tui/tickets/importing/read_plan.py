@@ -1,0 +1,93 @@
+"""Reading a plan in any of the formats: the one way in to the readers."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from tower_tui.errors import TowerError
+from tower_tui.tickets.importing import detect
+from tower_tui.tickets.importing.formats import (
+    backlog,
+    beads,
+    bmad,
+    headings,
+    kiro,
+    lists,
+    ralph,
+    spec_kit,
+    table,
+    task_master,
+)
+from tower_tui.tickets.importing.ordering import ordered
+from tower_tui.tickets.importing.outline import Outline
+from tower_tui.tickets.importing.source import Source
+from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan
+from tower_tui.tickets.markdown.escaping import one_line
+
+_OF_MARKDOWN: dict[str, Callable[[Outline], SourcePlan]] = {
+    "spec-kit": spec_kit.read,
+    "kiro": kiro.read,
+    "openspec": lists.read_openspec,
+    "bmad": bmad.read_epics,
+    "bmad-story": bmad.read_story,
+    "headings": headings.read,
+    "todo": lists.read_todo,
+    "table": table.read,
+}
+_OF_DATA: dict[str, Callable[[Source], SourcePlan]] = {
+    "taskmaster": task_master.read,
+    "ralph": ralph.read,
+    "backlog": backlog.read,
+    "beads": beads.read,
+    "bmad": bmad.read_sprint,
+}
+FORMATS = frozenset({*_OF_MARKDOWN, *_OF_DATA})
+_IN_A_FOLDER = ("tasks.md", "epics.md", "planning-artifacts/epics.md", "tasks.json", "tasks/tasks.json", "issues.jsonl")
+_NO_TASK = "no task found; start each with `- `, `1. ` or `- [ ] `, or use a table with a Task column"
+
+
+def plan_file(path: Path) -> Path:
+    """The file that a folder such as `specs/003-export` stands for."""
+    return next(filter(Path.is_file, (path / name for name in _IN_A_FOLDER)), path).resolve()
+
+
+def read_plan(
+    path: Path, format_name: str | None = None, only: str | None = None, texts: dict[Path, str] | None = None
+) -> SourcePlan:
+    """Raises a TowerError that names each line that cannot be read.
+
+    `texts` stand in for the files at those paths, and the text of each other file that is read is added to them.
+    """
+    source = Source(path, only, {} if texts is None else texts)
+    format_name, plan = _read(source, format_name)
+    if only is not None and format_name not in ("taskmaster", "beads", "bmad"):
+        raise TowerError(f"--only chooses a Task Master tag or an epic, and {path.name} is read as {format_name}.")
+    for task in plan.tasks:
+        if not one_line(task.title):
+            source.problem(task.line, "this task has no title; give it one", task.file_name)
+    source.raise_problems()
+    if not plan.tasks:
+        if path.is_dir():
+            raise TowerError(f"{path.name} is a folder with no Backlog.md task in it; name the plan's own file")
+        lines = enumerate(source.text.splitlines(), 1)
+        source.refuse(next((n for n, text in lines if text.strip() and not text.startswith("#")), 1), _NO_TASK)
+    if format_name == "todo" and all(task.left_out is LeftOut.CANCELLED for task in plan.tasks):
+        source.refuse(plan.tasks[0].line, "every task is struck out or cancelled; add one to run")
+    source.check_count([task.line for task in plan.tasks if task.runs])
+    return replace(
+        plan, tasks=ordered(plan.tasks, source), name=path.name, format=format_name, notes=tuple(source.notes)
+    )
+
+
+def _read(source: Source, name: str | None) -> tuple[str, SourcePlan]:
+    if source.path.is_dir():
+        return "backlog", backlog.read(source)
+    is_yaml = source.path.suffix.lower() in (".yaml", ".yml")
+    name = name or detect.of_data(source)
+    if name is None and backlog.is_task_file(source):
+        name = "backlog"
+    if name in _OF_DATA and (name != "bmad" or is_yaml):
+        return name, _OF_DATA[name](source)
+    outline = Outline(source)
+    name = name or detect.of_markdown(outline)
+    return name, _OF_MARKDOWN[name](outline)

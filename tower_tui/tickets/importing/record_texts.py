@@ -1,0 +1,98 @@
+"""The text of the PLAN and the tickets that are made from a plan's tasks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tower_tui.model.records import Language
+from tower_tui.tickets.control_tower.new_records import Written
+from tower_tui.tickets.control_tower.templates import Keys, plan_text, repo_key, ticket_text
+from tower_tui.tickets.importing.drafts import TicketDraft
+from tower_tui.tickets.importing.ordering import ancestors
+from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
+from tower_tui.tickets.markdown.escaping import code, quotation, short_title
+from tower_tui.tickets.wording import headings
+
+_CRITERIA = (
+    "- [ ] The task is done as described, and the PLAN's other tasks are left to their own tickets",
+    "- [ ] The project's tests, if it has any, pass",
+)
+
+
+@dataclass(frozen=True)
+class RecordTexts:
+    root: Path
+    plan: Written
+    title: str
+    source_plan: SourcePlan
+    language: Language
+    at: float
+    linked_source: Path | None = None  # set if the tickets stay out of git, and so out of the workers' worktrees
+
+    def of_plan(self, keys: Keys) -> str:
+        description = quotation(f"{self.title}\n\n{self.source_plan.background}")
+        title = short_title(self.title)
+        return plan_text(self.plan.id, title, "PLANNED", description, self.at, keys, language=self.language)
+
+    def of_ticket(self, ticket: str, draft: TicketDraft, needs: Sequence[str], keys: Keys) -> str:
+        first = draft.tasks[0]
+        own: Keys = {"repo": self._repo, "depends_on": needs, "affects_files": draft.files}
+        return ticket_text(
+            ticket,
+            self.plan.id,
+            short_title(draft.title),
+            self.instructions(draft),
+            self.at,
+            {**own, "agent": first.agent, "model": first.model, **keys},
+            status="DONE" if draft.done else "PENDING",
+            language=self.language,
+        )
+
+    def instructions(self, draft: TicketDraft) -> list[str]:
+        texts = [f"{task.label or task.title}\n\n{task.text}".strip() for task in draft.tasks]
+        if len(texts) > 1:
+            steps = (f"{step}. " + text.replace("\n", "\n   ") for step, text in enumerate(texts, 1))
+            texts = [f"{draft.title}. Do all of these, in order:", *steps]
+        return [
+            *quotation("\n\n".join(texts)),
+            "",
+            f"### {headings.CONTEXT(self.language)}",
+            f"This is one task of {self.plan.id}, {code(short_title(self.title))}. Read {self._path(self.plan.path)} "
+            "for the background and the other tasks, and the reports of any tickets in `depends_on` for what is done.",
+            *self._context(draft),
+            "",
+            f"### {headings.CRITERIA(self.language)}",
+            *_CRITERIA,
+        ]
+
+    def _context(self, draft: TicketDraft) -> list[str]:
+        plan, first = self.source_plan, draft.tasks[0]
+        lines = []
+        if self.linked_source:
+            keys = f", as {', '.join(code(task.key) for task in draft.tasks)}" * plan.has_ids
+            lines += ["", f"It comes from {self._path(self.linked_source)}{keys}. Do not mark it as done there."]
+        if plan.companions:
+            lines += ["", f"The specification is in {', '.join(map(self._path, plan.companions))}."]
+        if first.section and len(draft.tasks) == 1 and not first.parent and plan.format not in ("todo", "table"):
+            lines += ["", f"It stands under {code(first.section)}."] * (first.section != draft.title)
+        for parent in ancestors(first, self._tasks):
+            lines += ["", "It is one part of this:", "", *quotation(f"{parent.label or parent.title}\n\n{parent.text}")]
+        return lines
+
+    def _path(self, path: Path) -> str:
+        return code(path.resolve().as_posix() if self.linked_source else shown_path(self.root, path))
+
+    @cached_property
+    def _tasks(self) -> Mapping[str, SourceTask]:
+        return {task.key: task for task in self.source_plan.tasks}
+
+    @cached_property
+    def _repo(self) -> str | None:
+        return repo_key(self.root)
+
+
+def shown_path(root: Path, path: Path) -> str:
+    """Relative to the project if it is inside it."""
+    root, path = root.resolve(), path.parent.resolve() / path.name
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

@@ -1,0 +1,69 @@
+"""A plan that was written elsewhere, as every reader gives it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+
+class LeftOut(StrEnum):
+    """Why a task gets no ticket. The values are shown to the operator."""
+
+    OPTIONAL = "optional"
+    CANCELLED = "cancelled"
+    ON_HOLD = "on hold"
+    WAITS = "needs a task on hold"
+    IN_REVIEW = "in review"
+    CONTAINER = "container"
+    STEP = "part of its parent"
+    CHECK = "a check, not work"
+    REPEATED = "repeated"
+    UNDER_DONE = "listed as done"
+
+
+class Tick(NamedTuple):
+    """An edit that marks a task as done: `text` in place of the file's characters from `start` to `stop`."""
+
+    path: Path
+    start: int
+    stop: int
+    text: str
+
+
+@dataclass(frozen=True)
+class SourceTask:
+    key: str  # the source's own ID, or else the task's place
+    title: str
+    line: int  # from 1
+    text: str = ""  # its instructions
+    label: str = ""  # its ticket's title, if that is not `title`
+    done: bool = False
+    left_out: LeftOut | None = None
+    needs: tuple[str, ...] = ()  # keys
+    outside_needs: tuple[str, ...] = ()  # IDs of tickets and PLANs that exist already
+    follows_order: bool = False  # it also waits for the tasks before it
+    parallel: bool = False  # but not for its neighbours that are parallel too
+    section: str = ""  # the phase or heading that it stands under
+    parent: str | None = None  # a key
+    files: tuple[str, ...] = ()
+    agent: str | None = None
+    model: str | None = None
+    ticks: tuple[Tick, ...] = ()
+    file_name: str = ""  # where each task has a file of its own
+
+    @property
+    def runs(self) -> bool:
+        return not self.done and self.left_out is None
+
+
+@dataclass(frozen=True)
+class SourcePlan:
+    tasks: tuple[SourceTask, ...]
+    background: str = ""  # the text that belongs to no task
+    title: str = ""
+    companions: tuple[Path, ...] = ()  # the specifications beside it
+    has_ids: bool = True  # else the keys are places, which shift as the file is edited
+    done_command: str | None = None  # of a tracker whose files only its own tool may edit; `{}` is the key
+    name: str = ""  # of its file
+    format: str = ""
+    notes: tuple[str, ...] = ()  # what the operator should know of how it was read
