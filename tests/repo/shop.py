@@ -7,7 +7,10 @@ from pathlib import Path
 import psutil
 
 from tests.repo.waiting import until
-from tower_tui.repo.integration import Integration
+from tower_tui.model.merge_effects import BuildMerge, FastForward, InspectBranch
+from tower_tui.repo.branch_facts import inspect
+from tower_tui.repo.fast_forward import land
+from tower_tui.repo.integration import Commands, Integration
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.worktrees.per_ticket import Worktrees
 
@@ -61,7 +64,15 @@ class Shop:
     def restart(self):
         self.repository = Repository(self.root)
         self.worktrees = Worktrees(self.repository)
-        self.integration = Integration(self.repository)
+
+    def integration(self, verify=None, setup=None, timeout=LIMIT, message=None):
+        return Integration(self.repository, Commands(verify, setup, timeout), message)
+
+    def inspect(self, ticket="T0001", target="main", **more):
+        return inspect(self.repository, InspectBranch(ticket, target, **more))
+
+    def merge_of(self, ticket="T0001"):
+        return BuildMerge(ticket, "購物車", self.tip(), self.tip(f"ct/{ticket}"))
 
     def git(self, *arguments, check=True):
         return git(self.root, *arguments, check=check)
@@ -88,11 +99,11 @@ class Shop:
         return path
 
     def build(self, ticket="T0001", verify=None, setup=None, timeout=LIMIT):
-        return self.integration.build(ticket, "購物車", self.tip(), self.tip(f"ct/{ticket}"), verify, setup, timeout)
+        return self.integration(verify, setup, timeout).build(self.merge_of(ticket))
 
     def candidate(self, files=None, ticket="T0001"):
         self.work(files, ticket)
         return self.build(ticket)
 
-    def land(self, candidate, ticket="T0001"):
-        return self.integration.land(ticket, "main", candidate)
+    def land(self, candidate, ticket="T0001", earlier=()):
+        return land(self.repository, FastForward(ticket, "main", candidate, earlier))

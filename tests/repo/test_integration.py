@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.repo.shop import LIMIT, TICKET_FILE, commit_files, git, python, read, write
+from tests.repo.shop import TICKET_FILE, commit_files, git, python, read, write
 from tower_tui.errors import TowerError
 from tower_tui.model.git_facts import Candidate, Landed
 
@@ -14,7 +14,7 @@ def is_free(tree):
 
 
 def hand_over(shop):
-    return shop.integration.hand_over("T0001", shop.tip(), None, LIMIT)
+    return shop.integration().hand_over("T0001", shop.tip())
 
 
 def begin_a_conflicting_merge(shop):
@@ -101,7 +101,7 @@ def test_a_merge_workers_resolution_is_verified_and_lands(shop):
     tree, base = begin_a_conflicting_merge(shop)
     git(tree, "commit", "-am", "merge")
     shop.commit({TICKET_FILE: "DONE\n"})
-    candidate = shop.integration.examine("T0001", base, python("print(open('app.txt').read().strip())"), None, LIMIT)
+    candidate = shop.integration(python("print(open('app.txt').read().strip())")).examine("T0001", base)
     assert (candidate.parents, candidate.test_output) == ((base, shop.tip("ct/T0001")), "resolved")
     assert is_free(tree) and "+resolved" in shop.repository.diff("T0001", "main")
     assert shop.land(candidate) == Landed(shop.tip()) and read(shop.root / "app.txt") == "resolved\n"
@@ -111,12 +111,12 @@ def test_verify_sees_what_was_committed_and_not_what_was_forgotten(shop):
     tree, base = begin_a_conflicting_merge(shop)
     git(tree, "commit", "-am", "merge")
     write(tree, {"forgotten.txt": ""})
-    assert shop.integration.examine("T0001", base, python("open('forgotten.txt')"), None, LIMIT).verified is False
+    assert shop.integration(python("open('forgotten.txt')")).examine("T0001", base).verified is False
 
 
 def test_the_half_done_work_of_a_merge_worker_is_moved_aside_as_it_is(shop):
     tree, base = begin_a_conflicting_merge(shop)
-    assert shop.integration.examine("T0001", base, PASS, None, LIMIT) is None and is_free(tree)
+    assert shop.integration(PASS).examine("T0001", base) is None and is_free(tree)
     [kept] = [each.path for each in shop.worktrees.kept() if each.why == "moved aside"]
     assert read(kept / "app.txt") == "resolved\n" and git(kept, "rev-parse", "MERGE_HEAD") == shop.tip("ct/T0001")
 
@@ -133,7 +133,7 @@ def test_a_port_lands_and_is_not_offered_for_merging_again(shop):
     tree = hand_over(shop)
     git(tree, "switch", "-c", "ct-merge/T0001")
     commit_files(tree, {"ported.txt": "ported\n"})
-    candidate = shop.integration.examine("T0001", base, None, None, LIMIT)
+    candidate = shop.integration().examine("T0001", base)
     assert candidate.on_base and "+ported" in shop.repository.diff("T0001", "main")
     assert shop.land(candidate) == Landed(candidate.commit)
     assert shop.repository.unmerged("main") == set() and shop.worktrees.remove("T0001") == path
@@ -145,7 +145,7 @@ def test_work_that_does_not_start_from_the_base_is_flagged(shop):
     shop.work()
     base = shop.commit({"later.txt": ""})
     shop.git("branch", "ct-merge/T0001", "ct/T0001")
-    assert not shop.integration.examine("T0001", base, None, None, LIMIT).on_base
+    assert not shop.integration().examine("T0001", base).on_base
 
 
 def test_a_parked_merge_lands_while_a_merge_worker_has_the_worktree(shop):

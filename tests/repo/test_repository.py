@@ -48,7 +48,7 @@ def test_inspect_gives_both_sides_their_conflicts_and_the_uncommitted_files(shop
     base = shop.commit({"app.txt": "ours\n", TICKET_FILE: "DONE\n"})
     write(tree, {"草稿/a.txt": "", "local.env": ""})
     write(shop.root, {"notes.txt": ""})
-    facts = shop.repository.inspect("T0001", "main")
+    facts = shop.inspect()
     assert facts == BranchFacts(
         head=shop.tip("ct/T0001"),
         base=base,
@@ -67,19 +67,19 @@ def test_a_file_moved_into_the_ticket_folder_shows_under_both_names(shop):
     shop.work()
     shop.git("mv", "app.txt", "_ct-workorders/app.txt")
     shop.git("commit", "-m", "move")
-    assert shop.repository.inspect("T0001", "main").changed_on_target == ("_ct-workorders/app.txt", "app.txt")
+    assert shop.inspect().changed_on_target == ("_ct-workorders/app.txt", "app.txt")
 
 
 def test_inspect_copes_with_a_branch_that_is_missing_or_empty(shop):
-    assert shop.repository.inspect("T0001", "main") == BranchFacts(None, shop.tip(), has_worktree=False)
+    assert shop.inspect() == BranchFacts(None, shop.tip(), has_worktree=False)
     shop.git("branch", "ct/T0001")
-    assert shop.repository.inspect("T0001", "main") == BranchFacts(shop.tip(), shop.tip(), has_worktree=False)
+    assert shop.inspect() == BranchFacts(shop.tip(), shop.tip(), has_worktree=False)
 
 
 @pytest.mark.parametrize("target", ["trunk", "--help", "ma*"])
 def test_a_target_that_does_not_exist_is_named(shop, target):
     with pytest.raises(TowerError, match="There is no branch"):
-        shop.repository.inspect("T0001", target)
+        shop.inspect("T0001", target)
 
 
 def test_unmerged_lists_only_tickets_with_commits_that_the_target_lacks(shop):
@@ -113,7 +113,7 @@ def test_a_project_below_the_top_of_its_repository_sees_paths_from_its_own_folde
     worktree = web.ensure()
     assert worktree.path.name == "web" and worktree.env["CT_HOME"] == str(web.root)
     commit_files(worktree.path, {"page.txt": "new", "../app.txt": "two\n"})
-    assert web.repository.inspect("T0001", "main").changed == ("../app.txt", "page.txt")
+    assert web.inspect().changed == ("../app.txt", "page.txt")
     candidate = web.build(verify=python("open('page.txt')"))
     web.commit({TICKET_FILE: "DONE\n"})
     assert candidate.verified and web.land(candidate) == Landed(web.tip())

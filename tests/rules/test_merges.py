@@ -8,11 +8,12 @@ from tower_tui.model import events as ev
 from tower_tui.model.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
 from tower_tui.model.merge import Merge
 from tower_tui.model.modes import Mode
+from tower_tui.model.policy import Policy
 from tower_tui.model.records import Report
-from tower_tui.rules.merge import verdict
+from tower_tui.rules.merge import scope, verdict
 
 SOUND = Candidate(MERGED, (BASE, HEAD), BASE, HEAD, changed=("src/T0001.py",))
-GREEN = f"全綠 {MERGED[:7]}"
+GREEN = Report(passed_on=(MERGED[:7],))
 
 
 def finished(**policy):
@@ -47,29 +48,30 @@ def pending(rig):
 )
 def test_only_an_undisturbed_branch_is_merged_mechanically(facts, verifies, mode):
     branch = replace(BranchFacts(HEAD, BASE, 1, ("src/a.py",)), **facts)
-    assert verdict.choose_mode(branch, ["src/"], verifies) == mode
+    assert verdict.choose_mode(branch, scope.undeclared(branch.changed, ["src/"], Policy()), verifies) == mode
 
 
 @pytest.mark.parametrize(
-    ("mode", "candidate", "acceptance", "reasons"),
+    ("mode", "candidate", "report", "reasons"),
     [
-        ("mechanical", {}, "", []),
-        ("mechanical", {"verified": False}, "", ["not-green"]),
-        ("mechanical", {"head": "moved"}, "", ["sha-mismatch"]),
-        ("clean", {"changed": ("_ct-workorders/T0001.md",)}, "", ["out-of-scope"]),
+        ("mechanical", {}, Report(), []),
+        ("mechanical", {"verified": False}, Report(), ["not-green"]),
+        ("mechanical", {"head": "moved"}, Report(), ["sha-mismatch"]),
+        ("clean", {"changed": ("_ct-workorders/T0001.md",)}, Report(), ["out-of-scope"]),
         ("conflict", {}, GREEN, []),
-        ("conflict", {}, "全綠", ["not-green"]),
-        ("conflict", {}, f"未{GREEN}", ["not-green"]),
+        ("conflict", {}, Report(), ["not-green"]),
+        ("conflict", {}, Report(passed_on=(HEAD,)), ["not-green"]),
         ("conflict", {"verified": False}, GREEN, ["not-green"]),
         ("conflict", {"changed": ("README.md",)}, GREEN, ["out-of-scope"]),
         ("conflict", {"parents": (BASE,)}, GREEN, ["sha-mismatch"]),
         ("port", {"parents": (BASE,)}, GREEN, ["port"]),
     ],
 )
-def test_what_breakpoint_e_has_against_a_merge(mode, candidate, acceptance, reasons):
+def test_what_breakpoint_e_has_against_a_merge(mode, candidate, report, reasons):
     merge, made = Merge("main", mode=mode, base=BASE, head=HEAD), replace(SOUND, **candidate)
-    assert verdict.objections(merge, made, ["src/"], acceptance, in_yolo=True) == reasons
-    assert verdict.objections(merge, made, ["src/"], acceptance, in_yolo=False) == [*reasons, "not-yolo"]
+    extra = scope.undeclared(made.changed, ["src/"], Policy(), verdict.is_by_worker(merge))
+    assert verdict.objections(merge, made, extra, report, Policy(), in_yolo=True) == reasons
+    assert verdict.objections(merge, made, extra, report, Policy(), in_yolo=False) == [*reasons, "not-yolo"]
 
 
 def test_a_dependant_starts_only_from_the_merged_target():
@@ -151,7 +153,7 @@ def test_a_merge_goes_on_as_soon_as_the_question_that_paused_it_is_withdrawn():
 def test_a_conflict_goes_to_a_merge_ticket_ahead_of_the_rows():
     rig = delegate(finished())
     assert rig.launched == ["T0001", "T0009"]
-    rig.finish("T0009", report=Report(acceptance=GREEN))
+    rig.finish("T0009", report=GREEN)
     rig.succeed(merge_effects.ExamineMerge, SOUND)
     assert pending(rig) == [merge_effects.FastForward]
 

@@ -1,11 +1,31 @@
-"""Branches, the integration worktree and the target."""
+"""Branches, the integration worktree, and the tower's effects on them."""
 
 from dataclasses import dataclass, replace
 from itertools import count
 
+from tests.simulator.git_target import Target
+from tests.simulator.merge_referee import MergeReferee
 from tower_tui.errors import TowerError
-from tower_tui.model import merge_effects
-from tower_tui.model.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
+from tower_tui.model import events as ev
+from tower_tui.model import merge_effects as fx
+from tower_tui.model.git_facts import (
+    Batch,
+    BranchFacts,
+    Candidate,
+    Change,
+    Conflicted,
+    Landed,
+    Outdated,
+    Refused,
+    Replayed,
+    RepoFacts,
+    TargetMove,
+    TargetProof,
+    TicketCandidate,
+)
+
+_IN_THE_WORKTREE = (fx.BuildMerge, fx.BuildBatch, fx.OrderMerge, fx.ExamineMerge, fx.BuildReplay, fx.ProveTarget)
+_STRAYS = ("stray.py", "stray.py", ".env")
 
 
 @dataclass(frozen=True)
@@ -17,6 +37,7 @@ class Commit:
     is_in_scope: bool = True
     is_port: bool = False
     is_by_worker: bool = False  # a merge worker, who has run the tests
+    rests_on: tuple = ()  # a merge's base and the branch's head, unless its worker has made it wrongly
 
 
 @dataclass
@@ -24,104 +45,238 @@ class Branch:
     fork: str
     tip: Commit | None = None
     conflicts: bool = False
+    is_astray: bool = False  # its last worker committed somewhere else
 
 
 class Git:
     def __init__(self, sim):
         self._sim = sim
         self._numbers = count(0xA0000000)
-        self.target = [self._sha()]
+        self.target = Target(self._sha)
+        self.referee = MergeReferee(sim)
+        self.checked_out = "main"
         self.branches = {}  # ct/<ID>
         self.merges = {}  # the tip of ct-merge/<ID>
         self.orders = {}  # what each merge ticket was last told
         self.validated = set()
-        self.landed = set()  # the tips of branches that the target holds
+        self.landed = set()  # the tips of branches that have ever reached the target
+        self.commits = {}  # by SHA
+        self.head_of = {}  # the tip of the branch that each merge stands for
+        self.was_found_astray = {}  # at each ticket's last inspection
+        self._replayed = {}  # the work that each replay leaves on the target
 
     def unmerged(self):
         return frozenset(t for t, branch in self.branches.items() if branch.tip and branch.tip.sha not in self.landed)
 
+    def observe(self, state):
+        is_named = any(isinstance(task.effect, fx.MakeWorktree | fx.InspectBranch) for task in state.tasks)
+        is_watched = state.targets.known or is_named
+        if not state.targets.known:
+            self.referee.accepted_red.add(self.target.now.product)
+        return RepoFacts(self.checked_out, {"main": self.target.tip} if is_watched else {})
+
+    # What workers do
+
     def make_branch(self, ticket):
-        self.branches.setdefault(ticket, Branch(self.target[-1], conflicts=self._sim.dice.chance(0.3)))
+        self.branches.setdefault(ticket, Branch(self.target.tip, conflicts=self._sim.dice.chance(0.3)))
 
     def commit_work(self, ticket):
-        commit = self.branches[ticket].tip = self._commit(ticket, ())
-        self._sim.note("commit", ticket, commit)
+        branch, commit = self.branches[ticket], self._commit(ticket, ())
+        branch.is_astray = self._sim.dice.mishap(0.05)
+        branch.tip = branch.tip if branch.is_astray else commit
+        self._sim.note("commit", ticket, commit, branch)
+        if self._sim.dice.chance(0.3):
+            self.target.commit_tickets()
+            self._sim.tower.wake()
         return commit.sha
 
     def commit_merge(self, merge_ticket):
         order = self.orders[merge_ticket]
-        is_port = order.mode == "port"
-        parents = (order.base,) if is_port or self._sim.dice.mishap(0.1) else (order.base, order.head)
-        self.merges[order.ticket] = replace(self._commit(order.ticket, parents), is_port=is_port, is_by_worker=True)
-        return self.merges[order.ticket]
+        is_port, is_wrong = order.mode == "port", self._sim.dice.mishap(0.1)
+        parents = (order.base,) if is_port or is_wrong else (order.base, order.head)
+        rests_on = (order.base, order.head) if is_port or not is_wrong else ()
+        commit = replace(self._commit(order.ticket, parents), is_port=is_port, is_by_worker=True, rests_on=rests_on)
+        return self._keep(order.ticket, commit, order.head)
+
+    # What the operator does
+
+    def meddle(self):
+        dice, state = self._sim.dice, self._sim.tower.journal.current()
+        if state is None:
+            return
+        merged = [ticket for ticket, job in state.jobs.items() if job.merge and job.phase == "done"]
+        asking = [each.ticket for each in state.decisions if each.kind == "E" and each.ticket in self.unmerged()]
+        if asking and dice.chance(0.6):
+            self._merge_by_hand(dice.pick(*asking))
+        elif merged and not state.run.complete and dice.chance(0.4):
+            self.target.commit_product(without=dice.pick(*merged))
+        elif merged and dice.chance(0.7):
+            self._sim.tower.post(ev.Undo(dice.pick(*merged), dice.pick("", "once more")))
+        elif dice.chance(0.3) and not any(map(self._sim.policy.isolates, self._sim.files.records.values())):
+            self._switch("mine")
+            self._sim.clock.after(dice.pick(1, 100, 3000), self._switch, "main")
+        else:
+            self.target.commit_product(is_sound=dice.chance(0.6))
+        self._sim.note("meddled with git", self.target.now)
+        self._sim.tower.wake()
 
     def commit_on_target(self):
-        self.target.append(self._sha())
+        self.target.commit_product()
+        self._sim.tower.wake()
+
+    def _merge_by_hand(self, ticket):
+        self.landed.add(self._head(ticket))
+        self.target.commit_product(adding=(ticket, self._head(ticket)))
+
+    def _switch(self, branch):
+        self.checked_out = branch
+        self._sim.tower.wake()
+
+    # What the tower does
 
     def perform(self, effect):
         if self._sim.dice.mishap(0.02):
             raise TowerError("git failed")
-        if isinstance(effect, merge_effects.BuildMerge | merge_effects.OrderMerge | merge_effects.ExamineMerge):
+        if isinstance(effect, _IN_THE_WORKTREE):
             self._sim.referee.integration_claimed()
         match effect:
-            case merge_effects.MakeWorktree(ticket):
+            case fx.MakeWorktree(ticket):
                 self.make_branch(ticket)
-            case merge_effects.InspectBranch(ticket):
-                return self._inspect(ticket)
-            case merge_effects.BuildMerge(ticket, _, base, head):
-                return self._build(ticket, base, head)
-            case merge_effects.OrderMerge(ticket):
+            case fx.InspectBranch(ticket, _, base):
+                return self._inspect(ticket, base or self.target.tip)
+            case fx.BuildMerge(ticket, _, base, head):
+                return self._candidate(ticket, base) if self._merge(ticket, base, head) else None
+            case fx.BuildBatch(merges):
+                return self._build_batch(merges)
+            case fx.OrderMerge(ticket):
                 self.merges.pop(ticket, None)
                 merge_ticket = self._sim.files.write_merge_ticket(effect)
                 self.orders[merge_ticket] = effect
                 return merge_ticket
-            case merge_effects.ExamineMerge(ticket, base):
+            case fx.ExamineMerge(ticket, base):
                 return self._candidate(ticket, base) if ticket in self.merges else None
-            case merge_effects.FastForward(ticket, _, candidate):
-                return self._land(ticket, candidate)
+            case fx.FastForward(ticket, _, candidate, earlier):
+                return self._land([*earlier, TicketCandidate(ticket, candidate)])
+            case fx.BuildReplay():
+                return self._build_replay(effect)
+            case fx.LandReplay(_, built):
+                return self._land_replay(built.candidate)
+            case fx.SurveyTarget(_, since, tip, asking):
+                merged = (ticket for ticket in asking if (ticket, self._head(ticket)) in self.target.work(tip))
+                return TargetMove(not self.target.is_same_product(since, tip), tuple(merged))
+            case fx.ProveTarget(_, _, tip, changes):
+                gone = (each.ticket for each in changes if self._work_of(each) not in self.target.work(tip))
+                return TargetProof(tuple(gone), verified=self._verified(self.target.is_sound(tip)))
         return None
 
     def _head(self, ticket):
         branch = self.branches.get(ticket)
         return branch and (branch.tip.sha if branch.tip else branch.fork)
 
-    def _inspect(self, ticket):
-        branch, base = self.branches.get(ticket), self.target[-1]
-        if ticket not in self.unmerged():
-            return BranchFacts(self._head(ticket), base)
-        moved = ("src/elsewhere.py",) if branch.fork != base else ()
-        return BranchFacts(branch.tip.sha, base, 1, branch.tip.changed, moved, moved if branch.conflicts else ())
+    def _inspect(self, ticket, base):
+        branch, head = self.branches.get(ticket), self._head(ticket)
+        elsewhere = ("branch mine",) if branch and branch.is_astray else ()
+        self.was_found_astray[ticket] = bool(elsewhere)
+        if (ticket, head) in self.target.work(base):
+            return BranchFacts(head, base, elsewhere=elsewhere, arrived=self._arrival(ticket, head, base))
+        if branch is None or branch.tip is None or head in self.target.all_work(base):
+            return BranchFacts(head, base, elsewhere=elsewhere)
+        moved = () if self.target.is_same_product(branch.fork, base) else ("src/elsewhere.py",)
+        conflicts = moved if branch.conflicts else ()
+        return BranchFacts(head, base, 1, branch.tip.changed, moved, conflicts, elsewhere=elsewhere)
 
-    def _build(self, ticket, base, head):
+    def _arrival(self, ticket, head, base):
+        before, after = self.target.arrival((ticket, head), base)
+        self.head_of.setdefault(after, head)
+        return Change(ticket, "main", before, after)
+
+    def _work_of(self, change):
+        return change.ticket, self.head_of.get(change.after)
+
+    def _merge(self, ticket, base, head):
+        """`head` is the branch's, or a merge worker's resolution."""
         if self._sim.dice.mishap(0.05):
             return None
-        self.merges[ticket] = replace(self.branches[ticket].tip, sha=self._sha(), parents=(base, head))
-        return self._candidate(ticket, base)
+        source, work = self.commits[head], self.head_of.get(head, head)
+        rests_on = (base, work) if source.rests_on or not source.is_by_worker else ()
+        return self._keep(ticket, replace(source, sha=self._sha(), parents=(base, head), rests_on=rests_on), work)
+
+    def _keep(self, ticket, commit, head):
+        self.merges[ticket] = self.commits[commit.sha] = commit
+        self.head_of[commit.sha] = head
+        return commit
+
+    def _build_batch(self, merges):
+        self._sim.totals["batches"] += 1
+        base, proved, suspects = merges[0].base, [], []
+        for merge in merges:
+            commit = self._merge(merge.ticket, base, merge.head)
+            if commit and commit.is_sound:
+                proved.append(TicketCandidate(merge.ticket, self._candidate(merge.ticket, base)))
+                base = commit.sha
+            else:
+                suspects.append(merge.ticket)
+                if commit:
+                    break
+        return Batch(tuple(proved), tuple(suspects))
 
     def _candidate(self, ticket, base):
         commit = self.merges[ticket]
-        verified = commit.is_sound if self._sim.policy.verifies else None
-        head, on_base = self._head(ticket), base in commit.parents
+        head, on_base, verified = self._head(ticket), base in commit.parents, self._verified(commit.is_sound)
         return Candidate(commit.sha, commit.parents, base, head, on_base, commit.changed, verified=verified)
 
-    def _land(self, ticket, candidate):
-        if candidate.commit in self.target:
-            return Landed(candidate.commit)
-        tip = self.merges.get(ticket)
-        if (candidate.base, candidate.head, candidate.commit) != (self.target[-1], self._head(ticket), tip and tip.sha):
+    def _verified(self, is_sound):
+        return is_sound if self._sim.policy.verifies else None
+
+    def _land(self, batch):
+        last = batch[-1].candidate
+        if self.target.holds(last.commit):
+            return Landed(last.commit)
+        for each in batch:
+            tip = self.merges.get(each.ticket)
+            if (each.candidate.head, each.candidate.commit) != (self._head(each.ticket), tip and tip.sha):
+                return Outdated()
+        if obstacle := self._obstacle(batch[0].candidate):
+            return obstacle
+        for each in batch:
+            self.referee.target_moves(each.ticket, self.merges[each.ticket], each.candidate.head)
+            self.target.commit_product(each.candidate.commit, adding=(each.ticket, each.candidate.head))
+            self.landed.add(each.candidate.head)
+        return Landed(last.commit)
+
+    def _obstacle(self, candidate):
+        if not self.target.is_same_product(candidate.base, self.target.tip):
             return Outdated()
-        if self._sim.dice.mishap(0.08):
-            return Refused(candidate.changed)
-        self._sim.referee.target_moves(ticket, tip, candidate.head)
-        self.target.append(tip.sha)
-        self.landed.add(candidate.head)
-        return Landed(tip.sha)
+        return Refused(candidate.changed) if self.checked_out != "main" or self._sim.dice.mishap(0.08) else None
+
+    def _build_replay(self, replay):
+        if self._sim.dice.mishap(0.1):
+            return Conflicted(replay.ticket, ("src/elsewhere.py",))
+        sha, base, theirs = self._sha(), replay.base or self.target.tip, set(map(self._work_of, replay.changes))
+        is_sound = not self._sim.dice.mishap(0.1)
+        work = self.target.work(base) - theirs if replay.reverts else self.target.work(base) | theirs
+        self._replayed[sha] = work, is_sound
+        self.head_of[sha] = self.head_of.get(replay.changes[-1].after) if replay.changes else None
+        candidate = Candidate(sha, (base,), base, self._head(replay.ticket), verified=self._verified(is_sound))
+        return Replayed(candidate, (sha,) * len(replay.changes))
+
+    def _land_replay(self, candidate):
+        if not self.target.holds(candidate.commit):
+            if obstacle := self._obstacle(candidate):
+                return obstacle
+            work, is_sound = self._replayed[candidate.commit]
+            self.referee.replay_lands(is_sound)
+            self.target.commit_product(candidate.commit, work=work)
+        return Landed(candidate.commit)
 
     def _commit(self, ticket, parents):
         dice, scope = self._sim.dice, self._sim.files.records[ticket].affects_files
         is_in_scope = bool(scope) and not dice.mishap(0.1)
-        changed = (scope[0] + "file.py" if scope[0].endswith("/") else scope[0],) if is_in_scope else ("stray.py",)
-        return Commit(self._sha(), parents, changed, not dice.mishap(0.15), is_in_scope)
+        own = scope and (scope[0] + "file.py" if scope[0].endswith("/") else scope[0])
+        sha = self._sha()
+        changed = (own if is_in_scope else dice.pick(*_STRAYS),)
+        self.commits[sha] = Commit(sha, parents, changed, not dice.mishap(0.15), is_in_scope)
+        return self.commits[sha]
 
     def _sha(self):
         return f"{next(self._numbers):x}"

@@ -1,6 +1,17 @@
 """What git says about a ticket's branch and its merge. Paths are relative to the project, with `/`."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a ticket brought to its target: all that `after` has gained since it parted from `before`."""
+
+    ticket: str
+    target: str
+    before: str
+    after: str
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,8 @@ class BranchFacts:
     dirty_in_worktree: tuple[str, ...] = ()
     dirty_in_checkout: tuple[str, ...] = ()
     diffstat: str = ""
+    elsewhere: tuple[str, ...] = ()  # each place where its worker left work that the branch lacks
+    arrived: Change | None = None  # set if other hands have brought its work to the target
 
 
 @dataclass(frozen=True)
@@ -32,11 +45,56 @@ class Candidate:
     diffstat: str = ""
     verified: bool | None = None  # None if there is no verify command
     test_output: str = ""  # its last lines
+    altered: tuple[str, ...] = ()  # those of `changed` that `base` has too
+
+
+@dataclass(frozen=True)
+class TicketCandidate:
+    ticket: str
+    candidate: Candidate
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The outcome of proving several merges together. A ticket that is in neither list was not judged."""
+
+    proved: tuple[TicketCandidate, ...] = ()  # each is built on the one before, and the last passed the tests
+    suspects: tuple[str, ...] = ()  # git could not merge them, or the tests first failed with them
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """Commits that revert some changes, or make them again."""
+
+    candidate: Candidate  # the last of them
+    commits: tuple[str, ...]  # one for each change; the commit before it, if there was nothing to do
+
+
+@dataclass(frozen=True)
+class Conflicted:
+    ticket: str
+    files: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TargetMove:
+    """How a target differs from what it was."""
+
+    changes_product: bool  # anything outside `_ct-workorders/`
+    merged_by_hand: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TargetProof:
+    gone: tuple[str, ...] = ()  # the merged tickets whose work it lacks
+    commits: str = ""  # those that it has gained, one a line
+    verified: bool | None = None  # None if there is no verify command
+    test_output: str = ""
 
 
 @dataclass(frozen=True)
 class Landed:
-    commit: str  # the candidate, or the merge that brought it level with ticket commits on the target
+    commit: str  # the candidate, or the merge that joined it with ticket commits on the target
 
 
 @dataclass(frozen=True)
@@ -69,7 +127,8 @@ class WorkFacts:
 class RepoFacts:
     """The checkout as it is at this step. Empty outside a git repository."""
 
-    branch: str | None = None  # the one that is checked out
+    branch: str | None = None  # the one that is checked out; empty for a detached HEAD
+    tips: Mapping[str, str] = field(default_factory=dict)  # of the branches that the run merges into
 
 
-GitOutcome = BranchFacts | Candidate | Landing | WorkFacts
+GitOutcome = BranchFacts | Candidate | Batch | Replayed | Conflicted | TargetMove | TargetProof | Landing | WorkFacts

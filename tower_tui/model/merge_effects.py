@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from tower_tui.model.git_facts import Candidate
+from tower_tui.model.git_facts import Candidate, Change, Replayed, TicketCandidate
+from tower_tui.model.retry_effects import Renew, Repair
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class MakeWorktree:
 class InspectBranch:
     ticket: str
     target: str
+    base: str = ""  # the commit of the target to hold it against, if not the tip
+    retried_at: float = 0  # when its latest worker began, unless that was its first
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,17 @@ class BuildMerge:
     title: str
     base: str
     head: str
+
+
+@dataclass(frozen=True)
+class BuildBatch:
+    """Makes the merges one on top of another, and proves them together."""
+
+    merges: tuple[BuildMerge, ...]  # all with the same base
+
+    @property
+    def ticket(self) -> str:
+        return self.merges[0].ticket
 
 
 @dataclass(frozen=True)
@@ -39,7 +53,8 @@ class OrderMerge:
     at: float
     merge_ticket: str | None = None
     count: int = 0
-    instructions: str = ""
+    instructions: str = ""  # format 1
+    why: Renew | Repair | None = None  # it is renewed
 
 
 @dataclass(frozen=True)
@@ -55,6 +70,51 @@ class FastForward:
     ticket: str
     target: str
     candidate: Candidate
+    earlier: tuple[TicketCandidate, ...] = ()  # the rest of its batch, which it is built on
+
+
+@dataclass(frozen=True)
+class BuildReplay:
+    """Reverts the changes in their order, or makes them again, as `ct-merge/<ID>`, and verifies the result."""
+
+    ticket: str
+    target: str
+    base: str
+    changes: tuple[Change, ...]
+    reverts: bool
+
+
+@dataclass(frozen=True)
+class LandReplay:
+    replay: BuildReplay
+    built: Replayed
+
+    @property
+    def ticket(self) -> str:
+        return self.replay.ticket
+
+
+@dataclass(frozen=True)
+class SurveyTarget:
+    """Takes a quick look at a target that has moved. It needs no worktree."""
+
+    target: str
+    since: str
+    tip: str
+    asking: tuple[str, ...] = ()  # the tickets at breakpoint E, which the operator may have merged
+    ticket: None = None
+
+
+@dataclass(frozen=True)
+class ProveTarget:
+    """Verifies a target that other hands have moved, and looks for merged work that it has lost."""
+
+    target: str
+    since: str
+    tip: str
+    changes: tuple[Change, ...] = ()
+    missing: tuple[str, ...] = ()  # the tickets whose work was found gone before
+    ticket: None = None
 
 
 @dataclass(frozen=True)
@@ -71,6 +131,7 @@ class CheckWork:
     runs_tests: bool = True
 
 
-GitEffect = (
-    MakeWorktree | InspectBranch | BuildMerge | OrderMerge | ExamineMerge | FastForward | RemoveWorktree | CheckWork
+QueueEffect = (
+    InspectBranch | BuildMerge | BuildBatch | OrderMerge | ExamineMerge | FastForward | BuildReplay | LandReplay
 )
+GitEffect = QueueEffect | SurveyTarget | ProveTarget | MakeWorktree | RemoveWorktree | CheckWork

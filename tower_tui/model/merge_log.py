@@ -23,6 +23,25 @@ class Merged(Fact, event="merged"):
     verified: bool | None = None  # None if there is no verify command
     extra_files: tuple[str, ...] = ()
     changed_tests: tuple[str, ...] = ()  # test files that existed before, and that it changed or deleted
+    protected_files: tuple[str, ...] = ()  # those of `extra_files` that needed the operator's yes in any case
+    base: str = ""  # its change is what `commit` has gained since it parted from this one
+
+
+@dataclass(frozen=True)
+class MergeGone(Fact, event="merge_gone"):
+    """Other hands have reset or reverted a merged ticket off its target."""
+
+    ticket: str
+    target: str
+
+
+@dataclass(frozen=True)
+class TargetMoved(Fact, event="target_moved"):
+    """Other hands have changed the target, in more than its tickets."""
+
+    target: str
+    commit: str
+    verified: bool | None = None  # None if there is no verify command
 
 
 @dataclass(frozen=True)

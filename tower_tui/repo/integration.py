@@ -1,154 +1,132 @@
-"""Making and proving merges in the integration worktree, one at a time."""
+"""Making and proving merges in the integration worktree."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.model.git_facts import Candidate, Landing
-from tower_tui.repo.fast_forward import land
-from tower_tui.repo.refs import MERGE, WORK, Tip
+from tower_tui.model.git_facts import Batch, Candidate, Change, Conflicted, Replayed, TicketCandidate
+from tower_tui.model.merge_effects import BuildMerge, BuildReplay
+from tower_tui.repo.integration_tree import Commands as Commands
+from tower_tui.repo.integration_tree import IntegrationTree
+from tower_tui.repo.merge_message import merge_message
+from tower_tui.repo.refs import MERGE, WORK
 from tower_tui.repo.repository import Repository
-from tower_tui.repo.worktrees.create import add_tree, forget_broken, move_aside, tree_at
-from tower_tui.repo.worktrees.own_changes import OwnChanges
-from tower_tui.repo.worktrees.status import Tree
-from tower_tui.system.retry import lasting_lock
+from tower_tui.repo.verify_commands import Outcome
+from tower_tui.repo.worktrees.create import move_aside
+from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES
 
-INTEGRATION_HOME = ".ct-integration"
-
-# Each overrules something that the operator's git settings may have turned on.
-_MERGE = ("merge", "--no-ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "--no-rerere-autoupdate")
+INTEGRATION_HOME = INTEGRATION_TREES
 
 
 class Integration:
-    """The worktree is on a branch only while a merge worker has it. Our merges get their branch once whole."""
+    def __init__(self, repository: Repository, commands: Commands, message_template: str | None = None) -> None:
+        self._repository, self._history = repository, repository.history
+        self._commands, self._template = commands, message_template
 
-    def __init__(self, repository: Repository) -> None:
-        self._repository = repository
-        self._git = repository.git
-        self._history = repository.history
-        self._place = repository.beside(INTEGRATION_HOME)
-
-    def build(
-        self,
-        ticket: str,
-        title: str,
-        base: str,
-        head: str,
-        verify: Sequence[str] | None,
-        setup: Sequence[str] | None,
-        timeout: float,
-    ) -> Candidate | None:
-        """Merges `head` into `base` as `ct-merge/<ID>`, and verifies the result. None if they conflict."""
-        own_changes = self._claim(base)
-        branch = MERGE + ticket
+    def build(self, merge: BuildMerge) -> Candidate | None:
+        """Merges the head into the base as `ct-merge/<ID>`, and verifies the result. None if they conflict."""
+        tree, branch = self._claim(merge.base), MERGE + merge.ticket
         old = self._history.tips(branch).get(branch)
-        if old and old.parents == (base, head) and self._history.is_plain_merge(old):
-            self._check_out(own_changes, old.commit, setup, timeout)
-            return self._prove(own_changes, ticket, base, old, verify, timeout)
-        self._check_out(own_changes, base, setup, timeout, then=head)
-        if old:
-            self._history.rename_aside(branch)
-        if not self._merge(own_changes, ticket, title, head):
-            return None
-        return self._prove(own_changes, ticket, base, self._history.tips(branch)[branch], verify, timeout)
+        if old and old.parents == (merge.base, merge.head) and self._history.is_plain_merge(old):
+            tree.check_out(old.commit)
+            commit: str | None = old.commit
+        else:
+            tree.check_out(merge.base, merge.head)
+            commit = self._merge(tree, merge)
+        return tree.candidate(merge.ticket, merge.base, commit, tree.verify()) if commit else None
 
-    def hand_over(self, ticket: str, base: str, setup: Sequence[str] | None, timeout: float) -> Path:
+    def build_batch(self, merges: Sequence[BuildMerge]) -> Batch:
+        """Stacks the merges and tests the last. If that fails, it bisects for the first with which the tests fail."""
+        base = merges[0].base
+        tree = self._claim(base)
+        tree.check_out(base, *(merge.head for merge in merges))
+        tickets, commits = [], [base]
+        for merge in merges:
+            with suppress(TowerError):  # it is said when that merge is tried alone
+                if (commit := self._merge(tree, merge)) and commit != commits[-1]:
+                    tickets.append(merge.ticket)
+                    commits.append(commit)
+        outcomes: dict[int, Outcome | None] = {}
+
+        def fails(count: int) -> bool:
+            tree.check_out(commits[count])
+            outcome = outcomes[count] = tree.verify()
+            return outcome is not None and not outcome.ok
+
+        green = len(tickets)
+        if tickets and fails(green):
+            green = bisect_left(range(1, len(tickets)), True, key=fails)
+        proved = tuple(
+            TicketCandidate(ticket, tree.candidate(ticket, commits[index], commits[index + 1], outcomes[green]))
+            for index, ticket in enumerate(tickets[:green])
+        )
+        unmerged = (merge.ticket for merge in merges if merge.ticket not in tickets)
+        return Batch(proved, (*tickets[green : green + 1], *unmerged))
+
+    def hand_over(self, ticket: str, base: str) -> Path:
         """Readies the worktree for a merge worker: clean, detached at `base`, and with the branch's name free."""
-        own_changes = self._claim(base)
+        tree = self._claim(base)
         tips = self._history.tips(WORK + ticket, MERGE + ticket)
-        self._check_out(own_changes, base, setup, timeout, then=tips.commit(WORK + ticket))
+        tree.check_out(base, tips.commit(WORK + ticket) or base)
         if MERGE + ticket in tips:
             self._history.rename_aside(MERGE + ticket)
-        return self._place
+        return tree.path
 
-    def examine(
-        self, ticket: str, base: str, verify: Sequence[str] | None, setup: Sequence[str] | None, timeout: float
-    ) -> Candidate | None:
+    def examine(self, ticket: str, base: str) -> Candidate | None:
         """Takes the worktree back from a merge worker, and verifies what it committed. None if that is nothing."""
-        own_changes = self._claim(base)
-        tip = self._history.tips(MERGE + ticket).get(MERGE + ticket)
-        if tip is None or self._history.holds(base, tip.commit):
-            self._check_out(own_changes, base, None, timeout)
+        tree = self._claim(base)
+        commit = self._history.tips(MERGE + ticket).commit(MERGE + ticket)
+        if commit is None or self._history.holds(base, commit):
+            tree.check_out(base, sets_up=False)
             return None
-        self._check_out(own_changes, tip.commit, setup, timeout)
-        return self._prove(own_changes, ticket, base, tip, verify, timeout)
+        tree.check_out(commit)
+        return tree.candidate(ticket, base, commit, tree.verify())
 
-    def land(self, ticket: str, target: str, candidate: Candidate) -> Landing:
-        """Fast-forwards the target. It needs no integration worktree, so a merge worker may be at work there."""
-        self._repository.settle()
-        return land(self._repository, ticket, target, candidate)
+    def replay(self, effect: BuildReplay) -> Replayed | Conflicted:
+        base = effect.base or self._history.tips(effect.target)[effect.target].commit
+        commits = [base]
+        for change in effect.changes:
+            made = self._replay_one(commits[-1], change, effect.reverts)
+            if isinstance(made, Conflicted):
+                return made
+            commits.append(made)
+        tree = self._claim(base)
+        tree.check_out(commits[-1])
+        self._history.name_result(effect.ticket, commits[-1])
+        return Replayed(tree.candidate(effect.ticket, base, commits[-1], tree.verify()), tuple(commits[1:]))
 
-    def _claim(self, base: str) -> OwnChanges:
-        """An integration worktree with nobody's work in it: the old one if it has none, else a new one."""
-        self._repository.settle()
-        tree = tree_at(self._git, self._place)
-        if tree and not tree.usable:
-            forget_broken(self._git, tree)
-        elif tree:
-            own_changes = self._repository.own_changes(tree)
-            if self._recover(own_changes):
-                return own_changes
-            move_aside(self._git, tree)
-        return self._repository.own_changes(add_tree(self._git, self._place, "--detach", base))
+    def start_afresh(self, ticket: str, tip: str) -> None:
+        """After an undo, clears away whatever would keep the ticket's next worker from starting at the target's tip."""
+        tree = self._repository.tree_of(ticket)
+        head = self._history.tips(WORK + ticket).commit(WORK + ticket)
+        is_unmerged = head is not None and not self._history.holds(tip, head)
+        if tree and tree.usable and (is_unmerged or self._repository.own_changes(tree).work()):
+            move_aside(self._repository.git, tree)
+        if is_unmerged:
+            self._history.rename_aside(WORK + ticket)
 
-    def _recover(self, own_changes: OwnChanges) -> bool:
-        """Undoes what a killed tower left half done. Says whether the worktree is then free to use."""
-        tree = own_changes.tree
-        own_changes.end_stray_command()
-        if lasting_lock(tree.git_dir / "index", tree.git_dir / "HEAD"):
-            return False
-        if own_changes.merging and tree.branch is None:
-            _abort(tree)
-        elif tree.branch is None and not self._history.is_on_a_branch(tree.head):
-            return False
-        return not (tree.operation() or own_changes.work())
+    def test(self, commit: str) -> Outcome | None:
+        """Runs the setup command, and then the tests if there are any."""
+        tree = self._claim(commit)
+        tree.check_out(commit)
+        return tree.verify()
 
-    def _check_out(
-        self, own_changes: OwnChanges, commit: str, setup: Sequence[str] | None, timeout: float, then: str | None = None
-    ) -> None:
-        """Detaches the worktree at `commit`, set up, and with nothing of ours in the way of merging `then`."""
-        coming = (commit, then) if then else (commit,)
-        own_changes.sweep(*coming)
-        own_changes.tree.git("switch", "--quiet", "--detach", commit)
-        if own_changes.merging:
-            own_changes.merging = False
-        if own_changes.set_up(setup, timeout):
-            own_changes.sweep(*coming)
+    def _claim(self, base: str) -> IntegrationTree:
+        return IntegrationTree(self._repository, self._commands, base)
 
-    def _merge(self, own_changes: OwnChanges, ticket: str, title: str, head: str) -> bool:
-        git = own_changes.tree.git
-        subject = " ".join(f"merge(ct): {ticket} {title[:200]}".replace("\0", " ").split())
-        own_changes.merging = True
-        reply = git.attempt(*_MERGE, "--quiet", "-m", subject, head)
-        conflict = reply.code != 0 and git("ls-files", "--unmerged")
-        if reply.code:
-            _abort(own_changes.tree)
-        else:
-            git("branch", "--no-track", MERGE + ticket)
-        own_changes.merging = False
-        if reply.code and not conflict:
-            raise TowerError(f"git could not merge {WORK}{ticket} in {self._place}: {reply.last_words}")
-        return not conflict
+    def _merge(self, tree: IntegrationTree, merge: BuildMerge) -> str | None:
+        return tree.merge(merge.ticket, merge.head, merge_message(self._template, merge.ticket, merge.title))
 
-    def _prove(
-        self, own_changes: OwnChanges, ticket: str, base: str, tip: Tip, verify: Sequence[str] | None, timeout: float
-    ) -> Candidate:
-        outcome = own_changes.run(verify, timeout) if verify else None
-        changed, diffstat = self._history.changed_with_stat(base, tip.commit)
-        return Candidate(
-            tip.commit,
-            tip.parents,
-            base,
-            head=self._history.tips(WORK + ticket).commit(WORK + ticket),
-            on_base=base in tip.parents or self._history.holds(tip.commit, base),
-            changed=self._repository.from_project(changed),
-            diffstat=diffstat,
-            verified=outcome.ok if outcome else None,
-            test_output=outcome.output if outcome else "",
-        )
-
-
-def _abort(tree: Tree) -> None:
-    """Takes back a merge of ours. If git refuses, the worktree is moved aside at its next use."""
-    # `merge --abort` is `reset --merge`, but insists on a MERGE_HEAD that git may have died before writing.
-    tree.git.attempt(*(("merge", "--abort") if tree.operation() else ("reset", "--quiet", "--merge")))
+    def _replay_one(self, onto: str, change: Change, reverts: bool) -> str | Conflicted:
+        """The messages are those of `git revert`, which commit linters know."""
+        before, after = self._repository.fork_point(change.ticket, change.before, change.after), change.after
+        tree, conflicts = self._history.trial_replay(onto, *((after, before) if reverts else (before, after)))
+        if tree is None:
+            return Conflicted(change.ticket, self._repository.from_project(conflicts))
+        if not self._history.changed(onto, tree):
+            return onto
+        subject = self._history.subject(after)
+        message = f'Revert "{subject}"\n\nThis reverts commit {after}.' if reverts else f'Reapply "{subject}"'
+        return self._history.commit_tree(tree, message, onto)

@@ -5,12 +5,18 @@ from itertools import count
 
 from tower_tui.errors import TowerError
 from tower_tui.repo.git import Git
+from tower_tui.repo.merge_message import explain_refusal
 
 HEADS = "refs/heads/"
 WORK = "ct/"
 MERGE = "ct-merge/"
 PORTED = "refs/ct-ported/"  # the tip of a `ct/<ID>` that reached its target as a port, and so will never be in it
-DIFF = ("diff", "--no-renames", "--no-relative", "--no-color", "--no-ext-diff")
+DIFF = ("diff", "--no-renames", "--no-relative", "--no-color", "--no-ext-diff", "--ignore-submodules=none")
+PLAIN_LOG = ("--no-show-signature", "--no-color")
+# For commits that only serve a calculation, and that no branch ever holds.
+_SCRATCH_COMMIT = ("-c", "user.name=tower-tui", "-c", "user.email=tower-tui@invalid", "commit-tree", "-m", "scratch")
+_MAX_COMMITS_LISTED = 20
+_MAX_REFLOG = 200
 _TIP_FIELDS = ("%(refname:lstrip=2)", "%(objectname)", "%(tree)", "%(parent)", "%(if)%(worktreepath)%(then)*%(end)")
 
 
@@ -60,6 +66,17 @@ class History:
     def changed(self, old: str, new: str) -> list[str]:
         return self._git.names(*DIFF, "--name-only", "-z", old, new, "--") if old != new else []
 
+    def altered(self, old: str, new: str) -> list[str]:
+        """The changed files that `old` has too."""
+        return self._git.names(*DIFF, "--name-only", "--diff-filter=MDT", "-z", old, new, "--")
+
+    def list_commits(self, old: str, new: str) -> str:
+        """The newest of those that `new` has gained, one a line."""
+        return self._git("log", *PLAIN_LOG, f"-{_MAX_COMMITS_LISTED}", "--format=%h %an: %s", f"{old}..{new}", "--")
+
+    def subject(self, commit: str) -> str:
+        return self._git("log", *PLAIN_LOG, "-1", "--format=%s", commit, "--")
+
     def changed_with_stat(self, old: str, new: str) -> tuple[list[str], str]:
         listing = self._git(*DIFF, "--numstat", "-z", "--stat=100", "--stat-count=200", old, new, "--")
         *counts, stat = listing.split("\0")
@@ -70,6 +87,25 @@ class History:
         reply = self._git.ask("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
         tree, *conflicts = reply.out.split("\0")
         return None if reply.code else tree, [name for name in conflicts if name]
+
+    def trial_replay(self, onto: str, before: str, after: str) -> tuple[str | None, list[str]]:
+        """As `trial_merge`, for making the change from `before` to `after` on top of `onto`."""
+        # Before git 2.40, merge-tree can only be given its base as a common parent.
+        ours, theirs = (self._git(*_SCRATCH_COMMIT, "-p", before, f"{side}^{{tree}}") for side in (onto, after))
+        return self.trial_merge(ours, theirs)
+
+    def adds_nothing(self, commit: str, other: str) -> bool:
+        """Whether merging `other` would leave `commit` as it is, as after a squash or a rebase."""
+        tree = self.trial_merge(commit, other)[0] if self.fork_point(commit, other) else None
+        return tree is not None and not self.changed(commit, tree)
+
+    def commit_tree(self, tree: str, message: str, *parents: str) -> str:
+        signing = ["-S"] if self._git.ask("config", "--bool", "commit.gpgsign").out == "true" else []
+        options = [word for parent in parents for word in ("-p", parent)]
+        reply = self._git.attempt("commit-tree", *signing, *options, "-m", message, tree)
+        if reply.code:
+            raise TowerError(explain_refusal(reply, message))
+        return reply.out
 
     def is_plain_merge(self, tip: Tip) -> bool:
         """Whether it is just what git makes of its two parents, with nobody's edits in it."""
@@ -88,7 +124,22 @@ class History:
         """Makes or moves a branch of ours, unless somebody else has just done so."""
         self._git("update-ref", "-m", "tower-tui", HEADS + branch, commit, was or "")
 
+    def name_result(self, ticket: str, commit: str) -> None:
+        """Makes `ct-merge/<ID>` this commit. An earlier result is kept under another name if it has anybody's work."""
+        branch = MERGE + ticket
+        old = self.tips(branch).get(branch)
+        if old and (old.checked_out or not self.is_plain_merge(old)):
+            self.rename_aside(branch)
+            old = None
+        self.point(branch, commit, was=old.commit if old else None)
+
     def rename_aside(self, branch: str) -> None:
         taken = self.tips(f"{branch}.old-*")
         free = next(name for number in count(1) if (name := f"{branch}.old-{number}") not in taken)
         self._git("branch", "--move", branch, free)
+
+
+def reflog(git: Git, ref: str) -> list[tuple[str, str]]:
+    """The commit and message of each entry, newest first."""
+    listing = git("log", "--walk-reflogs", *PLAIN_LOG, f"-{_MAX_REFLOG}", "--format=%H %gs", ref, "--")
+    return [(commit, message) for commit, _, message in (line.partition(" ") for line in listing.split("\n") if line)]

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.model.git_facts import BranchFacts
 from tower_tui.model.ids import is_ticket
 from tower_tui.repo.git import Git
 from tower_tui.repo.refs import DIFF, HEADS, MERGE, PORTED, WORK, History
 from tower_tui.repo.worktrees.own_changes import OwnChanges
-from tower_tui.repo.worktrees.status import Tree, linked_trees, status
+from tower_tui.repo.worktrees.relocation import TICKET_TREES
+from tower_tui.repo.worktrees.status import Tree, linked_trees
+from tower_tui.system.real_path import real_path
+from tower_tui.tickets.files.read import FOLDER
 
 OLDEST_GIT = (2, 38)  # the first with `merge-tree --write-tree`
 DIFF_BYTES = 1024 * 1024
@@ -21,7 +23,7 @@ class Repository:
     """`root` is the project's folder. It may lie below the top of its checkout, which may be a linked worktree."""
 
     def __init__(self, root: Path) -> None:
-        self.root = root.resolve()
+        self.root = real_path(root)
         git = Git(self.root, self.root)
         _require_recent(git("version"))
         found = git.attempt("rev-parse", "--show-toplevel", "--git-common-dir", "--verify", "--quiet", "HEAD")
@@ -32,7 +34,7 @@ class Repository:
         if found.code:
             raise TowerError(f"git cannot work in {root}: {found.last_words}")
         top, common_dir, _ = found.out.split("\n")
-        self.git = git.at(Path(top).resolve())
+        self.git = git.at(real_path(Path(top)))
         self.checkout = Tree(self.git)
         self.history = History(self.git)
         self.common_dir = self.root / common_dir
@@ -41,17 +43,24 @@ class Repository:
 
     def beside(self, name: str) -> Path:
         """This checkout's place in the folder `name` next to it, where Control Tower keeps worktrees."""
-        return (self.checkout.path.parent / name / self.checkout.path.name).resolve()
+        return real_path(self.checkout.path.parent / name / self.checkout.path.name)
 
     def from_project(self, paths: Iterable[str]) -> tuple[str, ...]:
         """Git's paths as the project sees them. Those outside its folder begin with `../`."""
         return tuple(posixpath.relpath(f"/{path}", f"/{self._folder}") for path in paths)
 
+    def product_changes(self, old: str, new: str) -> tuple[str, ...]:
+        """The files that differ, other than tickets."""
+        return tuple(path for path in self.from_project(self.history.changed(old, new)) if not is_record(path))
+
     def own_changes(self, tree: Tree) -> OwnChanges:
         return OwnChanges(tree, self._folder)
 
     def tree_of(self, ticket: str) -> Tree | None:
-        return next((tree for tree in linked_trees(self.git) if tree.branch == WORK + ticket), None)
+        """The worktree that is on the ticket's branch, or else the one in its place, whatever that is on."""
+        trees, place = linked_trees(self.git), self.beside(TICKET_TREES) / ticket
+        in_its_place = next((tree for tree in trees if tree.path == place), None)
+        return next((tree for tree in trees if tree.branch == WORK + ticket), in_its_place)
 
     def settle(self) -> None:
         """Lets the git commands of a tower that was killed finish, before the first change of ours."""
@@ -69,48 +78,40 @@ class Repository:
         heads = {ref.removeprefix(HEADS + WORK): commit for ref, commit in commits.items()}
         return frozenset(name for name, head in heads.items() if is_ticket(name) and commits.get(PORTED + name) != head)
 
-    def inspect(self, ticket: str, target: str) -> BranchFacts:
-        tips = self.history.tips(target, WORK + ticket)
-        base, head = tips[target].commit, tips.commit(WORK + ticket)
-        if head is None:
-            return BranchFacts(None, base, has_worktree=False)
-        fork = self._fork_point(ticket, base, head)
-        changed, diffstat = self.history.changed_with_stat(fork, head)
-        tree = self.tree_of(ticket)
-        own_changes = self.own_changes(tree) if tree and tree.usable else None
-        return BranchFacts(
-            head,
-            base,
-            ahead=self.history.count(head, base),
-            changed=self.from_project(changed),
-            changed_on_target=self.from_project(self.history.changed(fork, base)),
-            conflicts=() if fork in (base, head) else self.from_project(self.history.trial_merge(base, head)[1]),
-            has_worktree=own_changes is not None,
-            dirty_in_worktree=self.from_project(own_changes.work()) if own_changes else (),
-            dirty_in_checkout=self.from_project(status(self.git)),
-            diffstat=diffstat,
-        )
-
     def diff(self, ticket: str, target: str) -> str:
         """All that merging the ticket would change, as far as it fits in `DIFF_BYTES`."""
         tips = self.history.tips(target, WORK + ticket, MERGE + ticket)
         base, head, merge = tips[target].commit, tips.commit(WORK + ticket), tips.commit(MERGE + ticket)
         shown = merge if merge and (head is None or self._stands_for(merge, head, base)) else head
-        if shown is None:
-            return ""
-        text, more = self.git.beginning(DIFF_BYTES, *DIFF, self._fork_point(ticket, base, shown), shown, "--")
-        return f"{text}\n… cut at 1 MiB. The whole of it: git diff {base[:12]}...{shown[:12]}\n" if more else text
+        return self._diff(self.fork_point(ticket, base, shown), shown) if shown else ""
+
+    def merged_diff(self, commit: str, base: str = "") -> str:
+        """What a `Merged` log entry brought to the target, other than tickets. Format 1's entries have no base."""
+        if not base:
+            is_sync = " sync with " in self.history.subject(commit)
+            base = f"{commit}~2" if is_sync else f"{commit}~1"
+        tickets = posixpath.join(self._folder, FOLDER)
+        return self._diff(self.history.fork_point(base, commit), commit, f":(exclude,literal){tickets}")
+
+    def _diff(self, old: str, new: str, *pathspecs: str) -> str:
+        text, more = self.git.beginning(DIFF_BYTES, *DIFF, old, new, "--", *pathspecs)
+        return f"{text}\n… cut at 1 MiB. The whole of it: git diff {old[:12]}...{new[:12]}\n" if more else text
 
     def _stands_for(self, merge: str, head: str, base: str) -> bool:
         """A merge has all of the branch's commits and a port has none. One with only some is out of date."""
         lacking = self.history.count(head, base, merge)
         return lacking in (0, self.history.count(head, base)) and not self.history.holds(base, merge)
 
-    def _fork_point(self, ticket: str, base: str, head: str) -> str:
+    def fork_point(self, ticket: str, base: str, head: str) -> str:
         fork = self.history.fork_point(base, head)
         if not fork:
             raise TowerError(f"The branch of {ticket} shares no history with its target. Check its merge_target.")
         return fork
+
+
+def is_record(path: str) -> bool:
+    """Whether the project's file is one of Control Tower's, which no test reads."""
+    return path.startswith(f"{FOLDER}/")
 
 
 def _require_recent(version: str) -> None:

@@ -1,40 +1,55 @@
 """Carries out the effects on git. GitPython is imported only when a ticket is isolated."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, assert_never
 
 from tower_tui.engine.executors.ticket_effects import TicketEffects
 from tower_tui.engine.project_files import ProjectFiles
 from tower_tui.engine.settings import Settings
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
-from tower_tui.model import merge_effects
-from tower_tui.model.events import Result
-from tower_tui.model.git_facts import RepoFacts
+from tower_tui.model import merge_effects as fx
+from tower_tui.model.decision_kinds import DecisionKind
+from tower_tui.model.events import Event, Happened, Result
+from tower_tui.model.git_facts import Landed, Landing, RepoFacts, TargetProof, WorkFacts
+from tower_tui.model.run_log import ProcessesEnded
 from tower_tui.model.state import State
+from tower_tui.repo.ref_files import RefFiles
 from tower_tui.system.command_line import split_command
 from tower_tui.tickets.control_tower import new_records
 
 if TYPE_CHECKING:
-    from tower_tui.repo.integration import Integration
+    from tower_tui.repo.integration import Commands, Integration
     from tower_tui.repo.repository import Repository
     from tower_tui.repo.worktrees.per_ticket import Worktree, Worktrees
 
 NO_TARGET = "No branch is checked out for isolated tickets to merge into. Check one out, or set their merge_target."
 
+_SECONDS_BETWEEN_LOOKS = 2
+
 
 class GitEffects:
-    def __init__(self, project: ProjectFiles, settings: Settings, ticket_effects: TicketEffects) -> None:
+    def __init__(
+        self,
+        project: ProjectFiles,
+        settings: Settings,
+        ticket_effects: TicketEffects,
+        send: Callable[[Event], None] = lambda _: None,
+    ) -> None:
         self._store, self._plan, self._ticket_effects = project.store, project.reader.plan_id, ticket_effects
+        self._root, self._settings, self._send = project.store.root, settings, send
         self._verify, self._setup = _words(settings.verify_cmd), _words(settings.setup_cmd)
-        self._timeout = settings.verify_timeout
+        self._refs = RefFiles(self._root)
         self._made: dict[str, Worktree] = {}
+        self._may_run_commands = False
 
     @cached_property
     def _repository(self) -> "Repository":
         from tower_tui.repo.repository import Repository
 
-        return Repository(self._store.root)
+        return Repository(self._root)
 
     @cached_property
     def _worktrees(self) -> "Worktrees":
@@ -43,56 +58,136 @@ class GitEffects:
         return Worktrees(self._repository)
 
     @cached_property
+    def _commands(self) -> "Commands":
+        from tower_tui.repo.integration import Commands
+
+        return Commands(self._verify, self._setup, self._settings.verify_timeout)
+
+    @cached_property
     def _integration(self) -> "Integration":
         from tower_tui.repo.integration import Integration
 
-        return Integration(self._repository)
-
-    def perform(self, effect: merge_effects.GitEffect) -> Result:
-        match effect:
-            case merge_effects.MakeWorktree(ticket, target):
-                self._made[ticket] = self.worktree(ticket, target)
-                return None
-            case merge_effects.InspectBranch(ticket, target):
-                return self._repository.inspect(ticket, target)
-            case merge_effects.BuildMerge(ticket, title, base, head):
-                return self._integration.build(ticket, title, base, head, self._verify, self._setup, self._timeout)
-            case merge_effects.OrderMerge():
-                return self._order(effect)
-            case merge_effects.ExamineMerge(ticket, base):
-                return self._integration.examine(ticket, base, self._verify, self._setup, self._timeout)
-            case merge_effects.FastForward(ticket, target, candidate):
-                return self._integration.land(ticket, target, candidate)
-            case merge_effects.RemoveWorktree(ticket):
-                kept = self._worktrees.remove(ticket)
-                return str(kept) if kept else None
-            case _:
-                assert_never(effect)
+        return Integration(self._repository, self._commands, self._settings.merge_message)
 
     def observe(self, state: State) -> RepoFacts:
-        """Called at every step, so it starts no process unless something has moved."""
-        return RepoFacts()
+        """Called at every step. A target is watched from the first effect that names it."""
+        effects = (task.effect for task in state.tasks)
+        new = {each.target for each in effects if isinstance(each, fx.MakeWorktree | fx.InspectBranch) and each.target}
+        return self._refs.read(new.union(target.branch for target in state.targets.known))
+
+    def seconds_until_next_look(self, state: State) -> float | None:
+        """Nothing tells the tower of a change in git, so it looks often while one could settle a decision."""
+        is_asking = any(each.kind in (DecisionKind.E, DecisionKind.TARGET) for each in state.decisions)
+        return _SECONDS_BETWEEN_LOOKS if is_asking else None
+
+    def perform(self, effect: fx.GitEffect) -> Result:
+        with self._reporting_leftovers(effect.ticket):
+            if isinstance(effect, fx.CheckWork) and not effect.isolated:
+                return self._test_in_place(effect)
+            return self._perform(effect)
 
     def worktree(self, ticket: str, target: str) -> "Worktree":
-        worktrees = self._worktrees
+        worktrees, timeout = self._worktrees, self._settings.verify_timeout
         if not target:
             raise TowerError(NO_TARGET)
-        return self._made.pop(ticket, None) or worktrees.ensure(ticket, target, self._setup, self._timeout)
+        return self._made.pop(ticket, None) or worktrees.ensure(ticket, target, self._setup, timeout)
 
     def cancel(self) -> None:
         """Ends a verify or setup command that is still running. The next start runs it again."""
-        if "_repository" in vars(self):
+        if self._may_run_commands or "_repository" in vars(self):
             from tower_tui.repo.verify_commands import cancel_all
 
             cancel_all()
 
-    def _order(self, order: merge_effects.OrderMerge) -> str:
-        worktree = self._integration.hand_over(order.ticket, order.base, self._setup, self._timeout)
+    def _perform(self, effect: fx.GitEffect) -> Result:
+        from tower_tui.repo import branch_facts, target_changes, work_facts
+
+        match effect:
+            case fx.MakeWorktree(ticket, target):
+                self._made[ticket] = self.worktree(ticket, target)
+                return None
+            case fx.InspectBranch():
+                return branch_facts.inspect(self._repository, effect, self._ticked_files())
+            case fx.CheckWork(ticket, _, runs_tests):
+                return work_facts.check_worktree(self._repository, ticket, self._commands if runs_tests else None)
+            case fx.BuildMerge():
+                return self._integration.build(effect)
+            case fx.BuildBatch(merges):
+                return self._integration.build_batch(merges)
+            case fx.OrderMerge():
+                return self._order(effect)
+            case fx.ExamineMerge(ticket, base):
+                return self._integration.examine(ticket, base)
+            case fx.FastForward():
+                return self._land(effect)
+            case fx.BuildReplay():
+                return self._integration.replay(effect)
+            case fx.LandReplay():
+                return self._land_replay(effect)
+            case fx.SurveyTarget():
+                return target_changes.survey(self._repository, effect)
+            case fx.ProveTarget():
+                return self._prove(effect, target_changes.gone(self._repository, effect))
+            case fx.RemoveWorktree(ticket):
+                keep_in = TowerPaths(self._root).kept
+                kept = self._worktrees.remove(ticket, keep_in, lambda fact: self._send(Happened(fact)))
+                return str(kept) if kept else None
+            case _:
+                assert_never(effect)
+
+    @contextmanager
+    def _reporting_leftovers(self, ticket: str | None) -> Iterator[None]:
+        from tower_tui.repo.verify_commands import leftovers
+
+        self._may_run_commands = True
+        with leftovers() as ended:
+            try:
+                yield
+            finally:
+                if ended:
+                    self._send(Happened(ProcessesEnded(ticket, tuple(ended))))
+
+    def _test_in_place(self, effect: fx.CheckWork) -> WorkFacts:
+        """The checkout need not be a repository, so git is not asked."""
+        from tower_tui.repo.verify_commands import run_limited
+
+        if not (self._verify and effect.runs_tests):
+            return WorkFacts("")
+        outcome = run_limited(self._verify, self._root, self._settings.verify_timeout)
+        return WorkFacts("", verified=outcome.ok, test_output=outcome.output)
+
+    def _prove(self, effect: fx.ProveTarget, gone: tuple[str, ...]) -> TargetProof:
+        commits = self._repository.history.list_commits(effect.since, effect.tip)
+        outcome = self._integration.test(effect.tip) if self._verify else None
+        return TargetProof(gone, commits, outcome.ok, outcome.output) if outcome else TargetProof(gone, commits)
+
+    def _land(self, effect: fx.FastForward) -> Landing:
+        from tower_tui.repo.fast_forward import land
+
+        with self._ticks_set_aside():
+            return land(self._repository, effect, self._settings.merge_message)
+
+    def _land_replay(self, effect: fx.LandReplay) -> Landing:
+        replay = effect.replay
+        landing = self._land(fx.FastForward(replay.ticket, replay.target, effect.built.candidate))
+        if isinstance(landing, Landed) and replay.reverts:
+            for ticket in {change.ticket for change in replay.changes}:
+                self._integration.start_afresh(ticket, landing.commit)
+        return landing
+
+    def _ticked_files(self) -> frozenset[str]:
+        return frozenset()
+
+    def _ticks_set_aside(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def _order(self, order: fx.OrderMerge) -> str:
+        worktree = self._integration.hand_over(order.ticket, order.base)
         if order.merge_ticket:
             self._ticket_effects.change(
                 order.merge_ticket,
                 lambda text: new_records.renew_merge_ticket(
-                    text, order.count, order.mode, order.base, order.head, order.instructions, order.at
+                    text, order.count, order.mode, order.base, order.head, order.instructions, order.at, order.why
                 ),
                 f"renew #{order.count}",
             )

@@ -1,1 +1,1 @@
-"""The merge queue and breakpoint E."""
+"""The merge queue, breakpoint E, and what happens to a target afterwards."""

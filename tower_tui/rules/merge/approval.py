@@ -1,35 +1,32 @@
 """Breakpoint E: asking before the target moves, and what the answers do."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import Action, Decision, Evidence, Label
+from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
+from tower_tui.model.decisions import Action, Decision, Evidence, Label, Option, menu
 from tower_tui.model.merge import Merge, Stage
-from tower_tui.model.state import Job
+from tower_tui.model.records import Report
+from tower_tui.model.retry_effects import RenewCause
+from tower_tui.rules.attempts import repairs
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import quote
-from tower_tui.rules.merge import verdict
+from tower_tui.rules.merge import scope, stages, verdict
+from tower_tui.rules.merge.stages import merge_of, set_merge
 from tower_tui.rules.step_context import StepContext
 
 NO_RESULT = "no-result"  # the topic of an E about a merge worker that left no branch
 
-
-def merge_of(ctx: StepContext, ticket: str) -> Merge:
-    merge = ctx.jobs[ticket].merge
-    assert merge is not None, f"{ticket} is not being merged"
-    return merge
+_REPAIRABLE = {Reason.SHA_MISMATCH: Problem.UNVALIDATED, Reason.NOT_GREEN: Problem.NOT_GREEN}
+_CAUSES = {Reason.NOT_GREEN: RenewCause.NOT_GREEN, Reason.NOT_APPROVED: RenewCause.REVIEW}
 
 
-def set_merge(ctx: StepContext, ticket: str, /, **changes: Any) -> Merge:
-    ctx.set_job(ticket, merge=replace(merge_of(ctx, ticket), **changes))
-    return merge_of(ctx, ticket)
+def scope_of(ctx: StepContext, ticket: str) -> tuple[str, ...]:
+    attempt, record = ctx.jobs[ticket].attempt, ctx.record(ticket)
+    return attempt.scope if attempt else record.affects_files if record else ()
 
 
-def scope_of(ctx: StepContext, job: Job) -> tuple[str, ...]:
-    record = ctx.record(job.ticket)
-    return job.attempt.scope if job.attempt else record.affects_files if record else ()
+def undeclared(ctx: StepContext, ticket: str, changed: Sequence[str]) -> scope.Undeclared:
+    return scope.undeclared(changed, scope_of(ctx, ticket), ctx.policy, verdict.is_by_worker(merge_of(ctx, ticket)))
 
 
 def objections(ctx: StepContext, ticket: str) -> list[Reason]:
@@ -37,51 +34,90 @@ def objections(ctx: StepContext, ticket: str) -> list[Reason]:
     merge = merge_of(ctx, ticket)
     if merge.candidate is None:
         return []
-    scope, acceptance = scope_of(ctx, ctx.jobs[ticket]), _acceptance(ctx, merge)
-    reasons = verdict.objections(merge, merge.candidate, scope, acceptance, ctx.in_yolo)
+    extra, report = undeclared(ctx, ticket, merge.candidate.changed), _merge_report(ctx, merge)
+    reasons = verdict.objections(merge, merge.candidate, extra, report, ctx.policy, ctx.in_yolo)
     return [reason for reason in reasons if reason not in merge.waived or reason == Reason.SHA_MISMATCH]
 
 
-def stop_at(ctx: StepContext, ticket: str, reason: Reason, more: Iterable[Evidence] = (), topic: str = "") -> None:
-    merge = set_merge(ctx, ticket, stage=Stage.ASKING)
-    facts = [*more, Evidence(Label.TARGET, f"{merge.target} {merge.base}".strip()), Evidence(Label.HEAD, merge.head)]
-    if candidate := merge.candidate:
-        scope = scope_of(ctx, ctx.jobs[ticket])
-        strays = verdict.out_of_scope(candidate.changed, scope, verdict.is_by_worker(merge))
-        facts += [
-            Evidence(Label.COMMIT, candidate.commit),
-            Evidence(Label.PARENTS, "\n".join(candidate.parents)),
-            quote(Label.OUT_OF_SCOPE, "\n".join(strays)),
-            quote(Label.DIFFSTAT, candidate.diffstat),
-            Evidence(Label.TESTS, candidate.test_output or _acceptance(ctx, merge)),
-        ]
-    ctx.raise_decision(DecisionKind.E, reason, ticket, facts, topic=topic)
+def object_to(ctx: StepContext, ticket: str, reason: Reason) -> None:
+    """Acts on an objection to the ticket's candidate."""
+    candidate = merge_of(ctx, ticket).candidate
+    if problem := _REPAIRABLE.get(reason):
+        repair_or_stop(ctx, ticket, reason, problem)
+    elif candidate and reason == Reason.OUT_OF_SCOPE:
+        is_protected = undeclared(ctx, ticket, candidate.changed).protected
+        stop_at(ctx, ticket, reason, problem=Problem.PROTECTED_FILES if is_protected else Problem.EXTRA_FILES)
+    else:
+        stop_at(ctx, ticket, reason)
 
 
-def let_through(ctx: StepContext, ticket: str) -> None:
-    """The dialog shows all the evidence, so one yes covers every objection."""
+def repair_or_stop(
+    ctx: StepContext, ticket: str, reason: Reason, problem: Problem, more: Sequence[Evidence] = (), topic: str = ""
+) -> None:
+    at_fault = _at_fault(ctx, ticket, topic)
+    if repairs.try_repair(ctx, at_fault, problem, [*more, *_evidence(ctx, ticket)]):
+        ctx.look_again()
+    else:
+        stop_at(ctx, ticket, reason, [*more, repairs.repairs_used(ctx, at_fault)], topic, problem)
+
+
+def stop_at(
+    ctx: StepContext,
+    ticket: str,
+    reason: Reason,
+    more: Iterable[Evidence] = (),
+    topic: str = "",
+    problem: Problem | None = None,
+) -> None:
+    stages.move(ctx, ticket, Stage.ASKING)
+    options = menu(DecisionKind.E, reason)
+    if reason == Reason.WORK_ELSEWHERE:  # what was found may be the operator's own, or of no use
+        options += (Option("E", Action.FAST_FORWARD),)
+    evidence = [*more, *_evidence(ctx, ticket)]
+    ctx.raise_decision(DecisionKind.E, reason, ticket, evidence, topic=topic, options=options, problem=problem)
+
+
+def let_through(ctx: StepContext, ticket: str, reason: Reason) -> None:
+    """The dialog shows all the evidence, so one yes covers every objection. A yes to files covers just those files."""
     merge = merge_of(ctx, ticket)
-    stage = Stage.BUILT if merge.candidate else Stage.WAITING
-    set_merge(ctx, ticket, stage=stage, waived=(*merge.waived, *objections(ctx, ticket)))
-
-
-def park(ctx: StepContext, decision: Decision) -> None:
-    options = tuple(option for option in decision.options if option.action is not Action.NOT_NOW)
-    ctx.decisions = (*ctx.decisions, replace(decision, parked=True, options=options))
+    if merge.candidate:
+        files = undeclared(ctx, ticket, merge.candidate.changed).files
+        set_merge(ctx, ticket, approved_files=tuple(dict.fromkeys([*merge.approved_files, *files])))
+        stages.move(ctx, ticket, Stage.BUILT, waived=(*merge.waived, *objections(ctx, ticket)))
+    else:
+        accepted = () if reason == Reason.FF_REFUSED else (reason,)
+        stages.move(ctx, ticket, Stage.WAITING, waived=(*merge.waived, *accepted))
 
 
 def send_back(ctx: StepContext, ticket: str, decision: Decision, instructions: str) -> None:
-    """Renews the ticket whose work is at fault: the merge ticket, or the one that it merges."""
+    cause = _CAUSES.get(decision.reason, RenewCause.UNVALIDATED)
+    detail = merge_of(ctx, ticket).target if cause is RenewCause.NOT_GREEN else ""
+    renew(ctx, _at_fault(ctx, ticket, decision.topic), instructions, facts=decision.text, cause=cause, detail=detail)
+
+
+def _at_fault(ctx: StepContext, ticket: str, topic: str) -> str:
+    """The merge ticket, if its result is what was found wanting; else the ticket that it merges."""
     merge = merge_of(ctx, ticket)
-    head_stands = merge.candidate.head == merge.head if merge.candidate else decision.topic == NO_RESULT
-    at_fault = merge.merge_ticket if merge.merge_ticket and verdict.is_by_worker(merge) and head_stands else ticket
-    if decision.reason == Reason.NOT_GREEN:
-        task = f"合併到 {merge.target} 之後驗收未通過。依上面的輸出修正，再重新驗收。"
-    else:
-        task = "SHA 比對不成立。提交所有變更，在最新的 commit 上重新驗收，並更新回報區的 SHA。"
-    renew(ctx, at_fault, "\n".join(filter(None, [task, instructions])), facts=decision.text)
+    head_stands = merge.candidate.head == merge.head if merge.candidate else topic == NO_RESULT
+    return merge.merge_ticket if merge.merge_ticket and verdict.is_by_worker(merge) and head_stands else ticket
 
 
-def _acceptance(ctx: StepContext, merge: Merge) -> str:
+def _evidence(ctx: StepContext, ticket: str) -> list[Evidence]:
+    merge = merge_of(ctx, ticket)
+    facts = [Evidence(Label.TARGET, f"{merge.target} {merge.base}".strip()), Evidence(Label.HEAD, merge.head)]
+    if candidate := merge.candidate:
+        extra = undeclared(ctx, ticket, candidate.changed)
+        facts += [
+            Evidence(Label.COMMIT, candidate.commit),
+            Evidence(Label.PARENTS, "\n".join(candidate.parents)),
+            quote(Label.PROTECTED, "\n".join(extra.protected)),
+            quote(Label.OUT_OF_SCOPE, "\n".join(extra.files)),
+            quote(Label.DIFFSTAT, candidate.diffstat),
+            Evidence(Label.TESTS, candidate.test_output or _merge_report(ctx, merge).acceptance),
+        ]
+    return facts
+
+
+def _merge_report(ctx: StepContext, merge: Merge) -> Report:
     record = ctx.record(merge.merge_ticket or "")
-    return record.report.acceptance if record and verdict.is_by_worker(merge) else ""
+    return record.report if record and verdict.is_by_worker(merge) else Report()

@@ -1,11 +1,42 @@
 """Why git holds a launch back."""
 
+from tower_tui.model.git_facts import RepoFacts
+from tower_tui.model.merge import Stage, Targets
 from tower_tui.model.records import Record
-from tower_tui.model.row_status import RowStatus
-from tower_tui.model.state import State
+from tower_tui.model.row_status import RowState, RowStatus
+from tower_tui.model.state import Phase, Run, State
 from tower_tui.model.world import World
+
+_IN_THE_QUEUE = (Stage.WAITING, Stage.READY, Stage.WORKING, Stage.BUILT)
 
 
 def launch_hold(state: State, world: World, record: Record) -> RowStatus | None:
     """Asked only of a row that is otherwise ready."""
+    is_isolated = world.policy.isolates(record)
+    target = (record.merge_target if is_isolated else None) or state.run.target or ""
+    if not is_isolated and is_switched(state.run, world.repo):
+        return RowStatus(RowState.OTHER_BRANCH, (target,))
+    if not is_proved(state.targets, world.repo, target):
+        return RowStatus(RowState.TARGET_UNPROVED, (target,))
+    if is_isolated and _has_backlog(state, world):
+        return RowStatus(RowState.MERGE_BACKLOG)
     return None
+
+
+def is_switched(run: Run, repo: RepoFacts) -> bool:
+    """Whether the checkout has left the branch that the run began on."""
+    return run.target is not None and repo.branch not in (None, run.target)
+
+
+def is_proved(targets: Targets, repo: RepoFacts, branch: str) -> bool:
+    """Whether the branch may be built on as it stands."""
+    target = targets.get(branch)
+    return target is None or (not target.moved_to and repo.tips.get(branch, target.tip) == target.tip)
+
+
+def _has_backlog(state: State, world: World) -> bool:
+    """Two rounds of work keep the queue busy. More would only fill the disk, and grow stale."""
+    asking = {decision.ticket for decision in state.decisions}
+    merging = (job for job in state.jobs.values() if job.phase is Phase.MERGING and job.ticket not in asking)
+    waiting = sum(job.merge is not None and job.merge.stage in _IN_THE_QUEUE for job in merging)
+    return waiting >= 2 * max(world.policy.parallel, world.policy.merge_batch)

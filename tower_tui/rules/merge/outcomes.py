@@ -1,35 +1,85 @@
 """When an effect on git may be carried out, and what follows from its outcome."""
 
-from tower_tui.model import merge_effects
+from tower_tui.model import merge_effects as fx
 from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.decisions import Label
-from tower_tui.model.git_facts import BranchFacts, Candidate, Landed, Outdated, Refused
+from tower_tui.model.git_facts import (
+    Batch,
+    BranchFacts,
+    Candidate,
+    Conflicted,
+    Landed,
+    Outdated,
+    Refused,
+    Replayed,
+    TargetMove,
+    TargetProof,
+)
+from tower_tui.model.merge import Stage
 from tower_tui.rules.evidence import quote
-from tower_tui.rules.merge import queue
-from tower_tui.rules.merge.approval import stop_at
+from tower_tui.rules.merge import approval, building, inspection, landing, stages, target_watch, undo
 from tower_tui.rules.step_context import StepContext
 
 
-def may_go(ctx: StepContext, effect: merge_effects.GitEffect) -> bool:
-    return isinstance(effect, merge_effects.RemoveWorktree) or ctx.may_merge
+def may_go(ctx: StepContext, effect: fx.GitEffect) -> bool:
+    """A survey changes nothing, and may find that the cause of a pause has gone."""
+    return isinstance(effect, fx.RemoveWorktree | fx.SurveyTarget) or ctx.may_merge
 
 
-def succeeded(ctx: StepContext, effect: merge_effects.GitEffect, result: object) -> None:
+def succeeded(ctx: StepContext, effect: fx.GitEffect, result: object) -> None:
+    tickets = _still_working(ctx, effect)
     match effect, result:
-        case merge_effects.InspectBranch(ticket), BranchFacts() as facts:
-            queue.inspected(ctx, ticket, facts)
-        case merge_effects.BuildMerge(ticket) | merge_effects.ExamineMerge(ticket), (Candidate() | None) as candidate:
-            queue.built(ctx, ticket, candidate)
-        case merge_effects.OrderMerge(ticket), str(merge_ticket):
-            queue.ordered(ctx, ticket, merge_ticket)
-        case merge_effects.FastForward(ticket), (Landed() | Outdated() | Refused()) as landing:
-            queue.landed(ctx, ticket, landing)
-        case merge_effects.RemoveWorktree(ticket), (str() | None) as kept:
-            queue.tidied(ctx, ticket, kept)
+        case fx.InspectBranch(ticket), BranchFacts() as facts if tickets:
+            inspection.conclude(ctx, ticket, facts)
+        case fx.BuildMerge(ticket), (Candidate() | None) as candidate if tickets:
+            building.built(ctx, ticket, candidate)
+        case fx.BuildBatch(), Batch() as batch:
+            building.batch_built(ctx, tickets, batch)
+        case fx.OrderMerge(ticket), str(merge_ticket) if tickets:
+            building.ordered(ctx, ticket, merge_ticket)
+        case fx.ExamineMerge(ticket), (Candidate() | None) as candidate if tickets:
+            building.examined(ctx, ticket, candidate)
+        case fx.FastForward() as fast_forward, (Landed() | Outdated() | Refused()) as outcome:
+            landing.conclude(ctx, fast_forward, tickets, outcome)
+        case fx.RemoveWorktree(ticket), (str() | None) as kept:
+            landing.tidied(ctx, ticket, kept)
+        case fx.BuildReplay() as replay, (Replayed() | Conflicted()) as built:
+            undo.built(ctx, replay, built)
+        case fx.LandReplay() as land, (Landed() | Outdated() | Refused()) as outcome:
+            undo.landed(ctx, land, outcome)
+        case fx.SurveyTarget() as survey, TargetMove() as move:
+            target_watch.surveyed(ctx, survey, move)
+        case fx.ProveTarget() as prove, TargetProof() as proof:
+            target_watch.proved(ctx, prove, proof)
 
 
-def failed(ctx: StepContext, effect: merge_effects.GitEffect, error: str) -> None:
-    if isinstance(effect, merge_effects.RemoveWorktree):
-        queue.tidied(ctx, effect.ticket, None)
-    else:
-        stop_at(ctx, effect.ticket, Reason.FF_REFUSED, [quote(Label.ERROR, error)])
+def failed(ctx: StepContext, effect: fx.GitEffect, error: str) -> None:
+    evidence = [quote(Label.ERROR, error)]
+    match effect:
+        case fx.RemoveWorktree(ticket):
+            landing.tidied(ctx, ticket, None)
+        case fx.SurveyTarget():
+            target_watch.surveyed(ctx, effect, TargetMove(changes_product=True))
+        case fx.ProveTarget():
+            target_watch.proved(ctx, effect, TargetProof(effect.missing, verified=False, test_output=error))
+        case fx.BuildReplay():
+            undo.stop(ctx, effect, Reason.FF_REFUSED, evidence)
+        case fx.LandReplay(replay):
+            undo.stop(ctx, replay, Reason.FF_REFUSED, evidence)
+        case _ if len(_tickets(effect)) > 1:
+            landing.break_up(ctx, _still_working(ctx, effect), alone=True)
+        case _ if _still_working(ctx, effect):
+            approval.stop_at(ctx, effect.ticket, Reason.FF_REFUSED, evidence)
+
+
+def _still_working(ctx: StepContext, effect: fx.GitEffect) -> list[str]:
+    """The effect's tickets, less any that the operator has taken out of the queue meanwhile."""
+    return [ticket for ticket in _tickets(effect) if stages.is_at(ctx.job(ticket), Stage.WORKING)]
+
+
+def _tickets(effect: fx.GitEffect) -> list[str]:
+    if isinstance(effect, fx.BuildBatch):
+        return [merge.ticket for merge in effect.merges]
+    if isinstance(effect, fx.FastForward):
+        return list(landing.candidates(effect))
+    return [effect.ticket] if effect.ticket else []

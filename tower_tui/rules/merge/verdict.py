@@ -1,16 +1,12 @@
 """What may be merged, how, and what breakpoint E has against it."""
 
-import re
-from collections.abc import Sequence
-
 from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.git_facts import BranchFacts, Candidate
-from tower_tui.model.merge import Merge
+from tower_tui.model.merge import Merge, MergeMode
+from tower_tui.model.policy import Policy
 from tower_tui.model.records import Report
 from tower_tui.rules.dispatch import file_scope
-
-_GREEN = re.compile(r"[\s*`✅]*(?:全綠|全部通過|PASS)")
-_SHA = re.compile(r"(?<![0-9a-f])[0-9a-f]{7,64}(?![0-9a-f])")
+from tower_tui.rules.merge.scope import Undeclared
 
 
 def is_validated(report: Report, head: str | None) -> bool:
@@ -18,46 +14,44 @@ def is_validated(report: Report, head: str | None) -> bool:
     return _names(report.validated_sha, head) and (report.head_sha is None or _names(report.head_sha, head))
 
 
-def choose_mode(facts: BranchFacts, scope: Sequence[str], verifies: bool) -> str:
-    """`mechanical` needs no proof, `clean` is proved by the verify command, and `conflict` needs a worker."""
+def choose_mode(facts: BranchFacts, extra: Undeclared, verifies: bool) -> MergeMode:
     if facts.conflicts:
-        return "conflict"
+        return MergeMode.CONFLICT
     is_mechanical = (
         all(path.startswith(file_scope.WORKORDERS) for path in facts.changed_on_target)
-        and not out_of_scope(facts.changed, scope, by_worker=False)
+        and not extra.files
         and facts.has_worktree
         and not facts.dirty_in_worktree
         and set(facts.dirty_in_checkout).isdisjoint(facts.changed)
     )
-    return "mechanical" if is_mechanical else "clean" if verifies else "conflict"
+    return MergeMode.MECHANICAL if is_mechanical else MergeMode.CLEAN if verifies else MergeMode.CONFLICT
 
 
 def is_by_worker(merge: Merge) -> bool:
-    return merge.mode in ("conflict", "port")
+    return merge.mode in (MergeMode.CONFLICT, MergeMode.PORT)
 
 
-def out_of_scope(changed: Sequence[str], scope: Sequence[str], by_worker: bool) -> tuple[str, ...]:
-    """A ticket's branch may not touch the tickets at all; in a merge worker's result they are not judged."""
-    tickets = tuple(path for path in changed if path.startswith(file_scope.WORKORDERS))
-    product = file_scope.outside((path for path in changed if not path.startswith(file_scope.WORKORDERS)), scope)
-    return product if by_worker else product + tickets
+def files_to_ask_about(merge: Merge, extra: Undeclared, policy: Policy, is_proved: bool) -> list[str]:
+    doubtful = extra.protected if policy.flags_extra_files and is_proved else extra.files
+    return [path for path in doubtful if path not in merge.approved_files]
 
 
 def objections(
-    merge: Merge, candidate: Candidate, scope: Sequence[str], acceptance: str, in_yolo: bool
+    merge: Merge, candidate: Candidate, extra: Undeclared, report: Report, policy: Policy, in_yolo: bool
 ) -> list[Reason]:
-    """The reasons of breakpoint E that apply, the gravest first."""
-    by_worker = is_by_worker(merge)
-    rests_on_both = candidate.on_base if merge.mode == "port" else candidate.parents == (merge.base, merge.head)
+    """The reasons of breakpoint E that apply, the gravest first. `report` is the merge worker's."""
+    is_port = merge.mode == MergeMode.PORT
+    rests_on_both = candidate.on_base if is_port else candidate.parents == (merge.base, merge.resolution or merge.head)
     if candidate.verified is None:
-        is_green = not by_worker or _claims_green(acceptance, candidate.commit)
+        is_proved = is_by_worker(merge) and any(_names(sha, candidate.commit) for sha in report.passed_on)
+        is_green = is_proved or not is_by_worker(merge)
     else:
-        is_green = candidate.verified
+        is_proved = is_green = candidate.verified
     applies = {
         Reason.SHA_MISMATCH: not rests_on_both or candidate.head != merge.head,
         Reason.NOT_GREEN: not is_green,
-        Reason.PORT: merge.mode == "port",
-        Reason.OUT_OF_SCOPE: bool(out_of_scope(candidate.changed, scope, by_worker)),
+        Reason.PORT: is_port,
+        Reason.OUT_OF_SCOPE: bool(files_to_ask_about(merge, extra, policy, is_proved)),
         Reason.NOT_YOLO: not in_yolo,
     }
     return [reason for reason, holds in applies.items() if holds]
@@ -65,7 +59,3 @@ def objections(
 
 def _names(written: str | None, commit: str | None) -> bool:
     return bool(written and commit and len(written) >= 7 and commit.startswith(written.lower()))
-
-
-def _claims_green(acceptance: str, commit: str) -> bool:
-    return bool(_GREEN.match(acceptance)) and any(_names(sha, commit) for sha in _SHA.findall(acceptance))

@@ -1,0 +1,33 @@
+import pytest
+
+from tower_tui.model.policy import Policy
+from tower_tui.rules.merge.scope import Undeclared, undeclared
+from tower_tui.rules.merge.scope import tests_among as among
+
+
+@pytest.mark.parametrize(
+    "path",
+    [".env", "web/.ENV.local", "tower-tui.toml", ".claude/settings.json", "../.github/workflows/ci.yml"],
+)
+def test_a_protected_file_asks_unless_it_is_declared(path):
+    assert undeclared([path], ["src/"], Policy(always_allowed=("*",))) == Undeclared((path,), (path,))
+    assert undeclared([path], ["*"], Policy()).protected == (path,)
+    assert undeclared([path], [], Policy(protected=())) == Undeclared((path,), ())
+    assert undeclared([path], [path], Policy()).files == ((path,) if path.startswith("..") else ())
+
+
+def test_a_glob_with_no_slash_matches_at_any_depth():
+    policy = Policy(always_allowed=("*.lock", "docs/*.md"))
+    changed = ["uv.lock", "web/yarn.lock", "docs/a.md", "web/docs/a.md"]
+    assert undeclared(changed, ["src/"], policy) == Undeclared(("web/docs/a.md",), ())
+
+
+def test_only_a_merge_worker_may_change_tickets_and_never_the_config():
+    changed = ["_ct-workorders/T0002.md", "_ct-workorders/_tower-config.yaml"]
+    assert undeclared(changed, ["*"], Policy()).protected == tuple(changed)
+    assert undeclared(changed, ["*"], Policy(), by_worker=True).protected == (changed[1],)
+
+
+def test_test_files_are_known_by_common_names():
+    tests = ("tests/a.py", "src/test_a.py", "a_test.go", "a.spec.ts", "web/__tests__/a.js", "CartTests.cs")
+    assert among([*tests, "src/latest.py", "contest/a.py", "src/attest.rs"]) == tests

@@ -1,0 +1,78 @@
+"""Finding work that an isolated worker left anywhere but on its ticket's branch."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from tower_tui.model.git_facts import BranchFacts
+from tower_tui.model.merge_effects import InspectBranch
+from tower_tui.repo.refs import HEADS, PLAIN_LOG, WORK, reflog
+from tower_tui.repo.repository import Repository, is_record
+from tower_tui.repo.worktrees.status import Tree
+
+_MAX_FILES_NAMED = 20
+
+
+def find(repository: Repository, tree: Tree, effect: InspectBranch, facts: BranchFacts) -> tuple[str, ...]:
+    """What an earlier attempt left does not count once the branch has work: the next one may have done it again."""
+    assert facts.head
+    is_empty = not (facts.changed or facts.dirty_in_worktree)
+    made_at = (tree.path / ".git").stat().st_mtime
+    since = max(int(made_at), 0 if is_empty else effect.retried_at)
+    places = [
+        *_other_commits(repository, tree, facts.head, facts.base, is_empty),
+        *_stashes(repository, {WORK + effect.ticket, tree.branch or "(no branch)"}, facts.head, since),
+        *(_files_in_checkout(repository, facts.dirty_in_checkout, made_at) if is_empty else ()),
+    ]
+    return tuple(dict.fromkeys(places))
+
+
+def where_it_is(tree: Tree) -> str:
+    return f"branch {tree.branch}, at {tree.head[:12]}" if tree.branch else f"a detached HEAD, at {tree.head[:12]}"
+
+
+def _other_commits(repository: Repository, tree: Tree, head: str, base: str, is_empty: bool) -> Iterator[str]:
+    """Where the worktree stands, or else the last commit that was made in it."""
+    history = repository.history
+
+    def is_left_out(commit: str) -> bool:
+        return not (history.holds(head, commit) or history.holds(base, commit) or history.adds_nothing(head, commit))
+
+    if is_left_out(tree.head):
+        yield where_it_is(tree)
+        return
+    made = (commit for commit, message in reflog(tree.git, "HEAD") if not message.startswith(("checkout", "reset")))
+    if is_left_out(last := next(made, head)):
+        branches = repository.git("for-each-ref", "--format=%(refname:lstrip=2)", "--contains", last, HEADS).split()
+        if branches:
+            yield f"branch {', '.join(branches)}, at {last[:12]}"
+        elif is_empty:  # else it was reset away on purpose
+            yield f"commit {last[:12]}, which is on no branch"
+
+
+def _stashes(repository: Repository, branches: set[str], head: str, since: float) -> Iterator[str]:
+    listing = repository.git("stash", "list", *PLAIN_LOG, "--format=%ct%x00%H%x00%P%x00%gd%x00%gs")
+    beginnings = tuple(f"{words} {branch}:" for branch in branches for words in ("WIP on", "On"))
+    for time, stash, parents, name, message in (line.split("\0") for line in listing.split("\n") if line):
+        if message.startswith(beginnings) and int(time) >= since and not _is_applied(repository, head, stash, parents):
+            yield f"{name} ({message})"
+
+
+def _is_applied(repository: Repository, head: str, stash: str, parents: str) -> bool:
+    """A stash's third parent holds its untracked files."""
+
+    def files(commit: str) -> set[str]:
+        return set(repository.git.names("ls-tree", "-r", "--name-only", "-z", commit))
+
+    has_untracked = all(files(untracked) <= files(head) for untracked in parents.split()[2:])
+    return has_untracked and repository.history.adds_nothing(head, stash)
+
+
+def _files_in_checkout(repository: Repository, dirty: tuple[str, ...], since: float) -> Iterator[str]:
+    names = [name for name in dirty if not is_record(name) and _changed_at(repository.root / name) >= since]
+    if names:
+        yield f"the main checkout, uncommitted: {', '.join(names[:_MAX_FILES_NAMED])}"
+
+
+def _changed_at(file: Path) -> float:
+    """Deleting a file changes its folder."""
+    return next(path for path in (file, *file.parents) if path.exists()).stat().st_mtime
