@@ -63,14 +63,14 @@ def test_a_failing_hook_is_an_error_in_its_own_words_and_no_conflict(shop, name)
     assert isinstance(shop.land(shop.build()), Landed)
 
 
-def test_the_same_merge_is_reused_and_any_other_renamed_aside(shop):
+def test_the_same_merge_is_reused_another_replaces_it_and_a_merge_worker_gets_a_free_name(shop):
     first = shop.candidate()
     shop.candidate(ticket="T0002")
     assert shop.build(verify=python("open('T0001.txt')")).verified and shop.tip("ct-merge/T0001") == first.commit
     second = shop.candidate({"more.txt": ""})
     hand_over(shop)
     assert shop.git("branch", "--list", "ct-merge/T0001") == ""
-    assert [shop.tip(f"ct-merge/T0001.old-{number}") for number in (1, 2)] == [first.commit, second.commit]
+    assert shop.tip("ct-merge/T0001.old-1") == second.commit
 
 
 def test_a_merge_that_somebody_has_edited_is_not_passed_off_as_gits_own(shop):

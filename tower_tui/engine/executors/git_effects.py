@@ -1,7 +1,7 @@
 """Carries out the effects on git. GitPython is imported only when a ticket is isolated."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, assert_never
 
@@ -162,9 +162,10 @@ class GitEffects:
         return TargetProof(gone, commits, outcome.ok, outcome.output) if outcome else TargetProof(gone, commits)
 
     def _land(self, effect: fx.FastForward) -> Landing:
+        from tower_tui.engine.plan_files.ticks import ticks_set_aside
         from tower_tui.repo.fast_forward import land
 
-        with self._ticks_set_aside():
+        with ticks_set_aside(self._root, self._plan) if self._settings.tick else nullcontext():
             return land(self._repository, effect, self._settings.merge_message)
 
     def _land_replay(self, effect: fx.LandReplay) -> Landing:
@@ -176,10 +177,9 @@ class GitEffects:
         return landing
 
     def _ticked_files(self) -> frozenset[str]:
-        return frozenset()
+        from tower_tui.engine.plan_files.ticks import ticked_files
 
-    def _ticks_set_aside(self) -> AbstractContextManager[None]:
-        return nullcontext()
+        return ticked_files(self._root, self._plan) if self._settings.tick else frozenset()
 
     def _order(self, order: fx.OrderMerge) -> str:
         worktree = self._integration.hand_over(order.ticket, order.base)
