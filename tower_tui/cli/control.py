@@ -84,7 +84,7 @@ def tell(arguments: Namespace) -> int:
 
 
 def undo(arguments: Namespace) -> int:
-    from tower_tui.rules.merge.undo import dependants
+    from tower_tui.rules.merge import undo_scope
     from tower_tui.tickets.plan_reader import PlanReader
 
     paths, ticket = _named_ticket(arguments)
@@ -92,7 +92,11 @@ def undo(arguments: Namespace) -> int:
     if not is_current and lock.is_held(paths):
         raise TowerError(f"{ticket} belongs to {state.plan}, and the tower is running another PLAN. End that first.")
     view = PlanReader(TicketStore(paths.root), state.plan).view(frozenset(state.jobs))
-    others = ", ".join(dependants(state, view, ticket))
+    if reason := undo_scope.refusal(state, view, ticket):
+        if reason is Refusal.UNDER_WAY:
+            raise TowerError(f"{ticket}, or a ticket that builds on it, is under way. Wait for that, or `kill` it.")
+        raise refused(reason, ticket)
+    others = ", ".join(undo_scope.undone_with(state, view, ticket))
     what = f"This reverts {ticket}, and with it what builds on it: {others}." if others else f"This reverts {ticket}."
     then = "It is then done again with your comment." if arguments.text.strip() else "It then waits for you."
     if arguments.yes:
@@ -133,7 +137,7 @@ def _state_that_merged(paths: TowerPaths, ticket: str) -> tuple[State, bool]:
     with Journal.for_reading(paths.journal) as journal:
         current = journal.current()
         for state in filter(None, (current, *map(journal.state, journal.plans()))):
-            if (job := state.jobs.get(ticket)) and job.merge and job.phase is Phase.DONE:
+            if (job := state.jobs.get(ticket)) and job.merge:
                 return state, state is current
     raise refused(Refusal.NOT_MERGED, ticket)
 

@@ -40,6 +40,8 @@ def about_the_work(summary: TicketSummary) -> Iterator[str]:
     if undone := summary.undone:
         cause = f", because it builds on {undone.because}" if undone.because else ""
         yield f"Undone by {undone.commit:.10}{cause}" + (f": {inline(undone.text)}" if undone.text else "")
+    elif summary.reverted:
+        yield "Someone reset or reverted its merge"
     if summary.changed_nothing:
         yield "Its worker finished and changed nothing"
     if summary.repairs:

@@ -64,4 +64,4 @@ def ticket_diff(root: Path, summary: TicketSummary) -> str:
     repository = Repository(root)
     if target and summary.row_status.place is not RowState.MERGED and (waiting := repository.diff(ticket, target)):
         return waiting
-    return "\n".join(repository.merged_diff(merged.commit) for merged in merges)
+    return "\n".join(repository.merged_diff(merged.commit, merged.base) for merged in merges)

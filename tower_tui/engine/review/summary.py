@@ -30,7 +30,7 @@ class TicketSummary:
     target: str | None = None  # the branch that it merges into; None if it has never run in a worktree
     merges: tuple[Merged, ...] = ()  # those that were not undone, oldest first; each Renew can add one
     undone: Undone | None = None  # set until it is merged again
-    reverted: tuple[Merged, ...] = ()  # the merges that `undone` took back
+    reverted: tuple[Merged, ...] = ()  # the merges that `undone`, or someone else, took off the target
     changed_nothing: bool = False
     diffstat: str = ""  # of the change that waits to be merged, or else of its merges
     tests_passed: bool | None = None  # None if no tests were run

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tower_tui.engine.review.summary import TicketSummary
 from tower_tui.model import merge_log, run_log
-from tower_tui.model.decision_kinds import By
+from tower_tui.model.decision_kinds import By, Reason
 from tower_tui.model.log_entry import Fact, LogEntry
 
 
@@ -55,6 +55,7 @@ def _with_merge(summary: TicketSummary, fact: Fact) -> TicketSummary:
                 seen=False,
                 tests_passed=fact.verified,
                 extra_files=_joined(summary.extra_files, fact.extra_files),
+                protected_files=_joined(summary.protected_files, fact.protected_files),
                 changed_tests=_joined(summary.changed_tests, fact.changed_tests),
             )
         case merge_log.NothingToMerge():
@@ -62,6 +63,10 @@ def _with_merge(summary: TicketSummary, fact: Fact) -> TicketSummary:
         case merge_log.Undone():
             summary = replace(summary, tests_passed=None, extra_files=(), protected_files=(), changed_tests=())
             return replace(summary, undone=fact, reverted=summary.merges or summary.reverted, merges=())
+        case merge_log.MergeGone():
+            return replace(summary, reverted=summary.merges or summary.reverted, merges=())
+        case run_log.Withdrawn(reason=Reason.MERGE_GONE) if not summary.merges:  # it was put back by hand
+            return replace(summary, merges=summary.reverted, reverted=())
         case merge_log.FilesKept():
             return replace(summary, kept_files=(*summary.kept_files, fact))
     return summary
