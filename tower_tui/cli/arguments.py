@@ -8,7 +8,8 @@ from importlib import import_module
 from typing import Any, NoReturn, Protocol
 
 from tower_tui import __version__
-from tower_tui.engine.settings import FORMS, SWITCH, TABLE, Form, Settings, flag_of
+from tower_tui.engine.settings import FORMS, Settings, flag_of
+from tower_tui.engine.settings_forms import SWITCH, TABLE, Form
 
 _EXAMPLES = """examples:
   tower-tui demo                                  see it at work; needs no agent

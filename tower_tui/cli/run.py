@@ -27,9 +27,9 @@ def run(arguments: Namespace) -> int:
     from tower_tui.engine.startup import saved_flags
 
     root = targets.project_for(arguments)
-    settings, flags = saved_flags.for_start(root, next(iter(arguments.targets), None), arguments.flags)
+    settings, kept = saved_flags.for_start(root, next(iter(arguments.targets), None), arguments.flags)
     _check_usage(arguments, settings)
-    agenda = replace(targets.agenda_for(root, arguments, Language(_language(settings))), flags=flags)
+    agenda = replace(targets.agenda_for(root, arguments, Language(_language(settings))), kept=kept)
     if settings.detach:
         return _detach(root, agenda, settings)
     with closing(PlanFileSession(root, agenda, settings)) as session:
@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
     if session.tracker_commands:
         print("To mark the finished tasks as done, run:", *session.tracker_commands, sep="\n  ", file=sys.stderr)
     if session.plans_to_continue:
-        return _detach(root, Agenda(session.plans_to_continue, flags=flags), replace(settings, mode=None, adopt=False))
+        return _detach(root, Agenda(session.plans_to_continue, kept=kept), replace(settings, mode=None, adopt=False))
     return code
 
 

@@ -1,15 +1,16 @@
 """The session of `run`: one PLAN after another, each of which may come from a plan file."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tower_tui.engine.sessions.run import RunSession
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.snapshot import FoundPlan, Snapshot
 from tower_tui.engine.startup import backend_factory
+from tower_tui.engine.startup.saved_flags import KeptSettings
 from tower_tui.errors import TowerError
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import Language
@@ -27,12 +28,12 @@ class Agenda:
     imported: frozenset[str] = frozenset()  # tickets that were just changed to match their plan file
     from_file: bool = False
     language: Language = Language.ENGLISH  # of the tickets of a file that the operator picks later
-    flags: Mapping[str, Any] = field(default_factory=dict)  # for a later start to take up
+    kept: KeptSettings | None = None  # for a later start to take up
 
 
 class PlanFileSession(RunSession):
     def __init__(self, root: Path, agenda: Agenda, settings: Settings) -> None:
-        super().__init__(root, settings, next(iter(agenda.plans), None), agenda.flags)
+        super().__init__(root, settings, next(iter(agenda.plans), None), agenda.kept)
         self.can_detach = backend_factory.backend_name(settings) != "bat"
         self.confirms_first = agenda.from_file
         self.tracker_commands: list[str] = []  # that the operator is to run, since the tower may not tick a tracker

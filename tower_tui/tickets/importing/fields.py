@@ -24,6 +24,7 @@ _LABEL = re.compile(r"[\s>#]*+(?:[-*+•]\s++)?[*_]{0,2}+([^\W\d_][\w ()/]{0,40}
 _NEEDS_IN_TITLE = re.compile(
     rf"[(\[]\s*(?:[^()\[\]]{{0,80}}?[,;] ?)?(?:{_NEEDS}|after(?= t))\s*:?([^()\[\]]+)[)\]]", re.I
 )
+_NEEDS_IN_PROSE = re.compile(r"(?i)\bdepends on:? (T[0-9]\w*(?:(?:, ?|,? and | ?[-–+&/] ?)T[0-9]\w*)*)")
 _AGENTS = ("claude", "codex")
 
 
@@ -38,13 +39,15 @@ def find(lines: Sequence[Line], label: str) -> Iterator[Field]:
         found = None if line.fenced else _LABEL.match(traditional(narrow(line.text)))
         if found and re.fullmatch(label, found[1].strip(), re.IGNORECASE):
             value = line.text[found.end() :].rstrip()
-            values = [value] if value else _listed_under(line, lines[place + 1 :])
+            later = lines[place + 1 : place + 200]
+            values = [value, *_carried_on(value, later)] if value else _listed_under(line, later)
             yield Field(line, (found.end(), found.end() + len(value)), values)
 
 
 def stated_needs(title: str, lines: Sequence[Line]) -> str | None:
     """What the task says that it depends on, in its own words. None if it does not say."""
     said = [found[1] for found in _NEEDS_IN_TITLE.finditer(traditional(narrow(title)))]
+    said = said or _NEEDS_IN_PROSE.findall(title)
     said += [value for field in find(lines, _NEEDS) for value in field.values]
     return "\n".join(said) if said else None
 
@@ -72,6 +75,13 @@ def checked_agent(name: str, line: int, source: Source) -> str | None:
 def _word(lines: Sequence[Line], label: str) -> str:
     values = (value.strip("`* ") for field in find(lines, label) for value in field.values[:1])
     return next((value for value in values if re.fullmatch(r"[\w.:/\[\]-]+", value)), "")
+
+
+def _carried_on(value: str, later: Sequence[Line]) -> Iterator[str]:
+    for line in later:
+        if not value.endswith((",", " and")) or is_item(line):
+            return
+        yield (value := line.text.strip())
 
 
 def _listed_under(label: Line, later: Sequence[Line]) -> list[str]:

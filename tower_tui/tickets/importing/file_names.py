@@ -22,7 +22,7 @@ def listed_files(entry: str) -> list[str]:
     """The paths in one entry of a list of files, such as ``Modify: `a.py:10-24` (the parser)``."""
     if re.match(r"(?i)\W*(?:read|references?|ref|see|none|no)\b[^/.]*?(?::|$|\s)", entry):
         return []
-    listed = re.split(r"\s[—–-]\s|\s\((?![^)]*\)/)(?!\w+\),)", entry)[0]  # what follows is a remark
+    listed = re.split(r"\s[—–-]\s", re.sub(r"\s\([^()]*\)(?!/)", " ", entry))[0]  # less the remarks
     quoted = [_cleaned(span) for span in re.findall(r"`([^`]+)`", listed)]
     paths = [path for path in quoted if _is_file(path) or re.fullmatch(r"[\w.*/-]+/[\w.*/-]*", path)]
     return [path for path in paths if not OUTSIDE.search(path)] or _paths_in(listed)

@@ -8,6 +8,7 @@ from tower_tui.model.text_normalise import bare, narrow
 from tower_tui.tickets.importing import fields
 from tower_tui.tickets.importing.outline import Item, Outline, dedented, is_item
 from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask
+from tower_tui.tickets.importing.status_words import CANCELLED, ON_HOLD
 from tower_tui.tickets.markdown.lines import Line
 
 _NUMBER = re.compile(
@@ -15,6 +16,7 @@ _NUMBER = re.compile(
     r"(\\?[.:)])?[*_`]{0,2}:?(?:\s+|(?=[^\x00-\x7f]))(?:[-–—] )?"
 )
 _STRUCK = re.compile(r"~~.+~~\s*(?:$|[-–—(:→]|\W*[A-Z]{4})")
+_EXPLAINED = re.compile(rf"(?i)(?:^|[(\[—–]|\*\*| - )\W{{0,4}}(?:({CANCELLED}|n/a)|{ON_HOLD})(?=\W*$|\s*[-–—:,.)\]*(])")
 
 
 def numbered(item: Item) -> tuple[str, str]:
@@ -28,19 +30,26 @@ def numbered(item: Item) -> tuple[str, str]:
 
 
 def task_of(item: Item, key: str, title: str, below: Sequence[Line], outline: Outline, mark: str = "x") -> SourceTask:
-    is_struck = not item.is_ticked and bool(_STRUCK.match(title) or _STRUCK.match(item.text))
     task = SourceTask(
         key,
         title,
         item.line.number + 1,
         dedented(below),
         done=item.is_ticked,
-        left_out=LeftOut.CANCELLED if is_struck else LeftOut.OPTIONAL if item.starred else None,
+        left_out=None if item.is_ticked else _left_out(item, title),
         follows_order=True,
         section=section_of(item.headings),
         ticks=outline.ticks([item], mark),
     )
     return fields.with_fields(task, below)
+
+
+def _left_out(item: Item, title: str) -> LeftOut | None:
+    if _STRUCK.match(title) or _STRUCK.match(item.text):
+        return LeftOut.CANCELLED
+    if item.is_unclear and (word := _EXPLAINED.search(title)):  # as in `[~] SKIPPED: no longer needed`
+        return LeftOut.CANCELLED if word[1] else LeftOut.ON_HOLD
+    return LeftOut.OPTIONAL if item.starred else None
 
 
 def check_box(item: Item, task: SourceTask, outline: Outline) -> None:

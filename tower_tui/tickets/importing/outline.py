@@ -19,7 +19,7 @@ from tower_tui.tickets.markdown.lines import Line, split_lines
 
 _ITEM = re.compile(
     r"(\s*+)(?:[-*+](?:\s|$)|[-－](?![-－0-9>])|[•・●＊]|[*+](?=\[.?\])"
-    r"|[(（]?(\d{1,6})(?:[)）、]|[.．](?!\d))|(?=[\[［][ xXｘＸ\u3000\xa0][\]］]))\s*(.*)"
+    r"|[(（]?(\d{1,6})(?:[)）、]|[.．](?!\d))|(?=[\[［][-~/ xXｘＸ\u3000\xa0][\]］]))\s*(.*)"
 )
 BOX = re.compile(r"[\[［](\s*+(?:[xXｘＸvV]|[^\w\s\]］]\ufe0f?|)\s*+)[\]］](?!\([^\s)]*\))(\\?\*(?=\s|\d))?\s*(.*)")
 _RULE = re.compile(r"\s*+(?:[-*_=]\s*+){3,}+")
@@ -62,7 +62,7 @@ class Outline:
         self.source = source
         written = split_lines(source.text)
         self._starts = [0, *accumulate(map(len, written))]
-        self.lines = _visible(_blocks([line.rstrip("\r\n") for line in written], source), source)
+        self.lines = _with_bold_headings(_visible(_blocks([line.rstrip("\r\n") for line in written], source), source))
         self.headings = [line for line in self.lines if line.level]
         self.items = _items(self.lines)
         self.boxes = [item for item in self.items if item.box is not None]
@@ -139,6 +139,16 @@ def _can_be_underlined(line: Line, underline: str) -> bool:
 def _as_heading(line: Line) -> Line:
     heading = None if line.fenced else HEADING.match(line.text)
     return line._replace(level=len(heading[1]), title=heading[2].strip()) if heading else line
+
+
+def _with_bold_headings(lines: list[Line]) -> list[Line]:
+    """A line such as `**Story 1.2: title**` is a heading, in a file that has none of that kind."""
+    if any(re.search(r"(?i)(?:story|task) ?[0-9]", line.title) for line in lines if line.level):
+        return lines
+    has_boxes = any("- [ ]" in line.text or "- [x]" in line.text for line in lines)
+    form = re.compile(rf"\*\*((?:Story [0-9]+\.{'' if has_boxes else '|Task '})[0-9][^*]*)\*\*\s*")
+    found = ((line, None if line.fenced else form.fullmatch(line.text)) for line in lines)
+    return [line._replace(level=6, title=bold[1]) if bold else line for line, bold in found]
 
 
 def _with_outer_fences_longer(texts: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask
 
 _FILLER = re.compile(r"\b(?:tasks?|steps?|story|stories|items?|and|after|completed?|done)(?![a-z-])|任務|[#和與及]")
 _SOMETHING_ELSE = re.compile(r"\b(?:phase|epic|wave|chunk|stage|group|spec|pr|issue)s? ?#?[\w.-]+")
-_END = re.compile(r"\||\b(?:blocks|parallel|unblocks)\b|\.\s| [—–] (?!\w*\d)")
+_END = re.compile(r"[|(]|\b(?:blocks|parallel|unblocks)\b|\.\s| [—–] (?!\w*\d)")
 _WORD = re.compile(r"[^\s,、;+/&:*_\[\]]+")
 
 

@@ -24,7 +24,7 @@ def _form(start: str) -> re.Pattern[str]:
     return re.compile(rf"(?:\[[ xX]\]|\W)*+{start}(?![A-Za-z0-9])[*\]]*+\s*+[-–—:.)]?[*\s]*+")
 
 
-TASK = _form(rf"(?:[0-9.]+ )?(?:(?i:{_TASK_WORD})[ #]*+{_KEY}|(?i:final task|task final|task(?=:)))")
+TASK = _form(rf"(?:[0-9.]+ )?(?:(?i:{_TASK_WORD})[ #-]*+{_KEY}|(?i:final task|task final|task(?=:)))")
 ID = _form(r"(?P<key>(?:T|TASK|US|WP|STORY)-?[0-9]{1,4}[a-z]?(?:[.-][0-9]+)*)")
 STEP = _form(rf"(?i:step|步[驟骤]|paso|étape|schritt|шаг)[ #]*+{_KEY}")
 PHASE = _form(rf"(?i:phase|stage|milestone|fase|階段|阶段)[ #]*+{_KEY}")
@@ -33,6 +33,7 @@ _LIST_OF_TASKS = re.compile(
     r"(?i)(?:(?:implementation|detailed|open|active|remaining|ordered) )?(?:tasks|steps|task (?:list|breakdown)|todos?)"
     r"|implementation(?: plan)?|(?:proposed )?changes|work items|任務(?:列表|清單)?"
 )
+_RECAP = re.compile(r"(?i)summary|notes|progress|review|results|log\b|status|checklist|dependenc")
 _FIELD = re.compile(r"\W*([\w ]{2,20}?)\W{0,2}[:：]")
 
 
@@ -64,8 +65,15 @@ def read(outline: Outline) -> SourcePlan:
 
 
 def named(outline: Outline) -> list[TaskHeading]:
-    """`Task 3: title`, or `T003 title`."""
-    return max(matching(outline, TASK), matching(outline, ID), key=len)
+    """`Task 3: title`, or `T003 title`. A document with such a title and no such heading is one task."""
+    found = max(matching(outline, ID), matching(outline, TASK), key=len)
+    whole = [each for line in outline.headings[:1] if (each := _heading(line, TASK)) and each.key]
+    kept: list[TaskHeading] = []
+    for heading in found:  # a summary at the end may list the tasks again
+        is_recap = any(_RECAP.search(line.title) for line in outline.above(heading.line) if line.level > 1)
+        if not (is_recap and any(each.key == heading.key for each in kept)):
+            kept.append(heading)
+    return kept or whole
 
 
 def staged(outline: Outline) -> list[TaskHeading]:

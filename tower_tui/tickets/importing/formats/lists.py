@@ -4,6 +4,7 @@ A nested box is a step of the task above it, and goes into that task's ticket.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -25,6 +26,7 @@ _BACKGROUND = (
 _CHECKS = r"(?:acceptance|success|exit|completion) (?:criteria|metrics)|definition of done|驗收(?:條件|標準)"
 _FINISHED = rf"(?:recently |already |previously )?(?:{DONE})(?: (?:tasks|items|features|work|column|recently|in .*))?"
 _DONE_SIGN = re.compile(r"^\W{0,3}[✅✓✔☑]|[✅✓✔☑]\W*$|^\W*DONE\b|[(\[](?i:done)[)\]]\W*$")
+_FIELD = re.compile(r"\W*[\w ]{1,20}\W{0,2}[:：]")
 _SUBSECTION = 2
 
 
@@ -48,14 +50,16 @@ def todo_items(outline: Outline) -> list[Item]:
         named = [item for item in bullets if _is_under(item, "tasks|task list|steps|任務", _SUBSECTION)]
         return [item for item in bullets if item in named or _is_under(item, _FINISHED)] if named else bullets
     boxes = {item for item in carrying_on(outline) if not _is_under(item, _LEGEND, _SUBSECTION)}
-    lists = {box.list_start for box in boxes if box.parent is None}
     holders = {parent for box in boxes for parent in box.ancestors()}
-
-    def is_task(bullet: Item) -> bool:
-        is_field = re.match(r"\W*[\w ]{1,20}\W{0,2}[:：]", bullet.text)
-        return (bullet.list_start in lists and not is_field) or (_is_under(bullet, _FINISHED) and bullet not in holders)
-
-    chosen = boxes | {item for item in loose_bullets(outline) if is_task(item) or item in holders}
+    bullets = [item for item in loose_bullets(outline) if item in holders or not _FIELD.match(item.text)]
+    # A bullet over some boxes only names their group, unless it is numbered or its neighbours have none.
+    plain = {item.list_start for item in bullets if item.ordinal or item not in holders}
+    lists = {item.list_start for item in (*boxes, *holders) if item.parent is None}
+    chosen = boxes | {
+        item
+        for item in bullets
+        if item.list_start in plain and (item.list_start in lists or _is_under(item, _FINISHED))
+    }
     return [item for item in outline.items if item in chosen]
 
 
@@ -83,10 +87,18 @@ def _plan(outline: Outline, items: Sequence[Item], heeds_headings: bool) -> Sour
     chosen, lines = set(items), {item.line for item in items}
     parents = {item: next((each for each in item.ancestors() if each in chosen), None) for item in items}
     keys, has_ids = _keys(parents)
+    boxes_within = defaultdict(list)
+    for box in outline.boxes:
+        for holder in box.ancestors():
+            boxes_within[holder].append(box)
     tasks: dict[Item, SourceTask] = {}
     for item, parent in parents.items():
         task = task_of(item, keys[item], numbered(item)[1] if has_ids else item.text, item.below, outline)
         task = replace(_by_headings(task, item) if heeds_headings else task, label=item.text)
+        if item.box is None and (steps := boxes_within[item]):
+            task = replace(task, done=task.done or all(step.is_ticked for step in steps))
+        if item.parent and not parent:
+            task = replace(task, section=bare(item.parent.text), label=f"{item.parent.text.rstrip(':')}: {item.text}")
         if parent:
             task = _within(task, [tasks[each] for each in item.ancestors() if each in chosen])
         check_box(item, task, outline)

@@ -14,7 +14,7 @@ from tower_tui.tickets.markdown.lines import Line
 
 _TAGS = r"(?:[*`]*+\[[^\[\]]{1,30}\](?!\()[*`]*+\s*+)*"
 _TASK = re.compile(
-    rf"[^\w\[]*+(?P<before>{_TAGS}?)[*`\[]*(?P<key>[Tt][A-Z]{{0,3}}-?[A-Z]{{0,3}}[0-9]+[A-Za-z0-9]{{0,3}}(?:[._-][A-Za-z0-9]+)*)"
+    rf"[^\w\[]*+(?P<before>{_TAGS}?)[*`\[]*(?P<key>[Tt](?:-[A-Z]{{0,4}}-?|(?![CRS])[A-Z])?[0-9]+[A-Za-z0-9]{{0,3}}(?:[._-][A-Za-z0-9]+)*)"
     rf"(?![A-Za-z0-9])[*`\]]*+[:.]?[*`]*+\s*+(?P<after>{_TAGS})(?:[-–—:] )?"
 )
 _RECAP = re.compile(r"(?i)dependenc|parallel|execution order|strategy|summary|example|format|legend")
@@ -41,16 +41,6 @@ def read(outline: Outline) -> SourcePlan:
     lines = {item.line for item in items}
     texts = {item: indented(own_lines(item, lines)) for item in items}
     tasks = with_unique_keys([_task(item, below, outline) for item, below in texts.items()], source)
-    keys = {item: task.key for item, task in zip(items, tasks, strict=True)}
-    parents = {item.parent for item in items}
-    tasks = [
-        replace(
-            task,
-            parent=keys.get(item.parent) if item.parent else None,
-            left_out=LeftOut.CONTAINER if item in parents else task.left_out,
-        )
-        for item, task in zip(items, tasks, strict=True)
-    ]
     stated = [fields.stated_needs(task.title, texts[item]) for item, task in zip(items, tasks, strict=True)]
     taken = lines.union(*texts.values())
     if others := [box.line.number + 1 for box in outline.boxes if box.line not in taken]:

@@ -48,7 +48,10 @@ class _Row(NamedTuple):
 
 def read(outline: Outline) -> SourcePlan:
     source, found = outline.source, all_tables(outline)
-    found = [table for table in found if has_tasks(table)] or found
+    if any(map(has_tasks, found)):
+        others = (table[0].number + 1 for table in found if not has_tasks(table))
+        source.notes += [f"The table on line {line} has no column of tasks, and is not read." for line in others]
+        found = list(filter(has_tasks, found))
     rows = [row for table in found for row in _rows(table, outline)]
     source.check_count([row.line for row in rows])
     has_needs = any("needs" in row.cells for row in rows)
