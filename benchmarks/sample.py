@@ -18,8 +18,8 @@ PROGRAM = shutil.which("tower-tui") or sys.exit("tower-tui is not on PATH. Insta
 class Sample:
     """PLAN-001, in which row n is ticket Tn and waits for the rows in `needs[n - 1]`."""
 
-    def __init__(self, root: Path, needs: Sequence[Sequence[int]]) -> None:
-        self.root = root
+    def __init__(self, root: Path, needs: Sequence[Sequence[int]], more_files: str = "") -> None:
+        self.root, self._more_files = root, more_files
         (root / "_ct-workorders").mkdir(parents=True)
         rows = ""
         for number, rows_needed in enumerate(needs, 1):
@@ -34,7 +34,7 @@ class Sample:
     def write_ticket(self, number: int, status: str, plan: str, report: str = "") -> None:
         ticket = f"T{number:04}"
         keys = f"id: {ticket}\ntitle: 匯出功能\nstatus: {status}\nproject: {plan}\naffects_files:\n  - {ticket}.py\n"
-        self.write(f"{ticket}-export.md", f"---\n{keys}---\n# {ticket}\n\n## 回報區\n{report}")
+        self.write(f"{ticket}-export.md", f"---\n{keys}{self._more_files}---\n# {ticket}\n\n## 回報區\n{report}")
 
     def git(self, *words: str, inside: Path | None = None) -> None:
         subprocess.run(["git", *words], cwd=inside or self.root, check=True, capture_output=True)
@@ -58,9 +58,9 @@ class Sample:
 
 
 @contextmanager
-def sample(needs: Sequence[Sequence[int]]) -> Iterator[Sample]:
+def sample(needs: Sequence[Sequence[int]], more_files: str = "") -> Iterator[Sample]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        made = Sample(Path(scratch) / "shop", needs)
+        made = Sample(Path(scratch) / "shop", needs, more_files)
         os.sync()  # or the tower's first fsync would pay for all these files
         yield made
 

@@ -1,5 +1,6 @@
 """Start-up, handover, reload, idle cost and scaling, each beside a baseline from the same run. Needs tmux."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -11,9 +12,14 @@ import psutil
 from sample import PROGRAM, Sample, chain, sample, show
 from terminal import terminal_with
 
-ROWS, LONG_RUN = 50, 2000
+ROWS, LONG_RUN, TIMED_TICKETS = 50, 2000, 200
 OLD_REPORT = "### 產出摘要\n" + "- 調整了匯出模組，測試也已補齊。\n" * 190
 STAMPING_WORKER = 'date +%s.%N >> ../stamps; sed -i s/PENDING/DONE/ "$1"; date +%s.%N >> ../stamps\n'
+CPU_NOTING_WORKER = f"""
+tower() {{ tr -d [ < .tower/tower.pid | cut -d, -f1; }}
+case "$2" in T0020|T0{20 + TIMED_TICKETS}) cut -d" " -f14,15 "/proc/$(tower)/stat" >> ../ticks;; esac
+sed -i s/PENDING/DONE/ "$1"
+"""
 BARE_TABLE = f"""
 from textual.app import App
 from textual.widgets import DataTable
@@ -92,7 +98,8 @@ def among(others: int) -> None:
             tickets=others + ROWS,
             **figures,
             shell_loop_handover_ms=statistics.median(handovers_ms(project)),
-            list_ms=command_ms(project.root, 1, PROGRAM, "list", "--json"),
+            first_list_ms=command_ms(project.root, 1, PROGRAM, "list", "--json"),
+            repeated_list_ms=command_ms(project.root, 3, PROGRAM, "list", "--json"),
             notify_ms=command_ms(project.root, 21, PROGRAM, "notify", "T0001 完成"),
             python_pass_ms=command_ms(project.root, 21, sys.executable, "-c", "pass"),
         )
@@ -113,7 +120,20 @@ def long_run() -> None:
     )
 
 
+def overlapping_rows() -> None:
+    """The tower's CPU time a ticket, early in 2,000 rows that all name one file, beside rows that share none."""
+    figures = {}
+    for name, common in (("apart", ""), ("overlapping", "  - CHANGELOG.md\n")):
+        with sample([[]] * LONG_RUN, common) as project:
+            project.run(CPU_NOTING_WORKER, "--parallel", "4")
+            lines = (project.root.parent / "ticks").read_text(encoding="utf-8").splitlines()
+        first, last = (sum(map(int, line.split())) for line in lines)
+        figures[f"{name}_cpu_ms"] = (last - first) / os.sysconf("SC_CLK_TCK") / TIMED_TICKETS * 1000
+    show(rows=LONG_RUN, **figures)
+
+
 if __name__ == "__main__":
     among(1000)
     among(10_000)
     long_run()
+    overlapping_rows()
