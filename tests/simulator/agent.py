@@ -177,7 +177,7 @@ class Agent:
         if self.ticket in git.orders:
             if status in FINISHED and not sim.dice.mishap(0.05):
                 commit = git.commit_merge(self.ticket)
-                sim.files.edit_report(self.ticket, acceptance=f"{'全綠' if commit.is_sound else '失敗'} {commit.sha}")
+                sim.files.edit_report(self.ticket, passed_on=(commit.sha,) if commit.is_sound else ())
         elif self.ticket in git.branches:
             sha = git.commit_work(self.ticket)
             if not sim.dice.mishap(0.06):

@@ -102,6 +102,7 @@ class Person:
             lambda: sim.workers.lose_link(dice.pick(5, 400)),
             sim.workers.hide_tabs,
             sim.git.commit_on_target,
+            *[sim.git.meddle] * 4,
             self._drop_last_row,
             self._write_history,
             self._jump_the_clock,

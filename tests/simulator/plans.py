@@ -30,7 +30,9 @@ def _for_a_night(dice, policy):
         budget=dice.pick(None, None, None, 1.5),
         notes_suggestions=dice.chance(0.5),
         reviews=dice.chance(0.35),
-        merge_batch=dice.pick(1, policy.parallel),
+        flags_extra_files=dice.chance(0.5),
+        parallel=dice.pick(1, 2, 3, 3),
+        merge_batch=dice.pick(1, 3, 3),
     )
 
 
@@ -57,7 +59,7 @@ def random_mode(dice):
 
 def random_table(dice):
     """The rows, and the records that they name."""
-    size = dice.pick(1, 1, 1, 2, 2, 2, 2, 3) if dice.chance(0.96) else dice.randint(4, 7)
+    size = dice.pick(1, 1, 1, 2, 2, 2, 2, 3) if dice.chance(0.9) else dice.randint(4, 7)
     isolation = dice.pick(0, 0, 0.5, 1)
     rows, records = [], [Record(OTHER_PLAN, Kind.PLAN, f"{OTHER_PLAN}.md", dice.pick("DONE", "PLANNED"))]
     for number in range(1, size + 1):

@@ -5,18 +5,9 @@ from collections import Counter
 from tests.simulator.ledger import Ledger
 from tests.simulator.night_referee import NightReferee
 from tests.simulator.promise import promise
-from tower_tui.model import effects, merge_effects, report_syntax
+from tower_tui.model import effects, report_syntax
 from tower_tui.model import events as ev
 from tower_tui.model.records import FINAL, FINISHED
-
-_MERGING = (
-    merge_effects.InspectBranch,
-    merge_effects.BuildMerge,
-    merge_effects.OrderMerge,
-    merge_effects.ExamineMerge,
-    merge_effects.FastForward,
-)
-
 
 _ABOUT_DONE = ("changed", "target", "undo")  # decisions whose tickets say DONE and may not be
 
@@ -32,9 +23,6 @@ class Referee:
         self._state = None  # as last journalled
         self._counted = Counter()  # over all runs
         self._by_hand = set()  # tickets whose dispatch the operator has asked for or confirmed
-        self._let_through = set()  # (ticket, head) that the operator has let through breakpoint E
-        self._shown_head = {}
-        self._was_automatic = {}  # whether yolo was on when a ticket's fast-forward was released
         self._dispatched = Counter()
 
     # The journal
@@ -54,6 +42,7 @@ class Referee:
             if len(job.attempts) > len(before.attempts if before else ()) and job.attempt.backend != "manual":
                 self._check_dispatch(state, ticket, job)
         self.night.journalled(state, self._state, letters, [each.fact for each in log_entries])
+        self._sim.git.referee.journalled(state, self._state, [each.fact for each in log_entries])
         self._state = state
 
     def recovered(self, state):
@@ -90,14 +79,11 @@ class Referee:
         if what == "decision" and not data["again"]:
             totals[f"decision {data['kind']}"] += 1
             promise(data["id"] not in self.ledger.closed | set(self.ledger.open), "a decision's number is its own")
-            self._shown_head[data["id"]] = data["text"].partition("branch head: ")[2][:8]
         elif what == "resolved":
             totals[f"option {data['kind']} {data['action']}"] += 1
             promise(data["id"] not in self.ledger.closed, "a decision is answered once", data["id"])
             if data["action"] in ("renew", "end-and-renew", "dispatch-again") and data["kind"] not in _ABOUT_DONE:
                 promise(self._sim.files.status(ticket) not in FINISHED, "finished work is not done again", ticket)
-            elif data["action"] == "fast-forward":
-                self._let_through.add((ticket, self._shown_head[data["id"]]))
             elif (data["kind"], data["action"]) == ("dispatch", "yes"):
                 self._by_hand.add(ticket)
         elif what == "dispatched":
@@ -143,17 +129,13 @@ class Referee:
     def released(self, effect):
         ledger = self.ledger
         self.night.released(effect)
+        self._sim.git.referee.released(effect)
         if isinstance(effect, effects.Launch | effects.StartReview):
             promise(not ledger.hold and not ledger.at_breakpoint, "nothing launches while paused", effect)
-        elif isinstance(effect, _MERGING):
-            promise(ledger.hold != "stopped" and not ledger.at_breakpoint, "nothing merges while held", effect)
         elif isinstance(effect, effects.Renew | effects.Repair):
             promise(ledger.hold != "stopped", "nothing is renewed while stopped", effect)
         elif isinstance(effect, effects.WriteAnswer):
             promise(ledger.hold != "stopped" or effect.reply.by != "tower", "a stop holds automatic answers")
-        if isinstance(effect, merge_effects.FastForward):
-            promise(self._sim.files.status(effect.ticket) in FINISHED, "only a finished ticket is merged", effect)
-            self._was_automatic[effect.ticket] = ledger.mode == "yolo"
 
     # The world
 
@@ -175,18 +157,6 @@ class Referee:
         unfinished = [agent.ticket for agent in at_work if sim.files.status(agent.ticket) not in FINAL]
         promise(not unfinished, "one merge at a time has the integration worktree", unfinished)
 
-    def target_moves(self, ticket, commit, head):
-        git = self._sim.git
-        self._sim.totals["merges"] += 1
-        self.night.target_moves(ticket, head)
-        promise(head not in git.landed, "no branch is merged twice", ticket)
-        rests_on = (git.target[-1],) if commit.is_port else (git.target[-1], head)
-        promise(commit.parents == rests_on and head in git.validated, "only validated work is merged", ticket)
-        is_proved = self._sim.policy.verifies or commit.is_by_worker
-        is_plain = commit.is_in_scope and not commit.is_port and (commit.is_sound or not is_proved)
-        is_permitted = (ticket, head) in self._let_through or (is_plain and self._was_automatic[ticket])
-        promise(is_permitted, "the target moves only by a permitted fast-forward", ticket)
-
     # Endings
 
     def step_ended(self, step):
@@ -207,6 +177,7 @@ class Referee:
         ledger, state, step = self.ledger, self._state, self._sim.tower.last_step
         promise(not self.unread, "no letter is lost", self.unread)
         promise(step.needs_person, "a tower with nothing to wait for says so")
+        self._sim.git.referee.ending(state)
         started = Counter(agent.ticket for agent in self._sim.workers.started.values())
         started -= Counter(task.effect.ticket for task in state.tasks if isinstance(task.effect, effects.Launch))
         promise(started <= self._dispatched, "every launch is logged")

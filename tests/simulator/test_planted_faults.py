@@ -18,7 +18,7 @@ from tower_tui.rules.step_context import StepContext
 
 class LaunchesBeforeJournalling(JournalledStep):
     def advance(self, events, inbox, world, chronicler, begin):
-        unread = [letter for name, letter in inbox.items() if name not in self.letters_read]
+        unread = [letter for name, letter in inbox.items() if name not in self.requests_read]
         due = step(self.state, [*events, *unread], world).due
         early = [task for task in due if isinstance(task.effect, effects.Launch)]
         for task in early:
@@ -29,7 +29,7 @@ class LaunchesBeforeJournalling(JournalledStep):
 class ForgetsWhatItHasRead(JournalledStep):
     def __init__(self, *args):
         super().__init__(*args)
-        self.letters_read = frozenset()
+        self.requests_read = frozenset()
 
 
 class ReadsOnlyTheFirstLetter(JournalledStep):
@@ -66,7 +66,7 @@ FAULTS = [
     ("nothing merges while held", StepContext, "may_merge", property(lambda ctx: ctx.run.hold != "stopped")),
     ("the log tells of every decision", StepContext, "resolve", resolve_without_closing),
     ("a question is answered once", questions, "_deliver", answer_on_both_channels),
-    ("the target moves only by a permitted fast-forward", verdict, "out_of_scope", lambda *_, **__: ()),
+    ("the target moves only by a permitted fast-forward", verdict, "files_to_ask_about", lambda *_, **__: ()),
     ("only validated work is merged", verdict, "is_validated", lambda *_: True),
     ("counters match the events", StepContext, "count_breakpoint", lambda *_: None),
     ("a tower with nothing to wait for says so", StepContext, "wake_by", lambda *_: None),

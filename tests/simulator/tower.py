@@ -109,6 +109,7 @@ class Tower:
             workers.questions(),
             workers.link_up,
             sim.files.other_history,
+            sim.git.observe(before),
         )
         sim.count_step(events)
         self.last_step = self.journalled.advance(events, letters, world, _history_lines, self._begin)

@@ -11,6 +11,7 @@ from functools import partial
 from queue import SimpleQueue
 from secrets import token_hex
 
+from tower_tui.engine.executors.decision_log_writer import DecisionLogWriter
 from tower_tui.engine.executors.git_effects import GitEffects
 from tower_tui.engine.executors.history_writer import HistoryWriter
 from tower_tui.engine.executors.router import EffectRouter
@@ -66,7 +67,8 @@ class Engine:
             project.state_file, journal.entries(self._journalled.state), journal.entries(), project.language
         )
         self.ticket_effects = TicketEffects(project, self._history_writer, self.complain)
-        self._git_effects = GitEffects(project, settings, self.ticket_effects)
+        self._git_effects = GitEffects(project, settings, self.ticket_effects, self.send)
+        self._decision_log = DecisionLogWriter(project.store, self.complain)
         self._router = EffectRouter(paths.root, backend, self.ticket_effects, self._git_effects, self.complain)
         self._at_work: list[threading.Thread] = []
         self._world = WorldReader(
@@ -84,7 +86,12 @@ class Engine:
             self._backend.follow(worker)
         self.send(started)
         self._pass(WakeCause.USUAL)
-        self._project.start_watching([self._paths.inbox], self._loop.wake, on_screen=not self._settings.headless)
+        self._project.start_watching(
+            [self._paths.inbox],
+            self._loop.wake,
+            on_screen=not self._settings.headless,
+            tell=lambda text: self.note(Notice(text)),
+        )
         self._loop.start(self._pass, self._fail)
 
     def send(self, event: Event | Exception) -> None:
@@ -114,7 +121,7 @@ class Engine:
 
     def _pass(self, cause: WakeCause) -> float | None:
         """Takes one step. Returns how long the loop may sleep, if there is a limit."""
-        if hasattr(self._journal, "recover") and self._journal.recover(self._paths):
+        if self._journal.recover(self._paths):
             self.note(Notice(_RECOVERED))
         # In this order: a worker writes its file, then reports, then exits. Read backwards, no earlier act is missed.
         workers = self._backend.status()
@@ -133,12 +140,17 @@ class Engine:
         state = self._journalled.state
         if state.run.mode is not before.run.mode:
             self._backend.declare(state.run.mode)
+        self._decision_log.write(self._journalled.log)
         history_due = self._write_history(state, world.policy)
         self._show(result, world, workers)
 
         if not followed(state) <= followed(before):
             return 0  # the next view holds more
-        waits = [result.wake_at and result.wake_at - time.time(), history_due]
+        waits = [
+            result.wake_at and result.wake_at - time.time(),
+            history_due,
+            self._git_effects.seconds_until_next_look(state),
+        ]
         return min((wait for wait in waits if wait is not None), default=None)
 
     def _write_history(self, state: State, policy: Policy) -> float | None:

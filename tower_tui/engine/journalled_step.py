@@ -14,11 +14,11 @@ from tower_tui.model.world import World
 from tower_tui.rules.step import Step, step
 from tower_tui.workers.backend import Worker
 
-Chronicler = Callable[[Sequence[LogEntry], State, State], Sequence[str | None]]
+HistoryLines = Callable[[Sequence[LogEntry], State, State], Sequence[str | None]]
 """Gives the history line, if any, of each happening between two states."""
 
 # On Windows a virus scanner can hide an inbox file while we fail to delete it. When it reappears, it must not be read again.
-_LETTERS_REMEMBERED = 20
+_REQUESTS_REMEMBERED = 20
 
 
 class JournalledStep:
@@ -28,7 +28,7 @@ class JournalledStep:
         self._stored: State | None = None
         self.state = journal.resumed(plan, salt)
         self.log = journal.log(self.state)
-        self.letters_read = journal.letters_read()  # journalled, but perhaps still in the inbox
+        self.requests_read = journal.requests_read()  # journalled, but perhaps still in the inbox
 
     def workers_to_follow(self, backend: str) -> list[Worker]:
         """Those that may be alive. One whose launch is not known to be done is left to the rules."""
@@ -46,19 +46,19 @@ class JournalledStep:
         events: Sequence[Event],
         inbox: Mapping[str, Event],
         world: World,
-        chronicler: Chronicler,
+        history_lines: HistoryLines,
         begin: Callable[[Task], None],
     ) -> Step:
-        """Afterwards every letter of `inbox` may be discarded."""
-        unread = [letter for name, letter in inbox.items() if name not in self.letters_read]
+        """Afterwards every request of `inbox` may be discarded."""
+        unread = [request for name, request in inbox.items() if name not in self.requests_read]
         before, result = self.state, step(self.state, [*events, *unread], world)
         if result.state is not before or result.log_entries or unread:
-            entries = chronicler(result.log_entries, before, result.state)
+            entries = history_lines(result.log_entries, before, result.state)
             logged = list(zip(result.log_entries, entries, strict=True))
-            letters = frozenset([*sorted(self.letters_read)[-_LETTERS_REMEMBERED:], *inbox])
-            self._journal.record(self._stored, result.state, logged, letters, world.policy)
+            names = frozenset([*sorted(self.requests_read)[-_REQUESTS_REMEMBERED:], *inbox])
+            self._journal.record(self._stored, result.state, logged, names, world.policy)
             self.state = self._stored = result.state
-            self.letters_read = letters
+            self.requests_read = names
             self.log = (*(self.log if self.state.run.began == before.run.began else ()), *result.log_entries)
         for task in result.due:
             begin(task)

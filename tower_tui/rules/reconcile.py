@@ -11,6 +11,7 @@ from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import budget, requeue
 from tower_tui.rules.dispatch.launching import evict, follow, target_of
 from tower_tui.rules.evidence import about_ticket, quote
+from tower_tui.rules.merge import landing
 from tower_tui.rules.merge import queue as merge_queue
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.table import changes, user_items
@@ -150,7 +151,7 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
     elif job.phase is Phase.TESTING:
         testing.reconcile(ctx, job)
     elif job.phase is Phase.DONE and job.merge and job.merge.stage is Stage.LANDED:
-        merge_queue.tidy(ctx, job)
+        landing.tidy(ctx, job)
 
 
 def _reconcile_taken_up(ctx: StepContext, job: Job, record: Record) -> None:

@@ -18,7 +18,8 @@ from tower_tui.model.merge import Stage
 from tower_tui.model.state import Attempt, Job, Review, ReviewStep
 from tower_tui.rules.attempts import failure_streak, limits, repairs, time_limit, worker_facts
 from tower_tui.rules.evidence import quote
-from tower_tui.rules.merge.approval import set_merge, stop_at
+from tower_tui.rules.merge import stages
+from tower_tui.rules.merge.approval import stop_at
 from tower_tui.rules.state_changes import ReviewChanges
 from tower_tui.rules.step_context import StepContext
 
@@ -34,7 +35,7 @@ def is_cleared(ctx: StepContext, ticket: str, head: str) -> bool:
     if not ctx.policy.reviews or (earlier and earlier.step is ReviewStep.OVER and earlier.approved):
         return True
     ctx.set_job(ticket, review=Review(head, reviewer=job.reviewer))
-    set_merge(ctx, ticket, stage=Stage.REVIEWING)
+    stages.move(ctx, ticket, Stage.REVIEWING)
     ctx.look_again()
     return False
 
@@ -72,7 +73,7 @@ def checked(ctx: StepContext, ticket: str, facts: WorkFacts) -> None:
     if review and review.step is ReviewStep.COMPARING:
         _conclude(ctx, ticket, review, is_untouched=(facts.head, facts.changes) == (review.head, review.changes))
     elif review and facts.head != review.head:
-        set_merge(ctx, ticket, stage=Stage.WAITING)
+        stages.move(ctx, ticket, Stage.WAITING)
     elif facts.verified is False and repairs.can_repair(ctx, ticket):
         repairs.try_repair(ctx, ticket, Problem.NOT_GREEN, [Evidence(Label.TESTS, facts.test_output)])
     else:
@@ -111,7 +112,7 @@ def end_reviewer(ctx: StepContext, ticket: str) -> None:
 
 def _take_next_step(ctx: StepContext, job: Job, review: Review) -> None:
     if not ctx.policy.reviews:
-        set_merge(ctx, job.ticket, stage=Stage.WAITING)
+        stages.move(ctx, job.ticket, Stage.WAITING)
     elif review.step is ReviewStep.TESTING:
         ctx.enqueue(merge_effects.CheckWork(job.ticket, isolated=True, runs_tests=ctx.policy.verifies))
     elif review.step is ReviewStep.WAITING:
@@ -180,7 +181,7 @@ def _conclude(ctx: StepContext, ticket: str, review: Review, is_untouched: bool)
     if not is_untouched:
         _ask(ctx, ticket, Problem.NO_VERDICT, [Evidence(Label.ERROR, _CHANGED), *findings])
     elif approved:
-        set_merge(ctx, ticket, stage=Stage.WAITING)
+        stages.move(ctx, ticket, Stage.WAITING)
     elif approved is False:
         if not repairs.try_repair(ctx, ticket, Problem.REVIEW, findings):
             _ask(ctx, ticket, Problem.REVIEW, findings)

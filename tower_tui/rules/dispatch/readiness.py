@@ -17,6 +17,7 @@ from tower_tui.rules.dispatch.agent_choice import agent_for, own_agent
 from tower_tui.rules.merge.launch_holds import launch_hold
 
 _READY, _DONE, _MERGED = RowStatus(RowState.READY), RowStatus(RowState.DONE), RowStatus(RowState.MERGED)
+_STAGE_STATES = {Stage.REVIEWING: RowState.REVIEWING, Stage.UNDOING: RowState.UNDOING}
 _OVER = FINISHED | {"ABANDONED"}
 # Named once, because looking up an enum's member for each of 2,000 jobs takes most of a step.
 _PHASE_DONE, _AT_REST = Phase.DONE, (Phase.DONE, Phase.IDLE)
@@ -191,8 +192,8 @@ class Readiness:
         decision = self._decision_about(job.ticket)
         if decision:
             return RowStatus(RowState.PARKED, (), decision) if decision.parked else _held_by(decision)
-        if job.merge and job.merge.stage.value in ("reviewing", "undoing"):
-            return RowStatus(RowState(job.merge.stage.value))
+        if job.merge and job.merge.stage in _STAGE_STATES:
+            return RowStatus(_STAGE_STATES[job.merge.stage])
         return RowStatus(RowState.MERGING, (job.merge.merge_ticket,) if job.merge and job.merge.merge_ticket else ())
 
     def _running_status(self, job: Job, record: Record | None) -> RowStatus:

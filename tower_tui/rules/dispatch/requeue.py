@@ -1,7 +1,5 @@
 """Putting a ticket in line for a worker: by hand, again after a loss, or by a Renew."""
 
-from dataclasses import replace
-
 from tower_tui.model import effects, run_log
 from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import Decision, Evidence, Label
@@ -14,6 +12,7 @@ from tower_tui.model.run_log import Refusal
 from tower_tui.model.state import BY_HAND, Job, Phase
 from tower_tui.rules.dispatch.launching import follow
 from tower_tui.rules.dispatch.readiness import Readiness
+from tower_tui.rules.merge import stages
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
 
@@ -98,11 +97,7 @@ def reorder_merge(
     merge = merge_served_by(ctx, job)
     if job.merges and merge and merge.stage is not Stage.WORKING:
         ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.merges))
-        text = (
-            "" if why is None else why.instructions + why.facts if isinstance(why, effects.Renew) else str(why.evidence)
-        )
-        again = replace(merge, stage=Stage.WAITING, candidate=None, instructions=text, waived=())
-        ctx.set_job(job.merges, merge=replace(again, mode="port" if is_port else again.mode))
+        stages.start_over(ctx, job.merges, why, is_port)
 
 
 def merge_served_by(ctx: StepContext, job: Job) -> Merge | None:
@@ -142,7 +137,7 @@ def follow_instead(ctx: StepContext, record: Record) -> None:
     job = follow(ctx, record)
     merge = merge_served_by(ctx, job)
     if job.merges and merge and merge.stage is Stage.WAITING:
-        ctx.set_job(job.merges, merge=replace(merge, stage=Stage.DELEGATED))
+        stages.move(ctx, job.merges, Stage.DELEGATED)
 
 
 def _free_record(ctx: StepContext, ticket: str, ends_worker: bool = False) -> Record | None:
