@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tower_tui.cli import main
 from tower_tui.cli.headless import run_headless
 from tower_tui.demo.project import git
@@ -16,7 +18,9 @@ def test_the_demo_meets_its_breakpoints_and_leaves_nothing_behind(tmp_path, monk
     command = [sys.executable, "-m", "tower_tui", "demo", "--headless", "--lang", "zh-TW"]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=120)
     events = [json.loads(line) for line in done.stdout.splitlines()]
-    assert sorted(it["kind"] for it in events if it["event"] == "decision") == ["A", "C", "E", "close-plan", "failed"]
+    assert sorted(it["kind"] for it in events if it["event"] == "decision") == ["A", "C", "E", "close-plan"]
+    assert [(it["ticket"], it["cause"]) for it in events if it["event"] == "repaired"] == [("T0045", "not-green")]
+    assert [it["ticket"] for it in events if it["event"] == "limited"] == ["T0046"]
     assert [it["by"] for it in events if it["event"] == "answered"] == ["tower"]
     assert list(tmp_path.iterdir()) == []
 
@@ -35,15 +39,16 @@ def test_the_report_sums_up_the_demo(capsys):
         markdown = capsys.readouterr().out
 
     assert [row["ticket"] for row in summary["rows"] if row["commit"] in on_main] == [part.ticket for part in PARTS]
-    assert [row["attempts"] for row in summary["rows"]] == [1, 1, 1, 1, 2, 1]
+    assert [row["attempts"] for row in summary["rows"]] == [1, 1, 1, 1, 2, 2]
+    assert summary["cost_usd"] == pytest.approx(sum(row["cost_usd"] for row in summary["rows"])) and summary["cost_usd"]
     by_itself = {(each["event"], each["ticket"]) for each in summary["decided_by_tower"]}
-    assert {("answered", "T0042"), ("merged", "T0041")} <= by_itself
-    assert not by_itself & {("merged", "T0044"), ("renewed", "T0045")}
+    assert {("answered", "T0042"), ("merged", "T0041"), ("repaired", "T0045")} <= by_itself
+    assert ("merged", "T0044") not in by_itself
     assert [each["kind"] for each in summary["decisions"]] == ["close-plan"]
     assert 0 < summary["seconds"]["critical_path"] <= summary["seconds"]["total"]
     assert "6 of 6 rows done; complete" in markdown
     assert "I suggest opening a separate ticket" in markdown
-    assert r"\<b\>\*x\*\</b\> \| \[a\](b)" in markdown
+    assert r"\<b>\*x\*\</b> \| [a]\(b)" in markdown
     assert "\x1b" not in markdown
 
 

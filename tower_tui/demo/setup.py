@@ -9,15 +9,17 @@ from pathlib import Path
 
 from tower_tui.demo.project import make_project
 from tower_tui.demo.scenario import PLAN
-from tower_tui.demo.worker import SHOWTIME
+from tower_tui.demo.worker import KEEP_RUNNING
 from tower_tui.engine.sessions.run import RunSession
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.snapshot import Session, Snapshot
+from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.events import Answer
-from tower_tui.model.run_log import LogKind
+from tower_tui.model.run_log import DecisionRaised
 from tower_tui.system.command_line import join_command
 
 _HEADLESS_PACE = 0.1
+_LONGEST_LIMIT = 120
 
 
 @contextmanager
@@ -28,33 +30,31 @@ def demo_session(settings: Settings, language: str) -> Iterator[Session]:
         settings,
         backend="process",
         worker_cmd=join_command(worker),
-        verify_cmd=join_command([sys.executable, "-m", "unittest", "-v"]),
+        # -B, or the repaired test could be taken for the cached one: both may have the same size and second.
+        verify_cmd=join_command([sys.executable, "-B", "-m", "unittest", "-v"]),
         parallel=3,
+        repairs=1,
+        limit_wait=_LONGEST_LIMIT,
         countdown=settings.countdown * pace,
     )
     with tempfile.TemporaryDirectory(prefix="tower-tui-demo-", ignore_cleanup_errors=True) as scratch:
-        root, showtime = Path(scratch).resolve() / "shop", Path(scratch) / SHOWTIME
+        root, keep_running = Path(scratch).resolve() / "shop", Path(scratch) / KEEP_RUNNING
         make_project(root, language)
-        showtime.touch()
+        keep_running.touch()
         with closing(RunSession(root, settings, PLAN)) as session:
             try:
                 yield session
             finally:
-                showtime.unlink()
+                keep_running.unlink()
 
 
 def stand_in_operator(session: Session) -> Callable[[Snapshot], None]:
-    """Approves the proposal, files the suggestion as a new PLAN, renews the failure and lets the merge through."""
-    choices = {
-        ("A", "placeholder"): "A",
-        ("C", "suggestion"): "B",
-        ("failed", "failed"): "A",
-        ("E", "out-of-scope"): "A",
-    }
+    """Approves the proposal, files the suggestion as a new PLAN, and lets the merge with an extra file through."""
+    choices = {Reason.PLACEHOLDER: "A", Reason.SUGGESTION: "B", Reason.OUT_OF_SCOPE: "A"}
 
     def answer(snapshot: Snapshot) -> None:
-        for each in snapshot.news:
-            if each.what is LogKind.DECISION and (option := choices.get((each.data["kind"], each.data["reason"]))):
-                session.send(Answer(each.data["id"], option))
+        for fact in (each.fact for each in snapshot.news):
+            if isinstance(fact, DecisionRaised) and (option := choices.get(fact.reason)):
+                session.send(Answer(fact.id, option))
 
     return answer

@@ -44,8 +44,8 @@ def plans_that_ran(root: Path) -> list[str]:
 def find_summary(store: TicketStore, ticket: str) -> tuple[str, TicketSummary]:
     """With its PLAN's ID. A merge ticket leads to the ticket that it merges."""
     record = store.find(ticket)
-    wanted, plans = (record and record.merges) or ticket, plans_that_ran(store.root)
-    for plan in sorted(plans[::-1], key=lambda plan: not record or plan != record.plan):
+    wanted, latest_first = (record and record.merges) or ticket, reversed(plans_that_ran(store.root))
+    for plan in sorted(latest_first, key=lambda plan: not record or plan != record.plan):
         review = load_review(store, plan) if store.exists(plan) else None
         if summary := review and review.find(wanted):
             return plan, summary
