@@ -118,3 +118,18 @@ def test_check_passes_a_proposal_only_with_adopt(office):
     office.ticket("T0001")
     words = ["check", "PLAN-001", "--worker-cmd", office.worker_cmd]
     assert (office.command(*words).code, office.command(*words, "--adopt").code) == (1, 0)
+
+
+def test_list_filters_by_plan_status_and_kind(office):
+    office.plan("—", "1")
+    office.ticket("T0002", "IN_PROGRESS")
+    office.ticket("T0003", "DONE", project="null")
+
+    def ids(*flags):
+        return [each["id"] for each in json.loads(office.do("list", "--json", *flags))]
+
+    assert ids("--plan", "1") == ["T0001", "T0002"]
+    assert ids("--status", "in-progress,DONE") == ["PLAN-001", "T0002", "T0003"]
+    assert ids("--status", "IN_PROGRESS", "--kind", "Ticket") == ["T0002"]
+    assert "pending" in office.refuses("list", "--status", "soon").lower()
+    assert "PLAN-001" in office.refuses("list", "--plan", "9")

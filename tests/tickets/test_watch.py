@@ -59,3 +59,20 @@ def test_a_folder_that_is_made_anew_is_watched(tmp_path, watching, is_there_at_f
         ticket.write_bytes(b"new")
         seen = until(batches, lambda batch: not batch or ticket in batch)
     assert seen <= {folder, ticket}
+
+
+@pytest.mark.parametrize("error", [OSError("OS file watch limit reached"), RuntimeError("Too many open files")])
+def test_files_are_polled_with_a_word_when_the_system_cannot_watch(tmp_path, monkeypatch, error):
+    def refuse(*_, **__):
+        raise error
+
+    monkeypatch.setattr("watchfiles.watch", refuse)
+    batches, told, stop, ticket = queue.Queue(), [], threading.Event(), tmp_path / "T0001.md"
+    threading.Thread(target=watch, args=([tmp_path], batches.put, stop, told.append), daemon=True).start()
+    try:
+        assert batches.get(timeout=20) == set() and str(error) in told[0]
+        for change in (ticket.touch, lambda: ticket.write_bytes(b"within the same second"), ticket.unlink):
+            change()
+            assert batches.get(timeout=20) == {ticket}
+    finally:
+        stop.set()

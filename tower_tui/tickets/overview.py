@@ -109,5 +109,5 @@ def _progress(view: PlanView) -> Progress:
     """Of its table, or else of the table that would be proposed."""
     rows = view.rows or view.proposal or ()
     records = [view.records.get(row.ticket or "") for row in rows] if rows else list(view.unlisted)
-    counted = [record for record in records if not (record and record.status == "ABANDONED")]
-    return Progress(sum(record is not None and record.status in FINISHED for record in counted), len(counted))
+    done = sum(record is not None and record.status in (*FINISHED, "ABANDONED") for record in records)
+    return Progress(done, len(records))
