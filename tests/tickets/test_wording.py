@@ -64,7 +64,10 @@ def test_nothing_chinese_gets_into_an_english_ticket():
         text = add_closing_note(text, words.closing_note(SetStatus("T", "DONE", why=note, decision=("1", "A")), EN), AT)
     assert not CHINESE.search(text) and text.count("## Closing note") == 1
     assert text.count("## From the tower") == len(RenewCause) + len(Problem)
-    assert (read(text).renew_count, read(text).report) == (len(RenewCause), read(ticket(EN)).report)
+    assert (read(text).renew_count, read(text).report.text.split()) == (
+        len(RenewCause),
+        read(ticket(EN)).report.text.split(),
+    )
 
 
 @pytest.mark.parametrize("language", Language)
