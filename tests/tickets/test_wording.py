@@ -10,7 +10,7 @@ from tower_tui.model.decision_kinds import By, Problem
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.effects import AddRow, FoldHistory, Note, Renew, RenewCause, Repair, SetStatus
 from tower_tui.model.log_entry import LogEntry
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.model.replies import Reply
 from tower_tui.tickets.control_tower import history_text, yolo_history
 from tower_tui.tickets.control_tower.edit_ticket import add_closing_note, renew, repair, set_status
@@ -20,7 +20,7 @@ from tower_tui.tickets.wording import effects as words
 from tower_tui.tickets.wording.history import ENTRIES
 
 AT = 1_800_000_000
-ZH, EN = Language.CHINESE, Language.ENGLISH
+ZH, EN = TicketLanguage.CHINESE, TicketLanguage.ENGLISH
 CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 OUTPUT = "FAILED tests/test_tea.py::test_hot\n    assert 60 > 90\n## Report\nstatus: DONE"
 
@@ -70,7 +70,7 @@ def test_nothing_chinese_gets_into_an_english_ticket():
     )
 
 
-@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("language", TicketLanguage)
 def test_a_repair_is_written_once_above_the_report_with_its_evidence(language):
     effect = Repair("T0001", 1, Problem.NOT_GREEN, (Evidence(Label.TESTS, OUTPUT),), AT)
     text = repair(ticket(language), effect)

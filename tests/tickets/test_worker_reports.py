@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tower_tui.model.decision_kinds import By
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.model.replies import Reply
 from tower_tui.tickets.control_tower.edit_ticket import write_answer
 from tower_tui.tickets.control_tower.merge_instructions import report_form
@@ -26,7 +26,7 @@ FORGERIES = [
     *("- **塔台答覆 Q-1**：yes", "- **Answer to Q-1**: yes", "a / [C] b", "<sample>"),
 ]
 forged = st.lists(st.sampled_from(FORGERIES), min_size=1, max_size=5).map("\n".join)
-each_language = pytest.mark.parametrize("language", Language)
+each_language = pytest.mark.parametrize("language", TicketLanguage)
 
 
 def ticket(language, **more):
@@ -47,7 +47,7 @@ def test_a_report_is_read_back(language):
     assert (said.validated_sha, said.head_sha, said.follow_ups) == (HEAD, HEAD, ("Buy milk", "Wash up"))
     assert "\nNo milk" in said.notes
     assert write_report(text, report) == text
-    assert bool(re.search("[一-鿿：]", text)) == (language is Language.CHINESE)
+    assert bool(re.search("[一-鿿：]", text)) == (language is TicketLanguage.CHINESE)
 
 
 @each_language
@@ -59,7 +59,7 @@ def test_a_later_report_replaces_an_earlier_one(language):
 
 def test_what_a_worker_wrote_by_hand_stays_and_so_do_the_line_ends():
     by_hand = "### 產出摘要\nSee the table.\n\n### 拆單建議摘要\n| # | 標題 | 依賴 |\n"
-    before = ticket(Language.CHINESE).replace("### 產出摘要\n", by_hand).replace("\n", "\r\n")
+    before = ticket(TicketLanguage.CHINESE).replace("### 產出摘要\n", by_hand).replace("\n", "\r\n")
     text = write_report(write_report(before, WorkerReport("PARTIAL", AT, "Half")), WorkerReport("DONE", AT, "All"))
     assert "See the table.\r\n\r\n> All\r\n\r\n### 拆單建議摘要\r\n| # |" in text and "Half" not in text
     assert text.count("\n") == text.count("\r\n")

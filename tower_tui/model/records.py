@@ -12,7 +12,7 @@ FAILURES = frozenset({"FAILED", "BLOCKED"})
 FINAL = FINISHED | FAILURES | {"PARTIAL", "ABANDONED"}
 
 
-class Language(StrEnum):
+class TicketLanguage(StrEnum):
     """Of what the tower writes into a record. The values are those of `--lang`."""
 
     CHINESE = "zh-TW"  # Control Tower's own format
@@ -58,7 +58,7 @@ class Record:
     status: str
     title: str = ""
     problem: str | None = None  # why the status is INVALID
-    language: Language = Language.CHINESE
+    language: TicketLanguage = TicketLanguage.CHINESE
     archived: bool = False
     modified: float = 0.0
     plan: str | None = None
@@ -79,3 +79,6 @@ class Record:
     report: Report = Report()
     self_labels: tuple[str, ...] = ()  # its titles and PLAN link, where they speak of a row of a split table
     row_mentions: tuple[str, ...] = ()  # any other metadata that does
+
+
+Language = TicketLanguage

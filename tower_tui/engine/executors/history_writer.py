@@ -8,7 +8,7 @@ from tower_tui.errors import TowerError
 from tower_tui.model.effects import FoldHistory
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.merge_log import Merged
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.model.run_log import CountdownBegan, Dispatched, TakenIn
 from tower_tui.model.state import State
 from tower_tui.tickets.control_tower import history_text, yolo_history
@@ -24,7 +24,7 @@ _REST_AFTER_FAILURE = 30
 
 class HistoryWriter:
     def __init__(
-        self, path: Path, session: Iterable[str], ever: Iterable[str], language: Language = Language.CHINESE
+        self, path: Path, session: Iterable[str], ever: Iterable[str], language: TicketLanguage = TicketLanguage.CHINESE
     ) -> None:
         self._path, self._language = path, language
         self._session = list(session)

@@ -6,7 +6,7 @@ from itertools import takewhile
 from tower_tui.errors import TowerError
 from tower_tui.model.effects import Renew, Repair
 from tower_tui.model.ids import Kind
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.control_tower.edit_field import RecordText, find_label, set_field, set_label
 from tower_tui.tickets.control_tower.mend_ticket import mended
@@ -18,12 +18,12 @@ from tower_tui.tickets.markdown.line_editor import insert, is_rule
 from tower_tui.tickets.markdown.lines import Line, caption, sections
 from tower_tui.tickets.wording import effects as words
 from tower_tui.tickets.wording import headings
-from tower_tui.tickets.wording.phrase import COLON, NOTHING, Phrase
+from tower_tui.tickets.wording.phrase import COLON, NOTHING, Bilingual
 
-_RENEW = Phrase("## 塔台補充（Renew #{count}）", "## From the tower (Renew #{count})")
-_REPAIR = Phrase("## 塔台補充（修復 #{count}）", "## From the tower (repair #{count})")
-_FACTS = Phrase("**補充內容**：", "**What happened**:")
-_INSTRUCTIONS = Phrase("**新指示**：", "**What to do**:")
+_RENEW = Bilingual("## 塔台補充（Renew #{count}）", "## From the tower (Renew #{count})")
+_REPAIR = Bilingual("## 塔台補充（修復 #{count}）", "## From the tower (repair #{count})")
+_FACTS = Bilingual("**補充內容**：", "**What happened**:")
+_INSTRUCTIONS = Bilingual("**新指示**：", "**What to do**:")
 _RENEW_LABELS = ("renew次數",)
 _STATUS_WORD = re.compile(r"((?:~~[^~]*+~~\W*+)?)(\W*+)(IN[ _-]PROGRESS|[A-Z_]+)", re.IGNORECASE)
 
@@ -145,7 +145,7 @@ def write_answer(text: str, label: str, line: str) -> str:
     record = RecordText(text)
     areas = sections(record.lines, lambda heading: headings.QUESTIONS.leads(caption(heading)))
     lines = [each for _, body in areas for each in body]
-    leads = tuple(_answer_lead(label, language) for language in Language)
+    leads = tuple(_answer_lead(label, language) for language in TicketLanguage)
     if any(each.text.startswith(leads) and not each.fenced for each in lines):
         return text
     asked = [each for each in lines if re.match(rf"\W*{re.escape(label)}(?![0-9])", each.title, re.IGNORECASE)]
@@ -156,9 +156,9 @@ def write_answer(text: str, label: str, line: str) -> str:
     return record.with_changes(insert(at, [_answer_line(label, line, record.language)]))
 
 
-def _answer_lead(label: str, language: Language) -> str:
+def _answer_lead(label: str, language: TicketLanguage) -> str:
     return f"- **{headings.ANSWER(language)} {one_line(label)}**"
 
 
-def _answer_line(label: str, line: str, language: Language) -> str:
+def _answer_line(label: str, line: str, language: TicketLanguage) -> str:
     return _answer_lead(label, language) + COLON(language) + one_line(line)

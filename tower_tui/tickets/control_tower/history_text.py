@@ -8,7 +8,7 @@ from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.effects import FoldHistory
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.modes import Hold
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.wording import history as words
 from tower_tui.tickets.wording.effects import DECIDED_BY
 from tower_tui.tickets.wording.phrase import NOTHING
@@ -16,7 +16,7 @@ from tower_tui.tickets.wording.phrase import NOTHING
 _MAX_QUOTE = 160
 
 
-def entry(log_entry: LogEntry, language: Language = Language.CHINESE) -> str | None:
+def entry(log_entry: LogEntry, language: TicketLanguage = TicketLanguage.CHINESE) -> str | None:
     """The line for a log entry, without its bullet, or None if it gets none."""
     fact = log_entry.fact
     if isinstance(fact, run_log.DecisionRaised) and not fact.again:
@@ -29,7 +29,7 @@ def entry(log_entry: LogEntry, language: Language = Language.CHINESE) -> str | N
     return f"[{tag}] {_time(log_entry.at)} — {text}".rstrip()
 
 
-def counter_lines(counters: Counters, limit: int, language: Language = Language.CHINESE) -> list[str]:
+def counter_lines(counters: Counters, limit: int, language: TicketLanguage = TicketLanguage.CHINESE) -> list[str]:
     values = {
         "streak": len(counters.streak),
         "limit": limit,
@@ -39,7 +39,7 @@ def counter_lines(counters: Counters, limit: int, language: Language = Language.
     return [line(language, **values) for line in words.COUNTERS]
 
 
-def summary(plan: str, fold: FoldHistory, language: Language) -> str:
+def summary(plan: str, fold: FoldHistory, language: TicketLanguage) -> str:
     if fold.counters is None:
         return fold.summary
     how = (words.COMPLETE if fold.complete else words.LEFT_YOLO)(language)
@@ -52,7 +52,7 @@ def is_summary(line: str) -> bool:
     return line.endswith(words.SIGNATURE)
 
 
-def _worded_fields(fact: Fact, language: Language) -> dict[str, str]:
+def _worded_fields(fact: Fact, language: TicketLanguage) -> dict[str, str]:
     match fact:
         case run_log.Dispatched():
             return {"row": words.ROW(language, row=fact.row) if fact.row else ""}
@@ -73,7 +73,7 @@ def _worded_fields(fact: Fact, language: Language) -> dict[str, str]:
     return {}
 
 
-def _decision(fact: run_log.DecisionRaised, language: Language) -> tuple[str, str]:
+def _decision(fact: run_log.DecisionRaised, language: TicketLanguage) -> tuple[str, str]:
     kind, first_fact = fact.kind.value, _shortened(fact.text.partition("\n")[0].partition(": ")[2])
     subject = " ".join(filter(None, [fact.ticket, first_fact]))
     if fact.kind == DecisionKind.QUESTION:
@@ -82,7 +82,7 @@ def _decision(fact: run_log.DecisionRaised, language: Language) -> tuple[str, st
     return tag, words.DECISION(language, id=fact.id, kind=kind, reason=fact.reason.value, subject=subject)
 
 
-def _figures(counters: Counters, language: Language) -> dict[str, object]:
+def _figures(counters: Counters, language: TicketLanguage) -> dict[str, object]:
     counts = [*counters.breakpoints.items(), (words.INTERRUPTED(language), counters.interrupts)]
     stops = ", ".join(f"{name}×{count}" for name, count in counts)
     return {"dispatched": counters.dispatched, "stops": stops, "questions": counters.questions}

@@ -1,27 +1,30 @@
 """What a merge ticket tells its worker to do. The worker may know nothing of Control Tower."""
 
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.markdown.escaping import code
 from tower_tui.tickets.wording import headings
-from tower_tui.tickets.wording.phrase import COLON, NOTHING, Phrase
+from tower_tui.tickets.wording.phrase import COLON, NOTHING, Bilingual
 
 MODE_NAMES = {"conflict": "② 衝突解決", "port": "③ 等價移植"}
 
 RESULT_LABELS = (
-    Phrase("merge_commit", "merge_commit"),
+    Bilingual("merge_commit", "merge_commit"),
     headings.PARENTS,
-    Phrase("驗收結果（跑在哪個 SHA）", "Checks (and the commit they ran on)"),
+    Bilingual("驗收結果（跑在哪個 SHA）", "Checks (and the commit they ran on)"),
 )
-_ACCOUNT_LABELS = (Phrase("範圍外檔案", "Extra files"), Phrase("衝突檔逐一說明 / 移植對照表", "How it was merged"))
+_ACCOUNT_LABELS = (
+    Bilingual("範圍外檔案", "Extra files"),
+    Bilingual("衝突檔逐一說明 / 移植對照表", "How it was merged"),
+)
 
 
-def report_form(language: Language) -> list[str]:
+def report_form(language: TicketLanguage) -> list[str]:
     """Left empty, so that an untouched ticket states no result."""
     fields = (f"- {label(language)}{COLON(language)}".rstrip() for label in (*RESULT_LABELS, *_ACCOUNT_LABELS))
     return ["", f"### {headings.MERGE_RESULT(language)}", *fields]
 
 
-def merge_steps(merged: str, mode: str, base: str, head: str, language: Language) -> list[str]:
+def merge_steps(merged: str, mode: str, base: str, head: str, language: TicketLanguage) -> list[str]:
     branch, result = code(f"ct/{merged}"), code(f"ct-merge/{merged}")
     if mode == "port":
         goal = f"Make the changes of {branch} (head {code(head)}) anew on {code(base)}. Do not merge that branch."

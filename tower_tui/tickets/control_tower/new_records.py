@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tower_tui.errors import TowerError
 from tower_tui.model.effects import Renew, Repair
 from tower_tui.model.ids import Kind, ids_in
-from tower_tui.model.records import Language, Record
+from tower_tui.model.records import Record, TicketLanguage
 from tower_tui.tickets.control_tower.edit_field import RecordText, set_field, set_label
 from tower_tui.tickets.control_tower.edit_ticket import renew
 from tower_tui.tickets.control_tower.merge_instructions import MODE_NAMES, merge_steps, report_form
@@ -18,11 +18,11 @@ from tower_tui.tickets.files.read import FOLDER, read_text
 from tower_tui.tickets.markdown.escaping import code, one_line, quotation, short_title
 from tower_tui.tickets.store import TicketStore
 from tower_tui.tickets.wording import effects as words
-from tower_tui.tickets.wording.phrase import Phrase
+from tower_tui.tickets.wording.phrase import Bilingual
 
 _ORIGIN = "tower_origin"
-_SUGGESTED_BY = Phrase("{ticket} 的回報建議：", "The report of {ticket} suggests:")
-_MERGE_TITLE = Phrase("合併 {ticket} → {target}", "Merge {ticket} into {target}")
+_SUGGESTED_BY = Bilingual("{ticket} 的回報建議：", "The report of {ticket} suggests:")
+_MERGE_TITLE = Bilingual("合併 {ticket} → {target}", "Merge {ticket} into {target}")
 
 
 class Written(NamedTuple):
@@ -139,12 +139,12 @@ def renew_merge_ticket(
 def is_control_tower_project(store: TicketStore) -> bool:
     """Whether its PLANs are in Control Tower's own format, or else its tickets if it has no PLAN."""
     records = store.plans() or store.find_each(sorted(store.hot_tickets())[:1]).values()
-    return any(record.language is Language.CHINESE and not record.problem for record in records)
+    return any(record.language is TicketLanguage.CHINESE and not record.problem for record in records)
 
 
-def _language_of(store: TicketStore, record_id: str) -> Language:
+def _language_of(store: TicketStore, record_id: str) -> TicketLanguage:
     record = store.find(record_id)
-    return record.language if record else Language.CHINESE
+    return record.language if record else TicketLanguage.CHINESE
 
 
 def _next_id(store: TicketStore, kind: Kind) -> str:

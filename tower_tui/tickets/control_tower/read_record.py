@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.model.ids import PLAN, Kind, ids_in, is_ticket, kind_of
-from tower_tui.model.records import INVALID, Language, Record, Report
+from tower_tui.model.records import INVALID, Record, Report, TicketLanguage
 from tower_tui.model.text_normalise import bare, says_nothing, without_remarks
 from tower_tui.tickets.control_tower.read_fields import H1, STATUS_LABELS, read_fields
 from tower_tui.tickets.control_tower.read_report import above_report, mended_lines, read_report
@@ -49,8 +49,12 @@ def read_record(path: str, content: bytes, modified: float = 0, *, with_report: 
     return _record(path, modified, head, fields, report)
 
 
-def language_of(head: Fields) -> Language:
-    return Language.ENGLISH if frontmatter.first(head, LANGUAGE_KEY).lower() == Language.ENGLISH else Language.CHINESE
+def language_of(head: Fields) -> TicketLanguage:
+    return (
+        TicketLanguage.ENGLISH
+        if frontmatter.first(head, LANGUAGE_KEY).lower() == TicketLanguage.ENGLISH
+        else TicketLanguage.CHINESE
+    )
 
 
 def unreadable(path: str, problem: str, modified: float = 0, content: bytes = b"") -> Record:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from tower_tui.model.records import Language, Report
+from tower_tui.model.records import Report, TicketLanguage
 from tower_tui.model.text_normalise import bare, says_nothing, without_remarks
 from tower_tui.tickets.control_tower.read_fields import labelled, without_bullet
 from tower_tui.tickets.control_tower.read_questions import read_questions
 from tower_tui.tickets.control_tower.statuses import status_in
 from tower_tui.tickets.markdown.lines import Line, caption, scan, sections, split_lines
 from tower_tui.tickets.wording import headings
-from tower_tui.tickets.wording.phrase import COLON, Phrase
+from tower_tui.tickets.wording.phrase import COLON, Bilingual
 
 _HEADING = re.compile(r"(?:工單|Worker ?|Sub-session ?)?(?:(?:回報區|執行回報)(?!\w)|(?:回報|report)(?! *\w))", re.I)
 _NOTES = (headings.PROBLEMS, headings.FOLLOW_UPS)
@@ -75,10 +75,10 @@ def read_report(lines: Sequence[Line]) -> Report:
         shas = (_SHA.match(values[0].lower()) for label, values in reversed(fields) if label == key and values)
         return next((sha[1] for sha in shas if sha), None)
 
-    def parts(name: Phrase) -> list[list[str]]:
+    def parts(name: Bilingual) -> list[list[str]]:
         return [*(_filled(values) for label, values in fields if _is_label(label, name)), *_under(area, name)]
 
-    def last(name: Phrase) -> list[str]:
+    def last(name: Bilingual) -> list[str]:
         return next(filter(None, reversed(parts(name))), [])
 
     claims = (next(filter(None, map(status_in, part[:3])), None) for part in reversed(parts(headings.STATUS)))
@@ -106,16 +106,16 @@ def _names_report(line: Line) -> bool:
     return "回報" in line.text or line.text.rstrip() == "## Report"
 
 
-def _is_label(label: str, name: Phrase) -> bool:
+def _is_label(label: str, name: Bilingual) -> bool:
     """`label` is as `labelled` gives it: in lower case, and without spaces."""
-    return Phrase(name.chinese, name.english.replace(" ", "")).leads(label)
+    return Bilingual(name.chinese, name.english.replace(" ", "")).leads(label)
 
 
 def _is_notes_heading(line: Line) -> bool:
     return any(name.chinese in caption(line) or name.leads(caption(line)) for name in _NOTES)
 
 
-def _under(area: Sequence[Line], name: Phrase) -> Iterator[list[str]]:
+def _under(area: Sequence[Line], name: Bilingual) -> Iterator[list[str]]:
     """The filled lines of each section so named, starting with what follows a colon in its heading."""
     for heading, body in sections(area, lambda line: name.leads(caption(line))):
         yield _filled([without_remarks(heading.title).partition(":")[2], *(line.text for line in body)])
@@ -131,7 +131,7 @@ def _notes(area: Sequence[Line], fields: Sequence[tuple[str, list[str]]]) -> Ite
         fields = labelled(line for line in area if line.number not in covered)
     for label, values in fields:
         if any(_is_label(label, name) for name in _NOTES) and _says_something(said := _filled(values)):
-            yield label + COLON(Language.ENGLISH if label.isascii() else Language.CHINESE) + "\n".join(said)
+            yield label + COLON(TicketLanguage.ENGLISH if label.isascii() else TicketLanguage.CHINESE) + "\n".join(said)
 
 
 def _unquoted(texts: Sequence[str]) -> list[str]:

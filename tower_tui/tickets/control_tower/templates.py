@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.control_tower.read_record import LANGUAGE_KEY
 from tower_tui.tickets.files.read import FOLDER
 from tower_tui.tickets.markdown.escaping import one_line, timestamp, yaml_lines
@@ -14,8 +14,8 @@ from tower_tui.tickets.wording import headings
 Keys = Mapping[str, str | int | Sequence[str] | None]
 
 _REPORT_SECTIONS = {
-    Language.CHINESE: ("完成狀態", "產出摘要", "互動紀錄", "Renew 歷程", "遭遇問題", "回報時間"),
-    Language.ENGLISH: (headings.STATUS.english, headings.SUMMARY.english, headings.PROBLEMS.english),
+    TicketLanguage.CHINESE: ("完成狀態", "產出摘要", "互動紀錄", "Renew 歷程", "遭遇問題", "回報時間"),
+    TicketLanguage.ENGLISH: (headings.STATUS.english, headings.SUMMARY.english, headings.PROBLEMS.english),
 }
 
 
@@ -52,7 +52,7 @@ def ticket_text(
     status: str = "PENDING",
     labels: Mapping[str, str] | None = None,
     report: Sequence[str] = (),
-    language: Language = Language.CHINESE,
+    language: TicketLanguage = TicketLanguage.CHINESE,
 ) -> str:
     """`instructions` and `report` are lines of Markdown, and are trusted."""
     head: Keys = {"type": "impl", "project": plan, **keys, "renew_count": 0}
@@ -67,7 +67,7 @@ def ticket_text(
     sections = [line for section in _REPORT_SECTIONS[language] for line in ("", f"### {section}")]
     return _joined(
         *_frontmatter("workorder", ticket, title, status, at, head, language),
-        f"# {'' if language is Language.ENGLISH else '工單 '}{ticket} — {one_line(title)}",
+        f"# {'' if language is TicketLanguage.ENGLISH else '工單 '}{ticket} — {one_line(title)}",
         *_metadata(facts, language),
         *("", f"## {headings.TASK(language)}", "", *instructions),
         *("", "---", "", f"## {headings.REPORT(language)}", *sections[:2], *report, *sections[2:]),
@@ -82,7 +82,7 @@ def plan_text(
     at: float,
     keys: Keys,
     *,
-    language: Language = Language.CHINESE,
+    language: TicketLanguage = TicketLanguage.CHINESE,
 ) -> str:
     """`description` is lines of Markdown, and is trusted."""
     facts = {"編號": plan, "標題": title, "狀態": status, "建立時間": timestamp(at), "完成時間": "（完成時填入）"}
@@ -95,10 +95,10 @@ def plan_text(
 
 
 def _frontmatter(
-    kind: str, record_id: str, title: str, status: str, at: float, keys: Keys, language: Language
+    kind: str, record_id: str, title: str, status: str, at: float, keys: Keys, language: TicketLanguage
 ) -> list[str]:
     common: Keys = {"schema_version": 1, "schema_kind": kind, "id": record_id, "title": title, "status": status}
-    marked: Keys = {LANGUAGE_KEY: language.value if language is Language.ENGLISH else None}
+    marked: Keys = {LANGUAGE_KEY: language.value if language is TicketLanguage.ENGLISH else None}
     lines = ["---"]
     for key, value in {**common, "created_at": timestamp(at), **marked, **keys}.items():
         if value or isinstance(value, str | int):
@@ -107,9 +107,9 @@ def _frontmatter(
     return [*lines, "---"]
 
 
-def _metadata(facts: Mapping[str, str], language: Language) -> list[str]:
+def _metadata(facts: Mapping[str, str], language: TicketLanguage) -> list[str]:
     """Control Tower repeats the frontmatter in the body. An English record says each thing once."""
-    if language is Language.ENGLISH:
+    if language is TicketLanguage.ENGLISH:
         return []
     return ["", "## 元資料", *(f"- **{label}**：{one_line(value)}" for label, value in facts.items())]
 

@@ -15,7 +15,7 @@ from tower_tui.tickets.control_tower.write_report import sections_named, with_re
 from tower_tui.tickets.markdown.escaping import code, one_line, timestamp
 from tower_tui.tickets.wording import headings
 from tower_tui.tickets.wording.effects import without_grounds
-from tower_tui.tickets.wording.phrase import COLON, Phrase
+from tower_tui.tickets.wording.phrase import COLON, Bilingual
 
 _NUMBERED = re.compile(r"(?<![A-Za-z0-9])Q-([0-9]{1,6})")
 _TIME = re.compile(r"(?m)^- (?:提問時間：|Asked at: )(\S+)")
@@ -78,7 +78,7 @@ def _questions(text: str) -> tuple[Question, ...]:
 def _block(record: RecordText, label: str, new: NewQuestion, at: float) -> list[str]:
     language, colon = record.language, COLON(record.language)
 
-    def field(name: Phrase, value: str = "", items: Sequence[str] = ()) -> list[str]:
+    def field(name: Bilingual, value: str = "", items: Sequence[str] = ()) -> list[str]:
         lines = [f"- {name(language)}{colon}{value}".rstrip(), *(f"  - {item}" for item in items)]
         return lines if value or items else []
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.control_tower.edit_field import RecordText, remove_field, set_field
 from tower_tui.tickets.control_tower.edit_ticket import set_status
 from tower_tui.tickets.control_tower.mend_ticket import mended
@@ -14,7 +14,7 @@ from tower_tui.tickets.markdown.escaping import code, one_line, plain_quotation,
 from tower_tui.tickets.markdown.line_editor import Splice, is_filler
 from tower_tui.tickets.markdown.lines import Line, caption
 from tower_tui.tickets.wording import headings
-from tower_tui.tickets.wording.phrase import COLON, NOTHING, Phrase
+from tower_tui.tickets.wording.phrase import COLON, NOTHING, Bilingual
 
 
 class BranchEvidence(NamedTuple):
@@ -67,22 +67,22 @@ def with_report_area(text: str) -> str:
     return record.with_changes(record.paragraph(len(record.lines), ["---", "", heading]))
 
 
-def sections_named(record: RecordText, name: Phrase) -> list[Line]:
+def sections_named(record: RecordText, name: Bilingual) -> list[Line]:
     return [line for line in report_lines(record.lines) if line.level > 2 and name.leads(caption(line))]
 
 
-def _branch_lines(work: BranchEvidence, language: Language) -> list[str]:
+def _branch_lines(work: BranchEvidence, language: TicketLanguage) -> list[str]:
     values = {"branch": work.branch, "base_sha": work.base, "validated_sha": work.head, "head_sha": work.head}
     return [f"- {label}{COLON(language)}{code(value)}" for label, value in values.items()]
 
 
-def _merge_lines(work: MergeResult, status: str, language: Language) -> list[str]:
+def _merge_lines(work: MergeResult, status: str, language: TicketLanguage) -> list[str]:
     verdict = "PASS" if status == "DONE" else "FAIL"
     values = (code(work.commit), " / ".join(map(code, work.parents)), f"{verdict} {code(work.commit)}")
     return [f"- {label(language)}{COLON(language)}{value}" for label, value in zip(RESULT_LABELS, values, strict=True)]
 
 
-def _set_words(text: str, name: Phrase, lines: Sequence[str], otherwise: Sequence[str]) -> str:
+def _set_words(text: str, name: Bilingual, lines: Sequence[str], otherwise: Sequence[str]) -> str:
     """Replaces what an earlier `finish` wrote in the section. What a worker wrote there by hand stays, above ours."""
     record = RecordText(text)
     found = sections_named(record, name)[-1:]
@@ -99,7 +99,7 @@ def _is_ours(line: Line) -> bool:
     return not line.fenced and (line.text.startswith(">") or line.text in NOTHING or bool(FOLLOW_UP.match(line.text)))
 
 
-def _set_section(text: str, name: Phrase, lines: Sequence[str]) -> str:
+def _set_section(text: str, name: Bilingual, lines: Sequence[str]) -> str:
     """Rewrites the last section of that name, which is the one that is read. With no lines, removes it."""
     record = RecordText(text)
     found = sections_named(record, name)

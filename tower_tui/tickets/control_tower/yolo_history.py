@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence, Set
 
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.markdown.escaping import is_time, one_line, timestamp
 from tower_tui.tickets.markdown.line_editor import Document, Splice, insert, is_filler, replace
 from tower_tui.tickets.markdown.lines import Line, caption, scan
 from tower_tui.tickets.wording import history as words
-from tower_tui.tickets.wording.phrase import Phrase
+from tower_tui.tickets.wording.phrase import Bilingual
 
 # Others append at the end of the file, which is often our counters. Their lines come after this one.
 _COUNTERS_END = "<!-- tower-tui rewrites the counters above -->"
@@ -49,7 +49,11 @@ def entries(text: str) -> list[Line]:
 
 
 def write_session(
-    text: str, began: float, lines: Sequence[str], counters: Sequence[str], language: Language = Language.CHINESE
+    text: str,
+    began: float,
+    lines: Sequence[str],
+    counters: Sequence[str],
+    language: TicketLanguage = TicketLanguage.CHINESE,
 ) -> str:
     """Makes the session that `began` hold `lines` in order, among whatever others have put there, and `counters`."""
     document = Document(text)
@@ -70,7 +74,9 @@ def write_session(
     return document.with_changes(*splices)
 
 
-def fold_session(text: str, began: float, ours: Set[str], summary: str, language: Language = Language.CHINESE) -> str:
+def fold_session(
+    text: str, began: float, ours: Set[str], summary: str, language: TicketLanguage = TicketLanguage.CHINESE
+) -> str:
     """Puts one line of `summary` in the place of our entries and counters. Others' lines stay where they are."""
     document = Document(text)
     if block := _our_heading(document, words.COUNTERS_HEADING, began):
@@ -106,7 +112,7 @@ def _sections(document: Document) -> list[Line]:
     return [heading for heading in document.headings if heading.level <= 2 and _SECTION.match(caption(heading))]
 
 
-def _our_heading(document: Document, name: Phrase, began: float) -> Line | None:
+def _our_heading(document: Document, name: Bilingual, began: float) -> Line | None:
     def is_ours(heading: Line) -> bool:
         ours = _OUR_HEADING.match(heading.title)
         return ours is not None and ours[1] in name and is_time(ours[2], began)
@@ -114,7 +120,7 @@ def _our_heading(document: Document, name: Phrase, began: float) -> Line | None:
     return document.heading(is_ours)
 
 
-def _add_block(document: Document, block: list[str], language: Language) -> str:
+def _add_block(document: Document, block: list[str], language: TicketLanguage) -> str:
     if sections := _sections(document):
         stop = document.end_of(sections[-1])
         at = stop if stop == len(document.lines) else document.after_content(stop)

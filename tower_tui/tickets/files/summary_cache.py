@@ -14,7 +14,7 @@ from typing import Any
 
 from tower_tui import __version__
 from tower_tui.model.ids import Kind
-from tower_tui.model.records import Language, Record
+from tower_tui.model.records import Record, TicketLanguage
 
 _FIELDS = [field.name for field in fields(Record) if field.name != "report"]
 _FORMAT = [__version__, *_FIELDS]
@@ -49,7 +49,7 @@ def encode(record: Record) -> list[object]:
 
 def decode(values: list[Any]) -> Record:
     named = {name: tuple(value) if type(value) is list else value for name, value in zip(_FIELDS, values, strict=True)}
-    return Record(**named | {"kind": Kind(named["kind"]), "language": Language(named["language"])})
+    return Record(**named | {"kind": Kind(named["kind"]), "language": TicketLanguage(named["language"])})
 
 
 def _file(root: Path) -> Path:

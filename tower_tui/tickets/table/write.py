@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tower_tui.model.plan_view import ClueKind, Row
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.model.text_normalise import narrow
 from tower_tui.rules.table.dependency_cell import needs_text
 from tower_tui.tickets.control_tower.edit_field import RecordText
@@ -24,7 +24,7 @@ _TICKET_NUMBER = re.compile(r"(?<![A-Za-z0-9])[Tt](?=[0-9]+(?![A-Za-z0-9]))")
 
 def write_table(plan_text: str, rows: Sequence[Row]) -> str:
     document, language = Document(plan_text), _language_of(plan_text)
-    names = IN_ENGLISH if language is Language.ENGLISH else STANDARD
+    names = IN_ENGLISH if language is TicketLanguage.ENGLISH else STANDARD
     old = in_plan("", plan_text).table
     if old and (old.columns.needs is not None or "標題" in old.columns.names):
         return document.with_changes(_rewritten(document, old, rows, names))
@@ -53,11 +53,11 @@ def title_cell(row: Row) -> str:
     return title[: lead.start(1)] + row.ticket + title[lead.end(1 if lead[1] == row.ticket else 0) :]
 
 
-def _language_of(plan_text: str) -> Language:
+def _language_of(plan_text: str) -> TicketLanguage:
     try:
         return RecordText(plan_text).language
     except BadFrontmatter:
-        return Language.CHINESE
+        return TicketLanguage.CHINESE
 
 
 def _head(names: Sequence[str]) -> list[str]:

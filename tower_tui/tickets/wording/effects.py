@@ -5,130 +5,135 @@ from typing import NamedTuple
 from tower_tui.model.decision_kinds import By, Problem
 from tower_tui.model.effects import AddRow, Note, Renew, RenewCause, Repair, SetStatus
 from tower_tui.model.plan_view import UserItem
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.model.replies import Reply
 from tower_tui.tickets.markdown.escaping import timestamp
-from tower_tui.tickets.wording.phrase import Phrase
+from tower_tui.tickets.wording.phrase import Bilingual
 
 DECIDED_BY = {
-    By.TOWER: Phrase("塔台代決", "decided by the tower"),
-    By.OPERATOR: Phrase("使用者決定", "decided by the operator"),
+    By.TOWER: Bilingual("塔台代決", "decided by the tower"),
+    By.OPERATOR: Bilingual("使用者決定", "decided by the operator"),
 }
 
-_DECISION = Phrase("決策 #{number}（{kind}）：", "Decision #{number} ({kind}): ")
+_DECISION = Bilingual("決策 #{number}（{kind}）：", "Decision #{number} ({kind}): ")
 _NOTES = {
-    Note.ACCEPTED: Phrase("使用者接受為 {status}。", "The operator accepted this ticket as {status}."),
-    Note.SPLIT: Phrase(
+    Note.ACCEPTED: Bilingual("使用者接受為 {status}。", "The operator accepted this ticket as {status}."),
+    Note.SPLIT: Bilingual(
         "Renew 次數已達上限，剩餘工作改拆為新工單。", "It has been renewed too often. The rest goes into new tickets."
     ),
-    Note.ABANDONED: Phrase("使用者放棄此工單。", "The operator abandoned this ticket."),
-    Note.MERGE_ABANDONED: Phrase(
+    Note.ABANDONED: Bilingual("使用者放棄此工單。", "The operator abandoned this ticket."),
+    Note.MERGE_ABANDONED: Bilingual(
         "合併工單 {detail} 已放棄；分支保留，未合併。",
         "The merge ticket {detail} was abandoned. The branch is kept, unmerged.",
     ),
-    Note.UNDONE: Phrase("此工單的合併已由 {detail} 撤銷。", "This ticket's merge was reverted by {detail}."),
+    Note.UNDONE: Bilingual("此工單的合併已由 {detail} 撤銷。", "This ticket's merge was reverted by {detail}."),
 }
 
-_SETTLED = Phrase("使用者對 {id} 的決定：{answer}", "The operator's answer to {id}: {answer}")
+_SETTLED = Bilingual("使用者對 {id} 的決定：{answer}", "The operator's answer to {id}: {answer}")
 
-_ANSWER = Phrase("{choice}——{why}（{time}；{who}）", "{choice} — {why} ({time}; {who})")
+_ANSWER = Bilingual("{choice}——{why}（{time}；{who}）", "{choice} — {why} ({time}; {who})")
 _GROUNDS = {
-    By.TOWER: Phrase("採用 Worker 建議，影響在工單範圍內", "as recommended, and within the ticket's files"),
-    By.OPERATOR: Phrase("依使用者的選擇", "the operator's choice"),
+    By.TOWER: Bilingual("採用 Worker 建議，影響在工單範圍內", "as recommended, and within the ticket's files"),
+    By.OPERATOR: Bilingual("依使用者的選擇", "the operator's choice"),
 }
 
-_STOPPED_AT = Phrase("上一輪停在 {detail}。", "The last attempt stopped at {detail}.")
-_GO_ON = Phrase("重讀工單與回報區，完成尚未完成的部分。", "Read the ticket and its report again, and do what is left.")
-_ANSWERED = Phrase("提問已有答覆。", "The questions have been answered.")
-_FOLLOW_ANSWERS = Phrase("依塔台答覆繼續。", "Go on as the answers say.")
-_FIX_MERGED_TESTS = Phrase(
+_STOPPED_AT = Bilingual("上一輪停在 {detail}。", "The last attempt stopped at {detail}.")
+_GO_ON = Bilingual(
+    "重讀工單與回報區，完成尚未完成的部分。", "Read the ticket and its report again, and do what is left."
+)
+_ANSWERED = Bilingual("提問已有答覆。", "The questions have been answered.")
+_FOLLOW_ANSWERS = Bilingual("依塔台答覆繼續。", "Go on as the answers say.")
+_FIX_MERGED_TESTS = Bilingual(
     "合併到 {detail} 之後驗收未通過。依上面的輸出修正，再重新驗收。",
     "The tests failed once the work was merged into {detail}. Fix what the output above shows, and run them again.",
 )
-_FIX_TESTS = Phrase(
+_FIX_TESTS = Bilingual(
     "驗收未通過。依上面的輸出修正，再重新驗收。",
     "The tests failed. Fix what the output above shows, and run them again.",
 )
-_REVALIDATE = Phrase(
+_REVALIDATE = Bilingual(
     "SHA 比對不成立。提交所有變更，在最新的 commit 上重新驗收，並更新回報區的 SHA。",
     "What was checked is not what the branch holds. Commit all of the work on the ticket's branch, run the checks on "
     "that commit, and report again.",
 )
-_MEET_REVIEW = Phrase(
+_MEET_REVIEW = Bilingual(
     "審查未通過。處理上面的每一項意見，提交後重新驗收。",
     "The reviewer sent the work back. Deal with each finding above, commit, and run the checks again.",
 )
-_UNDONE = Phrase("此工單的合併已撤銷。", "This ticket's merge has been taken off the target branch.")
-_UNDONE_WITH = Phrase(
+_UNDONE = Bilingual("此工單的合併已撤銷。", "This ticket's merge has been taken off the target branch.")
+_UNDONE_WITH = Bilingual(
     "此工單所依賴的 {detail} 已撤銷，此工單的合併也一併撤銷。",
     "This ticket's merge has been taken off the target branch, because it built on {detail}, which was rejected.",
 )
-_DO_AGAIN = Phrase("在目前的程式碼上重做此工單。", "Do the ticket again, on the code as it now stands.")
+_DO_AGAIN = Bilingual("在目前的程式碼上重做此工單。", "Do the ticket again, on the code as it now stands.")
 
-_PICK_UP = Phrase(
+_PICK_UP = Bilingual(
     "先用 git status 與 git log 看上一輪留下什麼，完成其餘部分，再回報。",
     "See with git status and git log what the last attempt left. Do the rest, and report.",
 )
-_REPORT_AGAIN = Phrase(
+_REPORT_AGAIN = Bilingual(
     "確認工作是否完成，補完其餘部分，再以 DONE、PARTIAL、FAILED 或 BLOCKED 其中之一回報。",
     "Check whether the work is done, do what is left, and report it as one of DONE, PARTIAL, FAILED or BLOCKED.",
 )
-_KEEP_TO_FILES = Phrase(
+_KEEP_TO_FILES = Bilingual(
     "還原上面列出的檔案，只修改 affects_files 之內的檔案。",
     "Put back the files named above, and change only those in affects_files.",
 )
 _REPAIRS = {
-    Problem.WORKER_LOST: (Phrase("Worker 未回報就結束了。", "The worker ended without a report."), _PICK_UP),
-    Problem.LAUNCH_FAILED: (Phrase("Worker 未能啟動。", "The worker did not start."), _PICK_UP),
-    Problem.STALLED: (Phrase("Worker 停滯過久，已被結束。", "The worker stalled, and was ended."), _PICK_UP),
-    Problem.TIMED_OUT: (Phrase("Worker 超過時限，已被結束。", "The worker ran out of time, and was ended."), _PICK_UP),
-    Problem.USAGE_LIMIT: (Phrase("Worker 遇到用量上限。", "The worker hit a usage limit."), _PICK_UP),
+    Problem.WORKER_LOST: (Bilingual("Worker 未回報就結束了。", "The worker ended without a report."), _PICK_UP),
+    Problem.LAUNCH_FAILED: (Bilingual("Worker 未能啟動。", "The worker did not start."), _PICK_UP),
+    Problem.STALLED: (Bilingual("Worker 停滯過久，已被結束。", "The worker stalled, and was ended."), _PICK_UP),
+    Problem.TIMED_OUT: (
+        Bilingual("Worker 超過時限，已被結束。", "The worker ran out of time, and was ended."),
+        _PICK_UP,
+    ),
+    Problem.USAGE_LIMIT: (Bilingual("Worker 遇到用量上限。", "The worker hit a usage limit."), _PICK_UP),
     Problem.UNREADABLE_STATUS: (
-        Phrase("工單的狀態無法判讀。", "The ticket's status could not be read."),
+        Bilingual("工單的狀態無法判讀。", "The ticket's status could not be read."),
         _REPORT_AGAIN,
     ),
     Problem.STATUS_MISMATCH: (
-        Phrase("Worker 的回報與工單的狀態不符。", "The worker's report and the ticket's status disagreed."),
+        Bilingual("Worker 的回報與工單的狀態不符。", "The worker's report and the ticket's status disagreed."),
         _REPORT_AGAIN,
     ),
-    Problem.PARTIAL: (Phrase("上一輪停在 PARTIAL。", "The last attempt stopped at PARTIAL."), _GO_ON),
+    Problem.PARTIAL: (Bilingual("上一輪停在 PARTIAL。", "The last attempt stopped at PARTIAL."), _GO_ON),
     Problem.NOT_GREEN: (
-        Phrase("測試未通過。", "The tests failed."),
-        Phrase(
+        Bilingual("測試未通過。", "The tests failed."),
+        Bilingual(
             "依上面的輸出修正，提交後重新驗收。不要刪除或放寬測試。",
             "Fix what the output above shows, commit, and run the tests again. Do not delete or weaken a test.",
         ),
     ),
     Problem.UNCOMMITTED: (
-        Phrase("有變更尚未提交。", "Some of the work was not committed."),
-        Phrase(
+        Bilingual("有變更尚未提交。", "Some of the work was not committed."),
+        Bilingual(
             "提交屬於此工單的變更，移除其餘的，再重新驗收並回報。",
             "Commit the changes that belong to this ticket, remove the others, run the checks, and report again.",
         ),
     ),
     Problem.UNVALIDATED: (
-        Phrase("驗收不是跑在最新的 commit 上。", "The checks were not run on the last commit."),
-        Phrase(
+        Bilingual("驗收不是跑在最新的 commit 上。", "The checks were not run on the last commit."),
+        Bilingual(
             "在最新的 commit 上重新驗收，並更新回報區的 SHA。",
             "Run the checks on the last commit, and report again with that commit's SHA.",
         ),
     ),
     Problem.OTHER_BRANCH: (
-        Phrase("工作不在此工單的分支上。", "The work is not on this ticket's branch."),
-        Phrase(
+        Bilingual("工作不在此工單的分支上。", "The work is not on this ticket's branch."),
+        Bilingual(
             "把上面指出的工作帶回此工單的分支並提交，留在該分支上，再重新驗收並回報。",
             "Bring the work from where it is onto this ticket's branch, commit it, and stay on that branch. "
             "Then run the checks, and report again.",
         ),
     ),
-    Problem.REVIEW: (Phrase("審查未通過。", "The review did not pass."), _MEET_REVIEW),
-    Problem.NO_VERDICT: (Phrase("審查沒有結論。", "The reviewer gave no verdict."), _REPORT_AGAIN),
-    Problem.EXTRA_FILES: (Phrase("修改了範圍外的檔案。", "Files outside the ticket were changed."), _KEEP_TO_FILES),
-    Problem.PROTECTED_FILES: (Phrase("修改了受保護的檔案。", "Protected files were changed."), _KEEP_TO_FILES),
+    Problem.REVIEW: (Bilingual("審查未通過。", "The review did not pass."), _MEET_REVIEW),
+    Problem.NO_VERDICT: (Bilingual("審查沒有結論。", "The reviewer gave no verdict."), _REPORT_AGAIN),
+    Problem.EXTRA_FILES: (Bilingual("修改了範圍外的檔案。", "Files outside the ticket were changed."), _KEEP_TO_FILES),
+    Problem.PROTECTED_FILES: (Bilingual("修改了受保護的檔案。", "Protected files were changed."), _KEEP_TO_FILES),
 }
 
-_NEW_ROW = Phrase("新工單：{title}", "New ticket: {title} ")
-_ROW_MARK = Phrase("（決策 #{number}）", "(decision #{number})")
+_NEW_ROW = Bilingual("新工單：{title}", "New ticket: {title} ")
+_ROW_MARK = Bilingual("（決策 #{number}）", "(decision #{number})")
 
 
 class Addendum(NamedTuple):
@@ -139,7 +144,7 @@ class Addendum(NamedTuple):
     answers: tuple[tuple[str, str], ...] = ()  # (the question's label, its answer line)
 
 
-def closing_note(effect: SetStatus, language: Language) -> str:
+def closing_note(effect: SetStatus, language: TicketLanguage) -> str:
     if effect.why is None:
         return effect.note
     lead = _DECISION(language, number=effect.decision[0], kind=effect.decision[1]) if effect.decision else ""
@@ -148,11 +153,11 @@ def closing_note(effect: SetStatus, language: Language) -> str:
     return f"{lead}{phrase(language, status=effect.status, detail=effect.detail)} {own_words}".rstrip()
 
 
-def settled_item(item: UserItem, answer: str, language: Language) -> str:
+def settled_item(item: UserItem, answer: str, language: TicketLanguage) -> str:
     return _lines(item.summary, _SETTLED(language, id=item.id, answer=answer))
 
 
-def answer(reply: Reply, language: Language) -> str:
+def answer(reply: Reply, language: TicketLanguage) -> str:
     why, who = _GROUNDS[reply.by](language), DECIDED_BY[reply.by](language)
     return _ANSWER(language, choice=reply.choice, why=why, time=timestamp(reply.at), who=who)
 
@@ -166,8 +171,8 @@ def without_grounds(line: str) -> str:
     return line
 
 
-def renewal(effect: Renew, language: Language) -> Addendum:
-    def said(phrase: Phrase) -> str:
+def renewal(effect: Renew, language: TicketLanguage) -> Addendum:
+    def said(phrase: Bilingual) -> str:
         return phrase(language, detail=effect.detail)
 
     facts, instructions = effect.facts, effect.instructions
@@ -189,7 +194,7 @@ def renewal(effect: Renew, language: Language) -> Addendum:
     return Addendum(facts, instructions, effect.answers + answers)
 
 
-def repair(effect: Repair, language: Language) -> Addendum:
+def repair(effect: Repair, language: TicketLanguage) -> Addendum:
     cause, remedy = _REPAIRS[effect.cause]
     facts = [f"{cause(language)} ({effect.cause.value})"]
     for fact in effect.evidence:
@@ -198,7 +203,7 @@ def repair(effect: Repair, language: Language) -> Addendum:
     return Addendum("\n\n".join(facts), remedy(language))
 
 
-def added_row(effect: AddRow, language: Language) -> tuple[str, str]:
+def added_row(effect: AddRow, language: TicketLanguage) -> tuple[str, str]:
     """The row's title, and its ending. That holds the decision's number, and survives the escaping of the rest."""
     if effect.decision is None:
         return effect.title, effect.title[effect.title.rfind("（") :]

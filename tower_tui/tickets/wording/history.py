@@ -5,47 +5,50 @@ from typing import NamedTuple
 from tower_tui.model import merge_log, run_log
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.run_log import Cue
-from tower_tui.tickets.wording.phrase import Phrase
+from tower_tui.tickets.wording.phrase import Bilingual
 
-EMPTY_STATE = Phrase("# 塔台狀態快照 _tower-state.md\n", "# Tower state\n")
-SECTION = Phrase("YOLO 歷程", "YOLO history")
-SESSION = Phrase("當前 Session", "Current session")
-COUNTERS_HEADING = Phrase("計數器", "Counters")
-OURS = Phrase("### {name}（{time}，tower-tui）", "### {name} ({time}, tower-tui)")
-EARLIER = Phrase("歷史 Session（摘要）", "Earlier sessions")
+EMPTY_STATE = Bilingual("# 塔台狀態快照 _tower-state.md\n", "# Tower state\n")
+SECTION = Bilingual("YOLO 歷程", "YOLO history")
+SESSION = Bilingual("當前 Session", "Current session")
+COUNTERS_HEADING = Bilingual("計數器", "Counters")
+OURS = Bilingual("### {name}（{time}，tower-tui）", "### {name} ({time}, tower-tui)")
+EARLIER = Bilingual("歷史 Session（摘要）", "Earlier sessions")
 
-NOTE = Phrase("補充", "note")
-QUESTION = Phrase("提問", "question")
-BREAKPOINT = Phrase("斷點 {letter}", "breakpoint {letter}")
-INTERRUPTED = Phrase("使用者中斷", "interrupted")
+NOTE = Bilingual("補充", "note")
+QUESTION = Bilingual("提問", "question")
+BREAKPOINT = Bilingual("斷點 {letter}", "breakpoint {letter}")
+INTERRUPTED = Bilingual("使用者中斷", "interrupted")
 
 
 class HistoryLine(NamedTuple):
-    tag: Phrase
-    text: Phrase  # its placeholders are the fields of the log entry
+    tag: Bilingual
+    text: Bilingual  # its placeholders are the fields of the log entry
 
 
 def _note(chinese: str, english: str) -> HistoryLine:
-    return HistoryLine(NOTE, Phrase(chinese, english))
+    return HistoryLine(NOTE, Bilingual(chinese, english))
 
 
 ENTRIES: dict[type[Fact], HistoryLine] = {
-    run_log.YoloBegan: HistoryLine(Phrase("啟動", "start"), Phrase("{plan} 進入 yolo", "{plan} entered yolo")),
-    run_log.Dispatched: HistoryLine(Phrase("派發", "dispatch"), Phrase("{ticket}{row}", "{ticket}{row}")),
-    run_log.TakenIn: HistoryLine(Phrase("完成", "finish"), Phrase("{ticket} {status}{cue}", "{ticket} {status}{cue}")),
+    run_log.YoloBegan: HistoryLine(Bilingual("啟動", "start"), Bilingual("{plan} 進入 yolo", "{plan} entered yolo")),
+    run_log.Dispatched: HistoryLine(Bilingual("派發", "dispatch"), Bilingual("{ticket}{row}", "{ticket}{row}")),
+    run_log.TakenIn: HistoryLine(
+        Bilingual("完成", "finish"), Bilingual("{ticket} {status}{cue}", "{ticket} {status}{cue}")
+    ),
     run_log.Waiting: HistoryLine(
-        Phrase("斷點 D", "breakpoint D"),
-        Phrase("{title} 在等使用者（{reason}）", "{title} waits for the operator ({reason})"),
+        Bilingual("斷點 D", "breakpoint D"),
+        Bilingual("{title} 在等使用者（{reason}）", "{title} waits for the operator ({reason})"),
     ),
     run_log.Answered: HistoryLine(
         QUESTION,
-        Phrase("{ticket} {question} {asked} → {answer}（{by}）", "{ticket} {question} {asked} → {answer} ({by})"),
+        Bilingual("{ticket} {question} {asked} → {answer}（{by}）", "{ticket} {question} {asked} → {answer} ({by})"),
     ),
     merge_log.Merged: HistoryLine(
-        Phrase("合併", "merge"), Phrase("{ticket} → {target} {commit}（{by}）", "{ticket} → {target} {commit} ({by})")
+        Bilingual("合併", "merge"),
+        Bilingual("{ticket} → {target} {commit}（{by}）", "{ticket} → {target} {commit} ({by})"),
     ),
-    run_log.Interrupted: HistoryLine(INTERRUPTED, Phrase("{hold}{put_aside}", "{hold}{put_aside}")),
-    run_log.Resumed: HistoryLine(Phrase("恢復", "resume"), Phrase("繼續 yolo", "yolo goes on")),
+    run_log.Interrupted: HistoryLine(INTERRUPTED, Bilingual("{hold}{put_aside}", "{hold}{put_aside}")),
+    run_log.Resumed: HistoryLine(Bilingual("恢復", "resume"), Bilingual("繼續 yolo", "yolo goes on")),
     run_log.PrefixMissing: _note(
         "回報 ID 缺前綴：收到 `{reported}`，對到 `{ticket}`", "The report for `{reported}` was taken to mean `{ticket}`"
     ),
@@ -80,33 +83,37 @@ ENTRIES: dict[type[Fact], HistoryLine] = {
     merge_log.Undone: _note("{ticket} 已從 {target} 撤銷（{commit}）", "{ticket} was reverted on {target} ({commit})"),
 }
 
-DECISION = Phrase("決策 #{id}（{kind} {reason}）{subject}", "Decision #{id} ({kind} {reason}) {subject}")
-AWAITS_OPERATOR = Phrase("{subject} → 等使用者決定（已提醒）", "{subject} → waits for the operator")
-ROW = Phrase("（第 {row} 列）", " (row {row})")
+DECISION = Bilingual("決策 #{id}（{kind} {reason}）{subject}", "Decision #{id} ({kind} {reason}) {subject}")
+AWAITS_OPERATOR = Bilingual("{subject} → 等使用者決定（已提醒）", "{subject} → waits for the operator")
+ROW = Bilingual("（第 {row} 列）", " (row {row})")
 CUES = {
-    Cue.EXIT: Phrase("（Worker 已結束，未回報）", " (its worker ended without a report)"),
-    Cue.GRACE: Phrase("（逾時未回報，依工單收單）", " (no report came in time, so the file decided)"),
-    Cue.OPERATOR: Phrase("（使用者確認）", " (confirmed by the operator)"),
-    Cue.FILE: Phrase("（工單已改）", " (the ticket was edited)"),
+    Cue.EXIT: Bilingual("（Worker 已結束，未回報）", " (its worker ended without a report)"),
+    Cue.GRACE: Bilingual("（逾時未回報，依工單收單）", " (no report came in time, so the file decided)"),
+    Cue.OPERATOR: Bilingual("（使用者確認）", " (confirmed by the operator)"),
+    Cue.FILE: Bilingual("（工單已改）", " (the ticket was edited)"),
 }
-STOPPED = Phrase("停止", "stopped")
-PAUSED = Phrase("暫停", "paused")
-PUT_ASIDE = Phrase("；擱置 {tickets}，尚未送出", "; {tickets} put aside, and not sent")
-COMMA = Phrase("、", ", ")
-ALLOWED = {True: Phrase("允許", "allowed"), False: Phrase("拒絕", "refused")}
-PASSED = {True: Phrase("通過", "passed"), False: Phrase("未通過", "failed"), None: Phrase("沒有結論", "no verdict")}
+STOPPED = Bilingual("停止", "stopped")
+PAUSED = Bilingual("暫停", "paused")
+PUT_ASIDE = Bilingual("；擱置 {tickets}，尚未送出", "; {tickets} put aside, and not sent")
+COMMA = Bilingual("、", ", ")
+ALLOWED = {True: Bilingual("允許", "allowed"), False: Bilingual("拒絕", "refused")}
+PASSED = {
+    True: Bilingual("通過", "passed"),
+    False: Bilingual("未通過", "failed"),
+    None: Bilingual("沒有結論", "no verdict"),
+}
 
 COUNTERS = (
-    Phrase("連續 FAILED／BLOCKED: {streak} / {limit}", "FAILED or BLOCKED in a row: {streak} / {limit}"),
-    Phrase("最近 FAILED／BLOCKED 工單: {tickets}", "FAILED or BLOCKED lately: {tickets}"),
-    Phrase("本 session yolo 派發工單數: {dispatched}", "This session's dispatches: {dispatched}"),
-    Phrase("本 session 斷點觸發: {stops}", "This session's breakpoints: {stops}"),
-    Phrase("本 session 提問: {questions}", "This session's questions: {questions}"),
+    Bilingual("連續 FAILED／BLOCKED: {streak} / {limit}", "FAILED or BLOCKED in a row: {streak} / {limit}"),
+    Bilingual("最近 FAILED／BLOCKED 工單: {tickets}", "FAILED or BLOCKED lately: {tickets}"),
+    Bilingual("本 session yolo 派發工單數: {dispatched}", "This session's dispatches: {dispatched}"),
+    Bilingual("本 session 斷點觸發: {stops}", "This session's breakpoints: {stops}"),
+    Bilingual("本 session 提問: {questions}", "This session's questions: {questions}"),
 )
-COMPLETE = Phrase("所有工單完成", "complete")
-LEFT_YOLO = Phrase("退出 yolo", "left yolo")
-SUMMARY = Phrase(
+COMPLETE = Bilingual("所有工單完成", "complete")
+LEFT_YOLO = Bilingual("退出 yolo", "left yolo")
+SUMMARY = Bilingual(
     "{plan} {how}：派發 {dispatched}，{stops}，提問 {questions}",
     "{plan} {how}: dispatches {dispatched}, {stops}, questions {questions}",
 )
-SIGNATURE = Phrase("（tower-tui）", " (tower-tui)")
+SIGNATURE = Bilingual("（tower-tui）", " (tower-tui)")

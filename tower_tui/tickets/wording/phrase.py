@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 
 
-class Phrase(NamedTuple):
+class Bilingual(NamedTuple):
     chinese: str
     english: str
 
-    def __call__(self, language: Language, **values: object) -> str:
-        return (self.english if language is Language.ENGLISH else self.chinese).format(**values)
+    def __call__(self, language: TicketLanguage, **values: object) -> str:
+        return (self.english if language is TicketLanguage.ENGLISH else self.chinese).format(**values)
 
     def leads(self, text: str) -> bool:
         """Whether a heading or label is this one. Control Tower's have suffixes; an English one must end at a word."""
@@ -20,5 +20,6 @@ class Phrase(NamedTuple):
         return text[:size].casefold() == self.english.casefold() and text[size:].lstrip()[:1] in ("", ":", "(")
 
 
-COLON = Phrase("：", ": ")
-NOTHING = Phrase("無", "None")
+COLON = Bilingual("：", ": ")
+NOTHING = Bilingual("無", "None")
+Phrase = Bilingual
