@@ -18,7 +18,7 @@ from tower_tui.tickets.markdown.line_editor import insert, is_rule
 from tower_tui.tickets.markdown.lines import Line, caption, sections
 from tower_tui.tickets.wording import effects as words
 from tower_tui.tickets.wording import headings
-from tower_tui.tickets.wording.phrase import COLON, NOTHING, Bilingual
+from tower_tui.tickets.wording.bilingual import COLON, NOTHING, Bilingual
 
 _RENEW = Bilingual("## 塔台補充（Renew #{count}）", "## From the tower (Renew #{count})")
 _REPAIR = Bilingual("## 塔台補充（修復 #{count}）", "## From the tower (repair #{count})")

@@ -10,8 +10,8 @@ from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.modes import Hold
 from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.wording import history as words
+from tower_tui.tickets.wording.bilingual import NOTHING
 from tower_tui.tickets.wording.effects import DECIDED_BY
-from tower_tui.tickets.wording.phrase import NOTHING
 
 _MAX_QUOTE = 160
 

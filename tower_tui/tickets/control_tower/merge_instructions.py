@@ -3,7 +3,7 @@
 from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.markdown.escaping import code
 from tower_tui.tickets.wording import headings
-from tower_tui.tickets.wording.phrase import COLON, NOTHING, Bilingual
+from tower_tui.tickets.wording.bilingual import COLON, NOTHING, Bilingual
 
 MODE_NAMES = {"conflict": "② 衝突解決", "port": "③ 等價移植"}
 

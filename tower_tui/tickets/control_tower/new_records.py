@@ -18,7 +18,7 @@ from tower_tui.tickets.files.read import FOLDER, read_text
 from tower_tui.tickets.markdown.escaping import code, one_line, quotation, short_title
 from tower_tui.tickets.store import TicketStore
 from tower_tui.tickets.wording import effects as words
-from tower_tui.tickets.wording.phrase import Bilingual
+from tower_tui.tickets.wording.bilingual import Bilingual
 
 _ORIGIN = "tower_origin"
 _SUGGESTED_BY = Bilingual("{ticket} 的回報建議：", "The report of {ticket} suggests:")

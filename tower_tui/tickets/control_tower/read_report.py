@@ -11,7 +11,7 @@ from tower_tui.tickets.control_tower.read_questions import read_questions
 from tower_tui.tickets.control_tower.statuses import status_in
 from tower_tui.tickets.markdown.lines import Line, caption, scan, sections, split_lines
 from tower_tui.tickets.wording import headings
-from tower_tui.tickets.wording.phrase import COLON, Bilingual
+from tower_tui.tickets.wording.bilingual import COLON, Bilingual
 
 _HEADING = re.compile(r"(?:工單|Worker ?|Sub-session ?)?(?:(?:回報區|執行回報)(?!\w)|(?:回報|report)(?! *\w))", re.I)
 _NOTES = (headings.PROBLEMS, headings.FOLLOW_UPS)

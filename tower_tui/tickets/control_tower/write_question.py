@@ -14,8 +14,8 @@ from tower_tui.tickets.control_tower.read_report import report_heading, report_l
 from tower_tui.tickets.control_tower.write_report import sections_named, with_report_area
 from tower_tui.tickets.markdown.escaping import code, one_line, timestamp
 from tower_tui.tickets.wording import headings
+from tower_tui.tickets.wording.bilingual import COLON, Bilingual
 from tower_tui.tickets.wording.effects import without_grounds
-from tower_tui.tickets.wording.phrase import COLON, Bilingual
 
 _NUMBERED = re.compile(r"(?<![A-Za-z0-9])Q-([0-9]{1,6})")
 _TIME = re.compile(r"(?m)^- (?:提問時間：|Asked at: )(\S+)")

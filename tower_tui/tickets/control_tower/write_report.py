@@ -14,7 +14,7 @@ from tower_tui.tickets.markdown.escaping import code, one_line, plain_quotation,
 from tower_tui.tickets.markdown.line_editor import Splice, is_filler
 from tower_tui.tickets.markdown.lines import Line, caption
 from tower_tui.tickets.wording import headings
-from tower_tui.tickets.wording.phrase import COLON, NOTHING, Bilingual
+from tower_tui.tickets.wording.bilingual import COLON, NOTHING, Bilingual
 
 
 class BranchEvidence(NamedTuple):

@@ -8,7 +8,7 @@ from tower_tui.tickets.markdown.escaping import is_time, one_line, timestamp
 from tower_tui.tickets.markdown.line_editor import Document, Splice, insert, is_filler, replace
 from tower_tui.tickets.markdown.lines import Line, caption, scan
 from tower_tui.tickets.wording import history as words
-from tower_tui.tickets.wording.phrase import Bilingual
+from tower_tui.tickets.wording.bilingual import Bilingual
 
 # Others append at the end of the file, which is often our counters. Their lines come after this one.
 _COUNTERS_END = "<!-- tower-tui rewrites the counters above -->"

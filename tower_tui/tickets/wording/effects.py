@@ -8,7 +8,7 @@ from tower_tui.model.plan_view import UserItem
 from tower_tui.model.records import TicketLanguage
 from tower_tui.model.replies import Reply
 from tower_tui.tickets.markdown.escaping import timestamp
-from tower_tui.tickets.wording.phrase import Bilingual
+from tower_tui.tickets.wording.bilingual import Bilingual
 
 DECIDED_BY = {
     By.TOWER: Bilingual("塔台代決", "decided by the tower"),

@@ -1,6 +1,6 @@
 """The headings and labels that are both written and read."""
 
-from tower_tui.tickets.wording.phrase import Bilingual
+from tower_tui.tickets.wording.bilingual import Bilingual
 
 TASK = Bilingual("任務指令", "Task")
 CONTEXT = Bilingual("輸入上下文", "Context")

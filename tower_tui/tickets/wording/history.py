@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tower_tui.model import merge_log, run_log
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.run_log import Cue
-from tower_tui.tickets.wording.phrase import Bilingual
+from tower_tui.tickets.wording.bilingual import Bilingual
 
 EMPTY_STATE = Bilingual("# 塔台狀態快照 _tower-state.md\n", "# Tower state\n")
 SECTION = Bilingual("YOLO 歷程", "YOLO history")
