@@ -71,9 +71,9 @@ def test_setup_runs_until_it_has_succeeded_once(shop, tmp_path):
 
 def test_what_setup_left_is_nobodys_work_until_somebody_changes_it(shop):
     path = shop.ensure(setup=INSTALL).path
-    assert shop.repository.inspect("T0001", "main").dirty_in_worktree == ()
+    assert shop.inspect().dirty_in_worktree == ()
     write(path, {"installed": "edited by the worker"})
-    assert shop.repository.inspect("T0001", "main").dirty_in_worktree == ("installed",)
+    assert shop.inspect().dirty_in_worktree == ("installed",)
     assert shop.worktrees.remove("T0001") == path
 
 
@@ -116,7 +116,7 @@ def test_unmerged_or_uncommitted_work_is_kept_and_listed(shop):
 def test_a_deleted_worktree_is_made_again_with_its_commits(shop):
     path = shop.work()
     shutil.rmtree(path)
-    assert not shop.repository.inspect("T0001", "main").has_worktree
+    assert not shop.inspect().has_worktree
     assert read(shop.ensure().path / "T0001.txt") == "work"
 
 

@@ -1,22 +1,22 @@
-"""`check`: what would stop a run, said before it starts. It changes nothing."""
+"""`check`: what would stop a run, said before it starts. Without `--verify` it changes nothing."""
 
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
+from tower_tui.cli import check_git
 from tower_tui.cli.records import describe_problem
 from tower_tui.cli.text import say
 from tower_tui.engine.settings import TOO_QUICK, Settings
-from tower_tui.engine.startup import backend_factory, saved_flags
+from tower_tui.engine.startup import advice, backend_factory, obstacles, saved_flags
 from tower_tui.engine.startup.plan_and_mode import open_plan, starting_mode, state_to_resume
-from tower_tui.engine.startup.worktree_checks import missing_programs, unmerged_tickets
 from tower_tui.engine.storage import lock
+from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths, find_project
 from tower_tui.errors import TowerError
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import FRESH, INVALID, Record
-from tower_tui.repo.current_branch import current_branch
-from tower_tui.rules.dispatch import file_scope
 from tower_tui.rules.table.checks import can_adopt, first_problem
 from tower_tui.tickets.config import read_config
 from tower_tui.tickets.control_tower.templates import repo_name
@@ -24,34 +24,44 @@ from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 from tower_tui.workers.backend import Finding
 
+_NOT_WORKERS = ("setup", "verify")  # the backend describes the others
+
 
 def check(arguments: Namespace) -> int:
     root = find_project(arguments.project)
-    settings, _ = saved_flags.for_start(root, arguments.plan, arguments.flags)
-    findings = list(_findings(root, settings, arguments.plan))
-    for finding in findings:
-        say(f"{finding.level:<8}{finding.subject}: {finding.text}")
+    settings, kept = saved_flags.for_start(root, arguments.plan, arguments.flags)
+    notices = [Finding("setting", kept.notice, "warning")] if kept.notice else []
+    findings = []
+    for finding in chain(notices, _findings(root, settings, arguments.plan, arguments.verify)):
+        findings.append(finding)
+        say(f"{finding.level:<8}{finding.subject}: {finding.text}".replace("\n", "\n" + " " * 10))
     errors = sum(finding.level == "error" for finding in findings)
     say(f"\n{errors} of these would stop a run." if errors else "\nNothing would stop a run.")
     return 1 if errors else 0
 
 
-def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Finding]:
+def _findings(root: Path, settings: Settings, plan: str | None, runs_tests: bool) -> Iterator[Finding]:
     paths, store, config = TowerPaths(root), TicketStore(root), read_config(root)
     yield from (Finding("config", warning, "warning") for warning in config.warnings)
+    yield from (Finding("setting", conflict, "error") for conflict in obstacles.conflicting_settings(settings))
+    yield from (Finding("setting", warning, "warning") for warning in advice.warnings(root, settings))
     if not settings.headless:
         yield from _of_dashboard(settings)
     if lock.is_held(paths):
         yield Finding("tower", lock.TAKEN, "error")
+    if plan is None and obstacles.is_tracked(paths):
+        yield Finding("journal", obstacles.TRACKED, "error")
     view = state = None
     try:
         if plan := plan or open_plan(paths):
             view = PlanReader(store, plan).view()
             state = state_to_resume(paths, view.plan.id)
+            with Journal.for_reading(paths.journal) as journal:
+                obstacles.refuse_copied_workers(paths, journal)
     except TowerError as error:
         if view is None:
             raise
-        yield Finding("journal", " ".join(str(error).splitlines()), "error")
+        yield Finding("journal", str(error), "error")
     mode, source = starting_mode(settings, config, state)
     yield Finding("mode", f"{mode} ({'the open run' if source == 'flag' and not settings.mode else source})")
     if view:
@@ -60,8 +70,11 @@ def _findings(root: Path, settings: Settings, plan: str | None) -> Iterator[Find
     else:
         yield from (_unreadable(record) for record in store.all() if record.status == INVALID)
         yield Finding("table", "not checked: name a PLAN", "warning")
-    yield from _of_git(root, settings, view)
+    yield from check_git.findings(root, settings, view, state)
     yield from backend_factory.findings(root, settings, mode)
+    yield from (Finding(role, command) for role, command in advice.commands(root, settings) if role in _NOT_WORKERS)
+    if runs_tests:
+        yield from check_git.verify_base(paths, settings, view, state)
 
 
 def _of_dashboard(settings: Settings) -> Iterator[Finding]:
@@ -102,20 +115,3 @@ def _of_tickets(root: Path, view: PlanView) -> Iterator[Finding]:
 
 def _unreadable(record: Record) -> Finding:
     return Finding("file", f"{record.path}: {record.problem}", "error")
-
-
-def _of_git(root: Path, settings: Settings, view: PlanView | None) -> Iterator[Finding]:
-    target = current_branch(root)
-    try:
-        unmerged_tickets(root, settings, view, target)
-        yield Finding("git", f"on {target}" if target else "no branch is checked out, which only isolation needs")
-    except TowerError as error:
-        yield Finding("git", str(error), "error")
-    tickets = (view.records[row.ticket] for row in view.proposal or view.rows if row.ticket) if view else ()
-    for record in (each for each in tickets if each.status in FRESH and (each.isolated or settings.isolate)):
-        if not file_scope.is_known(record.affects_files):
-            yield Finding("git", f"{record.path}: has no `affects_files`, so its merge will wait for you", "warning")
-        if record.merge_target not in (None, target):
-            text = f"{record.path}: it merges into {record.merge_target}, which has to be checked out by then"
-            yield Finding("git", text, "error")
-    yield from (Finding("command", problem, "error") for problem in missing_programs(root, settings))

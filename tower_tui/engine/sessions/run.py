@@ -15,7 +15,7 @@ from tower_tui.engine.snapshot import Preview, Snapshot
 from tower_tui.engine.startup import advice, backend_factory, obstacles, saved_flags
 from tower_tui.engine.startup.plan_and_mode import open_plan, starting_mode, state_to_resume
 from tower_tui.engine.startup.saved_flags import KeptSettings
-from tower_tui.engine.startup.worktree_checks import missing_programs, unmerged_tickets
+from tower_tui.engine.startup.worktree_checks import enter_branch, missing_programs, starting_target, unmerged_tickets
 from tower_tui.engine.storage import lock
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.ticket_copies import restore_deleted_plan
@@ -25,6 +25,7 @@ from tower_tui.model.events import Happened, Request, Started
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import Record
 from tower_tui.model.run_log import Notice
+from tower_tui.model.state import State
 from tower_tui.repo.current_branch import current_branch
 from tower_tui.repo.worktrees import relocation
 from tower_tui.system import spare_copies
@@ -57,24 +58,36 @@ class RunSession(BaseSession):
         self._running = ExitStack()  # all that belongs to one PLAN
 
     def preview(self, plan: str) -> Preview:
-        project, target = self._files_of(plan), current_branch(self.root)
-        mode, worker, obstacle = Mode.ASK, "", None
+        project, root, settings = self._files_of(plan), self.root, self._settings
+        mode, worker, target, obstacle = Mode.ASK, "", current_branch(root), None
         try:
-            mode, _ = self._mode_for(project)
-            worker = backend_factory.describe(self.root, self._settings, mode)
-            unmerged_tickets(self.root, self._settings, project.reader.view(), target)
+            state = self._state_for(project)
+            mode, _ = starting_mode(settings, project.config, state)
+            worker = backend_factory.describe(root, settings, mode)
+            target = starting_target(root, settings, state)
+            unmerged_tickets(root, settings, project.reader.view(), target)
         except TowerError as error:
             obstacle = str(error)
-        commands, warnings = advice.commands(self.root, self._settings), (*self._notices, *self._warnings())
-        return Preview(project.reader.view(), mode, worker, target, obstacle, commands, warnings=warnings)
+        return Preview(
+            project.reader.view(),
+            mode,
+            worker,
+            target,
+            obstacle,
+            advice.commands(root, settings),
+            settings.permissions or "",
+            (backend_factory.permissions(root, settings),),
+            (*self._notices, *self._warnings()),
+        )
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
         """Nothing is written until all is known to be in order."""
         project, loop, settings = self._files_of(plan), Loop(), self._settings
-        usual, source = self._mode_for(project)
+        state = self._state_for(project)
+        usual, source = starting_mode(settings, project.config, state)
         mode, source = (mode, "operator") if mode and mode is not usual else (usual, source)
         self._follow_a_move()
-        target = current_branch(self.root)
+        target = starting_target(self.root, settings, state)
         unmerged = unmerged_tickets(self.root, settings, project.reader.view(), target)
         backend = backend_factory.start_backend(self.root, settings, mode, loop.wake)
         self._running.close()
@@ -86,6 +99,7 @@ class RunSession(BaseSession):
             publish(snapshot)
 
         journal = self._take_over()
+        enter_branch(self.root, settings, state)
         engine = Engine(self._paths, journal, project, settings, backend, loop, show)
         webhook = Webhook(
             settings.webhook, self.root.name, engine.complain, settings.webhook_format, sends_totals=settings.overnight
@@ -121,12 +135,13 @@ class RunSession(BaseSession):
         self._store.refresh()
         return ProjectFiles(self._store, plan, self._settings.scope_rule == "literal")
 
-    def _mode_for(self, project: ProjectFiles) -> tuple[Mode, str]:
+    def _state_for(self, project: ProjectFiles) -> State | None:
+        """Raises TowerError if the PLAN must not be opened now."""
         state = state_to_resume(self._paths, project.reader.plan_id)
         running = self._snapshot and self._snapshot.state
         if running and running.run.countdown and running.plan != project.reader.plan_id:
             raise TowerError(f"{running.plan} is about to launch a worker. Pause it first.")
-        return starting_mode(self._settings, project.config, state)
+        return state
 
     def _warnings(self) -> Iterator[str]:
         return advice.warnings(self.root, self._settings)

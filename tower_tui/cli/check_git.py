@@ -1,0 +1,140 @@
+"""The part of `check` that is about git: the target, whether the tower could commit, and the tests on the base."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tower_tui.engine.settings import Settings
+from tower_tui.engine.startup import backend_factory
+from tower_tui.engine.startup.worktree_checks import missing_programs, starting_target, unmerged_tickets
+from tower_tui.engine.storage import lock
+from tower_tui.engine.storage.paths import TowerPaths
+from tower_tui.errors import TowerError
+from tower_tui.model.plan_view import PlanView
+from tower_tui.model.records import FRESH, Record
+from tower_tui.model.state import Phase, State
+from tower_tui.repo import verify_commands
+from tower_tui.repo.integration import Commands, Integration
+from tower_tui.repo.merge_message import explain_refusal, merge_message
+from tower_tui.repo.repository import Repository
+from tower_tui.repo.worktrees import relocation
+from tower_tui.rules.dispatch import file_scope
+from tower_tui.system.command_line import refuse_what_cmd_would_run, split_command
+from tower_tui.system.find_program import find_program
+from tower_tui.tickets.control_tower.templates import repo_name
+from tower_tui.workers.backend import Finding
+
+_LINES_OF_OUTPUT = 15
+
+
+def findings(root: Path, settings: Settings, view: PlanView | None, state: State | None) -> Iterator[Finding]:
+    isolated = _isolated_tickets(settings, view)
+    try:
+        target = starting_target(root, settings, state)
+        unmerged_tickets(root, settings, view, target)
+        yield Finding("git", f"on {target}" if target else "no branch is checked out, which only isolation needs")
+        if isolated or (settings.isolate and not view):
+            yield from _of_commits(Repository(root), settings, next(iter(isolated), None))
+        for record in isolated:
+            yield from _of_isolated_ticket(root, settings, record, target)
+    except TowerError as error:
+        yield Finding("git", str(error), "error")
+    yield from (Finding("command", problem, "error") for problem in missing_programs(root, settings))
+    for argv in filter(None, map(_words, (settings.setup_cmd, settings.verify_cmd))):
+        try:
+            program = find_program(argv[0], root, os.environ.get("PATH", os.defpath))
+            refuse_what_cmd_would_run(program or argv[0], argv[1:], root)
+        except TowerError as error:
+            yield Finding("command", str(error), "error")
+
+
+def verify_base(paths: TowerPaths, settings: Settings, view: PlanView | None, state: State | None) -> Iterator[Finding]:
+    """`--verify`: runs the setup and the tests as a run would, before any ticket has changed anything."""
+    if not (settings.verify_cmd or settings.setup_cmd):
+        yield Finding("verify", "--verify has nothing to run. Give a --verify-cmd.", "error")
+        return
+    if state and any(job.phase in (Phase.RUNNING, Phase.MERGING) for job in state.jobs.values()):
+        yield Finding("verify", "not run: the open run's workers or merges may be using the folder", "warning")
+        return
+    try:
+        paths.make()
+        with lock.as_the_tower(paths), verify_commands.leftovers() as ended:
+            where, outcome = _run_tests(
+                paths.root, settings, bool(settings.isolate or _isolated_tickets(settings, view))
+            )
+    except TowerError as error:
+        yield Finding("verify", str(error), "error")
+        return
+    finally:
+        verify_commands.cancel_all()  # after Ctrl+C, which does not reach a command in a session of its own
+    if outcome is None or outcome.ok:
+        yield Finding("verify", f"{'the tests pass' if outcome else 'there are no tests to run'} {where}")
+    else:
+        last_lines = "\n".join(outcome.output.splitlines()[-_LINES_OF_OUTPUT:])
+        yield Finding("verify", f"the tests already fail {where}:\n{last_lines}", "error")
+    if ended:
+        yield Finding("verify", f"left running, and ended: {'; '.join(ended)}", "warning")
+
+
+def _run_tests(root: Path, settings: Settings, is_isolated: bool) -> tuple[str, verify_commands.Outcome | None]:
+    verify = _words(settings.verify_cmd)
+    if not is_isolated:
+        return "in the checkout", verify_commands.run_limited(verify, root, settings.verify_timeout) if verify else None
+    list(relocation.repair(root))
+    repository = Repository(root)
+    base = repository.git("rev-parse", "HEAD")
+    commands = Commands(verify, _words(settings.setup_cmd), settings.verify_timeout)
+    return f"on {base[:12]}, in a worktree", Integration(repository, commands).test(base)
+
+
+def _isolated_tickets(settings: Settings, view: PlanView | None) -> list[Record]:
+    tickets = (view.records[row.ticket] for row in view.proposal or view.rows if row.ticket) if view else ()
+    return [each for each in tickets if each.status in FRESH and (each.isolated or settings.isolate)]
+
+
+def _of_isolated_ticket(root: Path, settings: Settings, record: Record, target: str | None) -> Iterator[Finding]:
+    merges_any_green_change = settings.extra_files == "flag" and settings.verify_cmd
+    if not (file_scope.is_known(record.affects_files) or merges_any_green_change):
+        yield Finding("git", f"{record.path}: has no `affects_files`, so its merge may wait for you", "warning")
+    if record.merge_target not in (None, target):
+        text = f"{record.path}: it merges into {record.merge_target}, which has to be checked out by then"
+        yield Finding("git", text, "error")
+    if not repo_name(root) or (root / ".git").exists():
+        return
+    if backend_factory.backend_name(settings) == "bat":  # from here on, the project is a subfolder of its repository
+        text = (
+            f"{record.path}: BAT gives an isolated worker the top of the repository as CT_HOME, where ct-exec will "
+            "not find the tickets. Do not isolate it, or use --backend process."
+        )
+        yield Finding("git", text, "error")
+    elif record.repo and record.repo != root.name:
+        text = (
+            f"{record.path}: `repo` is {record.repo}, but an isolated worker's CT_HOME is {root.name}, "
+            "so ct-exec would refuse it. Remove the `repo` line."
+        )
+        yield Finding("file", text, "warning")
+
+
+def _of_commits(repository: Repository, settings: Settings, record: Record | None) -> Iterator[Finding]:
+    """Tries what a merge commit needs. Only the trial of a signature leaves anything: an object that nothing names."""
+    git = repository.git
+    message = merge_message(settings.merge_message, *((record.id, record.title) if record else ("T0001", "Title")))
+    for role in ("AUTHOR", "COMMITTER"):
+        if (reply := git.attempt("var", f"GIT_{role}_IDENT")).code:
+            raise TowerError(explain_refusal(reply, message))
+    if git.ask("config", "--bool", "commit.gpgsign").out == "true":
+        repository.history.commit_tree("HEAD^{tree}", message)
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "MERGE_MSG")
+        file.write_text(f"{message}\n", encoding="utf-8", newline="\n")
+        reply = git.attempt("hook", "run", "--ignore-missing", "commit-msg", "--", str(file))
+    if reply.code:
+        text = f"the commit-msg hook refuses `{message}`. Set another with --merge-message.\n{reply.last_words}"
+        yield Finding("git", text, "error")
+    else:
+        yield Finding("git", f"a merge would be committed as `{message}`")
+
+
+def _words(command: str | None) -> Sequence[str] | None:
+    return split_command(command) if command else None

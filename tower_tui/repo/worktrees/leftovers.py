@@ -1,0 +1,105 @@
+"""The branches and worktrees that runs leave behind, and which of them hold nothing that is unmerged."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from tower_tui.errors import TowerError
+from tower_tui.model.ids import is_ticket
+from tower_tui.repo.refs import HEADS, MERGE, WORK, Tip
+from tower_tui.repo.repository import Repository
+from tower_tui.repo.worktrees.per_ticket import Worktrees
+from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, TICKET_TREES
+from tower_tui.repo.worktrees.status import Tree, linked_trees
+
+_SET_ASIDE = re.compile(r"\.(old|kept)-[0-9]+$")
+
+
+@dataclass(frozen=True)
+class Leftover:
+    kind: str
+    name: str
+    why_kept: str | None
+    remove: Callable[[], object]  # raises TowerError or OSError
+
+
+class GitLeftovers:
+    def __init__(
+        self, repository: Repository, targets: Collection[str], is_settled: Callable[[str], bool], is_merging: bool
+    ) -> None:
+        """Merged means held by one of `targets`. What belongs to a ticket that is not settled stays in any case."""
+        self._repository, self._history, self._worktrees = repository, repository.history, Worktrees(repository)
+        self._is_settled, self._is_merging = is_settled, is_merging
+        tips = self._history.tips(*targets) if targets else {}
+        self._targets = [tip.commit for name, tip in tips.items() if name in targets and not _ticket_of(name)]
+
+    def find(self) -> Iterator[Leftover]:
+        """In the order for removing them: a branch cannot go while a worktree is on it."""
+        freed = set()
+        for tree in filter(self._is_ours, linked_trees(self._repository.git)):
+            why = self._why_keep_tree(tree)
+            freed.add(None if why else tree.branch)
+            yield Leftover("worktree", str(tree.path), why, partial(self._remove_tree, tree))
+        for branch, tip in self._history.tips(WORK, MERGE).items():
+            if ticket := _ticket_of(branch):
+                why = self._why_keep_branch(ticket, tip, is_in_use=tip.checked_out and branch not in freed)
+                yield Leftover("branch", branch, why, partial(self._remove_branch, branch, tip))
+
+    def _is_ours(self, tree: Tree) -> bool:
+        """Not the operator's, not another checkout's, and not one that a copied repository merely lists."""
+        if tree.path.parent.parent.name == TICKET_TREES and is_ticket(_SET_ASIDE.sub("", tree.path.name)):
+            checkout = tree.path.parents[2] / tree.path.parent.name
+        elif tree.path.parent.name == INTEGRATION_TREES:
+            checkout = tree.path.parents[1] / _SET_ASIDE.sub("", tree.path.name)
+        else:
+            return False
+        was_moved_here = not checkout.exists()
+        is_linked_here = tree.usable and tree.git_dir.resolve().is_relative_to(self._repository.common_dir.resolve())
+        return is_linked_here and (was_moved_here or checkout.samefile(self._repository.checkout.path))
+
+    def _why_keep_tree(self, tree: Tree) -> str | None:
+        own_changes = self._repository.own_changes(tree)
+        if tree.operation() or own_changes.work():
+            return "uncommitted files"
+        if tree.path.parent.name == INTEGRATION_TREES:
+            if self._is_merging:
+                return "a merge is under way"
+            return None if self._history.is_on_a_branch(tree.head) else "commits that are on no branch"
+        if not self._is_merged(tree.head):
+            return "unmerged commits"
+        if not self._is_settled(_SET_ASIDE.sub("", tree.path.name)):
+            return "its ticket is not finished"
+        ignored = own_changes.ignored_work()
+        return f"ignored files, such as {ignored[0]}" if ignored else None
+
+    def _why_keep_branch(self, ticket: str, tip: Tip, is_in_use: bool) -> str | None:
+        if not (self._is_merged(tip.commit) or self._only_joins_merged_work(tip)):
+            return "unmerged commits"
+        if not self._is_settled(ticket):
+            return "its ticket is not finished"
+        return "it is checked out" if is_in_use else None
+
+    def _only_joins_merged_work(self, tip: Tip) -> bool:
+        """As does a merge that was made again on a later tip."""
+        return all(map(self._is_merged, tip.parents)) and self._history.is_plain_merge(tip)
+
+    def _is_merged(self, commit: str) -> bool:
+        return self._history.count(commit, *self._targets) == 0
+
+    def _remove_tree(self, tree: Tree) -> None:
+        now = next((each for each in linked_trees(self._repository.git) if each.path == tree.path), tree)
+        if why := self._why_keep_tree(now):  # it may have been worked in since it was listed
+            raise TowerError(why)
+        if not self._worktrees.discard(now):
+            raise TowerError("git would not remove it: it is locked or in use, or it has submodules")
+
+    def _remove_branch(self, branch: str, listed: Tip) -> None:
+        if self._history.tips(branch)[branch].checked_out:
+            raise TowerError("it is checked out")
+        self._repository.git("update-ref", "-d", HEADS + branch, listed.commit)  # fails if it has moved
+
+
+def _ticket_of(branch: str) -> str | None:
+    name = _SET_ASIDE.sub("", branch.partition("/")[2])
+    return name if branch.startswith((WORK, MERGE)) and is_ticket(name) else None
