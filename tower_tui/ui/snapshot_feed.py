@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tower_tui.engine.snapshot import Snapshot
 
-_BREATH = 0.03  # between two snapshots, so that keys get their turn while the tower races
+_PAUSE = 0.03  # seconds between two snapshots, so that keys are handled even when snapshots come fast
 _Item = TypeVar("_Item")
 
 
@@ -28,7 +28,7 @@ class Feed:
             fresh.clear()
             if self.latest:
                 yield self.latest
-                await asyncio.sleep(_BREATH)
+                await asyncio.sleep(_PAUSE)
             await fresh.wait()
 
 

@@ -46,7 +46,7 @@ class Dialog(ModalScreen[Result | None]):
     """A titled frame: a body that scrolls, above a foot that always shows."""
 
     CSS_PATH = STYLES / "dialogs.tcss"  # read when the first dialog opens, and not at the start
-    AUTO_FOCUS = ""  # Enter may be typed by a machine
+    AUTO_FOCUS = ""  # nothing has focus, because BAT may type an Enter at any time
     KEYS: ClassVar[Sequence[Key]] = ()
     ESCAPE: ClassVar[Phrase] = words.CLOSE
     BINDINGS = [  # noqa: RUF012
@@ -120,7 +120,7 @@ class Dialog(ModalScreen[Result | None]):
             await self.run_action(action)
 
     def fetch(self, call: Callable[[], Fetched], then: Callable[[Fetched], object], group: str = "session") -> None:
-        """Runs a slow call off the screen's loop. Only the latest of a group is heard."""
+        """Runs a slow call off the screen's loop. Of a group's calls, only the latest has its result used."""
 
         def work() -> None:
             try:
@@ -149,7 +149,7 @@ class Dialog(ModalScreen[Result | None]):
         self.app.push_screen(dialog, closed)
 
     def leave(self, result: Result | None = None) -> None:
-        """A screen above, where the operator may be typing, is never pulled away: this one goes when that has."""
+        """If another dialog is open above this one, the operator may be typing there, so this closes after it."""
         self._leaving, self._result = True, result
         if self.is_active:
             self.dismiss(result)

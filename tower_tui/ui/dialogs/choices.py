@@ -88,7 +88,7 @@ class ChoiceDialog(Dialog[Result]):
             event.prevent_default()
             self.options.point_at(letters.index(event.key))
         elif event.is_printable and event.key not in ("j", "k"):
-            self.disarm()  # the letter before was part of a word
+            self.disarm()  # a word is being typed, so its earlier letter was no choice
 
     def action_step(self, steps: int) -> None:
         if abs(steps) == 1:

@@ -47,7 +47,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
         self._session = session
         self._snapshot = snapshot
         self._is_open = True
-        self._dress()
+        self._label_frame()
 
     def compose_head(self) -> Iterable[Widget]:
         return (Page(lambda width: cause_lines(self.language, self.decision, self._snapshot, width)),)
@@ -58,7 +58,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
         if self.decision.reason == Reason.NOT_GREEN:
             self.call_after_refresh(self.body.scroll_end, animate=False)  # a test run ends with its verdict
 
-    def _dress(self) -> None:
+    def _label_frame(self) -> None:
         state, policy = self._snapshot.state, self._snapshot.policy
         self.frame.border_title = cell(decision_title(self.language, self.decision, state.in_yolo, policy))
         others = sum(each.id != self.decision.id for each in state.decisions)
@@ -74,10 +74,10 @@ class DecisionDialog(ChoiceDialog[Answer]):
             return
         changed, self.decision = current != self.decision, current
         if changed or snapshot.view.proposal != before.view.proposal:
-            self.disarm()  # what was selected was selected on other evidence
+            self.disarm()  # the selection was made on other evidence
         if changed or snapshot.view is not before.view:
             self.redraw()
-        self._dress()
+        self._label_frame()
 
     def lay_out(self, width: int) -> list[Content]:
         return evidence_lines(self.language, self.decision, self._snapshot.view, width) + self.wordy_options(width)

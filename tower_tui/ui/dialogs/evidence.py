@@ -87,7 +87,7 @@ def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) 
     if evidence.label is Label.RECOMMENDED:
         return decision.option(evidence.text) is not None
     if decision.reason is Reason.NO_RESEARCH and evidence.label in (Label.FILE, Label.ERROR):
-        return True  # the cause says as much, and the proposal needs the room
+        return True  # the cause says the same, and the proposal needs the room
     if evidence.label is Label.VALIDATED:
         return fact(decision, Label.HEAD).startswith(evidence.text)
     if evidence.label is Label.QUESTION:

@@ -45,7 +45,7 @@ class ListDialog(Dialog[Result]):
         before = self.body.cursor
         self.body.move(steps)
         if self.body.cursor == before:
-            super().action_step(steps)  # what lies beyond the first and last item can be read too
+            super().action_step(steps)  # at either end, scroll on to the text around the items
 
     def action_turn(self, pages: int) -> None:
         self.action_step(pages * max(self.body.size.height - 1, 1))

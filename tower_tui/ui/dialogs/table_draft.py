@@ -17,7 +17,7 @@ def without_id(title: str) -> str:
     return _LEADING_ID.sub("", title)
 
 
-def substance(rows: Sequence[Row]) -> list[tuple[object, ...]]:
+def editable_parts(rows: Sequence[Row]) -> list[tuple[object, ...]]:
     """What the operator can change, without where a row was read from."""
     return [(row.title, row.ticket, row.depends_on) for row in rows]
 
@@ -35,7 +35,7 @@ class Draft:
         return len(self._versions) > 1
 
     def _keep(self, rows: Sequence[Row]) -> None:
-        if substance(renumbered := renumber(rows)) != substance(self.rows):
+        if editable_parts(renumbered := renumber(rows)) != editable_parts(self.rows):
             self._versions.append(renumbered)
 
     def undo(self) -> None:

@@ -14,7 +14,7 @@ from tower_tui.rules.table.dependency_cell import Needs
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
 from tower_tui.ui.dialogs.prompt import Field, Prompt
-from tower_tui.ui.dialogs.table_draft import Draft, substance, without_id
+from tower_tui.ui.dialogs.table_draft import Draft, editable_parts, without_id
 from tower_tui.ui.dialogs.table_lines import TableLines, clue_lines, table_summary
 from tower_tui.ui.dialogs.ticket_picker import NewTicket, TicketPicker
 from tower_tui.ui.text.layout import cell, wrap
@@ -65,7 +65,7 @@ class TableEditor(ListDialog[SaveTable]):
     def show(self, snapshot: Snapshot) -> None:
         view = snapshot.view
         if view is not self._view:
-            self._changed_on_disk |= substance(view.rows) != substance(self._view.rows)
+            self._changed_on_disk |= editable_parts(view.rows) != editable_parts(self._view.rows)
             self._view = view
             self._records.update(view.records)
             self.redraw()

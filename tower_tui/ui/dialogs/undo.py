@@ -24,7 +24,7 @@ class UndoDialog(Confirm[Undo]):
         dependants = undone_with(snapshot.state, snapshot.view, self._ticket)
         if dependants != self._dependants:
             self._records, self._dependants = snapshot.view.records, dependants
-            self.disarm()  # what was selected was selected for other tickets
+            self.disarm()  # the selection was made with other tickets in view
             self.redraw()
 
     def _named(self, ticket: str) -> Content:

@@ -112,7 +112,7 @@ class Tail(Pane):
         while first and len(lines) < height:
             first -= 1
             entry, room = self.entry(first, width), height - len(lines)
-            lines[:0] = cut_short(entry, room, width)  # its start says more than its end
+            lines[:0] = cut_short(entry, room, width)  # of an entry that does not fit, the start is kept
             if len(entry) > room:
                 return first + 1, lines
         return first, lines

@@ -38,7 +38,7 @@ class HistoryPane(Tail):
         elif not others and not log:
             return
         elif self._all and snapshot.state.run.complete:
-            others = [each for each in others if not is_summary(each)]  # it sums up what is on show
+            others = [each for each in others if not is_summary(each)]  # our own summary would repeat the log
         log = [each for each in log if not isinstance(each.fact, Seen)]  # a morning's marks would bury the night
         new = [
             *map(Entry, others),

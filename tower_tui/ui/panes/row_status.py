@@ -1,4 +1,4 @@
-"""How a row's standing looks: a mark and words, with colour only as a third signal."""
+"""How a row's state is shown: a mark and words, with colour only as a third signal."""
 
 from typing import NamedTuple
 

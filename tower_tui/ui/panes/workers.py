@@ -110,7 +110,7 @@ class WorkerPane(Tail):
     async def _read(self, worker: Worker, live: bool) -> None:
         quiet_since = time.monotonic()
         while True:
-            # The backend keeps only the last lines, so a scrolled view would slide away under the reader.
+            # The backend keeps only the last lines, so a scrolled view would move while it is being read.
             if self.following and await self._fetch(worker):
                 quiet_since = time.monotonic()
             if not live and self.following:

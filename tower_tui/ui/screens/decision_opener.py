@@ -102,7 +102,7 @@ class DecisionOpener:
         main.app.call_later(self.consider)
 
     def _put_aside(self, dialog: "DecisionDialog", snapshot: Snapshot) -> None:
-        """One Escape does for all that can wait, however many a night has left."""
+        """One Escape puts aside every decision that pauses nothing, however many a night has left."""
         if dialog.decision in snapshot.state.decisions and _identity(dialog.decision) in self._shown:
             self._shown.update(map(_identity, set(snapshot.state.decisions) - set(snapshot.pausing)))
         if dialog.left_for_list:

@@ -1,4 +1,4 @@
-"""The main screen as it is seen: it lays out a snapshot, and keeps its clocks going."""
+"""Draws the main screen from a snapshot, and keeps its clocks going."""
 
 import asyncio
 import time

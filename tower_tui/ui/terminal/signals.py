@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 
-_MAX_FAILURES = 5.0
+_SECONDS_TO_EXIT = 5.0
 
 
 def exit_on_signals(hung_up: Callable[[], None], terminated: Callable[[], None]) -> None:
@@ -24,7 +24,7 @@ def exit_on_signals(hung_up: Callable[[], None], terminated: Callable[[], None])
             for stream in range(3):
                 os.dup2(nowhere, stream)
             # If that thread is dead already, the App blocks for ever. The journal makes a hard exit safe.
-            last_resort = threading.Timer(_MAX_FAILURES, os._exit, (0,))
+            last_resort = threading.Timer(_SECONDS_TO_EXIT, os._exit, (0,))
             last_resort.daemon = True
             last_resort.start()
             if not loop.is_closed():

@@ -62,7 +62,7 @@ def hang(lead: Content, content: Content, width: int, rest: Content | None = Non
 
 
 def flow(parts: Iterable[Content], width: int) -> list[Content]:
-    """As many parts on a line as fit whole. One that is longer than a line hangs from its first two cells."""
+    """As many parts on a line as fit whole. A longer one is wrapped, with an indent of two cells."""
     lines: list[Content] = []
     for part in parts:
         if lines and lines[-1].cell_length + GAP + part.cell_length <= width:
@@ -99,7 +99,7 @@ def joined(parts: Iterable[Content | str], separator: str = " · ") -> Content:
 
 
 def spread(left: Content, right: Content, width: int) -> Content:
-    """One line with a part at each end. The left one gives way."""
+    """One line with a part at each end. The left one is cut if they do not fit."""
     room = max(width - right.cell_length - 1, 0)
     return Content.assemble(fit(left, room), " ", right)
 
@@ -119,7 +119,7 @@ def clickable(content: Content, action: str) -> Content:
 
 
 def wrapped(text: Content, width: int, lead: Content = BLANK, rest: Content | None = None) -> list[Content]:
-    """An entry that hangs from its lead, in a few lines at most."""
+    """`text` wrapped to the right of `lead`, and cut short after a few lines."""
     return cut_short(hang(lead, text.truncate(width * (_TALLEST_ENTRY + 1)), width, rest), _TALLEST_ENTRY, width)
 
 

@@ -1,4 +1,4 @@
-"""The words of the first minute: choosing a PLAN, and confirming its run."""
+"""The words for choosing a PLAN, and for confirming its run."""
 
 from tower_tui.ui.wording import Phrase
 
