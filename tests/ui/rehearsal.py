@@ -6,6 +6,7 @@ from hashlib import sha1
 
 from tests.ui.fake_session import PLAN, FakeSession, record, row
 from tower_tui.demo.scenario import PARTS, RESEARCH, WORDS
+from tower_tui.engine.review.build import build_review
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model import effects, merge_effects
 from tower_tui.model.events import Answer, Message, Started, Succeeded
@@ -22,7 +23,8 @@ from tower_tui.rules.step import step
 from tower_tui.tickets.table import proposal
 from tower_tui.workers.backend import BackendStatus
 
-_POLICY = Policy(backend="tmux", parallel=3, verifies=True)
+BY_DAY = Policy(backend="tmux", parallel=3, verifies=True)
+OVERNIGHT = replace(BY_DAY, unattended=True, repairs=2, flags_extra_files=True, notes_suggestions=True)
 _NEEDS = ((), (1,), (1,), (1,), (2,), (3, 4, 5))
 _OUTPUT = """\x1b[36m●\x1b[0m Read {0}
 \x1b[36m●\x1b[0m Write {0}
@@ -40,8 +42,11 @@ def _sha(name):
 
 
 class Rehearsal(FakeSession):
-    def __init__(self, language):
+    def __init__(self, language, policy=BY_DAY):
         super().__init__()
+        self._policy = policy
+        self.failing = set()  # tickets whose next merge fails its tests
+        self.requests = {}  # permission requests, by ticket
         self.words = WORDS[language]
         self.now = datetime(2026, 3, 9, 14, 0).timestamp()  # local, so that every time zone shows the same
         self.strays = {}  # files changed out of scope, by ticket
@@ -62,7 +67,7 @@ class Rehearsal(FakeSession):
     def send(self, *events):
         """Steps the rules until they ask for nothing more."""
         while True:
-            world = World(self.now, self._view, _POLICY, self._workers())
+            world = World(self.now, self._view, self._policy, self._workers())
             result = step(self._state, events, world)
             self._state, self._log, self._wake_at = result.state, (*self._log, *result.log_entries), result.wake_at
             events = [Succeeded(task.id, self._carry_out(task.effect)) for task in result.due]
@@ -70,10 +75,19 @@ class Rehearsal(FakeSession):
                 break
         places = row_statuses(self._state, world)
         self.snapshot = Snapshot(
-            self._state, self._view, _POLICY, places, "flag", self._log, backend_status=BackendStatus(world.workers)
+            self._state,
+            self._view,
+            self._policy,
+            places,
+            "flag",
+            self._log,
+            backend_status=BackendStatus(world.workers),
         )
         if self._publish:
             self._publish(self.snapshot)
+
+    def review(self):
+        return build_review(self._state, World(self.now, self._view, self._policy, self._workers()), self._log)
 
     def wait(self, seconds):
         until = self.now + seconds

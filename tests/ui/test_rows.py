@@ -39,12 +39,12 @@ def twelve_rows(running=None, *decisions):
     ],
 )
 def test_a_held_row_says_what_is_wrong(asked, label):
-    item = row_status.Item("T0044", RowStatus(RowState.HELD, ("E",), asked))
+    item = row_status.TableItem("T0044", RowStatus(RowState.HELD, ("E",), asked))
     assert row_status.state(Language.EN, BASE, item).plain == label
 
 
 def test_nothing_is_merging_during_a_pause():
-    item = row_status.Item("T0044", RowStatus(RowState.MERGING))
+    item = row_status.TableItem("T0044", RowStatus(RowState.MERGING))
     shown = (BASE, snapshot(decision()), with_run(BASE, hold=Hold.STOPPED))
     assert [row_status.state(Language.EN, each, item).plain for each in shown] == ["● merging", *["○ merge paused"] * 2]
 

@@ -17,7 +17,7 @@ from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.dialogs.decision_choices import fact, listed_options, tickets_concerned, word_option
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
-from tower_tui.ui.dialogs.prompt import Field, TextPrompt
+from tower_tui.ui.dialogs.prompt import PromptField, TextPrompt
 from tower_tui.ui.dialogs.renew import renew_form
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
@@ -149,16 +149,16 @@ class DecisionDialog(ChoiceDialog[Answer]):
             self.app.push_screen(DiffView(self.language, self._session, self.decision.ticket))
 
 
-def _text_form(language: Language, decision: Decision, option: Option) -> tuple[str, Content, Field]:
+def _text_form(language: Language, decision: Decision, option: Option) -> tuple[str, Content, PromptField]:
     say, ticket = language.say, decision.ticket
     if option.action is Action.REFUSE:
         return (
             say(words.REFUSAL_TITLE, ticket=ticket),
             exactly(fact(decision, Label.REQUEST)),
-            Field(say(words.REFUSAL)),
+            PromptField(say(words.REFUSAL)),
         )
     question = fact(decision, Label.QUESTION) or decision_name(language, decision.kind, decision.reason)
-    return say(words.ANSWER_TITLE, ticket=ticket), plain(question), Field(say(words.ANSWER), required=True)
+    return say(words.ANSWER_TITLE, ticket=ticket), plain(question), PromptField(say(words.ANSWER), required=True)
 
 
 class _WhichTicket(ChoiceDialog[str]):

@@ -18,7 +18,7 @@ from tower_tui.ui.text.sanitise import exactly, plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording.decisions import decision_cause, decision_name
-from tower_tui.ui.wording.evidence import INVISIBLE, LABELS
+from tower_tui.ui.wording.evidence import CHECKED_OUT, INVISIBLE, LABELS
 
 _SHA = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28,52}\b")
 _SHAS = frozenset({Label.TARGET, Label.COMMIT, Label.PARENTS, Label.HEAD, Label.VALIDATED, Label.COMMITS})
@@ -69,8 +69,9 @@ def evidence_lines(language: Language, decision: Decision, view: PlanView, width
             text = language.explain(each.text) if _is_the_towers_own(each, decision) else each.text
             texts.setdefault(each.label, []).append(text.strip("\n"))
     values = {label: _value(label, "\n".join(parts)) for label, parts in texts.items()}
+    names = LABELS | ({Label.WORK_AT: CHECKED_OUT} if decision.reason is Reason.OTHER_BRANCH else {})
     sections = [
-        facts([(language.say(LABELS[label]), value) for label, value in values.items() if label not in _QUOTED], width),
+        facts([(language.say(names[label]), value) for label, value in values.items() if label not in _QUOTED], width),
         *(_quote(language.say(LABELS[label]), values[label], width) for label in _QUOTED if label in values),
         proposal_lines(language, view, width) if decision.reason in TABLE_REASONS else [],
     ]

@@ -14,7 +14,7 @@ from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
 
 
-class Field(NamedTuple):
+class PromptField(NamedTuple):
     label: str
     text: str = ""
     required: bool = False
@@ -31,10 +31,10 @@ class Prompt(Dialog[Result]):
     )
     ESCAPE = words.CANCEL
 
-    def __init__(self, language: Language, title: str, explanation: Content, *fields: Field) -> None:
+    def __init__(self, language: Language, title: str, explanation: Content, *fields: PromptField) -> None:
         super().__init__(language, title)
         self._explanation = explanation
-        self._fields: dict[TextArea, Field] = {}
+        self._fields: dict[TextArea, PromptField] = {}
         for field in fields:
             area = TextArea(clean(field.text), highlight_cursor_line=False, classes="long" if field.long else "")
             area.border_title = cell(field.label)

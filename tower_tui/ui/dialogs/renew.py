@@ -6,7 +6,7 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.events import RenewTicket, Tell
 from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.confirm import Confirm, Way
-from tower_tui.ui.dialogs.prompt import Field, Prompt
+from tower_tui.ui.dialogs.prompt import Prompt, PromptField
 from tower_tui.ui.panes.row_status import is_running
 from tower_tui.ui.text.layout import cell, notes
 from tower_tui.ui.text.sanitise import plain
@@ -39,7 +39,7 @@ class RenewDialog(Prompt[RenewTicket | Tell]):
         self.ask(Confirm(self.language, title, Content(self.say(row_actions.STILL_RUNNING)), ways), self.leave)
 
 
-def renew_form(language: Language, record: Record, draft: str = "") -> tuple[str, Content, Field]:
+def renew_form(language: Language, record: Record, draft: str = "") -> tuple[str, Content, PromptField]:
     parts = [cell(record.title, "bold"), plain(language.say(words.RENEW_HINT))]
     if record.report.notes:
         parts.append("\n" + notes(record.report.notes).stylize("italic"))
@@ -47,5 +47,5 @@ def renew_form(language: Language, record: Record, draft: str = "") -> tuple[str
     return (
         language.say(words.RENEW_TITLE, ticket=record.id),
         explanation,
-        Field(language.say(words.INSTRUCTIONS), draft),
+        PromptField(language.say(words.INSTRUCTIONS), draft),
     )

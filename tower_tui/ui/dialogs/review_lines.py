@@ -130,8 +130,8 @@ def has_work(summary: TicketSummary) -> bool:
     return bool(summary.attempts or summary.merges)
 
 
-def _item(summary: TicketSummary) -> row_status.Item:
-    return row_status.Item(summary.ticket, summary.row_status)
+def _item(summary: TicketSummary) -> row_status.TableItem:
+    return row_status.TableItem(summary.ticket, summary.row_status)
 
 
 def _unnamed(text: str, summary: TicketSummary) -> str:

@@ -13,7 +13,7 @@ from tower_tui.rules.table.checks import cycle, needs_text, read_needs, rows_by_
 from tower_tui.rules.table.dependency_cell import Needs
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
-from tower_tui.ui.dialogs.prompt import Field, Prompt
+from tower_tui.ui.dialogs.prompt import Prompt, PromptField
 from tower_tui.ui.dialogs.table_draft import Draft, editable_parts, without_id
 from tower_tui.ui.dialogs.table_lines import TableLines, clue_lines, table_summary
 from tower_tui.ui.dialogs.ticket_picker import NewTicket, TicketPicker
@@ -200,7 +200,7 @@ class _NeedsPrompt(Prompt[Needs]):
             language,
             language.say(words.NEEDS_TITLE, number=row.number),
             cell(row.title, "bold") + f"\n{language.say(words.NEEDS_HINT)}",
-            Field(language.say(words.NEEDS), text, long=False),
+            PromptField(language.say(words.NEEDS), text, long=False),
         )
         self._number = row.number
         self._rows = rows

@@ -8,7 +8,7 @@ from textual.content import Content
 from tower_tui.engine.snapshot import Session
 from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.list_dialog import FilteredList
-from tower_tui.ui.dialogs.prompt import Field, Prompt
+from tower_tui.ui.dialogs.prompt import Prompt, PromptField
 from tower_tui.ui.dialogs.table_lines import status_cell
 from tower_tui.ui.text.layout import cell, columns, widths_for, wrap
 from tower_tui.ui.themes import KEY, MUTED
@@ -64,9 +64,9 @@ class NewTicket(Prompt[Record]):
             language,
             language.say(words.NEW_TICKET),
             Content(language.say(words.NEW_TICKET_HINT)),
-            Field(language.say(words.TITLE), title, required=True, long=False),
-            Field(language.say(words.FILES), long=False),
-            Field(language.say(INSTRUCTIONS)),
+            PromptField(language.say(words.TITLE), title, required=True, long=False),
+            PromptField(language.say(words.FILES), long=False),
+            PromptField(language.say(INSTRUCTIONS)),
         )
         self._session = session
         self._writing = False

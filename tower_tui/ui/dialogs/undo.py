@@ -6,7 +6,7 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.events import Undo
 from tower_tui.rules.merge.undo_scope import undone_with
 from tower_tui.ui.dialogs.confirm import Confirm, Way
-from tower_tui.ui.dialogs.prompt import Field, TextPrompt
+from tower_tui.ui.dialogs.prompt import PromptField, TextPrompt
 from tower_tui.ui.text.layout import BLANK, cell, fit, wrap
 from tower_tui.ui.themes import MUTED, WARN
 from tower_tui.ui.wording import Language
@@ -45,6 +45,6 @@ class UndoDialog(Confirm[Undo]):
             super().choose(index)
         else:
             title = self.say(words.COMMENT_TITLE, ticket=self._ticket)
-            field = Field(self.say(words.COMMENT), self._draft, required=True)
+            field = PromptField(self.say(words.COMMENT), self._draft, required=True)
             prompt = TextPrompt(self.language, title, self._named(self._ticket), field)
             self.ask(prompt, lambda text: self.leave(Undo(self._ticket, text)))

@@ -7,7 +7,7 @@ from textual.content import Content
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.row_status import SETTLED, RowState
 from tower_tui.ui.panes import row_status
-from tower_tui.ui.panes.row_status import Item
+from tower_tui.ui.panes.row_status import TableItem
 from tower_tui.ui.text.layout import clickable
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import FAINT, KEY, WARN
@@ -19,7 +19,11 @@ _STARTABLE = frozenset({*row_status.NOT_BEGUN, RowState.LOST})
 
 
 def footer(
-    translator: Translator, snapshot: Snapshot | None, item: Item | None, offered: Callable[[str], bool], width: int
+    translator: Translator,
+    snapshot: Snapshot | None,
+    item: TableItem | None,
+    offered: Callable[[str], bool],
+    width: int,
 ) -> list[Content]:
     for_the_row = _row_keys(snapshot, item) if snapshot and item else []
     open_count = len(snapshot.state.decisions) if snapshot else 0
@@ -54,7 +58,7 @@ def footer(
     return [rule.join(group for group in groups if group)]
 
 
-def _row_keys(snapshot: Snapshot, item: Item) -> list[str]:
+def _row_keys(snapshot: Snapshot, item: TableItem) -> list[str]:
     if not item.ticket:
         return []
     place, job = item.status.place, snapshot.state.jobs.get(item.ticket)

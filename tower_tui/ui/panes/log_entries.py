@@ -157,6 +157,8 @@ def _of_run(language: Language, fact: Fact) -> dict[str, str]:
             return {"mode": language.term(history.MERGE_MODES, fact.mode)}
         case merge_log.Merged():
             return {"extra": say(history.EXTRA_FILES, files=" ".join(fact.extra_files)) if fact.extra_files else ""}
+        case merge_log.TargetMoved():
+            return {"outcome": "" if fact.verified is None else say(history.TARGET_TESTS[fact.verified])}
         case merge_log.Undone():
             return {"because": say(history.BUILT_ON, ticket=fact.because) if fact.because else ""}
         case merge_log.FilesKept():

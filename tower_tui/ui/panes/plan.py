@@ -15,7 +15,7 @@ from tower_tui.model.row_status import SETTLED
 from tower_tui.model.workers import Usage
 from tower_tui.ui.panes import row_status, rows
 from tower_tui.ui.panes.base import Pane
-from tower_tui.ui.panes.row_status import Item
+from tower_tui.ui.panes.row_status import TableItem
 from tower_tui.ui.text.layout import BLANK, cell, padded
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
@@ -26,14 +26,14 @@ _ROOM_FOR_DETAILS = 5
 
 
 class PlanPane(Pane):
-    class Moved(Message):
+    class RowSelected(Message):
         """The operator has selected another row."""
 
     def __init__(self, translator: Translator, expects_plan: bool) -> None:
         super().__init__(translator)
         self._expects_plan = expects_plan
         self._snapshot: Snapshot | None = None
-        self.items: list[Item] = []
+        self.items: list[TableItem] = []
         self._cursor = 0
         self._touched = False
         self._wanted_widths: rows.Widths | None = None
@@ -41,7 +41,7 @@ class PlanPane(Pane):
         self._relabel()
 
     @property
-    def selected(self) -> Item | None:
+    def selected(self) -> TableItem | None:
         return self.items[self._cursor] if self.items else None
 
     def show(self, snapshot: Snapshot, used: Usage) -> None:
@@ -102,7 +102,7 @@ class PlanPane(Pane):
         self._reveal(self._cursor)
         self._relabel()
         self.refresh()
-        self.post_message(self.Moved())
+        self.post_message(self.RowSelected())
 
     def action_scroll_up(self) -> None:
         self._select(self._cursor - 1)

@@ -74,7 +74,7 @@ _PHASES = {
 }
 
 
-class Item(NamedTuple):
+class TableItem(NamedTuple):
     """A line of the table: one of its rows, or a merge ticket, which has none."""
 
     ticket: str | None
@@ -85,7 +85,7 @@ class Item(NamedTuple):
         return self.ticket or translator.say(main_screen.ROW, number=self.row.number if self.row else "")
 
 
-def items(snapshot: Snapshot) -> list[Item]:
+def items(snapshot: Snapshot) -> list[TableItem]:
     """The table's rows, each followed by its merge tickets."""
     merge_jobs: dict[str | None, list[Job]] = {}
     for job in snapshot.state.jobs.values():
@@ -93,10 +93,10 @@ def items(snapshot: Snapshot) -> list[Item]:
             merge_jobs.setdefault(job.merges, []).append(job)
     found = []
     for row, status in zip(snapshot.view.rows, snapshot.row_statuses, strict=True):
-        found.append(Item(row.ticket, status, row))
+        found.append(TableItem(row.ticket, status, row))
         if row.ticket in merge_jobs:
-            found += [Item(job.ticket, job_status(snapshot, job)) for job in merge_jobs.pop(row.ticket)]
-    return found + [Item(job.ticket, job_status(snapshot, job)) for jobs in merge_jobs.values() for job in jobs]
+            found += [TableItem(job.ticket, job_status(snapshot, job)) for job in merge_jobs.pop(row.ticket)]
+    return found + [TableItem(job.ticket, job_status(snapshot, job)) for jobs in merge_jobs.values() for job in jobs]
 
 
 def job_status(snapshot: Snapshot, job: Job) -> RowStatus:
@@ -122,7 +122,7 @@ def live_worker(snapshot: Snapshot, job: Job | None) -> WorkerStatus | None:
     return known if known and known.presence is not Presence.GONE else None
 
 
-def dependants(snapshot: Snapshot, item: Item) -> str:
+def dependants(snapshot: Snapshot, item: TableItem) -> str:
     """The rows that wait for it, by name."""
     names = {item.ticket, item.row.number if item.row else None}
     return " ".join(row.ticket or f"#{row.number}" for row in snapshot.view.rows if names & set(row.depends_on or ()))
@@ -132,7 +132,7 @@ def progress(snapshot: Snapshot) -> tuple[int, int]:
     return sum(status.place in SETTLED for status in snapshot.row_statuses), len(snapshot.row_statuses)
 
 
-def state(language: Language, snapshot: Snapshot, item: Item) -> Content:
+def state(language: Language, snapshot: Snapshot, item: TableItem) -> Content:
     """A mark and a few words."""
     status, wording = item.status, _wording(snapshot, item)
     mark, tone = _FINER_LOOKS.get(wording) or LOOKS[status.place]
@@ -143,7 +143,7 @@ def state(language: Language, snapshot: Snapshot, item: Item) -> Content:
     return Content.styled(f"{mark} {one_line(label)}", tone)
 
 
-def reason(language: Language, snapshot: Snapshot, item: Item) -> str:
+def reason(language: Language, snapshot: Snapshot, item: TableItem) -> str:
     status = item.status
     if status.decision and status.place is not RowState.PARKED:
         return language.say(words.AWAITS_YOU, name=language.mid_sentence(name_phrase(status.decision)))
@@ -153,18 +153,18 @@ def reason(language: Language, snapshot: Snapshot, item: Item) -> str:
     return one_line(language.say(phrase, about=_about(language, status), repairs=_repairs(snapshot, item)))
 
 
-def is_plainly_running(snapshot: Snapshot, item: Item) -> bool:
+def is_plainly_running(snapshot: Snapshot, item: TableItem) -> bool:
     return _wording(snapshot, item) is words.STATES[RowState.RUNNING]
 
 
-def _wording(snapshot: Snapshot, item: Item) -> words.StateWording:
+def _wording(snapshot: Snapshot, item: TableItem) -> words.StateWording:
     job = snapshot.state.jobs.get(item.ticket or "")
     match item.status.place:
         case RowState.FAILED if item.status.about == ("BLOCKED",):
             return words.BLOCKED
         case RowState.MERGING if snapshot.state.run.hold is Hold.STOPPED or snapshot.pausing:
             return words.MERGE_PAUSED
-        case RowState.MERGING if job and job.merge and job.merge.stage is Stage.WAITING:
+        case RowState.MERGING if job and job.merge and job.merge.stage in (Stage.WAITING, Stage.READY):
             return words.MERGE_QUEUED
         case RowState.RUNNING if job and job.attempt and job.attempt.announced_slow:
             return words.SLOW
@@ -177,7 +177,7 @@ def _about(language: Language, status: RowStatus) -> str:
     return " ".join(language.explain(language.term(words.WAITS, each)) for each in status.about)
 
 
-def _repairs(snapshot: Snapshot, item: Item) -> str:
+def _repairs(snapshot: Snapshot, item: TableItem) -> str:
     job = snapshot.state.jobs.get(item.ticket or "")
     used = job.repairs if job else 0
     return f"{used}/{max(snapshot.policy.repairs, used)}"

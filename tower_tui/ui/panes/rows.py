@@ -14,7 +14,7 @@ from tower_tui.model.row_status import SETTLED, RowState
 from tower_tui.model.state import Job
 from tower_tui.model.workers import Usage
 from tower_tui.ui.panes import row_status, usage
-from tower_tui.ui.panes.row_status import Item
+from tower_tui.ui.panes.row_status import TableItem
 from tower_tui.ui.text import figures
 from tower_tui.ui.text.layout import GAP, cell, columns, facts, fit, heading, joined, notes
 from tower_tui.ui.text.sanitise import one_line
@@ -88,7 +88,7 @@ def header(translator: Translator, widths: Widths) -> Content:
     return _in_columns(cells, widths).stylize(f"bold {MUTED}")
 
 
-def line(translator: Translator, snapshot: Snapshot, item: Item, widths: Widths) -> Content:
+def line(translator: Translator, snapshot: Snapshot, item: TableItem, widths: Widths) -> Content:
     job = snapshot.state.jobs.get(item.ticket or "")
     before, after = _around_state(
         item,
@@ -103,7 +103,7 @@ def line(translator: Translator, snapshot: Snapshot, item: Item, widths: Widths)
 
 
 @lru_cache(maxsize=256)
-def _around_state(item: Item, title: str, used: Usage, spent: str, widths: Widths) -> tuple[Content, Content]:
+def _around_state(item: TableItem, title: str, used: Usage, spent: str, widths: Widths) -> tuple[Content, Content]:
     row, tone = item.row, MUTED if item.status.place in SETTLED else ""
     before = (
         cell(str(row.number) if row else "↳", MUTED),
@@ -116,7 +116,7 @@ def _around_state(item: Item, title: str, used: Usage, spent: str, widths: Width
     return columns(before, widths[: len(before)]), Content.styled(figures_line, MUTED)
 
 
-def _state(translator: Translator, snapshot: Snapshot, item: Item, width: int) -> Content:
+def _state(translator: Translator, snapshot: Snapshot, item: TableItem, width: int) -> Content:
     """With the worker's latest step while it runs, and afterwards with the number of repairs."""
     job = snapshot.state.jobs.get(item.ticket or "")
     state, worker = row_status.state(translator.language, snapshot, item), row_status.live_worker(snapshot, job)
@@ -132,7 +132,7 @@ def _state(translator: Translator, snapshot: Snapshot, item: Item, width: int) -
     return state
 
 
-def details(translator: Translator, snapshot: Snapshot, item: Item, width: int) -> list[Content]:
+def details(translator: Translator, snapshot: Snapshot, item: TableItem, width: int) -> list[Content]:
     record, job = snapshot.view.records.get(item.ticket or ""), snapshot.state.jobs.get(item.ticket or "")
     worker = row_status.live_worker(snapshot, job)
     pairs = [
@@ -156,7 +156,7 @@ def _needs(row: Row) -> str:
     return (row.needs_cell if row.depends_on is None else " ".join(map(str, row.depends_on))) or "—"
 
 
-def _title(translator: Translator, snapshot: Snapshot, item: Item) -> str:
+def _title(translator: Translator, snapshot: Snapshot, item: TableItem) -> str:
     if item.row:
         return one_line(_row_title(snapshot, item.row))
     return translator.say(main_screen.MERGE_OF, ticket=snapshot.state.jobs[item.ticket or ""].merges)

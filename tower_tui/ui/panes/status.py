@@ -86,7 +86,7 @@ def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
             yield StatusLine(waiting(translator, snapshot, worker.title or job.ticket), what, hint)
     for row, status in zip(snapshot.view.rows, snapshot.row_statuses, strict=True):
         if status.place is RowState.OTHER_BRANCH:
-            why = row_status.reason(translator.language, snapshot, row_status.Item(row.ticket, status, row))
+            why = row_status.reason(translator.language, snapshot, row_status.TableItem(row.ticket, status, row))
             yield StatusLine(translator.say(words.OTHER_BRANCH), f"{row.ticket} {why}")
             break
     for task in state.tasks:
@@ -183,11 +183,11 @@ def _outlook(translator: Translator, snapshot: Snapshot, needed: bool) -> Iterat
     if snapshot.queued:
         yield translator.say(words.QUEUED, plans=" ".join(snapshot.queued))
     for row, status in (ready or ahead)[:1]:
-        item = row_status.Item(row.ticket, status, row)
+        item = row_status.TableItem(row.ticket, status, row)
         yield translator.say(words.NEXT, name=item.name(translator), why=_why_not_yet(translator, snapshot, item))
 
 
-def _why_not_yet(translator: Translator, snapshot: Snapshot, item: row_status.Item) -> str:
+def _why_not_yet(translator: Translator, snapshot: Snapshot, item: row_status.TableItem) -> str:
     status = item.status
     if status.place is RowState.READY and (snapshot.pausing or snapshot.state.run.hold):
         return translator.say(words.AFTER_PAUSE)

@@ -43,7 +43,7 @@ class WorkerPane(Tail):
         super().__init__(translator)
         self._session = session
         self._snapshot: Snapshot | None = None
-        self._items: dict[str | None, row_status.Item] = {}
+        self._items: dict[str | None, row_status.TableItem] = {}
         self._tabs: list[str] = []
         self._ticket: str | None = None
         self._lines: Sequence[str] = ()
@@ -65,7 +65,7 @@ class WorkerPane(Tail):
     def worker(self) -> Worker | None:
         return Worker(self._ticket, self._attempt.key) if self._ticket and self._attempt else None
 
-    def show(self, snapshot: Snapshot, items: Sequence[row_status.Item]) -> None:
+    def show(self, snapshot: Snapshot, items: Sequence[row_status.TableItem]) -> None:
         self._snapshot = snapshot
         self._items = {item.ticket: item for item in items}
         jobs = sorted((job for job in snapshot.state.jobs.values() if job.attempts), key=_began)
@@ -133,9 +133,9 @@ class WorkerPane(Tail):
         self.set_count(len(lines))
         return True
 
-    def _item(self, snapshot: Snapshot, ticket: str) -> row_status.Item:
+    def _item(self, snapshot: Snapshot, ticket: str) -> row_status.TableItem:
         status = row_status.job_status(snapshot, snapshot.state.jobs[ticket])
-        return self._items.get(ticket) or row_status.Item(ticket, status)
+        return self._items.get(ticket) or row_status.TableItem(ticket, status)
 
     def pinned(self, width: int) -> Sequence[Content]:
         """What the backend cannot do. It never changes, so it gives way to output unless the pane is zoomed."""

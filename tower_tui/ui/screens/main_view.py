@@ -116,7 +116,7 @@ class MainView(Screen[None]):
     def on_worker_pane_first_output(self) -> None:
         self.fit_panes()
 
-    def on_plan_pane_moved(self) -> None:
+    def on_plan_pane_row_selected(self) -> None:
         if self.table.selected:
             self.worker_tabs.action_choose(self.table.selected.ticket)
         self.footer.redraw()

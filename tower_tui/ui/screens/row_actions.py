@@ -83,13 +83,13 @@ class RowActions(MainView):
             self._tell(record)
 
     def _tell(self, record: Record) -> None:
-        from tower_tui.ui.dialogs.prompt import Field, TextPrompt
+        from tower_tui.ui.dialogs.prompt import PromptField, TextPrompt
 
         if not row_status.is_running(self.current, record.id):
             self._refuse(Refusal.NOT_RUNNING, record.id)
             return
         say = self.translator.say
-        field = Field(say(words.MESSAGE), self._drafts.get(record.id, ""), required=True)
+        field = PromptField(say(words.MESSAGE), self._drafts.get(record.id, ""), required=True)
         hint = cell(record.title, "bold") + f"\n{say(words.TELL_HINT)}"
         prompt = TextPrompt(self.translator.language, say(words.TELL_TITLE, ticket=record.id), hint, field)
         self.app.push_screen(prompt, lambda text: self.send(Tell(record.id, text) if text else None))

@@ -49,6 +49,7 @@ LABELS = {
     Label.DEPENDANTS: Phrase("Dependants", "依賴它的工單"),
 }
 
+CHECKED_OUT = Phrase("Checked out", "目前的分支")
 INVISIBLE = Phrase(
     "It holds characters that cannot be shown. They are written as escapes, such as \\x1b.",
     "內容含有無法顯示的字元，已改用 \\x1b 這類跳脫寫法表示。",

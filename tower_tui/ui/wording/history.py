@@ -106,6 +106,14 @@ ENTRIES: dict[type[Fact], EntryWording] = {
     merge_log.Merged: _entry(
         _MERGE, "{ticket} → {target} at {commit:.8}{by}{extra}", "{ticket} → {target} {commit:.8}{by}{extra}"
     ),
+    merge_log.MergeGone: _entry(
+        _MERGE, "the work of {ticket} is no longer on {target}", "{ticket} 的變更已不在 {target} 上"
+    ),
+    merge_log.TargetMoved: _entry(
+        _MERGE,
+        "{target} was moved to {commit:.8} by someone else{outcome}",
+        "{target} 被別人推進到 {commit:.8}{outcome}",
+    ),
     merge_log.NothingToMerge: _entry(_MERGE, "{ticket} changed nothing", "{ticket} 沒有任何變更"),
     merge_log.Undone: _entry(
         Phrase("undo", "撤回"),
@@ -153,6 +161,7 @@ HOLDS = {Hold.PAUSED: Phrase("paused by you", "使用者暫停"), Hold.STOPPED: 
 MERGE_MODES = {"conflict": Phrase("conflict", "解決衝突"), "port": Phrase("port", "等價移植")}
 ALLOWED = {True: Phrase("allowed", "已允許"), False: Phrase("refused", "已拒絕")}
 PASSED = {True: Phrase("passed", "通過"), False: Phrase("failed", "未通過")}
+TARGET_TESTS = {True: Phrase("; its tests pass", "，測試通過"), False: Phrase("; its tests fail", "，測試未通過")}
 VERDICTS = {
     True: Phrase("approved", "已核准"),
     False: Phrase("sent back", "被退回"),

@@ -1,6 +1,7 @@
 """In Chinese, what the tower says about git, tests and the run itself."""
 
 CHINESE = {
+    "does not exist, or has no merge on it": "不存在，或上面沒有合併結果",
     "does not exist": "不存在",
     "is in progress in the project. Finish or abort it.": "正在專案中進行，請先完成或中止。",
     "is not checked out in the project. Switch back to it.": "不是專案目前的分支，請切換回去。",
