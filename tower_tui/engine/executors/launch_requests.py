@@ -69,11 +69,11 @@ class LaunchRequests:
 
     def _integration_folder(self) -> Path:
         """The project's folder in the integration worktree."""
-        from tower_tui.repo.integration import INTEGRATION_HOME
         from tower_tui.repo.repository import Repository
+        from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES
 
         repository = Repository(self._root)
-        return repository.beside(INTEGRATION_HOME) / repository.root.relative_to(repository.checkout.path)
+        return repository.beside(INTEGRATION_TREES) / repository.root.relative_to(repository.checkout.path)
 
 
 def _dependencies(record: Record, view: PlanView) -> tuple[Dependency, ...]:

@@ -8,7 +8,8 @@ from pathlib import Path
 from tower_tui.engine.settings import Settings
 from tower_tui.errors import TowerError
 from tower_tui.model.modes import Mode
-from tower_tui.workers.agents.options import WorkerOptions
+from tower_tui.workers.agents.base import CodingAgent
+from tower_tui.workers.agents.options import Permissions, WorkerOptions
 from tower_tui.workers.agents.registry import Programs
 from tower_tui.workers.backend import Backend, Finding, Wake
 
@@ -54,6 +55,16 @@ def permissions(root: Path, settings: Settings) -> str:
         return "Whatever BAT's settings for its agent allow."
     with suppress(TowerError):
         return _programs(root, settings).default.describe_permissions()
+    return ""
+
+
+def permission_level(root: Path, settings: Settings) -> str:
+    """workspace, ask or agent. Empty where the tower has no say."""
+    if backend_name(settings) == "bat":
+        return Permissions.AGENT.value
+    with suppress(TowerError):
+        program = _programs(root, settings).default
+        return program.permissions.value if isinstance(program, CodingAgent) else ""
     return ""
 
 

@@ -31,10 +31,17 @@ class CodingAgent(Program, ABC):
     def _read_only_arguments(self) -> list[str]:
         """For one answer on stdout to a prompt on stdin."""
 
+    @abstractmethod
+    def _trusted_folders(self) -> list[str]: ...
+
     def findings(self) -> list[Finding]:
+        found = super().findings()
+        if self.options.interactive and not any(map(self.root.is_relative_to, self._trusted_folders())):
+            text = f"{self.agent} will wait to be told that it may trust this folder. Run it here once, and answer."
+            found.append(Finding("trust", text, "warning"))
         why = self.why_waits_are_unknown()
         level = "warning" if why and self.options.interactive else "ok"
-        return [*super().findings(), Finding("breakpoint D", why or "from its hooks", level)]
+        return [*found, Finding("breakpoint D", why or "from its hooks", level)]
 
     def consultation(self, prompt: str) -> list[str]:
         return [self.locate(self.agent, self.root), *self._read_only_arguments()]

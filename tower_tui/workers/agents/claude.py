@@ -11,7 +11,7 @@ from tower_tui.workers.agents.claude_permissions import EDITING_TOOLS, MODES, ha
 from tower_tui.workers.agents.hook_events import NOTIFIED_WAITS
 from tower_tui.workers.agents.options import Permissions
 from tower_tui.workers.agents.program import Assignment
-from tower_tui.workers.agents.settings_files import claude_settings, table
+from tower_tui.workers.agents.settings_files import claude_settings, claude_state, table
 from tower_tui.workers.backend import Finding
 
 _MATCHERS = {"PreToolUse": "|".join(hook.QUESTION_TOOLS), "Notification": "|".join(NOTIFIED_WAITS)}
@@ -69,6 +69,10 @@ class Claude(CodingAgent):
         if settings.get("disableAllHooks"):
             return "Claude Code's settings turn its hooks off. Take `disableAllHooks` out of them."
         return None
+
+    def _trusted_folders(self) -> list[str]:
+        projects = table(claude_state(), "projects")
+        return [folder for folder in projects if table(projects, folder).get("hasTrustDialogAccepted")]
 
     def obstacles(self) -> list[Finding]:
         found = super().obstacles()

@@ -55,7 +55,11 @@ class ClaudeProgress(Progress):
                 for block in blocks:
                     self._read_tool_result(block)
             case {"type": "system", "subtype": "permission_denied", "tool_use_id": call, "tool_name": tool}:
-                self._refuse(self._calls.pop(call, tool))
+                what = self._calls.pop(call, tool)
+                if event.get("decision_reason_type") == "hook":  # the tower's own answer, which it has logged
+                    self._warn(f"Refused: {what}")
+                else:
+                    self._refuse(what)
             case {"type": "system", "subtype": "api_retry", "attempt": attempt, "max_retries": most}:
                 self.is_retrying = True
                 self._warn(f"Retry {attempt} of {most}: {event.get('error_status') or ''} {event.get('error')}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from tower_tui.system.spare_copies import git_dir_of
 from tower_tui.tickets.files.read import FOLDER
 from tower_tui.workers import hook
+from tower_tui.workers.agents.arguments import AgentArguments
 from tower_tui.workers.agents.base import DROP_YOUR_OWN, CodingAgent
 from tower_tui.workers.agents.options import Permissions
 from tower_tui.workers.agents.program import Assignment
@@ -46,7 +47,9 @@ class Codex(CodingAgent):
 
     @property
     def _can_ask(self) -> bool:
-        return self.options.interactive and not self.options.unattended
+        """Without its hooks, nobody would learn that it asks. That is no reason to overrule `--permissions ask`."""
+        is_noticed = self.permissions is Permissions.ASK or not self.why_waits_are_unknown()
+        return self.options.interactive and not self.options.unattended and is_noticed
 
     def describe_permissions(self) -> str:
         rest = "is asked in its window" if self._can_ask else "is refused"
@@ -67,12 +70,19 @@ class Codex(CodingAgent):
             return None
         return "Codex does not trust the tower's hooks yet. Attach to the first worker with w, and trust them once."
 
+    def _trusted_folders(self) -> list[str]:
+        projects = table(codex_settings(self.root)[0], "projects")
+        return [folder for folder in projects if table(projects, folder).get("trust_level") == "trusted"]
+
     def obstacles(self) -> list[Finding]:
         found = super().obstacles()
         if cause := self._why_it_cannot_work():
             found.append(Finding("permissions", cause, "error"))
         elif self.permissions is Permissions.AGENT and not self.options.interactive:
             found += self._what_its_own_flags_lack()
+        elif sys.platform == "win32" and not any(table(layer, "windows") for layer in codex_settings(self.root)):
+            text = "On Windows, Codex may only read until its sandbox is set up. Run `codex` once and set it up."
+            found.append(Finding("permissions", text, "warning"))
         elif self.options.allow:
             found.append(Finding("permissions", "`allow` is for Claude Code. Codex goes by its own rules.", "warning"))
         return found
@@ -83,8 +93,6 @@ class Codex(CodingAgent):
         if self.permissions is Permissions.ASK and not self._can_ask:
             terminal = "" if sys.platform == "win32" else " --backend tmux without --unattended, or"
             return f"Codex can ask only in a terminal. Use{terminal} --permissions workspace."
-        if self.options.isolate and any(Path(folder) == Path(".git") for folder in self.given.values("--add-dir")):
-            return f"In a worktree `--add-dir .git` breaks every command of Codex. Take it out. {DROP_YOUR_OWN}"
         return None
 
     def _what_its_own_flags_lack(self) -> list[Finding]:
@@ -102,10 +110,10 @@ class Codex(CodingAgent):
         return [Finding("permissions", text, "error" if is_certain else "warning")]
 
     def _arguments(self, assignment: Assignment) -> list[str]:
-        permissions, prompt = self._permissions_for(assignment), assignment.values["prompt"]
+        permissions, cwd, prompt = self._permissions_for(assignment), assignment.order.cwd, assignment.values["prompt"]
         words = [
-            *self._operators_arguments(permissions, assignment.values["model"]),
-            *self._permission_arguments(permissions, assignment.order.cwd),
+            *_with_real_git_folders(self._operators_arguments(permissions, assignment.values["model"]), cwd),
+            *self._permission_arguments(permissions, cwd),
         ]
         session = [assignment.conversation.id] if assignment.conversation else []
         resume = ["resume"] if session else []
@@ -129,15 +137,16 @@ class Codex(CodingAgent):
             words += ["--ask-for-approval", "on-request"] if self._can_ask else _NEVER_ASK
         if permissions is Permissions.WORKSPACE:
             for_reports = [] if cwd == self.root else [self.root / FOLDER, self.root / _INBOX]
-            words += [word for folder in (*_git_folders(cwd), *for_reports) for word in ("--add-dir", str(folder))]
+            words += _add_dirs([*_git_folders(cwd), *for_reports])
         return words
 
     def _terminal_arguments(self) -> list[str]:
         words = [flag for flag in _TERMINAL_FLAGS if not self.given.has(flag)]
-        handler = f'{{type="command",command={_toml(shlex.join(hook.COMMAND))}}}'
-        for event in _EVENTS:
-            words += ["-c", f"hooks.{event}=[{{hooks=[{handler}]}}]"]
-        if self.why_waits_are_unknown():  # `notify` needs no trust, and at least tells when the turn is over
+        lacks_hooks = self.why_waits_are_unknown() is not None
+        if not (lacks_hooks and self.options.unattended):  # it would ask whether to trust them, and nobody is there
+            handler = f'{{type="command",command={_toml(shlex.join(hook.COMMAND))}}}'
+            words += [word for event in _EVENTS for word in ("-c", f"hooks.{event}=[{{hooks=[{handler}]}}]")]
+        if lacks_hooks:  # `notify` needs no trust, and at least tells when the turn is over
             words += ["-c", f"notify={_toml(hook.COMMAND)}"]
         return words
 
@@ -158,6 +167,17 @@ def _git_folders(cwd: Path) -> list[Path]:
     with suppress(FileNotFoundError):
         return [(own / (own / "commondir").read_text(encoding="utf-8").strip()).resolve(), own.resolve()]
     return [own.resolve()]
+
+
+def _with_real_git_folders(words: list[str], cwd: Path) -> list[str]:
+    """In a worktree `.git` is a file, and the operator's `--add-dir .git` would break every command."""
+    given = AgentArguments(words)
+    rest = given.without(lambda flag, values: flag == "--add-dir" and list(map(Path, values)) == [Path(".git")]).words
+    return words if rest == words or (cwd / ".git").is_dir() else [*rest, *_add_dirs(_git_folders(cwd))]
+
+
+def _add_dirs(folders: list[Path]) -> list[str]:
+    return [word for folder in folders for word in ("--add-dir", str(folder))]
 
 
 def _toml(value: object) -> str:

@@ -13,7 +13,7 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
-from tower_tui.workers.agents.progress import Progress
+from tower_tui.workers.agents.progress import Progress, one_line
 from tower_tui.workers.agents.settings_files import codex_home
 
 _REFUSAL = re.compile(
@@ -97,6 +97,8 @@ class CodexProgress(Progress):
             case {"type": "custom_tool_call" | "function_call"}:
                 named = _TARGET.search(payload.get("input") or payload["arguments"])
                 self._target, self._has_run = named[1].replace('\\"', '"') if named else payload["name"], False
+                if not self._has_stream:  # the transcript has a step only once it is over
+                    self.step = one_line(self._target)
             case {"type": "custom_tool_call_output" | "function_call_output", "output": output} if not self._has_run:
                 text = output if isinstance(output, str) else "\n".join(part.get("text", "") for part in output)
                 if refusal := _REFUSAL.search(text):

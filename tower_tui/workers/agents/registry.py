@@ -64,11 +64,10 @@ class Programs:
         return [Finding("reviewer", self.reviewer.describe())] if self._options.reviews else []
 
     def refuse_what_cannot_work(self) -> None:
-        self.reviewer_findings()
-        for program in filter(None, [self.default, self._fallback()]):
-            for obstacle in program.obstacles():
-                if obstacle.level == "error":
-                    raise TowerError(obstacle.text)
+        found = [*self.default.obstacles(), *self.reviewer_findings()]
+        found += fallback.obstacles() if (fallback := self._fallback()) else []
+        if error := next((each for each in found if each.level == "error"), None):
+            raise TowerError(error.text)
 
     def _fallback(self) -> Program | None:
         program = self._agent(self._options.fallback, "--fallback") if self._options.fallback else None

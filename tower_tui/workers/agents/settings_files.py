@@ -22,6 +22,11 @@ def claude_settings(project: Path) -> list[dict[str, Any]]:
     return [_read(file, json.loads) for file in files]
 
 
+def claude_state() -> dict[str, Any]:
+    """What Claude Code remembers, such as the folders that the user trusts."""
+    return _read(Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home(), ".claude.json"), json.loads)
+
+
 def codex_settings(project: Path) -> list[dict[str, Any]]:
     """From the weakest to the strongest."""
     return [_read(folder / "config.toml", tomllib.loads) for folder in (codex_home(), project / ".codex")]

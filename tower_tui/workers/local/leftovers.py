@@ -24,7 +24,7 @@ def end_leftovers(folder: Path, older: Set[int]) -> list[str]:
     """
     import psutil
 
-    from tower_tui.system.process_tree import end_family
+    from tower_tui.system.process_tree import end_processes
 
     found = {}
     for pid in all_pids() - older:
@@ -32,7 +32,7 @@ def end_leftovers(folder: Path, older: Set[int]) -> list[str]:
             process = psutil.Process(pid)
             if process.environ().get(hook.FOLDER_VARIABLE) == str(folder):
                 found[process] = process.cmdline()
-    for process in found:
-        _log.info("ending process %d, left by %s", process.pid, folder.name)
-        end_family(process.pid)
+    if found:
+        _log.info("ending %s, left by %s", [process.pid for process in found], folder.name)
+        end_processes(found)
     return [one_line(" ".join(words)) for words in found.values() if not any(hook.__file__ in each for each in words)]

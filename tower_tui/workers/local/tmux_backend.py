@@ -25,9 +25,7 @@ NO_TMUX = (
     if sys.platform == "win32"
     else "tmux is not available here. Install it, or pass --backend process."
 )
-NO_CALL = (
-    "tmux opened a window, but nothing ran in it. Look for `exit-unattached` or a hook in your tmux.conf"
-)
+NO_CALL = "tmux opened a window, but nothing ran in it. Look for `exit-unattached` or a hook in your tmux.conf"
 SESSION_SIZE = ("-x", "160", "-y", "48")
 
 
