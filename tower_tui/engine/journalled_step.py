@@ -17,7 +17,7 @@ from tower_tui.workers.backend import Worker
 HistoryLines = Callable[[Sequence[LogEntry], State, State], Sequence[str | None]]
 """Gives the history line, if any, of each happening between two states."""
 
-# On Windows a virus scanner can hide an inbox file while we fail to delete it. When it reappears, it must not be read again.
+# On Windows a virus scanner can hide an inbox file and keep us from deleting it. It must not be read again later.
 _REQUESTS_REMEMBERED = 20
 
 

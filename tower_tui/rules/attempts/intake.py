@@ -56,7 +56,7 @@ def take_in(ctx: StepContext, record: Record, cue: Cue) -> None:
         _failed(ctx, record)
     elif is_first and status not in FAILURES and status != "ABANDONED" and not ctx.policy.repairs:
         ctx.count(streak=())
-    elif is_first and status in FINISHED and ctx.jobs[ticket].phase is Phase.DONE:
+    elif is_first and status in FINISHED and ctx.jobs[ticket].phase is Phase.DONE and not doubts_about(ctx, ticket):
         failure_streak.count_success(ctx, ticket)
     if ctx.in_yolo and is_first and status != "ABANDONED":
         _check_scope(ctx, ticket)
