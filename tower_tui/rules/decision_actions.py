@@ -17,7 +17,7 @@ from tower_tui.rules import run_lifecycle
 from tower_tui.rules.attempts import lost, permissions, questions, testing
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import budget, requeue
-from tower_tui.rules.dispatch.scheduling import proposal_mark
+from tower_tui.rules.dispatch.table_problems import proposal_mark
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.merge import actions as merge_actions
 from tower_tui.rules.step_context import StepContext

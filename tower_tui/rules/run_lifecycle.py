@@ -14,7 +14,7 @@ from tower_tui.rules import outbox
 from tower_tui.rules.dispatch import budget
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.dispatch.requeue import ask_before_launch
-from tower_tui.rules.dispatch.scheduling import table_decisions
+from tower_tui.rules.dispatch.table_problems import table_decisions
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.table import changes
 from tower_tui.rules.table.checks import can_adopt

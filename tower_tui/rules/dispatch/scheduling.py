@@ -1,23 +1,15 @@
-"""Choosing what runs next, the countdown, and the table's own problems."""
-
-from collections.abc import Iterator
-from hashlib import sha256
+"""Choosing what runs next, and the countdown before it."""
 
 from tower_tui.model import effects, run_log
 from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, is_only_noted, menu
-from tower_tui.model.plan_view import PlanView, Row, TableProblem
+from tower_tui.model.plan_view import Row
 from tower_tui.model.row_status import RowState
 from tower_tui.model.state import Countdown, Job, Phase
-from tower_tui.rules import outbox
-from tower_tui.rules.dispatch import budget
+from tower_tui.rules.dispatch import budget, table_problems
 from tower_tui.rules.dispatch.launching import launch, outstays
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.dispatch.requeue import queue
-from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
-
-_MAX_BLOCKERS = 20
 
 
 def schedule(ctx: StepContext) -> None:
@@ -27,28 +19,24 @@ def schedule(ctx: StepContext) -> None:
     readiness = Readiness(ctx.state, ctx.world)
     _drop_needless_confirmations(ctx, readiness)
     _await_limits(ctx, readiness)
-    _check_table(ctx, readiness)
-    while ctx.may_launch and (ticket := _next_ticket(ctx, readiness)):
-        job = ctx.job(ticket)
-        if not (job.merges or (job.by_operator and job.phase is Phase.QUEUED)) and budget.holds_launch(ctx):
+    while True:
+        row = _next_row(ctx, readiness)
+        ticket = _next_ticket(readiness, row)
+        table_problems.check(ctx, readiness, row, has_next=ticket is not None)
+        if not (ticket and ctx.may_launch) or _is_over_budget(ctx, ticket):
             break
         if not _counted_down(ctx, ticket):
             return
         ctx.set_run(countdown=None)
         launch(ctx, ctx.view.records[ticket])
         readiness = Readiness(ctx.state, ctx.world)
-        _check_table(ctx, readiness)
     ctx.set_run(countdown=None)
 
 
-def table_decisions(ctx: StepContext) -> list[Decision]:
-    return ctx.open_decisions(DecisionKind.A, None, TABLE_REASONS)
-
-
-def proposal_mark(view: PlanView) -> str:
-    """Changes when the proposal does, so that an approval never writes a table that was not shown."""
-    rows = [(row.number, row.title, row.ticket, row.depends_on) for row in view.proposal or ()]
-    return sha256(repr(rows).encode()).hexdigest()[:16]
+def _is_over_budget(ctx: StepContext, ticket: str) -> bool:
+    """A budget holds neither a merge nor what the operator dispatches."""
+    job = ctx.job(ticket)
+    return not (job.merges or (job.by_operator and job.phase is Phase.QUEUED)) and budget.holds_launch(ctx)
 
 
 def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None:
@@ -76,11 +64,10 @@ def _is_for_the_tower(ctx: StepContext, row: Row) -> bool:
     return ctx.in_yolo or ctx.job(row.ticket or "").phase is Phase.QUEUED
 
 
-def _next_ticket(ctx: StepContext, readiness: Readiness) -> str | None:
+def _next_ticket(readiness: Readiness, row: Row | None) -> str | None:
     for job in readiness.open_jobs:
         if job.phase is Phase.QUEUED and readiness.may_jump_queue(job):
             return job.ticket
-    row = _next_row(ctx, readiness)
     return row.ticket if row and row.depends_on is not None else None
 
 
@@ -128,83 +115,3 @@ def _counted_down(ctx: StepContext, ticket: str) -> bool:
     is_over = ctx.has_waited(countdown.since, ctx.policy.countdown)
     ctx.expect_progress(not is_over)
     return is_over
-
-
-def _check_table(ctx: StepContext, readiness: Readiness) -> None:
-    """A problem is raised only when it is all that stands in the way, and stays open as long as it lasts."""
-    raised = table_decisions(ctx)
-    problem, row = _table_problem(ctx, readiness, raised) if ctx.in_yolo else (None, None)
-    topic = f"{row.number if row else ''}:{proposal_mark(ctx.view)}" if problem else ""
-    reason = Reason(problem.value) if problem else None
-    if lapsed := [each for each in raised if (each.reason, each.topic) != (reason, topic)]:
-        ctx.withdraw(lapsed)
-        ctx.look_again()  # a merge may have been waiting for it
-    # Raising it would hold the launches of the rows above it.
-    if problem and reason and ctx.may_launch and not (row and ctx.has_pending(effects.Launch)):
-        offered = (
-            each for each in menu(DecisionKind.A, reason) if ctx.view.proposal or each.action is not Action.APPROVE
-        )
-        evidence = _table_evidence(ctx, readiness, problem, row)
-        ctx.raise_decision(
-            DecisionKind.A, reason, row.ticket if row else None, evidence, topic=topic, options=tuple(offered)
-        )
-
-
-def _table_problem(
-    ctx: StepContext, readiness: Readiness, raised: list[Decision]
-) -> tuple[TableProblem | None, Row | None]:
-    if ctx.view.missing:
-        return ctx.view.missing, None
-    row = _next_row(ctx, readiness)
-    if row and row.ticket is None:
-        return TableProblem.PLACEHOLDER, row
-    if row and row.depends_on is None:
-        return TableProblem.UNREADABLE_DEPENDENCY, row
-    if (
-        row
-        or ctx.progresses_unaided
-        or sum(not is_only_noted(each) for each in ctx.decisions) > len(raised)
-        or outbox.any_under_way(ctx)
-        or readiness.is_finished
-    ):
-        return None, None
-    if _next_ticket(ctx, readiness) or any(job.phase is Phase.RUNNING for job in readiness.open_jobs):
-        return None, None
-    return TableProblem.STUCK, None
-
-
-def _table_evidence(
-    ctx: StepContext, readiness: Readiness, problem: TableProblem, row: Row | None
-) -> Iterator[Evidence]:
-    view = ctx.view
-    source = view.source or view.plan.path
-    yield Evidence(Label.FILE, f"{source}:{row.line}" if row and row.line else source)
-    yield quote(Label.ERROR, view.detail)
-    if row:
-        yield quote(Label.ROW, f"{row.number} {row.title}")
-        yield quote(Label.NEEDS, row.needs_cell if row.depends_on is None else "")
-    if problem is TableProblem.STUCK:
-        causes_first = sorted(readiness.rows_left, key=lambda each: not _blocks_itself(readiness, each))
-        yield from (quote(Label.BLOCKED, _blocker(ctx, readiness, each)) for each in causes_first[:_MAX_BLOCKERS])
-        strays = (job.ticket for job in readiness.open_jobs if not readiness.rows_left)
-        yield from (quote(Label.BLOCKED, _outside(ctx, ticket)) for ticket in strays)
-    yield quote(Label.UNLISTED, ", ".join(record.id for record in view.unlisted))
-
-
-def _blocks_itself(readiness: Readiness, row: Row) -> bool:
-    return row.ticket is not None and readiness.own_status(row.ticket).place is not RowState.READY
-
-
-def _blocker(ctx: StepContext, readiness: Readiness, row: Row) -> str:
-    record = ctx.record(row.ticket or "")
-    if record and _blocks_itself(readiness, row):
-        is_occupied = readiness.own_status(record.id).place is RowState.OLD_WORKER
-        cause = "its last worker has not ended" if is_occupied else record.problem or record.status
-        return f"{record.id} {record.path}: {cause}"
-    tickets = {str(each.number): each.ticket or f"#{each.number}" for each in readiness.rows_left}
-    needs = (tickets.get(need) or _outside(ctx, need) for need in readiness.unmet(row))
-    return f"{row.ticket or f'#{row.number}'} ← {', '.join(needs)}"
-
-
-def _outside(ctx: StepContext, record_id: str) -> str:
-    return f"{record_id} ({ctx.status(record_id) or 'no file'})"
