@@ -52,7 +52,7 @@ class NightWorker:
         getattr(self, slip)()
 
     def key(self, name: str) -> str:
-        found = re.search(rf"(?m)^{name}: *[\"']?(.*?)[\"']?$", self.text)
+        found = re.search(rf"(?m)^{name}:[\s-]*[\"']?(.*?)[\"']?$", self.text)
         return found[1] if found else ""
 
     def stop_at_the_limit(self) -> None:

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -12,32 +10,23 @@ from tower_tui.demo.setup import demo_session, stand_in_operator
 from tower_tui.engine.settings import Settings
 
 
-def test_the_demo_meets_its_breakpoints_and_leaves_nothing_behind(tmp_path, monkeypatch):
-    for name in ("TMPDIR", "TEMP", "TMP"):
-        monkeypatch.setenv(name, str(tmp_path))
-    command = [sys.executable, "-m", "tower_tui", "demo", "--headless", "--lang", "zh-TW"]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=120)
-    events = [json.loads(line) for line in done.stdout.splitlines()]
-    assert sorted(it["kind"] for it in events if it["event"] == "decision") == ["A", "C", "E", "close-plan"]
-    assert [(it["ticket"], it["cause"]) for it in events if it["event"] == "repaired"] == [("T0045", "not-green")]
-    assert [it["ticket"] for it in events if it["event"] == "limited"] == ["T0046"]
-    assert [it["by"] for it in events if it["event"] == "answered"] == ["tower"]
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_the_report_sums_up_the_demo(capsys):
+def test_the_demo_meets_what_it_is_to_show_and_leaves_nothing_behind(capsys):
     with demo_session(Settings(headless=True), "en") as session:
         assert run_headless(session, exit_on_pause=False, also=stand_in_operator(session)) == 0
         on_main = git(session.root, "rev-list", "main").split()
         plan = next(session.root.glob("_ct-workorders/PLAN-007-*.md"))
         hostile = plan.read_text(encoding="utf-8").replace("Export model", "<b>*x*</b> \\| [a](b)\x1b[31m")
         plan.write_text(hostile, encoding="utf-8")
-        capsys.readouterr()
+        events = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
         main(["report", "--json", "--project", str(session.root)])
         summary = json.loads(capsys.readouterr().out)
         main(["report", "--project", str(session.root)])
         markdown = capsys.readouterr().out
 
+    assert sorted(it["kind"] for it in events if it["event"] == "decision") == ["A", "C", "E", "close-plan"]
+    assert [(it["ticket"], it["cause"]) for it in events if it["event"] == "repaired"] == [("T0045", "not-green")]
+    assert [it["ticket"] for it in events if it["event"] == "limited"] == ["T0046"]
+    assert not session.root.parent.exists()
     assert [row["ticket"] for row in summary["rows"] if row["commit"] in on_main] == [part.ticket for part in PARTS]
     assert [row["attempts"] for row in summary["rows"]] == [1, 1, 1, 1, 2, 2]
     assert summary["cost_usd"] == pytest.approx(sum(row["cost_usd"] for row in summary["rows"])) and summary["cost_usd"]

@@ -1,23 +1,28 @@
 """What an operator should know of a ticket before keeping it, as lines of Markdown."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 
 from tower_tui.cli.markdown_text import fenced, inline, quoted
 from tower_tui.cli.plain_words import CHANGES, PROBLEMS, headline, moment, option_name, what_the_tower_did
 from tower_tui.engine.review.summary import TicketSummary
-from tower_tui.model.decisions import Decision
+from tower_tui.model.decisions import Decision, Label
 from tower_tui.model.merge_log import Merged
 from tower_tui.model.run_log import PermissionAnswered, Repaired
 from tower_tui.tickets.markdown.escaping import code
 
 _LISTED = 30
+_LEFT_TO_STATUS = (Label.COMMIT, Label.PARENTS)  # hashes that help nobody decide
 
 
-def decision_lines(decision: Decision) -> list[str]:
-    what = ": ".join(filter(None, [decision.ticket, headline(decision)]))
+def decision_lines(decision: Decision, row: str | None) -> list[str]:
+    """`row` is the ticket that it holds up, which for a merge ticket's decision is the one being merged."""
+    ticket = decision.ticket if row in (None, decision.ticket) else f"{decision.ticket}, which merges {row}"
+    what = ": ".join(filter(None, [ticket, headline(decision)]))
     options = ", ".join(f"{option.letter} {inline(option_name(option))}" for option in decision.options)
-    evidence = fenced(decision.text, indent="  ") if decision.text else []
+    shown = replace(decision, evidence=tuple(each for each in decision.evidence if each.label not in _LEFT_TO_STATUS))
+    evidence = fenced(shown.text, indent="  ") if shown.text else []
     return [f"- **{what[0].upper()}{what[1:]}.** `tower-tui answer {decision.id} LETTER`: {options}", *evidence]
 
 
@@ -64,7 +69,7 @@ def about_the_work(summary: TicketSummary) -> Iterator[str]:
 
 def towers_decisions(summary: TicketSummary) -> Iterator[str]:
     """Less the merges, repairs and refusals, which have places of their own."""
-    for fact in (entry.fact for entry in summary.decided):
+    for fact in dict.fromkeys(entry.fact for entry in summary.decided):
         if not isinstance(fact, Merged | Repaired) and not (isinstance(fact, PermissionAnswered) and not fact.allowed):
             yield inline(what_the_tower_did(fact))
 

@@ -69,9 +69,10 @@ def _totals(review: PlanReview) -> str:
 def _waiting(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> Iterator[str]:
     if review.run.hold:
         yield f"- The run is {review.run.hold}: `tower-tui resume`"
+    rows = {decision.id: row.ticket for row in review.tickets for decision in row.decisions}
     for decision in review.decisions:
         if not is_only_noted(decision):
-            yield from findings.decision_lines(decision)
+            yield from findings.decision_lines(decision, rows.get(decision.id))
     if noted := [each.id for each in review.decisions if is_only_noted(each)]:
         yield f"- The suggestions below hold nothing up. `tower-tui status` has their options ({len(noted)} open)."
     for limit in review.run.limits:
@@ -137,6 +138,6 @@ def _times(review: PlanReview) -> Iterator[str]:
     times = review.times
     yield f"- In all: {duration(times.total)}"
     yield f"- At least one worker running: {duration(times.working)}"
-    yield f"- Waiting for you: {duration(times.waiting)}"
+    yield f"- Something waiting for you: {duration(times.waiting)}"
     if times.critical_path:
         yield f"- Critical path: {duration(times.critical)}, {' → '.join(times.critical_path)}"

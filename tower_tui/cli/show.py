@@ -35,11 +35,12 @@ def show(arguments: Namespace) -> int:
 
 
 def _description(plan: str, summary: TicketSummary) -> list[str]:
+    waiting = [line for each in summary.decisions for line in findings.decision_lines(each, summary.ticket)]
     return [
         f"# {summary.ticket} {inline(summary.title)}",
         "",
         *(f"- {line}" for line in _facts(plan, summary)),
-        *section("Waiting for you", [line for each in summary.decisions for line in findings.decision_lines(each)]),
+        *section("Waiting for you", waiting),
         *section("Summary", quoted(summary.summary)),
         *section("Worker's notes", quoted(summary.notes)),
         *section("Suggestions", quoted("\n".join(summary.suggestions))),

@@ -30,13 +30,15 @@ def print_json(value: object) -> None:
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:
     table = [[_cell(value) for value in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        say("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+    # The last column is not measured: it needs no padding, and holds the long titles.
+    widths = [max(map(_width, column)) for column in list(zip(*table, strict=True))[:-1]]
+    for *cells, last in table:
+        padded = (cell + " " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True))
+        print("  ".join([*padded, last]).rstrip())
 
 
 def _cell(value: object) -> str:
-    text = " ".join(_CONTROL.sub("", "—" if value is None else str(value)).split())
+    text = " ".join(printable("—" if value is None else str(value)).split())
     return text if len(text) <= _MAX_CELL else text[:_MAX_CELL] + "…"
 
 
