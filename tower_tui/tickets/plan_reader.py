@@ -50,7 +50,7 @@ class PlanReader:
             self._user_items, self._last = items, None
 
     def view(self, follow: Set[str] = frozenset()) -> PlanView:
-        """The very same object for as long as it holds. `follow` are further tickets to have in `records`."""
+        """The same object until a file changes it. `follow` are further tickets to have in `records`."""
         version = self._store.version
         if self._last and self._last[:2] == (version, follow):
             return self._last[2]

@@ -38,10 +38,10 @@ class TicketStore:
         self._folders = {(root / FOLDER).absolute(), (root / FOLDER).resolve()}
         self._lock = threading.RLock()
         self._catalog = Catalog(root)
-        self._stamps: dict[str, Stamp | None] = {}  # of every file that was kept or sifted
+        self._stamps: dict[str, Stamp | None] = {}  # of every file that has been read
         self._kept: dict[str, _Kept] = {}
         self._found: dict[str, Record | None] = {}
-        self._texts_lent: set[str] = set()
+        self._texts_given: set[str] = set()
         self._mentions: dict[str, dict[str, str]] = {}
         self._naming: dict[str, set[str]] = {}  # for each PLAN that was asked about, the tickets that bear on it
 
@@ -81,7 +81,7 @@ class TicketStore:
         """A record for every file, by path. None is kept."""
         with self._lock:
             paths = sorted(self._catalog)
-        return self._in_passing(paths, with_report=True)
+        return self._read_without_keeping(paths, with_report=True)
 
     def plans(self) -> list[Record]:
         return list(filter(None, map(self.find, self.plan_ids())))
@@ -94,7 +94,9 @@ class TicketStore:
         with self._lock:
             paths = self._catalog.of_kind(Kind.TICKET)
         by_plan = defaultdict(list)
-        for ticket in sorted(self._in_passing(paths, with_report=False), key=lambda ticket: id_order(ticket.id)):
+        for ticket in sorted(
+            self._read_without_keeping(paths, with_report=False), key=lambda ticket: id_order(ticket.id)
+        ):
             by_plan[ticket.plan].append(ticket)
         return dict(by_plan)
 
@@ -111,7 +113,7 @@ class TicketStore:
                     if path in self._kept:
                         self._file_under_plans(self._kept[path].record)
                     elif reading := read(self.root, path):
-                        self._sift(reading)
+                        self._keep_if_related(reading)
             ids = {found_as(self._kept[path].record) for path in self._naming[plan]}
             return list(filter(None, map(self.find, sorted(ids, key=id_order))))
 
@@ -129,7 +131,7 @@ class TicketStore:
     def text(self, record: Record) -> str:
         """The whole file, or nothing if it cannot be read. From now on any change to it counts towards `outline`."""
         with self._lock:
-            self._texts_lent.add(record.path)
+            self._texts_given.add(record.path)
             reading = self._reread(record.path)
         try:
             return decode(Path(record.path), reading.content) if reading else ""
@@ -170,7 +172,7 @@ class TicketStore:
         )
         return (*record.report.follow_ups, *found)
 
-    def _in_passing(self, paths: Iterable[str], with_report: bool) -> Iterator[Record]:
+    def _read_without_keeping(self, paths: Iterable[str], with_report: bool) -> Iterator[Record]:
         for path in paths:
             if reading := read(self.root, path):
                 record = reading.record(with_report)
@@ -187,7 +189,7 @@ class TicketStore:
             if reading := read(self.root, path):
                 self._keep(reading, reading.record())
             else:
-                self._reread(path)  # takes it off the list, so that its return is news
+                self._reread(path)  # takes it off the list, so that it counts as a change if it comes back
         return self._kept[path].record if path in self._kept else None
 
     def _keep(self, reading: Reading, record: Record) -> None:
@@ -195,7 +197,7 @@ class TicketStore:
         self._kept[reading.path] = _Kept(record, reading.digest)
         self._file_under_plans(record)
 
-    def _sift(self, reading: Reading) -> bool:
+    def _keep_if_related(self, reading: Reading) -> bool:
         """Keeps a ticket if it bears on a PLAN that was asked about. Most are ruled out by their bytes alone."""
         self._stamps[reading.path] = reading.stamp
         content = reading.content.upper()
@@ -230,14 +232,14 @@ class TicketStore:
             for paths in self._naming.values():
                 paths.discard(path)
         elif old is None:
-            if self._naming and self._sift(reading):
+            if self._naming and self._keep_if_related(reading):
                 self._changed(outline=True)
         elif (old.digest, old.record.modified) == (reading.digest, reading.modified):
             self._stamps[path] = reading.stamp
         else:
             self._keep(reading, new := reading.record())
             self._found.pop(new.id, None)
-            self._changed(outline=path in self._texts_lent or _outline(old.record) != _outline(new))
+            self._changed(outline=path in self._texts_given or _outline(old.record) != _outline(new))
         return reading
 
     def _changed(self, outline: bool) -> None:

@@ -1,4 +1,4 @@
-"""Keeps `## YOLO 歷程` level with the journal. The file is only a copy, so a crash between the two loses nothing."""
+"""Keeps `## YOLO 歷程` in step with the journal. The file is only a copy, so a crash between the two loses nothing."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -51,7 +51,7 @@ class HistoryWriter:
         return entries
 
     def write(self, state: State, max_retries: int, at_once: bool = False) -> str | None:
-        """Returns a complaint the first time that the file cannot be written."""
+        """Returns a message for the operator the first time that the file cannot be written."""
         self._is_behind &= state.in_yolo
         if not self._is_behind or (self.seconds_until_due and not at_once):
             return None

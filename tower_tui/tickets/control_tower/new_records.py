@@ -154,10 +154,10 @@ def _next_id(store: TicketStore, kind: Kind) -> str:
 
 def _write(store: TicketStore, written: Written, text: str) -> Written:
     create_file(written.path, text)
-    return _announce(store, written)
+    return _register(store, written)
 
 
-def _announce(store: TicketStore, written: Written) -> Written:
+def _register(store: TicketStore, written: Written) -> Written:
     store.refresh([written.path])
     record_use(store.root, written.id)
     return written
@@ -171,5 +171,5 @@ def _written_before(store: TicketStore, pattern: str, origin: str) -> Written | 
         except TowerError:
             continue
         if record.key(_ORIGIN) == one_line(origin):
-            return _announce(store, Written(record.key("id"), path))
+            return _register(store, Written(record.key("id"), path))
     return None

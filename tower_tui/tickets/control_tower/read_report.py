@@ -39,7 +39,7 @@ def report_heading(lines: Sequence[Line]) -> Line | None:
 
 
 def mended_lines(text: str) -> list[Line]:
-    """The lines of a ticket, read anew from its report heading if nested fences above have swallowed that."""
+    """The lines of a ticket. If an unclosed code fence hides its report heading, the scan starts again from there."""
     lines = list(scan(text))
     if report_heading(lines):
         return lines

@@ -12,7 +12,7 @@ from pathlib import Path
 from tower_tui.errors import TowerError
 from tower_tui.tickets.files.read import MAX_BYTES, decode, read_bytes
 
-# Seconds to wait before each try. Together they outlast an abandoned draft, and a virus scanner's hold on a file.
+# Seconds to wait before each try. In all, longer than _ABANDONED_AFTER, or than a virus scanner keeps a file open.
 _PAUSES = (0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
 _ABANDONED_AFTER = 1.0
 _DRAFT = ".draft-{}.tmp"

@@ -59,7 +59,7 @@ class Catalog:
         return self._hot_tickets
 
     def mark(self, path: str, present: bool) -> bool:
-        """Notes whether the file is there, and says whether that is news."""
+        """Notes whether the file is there, and says whether that is a change."""
         record_id = id_at(path)
         if record_id is None or present == (path in self.paths(record_id)):
             return False

@@ -48,8 +48,10 @@ def encode(record: Record) -> list[object]:
 
 
 def decode(values: list[Any]) -> Record:
-    named = {name: tuple(value) if type(value) is list else value for name, value in zip(_FIELDS, values, strict=True)}
-    return Record(**named | {"kind": Kind(named["kind"]), "language": TicketLanguage(named["language"])})
+    pairs = zip(_FIELDS, values, strict=True)
+    named: dict[str, Any] = {name: tuple(value) if type(value) is list else value for name, value in pairs}
+    named.update(kind=Kind(named["kind"]), language=TicketLanguage(named["language"]))
+    return Record(**named)
 
 
 def _file(root: Path) -> Path:

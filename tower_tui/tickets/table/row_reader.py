@@ -111,7 +111,7 @@ def strict_rows(grid: Grid) -> list[Row]:
 
 
 def standardised_rows(grid: Grid) -> list[Row]:
-    """The rows as they would be written in the standard form, with a clue for each liberty taken."""
+    """The rows as they would be written in the standard form, with a clue for each change that this makes."""
     labels = [_squeezed(entry.label) for entry in grid.entries]
     own_numbers = _own_numbers(labels)
     numbers = own_numbers or list(range(1, len(labels) + 1))
