@@ -3,6 +3,7 @@
 import pytest
 
 from tests.end_to_end.office import python
+from tower_tui.engine.startup import saved_flags
 
 HOOK = "http://127.0.0.1:9/s3cret"
 
@@ -43,3 +44,25 @@ def test_a_webhook_is_not_kept_and_its_loss_is_told(office):
     office.run_to_pause("--webhook", HOOK)
     assert not any(b"s3cret" in file[1] for file in office.contents().values() if file)
     assert "with --webhook," in office.run_to_pause(plan=None, scripted=False).tells("error")["text"]
+
+
+@pytest.fixture
+def began_with_a_file(office):
+    office.plan("—")
+    office.put_under_git()
+    office.write("tower-tui.toml", 'overnight = true\nverify_cmd = "git status"\nallow = ["make"]\n')
+    office.do("pause")
+    office.run_to_pause(mode=None)
+    return office.root / "tower-tui.toml"
+
+
+def test_a_run_keeps_what_the_file_said_until_a_flag_or_a_named_start_changes_it(office, began_with_a_file):
+    for text in ('verify_cmd = "git log"\nsetup_cmd = "git log"\n', "not toml", None):
+        began_with_a_file.write_text(text) if text else began_with_a_file.unlink()
+        settings, kept = saved_flags.for_start(office.root, None, {"repairs": 5})
+        assert (settings.isolate, settings.verify_cmd, settings.setup_cmd) == (True, "git status", None)
+        assert (settings.allow, settings.repairs, settings.mode) == (("make",), 5, None)
+        assert "keeps the settings that it began with" in kept.notice
+    assert "tower-tui.toml has changed" in office.run_to_pause(plan=None, mode=None).tells("notice")["text"]
+    assert saved_flags.for_start(office.root, None, {})[0].verify_cmd == "git status"
+    assert "--overnight, --verify-cmd," in office.run_to_pause().tells("error")["text"]

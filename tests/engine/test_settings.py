@@ -69,3 +69,26 @@ def test_the_policy_joins_our_settings_with_control_towers():
     assert (policy.settles_questions, policy.verifies, policy.max_retries, policy.close_after) == (False, True, 5, 7)
     assert [ours.policy(Config(), backend).close_after for backend in ("tmux", "bat")] == [0, None]
     assert Settings(keep_finished=True).policy(Config(auto_close=True), "tmux").close_after is None
+
+
+def test_overnight_stands_for_its_settings_and_whatever_is_given_outranks_it(tmp_path):
+    night = load(tmp_path, "parallel = 4\nrepairs = 0", overnight=True, isolate=False)
+    assert (night.mode, night.unattended, night.auto_renew, night.merge_batch) == ("yolo", True, True, 4)
+    assert (night.limit_wait, night.ticket_timeout, night.extra_files, night.suggestions) == (
+        28800,
+        7200,
+        "flag",
+        "note",
+    )
+    assert (night.repairs, night.isolate) == (0, False)
+    assert load(tmp_path, "overnight = true", overnight=False) == Settings()
+
+
+def test_a_reviewer_that_a_flag_names_or_turns_off_replaces_the_files(tmp_path):
+    assert load(tmp_path, 'review_cmd = "mine"', review_agent="codex") == Settings(review_agent="codex")
+    assert not load(tmp_path, 'review_cmd = "mine"', review=False).reviews
+
+
+@pytest.mark.parametrize("written", ['"7:30"', '"０７：３０"', "07:30:00"])
+def test_a_time_of_day_is_read_however_it_is_written(tmp_path, written):
+    assert load(tmp_path, f"until = {written}").until == "07:30"

@@ -76,3 +76,13 @@ def test_a_cancelled_command_has_neither_passed_nor_failed(tmp_path):
         pid = pid_in(tmp_path / "pid")
         until(lambda: cancel_all() or running.done())
     assert isinstance(running.exception(), Cancelled) and is_gone(pid)
+
+
+@pytest.mark.parametrize("how", ["start_new_session=True", "env={'SYSTEMROOT': os.environ.get('SYSTEMROOT', '')}"])
+def test_a_server_that_a_passing_command_leaves_behind_is_ended_and_named(tmp_path, how):
+    if "env" in how and sys.platform == "win32":
+        pytest.skip("Windows has no sessions, so only the environment tells whose a process is")
+    start = f"subprocess.Popen([sys.executable, '-S', '-c', {SLEEPER!r}], stdout=-3, stderr=-3, {how})"
+    with verify_commands.leftovers() as ended:
+        assert run_limited(python(f"import os, subprocess, sys; {start}{THEN_AWAIT_IT}"), tmp_path, LIMIT).ok
+    assert is_gone(pid_in(tmp_path / "pid")) and "-S -c" in ended[0]

@@ -75,7 +75,7 @@ class RunSession(BaseSession):
             target,
             obstacle,
             advice.commands(root, settings),
-            settings.permissions or "",
+            backend_factory.permission_level(root, settings),
             (backend_factory.permissions(root, settings),),
             (*self._notices, *self._warnings()),
         )

@@ -123,8 +123,6 @@ class Journal:
         """The files of the inbox that are journalled, but may not have been removed yet."""
         return frozenset(self._note("letters", []))
 
-    letters_read = requests_read
-
     def state(self, plan: str) -> State | None:
         with explained(self._path):
             rows = self._db.execute("SELECT part, value FROM state WHERE plan = ? ORDER BY rowid", [plan])

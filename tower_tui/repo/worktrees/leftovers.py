@@ -65,7 +65,9 @@ class GitLeftovers:
         if tree.path.parent.name == INTEGRATION_TREES:
             if self._is_merging:
                 return "a merge is under way"
-            return None if self._history.is_on_a_branch(tree.head) else "commits that are on no branch"
+            commit, content, *parents = tree.git("rev-parse", "HEAD", "HEAD^{tree}", "HEAD^@").split()
+            tip = Tip(commit, content, tuple(parents), checked_out=True)
+            return None if self._adds_nothing_to(self._history.is_on_a_branch, tip) else "commits that are on no branch"
         if not self._is_merged(tree.head):
             return "unmerged commits"
         if not self._is_settled(_SET_ASIDE.sub("", tree.path.name)):
@@ -74,15 +76,15 @@ class GitLeftovers:
         return f"ignored files, such as {ignored[0]}" if ignored else None
 
     def _why_keep_branch(self, ticket: str, tip: Tip, is_in_use: bool) -> str | None:
-        if not (self._is_merged(tip.commit) or self._only_joins_merged_work(tip)):
+        if not self._adds_nothing_to(self._is_merged, tip):
             return "unmerged commits"
         if not self._is_settled(ticket):
             return "its ticket is not finished"
         return "it is checked out" if is_in_use else None
 
-    def _only_joins_merged_work(self, tip: Tip) -> bool:
-        """As does a merge that was made again on a later tip."""
-        return all(map(self._is_merged, tip.parents)) and self._history.is_plain_merge(tip)
+    def _adds_nothing_to(self, is_safe: Callable[[str], bool], tip: Tip) -> bool:
+        """Whether it is safe, or is just git's merge of two safe commits, as one is that was later made again."""
+        return is_safe(tip.commit) or (all(map(is_safe, tip.parents)) and self._history.is_plain_merge(tip))
 
     def _is_merged(self, commit: str) -> bool:
         return self._history.count(commit, *self._targets) == 0

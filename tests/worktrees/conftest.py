@@ -1,0 +1,1 @@
+from tests.repo.conftest import place, shop  # noqa: F401
