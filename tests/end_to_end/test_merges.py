@@ -44,7 +44,7 @@ def test_a_merge_worker_resolves_a_conflict_and_its_result_lands(office):
     office.commit("T0001.txt", "the operator's\n")
     office.cue("go")
     tower.ends()
-    assert office.file("T0002").key("merges") == "T0001" and office.starts()[1]["cwd"] == str(office.root)
+    assert office.file("T0002").key("merges") == "T0001" and ".ct-integration" in office.starts()[1]["cwd"]
     assert office.read("T0001.txt") == "both\n" and tower.decisions() == ["close-plan"]
 
 

@@ -7,7 +7,7 @@ from tower_tui.model.git_facts import Change
 
 
 @pytest.mark.parametrize(
-    ("away", "back", "place"),
+    ("away", "back", "words"),
     [
         (("-c", "mine"), False, "branch mine, at "),
         (("-c", "mine"), True, "branch mine, at "),
@@ -15,14 +15,14 @@ from tower_tui.model.git_facts import Change
         (("--detach",), True, "which is on no branch"),
     ],
 )
-def test_a_commit_off_the_tickets_branch_is_found(shop, away, back, place):
+def test_a_commit_off_the_tickets_branch_is_found(shop, away, back, words):
     tree = shop.ensure().path
     git(tree, "switch", *away)
     commit = commit_files(tree, {"work.txt": ""})
     if back:
         git(tree, "switch", "ct/T0001")
     (found,) = shop.inspect().elsewhere
-    assert place in found and commit[:12] in found
+    assert words in found and commit[:12] in found
 
 
 def test_work_that_goes_on_elsewhere_is_found_until_it_is_brought_back(shop):

@@ -108,11 +108,11 @@ class Git:
         asking = [each.ticket for each in state.decisions if each.kind == "E" and each.ticket in self.unmerged()]
         if asking and dice.chance(0.6):
             self._merge_by_hand(dice.pick(*asking))
-        elif merged and not state.run.complete and dice.chance(0.4):
+        elif merged and dice.chance(0.4):
             self.target.commit_product(without=dice.pick(*merged))
         elif merged and dice.chance(0.7):
             self._sim.tower.post(ev.Undo(dice.pick(*merged), dice.pick("", "once more")))
-        elif dice.chance(0.3) and not any(map(self._sim.policy.isolates, self._sim.files.records.values())):
+        elif dice.chance(0.3):
             self._switch("mine")
             self._sim.clock.after(dice.pick(1, 100, 3000), self._switch, "main")
         else:
@@ -164,10 +164,16 @@ class Git:
             case fx.SurveyTarget(_, since, tip, asking):
                 merged = (ticket for ticket in asking if (ticket, self._head(ticket)) in self.target.work(tip))
                 return TargetMove(not self.target.is_same_product(since, tip), tuple(merged))
-            case fx.ProveTarget(_, _, tip, changes):
-                gone = (each.ticket for each in changes if self._work_of(each) not in self.target.work(tip))
-                return TargetProof(tuple(gone), verified=self._verified(self.target.is_sound(tip)))
+            case fx.ProveTarget():
+                return self._prove(effect)
         return None
+
+    def _prove(self, effect):
+        gone = tuple(each.ticket for each in effect.changes if self._work_of(each) not in self.target.work(effect.tip))
+        if effect.runs_tests:
+            return TargetProof(gone, verified=self._verified(self.target.is_sound(effect.tip)))
+        self.referee.accepted_red.add(self.target.product_of(effect.tip))
+        return TargetProof(gone)
 
     def _head(self, ticket):
         branch = self.branches.get(ticket)

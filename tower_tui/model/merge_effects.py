@@ -114,6 +114,7 @@ class ProveTarget:
     tip: str
     changes: tuple[Change, ...] = ()
     missing: tuple[str, ...] = ()  # the tickets whose work was found gone before
+    runs_tests: bool = True
     ticket: None = None
 
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from tower_tui.errors import TowerError
@@ -26,18 +27,15 @@ class Repository:
         self.root = real_path(root)
         git = Git(self.root, self.root)
         _require_recent(git("version"))
-        found = git.attempt("rev-parse", "--show-toplevel", "--git-common-dir", "--verify", "--quiet", "HEAD")
-        if "not a git repository" in found.err:
-            raise TowerError(f"{root} is not a git repository. Run `git init` and commit, or do without isolation.")
+        top, self.common_dir = _locate(self.root)
+        found = git.attempt("rev-parse", "--verify", "--quiet", "HEAD")
         if found.code == 1:
             raise TowerError(f"The git repository of {root} has no commit yet. Make one, or do without isolation.")
         if found.code:
             raise TowerError(f"git cannot work in {root}: {found.last_words}")
-        top, common_dir, _ = found.out.split("\n")
-        self.git = git.at(real_path(Path(top)))
+        self.git = git.at(top)
         self.checkout = Tree(self.git)
         self.history = History(self.git)
-        self.common_dir = self.root / common_dir
         self._folder = self.root.relative_to(self.checkout.path).as_posix()
         self._settled = False
 
@@ -112,6 +110,19 @@ class Repository:
 def is_record(path: str) -> bool:
     """Whether the project's file is one of Control Tower's, which no test reads."""
     return path.startswith(f"{FOLDER}/")
+
+
+def _locate(root: Path) -> tuple[Path, Path]:
+    """The top of the checkout, and the git folder that all its worktrees share."""
+    from git import InvalidGitRepositoryError, Repo  # only now, because the import fails where there is no git
+
+    with (
+        suppress(InvalidGitRepositoryError),
+        Repo(str(root), search_parent_directories=True, expand_vars=False) as repo,
+    ):
+        if repo.working_tree_dir:
+            return real_path(Path(repo.working_tree_dir)), real_path(Path(repo.common_dir))
+    raise TowerError(f"{root} is not a git repository. Run `git init` and commit, or do without isolation.")
 
 
 def _require_recent(version: str) -> None:

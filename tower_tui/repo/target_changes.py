@@ -28,7 +28,7 @@ def gone(repository: Repository, effect: ProveTarget) -> tuple[str, ...]:
     found = []
     for ticket, changes in groupby(sorted(effect.changes, key=lambda each: each.ticket), lambda each: each.ticket):
         if ticket in effect.missing:
-            is_gone = not losses.has_all_of(list(changes)[-1])
+            is_gone = not losses.has_regained(list(changes)[-1])
         else:
             is_gone = any(losses.has_lost(change) for change in changes)
         found += [ticket] if is_gone else []
@@ -37,7 +37,7 @@ def gone(repository: Repository, effect: ProveTarget) -> tuple[str, ...]:
 
 class _Losses:
     def __init__(self, repository: Repository, since: str, tip: str) -> None:
-        self._repository, self._history, self._tip = repository, repository.history, tip
+        self._repository, self._history, self._since, self._tip = repository, repository.history, since, tip
         self._touched = set(repository.product_changes(since, tip))
         self._is_rewritten = not self._history.holds(tip, since)
         self._keeps_everything = self._is_rewritten and self._history.adds_nothing(tip, since)
@@ -48,12 +48,18 @@ class _Losses:
         """Later commits may alter a ticket's work as they please. It is lost only if it was taken back or cut off."""
         before = self._before(change)
         is_untouched = self._touched.isdisjoint(self._repository.product_changes(before, change.after))
-        if self._keeps_everything or is_untouched or self.has_all_of(change):
+        if self._keeps_everything or is_untouched or self._has_all_of(change):
             return False
         is_cut_off = self._is_rewritten and not self._history.holds(self._tip, change.after)
         return is_cut_off or change.after.startswith(self._reverted) or self._is_no_change(change.after, before)
 
-    def has_all_of(self, change: Change) -> bool:
+    def has_regained(self, change: Change) -> bool:
+        is_reset_undone = self._history.holds(self._tip, change.after) and not self._history.holds(
+            self._since, change.after
+        )
+        return is_reset_undone or self._has_all_of(change)
+
+    def _has_all_of(self, change: Change) -> bool:
         return self._is_no_change(self._before(change), change.after)
 
     def _before(self, change: Change) -> str:

@@ -158,7 +158,7 @@ class GitEffects:
 
     def _prove(self, effect: fx.ProveTarget, gone: tuple[str, ...]) -> TargetProof:
         commits = self._repository.history.list_commits(effect.since, effect.tip)
-        outcome = self._integration.test(effect.tip) if self._verify else None
+        outcome = self._integration.test(effect.tip) if self._verify and effect.runs_tests else None
         return TargetProof(gone, commits, outcome.ok, outcome.output) if outcome else TargetProof(gone, commits)
 
     def _land(self, effect: fx.FastForward) -> Landing:

@@ -4,7 +4,7 @@ from tower_tui.model.git_facts import RepoFacts
 from tower_tui.model.merge import Stage, Targets
 from tower_tui.model.records import Record
 from tower_tui.model.row_status import RowState, RowStatus
-from tower_tui.model.state import Phase, Run, State
+from tower_tui.model.state import Phase, State
 from tower_tui.model.world import World
 
 _IN_THE_QUEUE = (Stage.WAITING, Stage.READY, Stage.WORKING, Stage.BUILT)
@@ -14,8 +14,8 @@ def launch_hold(state: State, world: World, record: Record) -> RowStatus | None:
     """Asked only of a row that is otherwise ready."""
     is_isolated = world.policy.isolates(record)
     target = (record.merge_target if is_isolated else None) or state.run.target or ""
-    if not is_isolated and is_switched(state.run, world.repo):
-        return RowStatus(RowState.OTHER_BRANCH, (target,))
+    if is_switched(state, world, record):
+        return RowStatus(RowState.OTHER_BRANCH, (state.run.target or "",))
     if not is_proved(state.targets, world.repo, target):
         return RowStatus(RowState.TARGET_UNPROVED, (target,))
     if is_isolated and _has_backlog(state, world):
@@ -23,15 +23,18 @@ def launch_hold(state: State, world: World, record: Record) -> RowStatus | None:
     return None
 
 
-def is_switched(run: Run, repo: RepoFacts) -> bool:
-    """Whether the checkout has left the branch that the run began on."""
-    return run.target is not None and repo.branch not in (None, run.target)
+def is_switched(state: State, world: World, record: Record) -> bool:
+    """Whether the checkout has left the run's branch. An isolated ticket does not mind a visit to another target."""
+    branch = world.repo.branch
+    if state.run.target is None or branch in (None, state.run.target):
+        return False
+    return not (world.policy.isolates(record) and (branch == record.merge_target or state.targets.get(branch)))
 
 
 def is_proved(targets: Targets, repo: RepoFacts, branch: str) -> bool:
-    """Whether the branch may be built on as it stands."""
-    target = targets.get(branch)
-    return target is None or (not target.moved_to and repo.tips.get(branch, target.tip) == target.tip)
+    """Whether the branch may be built on as it stands. One that does not exist is left for git to complain of."""
+    target, tip = targets.get(branch), repo.tips.get(branch)
+    return target is None or tip is None or (tip == target.tip and not target.moved_to)
 
 
 def _has_backlog(state: State, world: World) -> bool:

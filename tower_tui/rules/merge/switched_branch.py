@@ -1,8 +1,8 @@
-"""Asking what to do when tickets run in the checkout, and that has left the run's branch."""
+"""Asking what to do when the checkout has left the run's branch."""
 
 from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Evidence, Label
-from tower_tui.model.records import FINAL
+from tower_tui.model.records import FRESH
 from tower_tui.model.state import Job, Phase
 from tower_tui.rules.merge.launch_holds import is_switched
 from tower_tui.rules.step_context import StepContext
@@ -11,7 +11,7 @@ from tower_tui.rules.step_context import StepContext
 def watch(ctx: StepContext) -> None:
     asked = ctx.open_decisions(DecisionKind.TARGET, None, [Reason.OTHER_BRANCH])
     branch = ctx.world.repo.branch or "detached HEAD"
-    is_wrong = is_switched(ctx.run, ctx.world.repo) and not ctx.run.complete
+    is_wrong = ctx.run.target and ctx.world.repo.branch not in (None, ctx.run.target) and not ctx.run.complete
     ctx.withdraw(each for each in asked if not is_wrong or each.topic != branch)
     if not is_wrong:
         return
@@ -41,7 +41,8 @@ def _has_run_in_place(ctx: StepContext, job: Job) -> bool:
 def _matters(ctx: StepContext, has_run_in_place: bool) -> bool:
     """Outside yolo the operator starts each ticket, and so chooses the branch too."""
     records = (record for row in ctx.view.rows if (record := ctx.record(row.ticket or "")))
-    to_come = [each.id for each in records if each.status not in FINAL and not ctx.policy.isolates(each)]
+    state = ctx.state
+    to_come = [each.id for each in records if each.status in FRESH and is_switched(state, ctx.world, each)]
     if ctx.in_yolo:
         return has_run_in_place or bool(to_come)
     return any(ctx.job(ticket).phase is Phase.QUEUED for ticket in to_come)

@@ -24,7 +24,7 @@ def watch(ctx: StepContext) -> None:
         target = ctx.targets.get(branch)
         if target is None:
             _store(ctx, Target(branch, tip))
-        elif tip != _latest(target) and not ctx.run.complete and not _must_wait(ctx):
+        elif tip != _latest(target) and not _must_wait(ctx):
             asking = (job.ticket for job in ctx.jobs.values() if stages.is_at(job, Stage.ASKING))
             waiting = tuple(ticket for ticket in asking if stages.merge_of(ctx, ticket).target == branch)
             ctx.enqueue(SurveyTarget(branch, _latest(target), tip, waiting))
@@ -69,7 +69,8 @@ def begin_proof(ctx: StepContext) -> bool:
         is_due = target.moved_to and target.moved_to == ctx.world.repo.tips.get(target.branch)
         if is_due and not _alarms(ctx, target.branch):
             changes = tuple(change for change in ctx.targets.changes if change.target == target.branch)
-            ctx.enqueue(ProveTarget(target.branch, target.tip, target.moved_to, changes, missing(ctx)))
+            runs_tests = not ctx.run.complete  # once it is, the target is the operator's again
+            ctx.enqueue(ProveTarget(target.branch, target.tip, target.moved_to, changes, _missing(ctx), runs_tests))
             return True
     return False
 
@@ -78,10 +79,11 @@ def proved(ctx: StepContext, effect: ProveTarget, proof: TargetProof) -> None:
     target = ctx.targets.get(effect.target)
     if target is None or target.moved_to != effect.tip:
         return
-    ctx.log(merge_log.TargetMoved(target.branch, effect.tip, proof.verified))
+    if effect.runs_tests:
+        ctx.log(merge_log.TargetMoved(target.branch, effect.tip, proof.verified))
     facts = [Evidence(Label.TARGET, f"{target.branch} {effect.tip}"), quote(Label.COMMITS, proof.commits)]
     _settle_merges(ctx, effect.changes, proof.gone, facts)
-    if proof.verified is False:
+    if proof.verified is False and effect.runs_tests:
         facts += [Evidence(Label.RUNNING, ", ".join(target.running)), Evidence(Label.TESTS, proof.test_output)]
         ctx.raise_decision(DecisionKind.TARGET, Reason.NOT_GREEN, None, facts, topic=target.branch)
     else:
@@ -101,7 +103,7 @@ def _settle_merges(ctx: StepContext, changes: Iterable[Change], gone: tuple[str,
             ctx.log(merge_log.Merged(ticket, change.after, change.target, By.OPERATOR, base=change.before))
 
 
-def missing(ctx: StepContext) -> tuple[str, ...]:
+def _missing(ctx: StepContext) -> tuple[str, ...]:
     """The tickets that were merged, and whose work is known to have left the target."""
     asked = (each.ticket for each in ctx.open_decisions(DecisionKind.TARGET, None, [Reason.MERGE_GONE]) if each.ticket)
     return (*asked, *(job.ticket for job in ctx.jobs.values() if stages.is_at(job, Stage.RESTORING)))

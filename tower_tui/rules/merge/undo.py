@@ -18,7 +18,6 @@ from tower_tui.rules.dispatch import launching, requeue
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.merge import landing, stages, target_watch, undo_scope
 from tower_tui.rules.merge.stages import merge_of
-from tower_tui.rules.merge.undo_scope import undone_with as dependants
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
 
@@ -28,7 +27,7 @@ def request(ctx: StepContext, event: Undo) -> None:
         ctx.refuse(reason, event.ticket)
         return
     target = merge_of(ctx, event.ticket).target
-    for ticket in (event.ticket, *dependants(ctx.state, ctx.view, event.ticket)):
+    for ticket in (event.ticket, *undo_scope.undone_with(ctx.state, ctx.view, event.ticket)):
         if merge_of(ctx, ticket).target == target:
             ctx.move(ticket, Move.MERGE_AGAIN)
             stages.move(ctx, ticket, Stage.UNDOING, undone_with=event.ticket, instructions=event.text)
