@@ -12,7 +12,7 @@ from tower_tui.cli.text import print_json, print_table, say
 from tower_tui.engine import settings
 from tower_tui.engine.storage.paths import find_project
 from tower_tui.errors import TowerError
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.importing.new_plan import NewPlan, prepare
 from tower_tui.tickets.importing.read_plan import plan_file, read_plan
 from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
@@ -27,7 +27,7 @@ def new(arguments: Namespace) -> int:
     if not one_line(arguments.title):
         raise TowerError("A PLAN needs a title")
     source = _source(root, arguments)
-    language = Language(arguments.flags.get("lang", Language.CHINESE))
+    language = TicketLanguage(arguments.flags.get("lang", TicketLanguage.CHINESE))
     made = prepare(root, arguments.title, source, time.time(), arguments.group is not None, language)
     if not arguments.dry_run:
         made.write(root)

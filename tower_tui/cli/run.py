@@ -15,7 +15,7 @@ from tower_tui.engine.settings import TOO_QUICK, Settings
 from tower_tui.engine.snapshot import Session
 from tower_tui.engine.storage.paths import find_project
 from tower_tui.errors import TowerError
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 
 if TYPE_CHECKING:
     from tower_tui.engine.plan_files.session import Agenda
@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
     root = targets.project_for(arguments)
     settings, kept = saved_flags.for_start(root, next(iter(arguments.targets), None), arguments.flags)
     _check_usage(arguments, settings)
-    agenda = replace(targets.agenda_for(root, arguments, Language(_language(settings))), kept=kept)
+    agenda = replace(targets.agenda_for(root, arguments, TicketLanguage(_language(settings))), kept=kept)
     if settings.detach:
         return _detach(root, agenda, settings)
     with closing(PlanFileSession(root, agenda, settings)) as session:

@@ -14,7 +14,7 @@ from tower_tui.engine.storage import lock
 from tower_tui.engine.storage.paths import TowerPaths, find_project
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import is_ticket
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.store import TicketStore
 
@@ -38,7 +38,7 @@ def project_for(arguments: Namespace) -> Path:
         raise
 
 
-def agenda_for(root: Path, arguments: Namespace, language: Language) -> Agenda:
+def agenda_for(root: Path, arguments: Namespace, language: TicketLanguage) -> Agenda:
     """Imports the files among the targets, and proposes a PLAN for the tickets."""
     targets: Sequence[str] = arguments.targets
     files = [target for target in targets if is_file(target)]
@@ -59,7 +59,7 @@ def agenda_for(root: Path, arguments: Namespace, language: Language) -> Agenda:
     return Agenda(tuple(dict.fromkeys(plans)), changed, bool(targets) and targets[0] in imports, language)
 
 
-def _import(root: Path, file: str, arguments: Namespace, language: Language) -> tuple[str, frozenset[str]]:
+def _import(root: Path, file: str, arguments: Namespace, language: TicketLanguage) -> tuple[str, frozenset[str]]:
     from tower_tui.cli.new import print_counts
     from tower_tui.engine.plan_files.import_file import import_file, link_to
 

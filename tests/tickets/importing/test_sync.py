@@ -1,7 +1,7 @@
 import pytest
 
 from tower_tui.errors import TowerError
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.importing import sync
 from tower_tui.tickets.importing.goal import BadDraft, draft_plan
 from tower_tui.tickets.importing.link import Link, linked_plan
@@ -15,7 +15,7 @@ def take(root, text, started=(), group=None):
     store, link = TicketStore(root), Link("tasks.md", group=group)
     if earlier := linked_plan(store, link):
         return sorted(sync.update(store, earlier[0], link, set(started), 0).changed)
-    return sorted(sync.start(store, link, Language.ENGLISH, 0).changed)
+    return sorted(sync.start(store, link, TicketLanguage.ENGLISH, 0).changed)
 
 
 def rows(root):

@@ -7,7 +7,7 @@ from tower_tui.engine.plan_files.out_of_git import keep_out_of_git
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.engine.ticket_copies import restore_deleted_plan
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.control_tower.new_records import is_control_tower_project
 from tower_tui.tickets.importing import sync
 from tower_tui.tickets.importing.link import Link, link_of, linked_plan
@@ -16,7 +16,7 @@ from tower_tui.tickets.importing.record_texts import shown_path
 from tower_tui.tickets.store import TicketStore
 
 
-def import_file(root: Path, wanted: Link, language: Language) -> sync.Synced:
+def import_file(root: Path, wanted: Link, language: TicketLanguage) -> sync.Synced:
     """`--format` and `--group` are remembered, so that the file's name alone continues its PLAN."""
     restore_deleted_plan(root)
     store = TicketStore(root)
@@ -27,7 +27,7 @@ def import_file(root: Path, wanted: Link, language: Language) -> sync.Synced:
     else:
         is_own = any(link_of(root, plan) for plan in store.plans())
         keeps_format = not is_own and is_control_tower_project(store)
-        synced = sync.start(store, wanted, Language.CHINESE if keeps_format else language, time.time())
+        synced = sync.start(store, wanted, TicketLanguage.CHINESE if keeps_format else language, time.time())
     keep_out_of_git(root, synced.records)
     return synced
 

@@ -13,7 +13,7 @@ from tower_tui.engine.startup import backend_factory
 from tower_tui.engine.startup.saved_flags import KeptSettings
 from tower_tui.errors import TowerError
 from tower_tui.model.modes import Mode
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.system.threads import start_thread
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Agenda:
     plans: tuple[str, ...] = ()  # in turn; none to take up the open run
     imported: frozenset[str] = frozenset()  # tickets that were just changed to match their plan file
     from_file: bool = False
-    language: Language = Language.ENGLISH  # of the tickets of a file that the operator picks later
+    language: TicketLanguage = TicketLanguage.ENGLISH  # of the tickets of a file that the operator picks later
     kept: KeptSettings | None = None  # for a later start to take up
 
 

@@ -103,7 +103,7 @@ def _with_boxes(outline: Outline) -> str:
         return "headings"
     chosen = set(lists.todo_items(outline))
     others = [item for item in lists.loose_bullets(outline) if item not in chosen]
-    if len(others) > 2 * len(boxes) or all(map(lists.is_check, boxes)):
+    if (len(others) > 2 * len(boxes) and not _is_named_as_a_list(outline)) or all(map(lists.is_check, boxes)):
         line = (others or boxes)[0].line.number + 1
         remedy = "give each task a box and pass --format todo, or pass --format headings if each heading is one"
         source.refuse(line, f"it is unclear whether the boxes are the tasks; {remedy}")
@@ -142,8 +142,12 @@ def _are_described(found: list[headings.TaskHeading], outline: Outline) -> bool:
     return 2 * sum(is_described(outline.section(heading.line)) for heading in found) > len(found)
 
 
+def _is_named_as_a_list(outline: Outline) -> bool:
+    return re.search(r"(?i)to-?do", outline.source.path.stem) is not None
+
+
 def _is_mostly_prose(bullets: list[Item], outline: Outline) -> bool:
-    if re.search(r"(?i)to-?do", outline.source.path.stem) or len({item.headings for item in bullets}) < 2:
+    if _is_named_as_a_list(outline) or len({item.headings for item in bullets}) < 2:
         return False
     listed = {line for item in outline.items for line in (item.line, *item.below[:1])}
     prose = [line for line in outline.lines if line.text.strip(" -*") and not line.level and line not in listed]

@@ -15,6 +15,7 @@ _WORD = re.compile(r"(?:[A-Za-z0-9_.@$*~+/\\:{}\[\]-]|(?<=/)\([\w.-]+\)(?=/))++"
 _LINES = re.compile(r":(?:[~L]?[0-9]|:|[A-Za-z_]\w*$).*")
 _PRODUCT = re.compile(r"(?i:node|next|nuxt|vue|react|express|three|chart|d3|nest|alpine|auth)\.js|[A-Z]\w*\.js")
 _SPECIFICATIONS = re.compile(r"(?:specs/[^/]+/)?(?:spec|plan|tasks|research|data-model|quickstart)\.md")
+_PACKAGE = re.compile(r"@[\w-]*/")
 OUTSIDE = re.compile(r"^[/~]|^[A-Za-z]+:|(?:^|/)\.\.+(?:/|$)")
 
 
@@ -29,8 +30,8 @@ def listed_files(entry: str) -> list[str]:
 
 
 def files_in_prose(text: str) -> list[str]:
-    """Less the specifications, which tasks cite and do not change."""
-    return [path for path in _paths_in(text) if not _SPECIFICATIONS.fullmatch(path)]
+    """Less the specifications and packages, which tasks cite and do not change."""
+    return [path for path in _paths_in(text) if not (_SPECIFICATIONS.fullmatch(path) or _PACKAGE.match(path))]
 
 
 def _paths_in(text: str) -> list[str]:

@@ -52,6 +52,10 @@ def _left_out(item: Item, title: str) -> LeftOut | None:
     return LeftOut.OPTIONAL if item.starred else None
 
 
+def stated_needs(item: Item, below: Sequence[Line]) -> str | None:
+    return fields.stated_needs(" ".join([item.text, *(line.text.strip() for line in wrapped(below))]), below)
+
+
 def check_box(item: Item, task: SourceTask, outline: Outline) -> None:
     if item.is_unclear and task.left_out is None:
         remedy = "write [ ] or [x], or remove the task"

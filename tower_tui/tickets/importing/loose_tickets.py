@@ -11,10 +11,10 @@ from tower_tui.tickets.importing.link import frontmatter
 from tower_tui.tickets.importing.new_plan import next_plan, table_rows, write_all
 from tower_tui.tickets.markdown.escaping import short_title, table_row
 from tower_tui.tickets.store import TicketStore
-from tower_tui.tickets.wording.phrase import Phrase
+from tower_tui.tickets.wording.bilingual import Bilingual
 
 _TICKETS = "tower_tickets"
-_HEADER = Phrase("| # | 標題 | 依賴 |", "| # | Title | Depends on |")
+_HEADER = Bilingual("| # | 標題 | 依賴 |", "| # | Title | Depends on |")
 
 
 def propose_plan(store: TicketStore, tickets: Sequence[str], at: float) -> str:

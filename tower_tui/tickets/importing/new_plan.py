@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import Kind
 from tower_tui.model.plan_view import Row
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.control_tower.new_records import Written
 from tower_tui.tickets.control_tower.numbering import free_ids, record_use
 from tower_tui.tickets.control_tower.templates import record_path
@@ -42,7 +42,12 @@ def new_plan(root: Path, title: str, source: Path | None, at: float) -> NewPlan:
 
 
 def prepare(
-    root: Path, title: str, source: SourcePlan, at: float, grouped: bool = False, language: Language = Language.CHINESE
+    root: Path,
+    title: str,
+    source: SourcePlan,
+    at: float,
+    grouped: bool = False,
+    language: TicketLanguage = TicketLanguage.CHINESE,
 ) -> NewPlan:
     """Writes nothing."""
     existing = existing_ids(root)

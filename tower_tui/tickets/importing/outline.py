@@ -174,6 +174,8 @@ def _visible(lines: list[Line], source: Source) -> list[Line]:
     for line in lines:
         if not comment and not line.fenced and line.text.lstrip().startswith("<!--"):
             comment = line.number + 1
+        if not (comment or line.fenced) and line.text.lstrip().startswith("\x1b"):
+            source.problem(line.number + 1, "this line has a terminal's colour codes; remove them")
         if not comment:
             visible.append(line)
         elif "-->" in line.text:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tower_tui.model.records import Language
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.control_tower.new_records import Written
 from tower_tui.tickets.control_tower.templates import Keys, plan_text, repo_key, ticket_text
 from tower_tui.tickets.importing.drafts import TicketDraft
@@ -26,7 +26,7 @@ class RecordTexts:
     plan: Written
     title: str
     source_plan: SourcePlan
-    language: Language
+    language: TicketLanguage
     at: float
     linked_source: Path | None = None  # set if the tickets stay out of git, and so out of the workers' worktrees
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import Kind
 from tower_tui.model.plan_view import ClueKind, Row
-from tower_tui.model.records import FINISHED, FRESH, Language, Record
+from tower_tui.model.records import FINISHED, FRESH, Record, TicketLanguage
 from tower_tui.tickets.control_tower.edit_field import remove_field, set_field
 from tower_tui.tickets.control_tower.edit_ticket import set_status
 from tower_tui.tickets.control_tower.new_records import Written
@@ -43,7 +43,7 @@ class _OldTicket(NamedTuple):
     fields: Fields
 
 
-def start(store: TicketStore, link: Link, language: Language, at: float) -> Synced:
+def start(store: TicketStore, link: Link, language: TicketLanguage, at: float) -> Synced:
     """Makes the PLAN of a file that has none."""
     root, path = store.root, store.root / link.source
     source = read_plan(path, link.format, link.only)

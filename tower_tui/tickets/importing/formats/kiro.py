@@ -5,8 +5,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tower_tui.tickets.importing import fields
-from tower_tui.tickets.importing.item_tasks import carrying_on, check_box, indented, numbered, own_lines, task_of
+from tower_tui.tickets.importing.item_tasks import (
+    carrying_on,
+    check_box,
+    indented,
+    numbered,
+    own_lines,
+    stated_needs,
+    task_of,
+)
 from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
@@ -30,7 +37,7 @@ def read(outline: Outline) -> SourcePlan:
     if len({task.section for task in tasks}) == 1:  # with no phases, each outermost task is a section
         by_key = {task.key: task for task in tasks}
         tasks = [replace(task, section=[task, *ancestors(task, by_key)][-1].label) for task in tasks]
-    stated = [fields.stated_needs(item.text, texts[item]) for item in items]
+    stated = [stated_needs(item, texts[item]) for item in items]
     return SourcePlan(
         tuple(with_stated_needs(tasks, stated, source)),
         outline.text_without({item.line for item in items}.union(*texts.values())),

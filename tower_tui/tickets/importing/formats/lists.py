@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tower_tui.model.text_normalise import bare, without_remarks
-from tower_tui.tickets.importing import fields
-from tower_tui.tickets.importing.item_tasks import carrying_on, check_box, numbered, own_lines, task_of
+from tower_tui.tickets.importing.item_tasks import carrying_on, check_box, numbered, own_lines, stated_needs, task_of
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
@@ -26,7 +25,7 @@ _BACKGROUND = (
 _CHECKS = r"(?:acceptance|success|exit|completion) (?:criteria|metrics)|definition of done|驗收(?:條件|標準)"
 _FINISHED = rf"(?:recently |already |previously )?(?:{DONE})(?: (?:tasks|items|features|work|column|recently|in .*))?"
 _DONE_SIGN = re.compile(r"^\W{0,3}[✅✓✔☑]|[✅✓✔☑]\W*$|^\W*DONE\b|[(\[](?i:done)[)\]]\W*$")
-_FIELD = re.compile(r"\W*[\w ]{1,20}\W{0,2}[:：]")
+_FIELD = re.compile(r"(?i)\W*(?:notes?|files?|depends on|status|priority|description|owner)\W{0,2}[:：]")
 _SUBSECTION = 2
 
 
@@ -50,17 +49,20 @@ def todo_items(outline: Outline) -> list[Item]:
         named = [item for item in bullets if _is_under(item, "tasks|task list|steps|任務", _SUBSECTION)]
         return [item for item in bullets if item in named or _is_under(item, _FINISHED)] if named else bullets
     boxes = {item for item in carrying_on(outline) if not _is_under(item, _LEGEND, _SUBSECTION)}
+    chosen = boxes | _bullets_among(boxes, loose_bullets(outline))
+    return [item for item in outline.items if item in chosen]
+
+
+def _bullets_among(boxes: set[Item], bullets: list[Item]) -> set[Item]:
+    """Those that are tasks although they have no box. In a document that has other bullets, only finished ones are."""
     holders = {parent for box in boxes for parent in box.ancestors()}
-    bullets = [item for item in loose_bullets(outline) if item in holders or not _FIELD.match(item.text)]
+    lists = {item.list_start for item in (*boxes, *holders) if item.parent is None}
+    finished = {item for item in bullets if item not in holders and _is_under(item, _FINISHED)}
+    if any(item.list_start not in lists and item not in finished for item in bullets):
+        return finished
     # A bullet over some boxes only names their group, unless it is numbered or its neighbours have none.
     plain = {item.list_start for item in bullets if item.ordinal or item not in holders}
-    lists = {item.list_start for item in (*boxes, *holders) if item.parent is None}
-    chosen = boxes | {
-        item
-        for item in bullets
-        if item.list_start in plain and (item.list_start in lists or _is_under(item, _FINISHED))
-    }
-    return [item for item in outline.items if item in chosen]
+    return {item for item in bullets if item.list_start in plain and (item in holders or not _FIELD.match(item.text))}
 
 
 def loose_bullets(outline: Outline) -> list[Item]:
@@ -105,7 +107,7 @@ def _plan(outline: Outline, items: Sequence[Item], heeds_headings: bool) -> Sour
         tasks[item] = task
     unique = dict(zip(items, with_unique_keys(list(tasks.values()), source), strict=True))
     nested = [replace(unique[item], parent=unique[parent].key if parent else None) for item, parent in parents.items()]
-    stated = [fields.stated_needs(item.text, own_lines(item, lines)) for item in items]
+    stated = [stated_needs(item, own_lines(item, lines)) for item in items]
     background = outline.text_without(lines.union(*(item.below for item in items)))
     return SourcePlan(tuple(with_stated_needs(nested, stated, source)), background, outline.title, has_ids=has_ids)
 

@@ -25,6 +25,8 @@ def read(source: Source) -> SourcePlan:
 
 def _tag(whole: Placed, source: Source) -> Placed:
     members = whole.members()
+    if "tags" in members and "tasks" not in members:
+        members = members["tags"].members() or members
     tags = {name: tag for name, tag in members.items() if isinstance(tag.value, dict) and tag.value.get("tasks")}
     if "tasks" in members and isinstance(members["tasks"].value, list) and not (members["tasks"].value == [] and tags):
         tags.setdefault("master", whole)
