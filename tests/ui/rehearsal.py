@@ -15,8 +15,9 @@ from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Clue, ClueKind, PlanView
 from tower_tui.model.policy import Policy
 from tower_tui.model.records import Report
+from tower_tui.model.retry_effects import Renew, Repair
 from tower_tui.model.state import State
-from tower_tui.model.workers import Presence, WorkerStatus
+from tower_tui.model.workers import Presence, Usage, Wait, WorkerStatus
 from tower_tui.model.world import World
 from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.rules.step import step
@@ -26,6 +27,7 @@ from tower_tui.workers.backend import BackendStatus
 BY_DAY = Policy(backend="tmux", parallel=3, verifies=True)
 OVERNIGHT = replace(BY_DAY, unattended=True, repairs=2, flags_extra_files=True, notes_suggestions=True)
 _NEEDS = ((), (1,), (1,), (1,), (2,), (3, 4, 5))
+_SUMMARIES = {"en": "Wrote {0}, and covered it in {1}.", "zh-TW": "完成 {0}，測試放在 {1}。"}
 _OUTPUT = """\x1b[36m●\x1b[0m Read {0}
 \x1b[36m●\x1b[0m Write {0}
   \x1b[32m+42\x1b[0m \x1b[31m-3\x1b[0m
@@ -44,7 +46,7 @@ def _sha(name):
 class Rehearsal(FakeSession):
     def __init__(self, language, policy=BY_DAY):
         super().__init__()
-        self._policy = policy
+        self._language, self._policy = language, policy
         self.failing = set()  # tickets whose next merge fails its tests
         self.requests = {}  # permission requests, by ticket
         self.words = WORDS[language]
@@ -103,9 +105,12 @@ class Rehearsal(FakeSession):
         self._view = replace(self._view, records={**records, ticket: replace(records[ticket], **fields)})
 
     def hand_in(self, ticket, status="DONE", notes="", suggests=False):
-        notes = notes and f"### 遭遇問題\n{notes}"
-        self.edit(ticket, status=status, report=Report(notes, status, notes, (), _sha(ticket), _sha(ticket)))
-        self._view = replace(self._view, suggestions={ticket: tuple(notes.splitlines()[1:])} if suggests else {})
+        notes = notes and f"### {'Problems' if self._language == 'en' else '遭遇問題'}\n{notes}"
+        summary = _SUMMARIES[self._language].format(*self._view.records[ticket].affects_files) * (status == "DONE")
+        report = Report(notes, summary, status, notes, validated_sha=_sha(ticket), head_sha=_sha(ticket))
+        self.edit(ticket, status=status, report=report)
+        if suggests:
+            self._view = replace(self._view, suggestions={ticket: tuple(notes.splitlines()[1:])})
         self.send(Message(f"{ticket} {'完成' if status == 'DONE' else '需要協助'}"))
 
     def ask(self, ticket, question):
@@ -113,11 +118,19 @@ class Rehearsal(FakeSession):
         self.send(Message(f"{ticket} 提問"))
 
     def _workers(self):
-        return {
-            attempt.key: WorkerStatus(Presence.GONE if attempt.ended else Presence.ALIVE, self.now)
-            for job in self._state.jobs.values()
-            for attempt in job.attempts
-        }
+        return {each.key: self._worker(job.ticket, each) for job in self._state.jobs.values() for each in job.attempts}
+
+    def _worker(self, ticket, attempt):
+        seconds = (attempt.ended or self.now) - attempt.began
+        usage = Usage(int(seconds * 310), round(seconds / 900, 2))
+        if attempt.ended:
+            return WorkerStatus(Presence.GONE, self.now, usage=usage)
+        steps = (f"Edit {self._view.records[ticket].affects_files[0]}", "Run pytest -q")
+        requests = self.requests.get(ticket, ())
+        wait = Wait("permission", "1") if requests else None
+        return WorkerStatus(
+            Presence.ALIVE, self.now, wait, step=steps[int(ticket[1:]) % 2], usage=usage, permissions=requests
+        )
 
     def _carry_out(self, effect):
         match effect:
@@ -125,8 +138,10 @@ class Rehearsal(FakeSession):
                 self._view = replace(self._view, source=self._view.plan.path, rows=rows, proposal=None)
             case effects.Launch(ticket):
                 self.edit(ticket, status="IN_PROGRESS")
-            case effects.Renew(ticket, count):
+            case Renew(ticket, count):
                 self.edit(ticket, status="PENDING", renew_count=count, report=Report())
+            case Repair(ticket):
+                self.edit(ticket, status="PENDING", report=Report())
             case effects.WriteAnswer(ticket):
                 self.edit(ticket, report=Report())
             case effects.OpenPlan():
@@ -136,8 +151,11 @@ class Rehearsal(FakeSession):
             case merge_effects.BuildMerge(ticket, _, base, head):
                 changed = self._changed(ticket)
                 stat = "\n".join(f" {name:16} | {len(name)} {'+' * len(name)}" for name in changed)
-                tests = "..........................\n26 passed in 1.9s"
-                return Candidate(_sha(base + head), (base, head), base, head, True, changed, stat, True, tests)
+                stat += f"\n {len(changed)} files changed, {sum(map(len, changed))} insertions(+)"
+                passes = ticket not in self.failing
+                self.failing.discard(ticket)
+                tests = "..........................\n26 passed in 1.9s" if passes else "1 failed, 25 passed in 1.9s"
+                return Candidate(_sha(base + head), (base, head), base, head, True, changed, stat, passes, tests)
             case merge_effects.FastForward(_, _, candidate):
                 self._tip = candidate.commit
                 return Landed(self._tip)

@@ -111,7 +111,7 @@ async def test_only_the_tab_on_show_is_read_and_it_moves_on_when_its_worker_ends
             with_state(session.snapshot, jobs={**BASE.state.jobs, "T0044": job("T0044", (1289, 1400))})
         )
         await screen.shows("T0045 line")
-        await screen.pilot.click(screen.main.worker_tabs, offset=(26, 0))
+        await screen.pilot.click(screen.main.worker_tabs, offset=(25, 0))
         await screen.shows("T0044 line")
         await screen.until(
             lambda: not screen.app.workers or all(each.node is screen.app for each in screen.app.workers)

@@ -11,14 +11,15 @@ import pytest_textual_snapshot
 
 from tests.ui.dashboard_driver import SMALL, Dashboard
 from tests.ui.picture import picture
-from tests.ui.rehearsal import Rehearsal
-from tower_tui.model.events import Message
+from tests.ui.rehearsal import BY_DAY, OVERNIGHT, Rehearsal
+from tower_tui.model.events import MarkSeen, Message
 from tower_tui.model.records import Question
+from tower_tui.model.workers import PermissionRequest
 from tower_tui.ui.app import TowerApp
 from tower_tui.ui.wording import Language
 
 SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
-ROOMY, MIDDLING = (124, 34), (100, 30)
+WIDE, ROOMY, MIDDLING = (132, 22), (132, 34), (100, 30)
 ENDINGS = (("A", "CRLF"), ("B", "LF"))
 LAYOUTS = (("A", "A page of its own, under Settings"), ("B", "A dialog on the list of orders"))
 
@@ -58,6 +59,36 @@ def story(session):
     yield "last row"
 
 
+def night(session):
+    """Nobody is there once the table is approved. It ends with all done that can be."""
+    words = session.words
+    session.answer("A")
+    session.wait(362)
+    session.hand_in("T0041")
+    session.wait(130)
+    session.ask("T0042", Question("Q-1", words["question"], ENDINGS, "A", ("shop/writer.py",)))
+    session.wait(215)
+    session.failing.add("T0042")
+    session.hand_in("T0042")
+    session.wait(95)
+    session.hand_in("T0043", notes=words["suggestion"], suggests=True)
+    session.wait(75)
+    session.strays["T0042"] = ["CHANGELOG.md"]
+    session.hand_in("T0042")
+    session.wait(170)
+    session.hand_in("T0044")
+    session.wait(110)
+    session.hand_in("T0045", "BLOCKED", words["failure"])
+    session.wait(10)
+    session.send(MarkSeen("T0041"))
+    yield "morning"
+
+
+def ask_for_permission(session):
+    session.requests["T0044"] = (PermissionRequest("1", "Bash: npm install date-fns", "Bash(npm install:*)"),)
+    session.send()
+
+
 def garble_a_report(session):
     session.send(Message("T0044 搞定了"))
 
@@ -65,7 +96,7 @@ def garble_a_report(session):
 def ask_for_a_preference(session):
     text = "Where would you like the export's settings?"
     block = f"#### Q-1：{text}\n- Worker 建議：[A], as the import's are\n- 影響範圍：shop/settings.py\n- 阻塞：是"
-    session.ask("T0044", Question("Q-1", text, LAYOUTS, "A", ("shop/settings.py",), block))
+    session.ask("T0044", Question("Q-1", text, LAYOUTS, "A", ("shop/settings.py",), block, needs_person=True))
 
 
 def fail_after_three_renews(session):
@@ -83,15 +114,18 @@ class Scene(NamedTuple):
 
 
 SCENES = {
-    "main": Scene("midway", "down down down", "26 passed", ROOMY),
-    "main-zh": Scene("midway", "down down down", "26 passed", ROOMY, language=Language.ZH),
-    "80x24": Scene("at work", "down", "git commit", SMALL),
+    "main": Scene("midway", "", "26 passed", ROOMY),
+    "main-zh": Scene("midway", "", "26 passed", ROOMY, language=Language.ZH),
+    "80x24": Scene("at work", "", "git commit", SMALL),
     "proposal": Scene("proposal", "a", "▸ a"),
     "dialog-a": Scene("at work", "d", "▸ d", twist=garble_a_report),
     "dialog-b": Scene("midway", "b", "▸ b", twist=fail_after_three_renews),
     "dialog-c": Scene("suggestion", "escape i b", "▸ b"),
     "dialog-e": Scene("merge", "a", "▸ a"),
     "question": Scene("at work", "down", "▸ a", twist=ask_for_a_preference),
+    "permission": Scene("at work", "c", "▸ c", twist=ask_for_permission),
+    "review": Scene("morning", "down down down", "tests failed", WIDE),
+    "review-zh": Scene("morning", "down down down", "測試未通過", SMALL, language=Language.ZH),
     "timeline": Scene("last row", "g", "Critical path"),
 }
 
@@ -114,20 +148,24 @@ class InScreenshots(pytest_textual_snapshot.SVGImageExtension):
 
 @pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
 def test_the_screen_looks_like_its_picture(scene, snap_compare_in_screenshots, monkeypatch):
-    session = Rehearsal(scene.language)
-    assert scene.moment in story(session)  # which plays it that far
+    is_morning = scene.moment == "morning"
+    session = Rehearsal(scene.language, OVERNIGHT if is_morning else BY_DAY)
+    assert scene.moment in (night if is_morning else story)(session)  # which plays it that far
     if scene.twist:
         scene.twist(session)
+    if not is_morning:  # or the review would open
+        session.send(*map(MarkSeen, session.snapshot.state.jobs))
     monkeypatch.setattr("time.time", lambda: session.now)
 
     async def press_keys(pilot):
         screen = Dashboard(pilot, session)
-        await screen.until(lambda: screen.main.snapshot and screen.dialogs == ["DecisionDialog"] * is_paused)
+        await screen.until(lambda: screen.main.snapshot and bool(screen.dialogs) == has_dialog)
+        await screen.shows("T0042" if is_morning else "")
         await screen.press(*scene.keys.split())
         await screen.shows(scene.shows)
         await screen.until(lambda: not session.snapshot.state.jobs or screen.main.worker_tabs._lines)
 
-    is_paused = bool(session.snapshot.pausing)
+    has_dialog = bool(session.snapshot.state.decisions)
     app = PicturedApp(session, scene.language)
     assert snap_compare_in_screenshots(app, terminal_size=scene.size, run_before=press_keys)
 

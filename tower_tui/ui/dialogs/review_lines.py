@@ -8,6 +8,9 @@ from textual.content import Content
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import Decision
+from tower_tui.model.log_entry import Fact
+from tower_tui.model.merge_log import Merged
+from tower_tui.model.run_log import Repaired
 from tower_tui.model.workers import Usage
 from tower_tui.ui.dialogs.evidence import diffstat
 from tower_tui.ui.panes import row_status
@@ -101,7 +104,12 @@ class ReviewLines:
         if verdict := summary.verdict:
             outcome = cell(say(history.VERDICTS[verdict.approved]), GOOD if verdict.approved else WARN)
             yield words.REVIEWER, joined((outcome, notes(verdict.findings)))
-        yield words.REPAIRS, cell(", ".join(problem_name(language, each) for each in summary.repairs))
+        yield (
+            words.REPAIRS,
+            cell(
+                ", ".join(f"#{count} {problem_name(language, each)}" for count, each in enumerate(summary.repairs, 1))
+            ),
+        )
         yield words.EXTRA_FILES, cell("  ".join(summary.extra_files), WARN)
         yield words.PROTECTED_FILES, cell("  ".join(summary.protected_files), WARN)
         yield words.CHANGED_TESTS, cell("  ".join(summary.changed_tests), WARN)
@@ -109,14 +117,20 @@ class ReviewLines:
         attempts = say(words.ATTEMPTS, count=summary.attempts) if summary.attempts > 1 else ""
         yield words.USED, joined((*self._used(summary.seconds, summary.usage), attempts))
         yield words.SUGGESTIONS, _listed(summary.suggestions)
-        yield words.DECIDED, _listed(_unnamed(sentence(language, each.fact), summary) for each in summary.decided)
-        yield words.LIMITS, _listed(_unnamed(sentence(language, each), summary) for each in summary.limits)
+        decided = (each.fact for each in summary.decided if not isinstance(each.fact, Merged | Repaired))  # shown above
+        yield words.DECIDED, _listed(self._decided(each, summary) for each in decided)
+        yield words.LIMITS, _listed(self._decided(each, summary) for each in summary.limits)
         yield words.REFUSED, _listed(summary.refused)
         yield words.KEPT, _listed(f"{each.folder}: {' '.join(each.files)}" for each in summary.kept_files)
         yield words.ENDED, _listed(summary.ended_processes)
         yield words.ROW_CHANGED, _listed(say(history.CHANGES[each]) for each in summary.changes)
         if not all(line in summary.suggestions for line in summary.notes.splitlines() if line.strip()[:1] not in "#"):
             yield words.NOTES, notes(summary.notes)
+
+    def _decided(self, fact: Fact, summary: TicketSummary) -> str:
+        """Without the ticket and the decider, which the heading and the label give."""
+        text = sentence(self._language, fact).removeprefix(summary.ticket or "")
+        return text.replace(self._say(history.TOWER_DECIDED), "")
 
     def _now(self, summary: TicketSummary) -> str:
         if summary.can_undo:
@@ -132,10 +146,6 @@ def has_work(summary: TicketSummary) -> bool:
 
 def _item(summary: TicketSummary) -> row_status.TableItem:
     return row_status.TableItem(summary.ticket, summary.row_status)
-
-
-def _unnamed(text: str, summary: TicketSummary) -> str:
-    return text.removeprefix(summary.ticket or "")
 
 
 def _listed(lines: Iterable[str]) -> Content:

@@ -23,7 +23,7 @@ from tower_tui.ui.themes import BUSY, MUTED
 from tower_tui.ui.wording import main_screen
 
 _FIGURE, _TIME = len("$99.99"), len("10h00")
-_ROOM_FOR_BOTH_FIGURES = 92
+_ROOM_FOR_BOTH_FIGURES = 68  # beside the titles
 _ROOM_FOR_STATE_AND_STEP = 36
 _STATE_AT_LEAST = 20
 _STATE_BEFORE_LONG_TITLES = 30
@@ -63,7 +63,7 @@ def wanted_widths(translator: Translator, snapshot: Snapshot) -> Widths:
 def fitted_widths(wanted: Widths, total: Usage, width: int) -> Widths:
     """The states get all that the titles do not need, and at least enough to be read."""
     has_cost = total.cost_usd is not None
-    has_tokens = total.tokens is not None and (width >= _ROOM_FOR_BOTH_FIGURES or not has_cost)
+    has_tokens = total.tokens is not None and (width - min(wanted.title, 30) >= _ROOM_FOR_BOTH_FIGURES or not has_cost)
     fixed = wanted._replace(
         title=0, needs=min(wanted.needs, max(width // 11, 5)), tokens=_FIGURE * has_tokens, cost=_FIGURE * has_cost
     )

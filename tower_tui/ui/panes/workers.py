@@ -158,14 +158,14 @@ class WorkerPane(Tail):
             else:
                 tab = Content.assemble(" ", (mark, tone), (f" {ticket} ", MUTED))
             tabs.append(clickable(tab, f"choose({ticket!r})"))
-        room = max((width - 6) // (max(tab.cell_length for tab in tabs) + 1), 1)
+        room = max((width - len("‹+10 ›")) // max(tab.cell_length for tab in tabs), 1)
         first = max(self._tabs.index(shown) - room + 1, 0)
         hidden = len(tabs) - first - room
         ends = (
             Content.styled("‹" if first else "", MUTED),
             Content.styled(f"+{hidden} ›" if hidden > 0 else "", MUTED),
         )
-        return joined((ends[0], *tabs[first : first + room], ends[1]), " ")
+        return joined((ends[0], *tabs[first : first + room], ends[1]), "")
 
     def entry(self, index: int, width: int) -> Sequence[Content]:
         line = coloured(self._lines[index])
