@@ -66,7 +66,7 @@ async def test_a_row_and_the_header_show_the_step_the_repairs_the_cost_and_the_l
     shown = with_run(with_state(BASE, jobs=jobs), limits=(Limit("claude", NOW, NOW + 95),))
     shown = replace(shown, backend_status=BackendStatus({"T0044-0": working}), policy=replace(BASE.policy, repairs=2))
     async with dashboard(FakeSession(shown)) as screen:
-        await screen.shows("claude limit: 1m35", "22k tokens $1.25", "merged · repaired 2×")
+        await screen.shows("claude limit ends in 1m35", "22k tokens $1.25", "merged · repaired 2×")
         line = next(line for line in screen.text().splitlines() if "▌4" in line)
         assert all(part in line for part in ("repair 1/2 · Edit stream.py", "1.5k", "$0.25"))
 

@@ -18,7 +18,7 @@ from tower_tui.ui.dialogs.list_dialog import ListDialog
 from tower_tui.ui.dialogs.review_lines import ReviewLines, has_work
 from tower_tui.ui.dialogs.ticket_view import TicketView
 from tower_tui.ui.panes.status import completion
-from tower_tui.ui.text.layout import cell, flow, heading, wrap
+from tower_tui.ui.text.layout import BLANK, cell, flow, heading, wrap
 from tower_tui.ui.themes import GOOD, MUTED
 from tower_tui.ui.widgets.page import Drawn, Page, Picker
 from tower_tui.ui.wording import Language, Phrase
@@ -153,7 +153,9 @@ class ReviewScreen(ListDialog[None]):
         selected = self._selected
         if isinstance(selected, Decision):
             cause = cause_lines(self.language, selected, self._snapshot, width)
-            return cause + evidence_lines(self.language, selected, self._snapshot.view, width)
+            lines = cause + evidence_lines(self.language, selected, self._snapshot.view, width)
+            summary = self._summary
+            return [*lines, BLANK, *self._drawer.details(summary, width)] if summary and self._drawer else lines
         return self._drawer.details(selected, width) if selected and self._drawer else []
 
     def on_picker_moved(self) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from textual.content import Content
 
@@ -10,6 +11,7 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decisions import Decision
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.merge_log import Merged
+from tower_tui.model.row_status import RowState
 from tower_tui.model.run_log import Repaired
 from tower_tui.model.workers import Usage
 from tower_tui.ui.dialogs.evidence import diffstat
@@ -30,6 +32,7 @@ class ReviewLines:
     def __init__(self, language: Language, snapshot: Snapshot, review: PlanReview) -> None:
         self._language, self._say = language, language.say
         self._snapshot, self._review = snapshot, review
+        self._ticket_of_row = {str(each.number): each.ticket for each in review.rows}
         self._ticket_width = max((len(each.ticket or "—") for each in review.tickets), default=1)
 
     def totals(self) -> list[Content]:
@@ -66,7 +69,7 @@ class ReviewLines:
 
     def ticket_line(self, summary: TicketSummary, width: int) -> Content:
         is_new = has_work(summary) and not summary.seen
-        state = row_status.state(self._language, self._snapshot, _item(summary))
+        state = row_status.state(self._language, self._snapshot, self._item(summary))
         spent = figures.cost(summary.usage) or (figures.duration(summary.seconds) if summary.attempts else "")
         title = cell(summary.title, "" if is_new else MUTED)
         state = joined((state, *self._remarks(summary)), " ")
@@ -127,6 +130,13 @@ class ReviewLines:
         if not all(line in summary.suggestions for line in summary.notes.splitlines() if line.strip()[:1] not in "#"):
             yield words.NOTES, notes(summary.notes)
 
+    def _item(self, summary: TicketSummary) -> row_status.TableItem:
+        """The review shows no row numbers, so what a row waits for is named by its ticket."""
+        status = summary.row_status
+        if status.place is RowState.NEEDS:
+            status = replace(status, about=tuple(self._ticket_of_row.get(each) or each for each in status.about))
+        return row_status.TableItem(summary.ticket, status)
+
     def _decided(self, fact: Fact, summary: TicketSummary) -> str:
         """Without the ticket and the decider, which the heading and the label give."""
         text = sentence(self._language, fact).removeprefix(summary.ticket or "")
@@ -135,17 +145,13 @@ class ReviewLines:
     def _now(self, summary: TicketSummary) -> str:
         if summary.can_undo:
             return self._say(words.MERGED_AS, **vars(summary.merges[-1]))
-        reason = row_status.reason(self._language, self._snapshot, _item(summary))
+        reason = row_status.reason(self._language, self._snapshot, self._item(summary))
         return f"{reason} · {self._say(words.UNDONE_BY, **vars(summary.undone))}" if summary.undone else reason
 
 
 def has_work(summary: TicketSummary) -> bool:
     """Whether there is anything to look at, and so to mark as seen."""
     return bool(summary.attempts or summary.merges)
-
-
-def _item(summary: TicketSummary) -> row_status.TableItem:
-    return row_status.TableItem(summary.ticket, summary.row_status)
 
 
 def _listed(lines: Iterable[str]) -> Content:

@@ -8,6 +8,7 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.row_status import SETTLED, RowState
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.row_status import TableItem
+from tower_tui.ui.panes.status import pressing_decisions
 from tower_tui.ui.text.layout import clickable
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import FAINT, KEY, WARN
@@ -26,7 +27,7 @@ def footer(
     width: int,
 ) -> list[Content]:
     for_the_row = _row_keys(snapshot, item) if snapshot and item else []
-    open_count = len(snapshot.state.decisions) if snapshot else 0
+    open_count = len(pressing_decisions(snapshot)) if snapshot else 0
     is_held = bool(snapshot and snapshot.state.run.hold)
     is_over = bool(snapshot and snapshot.state.run.complete)
     pressing = ["review" if is_over else "resume" if is_held else "pause", *["decisions"] * bool(open_count)]

@@ -37,7 +37,7 @@ class HistoryPane(Tail):
             self._all, self._shown, others, log = [], [], self._others, self._log
         elif not others and not log:
             return
-        elif self._all and snapshot.state.run.complete:
+        elif self._all:
             others = [each for each in others if not is_summary(each)]  # our own summary would repeat the log
         log = [each for each in log if not isinstance(each.fact, Seen)]  # a morning's marks would bury the night
         new = [

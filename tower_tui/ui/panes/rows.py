@@ -25,6 +25,7 @@ from tower_tui.ui.wording import main_screen
 _FIGURE, _TIME = len("$99.99"), len("10h00")
 _ROOM_FOR_BOTH_FIGURES = 68  # beside the titles
 _ROOM_FOR_STATE_AND_STEP = 36
+_ROOM_FOR_A_SUMMARY = 30
 _STATE_AT_LEAST = 20
 _STATE_BEFORE_LONG_TITLES = 30
 _LONGEST_NOTES = 1500
@@ -117,7 +118,7 @@ def _around_state(item: TableItem, title: str, used: Usage, spent: str, widths: 
 
 
 def _state(translator: Translator, snapshot: Snapshot, item: TableItem, width: int) -> Content:
-    """With the worker's latest step while it runs, and afterwards with the number of repairs."""
+    """With the worker's latest step while it runs, and afterwards with its repairs and, if there is room, its summary."""
     job = snapshot.state.jobs.get(item.ticket or "")
     state, worker = row_status.state(translator.language, snapshot, item), row_status.live_worker(snapshot, job)
     if item.status.place in (RowState.RUNNING, RowState.REVIEWING):
@@ -126,9 +127,11 @@ def _state(translator: Translator, snapshot: Snapshot, item: TableItem, width: i
             return Content.styled("● ", BUSY) + step
         return joined((state, step))
     if job and job.repairs:
-        repairs = cell(translator.say(main_screen.REPAIRED, count=job.repairs), MUTED)
-        whole = joined((state, repairs))
-        return whole if whole.cell_length <= width else state + Content.styled(f" ↻{job.repairs}", MUTED)
+        whole = joined((state, cell(translator.say(main_screen.REPAIRED, count=job.repairs), MUTED)))
+        state = whole if whole.cell_length <= width else state + Content.styled(f" ↻{job.repairs}", MUTED)
+    record = snapshot.view.records.get(item.ticket or "")
+    if record and item.status.place in SETTLED and width - state.cell_length >= _ROOM_FOR_A_SUMMARY:
+        return joined((state, cell(record.report.summary[: width * 2].lstrip("-* "), MUTED)))
     return state
 
 

@@ -1,6 +1,6 @@
 """The lines above the footer: first what needs the operator, then the work in hand and the next row."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from textual.content import Content
@@ -24,6 +24,8 @@ from tower_tui.ui.wording.decisions import decision_name, decision_title
 from tower_tui.ui.wording.row_status import WAITS
 
 _MOST_NOTICES = 3
+_AFTER_WORK = (RowState.TESTING, RowState.REVIEWING, RowState.MERGING, RowState.UNDOING)
+_NEARLY_READY = (RowState.LIMITED, RowState.OVER_BUDGET, RowState.TARGET_UNPROVED, RowState.MERGE_BACKLOG)
 _AT_WORK_ELSEWHERE = RowStatus(RowState.ELSEWHERE, ("IN_PROGRESS",))
 
 
@@ -178,13 +180,23 @@ def _outlook(translator: Translator, snapshot: Snapshot, needed: bool) -> Iterat
             yield Content.styled(translator.say(words.ALL_WELL), f"bold {GOOD}")
         if slow := [job.ticket for job in live if job.attempts[-1].announced_slow]:
             yield cell(translator.say(words.SLOW, tickets=" ".join(slow)), WARN)
-        named = " ".join(running[:3]) + (f" +{len(running) - 3}" if len(running) > 3 else "")
-        yield translator.say(words.RUNNING, tickets=named) if running else translator.say(words.NOTHING_RUNS)
+        checked = [row.ticket for row, status in rows if status.place in _AFTER_WORK and row.ticket]
+        if running:
+            yield translator.say(words.RUNNING, tickets=_first_few(running))
+        elif checked and not (snapshot.pausing or snapshot.state.run.hold is Hold.STOPPED):
+            yield translator.say(words.FINISHING, tickets=_first_few(checked))
+        else:
+            yield translator.say(words.NOTHING_RUNS)
     if snapshot.queued:
         yield translator.say(words.QUEUED, plans=" ".join(snapshot.queued))
-    for row, status in (ready or ahead)[:1]:
+    nearly_ready = [(row, status) for row, status in ahead if status.place in _NEARLY_READY]
+    for row, status in (ready or nearly_ready or ahead)[:1]:
         item = row_status.TableItem(row.ticket, status, row)
         yield translator.say(words.NEXT, name=item.name(translator), why=_why_not_yet(translator, snapshot, item))
+
+
+def _first_few(tickets: Sequence[str]) -> str:
+    return " ".join(tickets[:3]) + (f" +{len(tickets) - 3}" if len(tickets) > 3 else "")
 
 
 def _why_not_yet(translator: Translator, snapshot: Snapshot, item: row_status.TableItem) -> str:

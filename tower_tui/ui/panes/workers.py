@@ -45,6 +45,7 @@ class WorkerPane(Tail):
         self._snapshot: Snapshot | None = None
         self._items: dict[str | None, row_status.TableItem] = {}
         self._tabs: list[str] = []
+        self._live: set[str] = set()
         self._ticket: str | None = None
         self._lines: Sequence[str] = ()
         self._trouble = ""
@@ -71,7 +72,7 @@ class WorkerPane(Tail):
         jobs = sorted((job for job in snapshot.state.jobs.values() if job.attempts), key=_began)
         live = [job.ticket for job in jobs if row_status.live_attempt(job)]
         ended = [job.ticket for job in reversed(jobs) if not row_status.live_attempt(job)]
-        arrivals = set(live) - set(self._tabs)
+        arrivals, self._live = set(live) - self._live, set(live)
         self._tabs = live + ended[:_ENDED_TABS]
         was_live = self._reading[1]
         being_read = self.has_focus or not self.following

@@ -22,7 +22,7 @@ BREAKPOINT_NAMES = {
 BREAKPOINTS_IN_SHORT = Phrase("breakpoints A B C D E", "斷點 A B C D E")
 B_IS_OFF = Phrase(" off", "停用")
 LEAVE_YOLO = Phrase("{mode} to leave yolo", "按 {mode} 離開 yolo")
-LIMIT = Phrase("⏳ {agent} limit: {left}", "⏳ {agent} 額度重置：{left}")
+LIMIT = Phrase("{agent} limit ends in {left}", "{agent} 額度 {left} 後重置")
 TOKEN_COUNT_SHORT = Phrase("{count} tok", "{count} tok")
 TOKEN_COUNT = Phrase("{count} tokens", "{count} tokens")
 

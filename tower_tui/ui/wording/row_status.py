@@ -38,8 +38,8 @@ STATES = {
         Phrase("wrong branch", "分支不對"), Phrase("waits until {about} is checked out again", "要等切回 {about} 分支")
     ),
     RowState.TARGET_UNPROVED: StateWording(
-        Phrase("tests on {about}", "等 {about} 測試"),
-        Phrase("{about} was moved by others, and has to pass the tests first", "{about} 被別人更動過，要先通過測試"),
+        Phrase("checking {about}", "等檢查 {about}"),
+        Phrase("{about} has new commits, which are checked first", "{about} 有新的 commit，要先檢查"),
     ),
     RowState.MERGE_BACKLOG: StateWording(
         Phrase("merges first", "等合併消化"),
