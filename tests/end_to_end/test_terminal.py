@@ -8,7 +8,7 @@ import tempfile
 
 from tests.end_to_end.office import linux_only
 from tests.end_to_end.towers import until
-from tests.workers.yard import needs_tmux, posix_only
+from tests.workers.local_project import needs_tmux, posix_only
 
 
 def test_bytes_that_are_not_utf8_and_a_line_past_the_limit_are_bad_reports(office):

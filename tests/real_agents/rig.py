@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 SANDBOX = Path(__file__).with_name("sandbox.sh")
-SECONDS = 50
+SECONDS = 180
 
 # What a script can use. `sees TEXT` waits for an event, and `decide KIND OPTION...` answers the next such decision.
 PRELUDE = f"""

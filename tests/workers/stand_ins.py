@@ -1,7 +1,7 @@
 """Stand-ins for `claude` and `codex`, which record their arguments and fire the hooks that they are given.
 
-`StandIns(folder).install("claude")` makes one; put `.path` on PATH. By default it completes its ticket as the brief
-says. `script(ticket, *steps)` gives it other steps, each a list:
+`StandIns(folder).install("claude")` makes one; put `.path` on PATH. By default it completes its ticket by editing it,
+as `ct-exec` does. `script(ticket, *steps)` gives it other steps, each a list:
 
     ["hook", EVENT, PAYLOAD]   fires the hooks for the event      ["notify", PAYLOAD]   runs Codex's `notify`
     ["print", TEXT]            prints                             ["await", NAME]       waits for `release(NAME)`
@@ -60,7 +60,7 @@ class StandIns:
 def given_settings(agent, argv):
     values = [argv[n + 1] for n, word in enumerate(argv) if word == {"claude": "--settings", "codex": "-c"}[agent]]
     if agent == "codex":
-        return tomllib.loads("\n".join(values))
+        return tomllib.loads("\n".join(value for value in values if value.startswith(("hooks.", "notify="))))
     return json.loads(Path(values[-1]).read_text(encoding="utf-8")) if values else {}
 
 

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from tests.repo.waiting import until
-from tests.workers.yard import WAITS, once_gone, posix_only, python, seen
+from tests.workers.local_project import WAITS, once_gone, posix_only, python, seen
 from tower_tui.errors import TowerError
 from tower_tui.model.workers import Presence
 from tower_tui.workers.local import backend as local
@@ -22,51 +22,51 @@ Launcher(sys.stdin.buffer, sys.stdout.buffer).serve()
 """
 
 
-def test_an_exit_is_known_with_no_poll(yard, monkeypatch):
+def test_an_exit_is_known_with_no_poll(project, monkeypatch):
     monkeypatch.setattr(monitor, "TICK", 3600)
-    backend = yard.backend(command=python("import sys; assert sys.stdin.read() == ''"))
-    assert once_gone(backend, yard.launch(backend)).words == ""
+    backend = project.backend(command=python("import sys; assert sys.stdin.read() == ''"))
+    assert once_gone(backend, project.launch(backend)).words == ""
 
 
-def test_a_worker_whose_launcher_was_killed_is_not_gone(yard):
-    backend = yard.backend(command=python(WAITS))
-    worker = yard.launch(backend)
-    identity = yard.record(worker).launcher
+def test_a_worker_whose_launcher_was_killed_is_not_gone(project):
+    backend = project.backend(command=python(WAITS))
+    worker = project.launch(backend)
+    identity = project.record(worker).launcher
     identity.find().kill()
     until(lambda: not identity.find())
     backend.follow(worker)
     assert seen(backend, worker).presence is Presence.ALIVE
-    yard.let_go()
+    project.let_go()
     once_gone(backend, worker)
 
 
 @pytest.mark.parametrize("ending", ["by itself", "by force"])
-def test_a_worker_whose_launcher_died_before_naming_it_is_not_gone(yard, monkeypatch, ending):
+def test_a_worker_whose_launcher_died_before_naming_it_is_not_gone(project, monkeypatch, ending):
     monkeypatch.setattr(local, "SECONDS_TO_END", 0)
     monkeypatch.setattr(process_backend, "LAUNCHER_COMMAND", (sys.executable, "-c", DYING_LAUNCHER))
-    backend = yard.backend(command=python(WAITS))
-    worker = yard.launch(backend)
+    backend = project.backend(command=python(WAITS))
+    worker = project.launch(backend)
     try:
-        until(yard.starts)
+        until(project.starts)
         backend.follow(worker)
-        record = yard.record(worker)
+        record = project.record(worker)
         assert not record.worker and not record.launcher.find()
         assert seen(backend, worker).presence is Presence.ALIVE
         if ending == "by force":
             backend.close(worker, 0, force=True)
             assert seen(backend, worker).presence is Presence.GONE
     finally:
-        yard.let_go()
+        project.let_go()
     once_gone(backend, worker)
 
 
-def test_a_spare_launcher_is_used_again_and_replaced_if_it_died(yard):
-    backend = yard.backend(command=python(""))
+def test_a_spare_launcher_is_used_again_and_replaced_if_it_died(project):
+    backend = project.backend(command=python(""))
     launchers = []
     for attempt in ("a1", "a2", "a3"):
-        worker = yard.launch(backend, attempt)
+        worker = project.launch(backend, attempt)
         until(lambda: backend._spares)
-        launchers.append(yard.record(worker).launcher)
+        launchers.append(project.record(worker).launcher)
         if attempt == "a2":
             launchers[-1].find().kill()
             until(lambda: not launchers[-1].find())
@@ -81,47 +81,47 @@ def test_a_process_that_took_over_the_pid_is_not_the_worker():
     assert not Identity(pid, -1.0).find()
 
 
-def test_closing_without_force_leaves_the_worker_alone(yard):
-    backend = yard.backend(command=python(WAITS))
-    worker = yard.launch(backend)
+def test_closing_without_force_leaves_the_worker_alone(project):
+    backend = project.backend(command=python(WAITS))
+    worker = project.launch(backend)
     backend.close(worker, 0, force=False)
     backend.shut_down()
-    yard.let_go()
-    until(lambda: yard.record(worker).exit_code == 0)
+    project.let_go()
+    until(lambda: project.record(worker).exit_code == 0)
 
 
-def test_a_forced_close_lets_a_worker_end_by_itself(yard, monkeypatch):
+def test_a_forced_close_lets_a_worker_end_by_itself(project, monkeypatch):
     monkeypatch.setattr(local, "SECONDS_TO_END", 30)
-    backend = yard.backend(command=python(WAITS))
-    worker = yard.launch(backend)
-    threading.Timer(0.1, yard.let_go).start()
+    backend = project.backend(command=python(WAITS))
+    worker = project.launch(backend)
+    threading.Timer(0.1, project.let_go).start()
     backend.close(worker, 0, force=True)
-    assert yard.record(worker).exit_code == 0
+    assert project.record(worker).exit_code == 0
 
 
-def test_only_the_last_lines_of_a_flood_are_read(yard):
+def test_only_the_last_lines_of_a_flood_are_read(project):
     flood = (
         "import sys; sys.stdout.buffer.write(b'x' * 3_000_000 + b''.join(b'\\r\\n%d\\xff' % n for n in range(5000)))"
     )
-    backend = yard.backend(command=python(flood))
-    once_gone(backend, worker := yard.launch(backend))
+    backend = project.backend(command=python(flood))
+    once_gone(backend, worker := project.launch(backend))
     assert backend.output(worker) == [f"{n}\ufffd" for n in range(4000, 5000)]
 
 
-def test_a_folder_that_cannot_be_made_is_an_error(yard):
-    (yard.root / ".tower").touch()
+def test_a_folder_that_cannot_be_made_is_an_error(project):
+    (project.root / ".tower").touch()
     with pytest.raises(TowerError, match="did not start"):
-        yard.launch(yard.backend(command=python(WAITS)))
+        project.launch(project.backend(command=python(WAITS)))
 
 
 @posix_only
-def test_many_launches_leave_nothing_behind(yard, monkeypatch):
+def test_many_launches_leave_nothing_behind(project, monkeypatch):
     monkeypatch.setattr(monitor, "SECONDS_TO_REMEMBER", 0)
     tower = psutil.Process()
     threads, files, children = threading.active_count(), tower.num_fds(), set(tower.children())
-    backend = yard.backend(command=shutil.which("true"))
+    backend = project.backend(command=shutil.which("true"))
     for number in range(100):
-        yard.launch(backend, f"a{number}")
+        project.launch(backend, f"a{number}")
     until(lambda: not backend.status().workers)
     backend.shut_down()
     until(lambda: threading.active_count() <= threads and tower.num_fds() <= files)

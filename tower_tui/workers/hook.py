@@ -39,11 +39,13 @@ _FINISH = re.compile(r"""tower.tui(\.exe)?['"]? finish""")
 def summary(payload: dict[str, Any]) -> dict[str, object]:
     """Prompts and the input of tools are left out: they may hold secrets."""
     words = payload.get("last_assistant_message") or payload.get("last-assistant-message")
+    detail = payload.get("notification_type") or payload.get("tool_name") or payload.get("source")
     if payload.get("hook_event_name") == "StopFailure":
-        words = words or payload.get("error_details") or payload.get("error")
+        detail = payload.get("error")
+        words = words or payload.get("error_details") or detail
     return {
         "event": payload.get("hook_event_name") or payload.get("type"),
-        "detail": payload.get("notification_type") or payload.get("tool_name") or payload.get("source"),
+        "detail": detail,
         "subagent": payload.get("agent_id"),
         "will_wake": bool(payload.get("background_tasks") or payload.get("session_crons")),
         "words": str(words or "")[-MAX_WORDS:],

@@ -21,13 +21,23 @@ _FAULTS = {
 }
 
 
+def fault_of(code: str, words: str, now: float) -> AgentFault | None:
+    """The words can tell a usage limit from a brief refusal, which share a code, and they hold the reset time."""
+    from tower_tui.workers.agents.faults import read_fault
+
+    kind, worded = _FAULTS.get(code), read_fault(words, now)
+    if worded and (kind in (None, worded.kind) or worded.kind is not FaultKind.PASSING):
+        return worded
+    return AgentFault(kind, words) if kind else None
+
+
 class ClaudeProgress(Progress):
     def __init__(self, cwd: str) -> None:
         super().__init__(cwd)
         self._tokens: dict[str, int] = {}  # by message, each of which comes once for every block that it holds
         self._calls: dict[str, str] = {}  # the tool calls that have no result yet
         self._last_text = ""
-        self._error_kind: FaultKind | None = None
+        self._error_code = ""
         self._is_limited = False
         self._resets_at: float | None = None
 
@@ -40,11 +50,7 @@ class ClaudeProgress(Progress):
             return None
         if self._is_limited and self._resets_at:
             return AgentFault(FaultKind.LIMIT, self.error, self._resets_at)
-        worded = super().fault(now)
-        kind = FaultKind.LIMIT if self._is_limited else self._error_kind
-        if worded and (kind in (None, worded.kind) or worded.kind is not FaultKind.PASSING):
-            return worded
-        return AgentFault(kind, self.error) if kind else None
+        return fault_of("usage_limit_reached" if self._is_limited else self._error_code, self.error, now)
 
     def _read(self, event: dict[str, Any]) -> None:
         self.session = str(event.get("session_id") or event.get("sessionId") or "") or self.session
@@ -87,7 +93,8 @@ class ClaudeProgress(Progress):
                 self._calls[block.get("id")] = self.step
         if not event.get("parent_tool_use_id"):
             self.error = self._last_text if event.get("error") else ""
-            self._error_kind = _FAULTS.get(event.get("api_error_type", "")) or _FAULTS.get(event.get("error", ""))
+            codes = event.get("api_error_type"), event.get("error")
+            self._error_code = next((code for code in codes if code in _FAULTS), "")
 
     def _subject(self, given: dict[str, Any]) -> str:
         if file := given.get("file_path") or given.get("notebook_path"):

@@ -24,7 +24,7 @@ class Activity:
     turn_over: bool = False
     will_wake: bool = False  # background work will start another turn
     words: str = ""
-    has_failed: bool = False  # the turn ended with an error of the agent's service, which `words` gives
+    error_code: str | None = None  # set if the turn ended with an error of the agent's service
     transcript: Path | None = None
     waits: dict[str | None, Wait] = field(default_factory=dict)  # by subagent; None is the agent itself
     requests: dict[PermissionRequest, object] = field(default_factory=dict)  # each with a digest of its tool call
@@ -73,7 +73,7 @@ class Activity:
             self.will_wake = has_ended and event["will_wake"]
             self.turn_over = has_ended and not self.will_wake
             self.words = event["words"] if self.turn_over else ""
-            self.has_failed = name == "StopFailure"
+            self.error_code = (detail or "unknown") if name == "StopFailure" else None
             self.waits.pop(None, None)
             if self.turn_over or name == "UserPromptSubmit":
                 self.waits.clear()

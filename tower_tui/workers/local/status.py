@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tower_tui.model.workers import AgentFault, Presence, Wait, WorkerStatus
 from tower_tui.workers import hook
+from tower_tui.workers.agents.claude_stream import fault_of
 from tower_tui.workers.agents.progress import one_line
 from tower_tui.workers.local.attempt_folder import LaunchRecord
 from tower_tui.workers.local.attempt_reader import AttemptReader
@@ -75,7 +76,7 @@ def _in_terminal(seen: WorkerStatus, record: LaunchRecord, reader: AttemptReader
         from tower_tui.workers.agents.faults import waits_by_itself
 
         words = error or activity.words
-        if activity.has_failed and waits_by_itself(words):
+        if activity.error_code and waits_by_itself(words):
             return replace(seen, words=words, waits_for_limit=True)
         seen = replace(seen, turn_over=True, words=words, fault=_agents_fault(reader))
         return replace(seen, wait=activity.wait, states_usage=False, waits_for_limit=False)
@@ -90,7 +91,8 @@ def _in_terminal(seen: WorkerStatus, record: LaunchRecord, reader: AttemptReader
 def _agents_fault(reader: AttemptReader) -> AgentFault | None:
     """Only an error counts. An agent that merely writes about a limit has not hit one."""
     fault = reader.progress.fault(reader.last_event) if reader.progress else None
-    return fault or (_read_fault(reader.activity.words, reader.last_event) if reader.activity.has_failed else None)
+    code = reader.activity.error_code
+    return fault or (fault_of(code, reader.activity.words, reader.last_event) if code else None)
 
 
 def _read_fault(last_words: str, spoken_at: float) -> AgentFault | None:
