@@ -55,7 +55,7 @@ def state(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("order", [("U-3", "U-4"), ("U-4", "U-3")])
 def test_items_are_read_and_removed_one_by_one(line_end, order):
     text = STATE.replace("\n", line_end)

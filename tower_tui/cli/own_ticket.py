@@ -1,8 +1,8 @@
 """What `finish` and `ask` share: the worker that runs them, and its ticket."""
 
-import logging
 import os
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 from tower_tui.engine.storage import inbox_writer
@@ -17,8 +17,6 @@ from tower_tui.tickets.files.read import FOLDER
 from tower_tui.tickets.store import TicketStore
 
 MAX_TEXT = 64 * 1024  # characters in all that a worker passes to one command
-
-_log = logging.getLogger(__name__)
 
 
 class Superseded(TowerError):
@@ -39,9 +37,14 @@ class OwnTicket:
         self.root = Path(given).resolve() if given else find_project(None)
         self._paths = TowerPaths(self.root)
 
+    @cached_property
+    def _store(self) -> TicketStore:
+        return TicketStore(self.root)
+
     def record(self) -> Record:
         """Puts the ticket's file back first, if a `git clean` has deleted it."""
-        store = TicketStore(self.root)
+        store = self._store
+        store.recheck([self.id])
         if not store.exists(self.id) and (copies := CopyFolder.of_last_run(store)):
             copies.restore({self.id, copies.path.name})
         record = store.find(self.id)
@@ -56,8 +59,7 @@ class OwnTicket:
         try:
             with Journal.for_reading(self._paths.journal) as journal:
                 state = journal.current()
-        except TowerError as error:  # a report is never lost to a journal that cannot be read
-            _log.warning("%s", error)
+        except TowerError:  # a report is never lost to a journal that cannot be read
             return None
         job = state.jobs.get(self.id) if state else None
         if job and any(attempt.key == self.attempt for attempt in job.attempts):
@@ -73,7 +75,7 @@ class OwnTicket:
             return change(text)
 
         edit(self.root / record.path, if_still_ours)
-        if copies := CopyFolder.of_last_run(TicketStore(self.root)):
+        if copies := CopyFolder.of_last_run(self._store):
             copies.keep(Path(record.path).name)
 
     def post(self, kind: str, **fields: str | float | bool) -> None:

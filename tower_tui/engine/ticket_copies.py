@@ -45,6 +45,14 @@ class CopyFolder:
         last = max(spare.glob("PLAN-*"), key=lambda folder: folder.stat().st_mtime, default=None) if spare else None
         return cls(store, last) if last else None
 
+    def begin_run(self, ids: Set[str]) -> None:
+        """Makes it the last run's folder, and drops the copies of records that are no longer the PLAN's."""
+        with suppress(OSError):
+            os.utime(self.path)
+            for record_id, copy in self.by_id().items():
+                if record_id not in ids:
+                    copy.unlink()
+
     def keep(self, name: str) -> None:
         source, copy = self._store.root / FOLDER / name, self.path / name
         try:
@@ -148,8 +156,7 @@ class TicketCopies:
         names = [Path(record.path).name for record in changed if not (record.archived or record.problem)]
         if is_first:
             names += _NO_RECORDS
-            with suppress(OSError):
-                os.utime(self._folder.path)  # it is now the last run's
+            self._folder.begin_run(self._kept.keys())
         if len(names) > _MOST_AT_ONCE:
             start_thread("ticket copies", self._keep_files, names, _FIRST_PAINT)
         else:

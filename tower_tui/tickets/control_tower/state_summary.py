@@ -13,7 +13,8 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from tower_tui.model.plan_view import UserItem
 from tower_tui.tickets.markdown.escaping import timestamp
 
-_FRONTMATTER = re.compile(r"\s*+---[ \t]*+\r?\n.*?^(?=(?:---|\.\.\.)[ \t]*+\r?$)", re.DOTALL | re.MULTILINE)
+_FRONTMATTER = re.compile(r"\s*+---[ \t]*+[\r\n].*?(?<=[\r\n])(?=(?:---|\.\.\.)[ \t]*+(?![^\r\n]))", re.DOTALL)
+_REST_OF_LINE = re.compile(r"[^\r\n]*+\r?\n?")
 _ITEMS = "awaiting_user"
 
 
@@ -34,12 +35,11 @@ def without_item(text: str, item_id: str, at: float) -> str:
     if listed.flow_style:
         rest = ", ".join(text[item.start_mark.index : item.end_mark.index] for item in items if item is not gone)
         return _touched(_replaced(text, listed, f"[{rest}]"), at)
-    start = text.rfind("\n", 0, text.rfind("-", 0, gone.start_mark.index)) + 1
-    stop = text.index("\n", _last_character(gone)) + 1
-    head = text[:start]
+    head = text[: text.rfind("-", 0, gone.start_mark.index)].rstrip(" ")
+    tail = _REST_OF_LINE.sub("", text[_last_character(gone) :], count=1)
     if len(items) == 1:  # a key with nothing under it would be null, which Control Tower's checker refuses
-        head = re.sub(rf"(?m)^{_ITEMS}:", f"{_ITEMS}: []", head)
-    return _touched(head + text[stop:], at)
+        head = re.sub(rf"(?<=[\r\n]){_ITEMS}:", f"{_ITEMS}: []", head)
+    return _touched(head + tail, at)
 
 
 def next_id(text: str, key: str) -> str:
