@@ -79,6 +79,3 @@ class Record:
     report: Report = Report()
     self_labels: tuple[str, ...] = ()  # its titles and PLAN link, where they speak of a row of a split table
     row_mentions: tuple[str, ...] = ()  # any other metadata that does
-
-
-Language = TicketLanguage
