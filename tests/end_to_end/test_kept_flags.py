@@ -57,7 +57,7 @@ def began_with_a_file(office):
 
 
 def test_a_run_keeps_what_the_file_said_until_a_flag_or_a_named_start_changes_it(office, began_with_a_file):
-    for text in ('verify_cmd = "git log"\nsetup_cmd = "git log"\n', "not toml", None):
+    for text in ('verify_cmd = "git log"\nsetup_cmd = "git log"\nmode = "on"\n', "not toml", None):
         began_with_a_file.write_text(text) if text else began_with_a_file.unlink()
         settings, kept = saved_flags.for_start(office.root, None, {"repairs": 5})
         assert (settings.isolate, settings.verify_cmd, settings.setup_cmd) == (True, "git status", None)

@@ -6,6 +6,8 @@ import pytest
 
 from tests.end_to_end.office import python
 from tests.repo.shop import git
+from tower_tui.engine.sessions.run import RunSession
+from tower_tui.engine.startup import saved_flags
 
 
 def go_to(office, root):
@@ -34,6 +36,9 @@ def test_a_copy_leaves_the_originals_branches_and_worktrees_alone(not_green):
 def test_a_moved_project_goes_on_in_the_worktree_that_it_had(not_green):
     office = not_green
     go_to(office, office.root.rename(office.root.with_name("moved")))
+    settings, kept = saved_flags.for_start(office.root, None, {})
+    session = RunSession(office.root, settings, None, kept)
+    assert session.confirms_first and "SystemExit(1)" in dict(session.preview(session.first_plan).commands)["verify"]
     tower = office.run("--verify-cmd", python("pass"), plan=None)
     first, second = office.starts()
     assert "linked to it again" in tower.tells("notice")["text"]

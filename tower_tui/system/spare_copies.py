@@ -20,12 +20,17 @@ def git_dir_of(top: Path) -> Path | None:
         return link if os.path.isfile(link / "HEAD") else None  # noqa: PTH113 (a Path raises in a forbidden folder)
 
 
+def checkout_of(path: Path) -> tuple[Path, Path] | None:
+    """The top folder and the git folder of the working tree that `path` lies in."""
+    return next(((top, git_dir) for top in path.parents if (git_dir := git_dir_of(top))), None)
+
+
 def spare_of(path: Path) -> Path | None:
     """Where the spare of a file or folder belongs. Neither has to exist."""
-    for top in path.parents:
-        if git_dir := git_dir_of(top):
-            return git_dir / FOLDER / path.relative_to(top) if os.access(git_dir, os.W_OK) else None
-    return None
+    if not (checkout := checkout_of(path)):
+        return None
+    top, git_dir = checkout
+    return git_dir / FOLDER / path.relative_to(top) if os.access(git_dir, os.W_OK) else None
 
 
 def keep(folder: Path) -> None:

@@ -49,6 +49,7 @@ class RunSession(BaseSession):
         self.first_plan = plan or open_plan(self._paths)
         if self.first_plan is None and settings.headless and obstacles.is_tracked(self._paths):
             raise TowerError(obstacles.TRACKED)
+        self.confirms_first = bool(self.first_plan and not plan) and obstacles.came_from_elsewhere(self._paths)
         self._kept = kept or KeptSettings()
         self._imported: frozenset[str] = frozenset()  # see `Started.imported`
         self._notices = [self._kept.notice] if self._kept.notice else []  # for the next PLAN's log

@@ -16,7 +16,8 @@ from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 
-_OF_ONE_START = ("mode", "adopt", "countdown", "lang", "theme", "keys", "headless", "exit_on_pause", "detach")
+_NEVER_KEPT = ("countdown", "lang", "theme", "keys", "headless", "exit_on_pause", "detach")
+_FLAGS_OF_ONE_START = ("mode", "adopt")  # in the file they apply to every start, and are kept with it
 _SECRET = "webhook"  # only that it was given is kept
 _WARNED_OF_IF_LOST = (
     "overnight",
@@ -54,7 +55,7 @@ def for_start(root: Path, plan: str | None, given: Values) -> tuple[Settings, Ke
             file = None if file is None else _restored(file)
         return _resuming(root, resumed, overlaid(flags, given), file, given)
     file = read_file(root)
-    return combined(overlaid(file, given)), KeptSettings(_storable(given), _storable(file))
+    return combined(overlaid(file, given)), KeptSettings(_storable_flags(given), _storable(file))
 
 
 def keep(journal: Journal, plan: str, kept: KeptSettings, settings: Settings) -> str | None:
@@ -88,11 +89,17 @@ def _resuming(
     if "mode" not in values and not given.get("overnight"):  # the operator may have left yolo since
         settings = replace(settings, mode=None)
     notice = f"{change} The run keeps the settings that it began with; `tower-tui run {plan}` takes the file as it is."
-    return settings, KeptSettings(_storable(flags), _storable({**file, **of_this_start}), notice if change else None)
+    return settings, KeptSettings(
+        _storable_flags(flags), _storable({**file, **of_this_start}), notice if change else None
+    )
 
 
 def _storable(values: Values) -> dict[str, Any]:
-    return {name: None if name == _SECRET else value for name, value in values.items() if name not in _OF_ONE_START}
+    return {name: None if name == _SECRET else value for name, value in values.items() if name not in _NEVER_KEPT}
+
+
+def _storable_flags(flags: Values) -> dict[str, Any]:
+    return {name: value for name, value in _storable(flags).items() if name not in _FLAGS_OF_ONE_START}
 
 
 def _restored(stored: Values) -> dict[str, Any]:

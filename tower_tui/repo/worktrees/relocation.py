@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.system.spare_copies import git_dir_of
+from tower_tui.system.spare_copies import checkout_of, git_dir_of
 
 TICKET_TREES = ".bat-worktrees"  # holds <checkout's name>/<ticket>
 INTEGRATION_TREES = ".ct-integration"  # holds <checkout's name>
@@ -18,10 +18,9 @@ INTEGRATION_TREES = ".ct-integration"  # holds <checkout's name>
 
 def repair(root: Path) -> Iterator[str]:
     """Says what it has changed. It changes nothing that belongs to another repository."""
-    found = next(((top, git_dir) for top in (root, *root.parents) if (git_dir := git_dir_of(top))), None)
-    if not found:
+    if not (checkout := checkout_of(root / ".tower")):
         return
-    top, git_dir = found
+    top, git_dir = checkout
     for entry in sorted(_entries_folder(top, git_dir).glob("*")):
         listed = _listed_tree(entry)
         if listed and not _same(git_dir_of(listed), entry) and (places := _places_of(listed, top)):
