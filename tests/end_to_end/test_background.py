@@ -75,7 +75,7 @@ def test_two_screens_steer_one_tower_which_outlives_them(office, detach):
 
     office.cue("go")
     until(lambda: office.status()["complete"])
-    assert "Descale it" in office.file("T0001").read() and office.status()["tower_running"]
+    assert "Descale it" in office.file("T0001").read() and "has ended" in office.do("shutdown")
 
 
 def test_shutdown_ends_the_tower_and_leaves_its_worker(office, detach, webhook):
