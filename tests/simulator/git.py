@@ -24,7 +24,7 @@ from tower_tui.model.git_facts import (
     TicketCandidate,
 )
 
-_IN_THE_WORKTREE = (fx.BuildMerge, fx.BuildBatch, fx.OrderMerge, fx.ExamineMerge, fx.BuildReplay, fx.ProveTarget)
+_IN_THE_WORKTREE = (fx.BuildMerge, fx.BuildBatch, fx.OrderMerge, fx.ExamineMerge, fx.BuildReplay)
 _STRAYS = ("stray.py", "stray.py", ".env")
 
 
@@ -137,7 +137,7 @@ class Git:
     def perform(self, effect):
         if self._sim.dice.mishap(0.02):
             raise TowerError("git failed")
-        if isinstance(effect, _IN_THE_WORKTREE):
+        if isinstance(effect, _IN_THE_WORKTREE) or (isinstance(effect, fx.ProveTarget) and self._sim.policy.verifies):
             self._sim.referee.integration_claimed()
         match effect:
             case fx.MakeWorktree(ticket):

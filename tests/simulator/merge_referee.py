@@ -57,7 +57,9 @@ class MergeReferee:
 
     def ending(self, state):
         git, asked_about = self._sim.git, {each.ticket for each in state.decisions}
-        is_held = state.run.hold or self._sim.referee.ledger.at_breakpoint
+        # The look at a moved target takes its turn in the queue, and the log then says what it found.
+        merge_workers = [job for job in state.jobs.values() if job.merges and job.phase in ("queued", "running")]
+        is_held = state.run.hold == "stopped" or self._sim.referee.ledger.at_breakpoint or merge_workers
         for ticket, work in self._merged.items():
             job = state.jobs[ticket]
             if job.phase == "done" and job.merge and ticket not in asked_about and not is_held:

@@ -15,9 +15,6 @@ from tower_tui.repo.refs import MERGE, WORK
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.verify_commands import Outcome
 from tower_tui.repo.worktrees.create import move_aside
-from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES
-
-INTEGRATION_HOME = INTEGRATION_TREES
 
 
 class Integration:

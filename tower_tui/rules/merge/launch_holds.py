@@ -24,11 +24,9 @@ def launch_hold(state: State, world: World, record: Record) -> RowStatus | None:
 
 
 def is_switched(state: State, world: World, record: Record) -> bool:
-    """Whether the checkout has left the run's branch. An isolated ticket does not mind a visit to another target."""
-    branch = world.repo.branch
-    if state.run.target is None or branch in (None, state.run.target):
-        return False
-    return not (world.policy.isolates(record) and (branch == record.merge_target or state.targets.get(branch)))
+    """Whether the checkout is on neither the run's branch nor the ticket's own target."""
+    own_target = record.merge_target if world.policy.isolates(record) else None
+    return state.run.target is not None and world.repo.branch not in (None, state.run.target, own_target)
 
 
 def is_proved(targets: Targets, repo: RepoFacts, branch: str) -> bool:

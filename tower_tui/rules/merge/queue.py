@@ -9,7 +9,6 @@ from tower_tui.model.merge import Stage
 from tower_tui.model.records import FINISHED
 from tower_tui.model.state import Job, Phase
 from tower_tui.rules.merge import approval, building, inspection, landing, stages, switched_branch, target_watch, undo
-from tower_tui.rules.merge.landing import tidy as tidy
 from tower_tui.rules.merge.launch_holds import is_proved
 from tower_tui.rules.merge.stages import merge_of
 from tower_tui.rules.merge.undo_scope import building_on
@@ -28,6 +27,8 @@ def advance(ctx: StepContext) -> None:
         _look_after(ctx, ticket)
     if ctx.may_merge and not _is_taken(ctx):
         _begin_next(ctx, [ctx.jobs[ticket] for ticket in free])
+    elif ctx.may_merge and not ctx.policy.verifies:  # with no tests to run, a proof needs no worktree
+        target_watch.begin_proof(ctx)
 
 
 def _merging(ctx: StepContext) -> list[Job]:

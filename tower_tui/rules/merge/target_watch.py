@@ -65,6 +65,8 @@ def _workers_about(ctx: StepContext) -> list[str]:
 
 def begin_proof(ctx: StepContext) -> bool:
     """Whether there was a target to prove."""
+    if ctx.has_pending(ProveTarget):
+        return False
     for target in ctx.targets.known:
         is_due = target.moved_to and target.moved_to == ctx.world.repo.tips.get(target.branch)
         if is_due and not _alarms(ctx, target.branch):
