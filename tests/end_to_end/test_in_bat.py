@@ -1,5 +1,7 @@
 """A whole tower against a stand-in for BAT's server. The test plays the workers."""
 
+import time
+
 import pytest
 
 from tests.end_to_end.towers import until
@@ -116,3 +118,28 @@ def test_a_tower_killed_before_bat_replied_opens_no_second_tab(office, bat):
     second.tells("dispatched")
     finish(office, second, "T0001")
     assert bat.typed == ["T0001"] and not first.all("dispatched")
+
+
+def test_in_ask_mode_an_idle_worker_s_finished_ticket_is_offered_without_a_report(office, bat):
+    office.plan("—")
+    tower = office.start(scripted=False, mode="ask")
+    tower.tells("started")
+    office.do("dispatch", "T0001")
+    office.answer(tower.asks("dispatch"), "A")
+    tab = tab_of(bat, "T0001")
+    office.file("T0001").write("DONE")
+    tab.rest()
+    tower.asks("intake", ticket="T0001")
+
+
+def test_a_worker_that_runs_out_of_time_and_one_that_hits_a_limit_are_replaced(office, bat):
+    office.plan("—")
+    tower = office.start("--repairs", "1", "--ticket-timeout", "4", "--limit-wait", "60", scripted=False)
+    first = tab_of(bat, "T0001")
+    office.file("T0001").write("IN_PROGRESS")
+    tower.tells("repaired", ticket="T0001", count=1)
+    second = until(lambda: bat.live_tab("T0001") not in (first, None) and bat.live_tab("T0001"))
+    second.text = f"Claude AI usage limit reached|{time.time() + 3:.0f}\n"
+    second.rest()
+    tower.tells("limited", ticket="T0001")
+    assert not first.alive and not tower.decisions()

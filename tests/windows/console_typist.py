@@ -1,6 +1,6 @@
 """Windows only: runs the gate's probe in this process's console, and writes key records into it, with NumLock on.
 
-    console_typist.py STEPS LOG      STEPS is JSON: pairs of records, and the log entry to wait for after them
+console_typist.py STEPS LOG      STEPS is JSON: pairs of records, and the log entry to wait for after them
 """
 
 import ctypes

@@ -4,10 +4,12 @@ That one sends Shift as `ctrl+@`, drops a character that has no key while NumLoc
 surrogate pair. Each of these breaks a typed report into keys that could choose an option.
 """
 
+from collections.abc import Iterable
 from ctypes import byref, wintypes
 
 from textual._xterm_parser import XTermParser
 from textual.drivers import win32
+from textual.message import Message
 
 from tower_tui.ui.terminal.windows_keys import KeyDecoder, KeyRecord
 
@@ -22,8 +24,7 @@ class ConsoleReader(win32.EventMonitor):
         parser, decoder = XTermParser(), KeyDecoder()
         buffer, count = (win32.INPUT_RECORD * _MOST_RECORDS)(), wintypes.DWORD()
         while not self.exit_event.is_set():
-            for event in parser.tick():
-                self.process_event(event)
+            self._pass_on(parser.tick())
             if win32.wait_for_handles([console], _WAIT_MS) is None:
                 continue
             if not win32.KERNEL32.ReadConsoleInputW(console, byref(buffer), _MOST_RECORDS, byref(count)):
@@ -34,8 +35,12 @@ class ConsoleReader(win32.EventMonitor):
                 KeyRecord(key.uChar.UnicodeChar, key.wVirtualKeyCode, bool(key.bKeyDown), key.wRepeatCount)
                 for key in keys
             )
-            for event in parser.feed(text) if text else ():  # empty text would tell the parser that input has ended
-                self.process_event(event)
+            if text:  # empty text would tell the parser that input has ended
+                self._pass_on(parser.feed(text))
             sizes = [record.Event.WindowBufferSizeEvent.dwSize for record in records if record.EventType == _RESIZE]
             if sizes:
                 self.on_size_change(sizes[-1].X, sizes[-1].Y)
+
+    def _pass_on(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            self.process_event(message)  # type: ignore[arg-type]  # Textual declares this callback too narrowly
