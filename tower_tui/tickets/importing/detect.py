@@ -114,10 +114,16 @@ def _without_boxes(outline: Outline) -> str:
     source, bullets = outline.source, lists.todo_items(outline)
     if headings.with_fields(outline):
         return "headings"
-    for found in (headings.under_tasks(outline), headings.staged(outline)):
+    for found in (headings.under_tasks(outline), headings.matching(outline, headings.STEP)):
         if len(found) > 1 and _are_described(found, outline):
             return "headings"
+    phases = headings.matching(outline, headings.PHASE)
+    if len(phases) > 1 and _are_described(phases, outline, lead_in=1):
+        return "headings"
     tables = table.all_tables(outline)
+    if not bullets and outline.items and not any(map(table.has_tasks, tables)):
+        remedy = "pass --format todo if they are the tasks"
+        source.refuse(outline.items[0].line.number + 1, f"the bullets here read as background; {remedy}")
     if not bullets:
         return "table" if tables else "todo"
     line = bullets[0].line.number + 1
@@ -132,12 +138,13 @@ def _without_boxes(outline: Outline) -> str:
     return "todo"
 
 
-def _are_described(found: list[headings.TaskHeading], outline: Outline) -> bool:
-    """Whether most of these sections hold more than a list. A bare list is a group of tasks."""
+def _are_described(found: list[headings.TaskHeading], outline: Outline, lead_in: int = 0) -> bool:
+    """Whether most of these sections hold more than a list and `lead_in` lines. If not, each is a group of tasks."""
 
     def is_described(lines: list[Line]) -> bool:
         filled = [line for line in lines if line.text.strip(" -") and not line.level]
-        return not filled or any(not is_item(line) and not line.text[0].isspace() for line in filled)
+        prose = sum(not is_item(line) and not line.text[0].isspace() for line in filled)
+        return prose > lead_in or not any(map(is_item, filled))
 
     return 2 * sum(is_described(outline.section(heading.line)) for heading in found) > len(found)
 

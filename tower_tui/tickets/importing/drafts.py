@@ -68,7 +68,9 @@ def ticket_needs(plan: SourcePlan, ticket_of: Mapping[str, str]) -> dict[str, li
 
     needs: dict[str, list[str]] = {ticket: [] for ticket in ticket_of.values()}
     for task in plan.tasks:
-        behind[task.key] = sorted(set(waited_for(task)), key=places.__getitem__)
+        found = sorted(set(waited_for(task)), key=places.__getitem__)
+        stated = [] if task.follows_order else [key for key in task.needs if key in found]
+        behind[task.key] = list(dict.fromkeys([*stated, *found]))
         if holder := _with_ticket(task, tasks, ticket_of):
             own = ticket_of[holder.key]
             named = [*needs[own], *(ticket_of[key] for key in behind[task.key]), *task.outside_needs]

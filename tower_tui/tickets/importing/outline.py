@@ -50,6 +50,10 @@ class Item:
     def is_unclear(self) -> bool:
         return bool(self.box) and not self.is_ticked
 
+    @property
+    def carries_on_in_next_line(self) -> bool:
+        return not self.below or bool(self.below[-1].text.strip())
+
     def ancestors(self) -> Iterator["Item"]:
         item = self.parent
         while item:
@@ -201,7 +205,7 @@ def _items(lines: Sequence[Line]) -> list[Item]:
             indent = indent_of(line.text)
             while within and (indent <= within[-1].indent + 1 or len(within) > _MAX_DEPTH):
                 indent = min(indent, within.pop().indent)  # one space more is a slip, and no deeper level
-        elif line.text[:1].strip() and not line.fenced:
+        elif line.text[:1].strip() and not line.fenced and not (within and within[-1].carries_on_in_next_line):
             list_start = None
         for item in within:
             item.below.append(line)

@@ -17,7 +17,7 @@ _STATUS_IN_HEADING = re.compile(
     rf"[(\[（]\W{{0,3}}((?i:{_STATUSES}))(?:\s*[-–—,:][^)\]]*| [0-9][^)\]]*)?\W{{0,3}}[)\]）]"
     rf"|\s[-–—]\W{{1,4}}((?i:{_STATUSES}))\W*$|\b(DONE|COMPLETED?|SKIPPED|CANCELL?ED|DEFERRED)\W*(?:\(.*\))?$"
 )
-_DONE_SIGN = re.compile(r"[✅✓✔☑]|\[[xX]\]")
+_DONE_SIGN = re.compile(rf"(?:^|:|[0-9])\W*(?:[✅✓✔☑]|\[[xX]\])|(?:[✅✓✔☑]|\[[xX]\])\W*(?:$|\(|[0-9]|(?i:{DONE}))")
 
 
 def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], outline: Outline) -> SourceTask:

@@ -116,7 +116,7 @@ def _sprint(source: Source, path: Path | None) -> dict[str, _SprintEntry]:
 
 
 def _development_status(source: Source, path: Path) -> Iterator[tuple[str, yaml.ScalarNode]]:
-    text = source.read(path)
+    text = re.sub(r"\r(?!\n)", "\n", source.read(path)).replace("\t", " ")
     start = re.search(r"(?m)^development_status:", text)
     if not start:
         source.refuse(1, "it has no `development_status:`; give the plan's epics.md or a story instead", path.name)

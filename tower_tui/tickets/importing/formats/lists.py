@@ -18,7 +18,8 @@ from tower_tui.tickets.markdown.lines import Line, caption
 
 _LEGEND = r"(?:status |task |priority )?(?:legend|key)|(?:table of )?contents|(?:task )?(?:template|format)|圖例"
 _BACKGROUND = (
-    rf"{_LEGEND}|(?:\w+ )?(?:notes?|overview|summary|context|background|goals?|references?|links|resources|risks?"
+    rf"{_LEGEND}|(?:(?:dev|implementation|technical|design|project|general|other|key) )?"
+    r"(?:notes?|overview|summary|context|background|goals?|references?|links|resources|risks?"
     r"|assumptions|constraints|conventions|decisions|guidelines|principles)|non-goals|out of scope|open questions"
     r"|see also|how to use.*|about|tech stack|備[註注]|注意事項|背景|參考(?:資料)?|目標|說明"
 )
@@ -30,11 +31,11 @@ _SUBSECTION = 2
 
 
 def read_todo(outline: Outline) -> SourcePlan:
-    items = todo_items(outline)
-    chosen = set(items)
-    if outline.boxes and (others := [item for item in loose_bullets(outline) if item not in chosen]):
-        first = others[0].line.number + 1
-        outline.source.notes.append(f"Bullets with no box are not tasks: {len(others)}, the first on line {first}.")
+    outermost = [item for item in outline.items if item.parent is None]
+    items = todo_items(outline) or outermost
+    used = {each for item in items for each in (item, *item.ancestors())}
+    if others := [item.line.number + 1 for item in outermost if item not in used]:
+        outline.source.notes.append(f"Bullets taken as background: {len(others)}, the first on line {others[0]}.")
     return _plan(outline, items, heeds_headings=True)
 
 
