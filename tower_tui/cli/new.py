@@ -4,7 +4,6 @@ import os
 import sys
 import time
 from argparse import Namespace
-from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -37,23 +36,13 @@ def new(arguments: Namespace) -> int:
         print(*source.notes, sep="\n", end="\n" * bool(source.notes), file=sys.stderr)
         return 0
     if source.tasks:
-        print_counts(source)
+        say("\n  ".join([source.summary, *source.notes]))
         _print_rows(source, made)
     if arguments.dry_run:
         say("Nothing was written.")
     else:
         _print_written(root, made, source, arguments.project is not None)
     return 0
-
-
-def print_counts(plan: SourcePlan) -> None:
-    left_out = Counter(task.left_out for task in plan.tasks if task.left_out and not task.done)
-    counts = [f"{sum(task.done for task in plan.tasks)} done", f"{sum(task.runs for task in plan.tasks)} to run"]
-    counts += [f"{count} not run ({reason})" for reason, count in left_out.items()]
-    tasks = f"{len(plan.tasks)} task{'s' * (len(plan.tasks) != 1)}"
-    say(f"Read {plan.name} as {plan.format}: {tasks}, {', '.join(counts)}.")
-    for note in plan.notes:
-        say(f"  {note}")
 
 
 def _source(root: Path, arguments: Namespace) -> SourcePlan:

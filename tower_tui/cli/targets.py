@@ -8,7 +8,9 @@ from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from tower_tui.cli.text import say
 from tower_tui.engine.plan_files.session import Agenda
 from tower_tui.engine.storage import lock
 from tower_tui.engine.storage.paths import TowerPaths, find_project
@@ -17,6 +19,9 @@ from tower_tui.model.ids import is_ticket
 from tower_tui.model.records import TicketLanguage
 from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.store import TicketStore
+
+if TYPE_CHECKING:
+    from tower_tui.tickets.importing.sync import Synced
 
 
 def is_file(target: str) -> bool:
@@ -54,13 +59,13 @@ def agenda_for(root: Path, arguments: Namespace, language: TicketLanguage) -> Ag
 
         return Agenda((propose_plan(TicketStore(root), tickets, time.time()),), language=language)
     imports = {file: _import(root, file, arguments, language) for file in files}
-    plans = (imports[target][0] if target in imports else target for target in targets)
-    changed = frozenset(ticket for _, each in imports.values() for ticket in each)
-    return Agenda(tuple(dict.fromkeys(plans)), changed, bool(targets) and targets[0] in imports, language)
+    plans = (imports[target].plan if target in imports else target for target in targets)
+    changed = frozenset(ticket for each in imports.values() for ticket in each.changed)
+    readings = {each.plan: each.reading for each in imports.values()}
+    return Agenda(tuple(dict.fromkeys(plans)), changed, readings, language)
 
 
-def _import(root: Path, file: str, arguments: Namespace, language: TicketLanguage) -> tuple[str, frozenset[str]]:
-    from tower_tui.cli.new import print_counts
+def _import(root: Path, file: str, arguments: Namespace, language: TicketLanguage) -> "Synced":
     from tower_tui.engine.plan_files.import_file import import_file, link_to
 
     path = Path(file) if Path(file).exists() else root / file
@@ -69,8 +74,8 @@ def _import(root: Path, file: str, arguments: Namespace, language: TicketLanguag
     link = link_to(root, path)._replace(format=arguments.format, only=arguments.only, group=arguments.group)
     synced = import_file(root, link, language)
     with redirect_stdout(sys.stderr):  # with --headless, standard output is JSON
-        print_counts(synced.source_plan)
-    return synced.plan, synced.changed
+        say("\n  ".join(synced.reading))
+    return synced
 
 
 def _can_pick_a_file(arguments: Namespace, root: Path) -> bool:

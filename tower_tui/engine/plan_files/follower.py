@@ -1,5 +1,6 @@
 """Ticks a plan's file as its tickets finish. Each pass marks all of them, so a crash needs no care of its own."""
 
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
@@ -11,6 +12,8 @@ from tower_tui.model.records import FINISHED
 from tower_tui.model.state import Phase
 from tower_tui.system.threads import start_thread
 from tower_tui.tickets.config import read_config
+
+_log = logging.getLogger(__name__)
 
 
 class TickFollower:
@@ -60,8 +63,8 @@ class TickFollower:
 
     def _tick(self, tickets: frozenset[str]) -> None:
         self.commands, unmarked = self._file.tick(tickets)
-        for command in self.commands:
-            self._say(f"To mark a finished task as done, run: {command}")
+        if self.commands:
+            _log.info("To mark the finished tasks as done, run: %s", "; ".join(self.commands))
         for key in unmarked:
             self._say(f"--tick: task {key} is finished, but has no box or status to change.")
 

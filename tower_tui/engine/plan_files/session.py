@@ -1,14 +1,14 @@
 """The session of `run`: one PLAN after another, each of which may come from a plan file."""
 
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tower_tui.engine.sessions.run import RunSession
 from tower_tui.engine.settings import Settings
-from tower_tui.engine.snapshot import FoundPlan, Snapshot
+from tower_tui.engine.snapshot import FoundPlan, Preview, Snapshot
 from tower_tui.engine.startup import backend_factory
 from tower_tui.engine.startup.saved_flags import KeptSettings
 from tower_tui.errors import TowerError
@@ -26,7 +26,7 @@ class Agenda:
 
     plans: tuple[str, ...] = ()  # in turn; none to take up the open run
     imported: frozenset[str] = frozenset()  # tickets that were just changed to match their plan file
-    from_file: bool = False
+    readings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # how each imported PLAN's file was read
     language: TicketLanguage = TicketLanguage.ENGLISH  # of the tickets of a file that the operator picks later
     kept: KeptSettings | None = None  # for a later start to take up
 
@@ -35,7 +35,8 @@ class PlanFileSession(RunSession):
     def __init__(self, root: Path, agenda: Agenda, settings: Settings) -> None:
         super().__init__(root, settings, next(iter(agenda.plans), None), agenda.kept)
         self.can_detach = backend_factory.backend_name(settings) != "bat"
-        self.confirms_first = agenda.from_file
+        self.confirms_first |= self.first_plan in agenda.readings
+        self._readings = dict(agenda.readings)
         self.tracker_commands: list[str] = []  # that the operator is to run, since the tower may not tick a tracker
         self._given, self._language, self._imported = settings, agenda.language, agenda.imported
         self._queued = tuple(self._files_of(plan).reader.plan_id for plan in agenda.plans[1:])
@@ -43,6 +44,10 @@ class PlanFileSession(RunSession):
         self._show: Callable[[Snapshot], None] = lambda _: None
         self._switching = threading.RLock()  # held while a PLAN is opened or closed
         self._is_closed = False
+
+    def preview(self, plan: str) -> Preview:
+        preview = super().preview(plan)
+        return replace(preview, warnings=(*self._readings.get(plan, ()), *preview.warnings))
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
         moving_on = threading.Lock()  # taken for good by whoever starts the next PLAN
@@ -96,6 +101,7 @@ class PlanFileSession(RunSession):
             return earlier[0].id  # the rows of the open PLAN are not changed under its workers
         synced = import_file(self.root, link, self._language)
         self._imported |= synced.changed
+        self._readings[synced.plan] = synced.reading
         return synced.plan
 
     def detach(self) -> None:

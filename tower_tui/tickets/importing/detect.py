@@ -89,7 +89,7 @@ def _with_boxes(outline: Outline) -> str:
     outermost = [box for box in boxes if all(each.box is None for each in box.ancestors())]
     numbers = [number for box in outermost if (number := numbered(box)[0])]
     if 2 * len(numbers) > len(outermost):
-        cites = re.search(r"(?m)^\W*_(?:Requirements?|需求|要件|Requisitos)", source.text)
+        cites = re.search(r"(?m)^[^\w\n]*+_(?:Requirements?|需求|要件|Requisitos)", source.text)
         has_children = any("." in numbered(box)[0] for box in boxes) and any(map(str.isdecimal, numbers))
         if cites or has_children or _is_nested_by_number(outline) or any(box.starred for box in boxes):
             return "kiro"

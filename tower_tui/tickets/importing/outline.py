@@ -5,9 +5,10 @@ indents that CommonMark does not accept, and a tick must know the place of its b
 """
 
 import re
+from bisect import bisect
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from os.path import commonprefix
 
 from markdown_it import MarkdownIt
@@ -24,6 +25,7 @@ _ITEM = re.compile(
 BOX = re.compile(r"[\[［](\s*+(?:[xXｘＸvV]|[^\w\s\]］]\ufe0f?|)\s*+)[\]］](?!\([^\s)]*\))(\\?\*(?=\s|\d))?\s*(.*)")
 _RULE = re.compile(r"\s*+(?:[-*_=]\s*+){3,}+")
 _FENCE = re.compile(r"\s*(`{3,})([^`]*)")
+_MAX_LINES = 50_000
 _MAX_DEPTH = 12
 _BLOCKS = MarkdownIt("zero").enable(["fence", "heading", "hr", "lheading"]).disable("inline")
 
@@ -65,11 +67,19 @@ class Outline:
     def __init__(self, source: Source) -> None:
         self.source = source
         written = split_lines(source.text)
+        if len(written) > _MAX_LINES:
+            source.refuse(_MAX_LINES + 1, f"over the limit of {_MAX_LINES:,} lines; split the plan into several files")
         self._starts = [0, *accumulate(map(len, written))]
         self.lines = _with_bold_headings(_visible(_blocks([line.rstrip("\r\n") for line in written], source), source))
         self.headings = [line for line in self.lines if line.level]
         self.items = _items(self.lines)
         self.boxes = [item for item in self.items if item.box is not None]
+        self._box_on = {box.line: box for box in self.boxes}
+        self._above: dict[Line, tuple[Line, ...]] = {}
+        chain: tuple[Line, ...] = ()
+        for heading in self.headings:
+            self._above[heading] = tuple(each for each in chain if each.level < heading.level)
+            chain = (*self._above[heading], heading)
 
     @property
     def title(self) -> str:
@@ -77,17 +87,16 @@ class Outline:
 
     def section(self, heading: Line) -> list[Line]:
         """The lines under a heading, down to the next one of its level or above."""
-        later = (line for line in self.headings if line.number > heading.number and line.level <= heading.level)
-        end = next((line.number for line in later), len(self._starts))
-        return [line for line in self.lines if heading.number < line.number < end]
+        start = bisect(self.lines, heading.number, key=lambda line: line.number)
+        later = (self.lines[place] for place in range(start, len(self.lines)))
+        return list(takewhile(lambda line: not 0 < line.level <= heading.level, later))
 
-    def above(self, heading: Line) -> list[Line]:
-        """The headings that it stands under, innermost first."""
-        found = [heading]
-        for line in reversed(self.headings):
-            if line.number < heading.number and line.level < found[-1].level:
-                found.append(line)
-        return found[1:]
+    def above(self, heading: Line) -> tuple[Line, ...]:
+        """The headings that it stands under, outermost first."""
+        return self._above[heading]
+
+    def boxes_in(self, lines: Iterable[Line]) -> list[Item]:
+        return [self._box_on[line] for line in lines if line in self._box_on]
 
     def edit(self, line: Line, span: tuple[int, int], text: str) -> Tick:
         start = self._starts[line.number]

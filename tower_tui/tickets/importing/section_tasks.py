@@ -22,8 +22,7 @@ _DONE_SIGN = re.compile(rf"(?:^|:|[0-9])\W*(?:[✅✓✔☑]|\[[xX]\])|(?:[✅�
 
 def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], outline: Outline) -> SourceTask:
     """Done if its heading or its status says so, or if it has boxes and all are ticked."""
-    end = body[-1].number if body else heading.number
-    boxes = [box for box in outline.boxes if heading.number < box.line.number <= end]
+    boxes = outline.boxes_in(body)
     task = SourceTask(
         key,
         title,
@@ -31,7 +30,7 @@ def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], o
         dedented(body).removesuffix("---").rstrip(),
         done=bool(boxes) and all(box.is_ticked for box in boxes),
         follows_order=True,
-        section=section_of(outline.above(heading)[::-1]),
+        section=section_of(outline.above(heading)),
         ticks=outline.ticks(boxes),
     )
     status = status_field(body)

@@ -1,5 +1,6 @@
 """A plan that was written elsewhere, as every reader gives it."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -67,3 +68,14 @@ class SourcePlan:
     name: str = ""  # of its file
     format: str = ""
     notes: tuple[str, ...] = ()  # what the operator should know of how it was read
+
+    @property
+    def summary(self) -> str:
+        left_out = Counter(task.left_out for task in self.tasks if task.left_out and not task.done)
+        counts = [
+            f"{len(self.tasks)} task{'s' * (len(self.tasks) != 1)}",
+            f"{sum(task.done for task in self.tasks)} done",
+            f"{sum(task.runs for task in self.tasks)} to run",
+            *(f"{count} not run ({reason})" for reason, count in left_out.items()),
+        ]
+        return f"Read {self.name} as {self.format}: {', '.join(counts)}."

@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import replace
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
@@ -20,7 +19,6 @@ from tower_tui.tickets.importing.link import TASKS, Link, entry_of, frontmatter,
 from tower_tui.tickets.importing.new_plan import check_outside_needs, next_plan, table_rows, write_all
 from tower_tui.tickets.importing.read_plan import read_plan
 from tower_tui.tickets.importing.record_texts import RecordTexts
-from tower_tui.tickets.importing.source_plan import SourcePlan
 from tower_tui.tickets.markdown.frontmatter import Fields, first
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
@@ -33,7 +31,7 @@ _OVER = FINISHED | {"ABANDONED"}
 
 class Synced(NamedTuple):
     plan: str
-    source_plan: SourcePlan
+    reading: tuple[str, ...]  # what the operator should know of how the file was read
     changed: frozenset[str]  # tickets
     records: list[Written]  # the PLAN, and all its tickets that came from the file
 
@@ -123,8 +121,8 @@ class _Sync:
         write_all(self._root, texts, highest=[plan.id, *(each.id for each in new[-1:])])
         changed = [key for key in self._free if self._revise(key, wanted.get(key), needs.get(key, []))]
         kept = [Written(key, self._root / old.record.path) for key, old in self._old.items() if TASKS in old.fields]
-        source = replace(self._source, notes=(*self._source.notes, *self._notes(fixed)))
-        return Synced(plan.id, source, frozenset([*changed, *(each.id for each in new)]), [plan, *kept, *new])
+        reading = (self._source.summary, *self._source.notes, *self._notes(fixed))
+        return Synced(plan.id, reading, frozenset([*changed, *(each.id for each in new)]), [plan, *kept, *new])
 
     def _with_ids(self, wanted: Sequence[TicketDraft]) -> dict[str, TicketDraft]:
         unused = free_ids(self._root, Kind.TICKET, self._store.ids())

@@ -11,7 +11,7 @@ from tower_tui.tickets.importing.status_words import urgency, with_status
 from tower_tui.tickets.markdown.frontmatter import BadFrontmatter, Fields, first, split
 
 # Backlog.md writes `assignee: @name`, which is not YAML. Only its lines are blanked, so the rest keep their numbers.
-_MENTION = re.compile(r"(?m)^((?:assignee|reporter|\s*-):?) *\[?@[^\r\n]*")
+_MENTION = re.compile(r"(?m)^((?:assignee|reporter| *+-):?) *\[?@[^\r\n]*")
 
 
 def is_task_file(source: Source) -> bool:

@@ -96,12 +96,12 @@ def with_fields(outline: Outline) -> list[TaskHeading]:
         return []
     lines = dict.fromkeys(item.headings[-1] for item in common)
     level = Counter(line.level for line in lines).most_common(1)[0][0]
-    parents = {tuple(outline.above(line)[:1]) for line in lines}
+    parents = {outline.above(line)[-1:] for line in lines}
     is_flat = level <= 2  # then Notes and the like stand beside the tasks
     return [
         _heading(line, NUMBER) or TaskHeading(line, "", line.title)
         for line in outline.headings
-        if line.level == level and (line in lines or (not is_flat and tuple(outline.above(line)[:1]) in parents))
+        if line.level == level and (line in lines or (not is_flat and outline.above(line)[-1:] in parents))
     ]
 
 

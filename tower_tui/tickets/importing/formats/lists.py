@@ -4,7 +4,6 @@ A nested box is a step of the task above it, and goes into that task's ticket.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -47,7 +46,7 @@ def read_openspec(outline: Outline) -> SourcePlan:
 def todo_items(outline: Outline) -> list[Item]:
     if not outline.boxes:
         bullets = loose_bullets(outline)
-        named = [item for item in bullets if _is_under(item, "tasks|task list|steps|任務", _SUBSECTION)]
+        named = {item for item in bullets if _is_under(item, "tasks|task list|steps|任務", _SUBSECTION)}
         return [item for item in bullets if item in named or _is_under(item, _FINISHED)] if named else bullets
     boxes = {item for item in carrying_on(outline) if not _is_under(item, _LEGEND, _SUBSECTION)}
     chosen = boxes | _bullets_among(boxes, loose_bullets(outline))
@@ -90,15 +89,11 @@ def _plan(outline: Outline, items: Sequence[Item], heeds_headings: bool) -> Sour
     chosen, lines = set(items), {item.line for item in items}
     parents = {item: next((each for each in item.ancestors() if each in chosen), None) for item in items}
     keys, has_ids = _keys(parents)
-    boxes_within = defaultdict(list)
-    for box in outline.boxes:
-        for holder in box.ancestors():
-            boxes_within[holder].append(box)
     tasks: dict[Item, SourceTask] = {}
     for item, parent in parents.items():
         task = task_of(item, keys[item], numbered(item)[1] if has_ids else item.text, item.below, outline)
         task = replace(_by_headings(task, item) if heeds_headings else task, label=item.text)
-        if item.box is None and (steps := boxes_within[item]):
+        if item.box is None and (steps := outline.boxes_in(item.below)):
             task = replace(task, done=task.done or all(step.is_ticked for step in steps))
         if item.parent and not parent:
             task = replace(task, section=bare(item.parent.text), label=f"{item.parent.text.rstrip(':')}: {item.text}")
