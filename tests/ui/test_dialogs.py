@@ -148,12 +148,12 @@ async def test_the_start_shows_every_command_whole_and_what_a_worker_may_do():
     session.previewed = {
         "commands": commands,
         "permissions": "workspace",
-        "may_do": ("Bash(git add:*)",),
+        "may_do": ("Edit in its own folder.",),
         "warnings": ("No cost is stated.",),
     }
     async with showing(lambda: PlanPicker(EN, session)) as host:
         await host.press("enter")
-        for part in ("claude -p", "last", r"make test\rhidden", "in its own folder", "Bash(git add:*)", "No cost is"):
+        for part in ("claude -p", "last", r"make test\rhidden", "in its own folder", "workspace", "No cost is"):
             assert part in host.text
 
 

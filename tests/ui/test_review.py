@@ -97,3 +97,12 @@ async def test_watch_opens_it_only_when_asked_and_changes_nothing():
         await screen.shows("Added it.")
         await screen.press("m", "u")
         assert screen.dialogs == ["ReviewScreen"] and screen.session.sent == []
+
+
+async def test_a_run_that_ends_under_the_review_does_not_open_it_a_second_time():
+    async with dashboard(FakeSession(morning()), SMALL) as screen:
+        await screen.shows("Added it.")
+        await screen.publish(with_run(morning(), complete=True))
+        await screen.press("escape")
+        await screen.shows("h to review")
+        assert screen.dialogs == []

@@ -25,6 +25,7 @@ from tower_tui.ui.wording import review as words
 from tower_tui.ui.wording.decisions import name_phrase, problem_name
 
 _LINES_CHANGED = re.compile(r"(\d+) (insertion|deletion)s?\([+-]\)")
+_STATE_WIDTH = 40
 _MOST_LINES = 40  # of one fact; the ticket and the diff have the rest
 
 
@@ -55,7 +56,7 @@ class ReviewLines:
     def _columns(
         self, width: int, mark: Content, ticket: str | None, title: Content, state: Content, last: str
     ) -> Content:
-        widths = widths_for(width, 1 + 1 + self._ticket_width, None, width * 2 // 5 + 2, len("$99.99"))
+        widths = widths_for(width, 1 + 1 + self._ticket_width, None, min(width * 2 // 5, _STATE_WIDTH), len("$99.99"))
         name = Content.assemble(fit(mark, 1), " ", (ticket or "—", "bold"))
         return columns((name, title, state, Content.styled(last.rjust(widths[-1]), MUTED)), widths)
 
@@ -100,6 +101,7 @@ class ReviewLines:
     def _facts(self, summary: TicketSummary) -> Iterator[tuple[Phrase, Content]]:
         language, say = self._language, self._say
         yield words.NOW, cell(self._now(summary))
+        yield words.COMMENT, notes(summary.undone.text if summary.undone else "")
         yield words.SUMMARY, notes(summary.summary)
         if has_work(summary):
             tone = {True: GOOD, False: BAD, None: MUTED}[summary.tests_passed]

@@ -71,8 +71,10 @@ class StartDialog(ChoiceDialog[Start]):
             yield words.COMMANDS["worker"], exactly(preview.worker or "—")
         for role, command in preview.commands:
             yield words.COMMANDS.get(role, words.OTHER_COMMAND), exactly(command)
-        may_do = cell(self.language.term(words.PERMISSIONS, preview.permissions))
-        yield words.MAY_DO, joined((may_do, exactly(", ".join(preview.may_do)).stylize(MUTED)), "\n")
+        if preview.may_do:
+            may_do = exactly("\n".join(map(self.language.explain, preview.may_do)))
+            level = cell(f"(--permissions {preview.permissions})" if preview.permissions else "", MUTED)
+            yield words.MAY_DO, joined((may_do, level), " ")
 
     def choices(self) -> list[Choice]:
         refusal = self.say(words.CANNOT_START) if self._obstacle else None

@@ -83,7 +83,7 @@ def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
     for job in state.jobs.values():
         worker = row_status.live_worker(snapshot, job)
         if worker and worker.wait and job.ticket not in asking:
-            what = translator.language.term(WAITS, worker.wait.reason)
+            what = translator.language.explain(worker.words) or translator.language.term(WAITS, worker.wait.reason)
             hint = translator.hint(words.TO_ENTER) if snapshot.policy.backend == "tmux" else ""
             yield StatusLine(waiting(translator, snapshot, worker.title or job.ticket), what, hint)
     for row, status in zip(snapshot.view.rows, snapshot.row_statuses, strict=True):

@@ -26,10 +26,12 @@ class DecisionOpener:
         self._shown: set[tuple[str, float]] = set()
         self._announced: set[tuple[str, float]] = set()
         self._dialog: DecisionDialog | None = None
-        self._review_is_due = False
+        self._review_is_due = self._is_reviewing = False
 
     def note(self, before: Snapshot | None, snapshot: Snapshot) -> None:
         """The review falls due when the run ends, and when the operator comes back to work that they have not seen."""
+        if self._is_reviewing:
+            return
         if before is None:
             run = snapshot.state.run
             self._review_is_due = (run.mode is Mode.YOLO or run.complete) and _has_unseen_work(snapshot)
@@ -42,7 +44,7 @@ class DecisionOpener:
         if not snapshot or main.translator.read_only:
             return
         due = [each for each in snapshot.pausing if _identity(each) not in self._shown]
-        is_free = main.app.screen is main
+        is_free = main.app.screen is main and not self._is_reviewing
         if is_free and not self._review_is_due:
             due += [each for each in snapshot.state.decisions if not each.parked and _identity(each) not in self._shown]
         if self._dialog:
@@ -58,11 +60,16 @@ class DecisionOpener:
             title = one_line(headline(main.translator, snapshot, due[0]))
             main.notify(f"{title}\n{main.translator.say(status.DECISION_WAITS)}", severity="warning", markup=False)
 
-    def reviewed(self, snapshot: Snapshot) -> None:
-        """The review lists the open decisions, so they do not open after it. Closing the PLAN is the step that does."""
-        self._review_is_due = False
-        listed = (each for each in snapshot.state.decisions if each.kind is not DecisionKind.CLOSE_PLAN)
-        self._shown.update(_identity(each) for each in listed if each not in snapshot.pausing)
+    def review_opened(self) -> None:
+        self._review_is_due, self._is_reviewing = False, True
+
+    def review_closed(self) -> None:
+        """The review has listed the open decisions, so they do not open after it, except that of closing the PLAN."""
+        self._is_reviewing = False
+        if snapshot := self._main.snapshot:
+            listed = (each for each in snapshot.state.decisions if each.kind is not DecisionKind.CLOSE_PLAN)
+            self._shown.update(_identity(each) for each in listed if each not in snapshot.pausing)
+        self._main.app.call_later(self.consider)
 
     def _make_way(self, dialog: "DecisionDialog", snapshot: Snapshot) -> None:
         """A decision that can wait, and that the operator has not begun on, closes and comes back later."""

@@ -74,9 +74,9 @@ class MainScreen(RowActions):
     def action_review(self) -> None:
         from tower_tui.ui.dialogs.review import ReviewScreen
 
-        self.opener.reviewed(self.current)
         review = ReviewScreen(self.translator.language, self.session, self.current, self.opener.open, self.reject)
-        self.app.push_screen(review)
+        self.opener.review_opened()
+        self.app.push_screen(review, lambda _: self.opener.review_closed())
 
     def action_edit(self) -> None:
         from tower_tui.ui.dialogs.table_editor import TableEditor

@@ -27,15 +27,6 @@ COMMANDS = {
 }
 OTHER_COMMAND = Phrase("Also runs", "另外執行")
 MAY_DO = Phrase("A worker may", "Worker 權限")
-PERMISSIONS = {
-    "workspace": Phrase(
-        "edit and commit in its own folder, and run the project's checks. For more it has to ask you.",
-        "可以在自己的資料夾編輯、提交，並執行專案的檢查；其餘都要先問你。",
-    ),
-    "ask": Phrase("change or run nothing without asking you.", "任何修改或命令都要先問你。"),
-    "agent": Phrase("do what the agent's own settings allow.", "依 agent 自己的設定。"),
-    "": Phrase("do whatever its command can. The tower sets no bounds on it.", "塔台不加限制，取決於它的命令本身。"),
-}
 TARGET = Phrase("Target branch", "目標分支")
 NO_TARGET = Phrase("none", "無")
 ROWS = Phrase("Rows", "拆單表")

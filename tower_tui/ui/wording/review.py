@@ -23,7 +23,8 @@ NOW = Phrase("Now", "現況")
 SUMMARY = Phrase("Summary", "摘要")
 CHANGES = Phrase("Changes", "變更")
 MERGED_AS = Phrase("merged into {target} as {commit:.8}", "已合併進 {target}（{commit:.8}）")
-UNDONE_BY = Phrase("taken back by {commit:.8} {text}", "已由 {commit:.8} 撤回 {text}")
+UNDONE_BY = Phrase("taken back by {commit:.8}", "已由 {commit:.8} 撤回")
+COMMENT = Phrase("Your comment", "你的意見")
 TESTS = Phrase("Tests", "測試")
 TESTS_PASSED = {
     True: Phrase("✓ passed", "✓ 通過"),

@@ -30,7 +30,7 @@ STILL_RUNNING = Phrase(
 )
 END_AND_RENEW = (
     Phrase("End it and Renew", "結束並 Renew"),
-    Phrase("Ends the worker, then starts one with your instructions.", "結束這個 Worker，再帶著你的指示啟動新的。"),
+    Phrase("Ends the worker, and starts a new one.", "結束這個 Worker，再啟動新的。"),
 )
 TELL_INSTEAD = (
     Phrase("Tell it instead", "改為傳話"),
@@ -42,18 +42,21 @@ UNDO_HINT = Phrase(
     "New commits revert its work, and pass through the merge queue and its tests. History is not rewritten.",
     "以新的 commit 還原它的變更，同樣要經過合併佇列與測試，不會改寫歷史。",
 )
-GO_TOO = Phrase("These were built on it, and go too:", "下列工單建立在它之上，會一併撤回：")
+GO_TOO = Phrase(
+    "These were built on it, and go too. They run again once it is done again:",
+    "下列工單建立在它之上，會一併撤回，等它重做完再重跑：",
+)
 NONE_GO_TOO = Phrase("No merged ticket was built on it.", "沒有已合併的工單依賴它。")
 UNDO_AND_REDO = (
     Phrase("Do it again…", "撤回並重做…"),
     Phrase(
-        "Reverts it, and renews it with your comment. The others follow.",
-        "撤回後帶著你的意見 Renew，其他工單接著重做。",
+        "Reverts it, then renews it with your comment.",
+        "撤回後，帶著你的意見 Renew。",
     ),
 )
 UNDO_ONLY = (
     Phrase("Only take it back", "只撤回"),
-    Phrase("Reverts it. It and the others then wait for you.", "撤回後，它與其他工單都等你決定。"),
+    Phrase("Reverts it. It then waits for your decision.", "撤回後，等你決定下一步。"),
 )
 COMMENT_TITLE = Phrase("What should {ticket} do differently?", "{ticket} 該怎麼改？")
 COMMENT = Phrase("Comment", "意見")
@@ -62,7 +65,7 @@ QUIT_TITLE = Phrase("Quit?", "要離開嗎？")
 QUIT_HINT = Phrase("The PLAN is not finished.", "這個 PLAN 還沒有完成。")
 LEAVE_RUNNING = (
     Phrase("Leave it running", "留在背景執行"),
-    Phrase("The tower goes on. `tower-tui attach` brings you back.", "塔台繼續執行，用 `tower-tui attach` 回來。"),
+    Phrase("It goes on. Come back with `tower-tui attach`.", "塔台繼續執行，用 `tower-tui attach` 回來。"),
 )
 QUIT = (
     Phrase("Quit", "離開"),

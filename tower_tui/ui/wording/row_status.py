@@ -155,6 +155,5 @@ WAITS = {
     "permission": Phrase("permission", "權限確認"),
     "question": Phrase("question", "提問"),
     "elicitation": Phrase("form", "MCP 表單"),
-    "trust": Phrase("trust this folder?", "是否信任這個資料夾"),
     "input": Phrase("input", "等待輸入"),
 }

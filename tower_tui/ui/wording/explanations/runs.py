@@ -31,7 +31,7 @@ CHINESE = {
     "has nothing to merge.": "沒有可合併的內容。",
     "This PLAN has not run yet, so there is nothing to review.": "這個 PLAN 還沒執行過，沒有可檢閱的成果。",
     "is about to launch a worker. Pause it first.": "即將啟動 Worker，請先暫停。",
-    "still has workers, merges or answers that the tower has to see to.": "還有 Worker、合併或答覆要由塔台處理。",
+    "still has workers, merges or requests that the tower has to see to.": "還有 Worker、合併或請求要由塔台處理。",
     "Run `tower-tui run {}` until they are settled; `tower-tui pause` holds new ones.": (
         "請執行 `tower-tui run {0}` 直到處理完畢；`tower-tui pause` 可停止派發新的。"
     ),
@@ -44,5 +44,30 @@ CHINESE = {
     "The webhook was not delivered: {}. Check its URL.": "webhook 沒有送達：{0}。請檢查網址。",
     "Check the disk's free space, and that the project's folders exist and may be written.": (
         "請檢查磁碟空間，以及專案的資料夾是否存在且可寫入。"
+    ),
+    "There is no --verify-cmd, so the night's work is merged without running any test.": (
+        "沒有指定 --verify-cmd，整晚的成果將不經任何測試就合併。"
+    ),
+    'This project suggests --verify-cmd "{}".': '這個專案可以用 --verify-cmd "{0}"。',
+    "Give it your tests' command.": "請給它你的測試命令。",
+    "--budget counts only costs that are stated, and {}. Use --until to bound the run.": (
+        "--budget 只計算有回報的費用，而 {0}。請用 --until 限制執行時間。"
+    ),
+    "a worker in BAT states no cost": "BAT 裡的 Worker 不回報費用",
+    "a --worker-cmd states no cost unless it passes --cost to `tower-tui finish`": (
+        "--worker-cmd 除非把 --cost 傳給 `tower-tui finish`，否則不回報費用"
+    ),
+    "Without --isolate, --verify-cmd cannot run while other workers share the checkout.": (
+        "沒有 --isolate 時，只要還有別的 Worker 共用工作目錄，--verify-cmd 就無法執行。"
+    ),
+    "It waits for them, and a failure cannot be pinned on one ticket. Add --isolate.": (
+        "它會等到它們結束，而且失敗時無法確定是哪張工單造成的。請加上 --isolate。"
+    ),
+    "Codex states no cost": "Codex 不回報費用",
+    "Claude Code states no cost in a terminal (with --backend process it does)": (
+        "Claude Code 在終端機裡不回報費用（用 --backend process 則會）"
+    ),
+    "The journal in .tower/ was gone, as after `git clean -x`. The run goes on from its spare copy.": (
+        ".tower/ 裡的日誌不見了（例如 `git clean -x` 之後），已改用備份繼續。"
     ),
 }

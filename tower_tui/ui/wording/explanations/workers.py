@@ -85,4 +85,29 @@ CHINESE = {
     "The link to BAT is closed.": "與 BAT 的連線已關閉。",
     "BAT has no such tab.": "BAT 裡沒有這個分頁。",
     "Its tab ended with exit code {}.": "它的分頁已結束，結束代碼 {0}。",
+    "Whatever you may do: the tower does not confine a --worker-cmd.": "與你相同：塔台不會限制 --worker-cmd。",
+    "Whatever Claude Code's own settings and your --agent-args allow.": (
+        "依 Claude Code 自己的設定與你的 --agent-args。"
+    ),
+    "Whatever Codex's own settings and your --agent-args allow.": "依 Codex 自己的設定與你的 --agent-args。",
+    "Whatever BAT's settings for its agent allow.": "依 BAT 對它的 agent 的設定。",
+    "Read the project and report": "讀取專案並回報",
+    "Read, in Codex's sandbox.": "在 Codex 的沙箱中讀取。",
+    "Edit and commit in its own folder, and run any command in Codex's sandbox.": (
+        "在自己的資料夾編輯、提交，並在 Codex 的沙箱中執行任何命令。"
+    ),
+    "Edit and commit in its own folder, run ": "在自己的資料夾編輯、提交，並執行",
+    "any command in Claude Code's sandbox": " Claude Code 沙箱中的任何命令",
+    "the project's checks": "專案的檢查",
+    ", and run ": "，也可以執行 ",
+    " Anything else {}.": " 其餘一律{0}。",
+    "is refused": "拒絕",
+    "is asked in its window": "在它的視窗詢問",
+    "comes to you": "先問你",
+    "With no terminal, Claude Code refuses what your own flags do not allow.": (
+        "沒有終端機時，你的參數沒有允許的操作，Claude Code 都會拒絕。"
+    ),
+    "Take the permission flags out of --agent-args, and the tower sets them.": (
+        "從 --agent-args 移除權限參數，塔台就會代為設定。"
+    ),
 }
