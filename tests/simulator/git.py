@@ -54,7 +54,7 @@ class Git:
         self._numbers = count(0xA0000000)
         self.target = Target(self._sha)
         self.referee = MergeReferee(sim)
-        self.checked_out = "main"
+        self.is_switched = False  # the checkout is on the operator's own branch
         self.branches = {}  # ct/<ID>
         self.merges = {}  # the tip of ct-merge/<ID>
         self.orders = {}  # what each merge ticket was last told
@@ -73,7 +73,9 @@ class Git:
         is_watched = state.targets.known or is_named
         if not state.targets.known:
             self.referee.accepted_red.add(self.target.now.product)
-        return RepoFacts(self.checked_out, {"main": self.target.tip} if is_watched else {})
+        return RepoFacts(
+            "mine" if self.is_switched else state.run.target, {"main": self.target.tip} if is_watched else {}
+        )
 
     # What workers do
 
@@ -112,9 +114,9 @@ class Git:
             self.target.commit_product(without=dice.pick(*merged))
         elif merged and dice.chance(0.7):
             self._sim.tower.post(ev.Undo(dice.pick(*merged), dice.pick("", "once more")))
-        elif dice.chance(0.3):
-            self._switch("mine")
-            self._sim.clock.after(dice.pick(1, 100, 3000), self._switch, "main")
+        elif dice.chance(0.5) and not self._may_isolate():  # there is only one target here for a run to merge into
+            self._switch(True)
+            self._sim.clock.after(dice.pick(1, 100, 3000), self._switch, False)
         else:
             self.target.commit_product(is_sound=dice.chance(0.6))
         self._sim.note("meddled with git", self.target.now)
@@ -128,8 +130,11 @@ class Git:
         self.landed.add(self._head(ticket))
         self.target.commit_product(adding=(ticket, self._head(ticket)))
 
-    def _switch(self, branch):
-        self.checked_out = branch
+    def _may_isolate(self):
+        return self._sim.policy.isolate or any(record.isolated for record in self._sim.files.records.values())
+
+    def _switch(self, away):
+        self.is_switched = away
         self._sim.tower.wake()
 
     # What the tower does
@@ -253,7 +258,7 @@ class Git:
     def _obstacle(self, candidate):
         if not self.target.is_same_product(candidate.base, self.target.tip):
             return Outdated()
-        return Refused(candidate.changed) if self.checked_out != "main" or self._sim.dice.mishap(0.08) else None
+        return Refused(candidate.changed) if self._sim.dice.mishap(0.08) else None
 
     def _build_replay(self, replay):
         if self._sim.dice.mishap(0.1):

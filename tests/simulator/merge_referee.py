@@ -95,7 +95,7 @@ class MergeReferee:
     def _launched(self, state, job):
         git = self._sim.git
         promise(self._is_proved(), "nothing is built on a broken target", job.ticket)
-        is_on_its_branch = git.checked_out in (state.run.target, job.attempt.target)
+        is_on_its_branch = not git.is_switched or state.run.target == "mine"
         promise(is_on_its_branch, "nothing runs in a checkout that has left the run's branch", job.ticket)
 
     def _is_proved(self):

@@ -54,13 +54,13 @@ def inspect(repository: Repository, effect: InspectBranch, own_files: Collection
 def _merged_by_hand(repository: Repository, ticket: str, target: str, base: str, head: str) -> Change | None:
     """For a branch that the target holds. None if it never had a commit of its own."""
     began_at = _start_of_own_commits(repository, ticket)
-    if began_at in (None, head):
+    if began_at is None or began_at == head:
         return None
     merges = repository.git("rev-list", "--parents", "--merges", "--ancestry-path", f"{head}..{base}", "--")
     for merge, first, *others in map(str.split, merges.splitlines()):
         if head in others:
             return Change(ticket, target, first, merge)
-    return Change(ticket, target, began_at or "", head)
+    return Change(ticket, target, began_at, head)
 
 
 def _start_of_own_commits(repository: Repository, ticket: str) -> str | None:

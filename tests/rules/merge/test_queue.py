@@ -171,6 +171,13 @@ def test_after_an_undo_with_no_comment_nothing_runs_until_the_operator_renews():
     assert (rig.open, rig.launched[2:]) == ([], ["T0001"])
 
 
+def test_an_isolated_ticket_waits_for_the_runs_branch_unless_its_own_target_is_checked_out():
+    rig = Rig(*apart(2, isolated=True), ticket("T0003", isolated=True, merge_target="next"))
+    look(rig, branch="next")
+    rig.finish("T0001", "FAILED")
+    assert rig.launched == ["T0001", "T0003"] and "target other-branch" in rig.open
+
+
 def test_nothing_runs_in_a_checkout_that_has_left_the_runs_branch():
     rig = Rig(*apart(3))
     look(rig, branch="mine")

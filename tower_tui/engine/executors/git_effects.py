@@ -1,7 +1,7 @@
 """Carries out the effects on git. GitPython is imported only when a ticket is isolated."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, assert_never
 
@@ -32,11 +32,7 @@ _SECONDS_BETWEEN_LOOKS = 2
 
 class GitEffects:
     def __init__(
-        self,
-        project: ProjectFiles,
-        settings: Settings,
-        ticket_effects: TicketEffects,
-        send: Callable[[Event], None] = lambda _: None,
+        self, project: ProjectFiles, settings: Settings, ticket_effects: TicketEffects, send: Callable[[Event], None]
     ) -> None:
         self._store, self._plan, self._ticket_effects = project.store, project.reader.plan_id, ticket_effects
         self._root, self._settings, self._send = project.store.root, settings, send
@@ -162,10 +158,9 @@ class GitEffects:
         return TargetProof(gone, commits, outcome.ok, outcome.output) if outcome else TargetProof(gone, commits)
 
     def _land(self, effect: fx.FastForward) -> Landing:
-        from tower_tui.engine.plan_files.ticks import ticks_set_aside
         from tower_tui.repo.fast_forward import land
 
-        with ticks_set_aside(self._root, self._plan) if self._settings.tick else nullcontext():
+        with self._ticks_set_aside():
             return land(self._repository, effect, self._settings.merge_message)
 
     def _land_replay(self, effect: fx.LandReplay) -> Landing:
@@ -177,9 +172,18 @@ class GitEffects:
         return landing
 
     def _ticked_files(self) -> frozenset[str]:
+        if not self._settings.tick:
+            return frozenset()
         from tower_tui.engine.plan_files.ticks import ticked_files
 
-        return ticked_files(self._root, self._plan) if self._settings.tick else frozenset()
+        return ticked_files(self._root, self._plan)
+
+    def _ticks_set_aside(self) -> AbstractContextManager[None]:
+        if not self._settings.tick:
+            return nullcontext()
+        from tower_tui.engine.plan_files.ticks import ticks_set_aside
+
+        return ticks_set_aside(self._root, self._plan)
 
     def _order(self, order: fx.OrderMerge) -> str:
         worktree = self._integration.hand_over(order.ticket, order.base)
