@@ -29,6 +29,7 @@ def test_an_id_with_no_file_raises_under_any_heading(record):
         "T1 到 T12 通過，AC-T3 略過",
         "範例是 T0000、T####、T01xx 與 PLAN-XXX",
         "錯誤 TS2339",
+        "Implemented T005, as T003 left it",
         "本單 T0001 完成",
         "同 CP-T0051/T0052",
     ],

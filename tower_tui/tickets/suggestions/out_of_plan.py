@@ -9,7 +9,7 @@ from tower_tui.tickets.suggestions.new_work import proposes_work
 
 _SHARED_PREFIX = re.compile(r"([A-Z]{2,4}-)T[0-9]+(?:/T[0-9]+)+")  # CP-T0005/T0007
 _LABEL_OR_PLACEHOLDER = re.compile(r"(?:[A-Z]+-)?T[0-9]{1,2}|.*[-T]0+")  # steps are T1, T2, ...; a template has T0000
-_UNPADDED = re.compile(r"T[1-9][0-9]{2}")
+_THREE_DIGITS = re.compile(r"T[0-9]{3}")
 _LINTER = re.compile(r"ruff|flake8|noqa|lint", re.IGNORECASE)
 
 
@@ -35,9 +35,9 @@ def suggestions(
     def is_outside(record: str, line: ReportLine) -> bool:
         if has_file(record):
             return (literal or Topic.SUGGESTIONS in line.topic) and not in_plan(record)
-        # A rule such as ruff's T201 is not numbered as this project's tickets are, or stands beside its linter's name.
-        is_rule = _UNPADDED.fullmatch(record) and (len(record) not in widths or _LINTER.search(line.text))
-        return not (is_rule or _LABEL_OR_PLACEHOLDER.fullmatch(record))
+        # ruff's rule T201 and spec-kit's task T005 are not numbered as this project's tickets are.
+        looks_alike = _THREE_DIGITS.fullmatch(record) and (len(record) not in widths or _LINTER.search(line.text))
+        return not (looks_alike or _LABEL_OR_PLACEHOLDER.fullmatch(record))
 
     def raises(line: ReportLine) -> bool:
         if line.is_placeholder or (line.level and not line.has_items and not _is_a_sentence(line.text)):
