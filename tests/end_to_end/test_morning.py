@@ -109,3 +109,10 @@ def test_a_worker_cannot_steer_its_tower(office, monkeypatch):
     monkeypatch.setenv("TOWER_WORKER_DIR", str(office.root / ".tower" / "workers" / "T0001-1"))
     for words in (["skip", "T0001"], ["undo", "T0001", "--yes"], ["answer", "1", "A"], ["resume"], ["shutdown"]):
         assert "is for the operator" in office.refuses(*words)
+
+
+def test_a_stop_word_is_read_in_the_encoding_of_standard_input(office):
+    office.env["PYTHONIOENCODING"] = "cp950"
+    tower = office.start_with_a_worker_at_work("—")
+    tower.type("停\r\n".encode("cp950"))
+    assert tower.tells("interrupted")["hold"] == "stopped" and not tower.decisions()

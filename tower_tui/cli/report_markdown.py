@@ -40,8 +40,8 @@ def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> lis
 
 def pull_request(review: PlanReview) -> list[str]:
     """For those who did not run it: what is on the branch, what was proved, and what is not there."""
-    done = [row for row in review.tickets if row.merges or (row.is_done and row.number)]
-    missing = [f"- {_name(row)}: {inline(standing(row))}" for row in review.rows if row not in done]
+    done = [row for row in review.tickets if _is_on_the_branch(row)]
+    missing = [f"- {_name(row)}: {inline(standing(row))}" for row in review.rows if not _is_on_the_branch(row)]
     lines = [
         f"{inline(review.title or review.plan)}: {_count(review)} ({review.plan}).",
         *section("Changes", [line for row in done for line in _change(row)], "None yet."),
@@ -52,6 +52,10 @@ def pull_request(review: PlanReview) -> list[str]:
     ]
     # A zero-width space keeps a worker's `@name` from notifying anyone.
     return [_MENTION.sub(lambda found: found[1] or "@\u200b", line) for line in lines]
+
+
+def _is_on_the_branch(row: TicketSummary) -> bool:
+    return bool(row.merges or (row.is_done and row.number))
 
 
 def _count(review: PlanReview) -> str:

@@ -105,6 +105,8 @@ def _filled_in(
         seconds=sum(bar.seconds for bar in traces.bars),
         usage=_total(traces.jobs),
     )
+    if job and job.merge and job.merge.candidate and summary.merges and summary.tests_passed is None:
+        summary = replace(summary, tests_passed=job.merge.candidate.verified)  # the log of format 1 does not say
     return _with_waiting_change(summary, job) if job and job.phase in (Phase.MERGING, Phase.TESTING) else summary
 
 
