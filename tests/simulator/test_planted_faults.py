@@ -8,8 +8,11 @@ from tests.simulator import tower
 from tests.simulator.simulation import Failure, Simulation
 from tower_tui.engine.journalled_step import JournalledStep
 from tower_tui.model import effects
+from tower_tui.model.decision_kinds import By
+from tower_tui.model.state import Run
 from tower_tui.rules import outbox
-from tower_tui.rules.attempts import questions
+from tower_tui.rules.attempts import permissions, questions, repairs, review
+from tower_tui.rules.dispatch import budget, requeue
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.merge import verdict
 from tower_tui.rules.step import step
@@ -55,6 +58,15 @@ def resolve_without_closing(ctx, decision, option, resolve=StepContext.resolve):
     ctx.decisions += (decision,)
 
 
+def launch_again_unsaid(ctx, ticket, *_):
+    requeue.dispatch_again(ctx, ticket)
+    return True
+
+
+def grant_unasked(ctx, ticket, request):
+    permissions._answer(ctx, ticket, request.id, request.subject, True, By.TOWER)
+
+
 FAULTS = [
     ("a launch is journalled before it happens", tower, "JournalledStep", LaunchesBeforeJournalling),
     ("no letter is read twice", tower, "JournalledStep", ForgetsWhatItHasRead),
@@ -68,6 +80,12 @@ FAULTS = [
     ("a question is answered once", questions, "_deliver", answer_on_both_channels),
     ("the target moves only by a permitted fast-forward", verdict, "files_to_ask_about", lambda *_, **__: ()),
     ("only validated work is merged", verdict, "is_validated", lambda *_: True),
+    ("repairs are bounded", repairs, "can_repair", lambda ctx, _: ctx.in_yolo and ctx.policy.repairs),
+    ("launches are bounded", repairs, "try_repair", launch_again_unsaid),
+    ("no agent is launched at its limit", Run, "limit_on", lambda *_: None),
+    ("nothing is merged that no reviewer approved", review, "is_cleared", lambda *_: True),
+    ("only the operator grants a permission", permissions, "_ask", grant_unasked),
+    ("nothing is launched past the budget", budget, "holds_launch", lambda _: False),
     ("counters match the events", StepContext, "count_breakpoint", lambda *_: None),
     ("a tower with nothing to wait for says so", StepContext, "wake_by", lambda *_: None),
 ]

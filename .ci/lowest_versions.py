@@ -1,0 +1,22 @@
+"""Runs the tests that lean on our dependencies again, with each at the lowest version that pyproject.toml allows."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+TESTS = ("repo", "tickets", "engine", "system", "workers/bat", "ui/test_panes.py", "ui/test_dialogs.py")
+
+declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+lowest = [re.sub(r"[>~]=", "==", each, count=1) for each in declared]
+
+with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*pip, "--no-deps", "--target", folder, *lowest], check=True)
+    print("With", ", ".join(lowest), flush=True)
+    pytest = [sys.executable, "-m", "pytest", "-q", "-n", "auto", *(f"tests/{each}" for each in TESTS)]
+    sys.exit(subprocess.call(pytest, cwd=CHECKOUT, env={**os.environ, "PYTHONPATH": folder}))
