@@ -50,7 +50,7 @@ def launch_under_a_new_key(ctx, task):
 def answer_on_both_channels(ctx, ticket, asked, reply, deliver=questions._deliver):
     deliver(ctx, ticket, asked, reply)
     if not ctx.has_pending(effects.WriteAnswer, ticket):
-        ctx.enqueue(effects.WriteAnswer(ticket, asked.question.label, reply.text))
+        ctx.enqueue(effects.WriteAnswer(ticket, asked.question.label, reply=reply))
 
 
 def resolve_without_closing(ctx, decision, option, resolve=StepContext.resolve):

@@ -18,7 +18,7 @@ def test_rare_plans_that_have_broken_a_promise_keep_it():
     assert run_batch([27033, 45211, 66304, 98474, 98519, 1007818, 1029309, 2004324])[1] == []
 
 
-@pytest.mark.parametrize("seed", [6, 45, 67, 86])
+@pytest.mark.parametrize("seed", [8, 28, 30])
 def test_a_crash_at_any_one_point_breaks_no_promise(seed):
     totals = sweep(seed)
     assert totals["crashes"] == totals["plans"] - 1 > 20

@@ -9,37 +9,6 @@ from tower_tui.model.log_entry import Fact
 from tower_tui.model.modes import Hold, Mode
 
 
-class LogKind(StrEnum):
-    """To be removed: match on the classes below instead."""
-
-    STARTED = "started"
-    YOLO_BEGAN = "yolo_began"
-    MODE_CHANGED = "mode_changed"
-    COUNTDOWN = "countdown"
-    DISPATCHED = "dispatched"
-    COMMAND = "command"
-    TAKEN_IN = "taken_in"
-    PREFIX_MISSING = "prefix_missing"
-    IGNORED = "ignored"
-    DECISION = "decision"
-    RESOLVED = "resolved"
-    WITHDRAWN = "withdrawn"
-    RENEWED = "renewed"
-    WAITING = "waiting"
-    ANSWERED = "answered"
-    MERGE_ORDERED = "merge_ordered"
-    MERGED = "merged"
-    WORKTREE_KEPT = "worktree_kept"
-    INTERRUPTED = "interrupted"
-    RESUMED = "resumed"
-    TABLE_WRITTEN = "table_written"
-    PLAN_OPENED = "plan_opened"
-    PLAN_COMPLETE = "plan_complete"
-    PLAN_CLOSED = "plan_closed"
-    REFUSED = "refused"
-    ERROR = "error"
-
-
 class Refusal(StrEnum):
     NOT_OPEN = "not-open"
     NO_SUCH_OPTION = "no-such-option"
