@@ -28,9 +28,3 @@ class LogEntry:
     def data(self) -> dict[str, Any]:
         """The fact's fields, for JSON."""
         return vars(self.fact)
-
-    @property
-    def what(self) -> Any:
-        from tower_tui.model.run_log import LogKind
-
-        return LogKind._value2member_map_.get(self.fact.event, self.fact.event)

@@ -6,13 +6,11 @@ from tower_tui.model import effects, merge_effects, run_log
 from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Action, Decision, Evidence, Label, Option, menu
 from tower_tui.model.git_facts import WorkFacts
-from tower_tui.model.state import Attempt, Job, Phase
-from tower_tui.rules.attempts import failure_streak, repairs
+from tower_tui.model.state import Job, Phase
+from tower_tui.rules.attempts import failure_streak, repairs, worker_facts
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
-
-_QUIET_FOR = 5  # seconds without output, after which a worker that sent no report is no longer at work
 
 
 def reconcile(ctx: StepContext, job: Job) -> None:
@@ -21,7 +19,7 @@ def reconcile(ctx: StepContext, job: Job) -> None:
         return
     if not ctx.policy.verifies:
         ctx.move(job.ticket, Move.PASS)
-    elif ctx.may_merge and not _is_checkout_in_use(ctx) and _has_stopped(ctx, job.attempts[-1]):
+    elif ctx.may_merge and not _is_checkout_in_use(ctx) and worker_facts.has_stopped(ctx, job):
         ctx.enqueue(merge_effects.CheckWork(job.ticket, isolated=False))
 
 
@@ -53,11 +51,3 @@ def act(ctx: StepContext, ticket: str, decision: Decision, action: Action, text:
 def _is_checkout_in_use(ctx: StepContext) -> bool:
     others_test = any(isinstance(t.effect, merge_effects.CheckWork) and not t.effect.isolated for t in ctx.tasks)
     return others_test or any(job.phase is Phase.RUNNING and job.works_in_checkout for job in ctx.jobs.values())
-
-
-def _has_stopped(ctx: StepContext, attempt: Attempt) -> bool:
-    seen = ctx.worker_status(attempt)
-    if attempt.gone or attempt.word or seen.turn_over or ctx.has_waited(seen.last_output or attempt.began, _QUIET_FOR):
-        return True
-    ctx.expect_progress()
-    return False

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from tower_tui.model import run_log
 from tower_tui.model.events import Spent
-from tower_tui.model.state import Attempt
+from tower_tui.model.state import Attempt, Job
 from tower_tui.model.workers import Presence, Usage
 from tower_tui.rules.step_context import StepContext
 
+QUIET_FOR = 5  # seconds without output, after which a worker that sent no report is no longer at work
 USAGE_WITHIN = 15  # seconds that a finished agent has to exit and say what it used
 
 
@@ -30,6 +31,16 @@ def noticed(ctx: StepContext, ticket: str, attempt: Attempt) -> Attempt:
         gone=gone,
     )
     return attempt if latest == attempt else latest
+
+
+def has_stopped(ctx: StepContext, job: Job) -> bool:
+    """Whether the worker of a finished ticket has stopped working, so that its work may be judged."""
+    attempt = job.attempt
+    if attempt is None or attempt.gone or attempt.word or ctx.worker_status(attempt).turn_over:
+        return True
+    stopped = ctx.has_waited(ctx.worker_status(attempt).last_output or attempt.began, QUIET_FOR)
+    ctx.expect_progress(not stopped)
+    return stopped
 
 
 def awaits_usage(ctx: StepContext, attempt: Attempt) -> bool:
