@@ -8,7 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-PATIENCE = 45
+PATIENCE = 180 if sys.platform == "win32" else 45  # Wine is slow to start a process
 
 
 def until(check, what="the condition"):
