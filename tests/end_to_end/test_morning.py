@@ -116,3 +116,13 @@ def test_a_stop_word_is_read_in_the_encoding_of_standard_input(office):
     tower = office.start_with_a_worker_at_work("—")
     tower.type("停\r\n".encode("cp950"))
     assert tower.tells("interrupted")["hold"] == "stopped" and not tower.decisions()
+
+
+def test_a_plan_is_no_longer_complete_once_its_merge_is_reverted(office):
+    office.plan("—")
+    office.put_under_git()
+    office.run(*NIGHT)
+    office.git("revert", "--no-edit", "--mainline", "1", rows(office)["T0001"]["commit"])
+    office.run_to_pause(*NIGHT).asks("target", "merge-gone")
+    text = office.do("report")
+    assert not office.status()["complete"] and "; complete" not in text and "no longer on the target" in text

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 
 from tower_tui.cli.own_streams import decode_input
 from tower_tui.cli.quitting import on_quit
-from tower_tui.engine.snapshot import Session, Snapshot
+from tower_tui.engine.snapshot import Session, Snapshot, is_complete
 from tower_tui.errors import TowerError
 from tower_tui.model import report_syntax
 from tower_tui.model.events import Message, Stop
@@ -38,8 +38,8 @@ def run_headless(session: Session, exit_on_pause: bool, also: Callable[[Snapshot
             also(snapshot)
             if snapshot.failure:
                 raise TowerError(snapshot.failure)
-            if snapshot.needs_person and snapshots.empty() and (snapshot.state.run.complete or exit_on_pause):
-                code = 0 if snapshot.state.run.complete else PERSON_NEEDED
+            if snapshot.needs_person and snapshots.empty() and (is_complete(snapshot.state) or exit_on_pause):
+                code = 0 if is_complete(snapshot.state) else PERSON_NEEDED
                 break
         session.close()
     while not snapshots.empty():

@@ -17,7 +17,7 @@ def review_json(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> dict[s
         "title": review.title,
         "mode": run.mode,
         "hold": run.hold,
-        "complete": run.complete,
+        "complete": review.is_complete,
         "began": timestamp(times.began),
         "rows": [ticket_json(row) for row in review.rows],
         "dropped": [ticket_json(row) for row in review.dropped],

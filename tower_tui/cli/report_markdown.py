@@ -66,7 +66,7 @@ def _count(review: PlanReview) -> str:
 
 def _totals(review: PlanReview) -> str:
     run, used = review.run, spending(review.usage)
-    state = "complete" if run.complete else run.hold or f"mode {run.mode}"
+    state = "complete" if review.is_complete else run.hold or f"mode {run.mode}"
     return f"{_count(review)}; {state}. Began {moment(review.times.began)}." + (f" Used {used}." if used else "")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from tower_tui.cli.plain_words import headline, option_name
 from tower_tui.cli.text import print_json, say
+from tower_tui.engine.snapshot import is_complete
 from tower_tui.engine.storage import inbox_reader, lock
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths, find_project
@@ -29,8 +30,8 @@ def status(arguments: Namespace) -> int:
     facts: dict[str, Any] = {
         "plan": state and state.plan,
         "mode": state and state.run.mode,
-        "state": hold or ("running" if is_running and state and not state.run.complete else "idle"),
-        "complete": bool(state and state.run.complete),
+        "state": hold or ("running" if is_running and state and not is_complete(state) else "idle"),
+        "complete": bool(state and is_complete(state)),
         "tower_running": is_running,
         "running": [job.ticket for job in state.jobs.values() if job.phase is Phase.RUNNING] if state else [],
         "decisions": [decision_json(each) for each in decisions],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from tower_tui.model.decisions import Decision, pauses
+from tower_tui.model.decisions import Decision, holds_ticket, pauses
 from tower_tui.model.events import Request
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.modes import Mode
@@ -18,6 +18,11 @@ from tower_tui.workers.backend import BackendStatus, Worker
 
 if TYPE_CHECKING:  # not needed for the first paint
     from tower_tui.engine.review.summary import PlanReview
+
+
+def is_complete(state: State) -> bool:
+    """A run stays ended when a merge is taken off the target afterwards, but its PLAN then waits for a decision."""
+    return state.run.complete and not any(map(holds_ticket, state.decisions))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.engine.review.ticket_log import with_entry
+from tower_tui.engine.snapshot import is_complete
 from tower_tui.model.decision_kinds import Problem, Reason
 from tower_tui.model.decisions import Decision, Label
 from tower_tui.model.log_entry import LogEntry
@@ -62,6 +63,7 @@ def build_review(state: State, world: World, log: Sequence[LogEntry], members: I
         times,
         _total(state.jobs.values()),
         tuple(each for fact in without_ticket if isinstance(fact, ProcessesEnded) for each in fact.commands),
+        is_complete(state),
     )
 
 

@@ -81,6 +81,7 @@ class PlanReview:
     times: RunTimes
     usage: Usage
     ended_processes: tuple[str, ...] = ()  # those that belonged to no one ticket
+    is_complete: bool = False
 
     @property
     def tickets(self) -> tuple[TicketSummary, ...]:
