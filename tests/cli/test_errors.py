@@ -64,7 +64,7 @@ def test_wrong_usage_exits_2(office, words, cause):
 @pytest.mark.parametrize("words", ["answer 1 A", "dispatch T0001", "pause", "stop", "resume"])
 def test_a_worker_may_not_act_as_the_operator(office, monkeypatch, words):
     monkeypatch.setenv("TOWER_TICKET", "T0001")
-    assert "may only `notify`" in office.refuses(*words.split())
+    assert "is for the operator" in office.refuses(*words.split())
 
 
 def test_a_report_past_the_limit_and_an_unknown_ticket_or_decision_are_refused(office):

@@ -11,7 +11,7 @@ import pytest
 from tests.end_to_end import kills
 from tests.end_to_end.office import linux_only
 from tests.end_to_end.towers import until
-from tests.workers.yard import posix_only
+from tests.workers.local_project import posix_only
 
 
 @pytest.mark.parametrize("seed", range(2))

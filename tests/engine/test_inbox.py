@@ -12,18 +12,18 @@ def paths(tmp_path):
     return TowerPaths(tmp_path)
 
 
-def test_letters_wait_in_order_until_they_are_discarded(paths):
+def test_requests_wait_in_order_until_they_are_discarded(paths):
     inbox_writer.post(paths, "Pause")
     inbox_writer.post(paths, "Message", text="T0001 完成\n\udcff")
     inbox_writer.post(paths, "Answer", decision="3", option="A", text="", ticket=None)
-    letters = inbox_reader.waiting(paths)
-    assert list(letters.values()) == [Pause(), Message("T0001 完成\n\udcff"), Answer("3", "A")]
-    inbox_reader.discard(paths, [*letters, "gone already.json"])
+    requests = inbox_reader.waiting(paths)
+    assert list(requests.values()) == [Pause(), Message("T0001 完成\n\udcff"), Answer("3", "A")]
+    inbox_reader.discard(paths, [*requests, "gone already.json"])
     assert inbox_reader.waiting(paths) == {}
 
 
 @pytest.mark.parametrize("later", [100, 5], ids=["coarse", "set back"])
-def test_letters_keep_their_order_whatever_the_clock_does(paths, monkeypatch, later):
+def test_requests_keep_their_order_whatever_the_clock_does(paths, monkeypatch, later):
     for kind, now in [("Pause", 100), ("Resume", later)]:
         monkeypatch.setattr(inbox_writer.time, "time_ns", lambda now=now: now)
         inbox_writer.post(paths, kind)
@@ -31,7 +31,7 @@ def test_letters_keep_their_order_whatever_the_clock_does(paths, monkeypatch, la
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff", b"[]", b'{"is": "Started"}', b'{"is": "Message", "text": 1}'])
-def test_a_letter_that_cannot_be_read_is_named(paths, content):
+def test_a_request_that_cannot_be_read_is_named(paths, content):
     paths.make()
     (paths.inbox / "odd.json").write_bytes(content)
     inbox_writer.post(paths, "Pause")
@@ -39,7 +39,7 @@ def test_a_letter_that_cannot_be_read_is_named(paths, content):
     assert pause == Pause() and isinstance(trouble, Trouble) and "odd.json" in trouble.text
 
 
-def test_a_letter_that_cannot_be_written_whole_leaves_nothing(paths, monkeypatch):
+def test_a_request_that_cannot_be_written_whole_leaves_nothing(paths, monkeypatch):
     def fail(_):
         raise OSError(28, "No space left on device")
 

@@ -80,7 +80,7 @@ def test_a_session_goes_from_plan_to_plan_and_writes_tickets_for_the_open_one(of
     written = tower.session.write_ticket("Rinse: the pot", "With care.")
     assert (written.id, written.plan) == ("T0003", "PLAN-002") and "With care." in tower.session.read(written)
     assert [each.id for each in tower.session.tickets()] == ["T0002", "T0003"] and office.status()["plan"] == "PLAN-002"
-    with pytest.raises(TowerError, match="nothing to merge"):
+    with pytest.raises(TowerError, match="no diff of its own"):
         tower.session.diff("T0002")
     tower.session.close()
     assert not office.status()["tower_running"]

@@ -59,5 +59,9 @@ class _LogFile(RotatingFileHandler):
                 self.setStream(self._open()).close()  # type: ignore[union-attr]
         super().emit(record)
 
+    def close(self) -> None:
+        with suppress(OSError):  # on a full disk, which the journal's own error explains
+            super().close()
+
     def handleError(self, record: logging.LogRecord) -> None:
         """A log that cannot be written stops nothing, and the default report on stderr would tear the dashboard."""

@@ -60,15 +60,18 @@ class RunSession(BaseSession):
 
     def preview(self, plan: str) -> Preview:
         project, root, settings = self._files_of(plan), self.root, self._settings
-        mode, worker, target, obstacle = Mode.ASK, "", current_branch(root), None
+        state, worker, target, obstacle = None, "", current_branch(root), None
         try:
             state = self._state_for(project)
-            mode, _ = starting_mode(settings, project.config, state)
+        except TowerError as error:  # the rest is still shown, as the PLAN may be queued
+            obstacle = str(error)
+        mode, _ = starting_mode(settings, project.config, state)
+        try:
             worker = backend_factory.describe(root, settings, mode)
             target = starting_target(root, settings, state)
             unmerged_tickets(root, settings, project.reader.view(), target)
         except TowerError as error:
-            obstacle = str(error)
+            obstacle = obstacle or str(error)
         return Preview(
             project.reader.view(),
             mode,

@@ -73,25 +73,23 @@ def keep(journal: Journal, plan: str, kept: KeptSettings, settings: Settings) ->
 def _resuming(
     root: Path, plan: str, flags: Values, file: Values | None, given: Values
 ) -> tuple[Settings, KeptSettings]:
+    """`file` is what the settings file said when the run began, or None if the run is of format 1."""
     try:
         now, change = read_file(root), ""
     except TowerError as error:
         if file is None:
             raise
         now, change = {}, str(error)
-    lasting = {name: value for name, value in _storable(now).items() if name != _SECRET}
-    file = lasting if file is None else file
-    if differing := [name for name in FORMS if name not in flags and file.get(name) != lasting.get(name)]:
+    of_this_start = {name: value for name, value in now.items() if name in (*_NEVER_KEPT, _SECRET)}
+    file = now if file is None else {**file, **of_this_start}
+    if differing := [name for name in FORMS if name not in flags and file.get(name) != now.get(name)]:
         change = change or f"{FILE} has changed since the run began ({', '.join(differing)})."
-    of_this_start = {name: value for name, value in now.items() if name not in lasting}
-    values = overlaid({**file, **of_this_start}, flags)
+    values = overlaid(file, flags)
     settings = combined(values)
     if "mode" not in values and not given.get("overnight"):  # the operator may have left yolo since
         settings = replace(settings, mode=None)
     notice = f"{change} The run keeps the settings that it began with; `tower-tui run {plan}` takes the file as it is."
-    return settings, KeptSettings(
-        _storable_flags(flags), _storable({**file, **of_this_start}), notice if change else None
-    )
+    return settings, KeptSettings(_storable_flags(flags), _storable(file), notice if change else None)
 
 
 def _storable(values: Values) -> dict[str, Any]:
