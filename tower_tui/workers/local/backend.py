@@ -77,7 +77,9 @@ class LocalBackend(ABC):
     def _start(self, order: LaunchRequest, folder: WorkerFolder) -> bool:
         """False if the launcher left without a word, as it does on finding the attempt claimed."""
         message = self._order_for_launcher(order, folder)
-        link, older = self._connect(order.worker), leftovers.all_pids()
+        link = self._connect(order.worker)
+        # The first launch does not wait for psutil to load.
+        older = leftovers.all_pids() if self._monitor.workers else frozenset()
         try:
             folder.hand_to(link.identity)
             link.send(message)

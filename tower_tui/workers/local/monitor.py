@@ -73,6 +73,8 @@ class LocalMonitor:
                 self._wake()
 
     def stop(self) -> None:
+        for attempt in list(self._followed):  # the last worker may have exited since its report, leaving processes
+            self.refresh(attempt)
         self._stopped.set()
 
     def _observe(self, followed: _Followed) -> WorkerStatus:

@@ -16,6 +16,7 @@ LONGEST_SILENT_STEP = 3600.0
 QUOTED_LINES = 5
 LINES_OF_A_FAULT = 20
 BEFORE_THE_SESSION = "It has not begun, and may be asking whether to trust this folder. Attach to it and answer."
+_BYTES_OF_A_STEP = 1024
 _BYTES_OF_LAST_WORDS = 8 * 1024
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
@@ -36,7 +37,7 @@ def gone(record: LaunchRecord, reader: AttemptReader) -> WorkerStatus:
     if progress and progress.has_events:
         lines, fault = list(progress.lines), _agents_fault(reader)
     else:
-        lines = _last_output(reader)
+        lines = _last_output(reader, _BYTES_OF_LAST_WORDS)
         fault = _read_fault("\n".join(lines[-LINES_OF_A_FAULT:]), seen.last_output or time.time())
     words = record.failure or (progress and progress.error) or reader.activity.words
     if not words and (record.exit_code or record.agent):
@@ -54,7 +55,7 @@ def gone(record: LaunchRecord, reader: AttemptReader) -> WorkerStatus:
 def _with_progress(presence: Presence, record: LaunchRecord, reader: AttemptReader) -> WorkerStatus:
     last_output, progress = reader.folder.last_output(), reader.progress
     if progress is None:
-        step = one_line("".join(_last_output(reader)[-1:])) if last_output else ""
+        step = one_line("".join(_last_output(reader, _BYTES_OF_A_STEP)[-1:])) if last_output else ""
         return WorkerStatus(presence, last_output, step=step)
     if progress.is_busy and presence is Presence.ALIVE:
         last_output = min(time.time() // 1, reader.last_event + LONGEST_SILENT_STEP)
@@ -103,8 +104,8 @@ def _read_fault(last_words: str, spoken_at: float) -> AgentFault | None:
     return read_fault(last_words, spoken_at)
 
 
-def _last_output(reader: AttemptReader) -> list[str]:
-    lines = (_ESCAPE.sub("", line) for line in reader.folder.output(_BYTES_OF_LAST_WORDS))
+def _last_output(reader: AttemptReader, size: int) -> list[str]:
+    lines = (_ESCAPE.sub("", line) for line in reader.folder.output(size))
     return [line for line in lines if line.strip()]
 
 
