@@ -8,13 +8,12 @@ from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.merge import Stage
 from tower_tui.model.records import FINISHED
 from tower_tui.model.state import Job, Phase
+from tower_tui.rules.attempts import worker_facts
 from tower_tui.rules.merge import approval, building, inspection, landing, stages, switched_branch, target_watch, undo
 from tower_tui.rules.merge.launch_holds import is_proved
 from tower_tui.rules.merge.stages import merge_of
 from tower_tui.rules.merge.undo_scope import building_on
 from tower_tui.rules.step_context import StepContext
-
-QUIET_FOR = 5  # seconds without output, after which a worker that sent no report is no longer at work
 
 
 def advance(ctx: StepContext) -> None:
@@ -123,20 +122,11 @@ def _begin_last_step(ctx: StepContext, job: Job) -> bool:
 
 
 def _has_delivered(ctx: StepContext, helper: Job) -> bool:
-    is_done = helper.phase is Phase.DONE and _has_stopped(ctx, helper)
+    is_done = helper.phase is Phase.DONE and worker_facts.has_stopped(ctx, helper)
     return is_done and not (ctx.is_held(helper.ticket) or ctx.is_changing(helper.ticket))
 
 
 def _may_be_inspected(ctx: StepContext, job: Job) -> bool:
     if not stages.is_at(job, Stage.WAITING):
         return False
-    return not ctx.job(merge_of(ctx, job.ticket).merge_ticket or "").has_worker and _has_stopped(ctx, job)
-
-
-def _has_stopped(ctx: StepContext, job: Job) -> bool:
-    attempt = job.attempt
-    if attempt is None or attempt.gone or attempt.word or ctx.worker_status(attempt).turn_over:
-        return True
-    stopped = ctx.has_waited(ctx.worker_status(attempt).last_output or attempt.began, QUIET_FOR)
-    ctx.expect_progress(not stopped)
-    return stopped
+    return not ctx.job(merge_of(ctx, job.ticket).merge_ticket or "").has_worker and worker_facts.has_stopped(ctx, job)
