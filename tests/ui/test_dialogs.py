@@ -160,6 +160,7 @@ async def test_the_start_shows_every_command_whole_and_what_a_worker_may_do():
 async def test_a_found_plan_is_offered_and_can_be_queued():
     session = FakeSession()
     session.summaries, session.found = [], [FoundPlan("specs/003-export/tasks.md", "spec-kit", 2, 9)]
+    session.obstacle = "PLAN-003 still has workers."
     async with showing(lambda: PlanPicker(EN, session, running="PLAN-003")) as host:
         assert "2/9" in host.line_with("specs/003-export/tasks.md")
         await host.press("enter", "n", "enter")

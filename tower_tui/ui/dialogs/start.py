@@ -84,8 +84,9 @@ class StartDialog(ChoiceDialog[Start]):
             Choice("m", cell(self.say(words.CHANGE_MODE)), cell(self.say(words.ALL_MODES))),
         ]
         if self._current_plan:
-            effect = refusal or self.say(words.QUEUE_EFFECT, plan=self._current_plan)
-            choices.append(Choice("n", cell(self.say(words.QUEUE)), cell(effect), refusal))
+            # Never refused: the usual obstacle is the current PLAN itself, and all is checked again at its end.
+            effect = self.say(words.QUEUE_EFFECT, plan=self._current_plan)
+            choices.insert(0, Choice("n", cell(self.say(words.QUEUE)), cell(effect)))
         return choices
 
     def choose(self, index: int) -> None:
