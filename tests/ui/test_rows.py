@@ -49,6 +49,13 @@ def test_nothing_is_merging_during_a_pause():
     assert [row_status.state(Language.EN, each, item).plain for each in shown] == ["● merging", *["○ merge paused"] * 2]
 
 
+def test_a_merge_whose_merge_ticket_waits_for_a_decision_is_not_merging():
+    item = row_status.TableItem("T0044", RowStatus(RowState.MERGING, ("T0090",)))
+    assert (
+        row_status.state(Language.EN, snapshot(decision("failed", "failed", "T0090")), item).plain == "⚠ merge is stuck"
+    )
+
+
 @pytest.mark.parametrize(
     ("count", "text"), [(None, ""), (0, "0"), (999, "999"), (1240, "1.2k"), (999_600, "1.0M"), (45_000_000, "45M")]
 )

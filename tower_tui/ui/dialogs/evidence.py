@@ -79,8 +79,8 @@ def evidence_lines(language: Language, decision: Decision, view: PlanView, width
 
 
 def _is_the_towers_own(evidence: Evidence, decision: Decision) -> bool:
-    """A lost worker's last words end with the tower's account of its exit."""
-    is_exit = evidence.label is Label.WORKER and decision.reason in LOSS_REASONS
+    """The last words of a worker that has gone include the tower's account of its exit."""
+    is_exit = evidence.label is Label.WORKER and decision.reason in (*LOSS_REASONS, Reason.KILLED)
     return is_exit or evidence.label in (Label.ERROR, Label.WORK_AT, Label.BLOCKED)
 
 

@@ -127,7 +127,7 @@ class ReviewScreen(ListDialog[None]):
 
     @property
     def _record(self) -> Record | None:
-        return self._snapshot.view.records.get(self._summary.ticket or "") if self._summary else None
+        return self._snapshot.view.records.get(self._selected.ticket or "") if self._selected else None
 
     def _lay_out_totals(self, width: int) -> list[Content]:
         if not self._drawer:

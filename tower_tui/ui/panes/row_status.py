@@ -61,7 +61,12 @@ NOT_BEGUN = frozenset(
 AT_WORK = frozenset(
     {*_STATES_BY_LOOK["●", BUSY], RowState.UNKNOWN, RowState.WAITING, RowState.STALLED, RowState.MISMATCH}
 )
-_FINER_LOOKS = {words.MERGE_PAUSED: ("○", MUTED), words.MERGE_QUEUED: ("○", MUTED), words.SLOW: ("⚠", WARN)}
+_FINER_LOOKS = {
+    words.MERGE_PAUSED: ("○", MUTED),
+    words.MERGE_QUEUED: ("○", MUTED),
+    words.MERGE_STUCK: ("⚠", WARN),
+    words.SLOW: ("⚠", WARN),
+}
 _PHASES = {
     Phase.IDLE: RowState.READY,
     Phase.QUEUED: RowState.STARTING,
@@ -162,6 +167,8 @@ def _wording(snapshot: Snapshot, item: TableItem) -> words.StateWording:
     match item.status.place:
         case RowState.FAILED if item.status.about == ("BLOCKED",):
             return words.BLOCKED
+        case RowState.MERGING if any(each.ticket in item.status.about for each in snapshot.state.decisions):
+            return words.MERGE_STUCK
         case RowState.MERGING if snapshot.state.run.hold is Hold.STOPPED or snapshot.pausing:
             return words.MERGE_PAUSED
         case RowState.MERGING if job and job.merge and job.merge.stage in (Stage.WAITING, Stage.READY):

@@ -35,6 +35,6 @@ def stacked(room: int, rows: int, shows_worker: bool) -> PaneHeights:
 
 
 def _history(room: int, rows: int) -> int:
-    if room >= 30:
+    if room >= 30 or room - rows - _TABLE_FRAME >= 2 * _COUNTERS_IN_FULL:
         return max(room * 3 // 10, _COUNTERS_IN_FULL)
     return max(min(_COUNTERS, room - min(rows, _ROWS_AT_LEAST) - _TABLE_FRAME), _FRAME + 1)

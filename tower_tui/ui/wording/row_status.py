@@ -137,6 +137,10 @@ MERGE_PAUSED = StateWording(
     Phrase("merge paused", "合併暫停"),
     Phrase("finished; its merge waits until the pause is over", "已完成，暫停結束後才會合併"),
 )
+MERGE_STUCK = StateWording(
+    Phrase("merge is stuck", "合併卡住了"),
+    Phrase("its merge ticket {about} waits for your decision", "它的合併工單 {about} 在等你決定"),
+)
 MERGE_QUEUED = StateWording(
     Phrase("queued to merge", "排隊等合併"),
     Phrase("finished, and waits for its turn to merge", "已完成，正在排隊等合併"),
