@@ -8,6 +8,7 @@ import pytest
 import tower_tui
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording.explanations import CHINESE
+from tower_tui.ui.wording.explanations.tickets import COMPOSED
 
 
 def strings_in(path):
@@ -23,7 +24,7 @@ def test_every_translated_explanation_is_still_one_that_the_tower_gives():
     package = Path(tower_tui.__file__).parent
     sources = [path for path in package.rglob("*.py") if not path.is_relative_to(package / "ui")]
     said = "\n".join(text for path in sources for text in strings_in(path))
-    assert [english for english in CHINESE if english not in said] == []
+    assert [english for english in CHINESE if english not in said and english not in COMPOSED] == []
 
 
 def test_every_translation_keeps_the_names_and_numbers():

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 from tower_tui.ui.wording.explanations import runs, tickets, workers
 
-CHINESE = runs.CHINESE | tickets.CHINESE | workers.CHINESE
+CHINESE = runs.CHINESE | tickets.CHINESE | tickets.COMPOSED | workers.CHINESE
 
 
 @lru_cache(maxsize=256)

@@ -70,4 +70,25 @@ CHINESE = {
     "The journal in .tower/ was gone, as after `git clean -x`. The run goes on from its spare copy.": (
         ".tower/ 裡的日誌不見了（例如 `git clean -x` 之後），已改用備份繼續。"
     ),
+    "git could not sign the commit. Check user.signingkey, and that the key needs no passphrase typed.": (
+        "git 無法簽署 commit。請檢查 user.signingkey，並確認金鑰不需要輸入密語。"
+    ),
+    "git does not know who you are. Set user.name and user.email with `git config`.": (
+        "git 不知道你是誰。請用 `git config` 設定 user.name 與 user.email。"
+    ),
+    "A git hook refused the commit `{}`. If it is the message, set another with --merge-message.": (
+        "git hook 拒絕了 commit `{0}`。若問題出在訊息，請用 --merge-message 另外指定。"
+    ),
+    "git could not make the commit `{}`.": "git 無法建立 commit `{0}`。",
+    "The project was moved or copied. Its worktree {} was linked to it again.": (
+        "專案被搬移或複製過，worktree {0} 已重新連結。"
+    ),
+    "The worktree of {} is gone. Renew the ticket to have it made again.": (
+        "{0} 的 worktree 不見了。Renew 這張工單就會重建。"
+    ),
+    "The submodule {} is to be at {}, which no worktree or remote has.": (
+        "submodule {0} 應該在 {1}，但沒有任何 worktree 或遠端有這個 commit。"
+    ),
+    ", which is on no branch": "，不在任何分支上",
+    "the main checkout, uncommitted: ": "主工作目錄，尚未提交：",
 }

@@ -60,3 +60,6 @@ CHINESE = {
     ),
     "the message is over the limit of 64 KiB": "訊息超過 64 KiB 的上限",
 }
+
+# The source puts these together from smaller pieces.
+COMPOSED = {"Read {} as {}: {} tasks, {} done, {} to run": "以 {1} 格式讀取 {0}：共 {2} 項，{3} 項已完成，{4} 項待執行"}
