@@ -77,3 +77,11 @@ def test_until_lets_running_work_finish_and_outlasts_a_restart():
     assert rig.open == []
     rig.finish("T0001")
     assert (rig.open, rig.launched) == (["budget time"], ["T0001"])
+
+
+def test_a_stalled_worker_still_runs_out_of_time():
+    rig = Rig(*apart(), ticket_timeout=2000)
+    rig.wait(1300)
+    assert rig.open[0].startswith("stalled")
+    rig.wait(700)
+    assert rig.open == ["A worker-lost"]

@@ -90,3 +90,20 @@ def test_an_agent_that_waits_by_itself_is_neither_stalled_nor_timed_out():
     rig.see("T0001")
     rig.wait(10)
     assert (rig.open, rig.launched, rig.last.needs_person) == ([], ["T0001"], False)
+
+
+def test_a_worker_that_gives_up_at_a_limit_has_not_failed():
+    rig = Rig(*apart(), limit_wait=3600, auto_renew=True)
+    rig.write("T0001", status="FAILED")
+    rig.crash("T0001", fault=limit(rig, 600))
+    assert (rig.open, rig.counters.streak, rig.told("renewed"), rig.launched) == ([], (), [], ["T0001"])
+    rig.wait(610)
+    assert rig.launched == ["T0001", "T0001"]
+
+
+def test_a_limit_too_long_to_wait_for_goes_to_the_fallback_which_may_wait_in_its_turn():
+    rig = Rig(*apart(1), limit_wait=3600, agent="claude", fallback="codex")
+    rig.crash("T0001", fault=limit(rig, 400_000))
+    rig.crash("T0001", fault=OVERLOAD)
+    rig.wait(15)
+    assert [each.agent for each in rig.effects(effects.Launch)] == ["", "codex", "codex"]

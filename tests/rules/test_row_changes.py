@@ -62,3 +62,12 @@ def test_what_an_llm_tower_left_open_holds_only_the_dependants():
     assert rig.launched == ["T0003"] and "Keep the old API?" in rig.decision("waiting-user").text
     rig.answer("waiting-user", "B")
     assert (rig.effects(effects.SettleItem)[0].answer, rig.open, rig.launched[-1]) == ("B drop", [], "T0002")
+
+
+def test_a_queued_row_that_turns_done_waits_too():
+    rig = Rig(*chain(), repairs=1)
+    for _ in range(2):
+        rig.write("T0002", status="DONE")
+        rig.send()
+        rig.answer("changed", "A")
+    assert rig.told("changed") == ["T0002", "T0002"]

@@ -48,3 +48,10 @@ def test_a_renew_may_end_a_running_worker():
     rig.send(ev.RenewTicket("T0001", "Use tabs", ends_worker=True))
     assert [type(each) for each in rig.done[-3:]] == [effects.CloseWorker, effects.Renew, effects.Launch]
     assert rig.effects(effects.Renew)[0].instructions == "Use tabs"
+
+
+def test_skip_holds_whatever_the_worker_still_writes():
+    rig = Rig(*chain())
+    rig.write("T0001", status="FAILED")
+    rig.send(ev.Skip("T0001"))
+    assert (rig.status("T0001"), rig.launched, rig.open) == ("ABANDONED", ["T0001", "T0002"], [])

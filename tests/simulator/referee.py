@@ -169,8 +169,15 @@ class Referee:
                 promise(not is_busy or self._sim.files.status(job.ticket) in FINAL, "a working worker needs no person")
 
     def woke_unneeded(self, step):
-        """The step before said that only a person could move things on, and since then only time has passed."""
-        promise(all(task.failures for task in step.due), "a tower that needs a person starts nothing", step.due)
+        """The step before said that only a person could move things on, and since then only time has passed.
+
+        A stalled worker may still run out of time.
+        """
+        promise(
+            all(task.failures or isinstance(task.effect, effects.CloseWorker) for task in step.due),
+            "a tower that needs a person starts nothing",
+            step.due,
+        )
 
     def ending(self):
         """How the run has ended, now that nothing more will happen by itself."""

@@ -71,7 +71,7 @@ FAULTS = [
     ("a launch is journalled before it happens", tower, "JournalledStep", LaunchesBeforeJournalling),
     ("no letter is read twice", tower, "JournalledStep", ForgetsWhatItHasRead),
     ("no letter is lost", tower, "JournalledStep", ReadsOnlyTheFirstLetter),
-    ("no ticket has two workers", outbox, "_as_recovered", launch_under_a_new_key),
+    ("no ticket has two workers", outbox, "_follow_if_obsolete", launch_under_a_new_key),
     ("no ticket is reset under its worker", outbox, "_waits_for_old_worker", lambda *_: False),
     ("no row starts before its dependencies are met", Readiness, "unmet", lambda *_: ()),
     ("nothing launches while paused", StepContext, "may_launch", property(lambda ctx: not ctx.at_breakpoint)),

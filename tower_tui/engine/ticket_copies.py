@@ -25,7 +25,10 @@ from tower_tui.tickets.store import TicketStore
 
 _log = logging.getLogger(__name__)
 
-_NO_RECORDS = (CONFIG_FILE, STATE_FILE)  # put back only along with a record, since people delete these on purpose
+_CONFIG_AND_STATE_FILES = (
+    CONFIG_FILE,
+    STATE_FILE,
+)  # put back only along with a record, since people delete these on purpose
 _RESTORED = ".restored"  # a note that a record was put back, which waits for a tower to log it
 _SECONDS_TO_SETTLE = 0.1  # for a clean to end, or for an editor that saves by deleting and writing anew
 _MOST_AT_ONCE = 50  # more are copied in the background, after the first paint
@@ -84,7 +87,7 @@ class CopyFolder:
         for name in restored:
             with suppress(OSError):
                 (self.path / f"{name}{_RESTORED}").touch()
-        for name in _NO_RECORDS if restored else ():
+        for name in _CONFIG_AND_STATE_FILES if restored else ():
             if name not in in_git:
                 self._put_back(self.path / name)
         self._store.refresh()
@@ -155,7 +158,7 @@ class TicketCopies:
         self._kept.update((record.id, record) for record in changed)
         names = [Path(record.path).name for record in changed if not (record.archived or record.problem)]
         if is_first:
-            names += _NO_RECORDS
+            names += _CONFIG_AND_STATE_FILES
             self._folder.begin_run(self._kept.keys())
         if len(names) > _MOST_AT_ONCE:
             start_thread("ticket copies", self._keep_files, names, _FIRST_PAINT)
@@ -164,7 +167,7 @@ class TicketCopies:
 
     def keep_others(self, changed_names: Set[str]) -> None:
         if self._kept:
-            self._keep_files(name for name in _NO_RECORDS if name in changed_names)
+            self._keep_files(name for name in _CONFIG_AND_STATE_FILES if name in changed_names)
 
     def last_good_text(self, record_id: str) -> str | None:
         copy = self._folder.by_id().get(record_id) if self._folder else None

@@ -97,7 +97,7 @@ class Problem(StrEnum):
     TIMED_OUT = "timed-out"
     UNREADABLE_STATUS = "unreadable-status"
     STATUS_MISMATCH = "status-mismatch"
-    USAGE_LIMIT = "usage-limit"
+    USAGE_LIMIT = "usage-limit"  # on a job, also any other fault of the agent's service
     PARTIAL = "partial"
     NOT_GREEN = "not-green"
     UNCOMMITTED = "uncommitted"

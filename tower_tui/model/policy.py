@@ -25,7 +25,7 @@ class Policy:
     agent: str = ""  # the name that usage limits are kept under, for tickets that name no agent
     fallback: str = ""  # the agent that takes new tickets while another is at its limit
     repairs: int = 0
-    limit_wait: float = 0  # the longest wait for one usage limit; 0 waits for none
+    limit_wait: float = 0  # the most that one ticket waits for usage limits in all
     ticket_timeout: float = 0  # 0 is no limit
     budget: float | None = None  # in USD
     until: str | None = None  # HH:MM

@@ -156,7 +156,10 @@ def _port(ctx: StepContext, choice: _Choice) -> None:
 
 def _abandon(ctx: StepContext, choice: _Choice) -> None:
     ctx.withdraw(ctx.open_decisions(DecisionKind.B1, choice.ticket))
-    choice.set_status(ctx, "ABANDONED", effects.Note.ABANDONED)
+    if ctx.policy.repairs and ctx.job(choice.ticket).phase is Phase.RUNNING:
+        ctx.set_job(choice.ticket, killed=True, skipped=True)  # as `skip` does
+    else:
+        choice.set_status(ctx, "ABANDONED", effects.Note.ABANDONED)
 
 
 def _reply(ctx: StepContext, choice: _Choice) -> None:

@@ -26,9 +26,9 @@ def release(ctx: StepContext) -> list[Task]:
     """Marks as sent, and returns, the tasks that may go now. Those of one ticket go one after another."""
     due, kept, taken = [], [], set()
     for task in ctx.tasks:
-        line = _line(task)
-        if not task.sent and line not in taken:
-            task = _as_recovered(ctx, task)
+        key = _queue_key(task)
+        if not task.sent and key not in taken:
+            task = _follow_if_obsolete(ctx, task)
             may_go = _may_go(ctx, task.effect)
             if may_go and task.not_before > ctx.now:
                 ctx.wake_by(task.not_before)
@@ -37,7 +37,7 @@ def release(ctx: StepContext) -> list[Task]:
                 task = replace(task, sent=True)
                 due.append(task)
         ctx.expect_progress(task.sent and task.failures < _MAX_FAILURES)
-        taken.add(line)
+        taken.add(key)
         kept.append(task)
     ctx.tasks = tuple(kept)
     return due
@@ -45,12 +45,14 @@ def release(ctx: StepContext) -> list[Task]:
 
 def any_under_way(ctx: StepContext) -> bool:
     """Whether a task will change what may run, without a worker having to end first."""
-    blocked = {_line(task) for task in ctx.tasks if _waits_for_old_worker(ctx, task.effect)}
-    return any(_line(task) not in blocked and not isinstance(task.effect, effects.FoldHistory) for task in ctx.tasks)
+    blocked = {_queue_key(task) for task in ctx.tasks if _waits_for_old_worker(ctx, task.effect)}
+    return any(
+        _queue_key(task) not in blocked and not isinstance(task.effect, effects.FoldHistory) for task in ctx.tasks
+    )
 
 
-def _line(task: Task) -> object:
-    """Closing a worker waits for nothing: the Renew ahead of it waits for that worker to be gone."""
+def _queue_key(task: Task) -> object:
+    """Tasks with one key run in order. Closing a worker has its own, since a Renew ahead of it waits for that."""
     ticket = effects.ticket_of(task.effect)
     is_about_the_target = ticket is None and isinstance(task.effect, merge_effects.GitEffect)
     return (
@@ -58,7 +60,7 @@ def _line(task: Task) -> object:
     )
 
 
-def _as_recovered(ctx: StepContext, task: Task) -> Task:
+def _follow_if_obsolete(ctx: StepContext, task: Task) -> Task:
     """A launch is never repeated once its ticket has moved on, or by a backend that cannot know of the first."""
     effect = task.effect
     if isinstance(effect, effects.Launch):

@@ -140,6 +140,8 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
     elif _has_new_outcome(job, record):
         ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, job.ticket))
         take_in(ctx, record, Cue.FILE)
+        if job.phase is Phase.QUEUED and (record.status in FINISHED or record.status == "ABANDONED"):
+            changes.closed_without_attempt(ctx, record)
         ctx.look_again()  # its phase may be the same, and yet have more to do
     elif _was_reopened(job, record):
         ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.ticket))
@@ -187,9 +189,13 @@ def _was_reopened(job: Job, record: Record) -> bool:
 def _reconcile_unfinished(ctx: StepContext, job: Job, record: Record) -> None:
     if not requeue.is_wanted(ctx, job):
         return
+    if lost.try_waiting_out(ctx, job):
+        return
     if job.outcome == "BLOCKED" and questions.settle_by_renew(ctx, job, record):
         return
     is_repairable = job.outcome == "PARTIAL" and not ctx.open_decisions(DecisionKind.B1, job.ticket)
+    if is_repairable and ctx.policy.repairs and job.attempt and worker_facts.awaits_usage(ctx, job.attempt):
+        return  # its last words may yet be about a limit
     if is_repairable and repairs.try_repair(ctx, job.ticket, Problem.PARTIAL, about_ticket(ctx, job.ticket)):
         return
     kind, reason = _UNFINISHED[job.outcome or ""]

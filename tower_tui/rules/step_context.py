@@ -229,6 +229,7 @@ class StepContext:
                 problem,
             )
             self.decisions = (*self.decisions, decision)
+            # A, B-1, B-2, C and E are counted under their letter.
             if kind.value[0] in self.run.counters.breakpoints and reason != Reason.WORKER_ALIVE:
                 self.count_breakpoint(kind.value[0])
             self.announce(decision)

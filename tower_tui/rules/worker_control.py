@@ -16,7 +16,7 @@ from tower_tui.rules.step_context import StepContext
 def kill(ctx: StepContext, ticket: str) -> None:
     job = _at_work_on(ctx, ticket)
     if job.has_reviewer:
-        review.end_reviewer(ctx, job.ticket)
+        review.kill(ctx, job.ticket)
     elif job.phase is Phase.RUNNING and job.has_worker:
         ctx.set_job(job.ticket, killed=True)
     else:

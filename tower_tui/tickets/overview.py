@@ -18,7 +18,7 @@ from tower_tui.tickets.store import TicketStore, bears_on
 _FEWEST_WORTH_A_CACHE = 500
 
 
-class Progress(NamedTuple):
+class PlanProgress(NamedTuple):
     done: int
     total: int
 
@@ -97,7 +97,7 @@ class Overview(TicketStore):
         self._summaries[path], self._entries[path] = summary_cache.decode(entry["record"]), entry
 
 
-def progress_by_plan(root: Path, may_write: bool) -> dict[str, Progress]:
+def progress_by_plan(root: Path, may_write: bool) -> dict[str, PlanProgress]:
     """For each PLAN, the count that its dashboard shows. With `may_write`, the next call is quicker."""
     overview = Overview(root)
     if may_write:
@@ -105,9 +105,9 @@ def progress_by_plan(root: Path, may_write: bool) -> dict[str, Progress]:
     return {plan.id: _progress(PlanReader(overview, plan.id).view()) for plan in overview.plans()}
 
 
-def _progress(view: PlanView) -> Progress:
+def _progress(view: PlanView) -> PlanProgress:
     """Of its table, or else of the table that would be proposed."""
     rows = view.rows or view.proposal or ()
     records = [view.records.get(row.ticket or "") for row in rows] if rows else list(view.unlisted)
     done = sum(record is not None and record.status in (*FINISHED, "ABANDONED") for record in records)
-    return Progress(done, len(records))
+    return PlanProgress(done, len(records))

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, cast
 
 from tower_tui.engine.sessions import pipe
-from tower_tui.engine.sessions.server import CallFailed
+from tower_tui.engine.sessions.server import TowerCallFailed
 from tower_tui.engine.sessions.snapshot_patch import patched
 from tower_tui.engine.snapshot import FoundPlan, PlanSummary, Preview, Snapshot
 from tower_tui.engine.storage import lock
@@ -133,7 +133,7 @@ class AttachedSession:
                 reply = link.receive()
         except pipe.BROKEN:
             raise TowerError(_ENDED) from None
-        if isinstance(reply, CallFailed):
+        if isinstance(reply, TowerCallFailed):
             raise TowerError(reply.message)
         return reply
 

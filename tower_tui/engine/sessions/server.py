@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class CallFailed:
+class TowerCallFailed:
     message: str
 
 
@@ -80,12 +80,12 @@ class SessionServer:
         try:
             return self._calls[name](*arguments)
         except TowerError as error:
-            return CallFailed(str(error))
+            return TowerCallFailed(str(error))
         except OSError as error:
-            return CallFailed(explain(error))
+            return TowerCallFailed(explain(error))
         except Exception as error:
             _log.exception("the call %r of an attached screen failed", name)
-            return CallFailed(f"The tower could not do that: {error!r}. See .tower/tower.log.")
+            return TowerCallFailed(f"The tower could not do that: {error!r}. See .tower/tower.log.")
 
     def _stream(self, pipe: Pipe) -> None:
         """A slow screen skips to the newest snapshot, and holds up nobody else."""

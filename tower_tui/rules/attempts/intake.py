@@ -7,7 +7,7 @@ from tower_tui.model.merge import Merge
 from tower_tui.model.records import FAILURES, FINISHED, Record
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import BY_HAND, Job, Phase
-from tower_tui.rules.attempts import failure_streak, repairs
+from tower_tui.rules.attempts import failure_streak, limits, repairs
 from tower_tui.rules.attempts.reports import doubts_about, file_decides, raise_mismatch, repeats
 from tower_tui.rules.dispatch.launching import close_finished, target_of
 from tower_tui.rules.dispatch.requeue import renew
@@ -41,7 +41,7 @@ def take_in(ctx: StepContext, record: Record, cue: Cue) -> None:
         )
     )
     ctx.set_run(last_intake=(ticket, status))
-    _file_outcome(ctx, before, record)
+    _record_outcome(ctx, before, record)
 
     if cue is Cue.OPERATOR or report_syntax.agrees(word, status):
         ctx.withdraw(doubts_about(ctx, ticket))
@@ -59,7 +59,7 @@ def take_in(ctx: StepContext, record: Record, cue: Cue) -> None:
     elif is_first and status in FINISHED and ctx.jobs[ticket].phase is Phase.DONE and not doubts_about(ctx, ticket):
         failure_streak.count_success(ctx, ticket)
     if ctx.in_yolo and is_first and status != "ABANDONED":
-        _check_scope(ctx, ticket)
+        _raise_suggestions(ctx, ticket)
     if status == "DONE" and ctx.policy.close_after is not None:
         close_finished(ctx, ctx.jobs[ticket], ctx.policy.close_after)
 
@@ -71,6 +71,8 @@ def _repair_mismatch(ctx: StepContext, ticket: str, word: str) -> bool:
 
 def _failed(ctx: StepContext, record: Record) -> None:
     ticket, policy = record.id, ctx.policy
+    if limits.met_limit(ctx, ctx.jobs[ticket]):
+        return  # that is no failure of the ticket's
     if not policy.repairs:
         failure_streak.count_failure(ctx, ticket)
     at_limit = policy.is_at_limit(record.renew_count) or failure_streak.is_at_limit(ctx)
@@ -81,7 +83,7 @@ def _failed(ctx: StepContext, record: Record) -> None:
         failure_streak.give_up(ctx, ticket)
 
 
-def _file_outcome(ctx: StepContext, job: Job, record: Record) -> None:
+def _record_outcome(ctx: StepContext, job: Job, record: Record) -> None:
     status, attempt = record.status, job.attempt
     if attempt:
         # A worker that cannot be watched counts as gone if it set the final status itself.
@@ -107,7 +109,7 @@ def _check_renews(ctx: StepContext, record: Record) -> None:
         ctx.raise_decision(DecisionKind.B1, Reason.RENEWED, record.id, [renews, *about_ticket(ctx, record.id)])
 
 
-def _check_scope(ctx: StepContext, ticket: str) -> None:
+def _raise_suggestions(ctx: StepContext, ticket: str) -> None:
     raised = ctx.jobs[ticket].raised_suggestions
     if new := [line for line in dict.fromkeys(ctx.view.suggestions.get(ticket, ())) if line.strip() not in raised]:
         job = ctx.set_job(ticket, raised_suggestions=(*raised, *(line.strip() for line in new)))

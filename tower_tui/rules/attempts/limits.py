@@ -3,8 +3,9 @@
 from datetime import datetime
 
 from tower_tui.model import run_log
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Label
-from tower_tui.model.state import Attempt, Limit
+from tower_tui.model.state import Attempt, Job, Limit
 from tower_tui.model.workers import AgentFault, FaultKind
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
@@ -12,6 +13,7 @@ from tower_tui.rules.step_context import StepContext
 _MARGIN = 5  # seconds after a reset, for clocks that differ
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 15, 1800
 _TRUSTED_RESETS = 2  # a ticket that is refused more often than this backs off, whatever reset time it is given
+_NO_WAIT_HELPS = {FaultKind.LOGIN: Reason.LOGIN, FaultKind.BILLING: Reason.BILLING}
 
 
 def expire(ctx: StepContext) -> None:
@@ -25,6 +27,28 @@ def expire(ctx: StepContext) -> None:
 
 def can_pass(fault: AgentFault | None) -> bool:
     return fault is not None and fault.kind in (FaultKind.LIMIT, FaultKind.PASSING)
+
+
+def is_handled(ctx: StepContext, fault: AgentFault | None) -> bool:
+    """Whether the settings have the tower act on this fault by itself."""
+    if fault is None or not ctx.in_yolo:
+        return False
+    return bool(ctx.policy.limit_wait or (ctx.policy.repairs and not can_pass(fault)))
+
+
+def met_limit(ctx: StepContext, job: Job) -> bool:
+    fault = job.attempt.fault if job.attempt and not job.killed else None
+    return fault is not None and fault.kind is FaultKind.LIMIT and bool(ctx.policy.limit_wait) and ctx.in_yolo
+
+
+def try_pausing(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
+    """Pauses the run for a login or billing error, which every other ticket would meet too."""
+    fault = attempt.fault
+    if not (fault and fault.kind in _NO_WAIT_HELPS and is_handled(ctx, fault)):
+        return False
+    if not ctx.open_decisions(DecisionKind.AGENT):
+        ctx.raise_decision(DecisionKind.AGENT, _NO_WAIT_HELPS[fault.kind], ticket, [quote(Label.WORKER, fault.text)])
+    return True
 
 
 def try_waiting(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:

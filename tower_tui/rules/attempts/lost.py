@@ -5,32 +5,23 @@ from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Action, Evidence, Label, Option, menu
 from tower_tui.model.records import FINAL, INVALID
 from tower_tui.model.state import Job
-from tower_tui.model.workers import AgentFault, FaultKind
+from tower_tui.model.workers import FaultKind
 from tower_tui.rules.attempts import limits, repairs
 from tower_tui.rules.dispatch import requeue
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
 
-_HOPELESS = {FaultKind.LOGIN: Reason.LOGIN, FaultKind.BILLING: Reason.BILLING}
-
 
 def reconcile(ctx: StepContext, job: Job) -> None:
-    if ctx.status(job.ticket) in FINAL:
-        ctx.move(job.ticket, Move.FIND)
-    elif job.skipped:
+    if job.skipped and ctx.status(job.ticket) != "ABANDONED":
         ctx.enqueue(effects.SetStatus(job.ticket, "ABANDONED", at=ctx.now, why=effects.Note.ABANDONED))
+    elif ctx.status(job.ticket) in FINAL:
+        ctx.move(job.ticket, Move.FIND)
     elif job.killed:
         ctx.raise_decision(DecisionKind.KILLED, Reason.KILLED, job.ticket, about_ticket(ctx, job.ticket))
     elif ctx.in_yolo and not (requeue.is_wanted(ctx, job) and _goes_on_unaided(ctx, job)):
         _ask(ctx, job)
-
-
-def is_handled(ctx: StepContext, fault: AgentFault | None) -> bool:
-    """Whether the settings have the tower act on this fault by itself."""
-    if fault is None or not ctx.in_yolo:
-        return False
-    return bool(ctx.policy.limit_wait or (ctx.policy.repairs and not limits.can_pass(fault)))
 
 
 def wait_for_limit(ctx: StepContext, ticket: str) -> None:
@@ -39,13 +30,19 @@ def wait_for_limit(ctx: StepContext, ticket: str) -> None:
     _continue_later(ctx, ticket)
 
 
+def try_waiting_out(ctx: StepContext, job: Job) -> bool:
+    """For a ticket that was taken in as unfinished, and whose worker then ended at a usage limit."""
+    attempt = job.attempt
+    if attempt and limits.met_limit(ctx, job) and limits.try_waiting(ctx, job.ticket, attempt):
+        _continue_later(ctx, job.ticket)
+        return True
+    return False
+
+
 def _goes_on_unaided(ctx: StepContext, job: Job) -> bool:
     attempt = job.attempts[-1]
     fault = attempt.fault
-    if fault and fault.kind in _HOPELESS and is_handled(ctx, fault):
-        if not ctx.open_decisions(DecisionKind.AGENT):
-            ctx.raise_decision(DecisionKind.AGENT, _HOPELESS[fault.kind], job.ticket, [quote(Label.WORKER, fault.text)])
-    elif not limits.try_waiting(ctx, job.ticket, attempt):
+    if not (limits.try_pausing(ctx, job.ticket, attempt) or limits.try_waiting(ctx, job.ticket, attempt)):
         if fault and fault.kind is FaultKind.LIMIT:
             return _hand_to_fallback(ctx, job)
         return repairs.try_repair(ctx, job.ticket, _problem(ctx, job), _evidence(ctx, job))
@@ -64,7 +61,7 @@ def _hand_to_fallback(ctx: StepContext, job: Job) -> bool:
     if ctx.policy.fallback in ("", limits.agent_of(ctx, attempt)):
         return False
     limits.wait(ctx, job.ticket, attempt)
-    ctx.set_job(job.ticket, problem=None)
+    ctx.set_job(job.ticket, problem=None, limit_waits=0, limit_waited=0)
     requeue.dispatch_again(ctx, job.ticket)
     return True
 

@@ -8,7 +8,7 @@ from tower_tui.model.records import FINAL, FRESH, Record
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import BY_HAND, Job
 from tower_tui.model.workers import Presence
-from tower_tui.rules.attempts import lost, permissions, questions, repairs, reports, stalls, time_limit
+from tower_tui.rules.attempts import limits, permissions, questions, repairs, reports, stalls, time_limit
 from tower_tui.rules.attempts.intake import current_word, take_in
 from tower_tui.rules.attempts.reports import doubts_about, in_doubt, raise_mismatch
 from tower_tui.rules.dispatch.launching import evict, outstays
@@ -19,13 +19,14 @@ from tower_tui.rules.ticket_states import Move
 
 def watch(ctx: StepContext, job: Job) -> None:
     record = ctx.record(job.ticket)
-    if record and record.status in FINAL:
+    # A row that the operator skips is abandoned, whatever its worker still writes.
+    if record and record.status in FINAL and (not job.skipped or record.status == "ABANDONED"):
         _await_cue(ctx, job, record)
         return
     attempt = job.attempts[-1]
     if attempt.final_since is not None:
         ctx.set_attempt(job.ticket, final_since=None)
-    file_may_follow = _check_early_report(ctx, job)
+    file_may_follow = not job.skipped and _check_early_report(ctx, job)
     if not attempt.gone and (job.killed or job.problem):
         _end_worker(ctx, job)
     elif not attempt.gone:
@@ -99,16 +100,17 @@ def _watch_worker(ctx: StepContext, job: Job, record: Record | None) -> None:
     left_to_operator = attempt.backend == BY_HAND and ctx.run.mode is Mode.OFF and ctx.status(job.ticket) in FRESH
     needs_person = bool(is_asking or needs_permission or wait or left_to_operator)
 
+    is_waiting = needs_person or seen.waits_for_limit
     problem = None
-    if seen.turn_over and lost.is_handled(ctx, attempt.fault):
+    if seen.turn_over and limits.is_handled(ctx, attempt.fault):
         problem = Problem.USAGE_LIMIT
-    elif not (needs_person or seen.waits_for_limit) and (reason := stalls.find(ctx, job.ticket, attempt, record)):
+    elif not is_waiting and (reason := stalls.find(ctx, job.ticket, attempt, record)):
         if attempt.backend != BY_HAND and repairs.can_repair(ctx, job.ticket):
             problem = Problem.STALLED
         else:
             stalls.ask(ctx, job.ticket, reason)
             needs_person = True
-    if time_limit.is_up(ctx, job.ticket, is_waiting=needs_person or seen.waits_for_limit) and not problem:
+    if time_limit.check(ctx, job.ticket, is_waiting) and not problem:
         ctx.log(run_log.TimedOut(job.ticket, ctx.policy.ticket_timeout))
         problem = Problem.TIMED_OUT
     if problem:

@@ -103,7 +103,12 @@ def failed(ctx: StepContext, ticket: str, error: str) -> None:
         _ask(ctx, ticket, Problem.NO_VERDICT, [quote(Label.ERROR, error)])
 
 
-def end_reviewer(ctx: StepContext, ticket: str) -> None:
+def kill(ctx: StepContext, ticket: str) -> None:
+    _set(ctx, ticket, tries=ctx.policy.repairs)  # so that no other is started
+    _end_reviewer(ctx, ticket)
+
+
+def _end_reviewer(ctx: StepContext, ticket: str) -> None:
     reviewer = ctx.jobs[ticket].reviewer
     if reviewer and not (reviewer.gone or reviewer.evicted):
         _set(ctx, ticket, reviewer=replace(reviewer, evicted=True, evicted_at=ctx.now))
@@ -140,6 +145,7 @@ def _start_reviewer(ctx: StepContext, job: Job, review: Review) -> None:
 
 def _watch_reviewer(ctx: StepContext, job: Job, before: Attempt, is_wanted: bool) -> None:
     reviewer, seen = worker_facts.noticed(ctx, job.ticket, before), ctx.worker_status(before)
+    reviewer = time_limit.with_wait_noted(ctx, reviewer, seen.waits_for_limit)
     # A reviewer may change nothing, so there is nothing that the operator could grant it.
     for request in (each for each in seen.permissions if each.id not in reviewer.answered_permissions):
         reviewer = replace(reviewer, answered_permissions=(*reviewer.answered_permissions, request.id))
@@ -151,7 +157,7 @@ def _watch_reviewer(ctx: StepContext, job: Job, before: Attempt, is_wanted: bool
     if not reviewer.evicted:
         ctx.expect_progress()
         if not is_wanted or seen.turn_over or _is_overdue(ctx, reviewer):
-            end_reviewer(ctx, job.ticket)
+            _end_reviewer(ctx, job.ticket)
     elif not ctx.has_pending(effects.CloseWorker, job.ticket):
         if ctx.has_waited(reviewer.evicted_at, _END_WITHIN):
             failed(ctx, job.ticket, "The reviewer was told to end, and has not.")
@@ -165,13 +171,14 @@ def _is_overdue(ctx: StepContext, reviewer: Attempt) -> bool:
         return ctx.has_waited(reviewer.ended, _LEAVE_WITHIN)
     if seen.waits_for_limit:
         return False
-    is_silent = ctx.has_waited(ctx.latest(reviewer.began, seen.last_output), ctx.policy.stall_after)
+    is_silent = ctx.has_waited(ctx.latest(reviewer.began, reviewer.woke, seen.last_output), ctx.policy.stall_after)
     return is_silent or (timeout > 0 and time_limit.has_worked(ctx, reviewer, timeout))
 
 
 def _conclude(ctx: StepContext, ticket: str, review: Review, is_untouched: bool) -> None:
     assert review.reviewer
-    if is_untouched and review.approved is None and limits.try_waiting(ctx, ticket, review.reviewer):
+    reviewer, is_undecided = review.reviewer, is_untouched and review.approved is None
+    if is_undecided and (limits.try_pausing(ctx, ticket, reviewer) or limits.try_waiting(ctx, ticket, reviewer)):
         _set(ctx, ticket, step=ReviewStep.WAITING)
         return
     approved = review.approved if is_untouched else None
@@ -185,10 +192,10 @@ def _conclude(ctx: StepContext, ticket: str, review: Review, is_untouched: bool)
     elif approved is False:
         if not repairs.try_repair(ctx, ticket, Problem.REVIEW, findings):
             _ask(ctx, ticket, Problem.REVIEW, findings)
-    elif ctx.in_yolo and review.tries < ctx.policy.repairs and not review.reviewer.evicted:
+    elif ctx.in_yolo and review.tries < ctx.policy.repairs:
         _set(ctx, ticket, step=ReviewStep.WAITING, tries=review.tries + 1)
     else:
-        _ask(ctx, ticket, Problem.NO_VERDICT, [quote(Label.WORKER, ctx.worker_status(review.reviewer).words)])
+        _ask(ctx, ticket, Problem.NO_VERDICT, [quote(Label.WORKER, ctx.worker_status(reviewer).words)])
 
 
 def _ask(ctx: StepContext, ticket: str, problem: Problem, evidence: Iterable[Evidence]) -> None:

@@ -55,6 +55,5 @@ def _is_late_to_start(ctx: StepContext, attempt: Attempt) -> bool:
 def _last_active(ctx: StepContext, ticket: str) -> float:
     attempt, record = ctx.jobs[ticket].attempts[-1], ctx.record(ticket)
     output = ctx.worker_status(attempt).last_output
-    # While a wait has not been closed, it has only just ended.
-    woke = ctx.now if attempt.waiting_since and not ctx.open_decisions(DecisionKind.STALLED, ticket) else None
-    return ctx.latest(attempt.began, attempt.snoozed, attempt.woke, woke, output, record.modified if record else None)
+    woke = ctx.now if attempt.waiting_since else attempt.woke  # a wait that is still on record ended in this step
+    return ctx.latest(attempt.began, attempt.snoozed, woke, output, record.modified if record else None)

@@ -14,7 +14,7 @@ from tower_tui.rules.ticket_states import Move
 
 
 def reconcile(ctx: StepContext, job: Job) -> None:
-    """No worker starts in the checkout meanwhile (see `Readiness.clash`), so the wait for the others ends."""
+    """`Readiness.clash` starts no worker in the checkout meanwhile, so it will become free."""
     if ctx.has_pending(merge_effects.CheckWork, job.ticket) or ctx.is_held(job.ticket):
         return
     if not ctx.policy.verifies:

@@ -12,16 +12,23 @@ _SLOW_FACTOR = 3
 _LEAST_SIBLINGS = 3
 
 
-def is_up(ctx: StepContext, ticket: str, is_waiting: bool) -> bool:
-    """Time that the worker spends waiting for a person or a limit does not count."""
-    attempt = ctx.jobs[ticket].attempts[-1]
+def with_wait_noted(ctx: StepContext, attempt: Attempt, is_waiting: bool) -> Attempt:
+    """Time that a worker spends waiting for a person or a limit does not count. The same object if nothing is new."""
+    if is_waiting == (attempt.waiting_since is not None):
+        return attempt
+    if attempt.waiting_since is None:
+        return replace(attempt, waiting_since=ctx.now)
+    waited = attempt.waited + max(ctx.now - attempt.waiting_since, 0)
+    return replace(attempt, waited=waited, waiting_since=None, woke=ctx.now)
+
+
+def check(ctx: StepContext, ticket: str, is_waiting: bool) -> bool:
+    """Keeps count of the time that the ticket's worker has worked. True if that is over the limit."""
+    *earlier, before = ctx.jobs[ticket].attempts
+    if (attempt := with_wait_noted(ctx, before, is_waiting)) is not before:
+        ctx.set_job(ticket, attempts=(*earlier, attempt))
     if is_waiting:
-        if attempt.waiting_since is None:
-            ctx.set_attempt(ticket, waiting_since=ctx.now)
         return False
-    if attempt.waiting_since is not None:
-        waited = attempt.waited + max(ctx.now - attempt.waiting_since, 0)
-        attempt = ctx.set_attempt(ticket, waited=waited, waiting_since=None, woke=ctx.now).attempts[-1]
     _point_out_if_slow(ctx, ticket, attempt)
     limit = ctx.policy.ticket_timeout
     return bool(limit) and attempt.backend != BY_HAND and has_worked(ctx, attempt, limit)
@@ -41,7 +48,7 @@ def start_again(ctx: StepContext) -> None:
         if job.attempt and job.phase is Phase.RUNNING:
             ctx.set_attempt(job.ticket, waited=ctx.now - job.attempt.began, waiting_since=None)
         if job.review and job.reviewer and job.has_reviewer:
-            reviewer = replace(job.reviewer, waited=ctx.now - job.reviewer.began)
+            reviewer = replace(job.reviewer, waited=ctx.now - job.reviewer.began, waiting_since=None)
             ctx.set_job(job.ticket, review=replace(job.review, reviewer=reviewer))
 
 

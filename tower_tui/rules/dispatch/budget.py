@@ -46,7 +46,7 @@ def _reached(ctx: StepContext) -> tuple[Reason, Evidence] | None:
 
 
 def forget_old_deadline(ctx: StepContext) -> None:
-    """At a start. One in the morning keeps last night's deadline; one in the evening means the next morning."""
+    """At a start, drops a deadline that passed over six hours ago: `--until` then means the next day's."""
     if ctx.run.deadline and ctx.now - ctx.run.deadline[1] > _DAY / 4:
         ctx.set_run(deadline=None)
 

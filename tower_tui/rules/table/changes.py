@@ -31,7 +31,7 @@ def notice(ctx: StepContext) -> None:
                 if scope is not None and _worker_ran_at(ctx, record.modified):
                     ctx.log(run_log.Changed(ticket, Change.SCOPE))
         elif scope is not None and ticket not in ctx.jobs:
-            _closed_without_attempt(ctx, record)
+            closed_without_attempt(ctx, record)
     if new_scopes:
         ctx.scopes = {**ctx.scopes, **new_scopes}
 
@@ -40,7 +40,7 @@ def forget(ctx: StepContext, tickets: Set[str]) -> None:
     ctx.scopes = {ticket: scope for ticket, scope in ctx.scopes.items() if ticket not in tickets}
 
 
-def _closed_without_attempt(ctx: StepContext, record: Record) -> None:
+def closed_without_attempt(ctx: StepContext, record: Record) -> None:
     forget(ctx, {record.id})
     if not _worker_ran_at(ctx, record.modified):
         return
