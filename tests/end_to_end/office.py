@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
@@ -107,6 +108,8 @@ class Office:
         self.git("commit", "-m", f"Change {name}", "--", name)
 
     def hook(self, name, script):
+        if not shutil.which("sh"):
+            pytest.skip("git hooks need sh")
         (self.root / ".git/hooks").mkdir(exist_ok=True)
         self.write(f".git/hooks/{name}", f"#!/bin/sh\n{script}\n")
         (self.root / ".git/hooks" / name).chmod(0o755)

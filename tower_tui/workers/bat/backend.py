@@ -19,7 +19,7 @@ from tower_tui.workers.bat.launch_records import Receipt
 from tower_tui.workers.bat.open_tab import Opener
 from tower_tui.workers.bat.output import Output
 from tower_tui.workers.bat.own_tab import OwnTab
-from tower_tui.workers.bat.protocol import CallFailed, CallRefused
+from tower_tui.workers.bat.protocol import BatCallFailed, CallRefused
 from tower_tui.workers.bat.questions import Questions
 from tower_tui.workers.bat.tab_poller import Tabs, tab_id
 
@@ -54,7 +54,7 @@ class BatBackend:
         self._closer = Closer(root, self._link, self._features, self._tabs)
         self._opener = Opener(root, agent, self._link, self._features, self._tabs, self._closer)
         self._declared: tuple[int, bool, str] | None = None
-        with suppress(CallFailed):
+        with suppress(BatCallFailed):
             self._declare_role()
         self._told = self._news()
         start_thread("bat-poll", self._keep_polling)
@@ -119,7 +119,7 @@ class BatBackend:
         while not self._stopped:
             self._wake_on_news()  # a dropped link need not wait for a slow poll
             for job in (self._declare_role, self._poll, self._closer.send_due):
-                with suppress(CallFailed):
+                with suppress(BatCallFailed):
                     job()
             self._wake_on_news()
             self._nudge.wait(self._link.pace.poll)

@@ -14,7 +14,7 @@ from tower_tui.system.threads import start_thread
 from tower_tui.workers.bat.connection import Connection, TokenRefused, hold_connection
 from tower_tui.workers.bat.intervals import Pace
 from tower_tui.workers.bat.own_tab import OwnTab
-from tower_tui.workers.bat.protocol import POLLED, Away, CallFailed, Json, Unanswered, Unsupported, result_of
+from tower_tui.workers.bat.protocol import POLLED, Away, BatCallFailed, Json, Unanswered, Unsupported, result_of
 
 _log = logging.getLogger(__name__)
 
@@ -51,14 +51,14 @@ class BatClient:
         return str(self._problem) if isinstance(self._problem, TokenRefused) else None
 
     def call(self, channel: str, arguments: Json, timeout: float | None = None) -> Json:
-        """The call's result, or a CallFailed."""
+        """The call's result, or a BatCallFailed."""
         if channel in self.missing:
             raise Unsupported(channel)
         if (connection := self._connection) is None:
             raise Away(str(self._problem))
         try:
             result = self._invoke(connection, channel, arguments, timeout or self.pace.call)
-        except CallFailed as failure:
+        except BatCallFailed as failure:
             _log.info("%s %s failed: %s", channel, arguments, failure)
             raise
         if channel not in POLLED:  # those are called every second, and would soon fill the log

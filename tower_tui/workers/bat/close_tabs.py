@@ -19,7 +19,7 @@ from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
 from tower_tui.workers.bat.features import Features
 from tower_tui.workers.bat.launch_records import workers_ever_sent
-from tower_tui.workers.bat.protocol import CallFailed, CallRefused
+from tower_tui.workers.bat.protocol import BatCallFailed, CallRefused
 from tower_tui.workers.bat.tab_poller import OUR_PREFIX, Tabs, list_tabs, tab_id
 from tower_tui.workers.bat.tab_status import is_live
 
@@ -66,7 +66,7 @@ class Closer:
             key = tab_id(worker.attempt)
             if force or key not in self._requests:
                 self._requests[key] = _CloseRequest(worker, delay, force)
-        with suppress(CallFailed):
+        with suppress(BatCallFailed):
             self.send_due()
 
     def resume(self, worker: Worker) -> None:
@@ -77,7 +77,7 @@ class Closer:
             self._tabs.write_off(worker)
 
     def send_due(self) -> None:
-        """Sends the requests that are due. Raises CallFailed."""
+        """Sends the requests that are due. Raises BatCallFailed."""
         with self._lock:
             due = {key: request for key, request in self._requests.copy().items() if request.due <= time.monotonic()}
             if not due:
@@ -96,7 +96,7 @@ class Closer:
                     del self._requests[key]
 
     def make_room(self, order: LaunchRequest, full: bool = False) -> None:
-        """Returns if the new tab can open now. With `full`, BAT has said that it cannot. Raises CallFailed."""
+        """Returns if the new tab can open now. With `full`, BAT has said that it cannot. Raises BatCallFailed."""
         with self._lock:
             tickets, ticket = self._live_tickets(), order.worker.ticket
             self._evicted_at = {tab: at for tab, at in self._evicted_at.items() if tab in tickets}
@@ -131,7 +131,7 @@ class Closer:
     def _close_unseen(self, worker: Worker, delay: float, force: bool) -> None:
         """Without queries nothing shows that a tab has gone, so after a forced close it counts as gone."""
         if [other for other in self._tabs.not_gone() if other.ticket == worker.ticket] == [worker]:
-            with suppress(CallFailed):
+            with suppress(BatCallFailed):
                 self._send(worker.ticket, delay)
         if force:
             _end_processes(tab_id(worker.attempt))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from tower_tui.errors import TowerError
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
-from tower_tui.workers.bat.protocol import CallFailed, CallRefused
+from tower_tui.workers.bat.protocol import BatCallFailed, CallRefused
 
 _WHY_NOT = {
     "output": "This BAT is too old to share a tab's output. Look at the worker's own tab.",
@@ -22,7 +22,7 @@ class Features:
         self._link = link
         try:
             self._tells_waits = self._probe()
-        except CallFailed as error:
+        except BatCallFailed as error:
             raise TowerError(f"{str(error).rstrip('.')}. Check that BAT is responding, then try again.") from None
 
     def _probe(self) -> bool:

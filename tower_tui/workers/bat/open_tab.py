@@ -16,7 +16,7 @@ from tower_tui.workers.bat.close_tabs import Closer
 from tower_tui.workers.bat.features import Features
 from tower_tui.workers.bat.launch_records import Receipt
 from tower_tui.workers.bat.open_request import asks_for_worktree, creation
-from tower_tui.workers.bat.protocol import Away, CallFailed, CallRefused, Unanswered, Unsupported
+from tower_tui.workers.bat.protocol import Away, BatCallFailed, CallRefused, Unanswered, Unsupported
 from tower_tui.workers.bat.tab_poller import Tabs, tab_id
 
 ENDED_TABS_KEPT = 540  # BAT remembers an ended tab for ten minutes; this leaves a margin
@@ -47,7 +47,7 @@ class Opener:
                 self.follow(order.worker)
             else:
                 self._create(order, receipt)
-        except CallFailed as error:
+        except BatCallFailed as error:
             raise TryLater(str(error), self._pace.poll) from None
         finally:
             self._turn.release()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
-from tower_tui.workers.bat.protocol import CallFailed, Json
+from tower_tui.workers.bat.protocol import BatCallFailed, Json
 
 MOST_LINES = 1000
 LONGEST_LINE = 4096
@@ -41,7 +41,7 @@ class Output:
         request: Json = {"terminalId": tab, "maxLines": MOST_LINES}
         if tail.cursor is not None:
             request["cursor"] = tail.cursor
-        with suppress(CallFailed):
+        with suppress(BatCallFailed):
             tail = tail.extended(self._link.call(protocol.READ_OUTPUT, request))
         with self._lock:
             self._tails.pop(tab, None)

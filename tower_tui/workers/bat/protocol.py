@@ -23,19 +23,19 @@ Json = dict[str, Any]
 _CUT_OFF = {"Not authenticated", "Capability revoked", "Forbidden: too-many-denials"}
 
 
-class CallFailed(Exception):
+class BatCallFailed(Exception):
     pass
 
 
-class Away(CallFailed):
+class Away(BatCallFailed):
     """There is no link, so BAT did not act on the call."""
 
 
-class Unanswered(CallFailed):
+class Unanswered(BatCallFailed):
     """The call was sent and no sensible reply came. BAT may or may not have acted on it."""
 
 
-class CallRefused(CallFailed):
+class CallRefused(BatCallFailed):
     """BAT said no."""
 
     def __init__(self, code: str, reply: Json | None = None) -> None:

@@ -11,7 +11,7 @@ from tower_tui.tickets.control_tower.question_topics import needs_person
 from tower_tui.workers.backend import TryLater, Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
-from tower_tui.workers.bat.protocol import CallFailed, CallRefused, Json, rows_of
+from tower_tui.workers.bat.protocol import BatCallFailed, CallRefused, Json, rows_of
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # BAT refuses an answer that holds one
 
@@ -47,7 +47,7 @@ class Questions:
             )
 
     def poll(self, workers: Mapping[str, Worker]) -> None:
-        """`workers` are by tab id. Raises CallFailed."""
+        """`workers` are by tab id. Raises BatCallFailed."""
         rows = self._rows()
         with self._lock:
             for key, question in self._known.items():
@@ -60,7 +60,7 @@ class Questions:
     def answer(self, question_id: str, choice: int | None, text: str) -> bool:
         try:
             answered = question_id in self._answered or self._send(question_id, choice, text)
-        except CallFailed as error:
+        except BatCallFailed as error:
             raise TryLater(str(error), self._link.pace.poll) from None
         if answered:
             with self._lock:

@@ -10,7 +10,7 @@ from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.workers.backend import Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
-from tower_tui.workers.bat.protocol import CallFailed, CallRefused, Json, rows_of
+from tower_tui.workers.bat.protocol import BatCallFailed, CallRefused, Json, rows_of
 from tower_tui.workers.bat.tab_status import Tab, phase
 
 OUR_PREFIX = "70e471"  # tells our tabs from those that an LLM tower opened from the same tab
@@ -75,12 +75,12 @@ class Tabs:
             return self._gone | {tab.worker.attempt: tab.worker_status for tab in self._open.values()}
 
     def poll(self) -> None:
-        """One list, then a closer look at the few tabs that need it most. Raises CallFailed."""
+        """One list, then a closer look at the few tabs that need it most. Raises BatCallFailed."""
         with self._lock:
             tabs = dict(self._open)  # a tab that is opened from here on may be missing from the list
         try:
             rows = list_tabs(self._link)
-        except CallFailed:
+        except BatCallFailed:
             with self._lock:
                 for tab in tabs.values():
                     tab.mark_unknown()
@@ -125,7 +125,7 @@ class Tabs:
                 tab.take(state)
 
     def _last_lines(self, key: str) -> list[str]:
-        with suppress(CallFailed):
+        with suppress(BatCallFailed):
             lines = self._link.call(protocol.READ_OUTPUT, {"terminalId": key, "maxLines": LAST_LINES}).get("lines")
             return [str(line) for line in lines[-LAST_LINES:]] if isinstance(lines, list) else []
         return []
