@@ -34,7 +34,7 @@ class Screen:
         return until(lambda: check(self.snapshots[-1]))
 
     def logs(self, what):
-        return self.shows(lambda snapshot: [each.data for each in snapshot.log if each.what == what])
+        return self.shows(lambda snapshot: [each.data for each in snapshot.log if each.fact.event == what])
 
 
 @pytest.fixture
