@@ -5,9 +5,13 @@ import sys
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """Whether the reader of our output has gone, as `head` does. Windows calls that an invalid argument."""
-    is_nameless_einval = error.errno == errno.EINVAL and error.filename is None
-    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_nameless_einval)
+    """Whether the reader of our output has gone, as `head` does."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        try:  # Windows calls that an invalid argument, as it does much else, so one more write has to tell
+            print(flush=True)
+        except OSError:
+            return True
+    return isinstance(error, BrokenPipeError)
 
 
 def explain(error: OSError) -> str:
