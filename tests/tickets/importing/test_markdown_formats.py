@@ -129,6 +129,7 @@ def test_a_section_is_ticked_in_its_boxes_and_its_status():
         ("- Server\n  - [ ] a\n  - [x] b\n- Client\n  - [ ] c\n", "todo", ["run", "done", "run"]),
         ("- [x] 1. a\n- [ ] 2. b\n\n3. c\n\n## Notes\n1. d\n", "todo", ["done", "run", "run"]),
         ("## Design\n- x\n## Work\n- [ ] a\n- How to go about it\n", "todo", ["run"]),
+        ("## Legend\n- [~] Under way\n## 1. A\n- [✅] 1.1 a\n- [ ] 1.2 b\n", "openspec", ["done", "run"]),
         ("- [ ] a\n## Success criteria\n- [ ] b\n", "todo", ["run", "a check, not work"]),
         ("## Tasks\n### 1. a\nText\n- [ ] x\n### 2. b\nText\n- [x] y\n", "headings", ["run", "done"]),
         ("## a\n- Size: S\n- Status: done\n## b\n- Size: M\n- Status: open\n", "headings", ["done", "run"]),

@@ -9,12 +9,14 @@ from tower_tui.tickets.importing import fields
 from tower_tui.tickets.importing.outline import Item, Outline, dedented, is_item
 from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask
 from tower_tui.tickets.importing.status_words import CANCELLED, ON_HOLD
-from tower_tui.tickets.markdown.lines import Line
+from tower_tui.tickets.markdown.lines import Line, caption
 
+LEGEND = r"(?:status |task |priority )?(?:legend|key)|(?:table of )?contents|(?:task )?(?:template|format)|圖例"
 _NUMBER = re.compile(
     r"[*_`~]{0,4}(?:(?i:task|step) )?((?:[0-9]{1,3}[a-z]?|[A-Z]{1,5}-?[0-9]{1,4}[a-z]?)(?:\.[0-9]{1,3}[a-z]?)*)"
     r"(\\?[.:)])?[*_`]{0,2}:?(?:\s+|(?=[^\x00-\x7f]))(?:[-–—] )?"
 )
+_LEGEND = re.compile(LEGEND, re.IGNORECASE)
 _STRUCK = re.compile(r"~~.+~~\s*(?:$|[-–—(:→]|\W*[A-Z]{4})")
 _EXPLAINED = re.compile(rf"(?i)(?:^|[(\[—–]|\*\*| - )\W{{0,4}}(?:({CANCELLED}|n/a)|{ON_HOLD})(?=\W*$|\s*[-–—:,.)\]*(])")
 
@@ -83,16 +85,18 @@ def wrapped(lines: Sequence[Line]) -> list[Line]:
     """The lines that carry on an item's first sentence."""
 
     def carries_on(line: Line) -> bool:
-        is_field = re.match(r"\s*(?:\*\*|_|[A-Z][\w ]{0,20}[:：]\s)", line.text)
+        is_field = re.match(r"\s*(?:\*\*|_|(?:[A-Z][\w ]{0,20}|files?|depends on|blocked by)[:：]\s)", line.text)
         return bool(line.text.strip()) and not (line.fenced or is_item(line) or is_field)
 
     return list(takewhile(carries_on, lines))
 
 
 def carrying_on(outline: Outline) -> list[Item]:
-    """The boxes, and the items of a numbered list that goes on where their numbers end."""
+    """The boxes but a legend's, and the items of a numbered list that goes on where their numbers end."""
     found, last = [], None
     for item in outline.items:
+        if any(line.level > 1 and _LEGEND.fullmatch(caption(line).strip(" :")) for line in item.headings):
+            continue
         if item.box is not None:
             number = (numbered(item)[0] or item.ordinal).partition(".")[0]
             last = int(number) if number.isdecimal() else last

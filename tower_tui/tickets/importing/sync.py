@@ -69,10 +69,12 @@ def update(store: TicketStore, plan: Record, link: Link, started: Set[str], at: 
     if broken := next((record for record, _ in old.values() if record.problem), None):
         raise TowerError(f"{broken.path} {broken.problem}. Mend it first, or its task would be imported again.")
     records = RecordTexts(root, Written(plan.id, root / plan.path), plan.title, source, plan.language, at, path)
-    return _Sync(store, link, records, old, [row for row in view.rows if row.ticket], started).run(is_new=False)
+    return _Sync(store, link, records, old, view.rows, started).run(is_new=False)
 
 
 class _Sync:
+    """One import. Tickets that are free are drafted anew from the file; the others keep their tasks."""
+
     def __init__(
         self,
         store: TicketStore,
@@ -84,13 +86,8 @@ class _Sync:
     ) -> None:
         self._store, self._link, self._records, self._old = store, link, records, old
         self._source, self._root = records.source_plan, store.root
-        tickets = {row.number: row.ticket or "" for row in rows}
-        self._row_needs = {
-            tickets[row.number]: [
-                need if isinstance(need, str) else tickets.get(need, "") for need in row.depends_on or ()
-            ]
-            for row in rows
-        }
+        self._row_needs = _needs_by_ticket(rows)
+        # The ticket that each task had, by the task's present key.
         self._owners = tickets_of_tasks(self._source, {key: each.fields.get(TASKS, ()) for key, each in old.items()})
         self._free = {
             key for key, each in old.items() if key in self._row_needs and key not in started and _is_free(each)
@@ -107,8 +104,8 @@ class _Sync:
 
         rows = self._rows(wanted, ticket_of, needs)
         new = [
-            Written(key, record_path(self._root, key, d.title, "task"))
-            for key, d in wanted.items()
+            Written(key, record_path(self._root, key, draft.title, "task"))
+            for key, draft in wanted.items()
             if key not in self._old
         ]
         texts = {each: self._text(each.id, wanted[each.id], needs[each.id]) for each in new}
@@ -148,7 +145,7 @@ class _Sync:
             if ticket in wanted and (old is None or list(old.record.depends_on) != needs[ticket]):
                 return needs[ticket]
             kept = self._row_needs[ticket]
-            return [need for need in kept if need in titles or (need and need not in self._row_needs)]
+            return [need for need in kept if need in titles or need not in self._row_needs]
 
         return table_rows(titles, {ticket: needs_of(ticket) for ticket in titles})
 
@@ -197,6 +194,18 @@ class _Sync:
         unfinished = [key for key in dict.fromkeys(ticked) if self._old[key].record.status not in _OVER]
         advice = "Ticked in the file, but begun here and not finished: {}. `tower-tui skip ID` drops one."
         return [advice.format(", ".join(unfinished))] if unfinished else []
+
+
+def _needs_by_ticket(rows: Sequence[Row]) -> dict[str, list[str]]:
+    """The table with IDs in place of its row numbers, which are about to change."""
+    tickets: dict[int | str, str] = {row.number: row.ticket for row in rows if row.ticket}
+    return {
+        row.ticket: [
+            tickets.get(need, str(need)) for need in row.depends_on or () if need in tickets or isinstance(need, str)
+        ]
+        for row in rows
+        if row.ticket
+    }
 
 
 def _is_free(ticket: _OldTicket) -> bool:

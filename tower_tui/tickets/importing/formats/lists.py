@@ -8,16 +8,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tower_tui.model.text_normalise import bare, without_remarks
-from tower_tui.tickets.importing.item_tasks import carrying_on, check_box, numbered, own_lines, stated_needs, task_of
+from tower_tui.tickets.importing.item_tasks import (
+    LEGEND,
+    carrying_on,
+    check_box,
+    numbered,
+    own_lines,
+    stated_needs,
+    task_of,
+)
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 from tower_tui.tickets.importing.status_words import CANCELLED, DONE
 from tower_tui.tickets.markdown.lines import Line, caption
 
-_LEGEND = r"(?:status |task |priority )?(?:legend|key)|(?:table of )?contents|(?:task )?(?:template|format)|圖例"
 _BACKGROUND = (
-    rf"{_LEGEND}|(?:(?:dev|implementation|technical|design|project|general|other|key) )?"
+    rf"{LEGEND}|(?:(?:dev|implementation|technical|design|project|general|other|key) )?"
     r"(?:notes?|overview|summary|context|background|goals?|references?|links|resources|risks?"
     r"|assumptions|constraints|conventions|decisions|guidelines|principles)|non-goals|out of scope|open questions"
     r"|see also|how to use.*|about|tech stack|備[註注]|注意事項|背景|參考(?:資料)?|目標|說明"
@@ -48,7 +55,7 @@ def todo_items(outline: Outline) -> list[Item]:
         bullets = loose_bullets(outline)
         named = {item for item in bullets if _is_under(item, "tasks|task list|steps|任務", _SUBSECTION)}
         return [item for item in bullets if item in named or _is_under(item, _FINISHED)] if named else bullets
-    boxes = {item for item in carrying_on(outline) if not _is_under(item, _LEGEND, _SUBSECTION)}
+    boxes = set(carrying_on(outline))
     chosen = boxes | _bullets_among(boxes, loose_bullets(outline))
     return [item for item in outline.items if item in chosen]
 
