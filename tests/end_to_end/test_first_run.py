@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.workers.stand_ins import StandIns
 from tests.workers.local_project import either_backend
+from tests.workers.stand_ins import StandIns
 
 TASKS = "- Boil the water\n- Warm the pot\n- Measure the leaves\n- Pour\n- Wait three minutes\n"
 
