@@ -29,6 +29,14 @@ async def test_a_remapped_key_replaces_the_old_one_and_is_named_on_screen():
         await screen.shows("= pause")
 
 
+async def test_a_key_that_is_taken_from_a_newer_action_leaves_it_as_a_command():
+    async with dashboard(FakeSession(), keys={"dispatch": "x"}) as screen:
+        await screen.press("x")
+        assert screen.session.sent == [Dispatch("T0044")] and screen.dialogs == []
+        screen.main.run_line("*kill")
+        await screen.shows("End the worker of T0044?")
+
+
 async def test_the_command_line_takes_commands_and_reports_and_names_a_mistake():
     async with dashboard(FakeSession(), SMALL) as screen:
         for line in ("config auto-session on", "pasue"):
