@@ -8,14 +8,16 @@ from tower_tui.tickets.importing.link import Link, linked_plan
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 
+AT = 1_790_000_000
+
 
 def take(root, text, started=(), group=None):
     """Imports the text, and returns the tickets that changed."""
     (root / "tasks.md").write_text(text, encoding="utf-8")
     store, link = TicketStore(root), Link("tasks.md", group=group)
     if earlier := linked_plan(store, link):
-        return sorted(sync.update(store, earlier[0], link, set(started), 0).changed)
-    return sorted(sync.start(store, link, TicketLanguage.ENGLISH, 0).changed)
+        return sorted(sync.update(store, earlier[0], link, set(started), AT).changed)
+    return sorted(sync.start(store, link, TicketLanguage.ENGLISH, AT).changed)
 
 
 def rows(root):
