@@ -26,6 +26,7 @@ def test_a_threads_crash_is_logged_and_reaches_the_handler(path, monkeypatch):
 
 
 def test_no_secret_reaches_the_log_even_in_a_traceback_or_through_a_library(path, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("tower_tui"), "propagate", False)  # xdist cannot pass on a lone surrogate
     monkeypatch.setenv("BAT_REMOTE_TOKEN", "s3cret-token")
     with logging_to(path, HOOK):
         logging.getLogger("httpx").warning("from a library")

@@ -121,6 +121,7 @@ class WorkFacts:
     changes: str = ""  # a digest of what is uncommitted, equal as long as nothing is edited
     verified: bool | None = None  # None if the tests were not run
     test_output: str = ""  # its last lines
+    elsewhere: tuple[str, ...] = ()  # commits that were made in the checkout, and that its branch lacks
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,7 @@ class RepoFacts:
 
     branch: str | None = None  # the one that is checked out; empty for a detached HEAD
     tips: Mapping[str, str] = field(default_factory=dict)  # of the branches that the run merges into
+    switched_at: float = 0  # when HEAD was last pointed at a branch or a commit
 
 
 GitOutcome = BranchFacts | Candidate | Batch | Replayed | Conflicted | TargetMove | TargetProof | Landing | WorkFacts

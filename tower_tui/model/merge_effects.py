@@ -130,6 +130,7 @@ class CheckWork:
     ticket: str
     isolated: bool
     runs_tests: bool = True
+    attempts_began: tuple[float, ...] = ()  # given if the checkout has changed branch since the first of them
 
 
 QueueEffect = (

@@ -22,7 +22,7 @@ class Phase(StrEnum):
     RUNNING = "running"
     LOST = "lost"  # its worker is gone, or never started, and its status is not final
     UNFINISHED = "unfinished"  # taken in as FAILED, BLOCKED or PARTIAL
-    TESTING = "testing"  # finished without isolation, and --verify-cmd has yet to pass
+    TESTING = "testing"  # finished without isolation, and has yet to be proved
     MERGING = "merging"
     DONE = "done"
 
@@ -130,6 +130,7 @@ class Job:
     limit_waits: int = 0  # how often it has waited for a usage limit or an overload
     limit_waited: float = 0  # and for how long in all
     starts_afresh: bool = False  # its next worker does not continue the last one's conversation
+    ignores_stray_work: bool = False  # the operator says that what lies on other branches is not its work
     review: Review | None = None  # the latest
     earlier_reviewers: tuple[Attempt, ...] = ()
 
@@ -207,7 +208,7 @@ class Run:
     awake_since: float = 0  # no timer counts time from before this
     countdown: Countdown | None = None
     last_intake: tuple[str, str] | None = None  # (ticket, status)
-    counters: Counters = Counters()
+    counters: Counters = Counters()  # noqa: RUF009
     last_decision: int = 0
     last_task: int = 0
     limits: tuple[Limit, ...] = ()

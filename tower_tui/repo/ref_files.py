@@ -29,7 +29,9 @@ class RefFiles:
             current = self._ask("branch", "--show-current")
         else:
             current = head.removeprefix(_ON_A_BRANCH) if head.startswith(_ON_A_BRANCH) else ""
-        return RepoFacts(current, {name: tip for name in branches if (tip := self._tip(self._common_dir, name))})
+        tips = {name: tip for name in branches if (tip := self._tip(self._common_dir, name))}
+        stamp = _stamp(self._git_dir / "HEAD") if self._git_dir else None
+        return RepoFacts(current, tips, stamp[1] / 1e9 if stamp else 0)
 
     def _tip(self, common_dir: Path, branch: str) -> str:
         ref = f"refs/heads/{branch}"

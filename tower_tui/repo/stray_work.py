@@ -1,6 +1,7 @@
-"""Finding work that an isolated worker left anywhere but on its ticket's branch."""
+"""Finding work that a worker left anywhere but on its ticket's branch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from tower_tui.model.git_facts import BranchFacts
@@ -26,6 +27,34 @@ def find(repository: Repository, tree: Tree, effect: InspectBranch, facts: Branc
     return tuple(dict.fromkeys(places))
 
 
+def find_in_checkout(repository: Repository, attempts_began: Sequence[float]) -> tuple[str, ...]:
+    """For a ticket that is not isolated: the commits that the checkout was switched away from, and still lacks.
+
+    What earlier attempts left does not count if the last one has committed here: it may have done the work again.
+    """
+    listing = repository.git("log", "--walk-reflogs", *PLAIN_LOG, "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
+    entries = [line.split(" ", 2) for line in listing.split("\n") if line]  # newest first, as `SHA HEAD@{TIME} message`
+    head, history, places = repository.git("rev-parse", "HEAD"), repository.history, []
+    since = int(attempts_began[0])
+    for (_, _, later), (commit, when, message) in pairwise([["", "", ""], *entries]):
+        if (time := int(when.removeprefix("HEAD@{").removesuffix("}"))) < since:
+            break
+        if message.startswith(("checkout", "reset")):
+            continue
+        if history.holds(head, commit):
+            since = int(attempts_began[-1]) if time >= int(attempts_began[-1]) else since
+        elif later.startswith("checkout") and not history.adds_nothing(head, commit):
+            branches = _branches_with(repository, commit)
+            places.append(f"branch {branches}, at {commit[:12]}" if branches else f"commit {commit[:12]}, on no branch")
+    return tuple(places)
+
+
+def _branches_with(repository: Repository, commit: str) -> str:
+    return ", ".join(
+        repository.git("for-each-ref", "--format=%(refname:lstrip=2)", "--contains", commit, HEADS).split()
+    )
+
+
 def where_it_is(tree: Tree) -> str:
     return f"branch {tree.branch}, at {tree.head[:12]}" if tree.branch else f"a detached HEAD, at {tree.head[:12]}"
 
@@ -42,9 +71,8 @@ def _other_commits(repository: Repository, tree: Tree, head: str, base: str, is_
         return
     made = (commit for commit, message in reflog(tree.git, "HEAD") if not message.startswith(("checkout", "reset")))
     if is_left_out(last := next(made, head)):
-        branches = repository.git("for-each-ref", "--format=%(refname:lstrip=2)", "--contains", last, HEADS).split()
-        if branches:
-            yield f"branch {', '.join(branches)}, at {last[:12]}"
+        if branches := _branches_with(repository, last):
+            yield f"branch {branches}, at {last[:12]}"
         elif is_empty:  # else it was reset away on purpose
             yield f"commit {last[:12]}, which is on no branch"
 

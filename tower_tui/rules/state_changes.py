@@ -59,6 +59,7 @@ class JobChanges(TypedDict, total=False):
     limit_waits: int
     limit_waited: float
     starts_afresh: bool
+    ignores_stray_work: bool
     review: Review | None
     earlier_reviewers: tuple[Attempt, ...]
 

@@ -144,9 +144,14 @@ class GitEffects:
                     self._send(Happened(ProcessesEnded(ticket, tuple(ended))))
 
     def _test_in_place(self, effect: fx.CheckWork) -> WorkFacts:
-        """The checkout need not be a repository, so git is not asked."""
+        """The checkout need not be a repository, so git is asked only if it has changed branch."""
         from tower_tui.repo.verify_commands import run_limited
 
+        if effect.attempts_began:
+            from tower_tui.repo.stray_work import find_in_checkout
+
+            if places := find_in_checkout(self._repository, effect.attempts_began):
+                return WorkFacts("", elsewhere=places)
         if not (self._verify and effect.runs_tests):
             return WorkFacts("")
         outcome = run_limited(self._verify, self._root, self._settings.verify_timeout)

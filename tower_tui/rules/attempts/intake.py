@@ -7,7 +7,7 @@ from tower_tui.model.merge import Merge
 from tower_tui.model.records import FAILURES, FINISHED, Record
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import BY_HAND, Job, Phase
-from tower_tui.rules.attempts import failure_streak, limits, repairs
+from tower_tui.rules.attempts import failure_streak, limits, repairs, testing
 from tower_tui.rules.attempts.reports import doubts_about, file_decides, raise_mismatch, repeats
 from tower_tui.rules.dispatch.launching import close_finished, target_of
 from tower_tui.rules.dispatch.requeue import renew
@@ -96,7 +96,7 @@ def _record_outcome(ctx: StepContext, job: Job, record: Record) -> None:
     ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.ticket))
     if status in FINISHED and target:
         ctx.move(job.ticket, Move.FINISH_ISOLATED, outcome=status, merge=Merge(target))
-    elif status in FINISHED and job.outcome not in FINISHED and attempt and ctx.policy.verifies and not job.merges:
+    elif status in FINISHED and job.outcome not in FINISHED and testing.is_needed(ctx, job):
         ctx.move(job.ticket, Move.FINISH_IN_PLACE, outcome=status)
     else:
         move = Move.FINISH if status in FINISHED or status == "ABANDONED" else Move.FALL_SHORT

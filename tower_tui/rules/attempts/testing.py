@@ -1,4 +1,4 @@
-"""`--verify-cmd` for a ticket that worked in the checkout itself, where there is no merge to prove."""
+"""Proving work done in the checkout: its commits are on the run's branch, and `--verify-cmd` passes."""
 
 from collections.abc import Iterable
 
@@ -9,23 +9,38 @@ from tower_tui.model.git_facts import WorkFacts
 from tower_tui.model.state import Job, Phase
 from tower_tui.rules.attempts import failure_streak, repairs, worker_facts
 from tower_tui.rules.dispatch.requeue import renew
+from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
+
+_SLACK = 0.2  # seconds: an attempt begins when its launch is confirmed, by which time the worker may have run git
+
+
+def is_needed(ctx: StepContext, job: Job) -> bool:
+    return job.works_in_checkout and (ctx.policy.verifies or _may_have_strayed(ctx, job))
 
 
 def reconcile(ctx: StepContext, job: Job) -> None:
     """`Readiness.clash` starts no worker in the checkout meanwhile, so it will become free."""
     if ctx.has_pending(merge_effects.CheckWork, job.ticket) or ctx.is_held(job.ticket):
         return
-    if not ctx.policy.verifies:
+    if not is_needed(ctx, job):
         ctx.move(job.ticket, Move.PASS)
+    elif ctx.in_yolo and ctx.run.target and ctx.world.repo.branch not in (None, ctx.run.target):
+        return  # `merge/switched_branch.py` asks which branch is the run's
     elif ctx.may_merge and not _is_checkout_in_use(ctx) and worker_facts.has_stopped(ctx, job):
-        ctx.enqueue(merge_effects.CheckWork(job.ticket, isolated=False))
+        began = tuple(each.began for each in job.attempts) if _may_have_strayed(ctx, job) else ()
+        ctx.enqueue(merge_effects.CheckWork(job.ticket, False, ctx.policy.verifies, began))
 
 
 def tested(ctx: StepContext, ticket: str, facts: WorkFacts) -> None:
-    ctx.log(run_log.Tested(ticket, bool(facts.verified)))
-    if facts.verified:
+    if facts.verified is not None:
+        ctx.log(run_log.Tested(ticket, facts.verified))
+    if facts.elsewhere:
+        evidence = [quote(Label.WORK_AT, "\n".join(facts.elsewhere)), Evidence(Label.TARGET, ctx.run.target or "")]
+        if not repairs.try_repair(ctx, ticket, Problem.OTHER_BRANCH, evidence):
+            _ask_about_stray_work(ctx, ticket, evidence)
+    elif facts.verified is not False:
         ctx.move(ticket, Move.PASS)
         failure_streak.count_success(ctx, ticket)
     elif not repairs.try_repair(ctx, ticket, Problem.NOT_GREEN, output := [Evidence(Label.TESTS, facts.test_output)]):
@@ -40,12 +55,27 @@ def ask(ctx: StepContext, ticket: str, evidence: Iterable[Evidence]) -> None:
 
 
 def act(ctx: StepContext, ticket: str, decision: Decision, action: Action, text: str) -> None:
+    """After TRY_AGAIN, `reconcile` looks again."""
     if action is Action.ACCEPT_UNPROVED:
         ctx.move(ticket, Move.PASS)
-    elif action is Action.RENEW_WITH_OUTPUT:
-        renew(ctx, ticket, text, facts=decision.text, cause=effects.RenewCause.NOT_GREEN)
-    else:
+    elif action is Action.GO_ON:
+        ctx.set_job(ticket, ignores_stray_work=True)
+    elif action in (Action.RENEW_WITH_OUTPUT, Action.REVALIDATE):
+        cause = effects.RenewCause.NOT_GREEN if action is Action.RENEW_WITH_OUTPUT else effects.RenewCause.UNVALIDATED
+        renew(ctx, ticket, text, facts=decision.text, cause=cause)
+    elif action is not Action.TRY_AGAIN:
         ctx.park(decision)
+
+
+def _ask_about_stray_work(ctx: StepContext, ticket: str, evidence: Iterable[Evidence]) -> None:
+    kind, reason = DecisionKind.E, Reason.WORK_ELSEWHERE
+    options = (*menu(kind, reason), Option("E", Action.GO_ON))
+    ctx.raise_decision(kind, reason, ticket, evidence, options=options, problem=Problem.OTHER_BRANCH)
+
+
+def _may_have_strayed(ctx: StepContext, job: Job) -> bool:
+    """Outside yolo the operator takes each ticket in, and chooses its branch."""
+    return ctx.in_yolo and not job.ignores_stray_work and ctx.world.repo.switched_at >= job.attempts[0].began - _SLACK
 
 
 def _is_checkout_in_use(ctx: StepContext) -> bool:

@@ -121,6 +121,9 @@ PARTICULAR_EFFECTS: dict[tuple[DecisionKind | Reason, Action], Phrase] = {
     (Reason.MERGE_GONE, Action.GO_ON): Phrase(
         "Lets its dependants run without its work.", "依賴它的列在沒有這份變更的情況下繼續。"
     ),
+    (Reason.WORK_ELSEWHERE, Action.GO_ON): Phrase(
+        "That is not its work: goes on without it.", "那不是它的成果，不管它並繼續。"
+    ),
     (Reason.WORK_ELSEWHERE, Action.TRY_AGAIN): Phrase(
         "Looks again, once you have moved the work.", "你把成果移回分支之後，再檢查一次。"
     ),
