@@ -10,7 +10,7 @@ from tower_tui.model.log_entry import Fact
 def test_every_reason_problem_and_change_has_words():
     assert set(plain_words.REASONS) == set(Reason)
     assert set(plain_words.PROBLEMS) == set(Problem)
-    assert set(plain_words.CHANGES) == set(run_log.Change)
+    assert set(plain_words.CHANGES) == set(run_log.RowChange)
 
 
 def test_the_manual_names_every_event_kind_and_reason():

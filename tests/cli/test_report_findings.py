@@ -33,7 +33,7 @@ def test_all_that_is_worth_a_look_is_in_the_report():
         run_log.Reviewed("T1", True, "Tidy."),
         MERGED,
         merge_log.FilesKept("T1", ".tower/kept/T1", ("results.db",), ("dump.bin",)),
-        run_log.Changed("T2", run_log.Change.REMOVED),
+        run_log.Changed("T2", run_log.RowChange.REMOVED),
     )
     text = "\n".join(morning_report(review, []))
     for line in (

@@ -8,7 +8,7 @@ from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Decision, Option
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.row_status import RowState
-from tower_tui.model.run_log import Change
+from tower_tui.model.run_log import RowChange
 from tower_tui.model.workers import Usage
 
 PROBLEMS = {
@@ -82,10 +82,10 @@ REASONS = {
     Reason.UNDONE: "undone",
 }
 CHANGES = {
-    Change.DONE: "marked done",
-    Change.ABANDONED: "abandoned",
-    Change.REMOVED: "removed from the table",
-    Change.SCOPE: "given other files",
+    RowChange.DONE: "marked done",
+    RowChange.ABANDONED: "abandoned",
+    RowChange.REMOVED: "removed from the table",
+    RowChange.SCOPE: "given other files",
 }
 # A state that is not here reads well as it is. `{}` is what `RowStatus.about` holds.
 _STATES = {

@@ -1,12 +1,12 @@
 """The demo's tickets, and what its worker does with each. Between them they meet most of what the tower does."""
 
-from dataclasses import dataclass
+from tower_tui.model.frozen import frozen
 
 PLAN = "PLAN-007"
 RESEARCH = "T0040"
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     ticket: str
     english: str

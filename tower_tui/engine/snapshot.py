@@ -1,12 +1,12 @@
 """What a screen is given, and what it may ask for."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from tower_tui.model.decisions import Decision, holds_ticket, pauses
 from tower_tui.model.events import Request
+from tower_tui.model.frozen import frozen
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView
@@ -25,7 +25,7 @@ def is_complete(state: State) -> bool:
     return state.run.complete and not any(map(holds_ticket, state.decisions))
 
 
-@dataclass(frozen=True)
+@frozen
 class Snapshot:
     """A part that has not changed is the same object as in the snapshot before."""
 
@@ -37,7 +37,7 @@ class Snapshot:
     log: tuple[LogEntry, ...] = ()  # of this run, oldest first
     news: tuple[LogEntry, ...] = ()  # the end of `log` that no earlier snapshot had
     other_history: tuple[str, ...] = ()  # what others wrote under `## YOLO 歷程`, as they wrote it, less the bullet
-    backend_status: BackendStatus = BackendStatus()  # noqa: RUF009
+    backend_status: BackendStatus = BackendStatus()
     needs_person: bool = False  # nothing more will happen by itself
     failure: str | None = None  # why the tower has stopped for good
     queued: tuple[str, ...] = ()  # the PLANs that run once this one is complete
@@ -47,14 +47,14 @@ class Snapshot:
         return tuple(each for each in self.state.decisions if pauses(each, self.policy))
 
 
-@dataclass(frozen=True)
+@frozen
 class PlanSummary:
     plan: Record
     done: int
     total: int
 
 
-@dataclass(frozen=True)
+@frozen
 class FoundPlan:
     """A plan in another tool's format, which can be imported."""
 
@@ -64,7 +64,7 @@ class FoundPlan:
     total: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Preview:
     """What a run of one PLAN would do."""
 

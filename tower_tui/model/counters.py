@@ -1,10 +1,12 @@
 """What Control Tower counts during a run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from tower_tui.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Counters:
     streak: tuple[str, ...] = ()  # the tickets that have failed in a row
     dispatched: int = 0

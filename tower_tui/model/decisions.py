@@ -1,9 +1,9 @@
 """The questions that the tower puts to its operator, and what each option does."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
+from tower_tui.model.frozen import frozen
 from tower_tui.model.policy import Policy
 
 
@@ -47,14 +47,14 @@ class Action(StrEnum):
     CANCEL = "cancel"
 
 
-@dataclass(frozen=True)
+@frozen
 class Option:
     letter: str
     action: Action
     text: str = ""  # the worker's words, for CHOOSE
 
 
-@dataclass(frozen=True)
+@frozen
 class Evidence:
     """One fact in a dialog. The screen words the label; the text comes from a worker, a file or git."""
 
@@ -108,7 +108,7 @@ class Label(StrEnum):
     DEPENDANTS = "dependants"
 
 
-@dataclass(frozen=True)
+@frozen
 class Decision:
     """`kind` and `reason` are listed in `MENUS`."""
 

@@ -7,10 +7,10 @@ The effects on files say what happened, and `tickets/` words it in the ticket's 
 text that the first release had already worded, and is written as it stands.
 """
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tower_tui.model.counters import Counters
+from tower_tui.model.frozen import frozen
 from tower_tui.model.merge_effects import GitEffect
 from tower_tui.model.plan_view import Row
 from tower_tui.model.replies import Reply
@@ -19,7 +19,7 @@ from tower_tui.model.retry_effects import RenewCause as RenewCause
 from tower_tui.model.retry_effects import Repair as Repair
 
 
-@dataclass(frozen=True)
+@frozen
 class Launch:
     ticket: str
     attempt: str
@@ -29,7 +29,7 @@ class Launch:
     continues: str | None = None  # the earlier attempt whose conversation goes on, where the agent can do that
 
 
-@dataclass(frozen=True)
+@frozen
 class StartReview:
     """Starts a reviewer in the ticket's worktree, unless one was ever started for `attempt`."""
 
@@ -41,7 +41,7 @@ class StartReview:
     test_output: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Follow:
     """Picks up a worker whose launch was cut short by a crash after it had begun."""
 
@@ -49,7 +49,7 @@ class Follow:
     attempt: str
 
 
-@dataclass(frozen=True)
+@frozen
 class CloseWorker:
     ticket: str
     attempt: str
@@ -57,7 +57,7 @@ class CloseWorker:
     force: bool = False  # another worker is to take its place
 
 
-@dataclass(frozen=True)
+@frozen
 class SendAnswer:
     """Answers a question in BAT's list."""
 
@@ -68,7 +68,7 @@ class SendAnswer:
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class AnswerPermission:
     ticket: str
     attempt: str
@@ -78,7 +78,7 @@ class AnswerPermission:
     unattended: bool = False  # refused because nobody is there to ask
 
 
-@dataclass(frozen=True)
+@frozen
 class TellWorker:
     """Gives a running agent a message at its next step. The result is False if it can take none."""
 
@@ -88,7 +88,7 @@ class TellWorker:
     origin: str  # unique, so that the message is given once
 
 
-@dataclass(frozen=True)
+@frozen
 class WriteAnswer:
     ticket: str
     label: str
@@ -106,7 +106,7 @@ class Note(StrEnum):
     UNDONE = "undone"  # its merge was reverted by the commit in `detail`
 
 
-@dataclass(frozen=True)
+@frozen
 class SetStatus:
     ticket: str
     status: str | None  # None leaves it, and only adds the note
@@ -117,7 +117,7 @@ class SetStatus:
     detail: str = ""  # the operator's own words, unless `why` says otherwise
 
 
-@dataclass(frozen=True)
+@frozen
 class SettleItem:
     """Answers what an LLM tower left in `awaiting_user`, and takes `waiting_user` off the ticket."""
 
@@ -127,12 +127,12 @@ class SettleItem:
     at: float
 
 
-@dataclass(frozen=True)
+@frozen
 class WriteTable:
     rows: tuple[Row, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class AddRow:
     """Adds a placeholder at the end of the table."""
 
@@ -140,7 +140,7 @@ class AddRow:
     decision: str | None = None  # its number; None in format 1, whose title ends with it
 
 
-@dataclass(frozen=True)
+@frozen
 class OpenPlan:
     """Writes a PLAN with status IDEA."""
 
@@ -150,12 +150,12 @@ class OpenPlan:
     at: float
 
 
-@dataclass(frozen=True)
+@frozen
 class ClosePlan:
     at: float
 
 
-@dataclass(frozen=True)
+@frozen
 class FoldHistory:
     began: float
     summary: str = ""  # format 1

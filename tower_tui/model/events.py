@@ -1,7 +1,6 @@
 """What can happen to a run. A changed file, a poll or a timer needs no event: every step looks at the world anew."""
 
-from dataclasses import dataclass
-
+from tower_tui.model.frozen import frozen
 from tower_tui.model.git_facts import GitOutcome
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.modes import Mode
@@ -10,7 +9,7 @@ from tower_tui.model.plan_view import Row
 Result = GitOutcome | str | bool | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Started:
     mode: Mode
     mode_source: str = "flag"
@@ -20,26 +19,26 @@ class Started:
     imported: frozenset[str] = frozenset()  # tickets that this start has changed to match the plan's source file
 
 
-@dataclass(frozen=True)
+@frozen
 class ClockJumped:
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Trouble:
     """Something went wrong that stops nothing, but that the operator should hear of."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Happened:
     """Something that was done outside the rules, and belongs in the run's log."""
 
     fact: Fact
 
 
-@dataclass(frozen=True)
+@frozen
 class Message:
     """A worker's report, or any other text that arrived as one."""
 
@@ -47,7 +46,7 @@ class Message:
     sender: str | None = None  # the ticket of the worker that sent it, where that is known
 
 
-@dataclass(frozen=True)
+@frozen
 class Spent:
     """From `finish --cost`."""
 
@@ -56,7 +55,7 @@ class Spent:
     cost_usd: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     """From a reviewer's `finish`."""
 
@@ -66,7 +65,7 @@ class Verdict:
     findings: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Answer:
     decision: str
     option: str
@@ -74,79 +73,79 @@ class Answer:
     ticket: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Dispatch:
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class RenewTicket:
     ticket: str
     instructions: str = ""
     ends_worker: bool = False  # without it, a running ticket is refused
 
 
-@dataclass(frozen=True)
+@frozen
 class Kill:
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Skip:
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Tell:
     ticket: str
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Undo:
     ticket: str
     text: str = ""  # with it, the ticket is done again
 
 
-@dataclass(frozen=True)
+@frozen
 class MarkSeen:
     ticket: str
     seen: bool = True
 
 
-@dataclass(frozen=True)
+@frozen
 class SaveTable:
     rows: tuple[Row, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class SetMode:
     mode: Mode
     source: str = "operator"  # or config
 
 
-@dataclass(frozen=True)
+@frozen
 class Pause:
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Stop:
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Resume:
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Succeeded:
     task: int
     result: Result = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Postponed:
     """Nothing was done, and nothing is wrong: a quota is full, or BAT is away."""
 
@@ -155,7 +154,7 @@ class Postponed:
     why: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Failed:
     task: int
     error: str

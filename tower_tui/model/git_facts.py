@@ -1,10 +1,12 @@
 """What git says about a ticket's branch and its merge. Paths are relative to the project, with `/`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from tower_tui.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     """What a ticket brought to its target: all that `after` has gained since it parted from `before`."""
 
@@ -14,7 +16,7 @@ class Change:
     after: str
 
 
-@dataclass(frozen=True)
+@frozen
 class BranchFacts:
     """`ct/<ID>` beside its target, before any merge."""
 
@@ -32,7 +34,7 @@ class BranchFacts:
     arrived: Change | None = None  # set if other hands have brought its work to the target
 
 
-@dataclass(frozen=True)
+@frozen
 class Candidate:
     """The tip of `ct-merge/<ID>`: what the target would become."""
 
@@ -48,13 +50,13 @@ class Candidate:
     altered: tuple[str, ...] = ()  # those of `changed` that `base` has too
 
 
-@dataclass(frozen=True)
+@frozen
 class TicketCandidate:
     ticket: str
     candidate: Candidate
 
 
-@dataclass(frozen=True)
+@frozen
 class Batch:
     """The outcome of proving several merges together. A ticket that is in neither list was not judged."""
 
@@ -62,7 +64,7 @@ class Batch:
     suspects: tuple[str, ...] = ()  # git could not merge them, or the tests first failed with them
 
 
-@dataclass(frozen=True)
+@frozen
 class Replayed:
     """Commits that revert some changes, or make them again."""
 
@@ -70,13 +72,13 @@ class Replayed:
     commits: tuple[str, ...]  # one for each change; the commit before it, if there was nothing to do
 
 
-@dataclass(frozen=True)
+@frozen
 class Conflicted:
     ticket: str
     files: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class TargetMove:
     """How a target differs from what it was."""
 
@@ -84,7 +86,7 @@ class TargetMove:
     merged_by_hand: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class TargetProof:
     gone: tuple[str, ...] = ()  # the merged tickets whose work it lacks
     commits: str = ""  # those that it has gained, one a line
@@ -92,17 +94,17 @@ class TargetProof:
     test_output: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Landed:
     commit: str  # the candidate, or the merge that joined it with ticket commits on the target
 
 
-@dataclass(frozen=True)
+@frozen
 class Outdated:
     """Since the candidate was made, a branch has moved: the target outside `_ct-workorders/`, or one of ours."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Refused:
     """The target cannot move now: uncommitted files are in the way, another branch is checked out, a hook said no."""
 
@@ -113,7 +115,7 @@ class Refused:
 Landing = Landed | Outdated | Refused
 
 
-@dataclass(frozen=True)
+@frozen
 class WorkFacts:
     """A ticket's work where it was done: in its worktree, or in the checkout if it is not isolated."""
 
@@ -124,7 +126,7 @@ class WorkFacts:
     elsewhere: tuple[str, ...] = ()  # commits that were made in the checkout, and that its branch lacks
 
 
-@dataclass(frozen=True)
+@frozen
 class RepoFacts:
     """The checkout as it is at this step. Empty outside a git repository."""
 

@@ -4,11 +4,12 @@ Each kind of entry is a subclass of `Fact`, in `run_log.py` or `merge_log.py`. I
 JSON, so neither is ever renamed or removed, and a new field needs a default.
 """
 
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from tower_tui.model.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Fact:
     event: ClassVar[str]
     by_event: ClassVar[dict[str, type["Fact"]]] = {}
@@ -19,7 +20,7 @@ class Fact:
             Fact.by_event[event] = cls
 
 
-@dataclass(frozen=True)
+@frozen
 class LogEntry:
     fact: Fact
     at: float

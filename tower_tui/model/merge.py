@@ -1,9 +1,9 @@
 """What the tower remembers about merges. Names, fields and defaults are part of the journal's format."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tower_tui.model.decision_kinds import Reason
+from tower_tui.model.frozen import frozen
 from tower_tui.model.git_facts import Candidate, Change
 from tower_tui.model.retry_effects import Renew, Repair
 
@@ -31,7 +31,7 @@ class MergeMode(StrEnum):
     PORT = "port"  # a merge worker writes the change anew
 
 
-@dataclass(frozen=True)
+@frozen
 class Merge:
     target: str
     stage: Stage = Stage.WAITING
@@ -50,7 +50,7 @@ class Merge:
     undone_with: str = ""  # while UNDOING, the ticket that the operator named
 
 
-@dataclass(frozen=True)
+@frozen
 class Target:
     """A branch that the tower merges into."""
 
@@ -60,7 +60,7 @@ class Target:
     running: tuple[str, ...] = ()  # the tickets whose workers may have moved it
 
 
-@dataclass(frozen=True)
+@frozen
 class Targets:
     """What the tower knows of the branches that it merges into."""
 

@@ -1,18 +1,17 @@
 """The effects on git. As with all effects, each can be carried out twice, and is part of the journal's format."""
 
-from dataclasses import dataclass
-
+from tower_tui.model.frozen import frozen
 from tower_tui.model.git_facts import Candidate, Change, Replayed, TicketCandidate
 from tower_tui.model.retry_effects import Renew, Repair
 
 
-@dataclass(frozen=True)
+@frozen
 class MakeWorktree:
     ticket: str
     target: str
 
 
-@dataclass(frozen=True)
+@frozen
 class InspectBranch:
     ticket: str
     target: str
@@ -20,7 +19,7 @@ class InspectBranch:
     retried_at: float = 0  # when its latest worker began, unless that was its first
 
 
-@dataclass(frozen=True)
+@frozen
 class BuildMerge:
     ticket: str
     title: str
@@ -28,7 +27,7 @@ class BuildMerge:
     head: str
 
 
-@dataclass(frozen=True)
+@frozen
 class BuildBatch:
     """Makes the merges one on top of another, and proves them together."""
 
@@ -39,7 +38,7 @@ class BuildBatch:
         return self.merges[0].ticket
 
 
-@dataclass(frozen=True)
+@frozen
 class OrderMerge:
     """Readies the integration worktree and writes a merge ticket, or renews `merge_ticket`."""
 
@@ -57,7 +56,7 @@ class OrderMerge:
     why: Renew | Repair | None = None  # it is renewed
 
 
-@dataclass(frozen=True)
+@frozen
 class ExamineMerge:
     """Looks at what a merge worker has made."""
 
@@ -65,7 +64,7 @@ class ExamineMerge:
     base: str
 
 
-@dataclass(frozen=True)
+@frozen
 class FastForward:
     ticket: str
     target: str
@@ -73,7 +72,7 @@ class FastForward:
     earlier: tuple[TicketCandidate, ...] = ()  # the rest of its batch, which it is built on
 
 
-@dataclass(frozen=True)
+@frozen
 class BuildReplay:
     """Reverts the changes in their order, or makes them again, as `ct-merge/<ID>`, and verifies the result."""
 
@@ -84,7 +83,7 @@ class BuildReplay:
     reverts: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class LandReplay:
     replay: BuildReplay
     built: Replayed
@@ -94,7 +93,7 @@ class LandReplay:
         return self.replay.ticket
 
 
-@dataclass(frozen=True)
+@frozen
 class SurveyTarget:
     """Takes a quick look at a target that has moved. It needs no worktree."""
 
@@ -105,7 +104,7 @@ class SurveyTarget:
     ticket: None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ProveTarget:
     """Verifies a target that other hands have moved, and looks for merged work that it has lost."""
 
@@ -118,12 +117,12 @@ class ProveTarget:
     ticket: None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class RemoveWorktree:
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckWork:
     """Gives the `WorkFacts` of a ticket's worktree, or of the checkout if it is not isolated."""
 

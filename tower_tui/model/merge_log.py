@@ -1,19 +1,18 @@
 """The entries of a run's log that are about git."""
 
-from dataclasses import dataclass
-
 from tower_tui.model.decision_kinds import By
+from tower_tui.model.frozen import frozen
 from tower_tui.model.log_entry import Fact
 
 
-@dataclass(frozen=True)
+@frozen
 class MergeOrdered(Fact, event="merge_ordered"):
     ticket: str
     merge_ticket: str
     mode: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Merged(Fact, event="merged"):
     ticket: str
     commit: str
@@ -27,7 +26,7 @@ class Merged(Fact, event="merged"):
     base: str = ""  # its change is what `commit` has gained since it parted from this one
 
 
-@dataclass(frozen=True)
+@frozen
 class MergeGone(Fact, event="merge_gone"):
     """Other hands have reset or reverted a merged ticket off its target."""
 
@@ -35,7 +34,7 @@ class MergeGone(Fact, event="merge_gone"):
     target: str
 
 
-@dataclass(frozen=True)
+@frozen
 class TargetMoved(Fact, event="target_moved"):
     """Other hands have changed the target, in more than its tickets."""
 
@@ -44,14 +43,14 @@ class TargetMoved(Fact, event="target_moved"):
     verified: bool | None = None  # None if there is no verify command
 
 
-@dataclass(frozen=True)
+@frozen
 class NothingToMerge(Fact, event="nothing_to_merge"):
     """An isolated ticket has finished without changing anything."""
 
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Undone(Fact, event="undone"):
     ticket: str
     commit: str  # the revert
@@ -60,13 +59,13 @@ class Undone(Fact, event="undone"):
     text: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class WorktreeKept(Fact, event="worktree_kept"):
     ticket: str
     path: str
 
 
-@dataclass(frozen=True)
+@frozen
 class FilesKept(Fact, event="files_kept"):
     """Ignored files that a worker made, saved before its worktree was removed."""
 

@@ -1,9 +1,10 @@
 """A PLAN as its files stand: the table, the proposal and the records that they name."""
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.records import Record
 
 
@@ -41,7 +42,7 @@ class ClueKind(StrEnum):
     DROPPED_NEED = "dropped-need"  # the dependency on `ticket` (this PLAN, a BUG or the row itself) is dropped
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Clue:
     """Why a row has its ticket, or has none. The screen words each `kind`; `quote` is from the files."""
 
@@ -50,7 +51,7 @@ class Clue:
     quote: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Row:
     number: int
     title: str  # the 標題 cell
@@ -61,7 +62,7 @@ class Row:
     line: int = 0  # in the table's file, from 1
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class UserItem:
     """A decision that an LLM tower left for the operator, under `awaiting_user` in `_tower-state.md`."""
 
@@ -70,7 +71,7 @@ class UserItem:
     options: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class PlanView:
     plan: Record
     source: str | None = None  # the file that holds the table

@@ -1,11 +1,10 @@
 """The settings as the rules see them."""
 
-from dataclasses import dataclass
-
+from tower_tui.model.frozen import frozen
 from tower_tui.model.records import Record
 
 
-@dataclass(frozen=True)
+@frozen
 class Policy:
     """The settings that bear on decisions. Times are in seconds."""
 

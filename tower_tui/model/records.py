@@ -1,8 +1,8 @@
 """What one Markdown file in `_ct-workorders/` says."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.ids import Kind
 
 INVALID = "INVALID"
@@ -19,7 +19,7 @@ class TicketLanguage(StrEnum):
     ENGLISH = "en"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Question:
     """A `#### Q-n` block under 待塔台決策."""
 
@@ -34,7 +34,7 @@ class Question:
     needs_person: bool = False  # it speaks of scope, deleting, publishing or taste
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Report:
     """A ticket's report area. Unfilled template text reads as absent."""
 
@@ -50,7 +50,7 @@ class Report:
     follow_ups: tuple[str, ...] = ()  # from `finish --follow-up`
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Record:
     id: str
     kind: Kind

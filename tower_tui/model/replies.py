@@ -1,9 +1,9 @@
 """The answer to a worker's question."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tower_tui.model.decision_kinds import By
+from tower_tui.model.frozen import frozen
 
 
 class Channel(StrEnum):
@@ -12,7 +12,7 @@ class Channel(StrEnum):
     RENEW = "renew"
 
 
-@dataclass(frozen=True)
+@frozen
 class Reply:
     asked: str
     by: By

@@ -1,10 +1,10 @@
 """The effects that make a ticket PENDING again. A merge ticket gets one inside its `OrderMerge`."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.decisions import Evidence
+from tower_tui.model.frozen import frozen
 from tower_tui.model.replies import Reply
 
 
@@ -17,7 +17,7 @@ class RenewCause(StrEnum):
     UNDONE = "undone"  # its merge is off the target, as is that of the ticket in `detail` if it built on one
 
 
-@dataclass(frozen=True)
+@frozen
 class Renew:
     ticket: str
     count: int
@@ -30,7 +30,7 @@ class Renew:
     replies: tuple[tuple[str, Reply], ...] = ()  # by the question's label
 
 
-@dataclass(frozen=True)
+@frozen
 class Repair:
     """Makes the ticket PENDING again, with the cause and the evidence. Its Renew count stays as it is."""
 

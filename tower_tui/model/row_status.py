@@ -1,9 +1,9 @@
 """Where each row stands, and why it waits."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tower_tui.model.decisions import Decision
+from tower_tui.model.frozen import frozen
 
 
 class RowState(StrEnum):
@@ -50,7 +50,7 @@ class RowState(StrEnum):
 SETTLED = frozenset({RowState.DONE, RowState.MERGED, RowState.ABANDONED})
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class RowStatus:
     place: RowState
     about: tuple[str, ...] = ()

@@ -1,10 +1,10 @@
 """The entries of a run's log, apart from those about git."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Action
+from tower_tui.model.frozen import frozen
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.modes import Hold, Mode
 
@@ -33,14 +33,14 @@ class Cue(StrEnum):
     FILE = "file"
 
 
-class Change(StrEnum):
+class RowChange(StrEnum):
     DONE = "done"
     ABANDONED = "abandoned"
     REMOVED = "removed"
     SCOPE = "scope"
 
 
-@dataclass(frozen=True)
+@frozen
 class RunStarted(Fact, event="started"):
     """The program has started."""
 
@@ -48,38 +48,38 @@ class RunStarted(Fact, event="started"):
     mode: Mode
 
 
-@dataclass(frozen=True)
+@frozen
 class YoloBegan(Fact, event="yolo_began"):
     plan: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ModeChanged(Fact, event="mode_changed"):
     mode: Mode
 
 
-@dataclass(frozen=True)
+@frozen
 class CountdownBegan(Fact, event="countdown"):
     ticket: str
     row: int | None
     seconds: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Dispatched(Fact, event="dispatched"):
     ticket: str
     row: int | None  # None for a merge ticket
     by: By
 
 
-@dataclass(frozen=True)
+@frozen
 class CommandShown(Fact, event="command"):
     """In mode `off`, the operator is to start the ticket's worker."""
 
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class TakenIn(Fact, event="taken_in"):
     ticket: str
     status: str
@@ -88,20 +88,20 @@ class TakenIn(Fact, event="taken_in"):
     summary: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class PrefixMissing(Fact, event="prefix_missing"):
     reported: str
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Ignored(Fact, event="ignored"):
     """A message that is no report, and raises no decision."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class DecisionRaised(Fact, event="decision"):
     id: str
     kind: DecisionKind
@@ -113,7 +113,7 @@ class DecisionRaised(Fact, event="decision"):
     problem: Problem | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Resolved(Fact, event="resolved"):
     id: str
     kind: DecisionKind
@@ -124,7 +124,7 @@ class Resolved(Fact, event="resolved"):
     by: By
 
 
-@dataclass(frozen=True)
+@frozen
 class Withdrawn(Fact, event="withdrawn"):
     id: str
     kind: DecisionKind
@@ -132,21 +132,21 @@ class Withdrawn(Fact, event="withdrawn"):
     ticket: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Renewed(Fact, event="renewed"):
     ticket: str
     count: int
     by: By
 
 
-@dataclass(frozen=True)
+@frozen
 class Repaired(Fact, event="repaired"):
     ticket: str
     cause: Problem
     count: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Limited(Fact, event="limited"):
     """No worker is launched with the agent until then."""
 
@@ -156,7 +156,7 @@ class Limited(Fact, event="limited"):
     text: str  # the agent's own words
 
 
-@dataclass(frozen=True)
+@frozen
 class Waiting(Fact, event="waiting"):
     """Breakpoint D."""
 
@@ -166,7 +166,7 @@ class Waiting(Fact, event="waiting"):
     words: str
 
 
-@dataclass(frozen=True)
+@frozen
 class PermissionAnswered(Fact, event="permission_answered"):
     ticket: str
     request: str
@@ -174,13 +174,13 @@ class PermissionAnswered(Fact, event="permission_answered"):
     by: By  # the tower only refuses, or repeats what the operator allowed for the run
 
 
-@dataclass(frozen=True)
+@frozen
 class SandboxRefused(Fact, event="sandbox_refused"):
     ticket: str
     request: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Answered(Fact, event="answered"):
     ticket: str
     question: str  # its label
@@ -189,7 +189,7 @@ class Answered(Fact, event="answered"):
     by: By
 
 
-@dataclass(frozen=True)
+@frozen
 class Tested(Fact, event="tested"):
     """--verify-cmd has run in the checkout, after a ticket that was not isolated."""
 
@@ -197,28 +197,28 @@ class Tested(Fact, event="tested"):
     passed: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class ReviewBegan(Fact, event="review_began"):
     ticket: str
     head: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Reviewed(Fact, event="reviewed"):
     ticket: str
     approved: bool | None  # None if the reviewer gave no verdict
     findings: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Changed(Fact, event="changed"):
     """Someone changed a row while a worker ran."""
 
     ticket: str
-    what: Change
+    what: RowChange
 
 
-@dataclass(frozen=True)
+@frozen
 class Slow(Fact, event="slow"):
     """A worker has run far longer than the others did."""
 
@@ -227,30 +227,30 @@ class Slow(Fact, event="slow"):
     usual: float
 
 
-@dataclass(frozen=True)
+@frozen
 class TimedOut(Fact, event="timed_out"):
     ticket: str
     seconds: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Killed(Fact, event="killed"):
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Skipped(Fact, event="skipped"):
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Told(Fact, event="told"):
     ticket: str
     text: str
     accepted: bool  # False if the worker can take no message
 
 
-@dataclass(frozen=True)
+@frozen
 class ProcessesEnded(Fact, event="processes_ended"):
     """What a worker, a setup or a test run had left running."""
 
@@ -258,14 +258,14 @@ class ProcessesEnded(Fact, event="processes_ended"):
     commands: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class TicketRestored(Fact, event="restored"):
     """A ticket's file had been deleted, and was put back."""
 
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Seen(Fact, event="seen"):
     """The operator has marked a ticket on the review screen."""
 
@@ -273,53 +273,53 @@ class Seen(Fact, event="seen"):
     seen: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Interrupted(Fact, event="interrupted"):
     hold: Hold
     put_aside: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Resumed(Fact, event="resumed"):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class TableWritten(Fact, event="table_written"):
     plan: str
 
 
-@dataclass(frozen=True)
+@frozen
 class PlanOpened(Fact, event="plan_opened"):
     plan: str
     ticket: str
 
 
-@dataclass(frozen=True)
+@frozen
 class PlanComplete(Fact, event="plan_complete"):
     plan: str
     again: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class PlanClosed(Fact, event="plan_closed"):
     plan: str
 
 
-@dataclass(frozen=True)
+@frozen
 class RequestRefused(Fact, event="refused"):
     reason: Refusal
     about: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Notice(Fact, event="notice"):
     """Something that the operator should know, though nothing is wrong."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Error(Fact, event="error"):
     ticket: str | None
     text: str

@@ -1,13 +1,14 @@
 """All that the tower must remember about one PLAN. Names, fields and defaults are part of the journal's format."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 
 from tower_tui.model.counters import Counters
 from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.decisions import Decision
 from tower_tui.model.effects import Effect
+from tower_tui.model.frozen import frozen
 from tower_tui.model.merge import Merge, Targets
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.replies import Reply
@@ -35,7 +36,7 @@ def can_follow(backend: str, started_by: str) -> bool:
     return started_by != BY_HAND and (backend == "bat") == (started_by == "bat")
 
 
-@dataclass(frozen=True)
+@frozen
 class Attempt:
     """One worker for one ticket. Moments are in seconds since the epoch."""
 
@@ -53,7 +54,7 @@ class Attempt:
     word_at: float = 0
     asked: bool = False  # it has reported a question
     final_since: float | None = None  # when its ticket was first seen with a final status
-    usage: Usage = Usage()  # noqa: RUF009
+    usage: Usage = Usage()
     stated_cost: float | None = None  # from `finish --cost`; the agent's own figure outranks it
     fault: AgentFault | None = None
 
@@ -93,7 +94,7 @@ class ReviewStep(StrEnum):
     OVER = "over"
 
 
-@dataclass(frozen=True)
+@frozen
 class Review:
     """An independent look at one commit of a ticket's branch."""
 
@@ -108,7 +109,7 @@ class Review:
     tries: int = 0  # reviewers of this commit that ended without a verdict
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     """All that the tower knows of one ticket. A ticket with no job has not been touched."""
 
@@ -165,7 +166,7 @@ class Job:
         return Usage(sum(tokens) if tokens else None, sum(costs) if costs else None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Task:
     """An effect that has been decided on and is not known to be done."""
 
@@ -177,13 +178,13 @@ class Task:
     failures: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Countdown:
     ticket: str
     since: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Limit:
     """An agent that is not to be launched for now."""
 
@@ -192,7 +193,7 @@ class Limit:
     until: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     """From the start of yolo, or of work in another mode, to its end."""
 
@@ -208,7 +209,7 @@ class Run:
     awake_since: float = 0  # no timer counts time from before this
     countdown: Countdown | None = None
     last_intake: tuple[str, str] | None = None  # (ticket, status)
-    counters: Counters = Counters()  # noqa: RUF009
+    counters: Counters = Counters()
     last_decision: int = 0
     last_task: int = 0
     limits: tuple[Limit, ...] = ()
@@ -220,7 +221,7 @@ class Run:
         return next((limit for limit in self.limits if limit.agent == agent), None)
 
 
-@dataclass(frozen=True)
+@frozen
 class State:
     plan: str
     salt: str  # random, so that attempt keys differ from those of any earlier journal
@@ -230,7 +231,7 @@ class State:
     tasks: tuple[Task, ...] = ()
     known_history: frozenset[str] = frozenset()  # other towers' entries that raise nothing
     scopes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of the rows as last seen unfinished
-    targets: Targets = Targets()  # noqa: RUF009
+    targets: Targets = Targets()
 
     @property
     def in_yolo(self) -> bool:

@@ -1,15 +1,16 @@
 """The facts that a step of the rules is given. They are gathered afresh, and never stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.git_facts import RepoFacts
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.policy import Policy
 from tower_tui.model.workers import ListedQuestion, WorkerStatus
 
 
-@dataclass(frozen=True)
+@frozen
 class World:
     now: float
     view: PlanView
@@ -18,4 +19,4 @@ class World:
     listed_questions: tuple[ListedQuestion, ...] | None = None  # None where there is no such channel
     link_up: bool = True
     other_history: frozenset[str] = frozenset()  # the entries under `## YOLO 歷程` that are not ours
-    repo: RepoFacts = RepoFacts()  # noqa: RUF009
+    repo: RepoFacts = RepoFacts()

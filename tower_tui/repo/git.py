@@ -6,11 +6,11 @@ import re
 import subprocess
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 from tower_tui.system import awake_time
 from tower_tui.system.child_output import OutputTail
 from tower_tui.system.command_line import join_command
@@ -29,7 +29,7 @@ _CONTENDED = re.compile(r"\.lock': |cannot lock ref|could not lock|Unable to wri
 _starting = threading.Lock()  # on Windows, GitPython edits os.environ while it starts git
 
 
-@dataclass(frozen=True)
+@frozen
 class GitResult:
     code: int
     out: str

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 from tower_tui.model.git_facts import Candidate
 from tower_tui.repo import submodules
 from tower_tui.repo.merge_message import explain_refusal
@@ -22,7 +22,7 @@ from tower_tui.system.retry import lasting_lock
 _MERGE = ("merge", "--no-ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "--no-rerere-autoupdate")
 
 
-@dataclass(frozen=True)
+@frozen
 class Commands:
     """The operator's --verify-cmd and --setup-cmd, and the time that each may take."""
 

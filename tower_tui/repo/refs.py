@@ -1,9 +1,9 @@
 """Branches and commits: all that can be asked or done without a working tree."""
 
-from dataclasses import dataclass
 from itertools import count
 
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 from tower_tui.repo.git import Git
 from tower_tui.repo.merge_message import explain_refusal
 
@@ -20,7 +20,7 @@ _MAX_REFLOG = 200
 _TIP_FIELDS = ("%(refname:lstrip=2)", "%(objectname)", "%(tree)", "%(parent)", "%(if)%(worktreepath)%(then)*%(end)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Tip:
     commit: str
     tree: str

@@ -7,10 +7,10 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 from tower_tui.system import awake_time
 from tower_tui.system.child_output import CREATION_FLAGS, UTF8_OUTPUT, OutputTail, in_utf8_console
 from tower_tui.system.command_line import join_command, refuse_what_cmd_would_run
@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 _leftovers: ContextVar[list[str]] = ContextVar("leftovers")
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     ok: bool
     output: str  # its last lines, and why it failed

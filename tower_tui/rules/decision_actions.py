@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from tower_tui.model import effects
 from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import Action, Decision, Label, Option
 from tower_tui.model.events import Answer
+from tower_tui.model.frozen import frozen
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL
 from tower_tui.model.replies import Reply
@@ -29,7 +29,7 @@ _MAX_TITLE = 80
 _SEPARATOR = " — "  # between a chosen option and what the operator adds to it
 
 
-@dataclass(frozen=True)
+@frozen
 class _Choice:
     decision: Decision
     option: Option

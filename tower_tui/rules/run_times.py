@@ -1,9 +1,9 @@
 """Where a run's time went. Moments are in seconds since the epoch."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from tower_tui.model.decision_kinds import DecisionKind
+from tower_tui.model.frozen import frozen
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.merge_log import Merged, Undone
 from tower_tui.model.plan_view import Row
@@ -13,7 +13,7 @@ from tower_tui.model.state import Job, Phase, State
 Span = tuple[float, float]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class TimeBar:
     """One attempt at a ticket."""
 
@@ -28,7 +28,7 @@ class TimeBar:
         return self.ended - self.began
 
 
-@dataclass(frozen=True)
+@frozen
 class RunTimes:
     """`working` and `waiting` are clock time: what happens side by side counts once, and the two may overlap."""
 

@@ -1,11 +1,11 @@
 """The one way in: a state, some events and the world as it is give the next state and what is to be done."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import assert_never
 
 from tower_tui.model import effects, run_log
 from tower_tui.model import events as ev
+from tower_tui.model.frozen import frozen
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.modes import Hold
 from tower_tui.model.state import Phase, State, Task
@@ -17,7 +17,7 @@ from tower_tui.rules.merge import undo
 from tower_tui.rules.step_context import StepContext
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     state: State  # the same object if nothing has changed
     due: Sequence[Task]  # to be carried out once `state` is stored

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.text_normalise import bare
 from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, Unreadable, read_text
 from tower_tui.tickets.markdown.yaml_values import BadYaml, canonical, read_values
@@ -17,7 +17,7 @@ _LOOSE_KEY = re.compile(r"(?<![^\r\n])([ \u3000]*+)([A-Za-z][\w-]*+) *+[:：][ \
 _BOOLEANS = {"true": "on", "yes": "on", "false": "off", "no": "off"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Config:
     mode: str | None = None
     prefix: str = ""

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
+from tower_tui.model.dependency_cell import MAX_ROWS
 from tower_tui.model.plan_view import PlanView, Row, UserItem
 from tower_tui.model.records import FINAL, INVALID, Record
 from tower_tui.model.text_normalise import narrow
 from tower_tui.rules.table.checks import can_adopt, is_over, rows_by_ticket
-from tower_tui.rules.table.dependency_cell import MAX_ROWS
 from tower_tui.tickets.files.names import id_order
 from tower_tui.tickets.files.read import FOLDER
 from tower_tui.tickets.store import TicketStore

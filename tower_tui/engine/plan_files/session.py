@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from tower_tui.engine.snapshot import FoundPlan, Preview, Snapshot
 from tower_tui.engine.startup import backend_factory
 from tower_tui.engine.startup.saved_flags import KeptSettings
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import TicketLanguage
 from tower_tui.system.threads import start_thread
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from tower_tui.engine.plan_files.follower import TickFollower
 
 
-@dataclass(frozen=True)
+@frozen
 class Agenda:
     """What a start is to run."""
 

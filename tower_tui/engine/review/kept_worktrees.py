@@ -1,13 +1,13 @@
 """The worktrees that hold work which is on no target."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from tower_tui.engine.review.summary import PlanReview
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class LeftWorktree:
     path: str
     ticket: str | None

@@ -1,19 +1,18 @@
 """The facts of a review. They are typed values, so that each screen can word them in its own language."""
 
-from dataclasses import dataclass
-
 from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.decisions import Decision
+from tower_tui.model.frozen import frozen
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.merge_log import FilesKept, Merged, Undone
 from tower_tui.model.row_status import SETTLED, RowState, RowStatus
-from tower_tui.model.run_log import Change, Limited, Reviewed
+from tower_tui.model.run_log import Limited, Reviewed, RowChange
 from tower_tui.model.state import Run
 from tower_tui.model.workers import Usage
 from tower_tui.rules.run_times import RunTimes
 
 
-@dataclass(frozen=True)
+@frozen
 class TicketSummary:
     """One row over all runs of its PLAN. What its merge workers and reviewers did and used counts as its own."""
 
@@ -44,13 +43,13 @@ class TicketSummary:
     refused: tuple[str, ...] = ()  # requests that the tower, the operator or the sandbox refused
     kept_files: tuple[FilesKept, ...] = ()
     ended_processes: tuple[str, ...] = ()
-    changes: tuple[Change, ...] = ()  # what others did to the row while a worker ran
+    changes: tuple[RowChange, ...] = ()  # what others did to the row while a worker ran
     decided: tuple[LogEntry, ...] = ()  # by the tower, without asking
     skipped: bool = False
 
     attempts: int = 0
     seconds: float = 0
-    usage: Usage = Usage()  # noqa: RUF009
+    usage: Usage = Usage()
     seen: bool = False  # marked by the operator, and not worked on since
 
     @property
@@ -70,7 +69,7 @@ class TicketSummary:
         return bool(self.merges) and self.row_status.place is RowState.MERGED
 
 
-@dataclass(frozen=True)
+@frozen
 class PlanReview:
     plan: str
     title: str

@@ -4,13 +4,14 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tower_tui.engine.sessions.pipe import BROKEN, Pipe, PipeListener
 from tower_tui.engine.sessions.snapshot_patch import difference
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 from tower_tui.model.modes import Mode
 from tower_tui.system.os_errors import explain
 from tower_tui.system.threads import start_thread
@@ -18,7 +19,7 @@ from tower_tui.system.threads import start_thread
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@frozen
 class TowerCallFailed:
     message: str
 

@@ -3,15 +3,16 @@
 A step of a long PLAN then costs an attached screen little, and the parts that have not changed stay the same objects.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.frozen import frozen
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.state import State
 
 
-@dataclass(frozen=True)
+@frozen
 class Patch:
     """New values or patches: by field for a dataclass, by key for a dict, by index for a tuple."""
 

@@ -4,7 +4,7 @@ That goes for `tower-tui.toml` too, which a worker or a change of branch can rem
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from tower_tui.engine.storage.database import explained
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 
 _NEVER_KEPT = ("countdown", "lang", "theme", "keys", "headless", "exit_on_pause", "detach")
 _FLAGS_OF_ONE_START = ("mode", "adopt")  # in the file they apply to every start, and are kept with it
@@ -37,7 +38,7 @@ _WARNED_OF_IF_LOST = (
 Values = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+@frozen
 class KeptSettings:
     """What a start leaves for the next one to take up."""
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 from tower_tui.model.ids import is_ticket
 from tower_tui.repo.refs import HEADS, MERGE, WORK, Tip
 from tower_tui.repo.repository import Repository
@@ -16,7 +16,7 @@ from tower_tui.repo.worktrees.status import Tree, linked_trees
 _SET_ASIDE = re.compile(r"\.(old|kept)-[0-9]+$")
 
 
-@dataclass(frozen=True)
+@frozen
 class Leftover:
     kind: str
     name: str

@@ -1,10 +1,10 @@
 """The worktrees of isolated tickets, in the places where BAT would make them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 from tower_tui.model.ids import is_ticket
 from tower_tui.model.merge_log import FilesKept
 from tower_tui.repo.fast_forward import FAST_FORWARD
@@ -17,13 +17,13 @@ from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, TICKET_TREES
 from tower_tui.repo.worktrees.status import Tree, linked_trees, real_changes
 
 
-@dataclass(frozen=True)
+@frozen
 class Worktree:
     path: Path  # the project's folder in it, where the worker runs
     env: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class KeptWorktree:
     path: Path
     ticket: str | None  # None for an integration worktree that is on no ticket's branch

@@ -1,9 +1,9 @@
 """A working tree, as git sees it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from tower_tui.model.frozen import frozen
 from tower_tui.repo.git import Git
 from tower_tui.repo.refs import HEADS
 from tower_tui.repo.worktrees.false_changes import false_changes
@@ -22,7 +22,7 @@ _OPERATIONS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Tree:
     git: Git
     head: str = ""

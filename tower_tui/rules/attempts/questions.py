@@ -1,12 +1,13 @@
 """Workers' questions: each gets one answer, on one channel."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from string import ascii_uppercase
 
 from tower_tui.model import effects, run_log
 from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import Action, Evidence, Label, Option
+from tower_tui.model.frozen import frozen
 from tower_tui.model.modes import Hold
 from tower_tui.model.records import INVALID, Question, Record
 from tower_tui.model.replies import Channel, Reply
@@ -22,7 +23,7 @@ _LABEL = re.compile(r"(?<![A-Za-z0-9])Q-[0-9]+")
 _ANSWERS = (effects.WriteAnswer, effects.SendAnswer)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Open:
     question: Question
     channel: Channel

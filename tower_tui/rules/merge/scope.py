@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.policy import Policy
 from tower_tui.rules.dispatch import file_scope
 
@@ -29,7 +29,7 @@ _TEST_FILE = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Undeclared:
     files: tuple[str, ...]
     protected: tuple[str, ...]  # those of them that `--extra-files flag` does not let through

@@ -5,7 +5,7 @@ from collections.abc import Set
 from tower_tui.model import run_log
 from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.records import FINISHED, FRESH, INVALID, Record
-from tower_tui.model.run_log import Change
+from tower_tui.model.run_log import RowChange
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.step_context import StepContext
 
@@ -20,7 +20,7 @@ def notice(ctx: StepContext) -> None:
     rows = [row.ticket for row in ctx.view.rows if row.ticket]
     if vanished := known.keys() - rows:
         for ticket in sorted(vanished):
-            ctx.log(run_log.Changed(ticket, Change.REMOVED))
+            ctx.log(run_log.Changed(ticket, RowChange.REMOVED))
         forget(ctx, vanished)
     new_scopes = {}
     for ticket in rows:
@@ -29,7 +29,7 @@ def notice(ctx: StepContext) -> None:
             if scope != record.affects_files and record.status != INVALID:
                 new_scopes[ticket] = record.affects_files
                 if scope is not None and _worker_ran_at(ctx, record.modified):
-                    ctx.log(run_log.Changed(ticket, Change.SCOPE))
+                    ctx.log(run_log.Changed(ticket, RowChange.SCOPE))
         elif scope is not None and ticket not in ctx.jobs:
             closed_without_attempt(ctx, record)
     if new_scopes:
@@ -44,7 +44,7 @@ def closed_without_attempt(ctx: StepContext, record: Record) -> None:
     forget(ctx, {record.id})
     if not _worker_ran_at(ctx, record.modified):
         return
-    ctx.log(run_log.Changed(record.id, Change.DONE if record.status in FINISHED else Change.ABANDONED))
+    ctx.log(run_log.Changed(record.id, RowChange.DONE if record.status in FINISHED else RowChange.ABANDONED))
     if ctx.policy.repairs and ctx.in_yolo:
         ctx.raise_decision(DecisionKind.CHANGED, Reason.DONE_UNWORKED, record.id, about_ticket(ctx, record.id))
 

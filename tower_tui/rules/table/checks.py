@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
+from tower_tui.model.dependency_cell import Needs, needs_text, read_cell
 from tower_tui.model.plan_view import PlanView, Row, TableProblem
 from tower_tui.model.records import FINISHED, INVALID, Record
-from tower_tui.rules.table.dependency_cell import Needs, needs_text, read_cell
 
 __all__ = ["can_adopt", "cycle", "first_problem", "is_over", "needs_text", "read_needs", "renumber", "rows_by_ticket"]
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from string import ascii_uppercase
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.records import Question
 from tower_tui.tickets.control_tower.edit_field import RecordText, remove_field, set_field
 from tower_tui.tickets.control_tower.read_questions import answers_in_file, read_questions
@@ -22,7 +22,7 @@ _TIME = re.compile(r"(?m)^- (?:提問時間：|Asked at: )(\S+)")
 _OPTION = re.compile(r"(?m)^  - \[[A-Z]\] (.*)")
 
 
-@dataclass(frozen=True)
+@frozen
 class NewQuestion:
     text: str
     options: Sequence[str] = ()

@@ -1,9 +1,9 @@
 """Writing a worker's report into its ticket, for `finish`. Whatever else the report area holds stays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.control_tower.edit_field import RecordText, remove_field, set_field
 from tower_tui.tickets.control_tower.edit_ticket import set_status
@@ -28,7 +28,7 @@ class MergeResult(NamedTuple):
     parents: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class WorkerReport:
     status: str
     at: float

@@ -1,16 +1,16 @@
 """From a plan's tasks to the tickets that will do them: one each, or one for each section."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from tower_tui.errors import TowerError
-from tower_tui.rules.table.dependency_cell import MAX_ROWS
+from tower_tui.model.dependency_cell import MAX_ROWS
+from tower_tui.model.frozen import frozen
 from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 
 
-@dataclass(frozen=True)
+@frozen
 class TicketDraft:
     tasks: tuple[SourceTask, ...]
 

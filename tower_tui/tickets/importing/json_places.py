@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
-from tower_tui.rules.table.dependency_cell import MAX_ROWS
+from tower_tui.model.dependency_cell import MAX_ROWS
+from tower_tui.model.frozen import frozen
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import Tick
 
@@ -14,7 +14,7 @@ _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN = re.compile(r"[\s,:]*")
 
 
-@dataclass(frozen=True)
+@frozen
 class Placed:
     source: Source
     value: Any

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from tower_tui.errors import TowerError
+from tower_tui.model.dependency_cell import needs_text
 from tower_tui.model.ids import Kind, kind_of
 from tower_tui.model.records import Record
-from tower_tui.rules.table.dependency_cell import needs_text
 from tower_tui.tickets.control_tower.templates import plan_text
 from tower_tui.tickets.importing.link import frontmatter
 from tower_tui.tickets.importing.new_plan import next_plan, table_rows, write_all

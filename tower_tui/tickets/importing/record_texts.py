@@ -1,10 +1,10 @@
 """The text of the PLAN and the tickets that are made from a plan's tasks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.control_tower.new_records import Written
 from tower_tui.tickets.control_tower.templates import Keys, plan_text, repo_key, ticket_text
@@ -20,7 +20,7 @@ _CRITERIA = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class RecordTexts:
     root: Path
     plan: Written

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from tower_tui.errors import TowerError
-from tower_tui.rules.table.dependency_cell import MAX_ROWS
+from tower_tui.model.dependency_cell import MAX_ROWS
 from tower_tui.tickets.files.read import Unreadable, decode, read_text
 from tower_tui.tickets.markdown.escaping import one_line
 

@@ -1,10 +1,11 @@
 """A plan that was written elsewhere, as every reader gives it."""
 
 from collections import Counter
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
+
+from tower_tui.model.frozen import frozen
 
 
 class LeftOut(StrEnum):
@@ -31,7 +32,7 @@ class Tick(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class SourceTask:
     key: str  # the source's own ID, or else the task's place
     title: str
@@ -57,7 +58,7 @@ class SourceTask:
         return not self.done and self.left_out is None
 
 
-@dataclass(frozen=True)
+@frozen
 class SourcePlan:
     tasks: tuple[SourceTask, ...]
     background: str = ""  # the text that belongs to no task

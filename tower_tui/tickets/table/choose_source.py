@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tower_tui.model.dependency_cell import MAX_ROWS
 from tower_tui.model.plan_view import TableProblem
 from tower_tui.model.records import Record
-from tower_tui.rules.table.dependency_cell import MAX_ROWS
 from tower_tui.tickets.store import TicketStore
 from tower_tui.tickets.table.find_in_text import APPROVED, FoundTable, in_plan, in_research
 from tower_tui.tickets.table.row_reader import Grid

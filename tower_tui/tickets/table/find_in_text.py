@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from tower_tui.model.dependency_cell import MAX_ROWS
 from tower_tui.model.text_normalise import without_remarks
-from tower_tui.rules.table.dependency_cell import MAX_ROWS
 from tower_tui.tickets.control_tower.read_report import mended_lines, report_lines
 from tower_tui.tickets.markdown.lines import Line, by_heading, caption, scan, sections
 from tower_tui.tickets.markdown.tables import cells, is_empty, tables

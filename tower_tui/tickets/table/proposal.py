@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from tower_tui.model.dependency_cell import needs_text
 from tower_tui.model.ids import Kind, is_ticket, kind_of
 from tower_tui.model.plan_view import Clue, ClueKind, Row
 from tower_tui.model.records import Record
 from tower_tui.model.text_normalise import bare, narrow
 from tower_tui.rules.table.checks import renumber
-from tower_tui.rules.table.dependency_cell import needs_text
 from tower_tui.tickets.files.names import id_order
 from tower_tui.tickets.table.row_binding import LEADING_TICKET, Binder, with_needs
 from tower_tui.tickets.table.row_reader import Grid, reworded, standardised_rows

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from tower_tui.model.dependency_cell import read_cell
+from tower_tui.model.frozen import frozen
 from tower_tui.model.ids import TICKET, ids_in, is_ticket
 from tower_tui.model.plan_view import Clue, ClueKind, Row
 from tower_tui.model.records import INVALID, Record
 from tower_tui.model.text_normalise import narrow
 from tower_tui.rules.table.checks import rows_by_ticket
-from tower_tui.rules.table.dependency_cell import read_cell
 
 # Bold marks, an emoji or a link's bracket may come first. What follows the ID may make it a sub-ID, as in T0033-A.
 LEADING_TICKET = re.compile(rf"[\W_]*({TICKET})(?![A-Za-z0-9])(\.[0-9]+|-[A-Za-zα-ω-]+)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Binder:
     plan: str
     research: str | None

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
+from tower_tui.model.dependency_cell import needs_text
+from tower_tui.model.frozen import frozen
 from tower_tui.model.plan_view import Clue, ClueKind, Row
 from tower_tui.model.text_normalise import bare, traditional, without_remarks
-from tower_tui.rules.table.dependency_cell import needs_text
 from tower_tui.tickets.table.row_binding import LEADING_TICKET
 
 STANDARD = ("#", "標題", "依賴")
@@ -36,7 +36,7 @@ _LAST_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,6}$")
 _OTHER_WORD_FOR_ROW = re.compile(r"^(?:拆單|階段|步驟|phase|step|row)(?=[0-9])")
 
 
-@dataclass(frozen=True)
+@frozen
 class TableEntry:
     """A row as it is written."""
 
@@ -47,7 +47,7 @@ class TableEntry:
     overflows: bool = False  # it has more cells than the header, so its columns may have slipped
 
 
-@dataclass(frozen=True)
+@frozen
 class Columns:
     names: tuple[str, ...]
     label: int
@@ -59,7 +59,7 @@ class Columns:
         return any({name.casefold() for name in names} <= set(self.names) for names in (STANDARD, IN_ENGLISH))
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     path: str
     line: int  # of its header, from 1

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from tower_tui.model.dependency_cell import needs_text
 from tower_tui.model.plan_view import ClueKind, Row
 from tower_tui.model.records import TicketLanguage
 from tower_tui.model.text_normalise import narrow
-from tower_tui.rules.table.dependency_cell import needs_text
 from tower_tui.tickets.control_tower.edit_field import RecordText
 from tower_tui.tickets.markdown.escaping import one_line, table_row
 from tower_tui.tickets.markdown.frontmatter import BadFrontmatter

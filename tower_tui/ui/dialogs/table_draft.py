@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tower_tui.model.dependency_cell import Needs
 from tower_tui.model.ids import TICKET
 from tower_tui.model.plan_view import Row
 from tower_tui.model.records import Record
 from tower_tui.rules.table.checks import needs_text, renumber
-from tower_tui.rules.table.dependency_cell import Needs
 
 _LEADING_ID = re.compile(rf"^([*`]*){TICKET}\1(?![A-Za-z0-9_])[\s:：]*")
 

@@ -6,11 +6,11 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.engine.snapshot import Session, Snapshot
+from tower_tui.model.dependency_cell import Needs
 from tower_tui.model.events import SaveTable
 from tower_tui.model.plan_view import ClueKind, Row
 from tower_tui.model.records import Record
 from tower_tui.rules.table.checks import cycle, needs_text, read_needs, rows_by_ticket
-from tower_tui.rules.table.dependency_cell import Needs
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
 from tower_tui.ui.dialogs.prompt import Prompt, PromptField

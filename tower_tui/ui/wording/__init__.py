@@ -1,11 +1,12 @@
 """All that the screen says. A phrase holds both languages, so neither can lack a message."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 
+from tower_tui.model.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Phrase:
     en: str
     zh: str

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tower_tui.model import merge_log, run_log
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.modes import Hold
-from tower_tui.model.run_log import Change, Cue, Refusal
+from tower_tui.model.run_log import Cue, Refusal, RowChange
 from tower_tui.ui.wording import Phrase
 
 
@@ -152,10 +152,10 @@ CUES = {
     Cue.FILE: Phrase(" (from its file)", "（依工單檔案）"),
 }
 CHANGES = {
-    Change.DONE: Phrase("turned DONE", "變成了 DONE"),
-    Change.ABANDONED: Phrase("turned ABANDONED", "變成了 ABANDONED"),
-    Change.REMOVED: Phrase("left the table", "從拆單表消失了"),
-    Change.SCOPE: Phrase("was given other files", "的影響範圍被改了"),
+    RowChange.DONE: Phrase("turned DONE", "變成了 DONE"),
+    RowChange.ABANDONED: Phrase("turned ABANDONED", "變成了 ABANDONED"),
+    RowChange.REMOVED: Phrase("left the table", "從拆單表消失了"),
+    RowChange.SCOPE: Phrase("was given other files", "的影響範圍被改了"),
 }
 HOLDS = {Hold.PAUSED: Phrase("paused by you", "使用者暫停"), Hold.STOPPED: Phrase("stopped by you", "使用者中斷")}
 MERGE_MODES = {"conflict": Phrase("conflict", "解決衝突"), "port": Phrase("port", "等價移植")}

@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import dropwhile
 from typing import NamedTuple
 
+from tower_tui.model.dependency_cell import MAX_ROWS
 from tower_tui.model.ids import PLAN, TICKET
 from tower_tui.model.text_normalise import bare, says_nothing, traditional, without_remarks
-from tower_tui.rules.table.dependency_cell import MAX_ROWS
 from tower_tui.tickets.importing.fields import checked_agent
 from tower_tui.tickets.importing.file_names import OUTSIDE
 from tower_tui.tickets.importing.item_tasks import section_of
