@@ -1,7 +1,8 @@
 """What a backend knows of its workers."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from tower_tui.model.frozen import frozen
 
 
 class Presence(StrEnum):
@@ -10,7 +11,7 @@ class Presence(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Wait:
     """A worker waits for a person: breakpoint D."""
 
@@ -18,7 +19,7 @@ class Wait:
     mark: str  # the same while one wait lasts, also across our restarts; new for the next wait
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PermissionRequest:
     """Something that a worker may not do without the operator. The worker waits for the answer."""
 
@@ -27,7 +28,7 @@ class PermissionRequest:
     like: str = ""  # the rule that "allow the like" grants; equal for requests that it covers
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Usage:
     """What one attempt has used, less what the conversation had used before it. None is unknown."""
 
@@ -42,7 +43,7 @@ class FaultKind(StrEnum):
     BILLING = "billing"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class AgentFault:
     """Why an agent stopped, when the cause lies with its service and not with the ticket."""
 
@@ -51,7 +52,7 @@ class AgentFault:
     until: float | None = None  # when the limit has surely been reset, in seconds since the epoch
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class WorkerStatus:
     """What a backend knows of one worker."""
 
@@ -73,7 +74,7 @@ class WorkerStatus:
     ended_processes: tuple[str, ...] = ()  # what it left running, and the backend has ended
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ListedQuestion:
     """A question in BAT's own list."""
 

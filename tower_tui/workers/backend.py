@@ -4,10 +4,11 @@
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Protocol
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.workers import ListedQuestion, WorkerStatus
 
 Wake = Callable[[], None]
@@ -22,13 +23,13 @@ class TryLater(Exception):
         self.seconds = seconds
 
 
-@dataclass(frozen=True)
+@frozen
 class Worker:
     ticket: str
     attempt: str  # letters, digits and `-`; unique for good, and journalled before the launch
 
 
-@dataclass(frozen=True)
+@frozen
 class Dependency:
     """A ticket that the worker's own builds on."""
 
@@ -37,7 +38,7 @@ class Dependency:
     summary: str  # from its report
 
 
-@dataclass(frozen=True)
+@frozen
 class WorkToReview:
     head: str
     diff: str
@@ -45,7 +46,7 @@ class WorkToReview:
     test_output: str
 
 
-@dataclass(frozen=True)
+@frozen
 class LaunchRequest:
     worker: Worker
     file: Path  # the ticket, in the main checkout
@@ -63,7 +64,7 @@ class LaunchRequest:
     review: WorkToReview | None = None  # set for a reviewer
 
 
-@dataclass(frozen=True)
+@frozen
 class BackendStatus:
     workers: Mapping[str, WorkerStatus] = field(default_factory=dict)  # by attempt
     questions: tuple[ListedQuestion, ...] | None = None  # None only where there is no such channel at all
@@ -73,7 +74,7 @@ class BackendStatus:
     states_cost: bool = False  # that agent says what an attempt has cost
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     """One line of `tower-tui check`."""
 

@@ -1,12 +1,12 @@
 """What an earlier attempt hands on to the next."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.workers import Usage
 
 
-@dataclass(frozen=True)
+@frozen
 class Conversation:
     """One that the agent has saved, and can go on with."""
 
@@ -16,7 +16,7 @@ class Conversation:
     used: Usage  # so far; after a resume the agents count on from this
 
 
-@dataclass(frozen=True)
+@frozen
 class EarlierAttempt:
     last_output: tuple[str, ...] = ()
     conversation: Conversation | None = None  # set if it is to be continued

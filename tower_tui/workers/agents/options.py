@@ -1,7 +1,8 @@
 """The settings that say what workers run, and what they may do."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from tower_tui.model.frozen import frozen
 
 
 class Permissions(StrEnum):
@@ -11,7 +12,7 @@ class Permissions(StrEnum):
     READ_ONLY = "read-only"  # a reviewer's
 
 
-@dataclass(frozen=True)
+@frozen
 class WorkerOptions:
     """Each field but the first is the setting of the same name."""
 

@@ -3,10 +3,10 @@
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 from tower_tui.system.command_line import fill, is_batch_file, join_command, refuse_what_cmd_would_run
 from tower_tui.system.find_program import find_program
 from tower_tui.workers import hook
@@ -18,14 +18,14 @@ from tower_tui.workers.agents.prompt import full_brief, short_brief
 from tower_tui.workers.backend import Finding, LaunchRequest
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     argv: Sequence[str]
     env: Mapping[str, str]
     expects_hooks: bool  # so that their silence means a dialog is in the way
 
 
-@dataclass(frozen=True)
+@frozen
 class Assignment:
     """All that one command line is made from."""
 

@@ -4,10 +4,10 @@ import json
 import os
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.workers import Usage
 from tower_tui.system import spare_copies
 from tower_tui.workers import hook
@@ -23,7 +23,7 @@ class TmuxPane(NamedTuple):
     id: str
 
 
-@dataclass(frozen=True)
+@frozen
 class LaunchRecord:
     """What the launcher that claimed the attempt has noted so far."""
 
@@ -37,7 +37,7 @@ class LaunchRecord:
     failure: str = ""  # why the command did not start
     cwd: str = ""
     resumed: tuple[Path, int] | None = None  # the transcript of the conversation that it continues, and its size then
-    used_before: Usage = Usage()  # noqa: RUF009
+    used_before: Usage = Usage()
     ended_processes: tuple[str, ...] = ()  # noted by the tower
 
     @property
