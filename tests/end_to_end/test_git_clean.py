@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.end_to_end.office import python
 from tests.end_to_end.towers import until
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let git delete an open file")
@@ -61,3 +62,14 @@ def test_nothing_is_taken_up_from_a_tower_folder_that_git_tracks(office):
     office.git("rm", "-r", "--cached", "--quiet", ".tower")
     office.run(plan=None, scripted=False)
     assert office.launched() == ["T0001"]
+
+
+def test_with_repairs_a_tracked_ticket_that_its_worker_deleted_comes_back(office):
+    office.plan("—")
+    office.put_under_git()
+    script = (
+        "import os, subprocess, sys; first = not os.path.exists('tried'); open('tried', 'w').close(); "
+        "os.remove(sys.argv[1]) if first else subprocess.run(['tower-tui', 'finish', 'done'])"
+    )
+    office.worker_cmd = python(script) + " {file}"
+    assert office.run("--repairs", "1").tells("restored")["ticket"] == "T0001"

@@ -163,3 +163,12 @@ def test_an_integration_worktree_that_is_deleted_or_stays_locked_is_replaced(sho
     lock = shop.integration_tree / git(shop.integration_tree, "rev-parse", "--git-path", "index.lock")
     lock.touch()
     assert shop.candidate(ticket="T0002").changed == ("T0002.txt",) and lock.exists()
+
+
+def test_work_that_a_merge_worker_left_out_is_named(shop):
+    shop.work({"app.txt": "theirs\n", "new.txt": ""})
+    base = shop.commit({"app.txt": "ours\n"})
+    tree = hand_over(shop)
+    git(tree, "switch", "-c", "ct-merge/T0001", base)
+    git(tree, "merge", "-s", "ours", "--no-edit", "ct/T0001")
+    assert shop.integration().examine("T0001", base).dropped == ("new.txt",)

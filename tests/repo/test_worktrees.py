@@ -141,3 +141,9 @@ def test_a_worktree_or_branch_that_somebody_has_taken_over_is_left_alone(shop):
     with pytest.raises(TowerError, match="ct/T0002 is checked out"):
         shop.ensure("T0002")
     assert shop.worktrees.remove("T0002") is None and shop.root.exists()
+
+
+def test_a_lock_that_a_killed_git_left_does_not_stop_the_next_worker(shop):
+    path = shop.ensure().path
+    write(path, {git(path, "rev-parse", "--git-path", "index.lock"): ""})
+    assert commit_files(shop.ensure().path, {"a.txt": ""}) == shop.tip("ct/T0001")

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.rules.rig import Rig, apart, chain, ticket
+from tests.rules.rig import BASE, HEAD, Rig, apart, chain, ticket
 from tower_tui.model import effects, merge_effects
 from tower_tui.model import events as ev
-from tower_tui.model.git_facts import WorkFacts
+from tower_tui.model.git_facts import BranchFacts, WorkFacts
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import INVALID, Question, Report
 from tower_tui.model.workers import AgentFault, FaultKind
@@ -175,3 +175,11 @@ def test_the_tests_wait_until_no_other_worker_shares_the_checkout():
     rig.succeed(merge_effects.CheckWork, GREEN)
     rig.succeed(merge_effects.CheckWork, GREEN)
     assert rig.launched[-1] == "T0003"
+
+
+def test_a_ticket_in_the_merge_queue_gets_back_the_status_that_a_reset_took():
+    rig = Rig(ticket("T0001", isolated=True), repairs=1)
+    rig.finish("T0001")
+    rig.write("T0001", status="PENDING")
+    rig.succeed(merge_effects.InspectBranch, BranchFacts(HEAD, BASE, 1, ("src/T0001.py",)))
+    assert (rig.status("T0001"), rig.launched) == ("DONE", ["T0001"])

@@ -89,8 +89,10 @@ def _add_running(add: _AddCommand) -> None:
     _add_reading(run)
     check = add("check", "check:check", "say what would stop a run", _RUN_FLAGS)
     check.add_argument("--verify", action="store_true", help="also run the setup and the tests on the base commit")
-    for command in (check, add("watch", "run:watch", "the dashboard, read-only, beside another tower", _SCREEN_FLAGS)):
-        command.add_argument("plan", nargs="?", metavar="PLAN")
+    check.add_argument("plan", nargs="?", metavar="WHAT", help="a PLAN or a plan file")
+    _add_reading(check)
+    watch = add("watch", "run:watch", "the dashboard, read-only, beside another tower", _SCREEN_FLAGS)
+    watch.add_argument("plan", nargs="?", metavar="PLAN")
     add("attach", "detach:attach", "the dashboard of a tower that runs in the background", _SCREEN_FLAGS)
     add("shutdown", "detach:shutdown", "end the tower that runs in the background; its workers go on")
     add("demo", "run:demo", "run a sample project with scripted workers", [*_SCREEN_FLAGS, "headless"])

@@ -73,12 +73,12 @@ class ProjectFiles:
         self._history_is_stale |= everything or STATE_FILE in names
         return None if everything else changed
 
-    def guarded_view(self, follow: Set[str], on_restored: Callable[[str], None]) -> PlanView:
+    def guarded_view(self, follow: Set[str], on_restored: Callable[[str], None], tracked_too: bool = False) -> PlanView:
         """The view for a running tower, which keeps copies of the files and puts back those that a clean deletes."""
         view = self.reader.view(follow)
         if view is self._guarded:
             return view
-        while self.copies.restore(view, follow):
+        while self.copies.restore(view, follow, tracked_too):
             self.config = read_config(self.store.root)
             view = self.reader.view(follow)
         self.copies.keep(view)

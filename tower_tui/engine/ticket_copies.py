@@ -1,7 +1,7 @@
 """Copies of a run's PLAN and tickets, from which they are put back when `git clean` has deleted them.
 
-They are kept in `.git/tower-tui/_ct-workorders/<PLAN>/`. A file that git has in its history is never put back: no clean
-removed it, but a checkout or a person, and git can give it back.
+They are kept in `.git/tower-tui/_ct-workorders/<PLAN>/`. A file that git has in its history is not put back: no clean
+removed it, and git can give it back. With repairs on (`tracked_too`) it is, if it was deleted without telling git.
 """
 
 import logging
@@ -74,14 +74,14 @@ class CopyFolder:
         copies = sorted(self.path.glob("*.[mM][dD]"), key=lambda copy: copy.stat().st_mtime)
         return {record: copy for copy in copies if (record := id_in_name(copy.name))}
 
-    def restore(self, ids: Collection[str]) -> list[str]:
+    def restore(self, ids: Collection[str], tracked_too: bool = False) -> list[str]:
         """Puts back those of the records that have a copy and no file."""
         copies = {record: copy for record, copy in self.by_id().items() if record in ids}
         if not copies:
             return []
         time.sleep(_SECONDS_TO_SETTLE)
         self._store.refresh()
-        in_git = self._in_git()
+        in_git = self._in_git(tracked_too)
         lost = {name: copy for name, copy in copies.items() if not self._store.exists(name) and copy.name not in in_git}
         restored = [name for name in sorted(lost, key=id_order) if self._put_back(lost[name])]
         for name in restored:
@@ -110,12 +110,15 @@ class CopyFolder:
             return False
         return True
 
-    def _in_git(self) -> Set[str]:
+    def _in_git(self, less_deleted: bool) -> Set[str]:
         from tower_tui.repo.git import Git
 
-        git = Git(self._store.root, self._store.root)
-        listing = git.attempt("log", "--all", "--format=", "--name-only", "-z", "--", FOLDER).out
-        return {path.rpartition("/")[2] for path in listing.split("\0")}
+        def names(*command: str) -> set[str]:
+            listing = Git(self._store.root, self._store.root).attempt(*command, "-z", "--", FOLDER).out
+            return {path.rpartition("/")[2] for path in listing.split("\0")}
+
+        deleted = names("ls-files", "--deleted") if less_deleted else set()
+        return names("log", "--all", "--format=", "--name-only") - deleted
 
 
 class TicketCopies:
@@ -130,7 +133,7 @@ class TicketCopies:
         self._outline = -1  # of the store, when files were last looked for
         self._missing: set[str] = set()  # those that could not be put back then
 
-    def restore(self, view: PlanView, follow: Set[str]) -> bool:
+    def restore(self, view: PlanView, follow: Set[str], tracked_too: bool) -> bool:
         """Puts back the files that the view lacks. If it says True, the view is out of date."""
         if self._folder is None or self._outline == self._store.outline:
             return False
@@ -141,7 +144,7 @@ class TicketCopies:
         tried, self._missing = self._missing, {name for name in wanted if not self._store.exists(name)}
         if self._missing <= tried:
             return False
-        self._missing.difference_update(self._folder.restore(self._missing))
+        self._missing.difference_update(self._folder.restore(self._missing, tracked_too))
         return self._outline != self._store.outline
 
     def take_restored(self) -> list[str]:

@@ -49,7 +49,9 @@ class WorldReader:
         reported = {ticket for text in messages for ticket in report_syntax.parse(text) or ()}
         project.store.recheck({*follow, *reported, *islice(self._untouched_rows(state), _NEXT_ROWS)})
         project.read_history(self._our_history)
-        self._view = project.guarded_view(follow, lambda ticket: self._log(TicketRestored(ticket)))
+        self._view = project.guarded_view(
+            follow, lambda ticket: self._log(TicketRestored(ticket)), self._settings.repairs > 0
+        )
         policy = self._settings.policy(project.config, self._backend)
         return World(
             time.time(),

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.errors import TowerError
@@ -79,7 +80,8 @@ class Integration:
             tree.check_out(base, sets_up=False)
             return None
         tree.check_out(commit)
-        return tree.candidate(ticket, base, commit, tree.verify())
+        candidate = tree.candidate(ticket, base, commit, tree.verify())
+        return replace(candidate, dropped=self._dropped(candidate))
 
     def replay(self, effect: BuildReplay) -> Replayed | Conflicted:
         base = effect.base or self._history.tips(effect.target)[effect.target].commit
@@ -109,6 +111,16 @@ class Integration:
         tree = self._claim(commit)
         tree.check_out(commit)
         return tree.verify()
+
+    def _dropped(self, candidate: Candidate) -> tuple[str, ...]:
+        """As by `git merge -s ours`. No conflict can excuse these, since the target did not touch them."""
+        fork = candidate.head and self._history.fork_point(candidate.base, candidate.head)
+        if not (fork and candidate.head):
+            return ()
+        accounted_for = {*candidate.changed, *self._repository.product_changes(fork, candidate.base)}
+        return tuple(
+            path for path in self._repository.product_changes(fork, candidate.head) if path not in accounted_for
+        )
 
     def _claim(self, base: str) -> IntegrationTree:
         return IntegrationTree(self._repository, self._commands, base)

@@ -1,5 +1,6 @@
 """Holds every ticket against its file and its worker, and keeps open just the decisions that still have a cause."""
 
+from tower_tui.model import effects, run_log
 from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
 from tower_tui.model.decisions import LOSS_REASONS, Action, Decision, Evidence, Label, Option, menu
 from tower_tui.model.merge import Merge, Stage
@@ -146,6 +147,9 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
     elif _was_reopened(job, record):
         ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.ticket))
         ctx.move(job.ticket, Move.RESET, merge=None)
+    elif _has_lost_its_status(ctx, job, record):
+        ctx.log(run_log.Notice(f"{job.ticket}'s file went back to {record.status}. It is {job.outcome} again."))
+        ctx.enqueue(effects.SetStatus(job.ticket, job.outcome, at=ctx.now))
     elif record.status == "IN_PROGRESS" and job.phase in (Phase.IDLE, Phase.QUEUED, Phase.UNFINISHED):
         _reconcile_taken_up(ctx, job, record)
     elif job.phase is Phase.UNFINISHED:
@@ -184,6 +188,14 @@ def _was_reopened(job: Job, record: Record) -> bool:
         job.merge and job.merge.stage is Stage.WORKING
     )
     return job.phase is Phase.UNFINISHED or (is_finished and was_renewed)
+
+
+def _has_lost_its_status(ctx: StepContext, job: Job, record: Record) -> bool:
+    """As by `git reset --hard` in the checkout. An isolated ticket's work is safe from that, and is watched in git."""
+    is_ours_to_mend = ctx.policy.repairs and ctx.in_yolo and ctx.world.repo.branch in (None, ctx.run.target)
+    was_finished = job.merge and job.outcome in FINISHED and not ctx.is_held(job.ticket)
+    is_renewed = job.attempt is None or record.renew_count > job.attempt.renew_count
+    return bool(is_ours_to_mend and was_finished and record.status in FRESH and not is_renewed)
 
 
 def _reconcile_unfinished(ctx: StepContext, job: Job, record: Record) -> None:

@@ -14,6 +14,7 @@ from tower_tui.repo.worktrees import ignored_files
 from tower_tui.repo.worktrees.create import KEPT, add_tree, forget_broken, moved_aside, tree_at
 from tower_tui.repo.worktrees.false_changes import attempt_despite_false_changes
 from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, TICKET_TREES
+from tower_tui.repo.worktrees.stale_lock import remove_stale_lock
 from tower_tui.repo.worktrees.status import Tree, linked_trees, real_changes
 
 
@@ -42,6 +43,8 @@ class Worktrees:
         self._repository.settle()
         branch = WORK + ticket
         tree = self._usable_tree(ticket)
+        if tree:
+            remove_stale_lock(tree)
         if tree and tree.branch != branch:  # its next worker is told to bring the work back to the branch
             tips = self._history.tips(target, branch)
             base = self._history.fork_point(tips[target].commit, tips.commit(branch) or tree.head)

@@ -27,7 +27,7 @@ def _at_breakpoint_e(ctx: StepContext, decision: Decision, action: Action, text:
     if action is Action.FAST_FORWARD:
         approval.let_through(ctx, ticket, decision.reason)
     elif action is Action.TRY_AGAIN:
-        stages.move(ctx, ticket, Stage.WAITING)
+        stages.move(ctx, ticket, Stage.WAITING, candidate=None)
     elif action in (Action.NOT_NOW, Action.BACK_TO_ASK):
         ctx.park(decision)
     else:

@@ -16,7 +16,11 @@ from tower_tui.rules.step_context import StepContext
 
 NO_RESULT = "no-result"  # the topic of an E about a merge worker that left no branch
 
-_REPAIRABLE = {Reason.SHA_MISMATCH: Problem.UNVALIDATED, Reason.NOT_GREEN: Problem.NOT_GREEN}
+_REPAIRABLE = {
+    Reason.SHA_MISMATCH: Problem.UNVALIDATED,
+    Reason.NOT_GREEN: Problem.NOT_GREEN,
+    Reason.WORK_ELSEWHERE: Problem.OTHER_BRANCH,
+}
 _CAUSES = {Reason.NOT_GREEN: RenewCause.NOT_GREEN, Reason.NOT_APPROVED: RenewCause.REVIEW}
 
 
@@ -110,6 +114,7 @@ def _evidence(ctx: StepContext, ticket: str) -> list[Evidence]:
         facts += [
             Evidence(Label.COMMIT, candidate.commit),
             Evidence(Label.PARENTS, "\n".join(candidate.parents)),
+            quote(Label.WORK_AT, "\n".join(f"ct/{ticket}, and not in the merge: {path}" for path in candidate.dropped)),
             quote(Label.PROTECTED, "\n".join(extra.protected)),
             quote(Label.OUT_OF_SCOPE, "\n".join(extra.files)),
             quote(Label.DIFFSTAT, candidate.diffstat),

@@ -49,6 +49,7 @@ def objections(
         is_proved = is_green = candidate.verified
     applies = {
         Reason.SHA_MISMATCH: not rests_on_both or candidate.head != merge.head,
+        Reason.WORK_ELSEWHERE: bool(candidate.dropped) and not is_port,
         Reason.NOT_GREEN: not is_green,
         Reason.PORT: is_port,
         Reason.OUT_OF_SCOPE: bool(files_to_ask_about(merge, extra, policy, is_proved)),
