@@ -37,7 +37,7 @@ class Rig:
         self.view = replace(PlanView(Record("PLAN-001", Kind.PLAN, "plan.md", "PLANNED"), rows=rows), **view or {})
         self.world = World(1_800_000_000.0, self.view, Policy(**{"countdown": 0, **policy}))
         self.state = State("PLAN-001", "salt")
-        self.workers = {}  # a sighting for each attempt
+        self.workers = {}  # a status for each attempt
         self.log, self.done, self.pending = [], [], []
         self.slow = ()  # further kinds of effect that wait to be told their outcome
         self.send(ev.Started(mode, target="main"))

@@ -15,7 +15,7 @@ from tower_tui.rules.step import Step, step
 from tower_tui.workers.backend import Worker
 
 HistoryLines = Callable[[Sequence[LogEntry], State, State], Sequence[str | None]]
-"""Gives the history line, if any, of each happening between two states."""
+"""Gives the history line, if any, of each log entry between two states."""
 
 # On Windows a virus scanner can hide an inbox file and keep us from deleting it. It must not be read again later.
 _REQUESTS_REMEMBERED = 20

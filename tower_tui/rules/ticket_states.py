@@ -1,15 +1,12 @@
 """The states of a ticket, and every move between them.
 
-The main line is the top row. A ticket that the tower has not touched is IDLE.
+A ticket that the tower has not touched is IDLE. These are the usual moves:
 
-    IDLE ──start──> RUNNING ──finish_isolated──> MERGING ──land──> DONE
-     ^  │            │  ^  │ ──finish_in_place──> TESTING ──pass──> DONE
-     │  │            │  │  │ ──finish───────────────────────────> DONE
-     │  │            │  │  └───fall_short───> UNFINISHED
-     │  │            │  └──find── LOST
-     │  │            └────lose───> LOST
-     │  └──queue──> QUEUED ──start──> RUNNING
-     └────reset──── any
+    IDLE ───launch──┐              ┌─ finish ───────────────────────────> DONE
+                    ├─> RUNNING ───┼─ finish_in_place ─> TESTING ─pass──> DONE
+    QUEUED ─launch──┘              ├─ finish_isolated ─> MERGING ─land──> DONE
+                                   ├─ fall_short ──────> UNFINISHED ─queue─> QUEUED
+                                   └─ lose ────────────> LOST ───────queue─> QUEUED
 
 The ticket's file is the truth, and people edit it at any time. So most moves may begin in states other than the
 picture's: a final status that appears in the file is taken in wherever the ticket stands, and a Renew or a repair
@@ -29,12 +26,13 @@ from tower_tui.model.state import Phase
 class Move(Enum):
     QUEUE = auto()  # by a Renew, a repair, a usage limit or the operator
     RESET = auto()  # it was taken out of the queue, or its file is PENDING again
-    START = auto()  # a worker is launched, or one that someone else started is followed
+    LAUNCH = auto()  # it gets a new worker
+    FOLLOW = auto()  # a worker has it already: someone else's, or its last one has taken it up again
     LOSE = auto()  # the worker is gone, or never started, and the status is not final
     FIND = auto()  # a final status has appeared after all
     FALL_SHORT = auto()  # taken in as FAILED, BLOCKED or PARTIAL
     FINISH = auto()  # taken in as finished with nothing to prove or merge, or as ABANDONED
-    FINISH_IN_PLACE = auto()  # taken in as finished in the checkout, where --verify-cmd has yet to run
+    FINISH_IN_PLACE = auto()  # taken in as finished in the checkout, where its work has yet to be proved
     FINISH_ISOLATED = auto()  # taken in as finished, with work on its branch
     PASS = auto()  # the tests passed, or the operator accepted it without
     LAND = auto()  # its work is on the target, or it had none
@@ -42,18 +40,18 @@ class Move(Enum):
 
 
 _ANY = frozenset(Phase)
-_NOT_LOST = _ANY - {Phase.LOST}
 
 TRANSITIONS: dict[Move, tuple[frozenset[Phase], Phase]] = {
     Move.QUEUE: (_ANY, Phase.QUEUED),
     Move.RESET: (_ANY, Phase.IDLE),
-    Move.START: (_ANY, Phase.RUNNING),
+    Move.LAUNCH: (frozenset({Phase.IDLE, Phase.QUEUED}), Phase.RUNNING),
+    Move.FOLLOW: (_ANY - {Phase.RUNNING, Phase.LOST}, Phase.RUNNING),
     Move.LOSE: (frozenset({Phase.RUNNING}), Phase.LOST),
     Move.FIND: (frozenset({Phase.LOST}), Phase.RUNNING),
     Move.FALL_SHORT: (_ANY, Phase.UNFINISHED),
     Move.FINISH: (_ANY, Phase.DONE),
-    Move.FINISH_IN_PLACE: (_ANY, Phase.TESTING),
-    Move.FINISH_ISOLATED: (_ANY, Phase.MERGING),
+    Move.FINISH_IN_PLACE: (_ANY - {Phase.TESTING}, Phase.TESTING),
+    Move.FINISH_ISOLATED: (_ANY - {Phase.TESTING, Phase.MERGING}, Phase.MERGING),
     Move.PASS: (frozenset({Phase.TESTING}), Phase.DONE),
     Move.LAND: (frozenset({Phase.MERGING}), Phase.DONE),
     Move.MERGE_AGAIN: (frozenset({Phase.DONE}), Phase.MERGING),

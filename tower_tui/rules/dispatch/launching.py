@@ -46,7 +46,7 @@ def follow(ctx: StepContext, record: Record) -> Job:
     if record.status not in FINAL:
         ctx.set_attempt(record.id, word=None, outcome=None, ended=None, final_since=None, declined=False)
         ctx.set_job(record.id, outcome=None)
-    return ctx.move(record.id, Move.START, by_operator=False, merge=None, problem=None, killed=False, skipped=False)
+    return ctx.move(record.id, Move.FOLLOW, by_operator=False, merge=None, problem=None, killed=False, skipped=False)
 
 
 def target_of(ctx: StepContext, record: Record) -> str:
@@ -131,7 +131,7 @@ def _begin_attempt(ctx: StepContext, record: Record, backend: str, agent: str = 
     replies = {label: reply for label, reply in job.replies.items() if label in looks_open}
     return ctx.move(
         record.id,
-        Move.START,
+        Move.FOLLOW if backend == BY_HAND else Move.LAUNCH,
         attempts=(*job.attempts, attempt),
         outcome=None,
         trouble="",
