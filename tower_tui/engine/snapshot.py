@@ -77,6 +77,7 @@ class Preview:
     permissions: str = ""  # workspace, ask or agent; empty where the tower has no say, as with --worker-cmd
     may_do: tuple[str, ...] = ()  # the rules and commands that `permissions` allows
     warnings: tuple[str, ...] = ()
+    unattended: bool = False
 
 
 class Session(Protocol):

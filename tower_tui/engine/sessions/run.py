@@ -82,6 +82,7 @@ class RunSession(BaseSession):
             backend_factory.permission_level(root, settings),
             (backend_factory.permissions(root, settings),),
             (*self._notices, *self._warnings()),
+            unattended=settings.unattended,
         )
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
