@@ -126,3 +126,14 @@ def test_a_plan_is_no_longer_complete_once_its_merge_is_reverted(office):
     office.run_to_pause(*NIGHT).asks("target", "merge-gone")
     text = office.do("report")
     assert not office.status()["complete"] and "; complete" not in text and "no longer on the target" in text
+
+
+def test_an_undo_waits_for_its_own_plan(office):
+    office.plan("—", isolation="worktree")
+    office.plan("—", plan="PLAN-002", first=2)
+    office.put_under_git()
+    office.run()
+    office.run(plan="PLAN-002")
+    office.do("undo", "T0001", "--yes")
+    assert "PLAN-001 still has" in office.start(plan="PLAN-002").ends(1).errors
+    assert office.start("--exit-on-pause").ends(3).tells("undone")["ticket"] == "T0001"

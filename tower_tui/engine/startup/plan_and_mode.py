@@ -19,7 +19,9 @@ def open_plan(paths: TowerPaths) -> str | None:
         return None
     with Journal.for_reading(paths.journal) as journal:
         last = journal.current()
-    return last.plan if last and (not last.run.complete or _leaves_work(paths, last)) else None
+        if last and (not last.run.complete or _leaves_work(last)):
+            return last.plan
+        return next(iter(_plans_asked_about(paths, journal, last)), None) if last else None
 
 
 def state_to_resume(paths: TowerPaths, plan: str) -> State | None:
@@ -28,14 +30,16 @@ def state_to_resume(paths: TowerPaths, plan: str) -> State | None:
         raise TowerError(TRACKED)
     with Journal.for_reading(paths.journal) as journal:
         last = journal.current()
-        if last is None or last.plan == plan:
-            return last
-        if _leaves_work(paths, last):
+        if last is None:
+            return None
+        asked = _plans_asked_about(paths, journal, last)
+        unsettled = [last.plan] if last.plan != plan and _leaves_work(last) else [] if plan in asked else asked
+        if unsettled:
             raise TowerError(
-                f"{last.plan} still has workers, merges or requests that the tower has to see to.\n"
-                f"Run `tower-tui run {last.plan}` until they are settled; `tower-tui pause` holds new ones."
+                f"{unsettled[0]} still has workers, merges or requests that the tower has to see to.\n"
+                f"Run `tower-tui run {unsettled[0]}` until they are settled; `tower-tui pause` holds new ones."
             )
-        return journal.state(plan)
+        return last if last.plan == plan else journal.state(plan)
 
 
 def starting_mode(settings: Settings, config: Config, state: State | None) -> tuple[Mode, str]:
@@ -48,8 +52,16 @@ def starting_mode(settings: Settings, config: Config, state: State | None) -> tu
     return (Mode(config.mode), "config") if config.mode else (Mode.ASK, "default")
 
 
-def _leaves_work(paths: TowerPaths, state: State) -> bool:
+def _leaves_work(state: State) -> bool:
     is_asking = {decision.ticket for decision in state.decisions if decision.kind == DecisionKind.E}
     busy = (job for job in state.jobs.values() if job.phase in (Phase.RUNNING, Phase.MERGING))
-    is_asked = any(isinstance(request, AboutTicket) for request in inbox_reader.waiting(paths).values())
-    return is_asked or bool(state.tasks) or any(job.ticket not in is_asking for job in busy)
+    return bool(state.tasks) or any(job.ticket not in is_asking for job in busy)
+
+
+def _plans_asked_about(paths: TowerPaths, journal: Journal, last: State) -> list[str]:
+    """Whose tickets the requests in the inbox are about. An undo may be for a PLAN that ran before the last."""
+    tickets = [each.ticket for each in inbox_reader.waiting(paths).values() if isinstance(each, AboutTicket)]
+    if all(ticket is None or ticket in last.jobs for ticket in tickets):
+        return [last.plan] if tickets else []
+    states = [last, *filter(None, map(journal.state, journal.plans()))]
+    return [next((state.plan for state in states if ticket in state.jobs), last.plan) for ticket in tickets]
