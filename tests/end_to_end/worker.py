@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 WORDS = {"DONE": "完成", "PARTIAL": "部分完成", "FAILED": "需要協助", "BLOCKED": "需要協助"}
@@ -74,6 +75,11 @@ class Ticket:
             text = f"{text.partition('## 回報區')[0]}## 回報區\n\n{report}"
         draft = self.path.parent.parent.parent / f"{self.path.name}.{os.getpid()}"
         draft.write_text(text, encoding="utf-8", newline="\n")
+        for _ in range(100):
+            with suppress(PermissionError):  # Windows replaces no file that is open, even for a moment's reading
+                draft.replace(self.path)
+                return
+            time.sleep(0.02)
         draft.replace(self.path)
 
 

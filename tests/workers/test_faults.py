@@ -9,6 +9,10 @@ from tower_tui.model.workers import FaultKind
 from tower_tui.workers.agents.faults import read_fault, waits_by_itself
 
 
+def limit_event(status="rejected", **more):
+    return json.dumps({"type": "rate_limit_event", "rate_limit_info": {"status": status, **more}})
+
+
 def at(moment):
     return datetime.fromisoformat(moment).timestamp()
 
@@ -34,6 +38,7 @@ WRAPPED = "■ You've hit your usage limit. Visit URL to purchase\nmore credits 
         ("You've hit your usage limit. Try again in 2 days 17 hours 14 minutes.", "2026-04-23T03:15+00:00"),
         (CLAUDE_SCREEN, "2026-04-20T16:21+04:00"),
         ("  ⎿  You've hit your session limit · resets 4:20pm\n     (Asia/Tbilisi)", "2026-04-20T16:21+04:00"),
+        (limit_event(resetsAt=int(NOW) + 90), "2026-04-20T10:01:30+00:00"),
         (WRAPPED, "2026-04-23T21:02"),
         (json.dumps({"type": "result", "is_error": True, "result": SESSION}), "2026-04-20T16:21+04:00"),
     ],
@@ -112,6 +117,8 @@ def test_faults_with_no_reset(kind, words):
         "You've used 90% of your session limit · resets 4pm (UTC)",
         "You're close to your usage limit",
         "Error: Invalid API key",
+        limit_event(isUsingOverage=True),
+        limit_event("allowed", overageStatus="rejected"),
         json.dumps({"type": "result", "is_error": False, "result": SESSION}),
     ],
 )

@@ -132,6 +132,10 @@ def _error_in_json(line: str) -> str | None:
             return text
         case {"type": "turn.failed", "error": {"message": str(text)}}:
             return text
+        case {"type": "rate_limit_event", "rate_limit_info": {"status": "rejected", **limit}}:
+            if not limit.get("isUsingOverage"):  # with extra usage, the agent goes on
+                reset = limit.get("resetsAt")
+                return "Usage limit reached" + (f"|{reset:.0f}" if isinstance(reset, int | float) else "")
     return None
 
 
