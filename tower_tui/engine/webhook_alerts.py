@@ -4,12 +4,12 @@ import base64
 import json
 import re
 import time
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model import run_log
 from tower_tui.model.decisions import subject
+from tower_tui.model.frozen import frozen
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.world import World
 
@@ -19,7 +19,7 @@ _NTFY_LIMIT = 4000  # in bytes; from 4,096 on ntfy makes an attachment of the me
 _MENTION_OR_LINK = re.compile(r"@(?=\w)|\](?=[(\[:])")
 
 
-@dataclass(frozen=True)
+@frozen
 class Alert:
     event: str
     plan: str
@@ -27,7 +27,7 @@ class Alert:
     ticket: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Post:
     body: bytes
     headers: dict[str, str]

@@ -5,10 +5,10 @@ characters back until their text and pace show whose they are. It reads no clock
 """
 
 import math
-from dataclasses import dataclass
 from typing import Generic
 
 from tower_tui.model import report_syntax
+from tower_tui.model.frozen import frozen
 from tower_tui.ui.input import typing_bursts
 from tower_tui.ui.input.typing_bursts import BURST, E, Run, Stroke
 
@@ -18,26 +18,26 @@ ENTER_WINDOW = 1.0  # seconds in which a machine's Enter is expected, even if th
 _REMEMBERED = 16  # characters: enough for a stop word
 
 
-@dataclass(frozen=True)
+@frozen
 class Replay(Generic[E]):
     """The operator's own input, to be handled as usual."""
 
     event: E
 
 
-@dataclass(frozen=True)
+@frozen
 class TypedLine:
     """Machine-typed or pasted text, legal or not."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class TypedStop:
     """A stop word and its Enter."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Disarm:
     """An Enter that is not meant for the screen may follow, so nothing should stay selected."""
 

@@ -1,9 +1,9 @@
 """Every interval of the BAT client, in seconds."""
 
-from dataclasses import dataclass
+from tower_tui.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Pace:
     poll: float = 1
     call: float = 10  # how long a reply may take

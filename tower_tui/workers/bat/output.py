@@ -2,8 +2,8 @@
 
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
 
+from tower_tui.model.frozen import frozen
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
 from tower_tui.workers.bat.protocol import BatCallFailed, Json
@@ -13,7 +13,7 @@ LONGEST_LINE = 4096
 MOST_TABS = 16
 
 
-@dataclass(frozen=True)
+@frozen
 class _Tail:
     lines: tuple[str, ...] = ()
     cursor: str | None = None

@@ -5,10 +5,11 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.model.frozen import frozen
 
 _OUTSIDE = "Run tower-tui in a tab of Better Agent Terminal, or choose another --backend."
 _NO_SERVER = "BAT sets it only while its remote server runs: start that in BAT's settings, then open a new tab."
@@ -68,7 +69,7 @@ def read_fingerprint(file: Path) -> bytes:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class OwnTab:
     id: str
     workspace: str
