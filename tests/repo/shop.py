@@ -1,10 +1,12 @@
 """A real git project to merge in, and the means to act in it as a worker or an operator would."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.repo.waiting import until
 from tower_tui.model.merge_effects import BuildMerge, FastForward, InspectBranch
@@ -84,6 +86,8 @@ class Shop:
         return commit_files(self.root, files)
 
     def hook(self, name, script):
+        if not shutil.which("sh"):
+            pytest.skip("git hooks need sh")
         file = self.root / ".git" / "hooks" / name
         write(file.parent, {name: f"#!/bin/sh\n{script}\n"})
         file.chmod(0o755)

@@ -44,8 +44,12 @@ def reconcile(ctx: StepContext) -> None:
     budget.reconcile(ctx)
     _notice_rows(ctx)
     _notice_history(ctx)
-    for ticket in _tickets_to_check(ctx):
+    tickets = _tickets_to_check(ctx)
+    for ticket in tickets:
         _reconcile_job(ctx, ticket)
+    for ticket in tickets:  # only now is it known which workers have left the checkout
+        if ctx.jobs[ticket].phase is Phase.TESTING and not ctx.is_changing(ticket):
+            testing.reconcile(ctx, ctx.jobs[ticket])
     ctx.withdraw_lapsed(each for each in ctx.decisions if _may_lapse(each))
     merge_queue.advance(ctx)
 
@@ -154,8 +158,6 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
         _reconcile_taken_up(ctx, job, record)
     elif job.phase is Phase.UNFINISHED:
         _reconcile_unfinished(ctx, job, record)
-    elif job.phase is Phase.TESTING:
-        testing.reconcile(ctx, job)
     elif job.phase is Phase.DONE and job.merge and job.merge.stage is Stage.LANDED:
         landing.tidy(ctx, job)
 

@@ -39,7 +39,8 @@ def left_running(tag: str, pid: int) -> list[str]:
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
             is_in_session = sys.platform != "win32" and os.getsid(process.pid) == pid
-            if (is_in_session or process.environ().get(tag) == TAGGED) and _alive(process):
+            is_console = process.name().lower() == "conhost.exe"  # Windows gives the child one, which ends by itself
+            if (is_in_session or process.environ().get(tag) == TAGGED) and _alive(process) and not is_console:
                 commands.append(" ".join(process.cmdline())[:_LONGEST_COMMAND] or process.name())
     return commands
 

@@ -49,9 +49,10 @@ def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None
 
 
 def _await_limits(ctx: StepContext, readiness: Readiness) -> None:
-    if not (ctx.run.limits and ctx.may_launch) or ctx.open_decisions(DecisionKind.BUDGET):
+    if not (ctx.run.limits and ctx.may_launch):
         return
-    rows = (row for row in readiness.rows_left if _is_for_the_tower(ctx, row))
+    is_over_budget = bool(ctx.open_decisions(DecisionKind.BUDGET))
+    rows = (row for row in readiness.rows_left if _is_for_the_tower(ctx, row) and not is_over_budget)
     merge_jobs = (job for job in readiness.open_jobs if job.merges and job.phase is Phase.QUEUED)
     ctx.expect_progress(
         any(readiness.row_status(row).place is RowState.LIMITED for row in rows)
