@@ -58,6 +58,42 @@ def test_ticks_are_committed_only_with_auto_commit(shop):
     assert shop.read("_ct-workorders/.gitignore") == "*.bak\n"
 
 
+@pytest.mark.parametrize("auto_commit", ["on", "off"])
+def test_an_undo_takes_the_ticks_out_until_the_work_is_done_again(shop, auto_commit):
+    shop.orders.mkdir()
+    shop.configure(auto_commit=auto_commit)
+    shop.git("add", "--all")
+    shop.git("commit", "-m", "Configure")
+    flags = ("--isolate", "--tick")
+    shop.run(*flags, plan="tasks.md")
+    shop.do("undo", "T0002", "--yes")
+    decision = shop.run_to_pause(*flags, plan="tasks.md").asks("undo", "undone")
+    assert (shop.root / "tasks.md").read_bytes().decode() == TASKS
+    shop.answer(decision, "A")
+    shop.run(*flags, plan="tasks.md")
+    assert shop.read("a.txt").split() == ["T0002", "T0003"] and "[ ]" not in shop.read("tasks.md")
+
+
+def test_a_tick_that_outlives_an_undo_is_not_taken_for_done(shop):
+    shop.run("--isolate", "--tick", plan="tasks.md")
+    shop.git("commit", "-am", "Tick")
+    shop.do("undo", "T0002", "--yes")
+    shop.run_to_pause("--isolate", plan="tasks.md")
+    assert "not finished: T0002" in shop.run_to_pause("--isolate", plan="tasks.md").errors
+    assert shop.file("T0002").key("status") == "PENDING"
+
+
+def test_check_takes_a_file_and_writes_nothing(shop):
+    words = ("check", "tasks.md", "--isolate", "--worker-cmd", shop.worker_cmd)
+    before = shop.contents()
+    said = shop.do(*words)
+    assert "3 tasks, 1 done, 2 to run" in said and "3 rows" in said and shop.contents() == before
+    shop.run(plan="tasks.md")
+    assert "It continues PLAN-001" in shop.do(*words)
+    shop.write("tasks.md", "- [?] Sip\n")
+    assert "line 1" in shop.refuses(*words)
+
+
 def test_a_tracker_is_not_edited_and_its_commands_are_printed(shop):
     text = json.dumps({"id": "tea-1", "title": "Boil", "status": "open", "issue_type": "task"})
     shop.commit("issues.jsonl", text)

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from tower_tui.cli import check_git
+from tower_tui.cli import check_git, targets
 from tower_tui.cli.records import describe_problem
 from tower_tui.cli.text import say
+from tower_tui.engine.plan_files.rehearsal import rehearse
 from tower_tui.engine.settings import TOO_QUICK, Settings
 from tower_tui.engine.startup import advice, backend_factory, obstacles, saved_flags
 from tower_tui.engine.startup.plan_and_mode import open_plan, starting_mode, state_to_resume
 from tower_tui.engine.storage import lock
 from tower_tui.engine.storage.journal import Journal
-from tower_tui.engine.storage.paths import TowerPaths, find_project
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import FRESH, INVALID, Record
@@ -28,11 +29,18 @@ _NOT_WORKERS = ("setup", "verify")  # the backend describes the others
 
 
 def check(arguments: Namespace) -> int:
-    root = find_project(arguments.project)
+    root = targets.project_for(arguments, [arguments.plan] if arguments.plan else [])
     settings, kept = saved_flags.for_start(root, arguments.plan, arguments.flags)
     notices = [Finding("setting", kept.notice, "warning")] if kept.notice else []
+    view: PlanView | None
+    if arguments.plan and targets.is_file(arguments.plan):
+        reading, view = rehearse(root, targets.link_for(root, arguments.plan, arguments))
+        notices.append(Finding("plan", "\n".join(reading)))
+    else:
+        targets.refuse_reading_flags(arguments)
+        view = PlanReader(TicketStore(root), arguments.plan).view() if arguments.plan else None
     findings = []
-    for finding in chain(notices, _findings(root, settings, arguments.plan, arguments.verify)):
+    for finding in chain(notices, _findings(root, settings, view, arguments.verify)):
         findings.append(finding)
         say(f"{finding.level:<8}{finding.subject}: {finding.text}".replace("\n", "\n" + " " * 10))
     errors = sum(finding.level == "error" for finding in findings)
@@ -40,7 +48,7 @@ def check(arguments: Namespace) -> int:
     return 1 if errors else 0
 
 
-def _findings(root: Path, settings: Settings, plan: str | None, runs_tests: bool) -> Iterator[Finding]:
+def _findings(root: Path, settings: Settings, view: PlanView | None, runs_tests: bool) -> Iterator[Finding]:
     paths, store, config = TowerPaths(root), TicketStore(root), read_config(root)
     yield from (Finding("config", warning, "warning") for warning in config.warnings)
     yield from (Finding("setting", conflict, "error") for conflict in obstacles.conflicting_settings(settings))
@@ -49,12 +57,13 @@ def _findings(root: Path, settings: Settings, plan: str | None, runs_tests: bool
         yield from _of_dashboard(settings)
     if lock.is_held(paths):
         yield Finding("tower", lock.TAKEN, "error")
-    if plan is None and obstacles.is_tracked(paths):
+    if view is None and obstacles.is_tracked(paths):
         yield Finding("journal", obstacles.TRACKED, "error")
-    view = state = None
+    state = None
     try:
-        if plan := plan or open_plan(paths):
+        if view is None and (plan := open_plan(paths)):
             view = PlanReader(store, plan).view()
+        if view:
             state = state_to_resume(paths, view.plan.id)
             with Journal.for_reading(paths.journal) as journal:
                 obstacles.refuse_copied_workers(paths, journal)

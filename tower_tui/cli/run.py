@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> int:
     from tower_tui.engine.plan_files.session import Agenda, PlanFileSession
     from tower_tui.engine.startup import saved_flags
 
-    root = targets.project_for(arguments)
+    root = targets.project_for(arguments, arguments.targets)
     settings, kept = saved_flags.for_start(root, next(iter(arguments.targets), None), arguments.flags)
     _check_usage(arguments, settings)
     agenda = replace(targets.agenda_for(root, arguments, TicketLanguage(_language(settings))), kept=kept)

@@ -21,6 +21,7 @@ from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.store import TicketStore
 
 if TYPE_CHECKING:
+    from tower_tui.tickets.importing.link import Link
     from tower_tui.tickets.importing.sync import Synced
 
 
@@ -30,7 +31,7 @@ def is_file(target: str) -> bool:
     return not re.fullmatch(r"(?i)(?:plan-?)?[0-9]+", target) and (looks_like_one or Path(target).exists())
 
 
-def project_for(arguments: Namespace) -> Path:
+def project_for(arguments: Namespace, targets: Sequence[str]) -> Path:
     """A plan file needs no `_ct-workorders/` yet: the project is then the repository around the current folder."""
     try:
         return find_project(arguments.project)
@@ -38,7 +39,7 @@ def project_for(arguments: Namespace) -> Path:
         given = arguments.project or os.environ.get("TOWER_PROJECT")
         start = Path(given or ".").resolve()
         root = start if given else next((each for each in (start, *start.parents) if (each / ".git").exists()), start)
-        if root.is_dir() and (any(map(is_file, arguments.targets)) or _can_pick_a_file(arguments, root)):
+        if root.is_dir() and (any(map(is_file, targets)) or (not targets and _can_pick_a_file(arguments, root))):
             return root
         raise
 
@@ -48,8 +49,8 @@ def agenda_for(root: Path, arguments: Namespace, language: TicketLanguage) -> Ag
     targets: Sequence[str] = arguments.targets
     files = [target for target in targets if is_file(target)]
     tickets = [name for target in targets if is_ticket(name := narrow(target).strip().upper())]
-    if not files and (arguments.format or arguments.group or arguments.only):
-        arguments.usage_error("--format, --group and --only go with a plan file")
+    if not files:
+        refuse_reading_flags(arguments)
     if tickets and len(tickets) < len(targets):
         arguments.usage_error("name either tickets, or PLANs and plan files")
     if (files or tickets) and lock.is_held(TowerPaths(root)):
@@ -65,21 +66,31 @@ def agenda_for(root: Path, arguments: Namespace, language: TicketLanguage) -> Ag
     return Agenda(tuple(dict.fromkeys(plans)), changed, readings, language)
 
 
-def _import(root: Path, file: str, arguments: Namespace, language: TicketLanguage) -> "Synced":
-    from tower_tui.engine.plan_files.import_file import import_file, link_to
+def refuse_reading_flags(arguments: Namespace) -> None:
+    if arguments.format or arguments.group or arguments.only:
+        arguments.usage_error("--format, --group and --only go with a plan file")
+
+
+def link_for(root: Path, file: str, arguments: Namespace) -> "Link":
+    from tower_tui.engine.plan_files.import_file import link_to
 
     path = Path(file) if Path(file).exists() else root / file
     if not path.exists():
         raise TowerError(f"There is no file {file}. Name a plan file, or a PLAN such as PLAN-001.")
-    link = link_to(root, path)._replace(format=arguments.format, only=arguments.only, group=arguments.group)
-    synced = import_file(root, link, language)
+    return link_to(root, path)._replace(format=arguments.format, only=arguments.only, group=arguments.group)
+
+
+def _import(root: Path, file: str, arguments: Namespace, language: TicketLanguage) -> "Synced":
+    from tower_tui.engine.plan_files.import_file import import_file
+
+    synced = import_file(root, link_for(root, file, arguments), language)
     with redirect_stdout(sys.stderr):  # with --headless, standard output is JSON
         say("\n  ".join(synced.reading))
     return synced
 
 
 def _can_pick_a_file(arguments: Namespace, root: Path) -> bool:
-    if arguments.targets or arguments.flags.get("headless") or not sys.stdout.isatty():
+    if arguments.flags.get("headless") or not sys.stdout.isatty():
         return False
     from tower_tui.tickets.importing.find import find_plans
 

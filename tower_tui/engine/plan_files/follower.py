@@ -8,6 +8,7 @@ from queue import SimpleQueue
 from tower_tui.engine.plan_files.ticks import PlanFile
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.errors import TowerError
+from tower_tui.model.merge_log import Undone
 from tower_tui.model.records import FINISHED
 from tower_tui.model.state import Phase
 from tower_tui.system.threads import start_thread
@@ -21,6 +22,7 @@ class TickFollower:
         self._root, self._file, self._complain = root, file, complain
         self._snapshots: SimpleQueue[Snapshot | None] = SimpleQueue()
         self._ticked: frozenset[str] = frozenset()
+        self._undone: set[str] = set()  # tickets whose marks are still to be taken out
         self._is_committed = True
         self._said: set[str] = set()
         self.commands: list[str] = []  # for the operator, where the tower may not edit the files
@@ -38,6 +40,7 @@ class TickFollower:
         latest = None
         while snapshot := self._snapshots.get():
             latest = snapshot
+            self._undone.update(entry.fact.ticket for entry in snapshot.news if isinstance(entry.fact, Undone))
             if self._snapshots.empty():
                 self._catch_up(latest, is_last=False)
         if latest:
@@ -52,7 +55,7 @@ class TickFollower:
             job.phase is Phase.DONE or not job.attempts for job in jobs
         )
         try:
-            if finished != self._ticked or (is_last and finished):
+            if finished != self._ticked or self._undone or (is_last and finished):
                 self._ticked, self._is_committed = finished, False
                 self._tick(finished)
             if not self._is_committed and (is_quiet or not snapshot.policy.isolate):
@@ -62,7 +65,8 @@ class TickFollower:
             self._say(f"--tick: {error}")
 
     def _tick(self, tickets: frozenset[str]) -> None:
-        self.commands, unmarked = self._file.tick(tickets)
+        self.commands, unmarked = self._file.tick(tickets, self._undone - tickets)
+        self._undone.clear()
         if self.commands:
             _log.info("To mark the finished tasks as done, run: %s", "; ".join(self.commands))
         for key in unmarked:

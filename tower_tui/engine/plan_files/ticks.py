@@ -22,6 +22,13 @@ class Ticked(NamedTuple):
     unmarked: list[str]  # keys of the finished tasks that have no box or status to change
 
 
+class _SetAside(NamedTuple):
+    """Each task's `entry_of`, by its key, since a merge may renumber them."""
+
+    ticked: dict[str, list[str]]
+    undone: dict[str, list[str]]
+
+
 class PlanFile:
     """The file that a PLAN runs."""
 
@@ -38,21 +45,22 @@ class PlanFile:
         inside = (path for path in texts if path.is_relative_to(self._root) and not is_tracker)
         return [path.relative_to(self._root).as_posix() for path in inside]
 
-    def tick(self, tickets: Collection[str]) -> Ticked:
-        """Marks the tasks of these tickets. Those that are marked already stay as they are."""
+    def tick(self, tickets: Collection[str], undone: Collection[str] = ()) -> Ticked:
+        """Marks the tasks of these tickets, unless they are marked already, and opens those of `undone` again."""
         members = TicketStore(self._root).members(self._plan)
         entries = {record.id: frontmatter(self._root, record).get(TASKS, ()) for record in members}
         with _editing:
             texts: dict[Path, str] = {}
             plan = self._read(texts)
-            keys = {key for key, ticket in tickets_of_tasks(plan, entries).items() if ticket in tickets}
-            _write(ticked_texts(plan, keys, texts), texts)
+            owners = tickets_of_tasks(plan, entries)
+            keys = {key for key, ticket in owners.items() if ticket in tickets}
+            _write(ticked_texts(plan, keys, texts, {key for key, ticket in owners.items() if ticket in undone}), texts)
         left = [task for task in plan.tasks if task.key in keys and not task.done]
         if plan.done_command:
             return Ticked([plan.done_command.format(task.key) for task in left], [])
         return Ticked([], [task.key for task in left if not task.ticks])
 
-    def take_out_ticks(self) -> dict[str, list[str]]:
+    def take_out_ticks(self) -> _SetAside | None:
         """Undoes the uncommitted changes if they are all ticks. Returns what `put_back` needs."""
         from tower_tui.repo.git import Git
 
@@ -60,21 +68,24 @@ class PlanFile:
         present, names = self._read(now), self.files()
         changed = names and git.names("diff", "-z", "--name-only", "--relative", "--", *map(_literal, names))
         if not changed:
-            return {}
+            return None
         before = now | {self._root / name: git("show", f":./{name}") for name in changed}
         plan = self._read(before)
         done = {task.key for task in present.tasks if task.done}
-        again = before | ticked_texts(plan, done, before)
-        if any(_plain(again[path]) != _plain(text) for path, text in now.items()):
-            return {}
-        git("restore", "--", *map(_literal, changed))
         was_done = {task.key for task in plan.tasks if task.done}
-        return {task.key: [entry_of(task)] for task in present.tasks if task.key in done - was_done}
+        undone = [task for task in present.tasks if task.runs and task.key in was_done]
+        again = before | ticked_texts(plan, done, before, {task.key for task in undone})
+        if any(_plain(again[path]) != _plain(text) for path, text in now.items()):
+            return None
+        git("restore", "--", *map(_literal, changed))
+        ticked = {task.key: [entry_of(task)] for task in present.tasks if task.done and task.key not in was_done}
+        return _SetAside(ticked, {task.key: [entry_of(task)] for task in undone})
 
-    def put_back(self, entries: dict[str, list[str]]) -> None:
+    def put_back(self, entries: _SetAside) -> None:
         texts: dict[Path, str] = {}
         plan = self._read(texts)
-        _write(ticked_texts(plan, tickets_of_tasks(plan, entries), texts), texts)
+        ticked, undone = (tickets_of_tasks(plan, each) for each in entries)
+        _write(ticked_texts(plan, ticked, texts, undone), texts)
 
     def _read(self, texts: dict[Path, str]) -> SourcePlan:
         return read_plan(self._root / self._link.source, self._link.format, self._link.only, texts)
@@ -94,10 +105,10 @@ def ticked_files(root: Path, plan: str) -> frozenset[str]:
 @contextmanager
 def ticks_set_aside(root: Path, plan: str) -> Iterator[None]:
     """Git will not fast-forward over a changed file. Any other edit of the operator's is left, and may block it."""
-    file, entries = plan_file_of(root, plan), {}
+    file, entries = plan_file_of(root, plan), None
     with _editing:
         with suppress(TowerError):
-            entries = file.take_out_ticks() if file else {}
+            entries = file.take_out_ticks() if file else None
         try:
             yield
         finally:

@@ -4,7 +4,7 @@ import re
 
 from tower_tui.tickets.importing.formats import bmad, headings, lists, ralph, spec_kit, table
 from tower_tui.tickets.importing.item_tasks import numbered
-from tower_tui.tickets.importing.json_places import parsed
+from tower_tui.tickets.importing.json_places import listed, parsed
 from tower_tui.tickets.importing.outline import Item, Outline, is_item
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.markdown.lines import Line
@@ -24,16 +24,16 @@ def of_data(source: Source) -> str | None:
     value = parsed(text, source)
     if not isinstance(value, dict) or re.search(r'"passes"\s*:', text):
         return "ralph"
-    return (
-        "ralph" if "tasks" not in value and any(isinstance(value.get(n), list) for n in ralph.LISTS) else "taskmaster"
-    )
+    if "tasks" in value:
+        entries = [entry for entry in listed(value["tasks"]) if isinstance(entry, dict) and "status" not in entry]
+        return "ralph" if any(mark in entry for entry in entries for mark in ralph.MARKS) else "taskmaster"
+    return "ralph" if any(isinstance(value.get(name), list) for name in (*ralph.LISTS, *ralph.GROUPS)) else "taskmaster"
 
 
 def of_markdown(outline: Outline) -> str:
     """Refuses a document that could be read in two ways."""
     stories, marked, named = bmad.stories(outline), spec_kit.task_items(outline), headings.named(outline)
-    has_steps = any(re.match(r"(?i)\W*tasks ?(?:/|&|and) ?subtasks", line.title) for line in outline.headings)
-    if (len(stories) == 1 and stories[0][0] == outline.headings[0]) or (has_steps and len(stories) < 2):
+    if _is_one_story([line for line, _, _ in stories], outline):
         return "bmad-story"
     if _is_spec_kit(marked, named, outline):
         return "spec-kit"
@@ -44,6 +44,14 @@ def of_markdown(outline: Outline) -> str:
     if named and not _are_stray(named, outline):
         return "headings"
     return _with_boxes(outline) if outline.boxes else _without_boxes(outline)
+
+
+def _is_one_story(stories: list[Line], outline: Outline) -> bool:
+    """Its notes may have headings about other stories."""
+    steps = [line for line in outline.headings if re.match(r"(?i)\W*tasks ?(?:/|&|and) ?subtasks", line.title)]
+    if stories and stories[0] == outline.headings[0]:
+        return all(stories[0] in outline.above(line) for line in stories[1:])
+    return bool(steps) and (len(stories) < 2 or all(steps[0].number < line.number for line in stories))
 
 
 def _is_spec_kit(marked: list[Item], named: list[headings.TaskHeading], outline: Outline) -> bool:
@@ -97,7 +105,7 @@ def _with_boxes(outline: Outline) -> str:
     for found in (headings.under_tasks(outline), headings.matching(outline, headings.STEP)):
         if len(found) > 1 and _are_described(found, outline) and len(_boxes_outside(found, outline)) < len(boxes):
             return "headings"
-    if all(map(_is_check, boxes)) and len(headings.staged(outline)) > 1:
+    if all(map(_is_check, boxes)) and len(headings.in_phases(outline) or headings.staged(outline)) > 1:
         return "headings"
     if headings.with_fields(outline):
         return "headings"
@@ -112,13 +120,16 @@ def _with_boxes(outline: Outline) -> str:
 
 def _without_boxes(outline: Outline) -> str:
     source, bullets = outline.source, lists.todo_items(outline)
-    if headings.with_fields(outline):
+    if headings.with_fields(outline) or headings.in_phases(outline) or headings.with_status(outline):
         return "headings"
     for found in (headings.under_tasks(outline), headings.matching(outline, headings.STEP)):
         if len(found) > 1 and _are_described(found, outline):
             return "headings"
     phases = headings.matching(outline, headings.PHASE)
     if len(phases) > 1 and _are_described(phases, outline, lead_in=1):
+        return "headings"
+    topics = headings.commonest_level(outline)
+    if _is_named_as_a_list(outline) and len(topics) > 2 and _are_described(topics, outline, lead_in=1):
         return "headings"
     tables = table.all_tables(outline)
     if not bullets and outline.items and not any(map(table.has_tasks, tables)):
@@ -144,7 +155,7 @@ def _are_described(found: list[headings.TaskHeading], outline: Outline, lead_in:
     def is_described(lines: list[Line]) -> bool:
         filled = [line for line in lines if line.text.strip(" -") and not line.level]
         prose = sum(not is_item(line) and not line.text[0].isspace() for line in filled)
-        return prose > lead_in or not any(map(is_item, filled))
+        return prose > lead_in or (bool(filled or not lead_in) and not any(map(is_item, filled)))
 
     return 2 * sum(is_described(outline.section(heading.line)) for heading in found) > len(found)
 

@@ -17,14 +17,17 @@ _NEEDS = (
 )
 _FILES = (
     r"(?:(?:affected|target|new|modified|key|changed) )?(?:files?|file\(s\))"
-    r"(?: (?:to )?(?:create|modif[yi]|change|touch|edit|update|delete|affect)[a-z/ ]{0,20})?"
-    r"|(?:涉及|影響|相關|修改)?(?:檔案|文件)|ファイル"
+    r"(?: (?:to )?(?:create|modif[yi]|change|touch|edit|update|delete|affect|involved)[a-z/ ]{0,20})?(?: ?\(.*\))?"
+    r"|(?:涉及|影響|相關|修改)?(?:檔案|文件)|ファイル|file ?path|location|ar[cq][hu]ivos?|fichiers?"
 )
 _LABEL = re.compile(r"[\s>#]*+(?:[-*+•]\s++)?[*_]{0,2}+([^\W\d_][\w ()/]{0,40}?)[*_]{0,2}\s*+(?::[*_]{0,2}\s*+|$)")
 _NEEDS_IN_TITLE = re.compile(
     rf"[(\[]\s*(?:[^()\[\]]{{0,80}}?[,;] ?)?(?:{_NEEDS}|after(?= t))\s*:?([^()\[\]]+)[)\]]", re.I
 )
-_NEEDS_IN_PROSE = re.compile(r"(?i)\bdepends on:? (T[0-9]\w*(?:(?:, ?|,? and | ?[-–+&/] ?)T[0-9]\w*)*)")
+_NEEDS_IN_PROSE = re.compile(
+    r"(?i)(?:\b(?:depends(?: on)?|needs|requires|blocked by|depende de)|依[賴赖][於于]?):? ?"
+    r"(T[0-9]\w*(?:(?:, ?|,? and | ?[-–+&/、] ?)T[0-9]\w*)*)"
+)
 _AGENTS = ("claude", "codex")
 
 
@@ -40,7 +43,9 @@ def find(lines: Sequence[Line], label: str) -> Iterator[Field]:
         if found and re.fullmatch(label, found[1].strip(), re.IGNORECASE):
             value = line.text[found.end() :].rstrip()
             later = lines[place + 1 : place + 200]
-            values = [value, *_carried_on(value, later)] if value else _listed_under(line, later)
+            is_remark = value.startswith("(") or value.endswith(":")  # and the list is still to come
+            values = [value, *_carried_on(value, later)] if value else []
+            values += _listed_under(line, later) if is_remark or not value else []
             yield Field(line, (found.end(), found.end() + len(value)), values)
 
 
@@ -90,6 +95,9 @@ def _listed_under(label: Line, later: Sequence[Line]) -> list[str]:
         if not line.text.strip():
             if values:
                 break
+            continue
+        if values and not is_item(line) and not line.fenced and indent_of(line.text) > indent_of(label.text):
+            values[-1] += f" {line.text.strip()}"
             continue
         is_sibling = is_item(label) and indent_of(line.text) <= indent_of(label.text)
         if not is_item(line) or is_sibling or re.match(r"\W*\[[ xX]\]", line.text):

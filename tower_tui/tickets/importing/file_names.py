@@ -14,7 +14,9 @@ _DOT_FILE = re.compile(r"\.(?:env[\w.]*|[a-z]+(?:ignore|rc|config|attributes))")
 _WORD = re.compile(r"(?:[A-Za-z0-9_.@$*~+/\\:{}\[\]-]|(?<=/)\([\w.-]+\)(?=/))++")
 _LINES = re.compile(r":(?:[~L]?[0-9]|:|[A-Za-z_]\w*$).*")
 _PRODUCT = re.compile(r"(?i:node|next|nuxt|vue|react|express|three|chart|d3|nest|alpine|auth)\.js|[A-Z]\w*\.js")
-_SPECIFICATIONS = re.compile(r"(?:specs/[^/]+/)?(?:spec|plan|tasks|research|data-model|quickstart)\.md")
+_SPECIFICATIONS = re.compile(
+    r"(?:(?:\.kiro/)?specs/[^/]+/)?(?:spec|plan|tasks|research|data-model|quickstart|requirements|design|proposal)\.md"
+)
 _PACKAGE = re.compile(r"@[\w-]*/")
 OUTSIDE = re.compile(r"^[/~]|^[A-Za-z]+:|(?:^|/)\.\.+(?:/|$)")
 
@@ -26,6 +28,8 @@ def listed_files(entry: str) -> list[str]:
     listed = re.split(r"\s[—–-]\s", re.sub(r"\s\([^()]*\)(?!/)", " ", entry))[0]  # less the remarks
     quoted = [_cleaned(span) for span in re.findall(r"`([^`]+)`", listed)]
     paths = [path for path in quoted if _is_file(path) or re.fullmatch(r"[\w.*/-]+/[\w.*/-]*", path)]
+    if not paths and quoted and re.fullmatch(r"[\w.-]*\.[a-z]\w{0,11}|[A-Z][a-z]+file", quoted[0]):
+        return quoted[:1]  # of a kind that is not known here
     return [path for path in paths if not OUTSIDE.search(path)] or _paths_in(listed)
 
 

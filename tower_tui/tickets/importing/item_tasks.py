@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from tower_tui.model.text_normalise import bare, narrow
 from tower_tui.tickets.importing import fields
+from tower_tui.tickets.importing.file_names import files_in_prose
 from tower_tui.tickets.importing.outline import Item, Outline, dedented, is_item
 from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask
 from tower_tui.tickets.importing.status_words import CANCELLED, ON_HOLD
 from tower_tui.tickets.markdown.lines import Line, caption
 
-LEGEND = r"(?:status |task |priority )?(?:legend|key)|(?:table of )?contents|(?:task )?(?:template|format)|圖例"
+LEGEND = r"(?:status |task |priority )*(?:legend|key)|(?:table of )?contents|(?:task )?(?:template|format)|圖例"
 _NUMBER = re.compile(
     r"[*_`~]{0,4}(?:(?i:task|step) )?((?:[0-9]{1,3}[a-z]?|[A-Z]{1,5}-?[0-9]{1,4}[a-z]?)(?:\.[0-9]{1,3}[a-z]?)*)"
     r"(\\?[.:)])?[*_`]{0,2}:?(?:\s+|(?=[^\x00-\x7f]))(?:[-–—] )?"
@@ -19,6 +21,11 @@ _NUMBER = re.compile(
 _LEGEND = re.compile(LEGEND, re.IGNORECASE)
 _STRUCK = re.compile(r"~~.+~~\s*(?:$|[-–—(:→]|\W*[A-Z]{4})")
 _EXPLAINED = re.compile(rf"(?i)(?:^|[(\[—–]|\*\*| - )\W{{0,4}}(?:({CANCELLED}|n/a)|{ON_HOLD})(?=\W*$|\s*[-–—:,.)\]*(])")
+_CALLED_OFF = re.compile(
+    r"(?:^|[(\[—–]|\*\*| - )[^\w`]{0,4}(?:(SKIPPED|DROPPED|DESCOPED|(?<!.{4})CANCELL?ED)|DEFERRED)"
+    r"(?=\W*$|\s*[-–—:)\]*(]| to )"
+)
+_UNDER_WAY = re.compile(r"(?i)(?:^|[(\[—–（]|\*\*| - )\W{0,4}(?:partial|in[ -]progress|wip\b|部分完成|進行中|进行中)")
 
 
 def numbered(item: Item) -> tuple[str, str]:
@@ -38,7 +45,7 @@ def task_of(item: Item, key: str, title: str, below: Sequence[Line], outline: Ou
         item.line.number + 1,
         dedented(below),
         done=item.is_ticked,
-        left_out=None if item.is_ticked else _left_out(item, title),
+        left_out=None if item.is_ticked else _left_out(item, title) or outline.marks.get(item.box or "x"),
         follows_order=True,
         section=section_of(item.headings),
         ticks=outline.ticks([item], mark),
@@ -49,7 +56,8 @@ def task_of(item: Item, key: str, title: str, below: Sequence[Line], outline: Ou
 def _left_out(item: Item, title: str) -> LeftOut | None:
     if _STRUCK.match(title) or _STRUCK.match(item.text):
         return LeftOut.CANCELLED
-    if item.is_unclear and (word := _EXPLAINED.search(title)):  # as in `[~] SKIPPED: no longer needed`
+    # As in `[~] Skipped: no longer needed`. Beside an empty box the word has to be in capitals.
+    if word := (_EXPLAINED if item.is_unclear else _CALLED_OFF).search(title):
         return LeftOut.CANCELLED if word[1] else LeftOut.ON_HOLD
     return LeftOut.OPTIONAL if item.starred else None
 
@@ -58,8 +66,19 @@ def stated_needs(item: Item, below: Sequence[Line]) -> str | None:
     return fields.stated_needs(" ".join([item.text, *(line.text.strip() for line in wrapped(below))]), below)
 
 
+def with_named_files(task: SourceTask, below: Sequence[Line]) -> SourceTask:
+    """For formats with no lists of files: the paths in a task's sentence, or else in its details."""
+    details = (path for line in below if not line.fenced for path in files_in_prose(line.text))
+    return replace(task, files=task.files or tuple(dict.fromkeys(files_in_prose(task.title) or details)))
+
+
 def check_box(item: Item, task: SourceTask, outline: Outline) -> None:
-    if item.is_unclear and task.left_out is None:
+    if (
+        item.is_unclear
+        and task.left_out is None
+        and item.box not in outline.marks
+        and not _UNDER_WAY.search(task.title)
+    ):
         remedy = "write [ ] or [x], or remove the task"
         outline.source.problem(task.line, f"[{item.box}] is neither open nor done; {remedy}")
 

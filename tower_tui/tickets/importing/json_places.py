@@ -39,8 +39,8 @@ class Placed:
                 self.source.refuse(entry.line, 'this should be a list of tasks, each like {"id": 1, "title": "..."}')
         return entries
 
-    def tick(self, text: str) -> Tick:
-        return Tick(self.source.path, self.start, self.stop, text)
+    def tick(self, text: str, reopened: str) -> Tick:
+        return Tick(self.source.path, self.start, self.stop, text, reopened)
 
     def _parts(self) -> Iterator["Placed"]:
         text, position = self.source.text, self.start + 1

@@ -14,6 +14,7 @@ from os.path import commonprefix
 from markdown_it import MarkdownIt
 
 from tower_tui.model.text_normalise import HEADING, bare
+from tower_tui.tickets.importing import legend
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import Tick
 from tower_tui.tickets.markdown.lines import Line, split_lines
@@ -25,6 +26,7 @@ _ITEM = re.compile(
 BOX = re.compile(r"[\[［](\s*+(?:[xXｘＸvV]|[^\w\s\]］]\ufe0f?|)\s*+)[\]］](?!\([^\s)]*\))(\\?\*(?=\s|\d))?\s*(.*)")
 _RULE = re.compile(r"\s*+(?:[-*_=]\s*+){3,}+")
 _FENCE = re.compile(r"\s*(`{3,})([^`]*)")
+_LED_BY_ID = re.compile(r"(?:\*\*)?T[0-9]{3}[a-z]?[*.:]*+ ++(?![→>&+]|->|T[0-9])")
 _MAX_LINES = 50_000
 _MAX_DEPTH = 12
 _BLOCKS = MarkdownIt("zero").enable(["fence", "heading", "hr", "lheading"]).disable("inline")
@@ -70,9 +72,11 @@ class Outline:
         if len(written) > _MAX_LINES:
             source.refuse(_MAX_LINES + 1, f"over the limit of {_MAX_LINES:,} lines; split the plan into several files")
         self._starts = [0, *accumulate(map(len, written))]
-        self.lines = _with_bold_headings(_visible(_blocks([line.rstrip("\r\n") for line in written], source), source))
+        visible = _visible(_blocks([line.rstrip("\r\n") for line in written], source), source)
+        self.lines = _with_id_headings(_with_bold_headings(visible))
         self.headings = [line for line in self.lines if line.level]
-        self.items = _items(self.lines)
+        self.marks, explaining = legend.read(self.lines)
+        self.items = [item for item in _items(self.lines) if item.line not in explaining]
         self.boxes = [item for item in self.items if item.box is not None]
         self._box_on = {box.line: box for box in self.boxes}
         self._above: dict[Line, tuple[Line, ...]] = {}
@@ -98,13 +102,16 @@ class Outline:
     def boxes_in(self, lines: Iterable[Line]) -> list[Item]:
         return [self._box_on[line] for line in lines if line in self._box_on]
 
-    def edit(self, line: Line, span: tuple[int, int], text: str) -> Tick:
+    def edit(self, line: Line, span: tuple[int, int], text: str, reopened: str) -> Tick:
         start = self._starts[line.number]
-        return Tick(self.source.path, start + span[0], start + span[1], text)
+        return Tick(self.source.path, start + span[0], start + span[1], text, reopened)
 
     def ticks(self, items: Iterable[Item], mark: str = "x") -> tuple[Tick, ...]:
-        open_boxes = (item for item in items if item.box is not None and not item.is_ticked)
-        return tuple(self.edit(item.line, item.box_span, mark) for item in open_boxes)
+        return tuple(
+            self.edit(box.line, box.box_span, box.line.text[slice(*box.box_span)] if box.is_ticked else mark, " ")
+            for box in items
+            if box.box is not None
+        )
 
     def text_without(self, taken: Collection[Line]) -> str:
         kept = (line.text for line in self.lines if line not in taken and not _is_rule(line))
@@ -162,6 +169,16 @@ def _with_bold_headings(lines: list[Line]) -> list[Line]:
     form = re.compile(rf"\*\*((?:Story [0-9]+\.{'' if has_boxes else '|Task '})[0-9][^*]*)\*\*\s*")
     found = ((line, None if line.fenced else form.fullmatch(line.text)) for line in lines)
     return [line._replace(level=6, title=bold[1]) if bold else line for line, bold in found]
+
+
+def _with_id_headings(lines: list[Line]) -> list[Line]:
+    """So is a line that starts with a T-number, as in `**T001** [P] title`, in a file that has no other such tasks."""
+    led = [line for line in lines if not line.fenced and _LED_BY_ID.match(line.text)]
+    listed = (line for line in lines if re.match(r"\s*(?:#+ |(?:[-*+]|\d+\.) +\[.\])\W*T[0-9]{3}", line.text))
+    if len(led) < 3 or "001" not in led[0].text[:10] or any(not line.fenced for line in listed):
+        return lines
+    headings = {line: line._replace(level=6, title=line.text.strip()) for line in led}
+    return [headings.get(line, line) for line in lines]
 
 
 def _with_outer_fences_longer(texts: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from tower_tui.tickets.importing.item_tasks import section_of
 from tower_tui.tickets.importing.outline import Outline, dedented
 from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask, Tick
 from tower_tui.tickets.importing.status_words import CANCELLED, DONE, ON_HOLD, meaning
-from tower_tui.tickets.markdown.lines import Line
+from tower_tui.tickets.markdown.lines import Line, caption
 
 _STATUSES = f"{DONE}|{CANCELLED}|{ON_HOLD}|optional"
 # A status word in a heading counts in brackets, after a dash at the end, or in capitals: "Mark as done" is a title.
@@ -30,6 +30,7 @@ def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], o
         dedented(body).removesuffix("---").rstrip(),
         done=bool(boxes) and all(box.is_ticked for box in boxes),
         follows_order=True,
+        parallel="[P]" in heading.title,
         section=section_of(outline.above(heading)),
         ticks=outline.ticks(boxes),
     )
@@ -37,8 +38,10 @@ def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], o
     if status and (found := meaning(status.values[0])):
         ticks = (*task.ticks, status_tick(status, outline))
         task = replace(task, done=found[0] or (task.done and not found[1]), left_out=found[1], ticks=ticks)
-    if box := re.search(r"\[( )\]", heading.text):
-        task = replace(task, ticks=(*task.ticks, outline.edit(heading, box.span(1), "x")))
+    elif not boxes and any(_says_done(line) for line in outline.above(heading) if line.level > 1):
+        task = replace(task, done=True)
+    if box := re.search(r"\[([ xX])\]", heading.text):
+        task = replace(task, ticks=(*task.ticks, outline.edit(heading, box.span(1), "x", " ")))
     return fields.with_fields(_by_heading(task, heading), body)
 
 
@@ -56,8 +59,17 @@ def status_field(lines: Sequence[Line]) -> fields.Field | None:
 def status_tick(status: fields.Field, outline: Outline) -> Tick:
     """Replaces the status's words, and keeps the marks around them and any remark after them."""
     words = re.compile(r"[^\W_]+(?:[ _-][^\W_]+)*").search(status.line.text, *status.span)
-    is_capital = words and words[0][0].isupper()
-    return outline.edit(status.line, words.span() if words else status.span, "Done" if is_capital else "done")
+    if box := re.compile(r"\[([ xX~-])\]\W*$").search(status.line.text, *status.span):
+        return outline.edit(status.line, box.span(1), "x", " ")
+    texts = ("Done", "Ready") if words and words[0][0].isupper() else ("done", "ready-for-dev")
+    return outline.edit(status.line, words.span() if words else status.span, *texts)
+
+
+def _says_done(heading: Line) -> bool:
+    """Of a heading over several tasks, such as `Completed` or `Phase 1 (done)`."""
+    said = _STATUS_IN_HEADING.search(heading.title)
+    words = (said[1] or said[2] or said[3]) if said else re.sub(r"(?i) (?:tasks|items|work)", "", caption(heading))
+    return bool(words and meaning(words, whole=True) == (True, None)) or heading.title.endswith("✅")
 
 
 def _by_heading(task: SourceTask, heading: Line) -> SourceTask:

@@ -30,6 +30,7 @@ class Tick(NamedTuple):
     start: int
     stop: int
     text: str
+    reopened: str  # what goes there instead when the task is taken back
 
 
 @frozen

@@ -10,12 +10,13 @@ from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask
 DONE = r"done|completed?|finished|closed|fixed|resolved|implemented|shipped|merged|passed|已?完成|完了|완료"
 CANCELLED = (
     r"cancell?ed|won['’]?t ?(?:do|fix|implement)|dropped|rejected|abandoned|obsolete|superseded|skipped|descoped"
-    r"|removed|deprecated|duplicate|archived|已?取消"
+    r"|removed|deprecated|duplicate|archived|out of scope|已?取消"
 )
-ON_HOLD = r"deferred|blocked|on ?hold|postponed|paused|icebox|pinned|暫緩"
+ON_HOLD = r"deferred|blocked|on ?hold|postponed|paused|icebox|pinned|future|暫緩"
 _IN_REVIEW = r"(?:ready (?:for|to) |in |needs |under |pending |code )*(?:review|qa)|ready for done|dev complete|testing"
 _OPEN = (
-    r"pending|to ?do|open|new|not ?started|backlog|next|ready|draft(?:ed)?|approved|planned|contexted|proposed"
+    r"pending|to ?do|open|new|not ?started|backlog|next|ready|draft(?:ed)?|approved|planned|contexted|proposed|queued"
+    r"|planning|needs plan|triage|not (?:done|implemented)"
     r"|in ?progress|doing|wip|active|started|hooked|partial(?:ly)?|failed|incomplete|待[辦處]理?|未(?:完成|開始)|進行中"
 )
 _MEANINGS: dict[str, tuple[bool, LeftOut | None]] = {
@@ -29,12 +30,13 @@ _MEANINGS: dict[str, tuple[bool, LeftOut | None]] = {
 _PRIORITIES = {"critical": 0, "urgent": 0, "high": 1, "medium": 2, "low": 3}
 
 
-def meaning(status: str) -> tuple[bool, LeftOut | None] | None:
+def meaning(status: str, whole: bool = False) -> tuple[bool, LeftOut | None] | None:
     """Whether a status says done, and why it would leave a task out. None if its first words are unknown."""
     words = re.sub(r"^\W+", "", re.sub(r"[\s_-]+", " ", traditional(bare(status)).lower()))
-    if not words:
-        return bool(re.search("[✅✓✔☑]", status)), None
-    return next((found for form, found in _MEANINGS.items() if re.match(rf"(?:{form})(?![a-z])", words)), None)
+    if not words or re.fullmatch(r"x\]\W*", words):
+        return bool(words or re.search("[✅✓✔☑]", status)), None
+    words, end = words.removeprefix("x] "), r"\W*$" if whole else "(?![a-z])"
+    return next((found for form, found in _MEANINGS.items() if re.match(f"(?:{form}){end}", words)), None)
 
 
 def with_status(task: SourceTask, status: str, source: Source) -> SourceTask:

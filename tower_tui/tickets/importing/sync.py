@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
@@ -19,6 +20,7 @@ from tower_tui.tickets.importing.link import TASKS, Link, entry_of, frontmatter,
 from tower_tui.tickets.importing.new_plan import check_outside_needs, next_plan, table_rows, write_all
 from tower_tui.tickets.importing.read_plan import read_plan
 from tower_tui.tickets.importing.record_texts import RecordTexts
+from tower_tui.tickets.importing.source_plan import SourcePlan
 from tower_tui.tickets.markdown.frontmatter import Fields, first
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
@@ -99,7 +101,7 @@ class _Sync:
         wanted = self._with_ids(drafts(self._source, self._link.group is not None, fixed))
         ticket_of = {key: ticket for key, ticket in fixed.items() if ticket in self._row_needs}
         ticket_of |= {task.key: ticket for ticket, draft in wanted.items() for task in draft.tasks}
-        needs = ticket_needs(self._source, ticket_of)
+        needs = ticket_needs(self._without_stale_ticks(fixed), ticket_of)
         check_no_cycle(needs, {ticket: draft.title for ticket, draft in wanted.items() if not draft.done})
 
         rows = self._rows(wanted, ticket_of, needs)
@@ -120,6 +122,12 @@ class _Sync:
         kept = [Written(key, self._root / old.record.path) for key, old in self._old.items() if TASKS in old.fields]
         reading = (self._source.summary, *self._source.notes, *self._notes(fixed))
         return Synced(plan.id, reading, frozenset([*changed, *(each.id for each in new)]), [plan, *kept, *new])
+
+    def _without_stale_ticks(self, fixed: Mapping[str, str]) -> SourcePlan:
+        """A ticket that was begun or undone is still waited for, whatever the file says of its task."""
+        keys = {key for key, ticket in fixed.items() if self._old[ticket].record.status not in _OVER}
+        tasks = (replace(task, done=False) if task.key in keys else task for task in self._source.tasks)
+        return replace(self._source, tasks=tuple(tasks))
 
     def _with_ids(self, wanted: Sequence[TicketDraft]) -> dict[str, TicketDraft]:
         unused = free_ids(self._root, Kind.TICKET, self._store.ids())

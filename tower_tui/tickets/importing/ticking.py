@@ -10,13 +10,21 @@ from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, Tick
 _NOT_REQUIRED = (LeftOut.OPTIONAL, LeftOut.CANCELLED, LeftOut.CONTAINER)
 
 
-def ticked_texts(plan: SourcePlan, keys: Collection[str], texts: Mapping[Path, str]) -> dict[Path, str]:
-    """The new text of each file that changes. `texts` are those from which `plan` was read."""
+def ticked_texts(
+    plan: SourcePlan, keys: Collection[str], texts: Mapping[Path, str], undone: Collection[str] = ()
+) -> dict[Path, str]:
+    """The new text of each file that changes. `texts` are those from which `plan` was read.
+
+    The tasks with the keys `undone` lose their marks.
+    """
     by_path: dict[Path, set[Tick]] = defaultdict(set)
-    finished = _with_steps_and_containers(plan, keys)
+    finished, reopened = _with_steps_and_containers(plan, keys), _with_family(plan, undone)
     for task in plan.tasks:
-        for tick in task.ticks if task.key in finished and not task.done else ():
-            by_path[tick.path].add(tick)
+        for tick in task.ticks:
+            if task.done and task.key in reopened:
+                by_path[tick.path].add(tick._replace(text=tick.reopened))
+            elif not task.done and task.key in finished:
+                by_path[tick.path].add(tick)
     return {path: _applied(texts[path], sorted(ticks)) for path, ticks in by_path.items()}
 
 
@@ -33,6 +41,19 @@ def _with_steps_and_containers(plan: SourcePlan, keys: Collection[str]) -> set[s
         elif not task.done and task.left_out not in _NOT_REQUIRED:
             waiting.update(above)
     return finished | {key for key in reached - waiting if tasks[key].left_out is LeftOut.CONTAINER}
+
+
+def _with_family(plan: SourcePlan, keys: Collection[str]) -> set[str]:
+    """The steps and containers that were ticked with these tasks."""
+    tasks = {task.key: task for task in plan.tasks}
+    family = set(keys)
+    for task in plan.tasks:
+        above = list(ancestors(task, tasks))
+        if task.key in keys:
+            family.update(parent.key for parent in above if parent.left_out is LeftOut.CONTAINER)
+        elif task.left_out is LeftOut.STEP and any(parent.key in keys for parent in above):
+            family.add(task.key)
+    return family
 
 
 def _applied(text: str, ticks: list[Tick]) -> str:

@@ -15,12 +15,13 @@ from tower_tui.tickets.importing.references import with_stated_needs, with_uniqu
 from tower_tui.tickets.importing.section_tasks import status_field, status_tick, task_of_section
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask, Tick
-from tower_tui.tickets.importing.status_words import with_status
+from tower_tui.tickets.importing.status_words import meaning, with_status
 from tower_tui.tickets.markdown.lines import Line
 
 _NUMBER = r"((?:[A-Za-z]{1,8}-?)?[0-9]{1,3}[A-Za-z]?|[A-Z]{1,8})[.-]([0-9]{1,3}[A-Za-z]?(?:\.[0-9]{1,2})?)"
 _STORY = re.compile(rf"\W*(?i:(?:user )?story|故事|historia|história) ?{_NUMBER}(?![A-Za-z0-9])[*\s]*[-–—:.]?[*\s]*")
 _SLUG = re.compile(rf"(?:story-)?{_NUMBER}(?:[-.](.*))?")
+_REOPENED = "ready-for-dev"
 _FOLDERS = (".", "../implementation-artifacts", "../planning-artifacts", "sprint-artifacts", "stories", "..")
 
 
@@ -82,13 +83,16 @@ def read_sprint(source: Source) -> SourcePlan:
 def read_story(outline: Outline) -> SourcePlan:
     source, named = outline.source, _SLUG.fullmatch(outline.source.path.stem)
     by_name = f"{named[1]}.{named[2]}" if named else "1"
-    _, key, title = next(iter(stories(outline)), (None, by_name, outline.title or source.path.stem))
+    own = (story for story in stories(outline) if story[0] in outline.headings[:2])  # later ones speak of other stories
+    _, key, title = next(own, (None, by_name, outline.title or source.path.stem))
     task = SourceTask(key, title, 1, dedented(outline.lines))
     if status := status_field(outline.lines):
         task = replace(task, line=status.line.number + 1, ticks=(status_tick(status, outline),))
         task = with_status(task, status.values[0], source)
     elif front := re.match(r"---\s(?:(?!---).*\n)*?status: *['\"]?([\w -]*\w)", source.text):
-        task = with_status(replace(task, ticks=(Tick(source.path, *front.span(1), "done"),)), front[1], source)
+        task = with_status(
+            replace(task, ticks=(Tick(source.path, *front.span(1), "done", _REOPENED),)), front[1], source
+        )
     if entry := _sprint(source, _near(source, "sprint-status.yaml")).get(key.lower()):
         task = replace(task, ticks=(*task.ticks, entry.tick), done=task.done or entry.status == "done")
     return SourcePlan((task,), title=title)
@@ -105,11 +109,12 @@ def _sprint(source: Source, path: Path | None) -> dict[str, _SprintEntry]:
     entries: dict[str, _SprintEntry] = {}
     for name, value in _development_status(source, path):
         slug = _SLUG.fullmatch(name)
-        if slug and not re.match(r"(?i)epic-", name) and not name.endswith("retrospective"):
+        is_work = slug or (value.value and meaning(value.value))
+        if is_work and not re.match(r"(?i)epic[-_ ]", name) and not name.endswith("retrospective"):
             quotes = len(value.style or "")
-            tick = Tick(path, value.start_mark.index + quotes, value.end_mark.index - quotes, "done")
-            key = f"{slug[1]}.{slug[2]}".lower()
-            if key in entries:  # `2-1-5-slug` is a story that was put in after 2.1
+            tick = Tick(path, value.start_mark.index + quotes, value.end_mark.index - quotes, "done", _REOPENED)
+            key = (f"{slug[1]}.{slug[2]}" if slug else name).lower()
+            if slug and key in entries:  # `2-1-5-slug` is a story that was put in after 2.1
                 key = f"{key}.{(slug[3] or name).partition('-')[0]}"
             entries[key] = _SprintEntry(name, value.value, value.start_mark.line + 1, tick)
     return entries

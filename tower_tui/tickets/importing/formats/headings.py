@@ -3,14 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.importing import fields
+from tower_tui.tickets.importing.file_names import files_in_prose
+from tower_tui.tickets.importing.formats.lists import is_background
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
-from tower_tui.tickets.importing.section_tasks import task_of_section
+from tower_tui.tickets.importing.section_tasks import status_field, task_of_section
 from tower_tui.tickets.importing.source_plan import SourcePlan
+from tower_tui.tickets.importing.status_words import meaning
+from tower_tui.tickets.importing.task_index import with_listed_status
 from tower_tui.tickets.markdown.lines import Line, caption
 
 _KEY = (
@@ -25,6 +30,7 @@ def _form(start: str) -> re.Pattern[str]:
 
 
 TASK = _form(rf"(?:[0-9.]+ )?(?:(?i:{_TASK_WORD})[ #-]*+{_KEY}|(?i:final task|task final|task(?=:)))")
+_SEVERAL = _form(r"Tasks (?P<key>[0-9]{1,3} ?[-–] ?[0-9]{1,3})")
 ID = _form(r"(?P<key>(?:T|TASK|US|WP|STORY)-?[0-9]{1,4}[a-z]?(?:[.-][0-9]+)*)")
 STEP = _form(rf"(?i:step|步[驟骤]|paso|étape|schritt|шаг)[ #]*+{_KEY}")
 PHASE = _form(rf"(?i:phase|stage|milestone|fase|階段|阶段)[ #]*+{_KEY}")
@@ -45,8 +51,8 @@ class TaskHeading(NamedTuple):
 
 def read(outline: Outline) -> SourcePlan:
     source = outline.source
-    found = named(outline) or under_tasks(outline) or with_fields(outline) or staged(outline)
-    found = found or matching(outline, NUMBER) or _commonest_level(outline)
+    ways = (named, under_tasks, with_fields, in_phases, with_status, staged, _numbered, commonest_level)
+    found = next(filter(None, (way(outline) for way in ways)), list[TaskHeading]())
     source.check_count([heading.line.number + 1 for heading in found])
     _check_none_hidden(found, outline)
     bodies = [outline.section(heading.line) for heading in found]
@@ -56,9 +62,13 @@ def read(outline: Outline) -> SourcePlan:
         for place, ((line, key, title), body) in enumerate(zip(found, bodies, strict=True), 1)
     ]
     stated = [fields.stated_needs(heading.title, body) for heading, body in zip(found, bodies, strict=True)]
+    taken = {heading.line for heading in found}.union(*bodies)
+    tasks = [replace(task, files=task.files or tuple(files_in_prose(task.title))) for task in tasks]
+    tasks = with_unique_keys(with_listed_status(tasks, taken, outline) if has_ids else tasks, source)
+    is_one_task = [each.line.level for each in found] == [1]  # whose dependencies are in other files
     return SourcePlan(
-        tuple(with_stated_needs(with_unique_keys(tasks, source), stated, source)),
-        outline.text_without({heading.line for heading in found}.union(*bodies)),
+        tuple(with_stated_needs(tasks, stated, source, adds_to_order=is_one_task)),
+        outline.text_without(taken),
         outline.title,
         has_ids=has_ids,
     )
@@ -73,11 +83,37 @@ def named(outline: Outline) -> list[TaskHeading]:
         is_recap = any(_RECAP.search(line.title) for line in outline.above(heading.line) if line.level > 1)
         if not (is_recap and any(each.key == heading.key for each in kept)):
             kept.append(heading)
-    return kept or whole
+    return sorted([*kept, *_ranges(kept, outline)]) or whole
+
+
+def _ranges(tasks: Sequence[TaskHeading], outline: Outline) -> list[TaskHeading]:
+    """`Tasks 4-6: title`, where those have no headings of their own."""
+    keys, levels = {each.key for each in tasks}, {each.line.level for each in tasks}
+    found = (each for each in matching(outline, _SEVERAL) if each.line.level in levels)
+    return [each for each in found if keys.isdisjoint(re.findall("[0-9]+", each.key))]
 
 
 def staged(outline: Outline) -> list[TaskHeading]:
     return matching(outline, STEP) or matching(outline, PHASE)
+
+
+def in_phases(outline: Outline) -> list[TaskHeading]:
+    """`### 7. title` or `### 2.1 title` under `## Phase 2`. Numbers that start again in each phase are its steps."""
+    phases = [[line for line in outline.section(each.line) if line.level] for each in matching(outline, PHASE)]
+    found = [matching(outline, NUMBER, lines) for lines in phases]
+    keys = [each.key for some in found for each in some]
+    return [each for some in found for each in some] if all(found) and len(set(keys)) == len(keys) > 2 else []
+
+
+def with_status(outline: Outline) -> list[TaskHeading]:
+    """Headings of one level, if most have a `Status:`."""
+    found = [each for each in _numbered(outline) or commonest_level(outline) if each.line.level > 1]
+    statuses = (status_field(outline.section(each.line)) for each in found)
+    return found if 2 * sum(bool(each and meaning(each.values[0])) for each in statuses) > len(found) else []
+
+
+def _numbered(outline: Outline) -> list[TaskHeading]:
+    return matching(outline, NUMBER)
 
 
 def under_tasks(outline: Outline) -> list[TaskHeading]:
@@ -122,10 +158,11 @@ def _heading(line: Line, form: re.Pattern[str]) -> TaskHeading | None:
     return TaskHeading(line, found["key"] or "", title.replace("**", "", title.count("**") % 2))
 
 
-def _commonest_level(outline: Outline) -> list[TaskHeading]:
+def commonest_level(outline: Outline) -> list[TaskHeading]:
     levels = Counter(line.level for line in outline.headings).most_common()
     level = max(levels, key=lambda pair: pair[::-1], default=(0, 0))[0]
-    return [TaskHeading(line, "", line.title) for line in outline.headings if line.level == level]
+    lines = (line for line in outline.headings if line.level == level)
+    return [TaskHeading(line, "", line.title) for line in lines if not is_background((*outline.above(line), line))]
 
 
 def _check_none_hidden(found: Sequence[TaskHeading], outline: Outline) -> None:

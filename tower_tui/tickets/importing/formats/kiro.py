@@ -11,8 +11,10 @@ from tower_tui.tickets.importing.item_tasks import (
     indented,
     numbered,
     own_lines,
+    section_of,
     stated_needs,
     task_of,
+    with_named_files,
 )
 from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.outline import Item, Outline
@@ -22,11 +24,12 @@ from tower_tui.tickets.markdown.lines import Line
 
 _UNDER_WAY = ("-", "~")  # in progress, and queued
 _TEST = re.compile(r"(?i)\btests?\b|測試|测试|テスト|테스트")
+_NO_TASKS = re.compile(r"(?i)criteria|checklist|definition of done|metrics|notes|prerequisites|驗收|验收")
 _CITATION = re.compile(r"\W*_.*[:：]|\W*Requirements?\W*[:：]")
 
 
 def read(outline: Outline) -> SourcePlan:
-    source, items = outline.source, carrying_on(outline)
+    source, items = outline.source, _task_items(outline)
     source.check_count([item.line.number + 1 for item in items])
     texts = _texts(items, outline)
     tasks = [_task(item, place, texts[item], outline) for place, item in enumerate(items, 1)]
@@ -44,6 +47,18 @@ def read(outline: Outline) -> SourcePlan:
         outline.title,
         source.beside("requirements.md", "bugfix.md", "design.md"),
     )
+
+
+def _task_items(outline: Outline) -> list[Item]:
+    """Less the boxes with no number in a section of notes or checks, which has no numbered ones."""
+    items = carrying_on(outline)
+    with_tasks = {item.headings for item in items if numbered(item)[0] or item.ordinal}
+    others = [item for item in items if item.headings not in with_tasks and _NO_TASKS.search(section_of(item.headings))]
+    if not (with_tasks and others):
+        return items
+    first = others[0].line.number + 1
+    outline.source.notes.append(f"Boxes that are checks, not tasks: {len(others)}, the first on line {first}.")
+    return [item for item in items if item not in others]
 
 
 def _texts(items: Sequence[Item], outline: Outline) -> dict[Item, list[Line]]:
@@ -64,7 +79,7 @@ def _task(item: Item, place: int, below: Sequence[Line], outline: Outline) -> So
     item = replace(item, text=item.text.partition(" ")[2], starred=True) if is_starred else item
     number, title = numbered(item)
     task = task_of(item, number or item.ordinal or f"#{place}", title, below, outline)
-    return replace(task, label=item.text)
+    return replace(with_named_files(task, below), label=item.text)
 
 
 def _with_parents(items: Sequence[Item], tasks: Sequence[SourceTask]) -> list[SourceTask]:

@@ -4,6 +4,7 @@ A nested box is a step of the task above it, and goes into that task's ticket.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from tower_tui.tickets.importing.item_tasks import (
     own_lines,
     stated_needs,
     task_of,
+    with_named_files,
 )
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
@@ -42,11 +44,11 @@ def read_todo(outline: Outline) -> SourcePlan:
     used = {each for item in items for each in (item, *item.ancestors())}
     if others := [item.line.number + 1 for item in outermost if item not in used]:
         outline.source.notes.append(f"Bullets taken as background: {len(others)}, the first on line {others[0]}.")
-    return _plan(outline, items, heeds_headings=True)
+    return _plan(outline, items, is_todo=True)
 
 
 def read_openspec(outline: Outline) -> SourcePlan:
-    plan = _plan(outline, carrying_on(outline) or todo_items(outline), heeds_headings=False)
+    plan = _plan(outline, carrying_on(outline) or todo_items(outline), is_todo=False)
     return replace(plan, companions=outline.source.beside("proposal.md", "design.md", "specs"))
 
 
@@ -75,7 +77,13 @@ def _bullets_among(boxes: set[Item], bullets: list[Item]) -> set[Item]:
 def loose_bullets(outline: Outline) -> list[Item]:
     """The outermost items with no box, less those under a heading such as Notes."""
     bullets = (item for item in outline.items if item.parent is None and item.box is None)
-    return [item for item in bullets if not _is_under(item, f"{_BACKGROUND}|{_CHECKS}", _SUBSECTION)]
+    return [item for item in bullets if not is_background(item.headings)]
+
+
+def is_background(headings: Sequence[Line]) -> bool:
+    return any(
+        line.level >= _SUBSECTION and re.fullmatch(f"{_BACKGROUND}|{_CHECKS}", _words(line)) for line in headings
+    )
 
 
 def is_check(item: Item) -> bool:
@@ -90,18 +98,25 @@ def _words(heading: Line) -> str:
     return re.sub(r"\W+$", "", without_remarks(caption(heading))).lower()
 
 
-def _plan(outline: Outline, items: Sequence[Item], heeds_headings: bool) -> SourcePlan:
+def _plan(outline: Outline, items: Sequence[Item], is_todo: bool) -> SourcePlan:
     source = outline.source
     source.check_count([item.line.number + 1 for item in items])
     chosen, lines = set(items), {item.line for item in items}
     parents = {item: next((each for each in item.ancestors() if each in chosen), None) for item in items}
     keys, has_ids = _keys(parents)
     tasks: dict[Item, SourceTask] = {}
+    children = defaultdict(list)
+    for item in outline.items:
+        children[item.parent].append(item)
     for item, parent in parents.items():
         task = task_of(item, keys[item], numbered(item)[1] if has_ids else item.text, item.below, outline)
-        task = replace(_by_headings(task, item) if heeds_headings else task, label=item.text)
+        task = replace(_by_headings(task, item) if is_todo else task, label=item.text)
         if item.box is None and (steps := outline.boxes_in(item.below)):
             task = replace(task, done=task.done or all(step.is_ticked for step in steps))
+        if item.box is None and (parts := children[item]) and all(part.text.startswith("~~") for part in parts):
+            task = replace(task, left_out=LeftOut.CANCELLED)
+        if not is_todo:
+            task = with_named_files(task, item.below)
         if item.parent and not parent:
             task = replace(task, section=bare(item.parent.text), label=f"{item.parent.text.rstrip(':')}: {item.text}")
         if parent:

@@ -11,17 +11,20 @@ from tower_tui.tickets.importing.status_words import urgency, with_status
 
 LISTS = ("userStories", "user_stories", "stories", "features", "tasks", "items")
 _NEEDS = ("dependsOn", "depends_on", "dependencies", "blockedBy")
-_FILES = ("filesToCreate", "filesToModify", "files")
-_NOT_TEXT = ("id", "title", "priority", "passes", "status", *_NEEDS)
+GROUPS = ("phases", "epics", "milestones")
+MARKS = ("passes", "done", "complete", "completed")
+_FILES = ("filesToCreate", "filesToModify", "files", "file")
+_NOT_TEXT = ("id", "title", "priority", "status", *MARKS, *_NEEDS)
 
 
 def read(source: Source) -> SourcePlan:
     whole = document(source)
     members = whole.members()
-    name = next((name for name in LISTS if name in members and members[name].value), None)
+    name = next((name for name in (*LISTS, *GROUPS) if name in members and members[name].value), None)
     if members and name is None:
         source.refuse(1, 'no task found; Ralph keeps them as {"userStories": [...]}')
-    entries = list(enumerate((members[name] if name else whole).objects(), 1))
+    outermost = (members[name] if name else whole).objects()
+    entries = list(enumerate([story for each in outermost for story in _stories(each, name in GROUPS)], 1))
     if all("priority" in entry.value for _, entry in entries):
         entries.sort(key=lambda pair: urgency(pair[1].value["priority"]))
     about = {key: member.value for key, member in members.items() if key != name}
@@ -36,10 +39,16 @@ def read(source: Source) -> SourcePlan:
     )
 
 
+def _stories(entry: Placed, is_group: bool) -> list[Placed]:
+    members = entry.members() if is_group else {}
+    return next((list(members[name].objects()) for name in LISTS if name in members), [entry])
+
+
 def _task(place: int, entry: Placed, source: Source) -> SourceTask:
     given, members = entry.value, entry.members()
     files = (text_of(each) for name in _FILES for each in listed(given.get(name)))
-    marks = {"passes": "true", "status": '"done"'}
+    mark = next((name for name in MARKS if name in given and (name == "passes" or isinstance(given[name], bool))), "")
+    marks = {mark: ("true", "false"), "status": ('"done"', '"pending"')}
     task = SourceTask(
         text_of(given.get("id", place)),
         text_of(given.get("title") or given.get("name") or given.get("description") or given.get("story")),
@@ -48,9 +57,9 @@ def _task(place: int, entry: Placed, source: Source) -> SourceTask:
         needs=tuple(text_of(need) for name in _NEEDS for need in listed(given.get(name))),
         follows_order=True,
         files=tuple(dict.fromkeys(path for each in files for path in listed_files(f"`{each}`") or listed_files(each))),
-        ticks=tuple(members[name].tick(text) for name, text in marks.items() if name in members),
+        ticks=tuple(members[name].tick(*texts) for name, texts in marks.items() if name in members),
     )
-    passes = given.get("passes")
+    passes = given.get(mark)
     if passes is True:
         return replace(task, done=True)
     if passes is None and "status" not in given:

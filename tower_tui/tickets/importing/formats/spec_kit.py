@@ -1,12 +1,13 @@
 """spec-kit's `tasks.md`: `- [ ] T001 [P] [US1] text`, in phases."""
 
 import re
+from collections.abc import Set
 from dataclasses import replace
 
 from tower_tui.model.text_normalise import bare, narrow
 from tower_tui.tickets.importing import fields
-from tower_tui.tickets.importing.file_names import files_in_prose
-from tower_tui.tickets.importing.item_tasks import check_box, indented, own_lines, task_of, wrapped
+from tower_tui.tickets.importing.formats import headings
+from tower_tui.tickets.importing.item_tasks import check_box, indented, own_lines, task_of, with_named_files, wrapped
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
@@ -40,9 +41,13 @@ def read(outline: Outline) -> SourcePlan:
     source.check_count([item.line.number + 1 for item in items])
     lines = {item.line for item in items}
     texts = {item: indented(own_lines(item, lines)) for item in items}
-    tasks = with_unique_keys([_task(item, below, outline) for item, below in texts.items()], source)
-    stated = [fields.stated_needs(task.title, texts[item]) for item, task in zip(items, tasks, strict=True)]
-    taken = lines.union(*texts.values())
+    details = _details(lines, outline)
+    told = {item: details.get(_parts(item)["key"].upper(), []) for item in items}
+    tasks = with_unique_keys([_task(item, texts[item], told[item], outline) for item in items], source)
+    stated = [
+        fields.stated_needs(task.title, [*texts[item], *told[item]]) for item, task in zip(items, tasks, strict=True)
+    ]
+    taken = lines.union(*texts.values(), *told.values())
     if others := [box.line.number + 1 for box in outline.boxes if box.line not in taken]:
         source.notes.append(f"Boxes with no T-number are not tasks: {len(others)}, the first on line {others[0]}.")
     return SourcePlan(
@@ -53,24 +58,29 @@ def read(outline: Outline) -> SourcePlan:
     )
 
 
+def _details(task_lines: Set[Line], outline: Outline) -> dict[str, list[Line]]:
+    """The sections such as `### T001: title`, which some plans have as well as the boxes."""
+    sections = ((each, outline.section(each.line)) for each in headings.matching(outline, headings.ID))
+    return {each.key.upper(): [each.line, *body] for each, body in sections if task_lines.isdisjoint(body)}
+
+
 def _parts(item: Item) -> re.Match[str]:
     found = _TASK.match(narrow(item.text))
     assert found, "`task_items` has matched it"
     return found
 
 
-def _task(item: Item, below: list[Line], outline: Outline) -> SourceTask:
+def _task(item: Item, below: list[Line], details: list[Line], outline: Outline) -> SourceTask:
     parts, more = _parts(item), wrapped(below)
     title = " ".join([item.text[parts.end() :], *(line.text.strip() for line in more)]).strip()
     if title.count("**") % 2:  # the bold began before the number
         title = title.replace("**", "", 1)
     tags = (parts["before"] + parts["after"]).upper()
-    task = task_of(item, "T" + parts["key"][1:], title, below[len(more) :], outline, "X")
+    task = task_of(item, "T" + parts["key"][1:], title, [*below[len(more) :], *details], outline, "X")
     task = replace(
-        task,
+        with_named_files(task, below),
         parallel="[P]" in tags or title.endswith("[P]"),
         section=_phase(item),
-        files=task.files or tuple(files_in_prose(title)),
         done=task.done or (item.box is None and "✅" in item.text),
         left_out=task.left_out or _left_out_by(tags),
     )

@@ -28,7 +28,7 @@ _COLUMNS = {
     "needs": r"deps?|depends?(?:on|upon)?|dependenc(?:y|ies)|needs|requires|after|blockedby|prerequisites?"
     r"|[依相][賴依](?:於|關係)?|前置(?:條件|任務|工單)?",
     "files": r"(?:affect(?:s|ed))?(?:files?|paths?)|(?:影響|相關|修改)?(?:檔案|文件)|路徑|影響範圍",
-    "status": r"status|state|done|狀態|完成",
+    "status": r"status|state|done\??|狀態|完成",
     "agent": r"agent|代理",
     "model": r"model|模型",
 }
@@ -84,6 +84,16 @@ def all_tables(outline: Outline) -> list[list[Line]]:
 
 def has_tasks(table: list[Line]) -> bool:
     return any("title" in _columns(cells(header.text)) for header in _filled(table)[:1])
+
+
+def statuses(table: list[Line], outline: Outline) -> Iterator[tuple[str, str, tuple[Tick, ...]]]:
+    """Each row's name, status and tick, if the table has a column of statuses."""
+    for header in _filled(table)[:1]:
+        columns = _columns(cells(header.text))
+        name, status = columns.get("label", columns.get("title", 0)), columns.get("status")
+        for line in _filled(table)[1:]:
+            if status is not None and max(name, status) < len(row := cells(line.text)):
+                yield row[name], row[status], _ticks(line, status, outline)
 
 
 def _with_needs(task: SourceTask, needs: tuple[int | str, ...], keys: list[str], source: Source) -> SourceTask:
@@ -148,7 +158,8 @@ def _ticks(line: Line, column: int, outline: Outline) -> tuple[Tick, ...]:
     start, stop = spans[column][0] + 1, spans[column][1]
     written = line.text[start:stop].strip()
     start = line.text.index(written, start) if written else min(start + 1, stop)
-    return (outline.edit(line, (start, start + len(written)), "[x]" if written == "[ ]" else "done"),)
+    texts = ("[x]", "[ ]") if written.lower() in ("[ ]", "[x]") else ("done", "todo")
+    return (outline.edit(line, (start, start + len(written)), *texts),)
 
 
 def _task(row: _Row, key: str, source: Source) -> SourceTask:

@@ -54,7 +54,7 @@ def _task(entry: Placed, keys: set[str], source: Source) -> SourceTask:
         entry.line,
         "\n\n".join(filter(None, [paragraphs(given, _TEXTS), "\n".join(["Subtasks:", *subtasks]) * bool(subtasks)])),
         needs=tuple(need for need in needs if need != key),
-        ticks=(status.tick('"done"'),) if status else (),
+        ticks=(status.tick('"done"', '"pending"'),) if status else (),
     )
     return with_status(task, text_of(given.get("status")), source)
 

@@ -1,0 +1,55 @@
+"""A plan may keep its progress apart from the tasks' sections, in a checklist or a table that lists them again."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tower_tui.model.text_normalise import bare
+from tower_tui.tickets.importing.formats import table
+from tower_tui.tickets.importing.outline import Outline
+from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask, Tick
+from tower_tui.tickets.importing.status_words import meaning
+from tower_tui.tickets.markdown.lines import Line
+
+_LEAD = re.compile(r"(?i)\W*(?P<word>(?:task|story|step|phase)[ #-]*)?(?P<key>[a-z]{0,5}-?[0-9][\w.-]*?)[.:)]*(?:\s|$)")
+
+
+class _Entry(NamedTuple):
+    done: bool
+    left_out: LeftOut | None
+    ticks: tuple[Tick, ...]
+
+
+def with_listed_status(tasks: Sequence[SourceTask], sections: Collection[Line], outline: Outline) -> list[SourceTask]:
+    """`sections` are the tasks' own lines. A list of other things may use the same numbers, so it must name all."""
+    keys = {task.key.lower() for task in tasks}
+    lists = (*_checklists(sections, outline), *_tables(sections, outline))
+    index = next((each for each in lists if len(keys) > 1 and each.keys() >= keys), None)
+    if index is None:
+        return list(tasks)
+    return [
+        replace(
+            task,
+            done=task.done or entry.done,
+            left_out=task.left_out or entry.left_out,
+            ticks=(*task.ticks, *entry.ticks),
+        )
+        for task in tasks
+        for entry in [index[task.key.lower()]]
+    ]
+
+
+def _checklists(sections: Collection[Line], outline: Outline) -> Iterator[dict[str, _Entry]]:
+    boxes = ((box, _LEAD.match(bare(box.text))) for box in outline.boxes if box.line not in sections)
+    named = ((box, lead["key"].lower()) for box, lead in boxes if lead and (lead["word"] or lead["key"][0].isalpha()))
+    yield {key: _Entry(box.is_ticked, None, outline.ticks([box])) for box, key in named}
+
+
+def _tables(sections: Collection[Line], outline: Outline) -> Iterator[dict[str, _Entry]]:
+    for rows in (rows for rows in table.all_tables(outline) if rows[0] not in sections):
+        yield {
+            lead["key"].lower(): _Entry(*(meaning(status) or (False, None)), ticks)
+            for name, status, ticks in table.statuses(rows, outline)
+            if (lead := _LEAD.match(bare(name)))
+        }
