@@ -70,6 +70,17 @@ def test_numbered_headings_in_phases_are_the_tasks():
     assert states(plan) == {"1": "done", "2": "done", "3": "run"}
 
 
+@pytest.mark.parametrize("steps", ["1. Buy\n   - tea\n2. Boil\n", "### 1. Buy\n- tea\n- milk\n### 2. Boil\n- water\n"])
+@pytest.mark.parametrize("checks", ["", "## Success criteria\n- [ ] It is hot\n"])
+def test_the_steps_of_a_document_are_its_tasks(steps, checks):
+    plan = read(f"# Tea\n## Why\n- thirst\n## Implementation steps (draft)\n{steps}{checks}", "plan.md")
+    assert [task.title for task in plan.tasks] == ["Buy", "Boil"]
+
+
+def test_a_box_needs_no_bullet_and_no_space():
+    assert states(read("[] Buy\n[x] Boil\n")) == {"1": "run", "2": "done"}
+
+
 def test_one_heading_may_hold_a_range_of_tasks():
     plan = read("### Task 1: Buy\n### Tasks 2-4: Cups\n### Task 5: Pour\n## Order\n### Tasks 1-5: in turn\n")
     assert list(states(plan)) == ["1", "2-4", "5"]

@@ -105,11 +105,14 @@ def _with_boxes(outline: Outline) -> str:
     for found in (headings.under_tasks(outline), headings.matching(outline, headings.STEP)):
         if len(found) > 1 and _are_described(found, outline) and len(_boxes_outside(found, outline)) < len(boxes):
             return "headings"
-    if all(map(_is_check, boxes)) and len(headings.in_phases(outline) or headings.staged(outline)) > 1:
+    sections = headings.under_tasks(outline) or headings.in_phases(outline) or headings.staged(outline)
+    if all(map(_is_check, boxes)) and len(sections) > 1:
         return "headings"
     if headings.with_fields(outline):
         return "headings"
     chosen = set(lists.todo_items(outline))
+    if chosen and chosen.isdisjoint(boxes):  # the boxes are the checks of a list of steps
+        return "todo"
     others = [item for item in lists.loose_bullets(outline) if item not in chosen]
     if (len(others) > 2 * len(boxes) and not _is_named_as_a_list(outline)) or all(map(lists.is_check, boxes)):
         line = (others or boxes)[0].line.number + 1
@@ -122,9 +125,8 @@ def _without_boxes(outline: Outline) -> str:
     source, bullets = outline.source, lists.todo_items(outline)
     if headings.with_fields(outline) or headings.in_phases(outline) or headings.with_status(outline):
         return "headings"
-    for found in (headings.under_tasks(outline), headings.matching(outline, headings.STEP)):
-        if len(found) > 1 and _are_described(found, outline):
-            return "headings"
+    if len(headings.under_tasks(outline)) > 1 or len(headings.matching(outline, headings.STEP)) > 1:
+        return "headings"
     phases = headings.matching(outline, headings.PHASE)
     if len(phases) > 1 and _are_described(phases, outline, lead_in=1):
         return "headings"

@@ -16,7 +16,7 @@ _NEEDS = (
     r"depends(?: on| upon)?|dependenc(?:y|ies)|deps|blocked by|prerequisites?|[依相][賴依]於?|依存|前置(?:任務|條件)?"
 )
 _FILES = (
-    r"(?:(?:affected|target|new|modified|key|changed) )?(?:files?|file\(s\))"
+    r"(?:(?:affected|target|new|modified|key|changed) )?(?:files?|file\(s\))(?:/\w+)?"
     r"(?: (?:to )?(?:create|modif[yi]|change|touch|edit|update|delete|affect|involved)[a-z/ ]{0,20})?(?: ?\(.*\))?"
     r"|(?:涉及|影響|相關|修改)?(?:檔案|文件)|ファイル|file ?path|location|ar[cq][hu]ivos?|fichiers?"
 )

@@ -21,7 +21,7 @@ class _Entry(NamedTuple):
 
 def read(lines: Sequence[Line]) -> tuple[dict[str, LeftOut | None], set[Line]]:
     """Why each mark leaves a task out (None if it is still to do), and the lines of the legend."""
-    paragraphs = defaultdict(list)
+    paragraphs: dict[int, list[tuple[Line, str, str]]] = defaultdict(list)
     start = 0
     for line in lines:
         start = line.number if line.level or not line.text.strip() else start

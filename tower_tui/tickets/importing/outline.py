@@ -21,12 +21,12 @@ from tower_tui.tickets.markdown.lines import Line, split_lines
 
 _ITEM = re.compile(
     r"(\s*+)(?:[-*+](?:\s|$)|[-－](?![-－0-9>])|[•・●＊]|[*+](?=\[.?\])"
-    r"|[(（]?(\d{1,6})(?:[)）、]|[.．](?!\d))|(?=[\[［][-~/ xXｘＸ\u3000\xa0][\]］]))\s*(.*)"
+    r"|[(（]?(\d{1,6})(?:[)）、]|[.．](?!\d))|(?=[\[［][-~/ xXｘＸ\u3000\xa0][\]］]|\[\] ))\s*(.*)"
 )
 BOX = re.compile(r"[\[［](\s*+(?:[xXｘＸvV]|[^\w\s\]］]\ufe0f?|)\s*+)[\]］](?!\([^\s)]*\))(\\?\*(?=\s|\d))?\s*(.*)")
 _RULE = re.compile(r"\s*+(?:[-*_=]\s*+){3,}+")
 _FENCE = re.compile(r"\s*(`{3,})([^`]*)")
-_LED_BY_ID = re.compile(r"(?:\*\*)?T[0-9]{3}[a-z]?[*.:]*+ ++(?![→>&+]|->|T[0-9])")
+_LED_BY_ID = re.compile(r"(?:\*\*)?T[0-9]{3}[a-z]?[*.:]*+(?: ++|$)(?![→>&+]|->|T[0-9])")
 _MAX_LINES = 50_000
 _MAX_DEPTH = 12
 _BLOCKS = MarkdownIt("zero").enable(["fence", "heading", "hr", "lheading"]).disable("inline")

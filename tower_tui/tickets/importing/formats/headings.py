@@ -36,7 +36,8 @@ STEP = _form(rf"(?i:step|步[驟骤]|paso|étape|schritt|шаг)[ #]*+{_KEY}")
 PHASE = _form(rf"(?i:phase|stage|milestone|fase|階段|阶段)[ #]*+{_KEY}")
 NUMBER = _form(r"(?P<key>[0-9]{1,3}[a-z]?(?:\.[0-9]{1,3})*)(?=[.):\s])")
 _LIST_OF_TASKS = re.compile(
-    r"(?i)(?:(?:implementation|detailed|open|active|remaining|ordered) )?(?:tasks|steps|task (?:list|breakdown)|todos?)"
+    r"(?i)(?:(?:plan|implementation|detailed|open|active|remaining|ordered|step-by-step) )*"
+    r"(?:tasks|steps|task (?:list|breakdown)|todos?)(?: \(.*\))?"
     r"|implementation(?: plan)?|(?:proposed )?changes|work items|任務(?:列表|清單)?"
 )
 _RECAP = re.compile(r"(?i)summary|notes|progress|review|results|log\b|status|checklist|dependenc")

@@ -31,7 +31,10 @@ _BACKGROUND = (
     r"|assumptions|constraints|conventions|decisions|guidelines|principles)|non-goals|out of scope|open questions"
     r"|see also|how to use.*|about|tech stack|備[註注]|注意事項|背景|參考(?:資料)?|目標|說明"
 )
-_CHECKS = r"(?:acceptance|success|exit|completion) (?:criteria|metrics)|definition of done|驗收(?:條件|標準)"
+_CHECKS = (
+    r"(?:phase \S+ )?(?:acceptance|success|exit|completion) (?:criteria|metrics)|definition of done|驗收(?:條件|標準)"
+)
+_LIST_OF_TASKS = r"(?:implementation )?(?:tasks|task list|steps)|任務"
 _FINISHED = rf"(?:recently |already |previously )?(?:{DONE})(?: (?:tasks|items|features|work|column|recently|in .*))?"
 _DONE_SIGN = re.compile(r"^\W{0,3}[✅✓✔☑]|[✅✓✔☑]\W*$|^\W*DONE\b|[(\[](?i:done)[)\]]\W*$")
 _FIELD = re.compile(r"(?i)\W*(?:notes?|files?|depends on|status|priority|description|owner)\W{0,2}[:：]")
@@ -53,12 +56,14 @@ def read_openspec(outline: Outline) -> SourcePlan:
 
 
 def todo_items(outline: Outline) -> list[Item]:
+    bullets = loose_bullets(outline)
+    named = {item for item in bullets if _is_under(item, _LIST_OF_TASKS, _SUBSECTION)}
+    if named and all(map(is_check, outline.boxes)):
+        return [item for item in bullets if item in named or _is_under(item, _FINISHED)]
     if not outline.boxes:
-        bullets = loose_bullets(outline)
-        named = {item for item in bullets if _is_under(item, "tasks|task list|steps|任務", _SUBSECTION)}
-        return [item for item in bullets if item in named or _is_under(item, _FINISHED)] if named else bullets
+        return bullets
     boxes = set(carrying_on(outline))
-    chosen = boxes | _bullets_among(boxes, loose_bullets(outline))
+    chosen = boxes | _bullets_among(boxes, bullets)
     return [item for item in outline.items if item in chosen]
 
 
