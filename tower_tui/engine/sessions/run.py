@@ -149,7 +149,8 @@ class RunSession(BaseSession):
         return state
 
     def _warnings(self) -> Iterator[str]:
-        return advice.warnings(self.root, self._settings)
+        yield from advice.warnings(self.root, self._settings)
+        yield from backend_factory.trust_warnings(self.root, self._settings)
 
     def _follow_a_move(self) -> None:
         """The project may have been moved or copied since the last start."""

@@ -76,4 +76,4 @@ def _states_no_cost(root: Path, settings: Settings) -> str | None:
         return "a --worker-cmd states no cost unless it passes --cost to `tower-tui finish`"
     if "codex" in (backend_factory.agent_name(root, settings), settings.fallback, settings.review_agent):
         return "Codex states no cost"
-    return "Claude Code states no cost in a terminal (with --backend process it does)" if backend == "tmux" else None
+    return None

@@ -103,6 +103,14 @@ def findings(root: Path, settings: Settings, mode: Mode) -> list[Finding]:
         return [*found, Finding("worker", str(error), "error")]
 
 
+def trust_warnings(root: Path, settings: Settings) -> list[str]:
+    """An agent in a terminal does nothing until someone has told it to trust the folder."""
+    with suppress(TowerError):
+        if backend_name(settings) == "tmux":
+            return [each.text for each in _programs(root, settings).findings() if each.subject == "trust"]
+    return []
+
+
 def _start_local(root: Path, settings: Settings, programs: Programs | None, wake: Wake) -> Backend:
     if backend_name(settings) == "tmux":
         from tower_tui.workers.local.tmux_backend import TmuxBackend
