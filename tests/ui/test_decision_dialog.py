@@ -237,3 +237,23 @@ async def test_a_question_does_not_say_that_a_worker_waits_once_it_has_gone():
     base = with_state(snapshot(asked), jobs={"T0044": replace(ran, attempts=(replace(ran.attempt, gone=True),))})
     async with asking(asked, base=base) as host:
         assert "has since ended" in host.text and "waits" not in host.text
+
+
+@pytest.mark.parametrize("target", [None, "main"])
+async def test_only_an_isolated_tickets_stray_work_is_spoken_of_as_a_merge(target):
+    asked = decision("E", "work-elsewhere", evidence={Label.WORK_AT: "branch fix"}, problem=Problem.OTHER_BRANCH)
+    ran = job("T0044", (0, 9))
+    base = with_state(snapshot(asked), jobs={"T0044": replace(ran, attempts=(replace(ran.attempt, target=target),))})
+    async with asking(asked, base=base) as host:
+        assert ("merg" in host.text, "diff" in host.text) == (bool(target), bool(target))
+        assert ("run's" in host.text) != bool(target)
+
+
+async def test_a_question_shows_each_option_once_and_keeps_the_workers_reasons():
+    block = (
+        "#### Q-1: Which delimiter?\n- Asked at: 2026-03-09T14:00:00+08:00\n- Options:\n"
+        "  - [A] Comma, as RFC 4180 says\n- Recommended: [A], since the import reads it\n- **Channel**: ticket"
+    )
+    async with asking(decision("question", "asked", evidence={Label.WORKER: block})) as host:
+        assert host.text.count("RFC 4180") == 1 and "Which delimiter?" in host.text and "import reads it" in host.text
+        assert not any(field in host.text for field in ("Asked at", "Options", "Channel"))

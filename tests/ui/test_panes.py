@@ -12,7 +12,8 @@ from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import TableProblem
 from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.run_log import Cue, Refusal
-from tower_tui.model.state import BY_HAND
+from tower_tui.model.state import BY_HAND, Phase
+from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.tickets.wording.history import SIGNATURE
 from tower_tui.ui.text.ansi import coloured
 from tower_tui.ui.wording import Language
@@ -168,3 +169,12 @@ def test_a_workers_line_keeps_its_colours_and_nothing_else():
     assert line.plain == "red  plain"
     ((start, end, style),) = line.spans
     assert (start, end, style.foreground.rgb, style.blink) == (0, 3, (255, 0, 0), None)
+
+
+@pytest.mark.parametrize("phase", [Phase.DONE, Phase.LOST])
+async def test_only_a_lost_workers_last_words_are_quoted_under_its_output(phase):
+    gone = BackendStatus({"T0041-0": WorkerStatus(Presence.GONE, words="last words")})
+    ended = with_state(replace(BASE, backend_status=gone), jobs={"T0041": job("T0041", (0, 9), phase=phase)})
+    async with dashboard(FakeSession(ended)) as screen:
+        await screen.shows("26 passed")
+        assert ("last words" in screen.text()) == (phase is Phase.LOST)

@@ -65,7 +65,7 @@ async def test_closing_the_plan_is_asked_after_the_review():
 
 async def test_a_ticket_shows_its_facts_and_its_diff_and_is_marked_as_seen():
     async with dashboard(FakeSession(morning())) as screen:
-        await screen.shows("+7 -2 ↻1 extra files", "Added it.", "✓ passed", "approved · Reads well.", "not committed")
+        await screen.shows("+7 -2 ↻1 · extra files", "Added it.", "✓ passed", "approved · Reads well.", "not committed")
         await screen.shows("CHANGELOG.md", "shop/model.py | 9", "0 of 3 seen")
         await screen.press("f")
         await screen.shows("+new line")

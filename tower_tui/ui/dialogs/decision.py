@@ -12,6 +12,7 @@ from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Action, Decision, Label, Option, pauses
 from tower_tui.model.events import Answer
 from tower_tui.model.records import Record
+from tower_tui.model.state import Job
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.dialogs.decision_choices import fact, listed_options, tickets_concerned, word_option
@@ -27,7 +28,7 @@ from tower_tui.ui.themes import WARN
 from tower_tui.ui.widgets.page import Page
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording import dialogs as words
-from tower_tui.ui.wording.decisions import decision_name, decision_title
+from tower_tui.ui.wording.decisions import decision_name, decision_title, is_about_the_checkout
 from tower_tui.ui.wording.options import option_name
 
 
@@ -60,7 +61,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
 
     def _label_frame(self) -> None:
         state, policy = self._snapshot.state, self._snapshot.policy
-        self.frame.border_title = cell(decision_title(self.language, self.decision, state.in_yolo, policy))
+        self.frame.border_title = cell(decision_title(self.language, self.decision, state.in_yolo, policy, self._job))
         others = sum(each.id != self.decision.id for each in state.decisions)
         self.frame.border_subtitle = cell(self.say(words.OTHERS_OPEN, count=others) if others else "")
         self.frame.set_class(pauses(self.decision, policy), "pausing")
@@ -123,6 +124,10 @@ class DecisionDialog(ChoiceDialog[Answer]):
         self.ask(TableEditor(self.language, self._session, self._snapshot), self._session.send)
 
     @property
+    def _job(self) -> Job | None:
+        return self._snapshot.state.jobs.get(self.decision.ticket or "")
+
+    @property
     def _record(self) -> Record | None:
         tickets = tickets_concerned(self.decision)
         if not tickets:
@@ -133,7 +138,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
         if action == "view":
             return self._record is not None
         if action == "diff":
-            return self.decision.kind == DecisionKind.E
+            return self.decision.kind == DecisionKind.E and not is_about_the_checkout(self.decision, self._job)
         return super().check_action(action, parameters)
 
     def action_view(self) -> None:

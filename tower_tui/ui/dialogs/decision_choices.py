@@ -10,6 +10,7 @@ from tower_tui.ui.text.layout import cell
 from tower_tui.ui.themes import GOOD
 from tower_tui.ui.wording import Language, Phrase
 from tower_tui.ui.wording import options as words
+from tower_tui.ui.wording.decisions import is_about_the_checkout
 
 _LIKELY_AFTER_A_LOSS = (Action.WAIT_FOR_LIMIT, Action.DISPATCH_AGAIN)
 
@@ -62,7 +63,7 @@ def _effect(snapshot: Snapshot, decision: Decision, action: Action) -> Phrase:
         return words.END_IN_BAT
     if action is Action.REVALIDATE and decision.problem is Problem.UNCOMMITTED:
         return words.COMMIT_IT
-    if action is Action.NOT_NOW and any(each.action is Action.ACCEPT_UNPROVED for each in decision.options):
+    if action is Action.NOT_NOW and is_about_the_checkout(decision, snapshot.state.jobs.get(decision.ticket or "")):
         return words.NOT_NOW_IN_PLACE
     particular = words.PARTICULAR_EFFECTS
     return particular.get((decision.reason, action)) or particular.get((decision.kind, action)) or words.EFFECTS[action]

@@ -48,7 +48,7 @@ def _decided(snapshot: Snapshot) -> list[_Decided]:
 
 
 def _by_urgency(snapshot: Snapshot) -> list[Decision]:
-    return sorted(snapshot.state.decisions, key=lambda each: not pauses(each, snapshot.policy))
+    return sorted(snapshot.state.decisions, key=lambda each: (not pauses(each, snapshot.policy), each.parked))
 
 
 def _clock(at: float) -> Content:

@@ -21,6 +21,7 @@ from tower_tui.ui.wording.decisions import decision_cause, decision_name
 from tower_tui.ui.wording.evidence import CHECKED_OUT, INVISIBLE, LABELS
 
 _SHA = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28,52}\b")
+_FOR_TOWERS = re.compile(r"- \**(?:(?:Asked at|提問時間|Channel|通道)\**[:：]\s*\S+|(?:Options|選項)\**[:：])")
 _SHAS = frozenset({Label.TARGET, Label.COMMIT, Label.PARENTS, Label.HEAD, Label.VALIDATED, Label.COMMITS})
 _ALARMING = frozenset(
     {Label.ERROR, Label.OUT_OF_SCOPE, Label.PROTECTED, Label.UNCOMMITTED, Label.VALIDATED, Label.CONFLICTS}
@@ -48,7 +49,7 @@ def cause_lines(language: Language, decision: Decision, snapshot: Snapshot, widt
     view, job = snapshot.view, snapshot.state.jobs.get(decision.ticket or "")
     about = view.records.get(decision.ticket) if decision.ticket and decision.reason not in TABLE_REASONS else view.plan
     subject = cell(f"{about.id}  {about.title}" if about else decision.ticket or "", "bold")
-    cause = Content(decision_cause(language, decision, has_worker=job is None or job.has_worker))
+    cause = Content(decision_cause(language, decision, job))
     if decision.kind in (DecisionKind.A, DecisionKind.E):  # whose titles do not say what is wrong
         name = decision_name(language, decision.kind, decision.reason, decision.problem)
         cause = Content.assemble((name, f"bold {WARN}"), (" · ", MUTED), cause)
@@ -67,6 +68,8 @@ def evidence_lines(language: Language, decision: Decision, view: PlanView, width
     for each in decision.evidence:
         if not _is_shown_elsewhere(each, decision, view):
             text = language.explain(each.text) if _is_the_towers_own(each, decision) else each.text
+            if decision.kind is DecisionKind.QUESTION and each.label is Label.WORKER:
+                text = _without_repeats(text, decision)
             texts.setdefault(each.label, []).append(text.strip("\n"))
     values = {label: _value(label, "\n".join(parts)) for label, parts in texts.items()}
     names = LABELS | ({Label.WORK_AT: CHECKED_OUT} if decision.reason is Reason.OTHER_BRANCH else {})
@@ -76,6 +79,13 @@ def evidence_lines(language: Language, decision: Decision, view: PlanView, width
         proposal_lines(language, view, width) if decision.reason in TABLE_REASONS else [],
     ]
     return [line for section in sections if section for line in (BLANK, *section)]
+
+
+def _without_repeats(block: str, decision: Decision) -> str:
+    """A question as its ticket has it, less the options, which are listed below, and the fields that are for towers."""
+    options = {f"[{each.letter}] {each.text}" for each in decision.options}
+    lines = (line for line in block.split("\n") if line.lstrip("- ").rstrip() not in options)
+    return "\n".join(line for line in lines if not _FOR_TOWERS.fullmatch(line.rstrip()))
 
 
 def _is_the_towers_own(evidence: Evidence, decision: Decision) -> bool:

@@ -73,16 +73,10 @@ class ReviewLines:
         state = row_status.state(self._language, self._snapshot, self._item(summary))
         spent = figures.cost(summary.usage) or (figures.duration(summary.seconds) if summary.attempts else "")
         title = cell(summary.title, "" if is_new else MUTED)
-        state = joined((state, *self._remarks(summary)), " ")
+        state = joined((joined((state, *_counts(summary)), " "), self._remarks(summary)))
         return self._columns(width, cell("•" if is_new else "", KEY), summary.ticket, title, state, spent)
 
-    def _remarks(self, summary: TicketSummary) -> Iterator[Content]:
-        changed = {"insertion": 0, "deletion": 0}
-        for count, kind in _LINES_CHANGED.findall(summary.diffstat):
-            changed[kind] += int(count)
-        yield cell(f"+{changed['insertion']}" if changed["insertion"] else "", GOOD)
-        yield cell(f"-{changed['deletion']}" if changed["deletion"] else "", BAD)
-        yield cell(f"↻{len(summary.repairs)}" if summary.repairs else "", MUTED)
+    def _remarks(self, summary: TicketSummary) -> Content:
         worth_a_look = {
             words.NO_CHANGE: summary.changed_nothing,
             words.TESTS_CHANGED: summary.changed_tests,
@@ -91,7 +85,7 @@ class ReviewLines:
             words.WAS_CHANGED: summary.changes,
             words.SUGGESTS: summary.suggestions,
         }
-        yield cell(", ".join(self._say(name) for name, applies in worth_a_look.items() if applies), WARN)
+        return cell(", ".join(self._say(name) for name, applies in worth_a_look.items() if applies), WARN)
 
     def details(self, summary: TicketSummary, width: int) -> list[Content]:
         pairs = [(self._say(label), value) for label, value in self._facts(summary) if value]
@@ -103,7 +97,7 @@ class ReviewLines:
         yield words.NOW, cell(self._now(summary))
         yield words.COMMENT, notes(summary.undone.text if summary.undone else "")
         yield words.SUMMARY, notes(summary.summary)
-        if has_work(summary):
+        if has_work(summary) and not (summary.undone and summary.tests_passed is None):  # an undo forgets the result
             tone = {True: GOOD, False: BAD, None: MUTED}[summary.tests_passed]
             yield words.TESTS, cell(say(words.TESTS_PASSED[summary.tests_passed]), tone)
         if verdict := summary.verdict:
@@ -154,6 +148,15 @@ class ReviewLines:
 def has_work(summary: TicketSummary) -> bool:
     """Whether there is anything to look at, and so to mark as seen."""
     return bool(summary.attempts or summary.merges)
+
+
+def _counts(summary: TicketSummary) -> Iterator[Content]:
+    changed = {"insertion": 0, "deletion": 0}
+    for count, kind in _LINES_CHANGED.findall(summary.diffstat):
+        changed[kind] += int(count)
+    yield cell(f"+{changed['insertion']}" if changed["insertion"] else "", GOOD)
+    yield cell(f"-{changed['deletion']}" if changed["deletion"] else "", BAD)
+    yield cell(f"↻{len(summary.repairs)}" if summary.repairs else "", MUTED)
 
 
 def _listed(lines: Iterable[str]) -> Content:

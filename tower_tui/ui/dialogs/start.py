@@ -71,7 +71,7 @@ class StartDialog(ChoiceDialog[Start]):
             yield words.COMMANDS["worker"], exactly(preview.worker or "—")
         for role, command in preview.commands:
             yield words.COMMANDS.get(role, words.OTHER_COMMAND), exactly(command)
-        if preview.may_do:
+        if any(preview.may_do):
             may_do = exactly("\n".join(map(self.language.explain, preview.may_do)))
             level = cell(f"(--permissions {preview.permissions})" if preview.permissions else "", MUTED)
             yield words.MAY_DO, joined((may_do, level), " ")

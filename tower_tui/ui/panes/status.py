@@ -38,7 +38,8 @@ class StatusLine(NamedTuple):
 
 
 def headline(translator: Translator, snapshot: Snapshot, decision: Decision) -> str:
-    return decision_title(translator.language, decision, snapshot.state.in_yolo, snapshot.policy)
+    job = snapshot.state.jobs.get(decision.ticket or "")
+    return decision_title(translator.language, decision, snapshot.state.in_yolo, snapshot.policy, job)
 
 
 def waiting(translator: Translator, snapshot: Snapshot, title: str) -> str:

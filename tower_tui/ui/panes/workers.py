@@ -11,7 +11,7 @@ from textual.message import Message
 
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
-from tower_tui.model.state import BY_HAND, Attempt, Job
+from tower_tui.model.state import BY_HAND, Attempt, Job, Phase
 from tower_tui.model.workers import WorkerStatus
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.base import Tail
@@ -195,7 +195,8 @@ class WorkerPane(Tail):
             idle = (time.time() - active) // _IDLE_STEP * _IDLE_STEP
             if idle > 0 and row_status.live_attempt(job) and job.attempt.backend != BY_HAND:
                 parts.append(self.translator.say(main_screen.IDLE, time=duration(idle)))
-            parts.append(one_line(self.translator.language.explain(worker_status.words)))
+            if job.phase in (Phase.RUNNING, Phase.LOST):  # a worker that finished has only its last lines to quote
+                parts.append(one_line(self.translator.language.explain(worker_status.words)))
         title = Content(self.translator.say(main_screen.WORKERS))
         if snapshot and self._ticket:
             title += " " + self._tab_bar(snapshot, self._ticket, self.size.width - title.cell_length - 2)

@@ -16,7 +16,7 @@ CHINESE = runs.CHINESE | tickets.CHINESE | tickets.COMPOSED | workers.CHINESE
 def in_chinese(text: str) -> str:
     for english in _longest_first():
         if all(part in text for part in english.split("{}")):
-            text = _replaced(text, english)
+            text = _replaced(text, english).replace("。 ", "。")
     return text
 
 

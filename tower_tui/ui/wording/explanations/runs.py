@@ -89,6 +89,9 @@ CHINESE = {
     "The submodule {} is to be at {}, which no worktree or remote has.": (
         "submodule {0} 應該在 {1}，但沒有任何 worktree 或遠端有這個 commit。"
     ),
+    "branch {}, at {}": "分支 {0}，位於 {1}",
+    "a detached HEAD, at {}": "detached HEAD，位於 {0}",
+    ", on no branch": "，不在任何分支上",
     ", which is on no branch": "，不在任何分支上",
     "the main checkout, uncommitted: ": "主工作目錄，尚未提交：",
 }
