@@ -37,8 +37,10 @@ from tower_tui.ui.dialogs.decision_list import DecisionList
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.mode_picker import ModePicker
 from tower_tui.ui.dialogs.plan_picker import PlanPicker
+from tower_tui.ui.dialogs.prompt import Prompt, PromptField
 from tower_tui.ui.dialogs.renew import RenewDialog
 from tower_tui.ui.dialogs.review import ReviewScreen
+from tower_tui.ui.dialogs.start import StartDialog
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
 from tower_tui.ui.dialogs.timeline import Timeline
@@ -157,13 +159,34 @@ async def test_the_start_shows_every_command_whole_and_what_a_worker_may_do():
             assert part in host.text
 
 
+async def test_the_start_says_when_nobody_is_expected_to_watch():
+    preview = replace(FakeSession().preview(PLAN), mode=Mode.YOLO, unattended=True, may_do=("",))
+    async with showing(lambda: StartDialog(EN, preview)) as host:
+        assert "Unattended" in host.line_with("yolo") and "A worker may" not in host.text
+
+
+async def test_a_form_says_whether_enter_goes_on_or_submits():
+    class Form(Prompt):
+        def submit(self, *texts):
+            self.leave(texts)
+
+    async with showing(lambda: Form(EN, "", Content(), PromptField("One"), PromptField("Two"))) as host:
+        assert "enter next field" in host.text and "enter done" not in host.text
+        await host.press("a", "enter")
+        assert "enter done" in host.text
+        await host.press("b", "enter")
+        assert host.results == [("a", "b")]
+
+
 async def test_a_found_plan_is_offered_and_can_be_queued():
     session = FakeSession()
     session.summaries, session.found = [], [FoundPlan("specs/003-export/tasks.md", "spec-kit", 2, 9)]
     session.obstacle = "PLAN-003 still has workers."
     async with showing(lambda: PlanPicker(EN, session, running="PLAN-003")) as host:
         assert "2/9" in host.line_with("specs/003-export/tasks.md")
-        await host.press("enter", "n", "enter")
+        await host.press("enter")
+        assert "Not while PLAN-003 is under way" in host.text and "still has workers" not in host.text
+        await host.press("n", "enter")
         assert session.queued == [PLAN] and host.results == [None]
 
 

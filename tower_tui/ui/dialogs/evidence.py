@@ -18,7 +18,7 @@ from tower_tui.ui.text.sanitise import exactly, plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
 from tower_tui.ui.wording import Language
 from tower_tui.ui.wording.decisions import decision_cause, decision_name
-from tower_tui.ui.wording.evidence import CHECKED_OUT, INVISIBLE, LABELS
+from tower_tui.ui.wording.evidence import INVISIBLE, LABELS, PARTICULAR_LABELS
 
 _SHA = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28,52}\b")
 _FOR_TOWERS = re.compile(r"- \**(?:(?:Asked at|提問時間|Channel|通道)\**[:：]\s*\S+|(?:Options|選項)\**[:：])")
@@ -72,7 +72,7 @@ def evidence_lines(language: Language, decision: Decision, view: PlanView, width
                 text = _without_repeats(text, decision)
             texts.setdefault(each.label, []).append(text.strip("\n"))
     values = {label: _value(label, "\n".join(parts)) for label, parts in texts.items()}
-    names = LABELS | ({Label.WORK_AT: CHECKED_OUT} if decision.reason is Reason.OTHER_BRANCH else {})
+    names = LABELS | PARTICULAR_LABELS.get(decision.reason, {})
     sections = [
         facts([(language.say(names[label]), value) for label, value in values.items() if label not in _QUOTED], width),
         *(_quote(language.say(LABELS[label]), values[label], width) for label in _QUOTED if label in values),

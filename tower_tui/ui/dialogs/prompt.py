@@ -26,7 +26,8 @@ class Prompt(Dialog[Result]):
 
     AUTO_FOCUS = "TextArea"
     KEYS = (
-        Key("enter", "advance", words.SUBMIT, priority=True),
+        Key("enter", "next_field", words.NEXT_FIELD, priority=True),
+        Key("enter", "submit", words.SUBMIT, priority=True),
         Key("ctrl+j,shift+enter", "break_line", words.NEW_LINE, priority=True),
     )
     ESCAPE = words.CANCEL
@@ -58,7 +59,12 @@ class Prompt(Dialog[Result]):
         return any(area.text != clean(field.text) for area, field in self._fields.items() if field.long)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("next_field", "submit"):
+            return (self.focused in list(self._fields)[:-1]) == (action == "next_field")
         return action != "break_line" or any(field.long for field in self._fields.values())
+
+    def on_descendant_focus(self) -> None:
+        self.redraw_keys()
 
     def on_text_area_changed(self) -> None:
         self.tell(None)
@@ -67,11 +73,12 @@ class Prompt(Dialog[Result]):
         if isinstance(self.focused, TextArea) and self._fields[self.focused].long:
             self.focused.insert("\n")
 
-    def action_advance(self) -> None:
+    def action_next_field(self) -> None:
+        self.focus_next()
+
+    def action_submit(self) -> None:
         areas = list(self._fields)
-        if self.focused in areas[:-1]:
-            self.focus_next()
-        elif empty := [area for area in areas if self._fields[area].required and not area.text.strip()]:
+        if empty := [area for area in areas if self._fields[area].required and not area.text.strip()]:
             empty[0].focus()
             self.tell(self.say(words.NEEDS_TEXT))
         else:

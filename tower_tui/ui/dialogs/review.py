@@ -1,6 +1,7 @@
 """The review screen: first what needs the operator, then each ticket, to be kept or rejected."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
@@ -8,10 +9,11 @@ from textual.content import Content
 
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.engine.snapshot import Session, Snapshot
-from tower_tui.model.decisions import Decision
+from tower_tui.model.decisions import Decision, Label
 from tower_tui.model.events import MarkSeen
 from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.base import Key
+from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
 from tower_tui.ui.dialogs.list_dialog import ListDialog
@@ -155,6 +157,8 @@ class ReviewScreen(ListDialog[None]):
             cause = cause_lines(self.language, selected, self._snapshot, width)
             lines = cause + evidence_lines(self.language, selected, self._snapshot.view, width)
             summary = self._summary
+            if summary and fact(selected, Label.NOTES):
+                summary = replace(summary, notes="")  # the evidence has just quoted them
             return [*lines, BLANK, *self._drawer.details(summary, width)] if summary and self._drawer else lines
         return self._drawer.details(selected, width) if selected and self._drawer else []
 

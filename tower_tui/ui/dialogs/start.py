@@ -43,10 +43,15 @@ class StartDialog(ChoiceDialog[Start]):
         """It was found for the mode of the preview. Mode `off` needs no worker, so it is worth a try."""
         return None if self._mode is Mode.OFF and self._preview.mode is not Mode.OFF else self._preview.obstacle
 
+    @property
+    def _waits_its_turn(self) -> bool:
+        """The obstacle is the PLAN that this very tower runs, which is no fault to put right."""
+        return bool(self._obstacle and self._obstacle.partition(" ")[0] == self._current_plan)
+
     def lay_out(self, width: int) -> list[Content]:
         preview, view = self._preview, self._preview.view
         lines = [fit(cell(view.plan.title or view.plan.id, "bold"), width), BLANK]
-        if self._obstacle:
+        if self._obstacle and not self._waits_its_turn:
             lines += [*hang(Content.styled("✗ ", BAD), plain(self.language.explain(self._obstacle), BAD), width), BLANK]
         for warning in preview.warnings:
             lines += hang(Content.styled("! ", WARN), plain(self.language.explain(warning), WARN), width)
@@ -65,7 +70,8 @@ class StartDialog(ChoiceDialog[Start]):
 
     def _settings(self) -> Iterator[tuple[Phrase, Content]]:
         preview = self._preview
-        yield words.MODE, Content.assemble((self._mode, "bold"), (f"  {self.say(MODES[self._mode])}", MUTED))
+        meaning = words.UNATTENDED if preview.unattended and self._mode is Mode.YOLO else MODES[self._mode]
+        yield words.MODE, Content.assemble((self._mode, "bold"), (f"  {self.say(meaning)}", MUTED))
         yield words.TARGET, cell(preview.target or self.say(words.NO_TARGET))
         if not any(role == "worker" for role, _ in preview.commands):
             yield words.COMMANDS["worker"], exactly(preview.worker or "—")
@@ -77,7 +83,8 @@ class StartDialog(ChoiceDialog[Start]):
             yield words.MAY_DO, joined((may_do, level), " ")
 
     def choices(self) -> list[Choice]:
-        refusal = self.say(words.CANNOT_START) if self._obstacle else None
+        why_not = words.NOT_YET if self._waits_its_turn else words.CANNOT_START
+        refusal = self.say(why_not, plan=self._current_plan) if self._obstacle else None
         effect = refusal or self.say(words.START_YOLO if self._mode is Mode.YOLO else words.START_BY_HAND)
         choices = [
             Choice("y", cell(self.say(words.START)), cell(effect), refusal),

@@ -188,12 +188,12 @@ def _outlook(translator: Translator, snapshot: Snapshot, needed: bool) -> Iterat
             yield translator.say(words.FINISHING, tickets=_first_few(checked))
         else:
             yield translator.say(words.NOTHING_RUNS)
-    if snapshot.queued:
-        yield translator.say(words.QUEUED, plans=" ".join(snapshot.queued))
     nearly_ready = [(row, status) for row, status in ahead if status.place in _NEARLY_READY]
     for row, status in (ready or nearly_ready or ahead)[:1]:
         item = row_status.TableItem(row.ticket, status, row)
         yield translator.say(words.NEXT, name=item.name(translator), why=_why_not_yet(translator, snapshot, item))
+    if snapshot.queued:
+        yield translator.say(words.QUEUED, plans=" ".join(snapshot.queued))
 
 
 def _first_few(tickets: Sequence[str]) -> str:

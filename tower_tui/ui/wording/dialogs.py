@@ -33,6 +33,7 @@ WHICH_TICKET_HINT = Phrase(
     "「{option}」只套用到一張工單，以下每一張都有可能。",
 )
 
+NEXT_FIELD = Phrase("next field", "下一欄")
 SUBMIT = Phrase("done", "送出")
 NEW_LINE = Phrase("new line", "換行")
 NEEDS_TEXT = Phrase("Type something first.", "請先輸入內容。")

@@ -1,5 +1,6 @@
 """The labels of a decision's evidence."""
 
+from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.decisions import Label
 from tower_tui.ui.wording import Phrase
 
@@ -49,7 +50,11 @@ LABELS = {
     Label.DEPENDANTS: Phrase("Dependants", "依賴它的工單"),
 }
 
-CHECKED_OUT = Phrase("Checked out", "目前的分支")
+PARTICULAR_LABELS = {
+    Reason.OTHER_BRANCH: {Label.WORK_AT: Phrase("Checked out", "目前的分支")},
+    Reason.UNDONE: {Label.COMMIT: Phrase("Reverted by", "撤回的 commit")},
+}
+
 INVISIBLE = Phrase(
     "It holds characters that cannot be shown. They are written as escapes, such as \\x1b.",
     "內容含有無法顯示的字元，已改用 \\x1b 這類跳脫寫法表示。",

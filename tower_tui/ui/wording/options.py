@@ -21,7 +21,7 @@ NAMES = {
     Action.FAST_FORWARD: Phrase("Merge", "合併"),
     Action.NOT_NOW: Phrase("Not now", "暫時擱置"),
     Action.RENEW_WITH_OUTPUT: Phrase("Renew to fix it", "Renew 修正"),
-    Action.REVALIDATE: Phrase("Validate again", "重新驗證"),
+    Action.REVALIDATE: Phrase("Send it back", "交回 Worker"),
     Action.FOLLOW: Phrase("Follow it", "跟隨並繼續"),
     Action.KEEP_WAITING: Phrase("Keep waiting", "繼續等"),
     Action.END_AND_RENEW: Phrase("End it and Renew", "結束並 Renew"),

@@ -18,6 +18,7 @@ FIRST_STEPS = {
 
 START_TITLE = Phrase("Start {plan}", "開始 {plan}")
 MODE = Phrase("Mode", "模式")
+UNATTENDED = Phrase("Unattended: what needs you waits, the rest goes on.", "無人值守：需要你的先擱著，其餘繼續。")
 COMMANDS = {
     "worker": Phrase("Worker", "Worker"),
     "fallback": Phrase("Fallback", "備援 agent"),
@@ -38,6 +39,7 @@ START = Phrase("Start", "開始")
 START_YOLO = Phrase("Opens the dashboard and begins to dispatch.", "開啟儀表板並開始自動派發。")
 START_BY_HAND = Phrase("Opens the dashboard. Nothing runs until you dispatch it.", "開啟儀表板，由你派發後才會執行。")
 CANNOT_START = Phrase("It cannot start until that is put right.", "要先排除上面的問題才能開始。")
+NOT_YET = Phrase("Not while {plan} is under way.", "{plan} 還在進行，現在不能開始。")
 QUEUE = Phrase("Run it next", "排在後面")
 QUEUE_EFFECT = Phrase("Starts it when {plan} is complete.", "等 {plan} 完成後再開始。")
 QUEUED = Phrase("{plan} will run next.", "{plan} 已排入佇列。")

@@ -3,7 +3,7 @@
 from tower_tui.ui.wording import Phrase
 
 TITLE = Phrase("Review of {plan}", "{plan} 成果檢閱")
-DONE_COUNT = Phrase("{done} of {total} done", "{total} 張完成 {done} 張")
+DONE_COUNT = Phrase("{done} of {total} done", "已完成 {done}／{total}")
 NEED_YOU_COUNT = Phrase("{count} waiting for you", "{count} 項等你決定")
 REPAIR_COUNT = Phrase("repairs: {count}", "修復 {count} 次")
 SEEN_COUNT = Phrase("{seen} of {total} seen", "已看過 {seen}／{total}")

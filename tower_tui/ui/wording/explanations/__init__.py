@@ -10,13 +10,15 @@ from functools import cache, lru_cache
 from tower_tui.ui.wording.explanations import runs, tickets, workers
 
 CHINESE = runs.CHINESE | tickets.CHINESE | tickets.COMPOSED | workers.CHINESE
+# A sentence that was put together from pieces keeps its English full stop, and the space after it.
+_SENTENCE_END = re.compile(r"(?<=[\u4e00-\u9fff])(?:\.$|[.。] )")
 
 
 @lru_cache(maxsize=256)
 def in_chinese(text: str) -> str:
     for english in _longest_first():
         if all(part in text for part in english.split("{}")):
-            text = _replaced(text, english).replace("。 ", "。")
+            text = _SENTENCE_END.sub("。", _replaced(text, english))
     return text
 
 

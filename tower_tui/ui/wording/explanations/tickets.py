@@ -62,8 +62,4 @@ CHINESE = {
 }
 
 # The source puts these together from smaller pieces.
-_READ = "以 {1} 格式讀取 {0}：共 {2} 項，{3} 項已完成，{4} 項待執行"
-COMPOSED = {
-    "Read {} as {}: {} tasks, {} done, {} to run": _READ,
-    "Read {} as {}: {} tasks, {} done, {} to run.": f"{_READ}。",
-}
+COMPOSED = {"Read {} as {}: {} tasks, {} done, {} to run": "以 {1} 格式讀取 {0}：共 {2} 項，{3} 項已完成，{4} 項待執行"}
