@@ -64,9 +64,6 @@ CHINESE = {
         "它會等到它們結束，而且失敗時無法確定是哪張工單造成的。請加上 --isolate。"
     ),
     "Codex states no cost": "Codex 不回報費用",
-    "Claude Code states no cost in a terminal (with --backend process it does)": (
-        "Claude Code 在終端機裡不回報費用（用 --backend process 則會）"
-    ),
     "The journal in .tower/ was gone, as after `git clean -x`. The run goes on from its spare copy.": (
         ".tower/ 裡的日誌不見了（例如 `git clean -x` 之後），已改用備份繼續。"
     ),

@@ -5,6 +5,9 @@ CHINESE = {
     "ended by signal {}": "被訊號 {0} 結束",
     "its last worker has not ended": "上一個 Worker 還沒結束",
     "its launcher was ended": "它的啟動器已被結束",
+    "will wait to be told that it may trust this folder. Run it here once, and answer.": (
+        "會先詢問是否信任這個資料夾。請在這裡執行它一次並回答。"
+    ),
     "It has not begun, and may be asking whether to trust this folder. Attach to it and answer.": (
         "它還沒開始工作，可能正在詢問是否信任這個資料夾。請進入它的視窗回答。"
     ),
