@@ -39,6 +39,10 @@ def test_every_translation_keeps_the_names_and_numbers():
     [
         ("T0040.md:12: the # cell is no row number", "T0040.md:12: # 欄不是列號"),
         ("Read a.md as todo: 2 tasks, 0 done, 2 to run.", "以 todo 格式讀取 a.md：共 2 項，0 項已完成，2 項待執行。"),
+        (
+            "Edit and commit in its own folder, run the project's checks. Anything else is refused.",
+            "在自己的資料夾編輯、提交，並執行專案的檢查。其餘一律拒絕。",
+        ),
         ("exit code 137: Killed {0}", "結束代碼 137: Killed {0}"),
         ("Something that nobody has translated", "Something that nobody has translated"),
     ],

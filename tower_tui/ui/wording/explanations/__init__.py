@@ -16,10 +16,11 @@ _SENTENCE_END = re.compile(r"(?<=[\u4e00-\u9fff])(?:\.$|[.。] )")
 
 @lru_cache(maxsize=256)
 def in_chinese(text: str) -> str:
+    chinese = text
     for english in _longest_first():
-        if all(part in text for part in english.split("{}")):
-            text = _SENTENCE_END.sub("。", _replaced(text, english))
-    return text
+        if all(part in chinese for part in english.split("{}")):
+            chinese = _replaced(chinese, english)
+    return text if chinese == text else _SENTENCE_END.sub("。", chinese)
 
 
 @cache
