@@ -2,10 +2,13 @@
 
 import json
 import sys
+from contextlib import closing
 
 import pytest
 
 from tests.end_to_end.office import python
+from tower_tui.engine.plan_files.session import Agenda, PlanFileSession
+from tower_tui.engine.settings import Settings
 from tower_tui.system.command_line import join_command
 
 TASKS = "# Tea\r\n- [x] Buy\r\n- [ ] Boil\r\n  Files: a.txt\r\n- [ ] Pour\r\n  Files: a.txt\r\n"
@@ -92,6 +95,16 @@ def test_check_takes_a_file_and_writes_nothing(shop):
     assert "It continues PLAN-001" in shop.do(*words)
     shop.write("tasks.md", "- [?] Sip\n")
     assert "line 1" in shop.refuses(*words)
+
+
+def test_the_picker_offers_an_imported_file_only_if_it_has_changed(shop):
+    with closing(PlanFileSession(shop.root, Agenda(), Settings())) as session:
+        assert len(session.found_plans()) == 1
+        session.import_plan("tasks.md")
+    with closing(PlanFileSession(shop.root, Agenda(), Settings())) as session:
+        assert not session.found_plans()
+        shop.write("tasks.md", f"{TASKS}- [ ] Sip\r\n")
+        assert len(session.found_plans()) == 1
 
 
 def test_a_tracker_is_not_edited_and_its_commands_are_printed(shop):

@@ -47,6 +47,11 @@ def test_a_spec_kit_task_takes_in_the_section_with_its_number():
     assert "rain water" in plan.tasks[1].text and "rain water" not in plan.background
 
 
+def test_spec_kit_tasks_with_no_box_are_done_under_a_heading_that_says_so():
+    plan = read("## Tasks completed\n- **T001**: Add `.clang-format`\n## Left\n- **T002**: Boil\n")
+    assert states(plan) == {"T001": "done", "T002": "run"} and files(plan)[0] == [".clang-format"]
+
+
 def test_lines_that_start_with_a_t_number_are_tasks():
     tasks = "**T001** Buy in `a.py`\n- a lot\n\n**T002** [P] Boil\n\n**T003** [P] Pour\n"
     plan = read(f"## Format\n- [P]: parallel\n## Phase 1\n{tasks}## Dependencies\nT001 before T002\n")
@@ -75,6 +80,13 @@ def test_numbered_headings_in_phases_are_the_tasks():
 def test_the_steps_of_a_document_are_its_tasks(steps, checks):
     plan = read(f"# Tea\n## Why\n- thirst\n## Implementation steps (draft)\n{steps}{checks}", "plan.md")
     assert [task.title for task in plan.tasks] == ["Buy", "Boil"]
+
+
+def test_a_plan_of_checks_alone_is_refused_with_a_remedy_that_works():
+    text = "# Tea\n- thirst\n## Acceptance criteria\n- [ ] It is hot\n"
+    with pytest.raises(TowerError, match=r"line 4.*## Tasks"):
+        read(text)
+    assert [task.title for task in read(f"{text}## Tasks\n- [ ] Boil\n").tasks if task.runs] == ["Boil"]
 
 
 def test_a_box_needs_no_bullet_and_no_space():

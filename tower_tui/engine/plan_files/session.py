@@ -84,10 +84,13 @@ class PlanFileSession(RunSession):
         self._show(replace(self._snapshot, news=()))
 
     def found_plans(self) -> Sequence[FoundPlan]:
+        from tower_tui.engine.plan_files.import_file import is_up_to_date, link_to
         from tower_tui.tickets.importing.find import find_plans
 
         found = []
         for path, plan in find_plans(self.root):
+            if is_up_to_date(self._store, link_to(self.root, path), plan):
+                continue  # the picker lists its PLAN
             done, left = sum(task.done for task in plan.tasks), sum(task.runs for task in plan.tasks)
             found.append(FoundPlan(path.relative_to(self.root).as_posix(), plan.format, done, done + left))
         return found

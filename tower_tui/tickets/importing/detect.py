@@ -114,8 +114,11 @@ def _with_boxes(outline: Outline) -> str:
     if chosen and chosen.isdisjoint(boxes):  # the boxes are the checks of a list of steps
         return "todo"
     others = [item for item in lists.loose_bullets(outline) if item not in chosen]
-    if (len(others) > 2 * len(boxes) and not _is_named_as_a_list(outline)) or all(map(lists.is_check, boxes)):
-        line = (others or boxes)[0].line.number + 1
+    if all(map(lists.is_check, boxes)):
+        remedy = "list the tasks under a heading `## Tasks`, each with a box"
+        source.refuse(boxes[0].line.number + 1, f"the only boxes here are checks, not work; {remedy}")
+    if len(others) > 2 * len(boxes) and not _is_named_as_a_list(outline):
+        line = others[0].line.number + 1
         remedy = "give each task a box and pass --format todo, or pass --format headings if each heading is one"
         source.refuse(line, f"it is unclear whether the boxes are the tasks; {remedy}")
     return "todo"

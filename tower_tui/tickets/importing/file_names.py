@@ -10,7 +10,7 @@ _EXTENSIONS = (
     "scala scss sh sln sql svelte svg swift tf toml ts tsx txt vue xml yaml yml zig"
 )
 _KNOWN = re.compile(rf"\.(?:{'|'.join(_EXTENSIONS.split())})$|^(?:Makefile|Dockerfile|LICENSE|Gemfile)$")
-_DOT_FILE = re.compile(r"\.(?:env[\w.]*|[a-z]+(?:ignore|rc|config|attributes))")
+_DOT_FILE = re.compile(r"\.(?:env[\w.]*|[a-z]+(?:ignore|rc|config|attributes|-(?:format|tidy|version)))")
 _WORD = re.compile(r"(?:[A-Za-z0-9_.@$*~+/\\:{}\[\]-]|(?<=/)\([\w.-]+\)(?=/))++")
 _LINES = re.compile(r":(?:[~L]?[0-9]|:|[A-Za-z_]\w*$).*")
 _PRODUCT = re.compile(r"(?i:node|next|nuxt|vue|react|express|three|chart|d3|nest|alpine|auth)\.js|[A-Z]\w*\.js")

@@ -26,7 +26,7 @@ def read(lines: Sequence[Line]) -> tuple[dict[str, LeftOut | None], set[Line]]:
     for line in lines:
         start = line.number if line.level or not line.text.strip() else start
         if not line.fenced:
-            paragraphs[start] += [(line, *found) for found in _ENTRY.findall(line.text[:1000])]
+            paragraphs[start] += [(line, mark, words) for mark, words in _ENTRY.findall(line.text[:1000])]
     # A legend gives each mark once.
     short = (each for each in paragraphs.values() if len({mark for _, mark, _ in each}) == len(each) > 1)
     lists = ([_Entry(line, mark.strip().lower(), _status(words)) for line, mark, words in each] for each in short)

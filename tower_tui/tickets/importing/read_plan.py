@@ -59,6 +59,7 @@ def read_plan(
     `texts` stand in for the files at those paths, and the text of each other file that is read is added to them.
     """
     source = Source(path, only, {} if texts is None else texts)
+    no_task = f"no task found as {format_name}; leave out --format, or give another" if format_name else _NO_TASK
     format_name, plan = _read(source, format_name)
     if only is not None and format_name not in ("taskmaster", "beads", "bmad"):
         raise TowerError(f"--only chooses a Task Master tag or an epic, and {path.name} is read as {format_name}.")
@@ -70,7 +71,7 @@ def read_plan(
         if path.is_dir():
             raise TowerError(f"{path.name} is a folder with no Backlog.md task in it; name the plan's own file")
         lines = enumerate(source.text.splitlines(), 1)
-        source.refuse(next((n for n, text in lines if text.strip() and not text.startswith("#")), 1), _NO_TASK)
+        source.refuse(next((n for n, text in lines if text.strip() and not text.startswith("#")), 1), no_task)
     if format_name == "todo" and all(task.left_out is LeftOut.CANCELLED for task in plan.tasks):
         source.refuse(plan.tasks[0].line, "every task is struck out or cancelled; add one to run")
     source.check_count([task.line for task in plan.tasks if task.runs])

@@ -38,7 +38,7 @@ def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], o
     if status and (found := meaning(status.values[0])):
         ticks = (*task.ticks, status_tick(status, outline))
         task = replace(task, done=found[0] or (task.done and not found[1]), left_out=found[1], ticks=ticks)
-    elif not boxes and any(_says_done(line) for line in outline.above(heading) if line.level > 1):
+    elif not boxes and are_done(outline.above(heading)):
         task = replace(task, done=True)
     if box := re.search(r"\[([ xX])\]", heading.text):
         task = replace(task, ticks=(*task.ticks, outline.edit(heading, box.span(1), "x", " ")))
@@ -65,11 +65,15 @@ def status_tick(status: fields.Field, outline: Outline) -> Tick:
     return outline.edit(status.line, words.span() if words else status.span, *texts)
 
 
+def are_done(headings: Sequence[Line]) -> bool:
+    """Whether one of the headings over a task with no mark of its own says so, as `Phase 1 (done)` does."""
+    return any(_says_done(line) for line in headings if line.level > 1)
+
+
 def _says_done(heading: Line) -> bool:
-    """Of a heading over several tasks, such as `Completed` or `Phase 1 (done)`."""
     said = _STATUS_IN_HEADING.search(heading.title)
-    words = (said[1] or said[2] or said[3]) if said else re.sub(r"(?i) (?:tasks|items|work)", "", caption(heading))
-    return bool(words and meaning(words, whole=True) == (True, None)) or heading.title.endswith("✅")
+    words = (said[1] or said[2] or said[3]) if said else re.sub(r"(?i)\b(?:tasks|items|work)\b", "", caption(heading))
+    return bool(words.strip() and meaning(words, whole=True) == (True, None)) or heading.title.endswith("✅")
 
 
 def _by_heading(task: SourceTask, heading: Line) -> SourceTask:

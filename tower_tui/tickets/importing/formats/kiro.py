@@ -58,7 +58,7 @@ def _task_items(outline: Outline) -> list[Item]:
         return items
     first = others[0].line.number + 1
     outline.source.notes.append(f"Boxes that are checks, not tasks: {len(others)}, the first on line {first}.")
-    return [item for item in items if item not in others]
+    return sorted(set(items) - set(others), key=lambda item: item.line.number)
 
 
 def _texts(items: Sequence[Item], outline: Outline) -> dict[Item, list[Line]]:

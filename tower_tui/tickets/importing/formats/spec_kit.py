@@ -10,6 +10,7 @@ from tower_tui.tickets.importing.formats import headings
 from tower_tui.tickets.importing.item_tasks import check_box, indented, own_lines, task_of, with_named_files, wrapped
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
+from tower_tui.tickets.importing.section_tasks import are_done
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 from tower_tui.tickets.markdown.lines import Line
 
@@ -81,7 +82,7 @@ def _task(item: Item, below: list[Line], details: list[Line], outline: Outline) 
         with_named_files(task, below),
         parallel="[P]" in tags or title.endswith("[P]"),
         section=_phase(item),
-        done=task.done or (item.box is None and "✅" in item.text),
+        done=task.done or (item.box is None and ("✅" in item.text or are_done(item.headings))),
         left_out=task.left_out or _left_out_by(tags),
     )
     check_box(item, task, outline)
