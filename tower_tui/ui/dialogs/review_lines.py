@@ -56,7 +56,7 @@ class ReviewLines:
     def _columns(
         self, width: int, mark: Content, ticket: str | None, title: Content, state: Content, last: str
     ) -> Content:
-        widths = widths_for(width, 1 + 1 + self._ticket_width, None, min(width * 2 // 5, _STATE_WIDTH), len("$99.99"))
+        widths = widths_for(width, 1 + 1 + self._ticket_width, None, min(width * 4 // 9, _STATE_WIDTH), len("$99.99"))
         name = Content.assemble(fit(mark, 1), " ", (ticket or "—", "bold"))
         return columns((name, title, state, Content.styled(last.rjust(widths[-1]), MUTED)), widths)
 
