@@ -137,3 +137,12 @@ def test_an_undo_waits_for_its_own_plan(office):
     office.do("undo", "T0001", "--yes")
     assert "PLAN-001 still has" in office.start(plan="PLAN-002").ends(1).errors
     assert office.start("--exit-on-pause").ends(3).tells("undone")["ticket"] == "T0001"
+
+
+def test_a_report_says_that_the_target_has_changed_since(office):
+    office.plan("—", isolation="worktree")
+    office.put_under_git()
+    office.run()
+    assert "has changed since" not in office.do("report")
+    office.git("revert", "-m1", "--no-edit", office.git("rev-list", "-1", "--merges", "main"))
+    assert "main has changed since" in office.do("report", "--pr")

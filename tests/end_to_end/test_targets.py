@@ -61,3 +61,17 @@ def test_a_batch_lands_the_innocent_on_a_new_branch_and_asks_about_the_culprit(o
     assert tower.asks("E", "not-green")["ticket"] == "T0002" and tower.tells("merged", nth=2)["target"] == "night"
     assert tower.decisions() == ["E"] and office.git("rev-parse", "main") == main
     assert office.git("log", "--first-parent", "--format=%H", "night", "--", "broken.txt") == ""
+
+
+def test_a_worker_that_reverts_a_merged_ticket_is_noticed(office):
+    office.plan("—", "1", "1, 2", isolation="worktree", affects_files="[T0001.txt]")
+    office.put_under_git()
+    office.worker_cmd = python(
+        "import os, subprocess; run = subprocess.run; first = os.environ['TOWER_TICKET'] == 'T0001'; "
+        "open('T0001.txt', 'a').close(); run(['git', 'add', '.']); "
+        "run(['git', 'commit', '-m', 'Add'] if first else ['git', 'revert', '--no-edit', 'ct/T0001']); "
+        "run(['tower-tui', 'finish', 'done'])"
+    )
+    tower = office.start("--exit-on-pause").ends(3)
+    assert tower.tells("decision", reason="merge-gone")["ticket"] == "T0001"
+    assert not tower.all("dispatched", ticket="T0003")

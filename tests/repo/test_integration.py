@@ -167,8 +167,10 @@ def test_an_integration_worktree_that_is_deleted_or_stays_locked_is_replaced(sho
 
 def test_work_that_a_merge_worker_left_out_is_named(shop):
     shop.work({"app.txt": "theirs\n", "new.txt": ""})
-    base = shop.commit({"app.txt": "ours\n"})
+    base = shop.commit({"app.txt": "ours\n", "other.txt": ""})
     tree = hand_over(shop)
     git(tree, "switch", "-c", "ct-merge/T0001", base)
-    git(tree, "merge", "-s", "ours", "--no-edit", "ct/T0001")
-    assert shop.integration().examine("T0001", base).dropped == ("new.txt",)
+    git(tree, "merge", "-s", "ours", "--no-commit", "ct/T0001")
+    git(tree, "rm", "other.txt")
+    git(tree, "commit", "-m", "merge")
+    assert shop.integration().examine("T0001", base).dropped == ("new.txt", "other.txt")

@@ -26,6 +26,7 @@ def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> lis
         f"# {review.plan} {inline(review.title)}",
         "",
         _totals(review),
+        *_unchecked(review, f" `tower-tui run {review.plan}` checks that."),
         *section("Waiting for you", list(_waiting(review, worktrees)), "Nothing."),
         *section("Done", _table(done), "Nothing yet."),
         *section("Not done", _table([row for row in review.rows if not row.is_settled])),
@@ -44,6 +45,7 @@ def pull_request(review: PlanReview) -> list[str]:
     missing = [f"- {_name(row)}: {inline(standing(row))}" for row in review.rows if not _is_on_the_branch(row)]
     lines = [
         f"{inline(review.title or review.plan)}: {_count(review)} ({review.plan}).",
+        *_unchecked(review),
         *section("Changes", [line for row in done for line in _change(row)], "None yet."),
         *section("Tests", list(_proof(done))),
         *section("For the reviewer", _by_ticket(done, findings.about_the_change)),
@@ -52,6 +54,12 @@ def pull_request(review: PlanReview) -> list[str]:
     ]
     # A zero-width space keeps a worker's `@name` from notifying anyone.
     return [_MENTION.sub(lambda found: found[1] or "@\u200b", line) for line in lines]
+
+
+def _unchecked(review: PlanReview, remedy: str = "") -> Iterator[str]:
+    for branch in review.moved_targets:
+        yield ""
+        yield f"{inline(branch)} has changed since the tower last looked, so a merge may have left it.{remedy}"
 
 
 def _is_on_the_branch(row: TicketSummary) -> bool:

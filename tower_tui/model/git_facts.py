@@ -48,7 +48,8 @@ class Candidate:
     verified: bool | None = None  # None if there is no verify command
     test_output: str = ""  # its last lines
     altered: tuple[str, ...] = ()  # those of `changed` that `base` has too
-    dropped: tuple[str, ...] = ()  # files that only the branch changed, and that a merge worker left as `base` has them
+    reverts: bool = False  # it holds a `git revert` of something in `base`
+    dropped: tuple[str, ...] = ()  # files that only one side changed, and whose change a merge worker left out
 
 
 @frozen

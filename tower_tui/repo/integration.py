@@ -113,14 +113,15 @@ class Integration:
         return tree.verify()
 
     def _dropped(self, candidate: Candidate) -> tuple[str, ...]:
-        """As by `git merge -s ours`. No conflict can excuse these, since the target did not touch them."""
+        """The files that only one side changed, and whose change the merge lacks. No conflict can excuse those."""
         fork = candidate.head and self._history.fork_point(candidate.base, candidate.head)
         if not (fork and candidate.head):
             return ()
-        accounted_for = {*candidate.changed, *self._repository.product_changes(fork, candidate.base)}
-        return tuple(
-            path for path in self._repository.product_changes(fork, candidate.head) if path not in accounted_for
+        ours, theirs, merged = (
+            set(self._repository.product_changes(fork, tip))
+            for tip in (candidate.base, candidate.head, candidate.commit)
         )
+        return tuple(sorted((ours ^ theirs) - merged))
 
     def _claim(self, base: str) -> IntegrationTree:
         return IntegrationTree(self._repository, self._commands, base)

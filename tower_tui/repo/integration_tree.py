@@ -90,7 +90,12 @@ class IntegrationTree:
             verified=outcome.ok if outcome else None,
             test_output=outcome.output if outcome else "",
             altered=from_project(history.altered(base, commit)),
+            reverts=any(self._is_in(base, each) for each in history.reverted(base, commit)),
         )
+
+    def _is_in(self, base: str, named: str) -> bool:
+        """A commit message may name a commit that does not exist."""
+        return self._git.attempt("merge-base", "--is-ancestor", named, base).code == 0
 
     def _update_submodules(self) -> None:
         submodules.update(self._git, self._repository.checkout.path)

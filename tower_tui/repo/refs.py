@@ -1,5 +1,6 @@
 """Branches and commits: all that can be asked or done without a working tree."""
 
+import re
 from itertools import count
 
 from tower_tui.errors import TowerError
@@ -73,6 +74,11 @@ class History:
     def list_commits(self, old: str, new: str) -> str:
         """The newest of those that `new` has gained, one a line."""
         return self._git("log", *PLAIN_LOG, f"-{_MAX_COMMITS_LISTED}", "--format=%h %an: %s", f"{old}..{new}", "--")
+
+    def reverted(self, old: str, new: str) -> tuple[str, ...]:
+        """The commits that `git revert` has taken back between the two."""
+        messages = self._git("log", *PLAIN_LOG, "--format=%B", f"{old}..{new}", "--")
+        return tuple(re.findall(r"This reverts commit ([0-9a-f]{7,})", messages))
 
     def subject(self, commit: str) -> str:
         return self._git("log", *PLAIN_LOG, "-1", "--format=%s", commit, "--")

@@ -1,11 +1,10 @@
 """What other hands have done to a target. Content decides, so a rebase or a squash that keeps it is no loss."""
 
-import re
 from itertools import groupby
 
 from tower_tui.model.git_facts import Change, TargetMove
 from tower_tui.model.merge_effects import ProveTarget, SurveyTarget
-from tower_tui.repo.refs import PLAIN_LOG, WORK
+from tower_tui.repo.refs import WORK
 from tower_tui.repo.repository import Repository
 
 
@@ -41,8 +40,7 @@ class _Losses:
         self._touched = set(repository.product_changes(since, tip))
         self._is_rewritten = not self._history.holds(tip, since)
         self._keeps_everything = self._is_rewritten and self._history.adds_nothing(tip, since)
-        messages = repository.git("log", *PLAIN_LOG, "--format=%B", f"{since}..{tip}", "--")
-        self._reverted = tuple(re.findall(r"This reverts commit ([0-9a-f]{7,})", messages))
+        self._reverted = self._history.reverted(since, tip)
 
     def has_lost(self, change: Change) -> bool:
         """Later commits may alter a ticket's work as they please. It is lost only if it was taken back or cut off."""

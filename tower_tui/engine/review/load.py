@@ -1,7 +1,8 @@
 """Reads a review, and a ticket's diff, from the disk. It writes nothing, so it may run beside a tower."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,9 +13,11 @@ from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Answer
+from tower_tui.model.merge import Targets
 from tower_tui.model.row_status import RowState
 from tower_tui.model.workers import WorkerStatus
 from tower_tui.model.world import World
+from tower_tui.repo.ref_files import RefFiles
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 
@@ -33,7 +36,20 @@ def load_review(
     view = PlanReader(store, state.plan).view(frozenset(state.jobs))
     review = build_review(state, World(time.time(), view, policy, workers), log, store.members(state.plan))
     answered = {request.decision for request in waiting if isinstance(request, Answer)}
-    return replace(review, decisions=tuple(each for each in review.decisions if each.id not in answered))
+    decisions = tuple(each for each in review.decisions if each.id not in answered)
+    return replace(review, decisions=decisions, moved_targets=tuple(_moved_targets(store.root, state.targets)))
+
+
+def _moved_targets(root: Path, targets: Targets) -> Iterator[str]:
+    tips = RefFiles(root).read({change.target for change in targets.changes}).tips
+    for target in targets.known:
+        if tips.get(target.branch, target.tip) != target.tip:
+            from tower_tui.repo.repository import Repository
+
+            with suppress(TowerError):  # as when git has pruned the commit that the tower knew
+                if not Repository(root).product_changes(target.tip, tips[target.branch]):
+                    continue
+            yield target.branch
 
 
 def plans_that_ran(root: Path) -> list[str]:

@@ -81,6 +81,7 @@ class PlanReview:
     usage: Usage
     ended_processes: tuple[str, ...] = ()  # those that belonged to no one ticket
     is_complete: bool = False
+    moved_targets: tuple[str, ...] = ()  # that have changed since a tower last made sure that the merges are on them
 
     @property
     def tickets(self) -> tuple[TicketSummary, ...]:

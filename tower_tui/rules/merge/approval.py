@@ -114,7 +114,10 @@ def _evidence(ctx: StepContext, ticket: str) -> list[Evidence]:
         facts += [
             Evidence(Label.COMMIT, candidate.commit),
             Evidence(Label.PARENTS, "\n".join(candidate.parents)),
-            quote(Label.WORK_AT, "\n".join(f"ct/{ticket}, and not in the merge: {path}" for path in candidate.dropped)),
+            quote(
+                Label.WORK_AT,
+                "\n".join(f"one side of the merge, which left out the change to {path}" for path in candidate.dropped),
+            ),
             quote(Label.PROTECTED, "\n".join(extra.protected)),
             quote(Label.OUT_OF_SCOPE, "\n".join(extra.files)),
             quote(Label.DIFFSTAT, candidate.diffstat),

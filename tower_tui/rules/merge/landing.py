@@ -28,7 +28,9 @@ def candidates(effect: FastForward) -> dict[str, Candidate]:
 
 def conclude(ctx: StepContext, effect: FastForward, tickets: Sequence[str], landing: Landing) -> None:
     if isinstance(landing, Landed):
-        target_watch.moved_by_us(ctx, effect.target, landing.commit)
+        # A revert may take another ticket off the target, so it is looked at like a move by other hands.
+        if not any(candidate.reverts for candidate in candidates(effect).values()):
+            target_watch.moved_by_us(ctx, effect.target, landing.commit)
         for ticket in tickets:
             candidate = candidates(effect)[ticket]
             _note_merge(ctx, ticket, candidate, landing.commit if ticket == effect.ticket else candidate.commit)
