@@ -14,7 +14,7 @@ TIMEOUT = 5.0
 PAUSES = (1, 4)  # between tries, where the receiver does not say how long to wait
 _MOST_WAITS = 5  # for one alert, where it does
 _LONGEST_WAIT = 3600
-_SECONDS_TO_FLUSH = 3
+_SECONDS_TO_FLUSH = 10  # a run's last alerts come just before it exits, and a slow machine needs this long
 _LONGEST_WAIT_AT_EXIT = 20
 _PROGRESS = (run_log.Dispatched, run_log.TakenIn, merge_log.Merged)
 
