@@ -9,7 +9,15 @@ import tomllib
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-TESTS = ("repo", "tickets", "engine", "system", "workers/bat", "ui/test_panes.py", "ui/test_dialogs.py")
+TESTS = (
+    "repo/test_repository.py",  # GitPython
+    "tickets",  # PyYAML, markdown-it-py, watchfiles, platformdirs
+    "engine",  # filelock, httpx
+    "system",  # psutil
+    "workers/test_process.py",
+    "workers/bat/test_bat_link.py",  # httpx-ws
+    "ui/test_snapshots.py",  # Textual, rich
+)
 
 declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
 lowest = [re.sub(r"[>~]=", "==", each, count=1) for each in declared]
@@ -18,5 +26,5 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "--no-deps", "--target", folder, *lowest], check=True)
     print("With", ", ".join(lowest), flush=True)
-    pytest = [sys.executable, "-m", "pytest", "-q", "-n", "auto", *(f"tests/{each}" for each in TESTS)]
+    pytest = [sys.executable, "-m", "pytest", "-q", "-n", "4", *(f"tests/{each}" for each in TESTS)]
     sys.exit(subprocess.call(pytest, cwd=CHECKOUT, env={**os.environ, "PYTHONPATH": folder}))

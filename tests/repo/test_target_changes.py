@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.repo.shop import TICKET_FILE, python, read, write
@@ -105,7 +107,7 @@ def test_refs_are_read_with_no_process_unless_they_were_just_packed(shop, monkey
     tree = shop.ensure().path
     shop.git("pack-refs", "--all")
     here, there = ref_files.RefFiles(shop.root / "_ct-workorders"), ref_files.RefFiles(tree)
-    assert here.read(["main", "none"]) == RepoFacts("main", {"main": shop.tip()})
+    assert replace(here.read(["main", "none"]), switched_at=0) == RepoFacts("main", {"main": shop.tip()})
     monkeypatch.setattr(ref_files, "ask_git", None)
     assert here.read(["main"]).tips == {"main": shop.tip()}
     moved = shop.commit({"new.txt": ""})
