@@ -111,6 +111,6 @@ def test_refs_are_read_with_no_process_unless_they_were_just_packed(shop, monkey
     monkeypatch.setattr(ref_files, "ask_git", None)
     assert here.read(["main"]).tips == {"main": shop.tip()}
     moved = shop.commit({"new.txt": ""})
-    assert there.read(["main"]) == RepoFacts("ct/T0001", {"main": moved})
+    assert replace(there.read(["main"]), switched_at=0) == RepoFacts("ct/T0001", {"main": moved})
     shop.git("switch", "--detach")
     assert here.read([]).branch == "" and ref_files.RefFiles(tmp_path).read(["main"]) == RepoFacts()
