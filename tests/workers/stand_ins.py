@@ -70,7 +70,7 @@ def fire(settings, event, payload):
         if not group.get("matcher") or re.fullmatch(group["matcher"], subject):
             for handler in group["hooks"]:
                 text = json.dumps({"hook_event_name": event, **payload})
-                subprocess.run(handler["command"], shell=True, input=text.encode(), check=True)
+                subprocess.run(shlex.split(handler["command"]), input=text.encode(), check=True)
 
 
 def complete(ticket, status):

@@ -144,7 +144,7 @@ class Engine:
         history_due = self._write_history(state, world.policy)
         self._show(result, world, workers)
 
-        if not followed(state) <= followed(before):
+        if followed(state) - followed(before) - world.view.records.keys():
             return 0  # the next view holds more
         waits = [
             result.wake_at and result.wake_at - time.time(),

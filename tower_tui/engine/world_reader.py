@@ -20,7 +20,6 @@ from tower_tui.model.world import World
 from tower_tui.rules.step import followed
 from tower_tui.workers.backend import BackendStatus
 
-_NEXT_ROWS = 8  # that are read again before each step, since one of them is likely to be launched by it
 _YOLO_IN_CONFIG = "auto-session is now yolo in the config. To begin yolo, change the mode here or start again."
 
 
@@ -47,7 +46,8 @@ class WorldReader:
             project.store.recheck([state.plan, *self._view.records])
         messages = (event.text for event in events if isinstance(event, Message))
         reported = {ticket for text in messages for ticket in report_syntax.parse(text) or ()}
-        project.store.recheck({*follow, *reported, *islice(self._untouched_rows(state), _NEXT_ROWS)})
+        likely_next = islice(self._untouched_rows(state), self._settings.parallel)
+        project.store.recheck({*follow, *reported, *likely_next})
         project.read_history(self._our_history)
         self._view = project.guarded_view(
             follow, lambda ticket: self._log(TicketRestored(ticket)), self._settings.repairs > 0

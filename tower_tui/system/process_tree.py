@@ -61,6 +61,9 @@ def wait_for_orphans(arguments: Sequence[str], timeout: float) -> None:
         with suppress(psutil.Error):
             is_stray_git = process.name().startswith("git") and process.ppid() != os.getpid()
             if is_stray_git and process.cmdline()[1 : len(arguments) + 1] == list(arguments):
+                # Windows makes a process suspended. If its parent is killed just then, it stays so for ever.
+                if sys.platform == "win32" and process.status() == psutil.STATUS_STOPPED:
+                    process.kill()
                 _wait([process], timeout)
 
 
