@@ -25,7 +25,11 @@ def test_bytes_that_are_not_utf8_and_a_line_past_the_limit_are_bad_reports(offic
 
 @posix_only
 def test_a_hangup_ends_the_tower_cleanly_and_its_worker_goes_on(office):
-    tower = office.start_with_a_worker_at_work("—")
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # a tower that is started under `nohup` ignores it
+    try:
+        tower = office.start_with_a_worker_at_work("—")
+    finally:
+        signal.signal(signal.SIGHUP, inherited)
     tower.process.send_signal(signal.SIGHUP)
     tower.ends(0)
     office.cue("go")

@@ -232,4 +232,8 @@ def test_watch_follows_a_tower_that_starts_is_killed_and_finishes(office, screen
     office.run()
     watcher.shows(lambda it: it.state.run.complete and it.state.decisions)
     assert not any(each.failure for each in watcher.snapshots)
+
+    # A read at the instant that a tower closes keeps SQLite's log from being removed. The next tower removes it.
+    watcher.session.close()
+    office.run()
     assert [path.name for path in office.journal.parent.iterdir()] == ["journal.db"]
