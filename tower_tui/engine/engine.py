@@ -136,6 +136,7 @@ class Engine:
 
         begin = partial(self._begin, world.view)
         result = self._journalled.advance(events, requests, world, self._history_writer.take, begin)
+        self._project.copies.update()
         inbox_reader.discard(self._paths, requests)
         state = self._journalled.state
         if state.run.mode is not before.run.mode:

@@ -25,10 +25,8 @@ from tower_tui.tickets.store import TicketStore
 
 _log = logging.getLogger(__name__)
 
-_CONFIG_AND_STATE_FILES = (
-    CONFIG_FILE,
-    STATE_FILE,
-)  # put back only along with a record, since people delete these on purpose
+# Put back only along with a record, since people delete these on purpose.
+_CONFIG_AND_STATE_FILES = (CONFIG_FILE, STATE_FILE)
 _RESTORED = ".restored"  # a note that a record was put back, which waits for a tower to log it
 _SECONDS_TO_SETTLE = 0.1  # for a clean to end, or for an editor that saves by deleting and writing anew
 _MOST_AT_ONCE = 50  # more are copied in the background, after the first paint
@@ -41,6 +39,7 @@ class CopyFolder:
     def __init__(self, store: TicketStore, path: Path) -> None:
         self._store, self.path = store, path
         self._lock = threading.Lock()
+        self._is_discarded = False
 
     @classmethod
     def of_last_run(cls, store: TicketStore) -> "CopyFolder | None":
@@ -61,13 +60,18 @@ class CopyFolder:
         try:
             with self._lock:
                 content = read_bytes(source)
-                if not (copy.exists() and copy.read_bytes() == content):
+                if not (self._is_discarded or (copy.exists() and copy.read_bytes() == content)):
                     self.path.mkdir(parents=True, exist_ok=True)
                     draft = self.path / f".draft-{os.getpid()}"
                     draft.write_bytes(content)
                     draft.replace(copy)
         except (TowerError, OSError) as error:
             _log.debug("No copy of %s was kept: %s", name, error)
+
+    def discard(self) -> None:
+        with self._lock:
+            self._is_discarded = True
+            shutil.rmtree(self.path, ignore_errors=True)
 
     def by_id(self) -> dict[str, Path]:
         """Of a record that was renamed, the later copy."""
@@ -129,6 +133,7 @@ class TicketCopies:
         spare = spare_of(store.root / FOLDER)
         self._folder = CopyFolder(store, spare / plan) if spare else None
         self._kept: dict[str, Record] = {}
+        self._outdated: list[str] = []  # the names of copies that `update` is to renew
         self._table_holder: str | None = None  # the research ticket, if the table was last seen there
         self._outline = -1  # of the store, when files were last looked for
         self._missing: set[str] = set()  # those that could not be put back then
@@ -151,22 +156,26 @@ class TicketCopies:
         return self._folder.take_restored() if self._folder and self._outline >= 0 else []
 
     def keep(self, view: PlanView) -> None:
-        """Copies what has changed. A file that cannot be read keeps its last good copy."""
+        """Copies what is new, and notes what has changed. A file that cannot be read keeps its last good copy."""
         if self._folder is None:
             return
         is_first = not self._kept
         holder = self._store.find(self._table_holder) if self._table_holder else None
         records = (view.plan, *filter(None, [holder]), *view.records.values())
         changed = [record for record in records if self._kept.get(record.id) is not record]
-        self._kept.update((record.id, record) for record in changed)
-        names = [Path(record.path).name for record in changed if not (record.archived or record.problem)]
+        new = list(_CONFIG_AND_STATE_FILES) if is_first else []
+        for record in changed:
+            if not (record.archived or record.problem):
+                (self._outdated if record.id in self._kept else new).append(Path(record.path).name)
+            self._kept[record.id] = record
         if is_first:
-            names += _CONFIG_AND_STATE_FILES
             self._folder.begin_run(self._kept.keys())
-        if len(names) > _MOST_AT_ONCE:
-            start_thread("ticket copies", self._keep_files, names, _FIRST_PAINT)
-        else:
-            self._keep_files(names)
+        self._keep_soon(new)
+
+    def update(self) -> None:
+        """Renews the copies of changed files. It comes after a step's effects have begun, so as not to delay them."""
+        names, self._outdated = self._outdated, []
+        self._keep_soon(names)
 
     def keep_others(self, changed_names: Set[str]) -> None:
         if self._kept:
@@ -180,7 +189,13 @@ class TicketCopies:
         """For a PLAN that is closed: whoever deletes its files then means to."""
         folder, self._folder = self._folder, None
         if folder:
-            shutil.rmtree(folder.path, ignore_errors=True)
+            folder.discard()
+
+    def _keep_soon(self, names: Collection[str]) -> None:
+        if len(names) > _MOST_AT_ONCE:
+            start_thread("ticket copies", self._keep_files, names, _FIRST_PAINT)
+        else:
+            self._keep_files(names)
 
     def _keep_files(self, names: Iterable[str], delay: float = 0) -> None:
         if delay:

@@ -70,7 +70,8 @@ class TicketEffects:
         minutes = self._project.config.question_minutes
         if record.question_timeout != minutes:
             path = self._path_of(record.id)
-            if self._edit(path, lambda text: edit_ticket.set_question_timeout(text, minutes)):
+            # Not `_edit`, whose reading would delay the launch. Each step rereads a running ticket anyway.
+            if edit(path, lambda text: edit_ticket.set_question_timeout(text, minutes)):
                 self._commit(path, "prepare for dispatch", record.id)
 
     def author(self, write: Callable[[], new_records.Written]) -> str:

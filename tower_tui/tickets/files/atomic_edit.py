@@ -69,7 +69,8 @@ def discard_drafts(folder: Path) -> None:
 
 def _persist(path: Path, attempt: Callable[[], None]) -> None:
     for tries, pause in enumerate(_PAUSES, 1):
-        time.sleep(pause)
+        if pause:  # even a sleep of 0 hands the interpreter to another thread
+            time.sleep(pause)
         try:
             attempt()
             return

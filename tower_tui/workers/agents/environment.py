@@ -5,6 +5,7 @@ import re
 import shlex
 import sys
 import sysconfig
+from functools import cache
 from pathlib import Path
 
 from tower_tui.system.child_output import UTF8_OUTPUT
@@ -14,16 +15,21 @@ from tower_tui.workers.backend import LaunchRequest
 _OURS = ("TOWER_ROLE", "TOWER_WORKER_DIR", "TOWER_TICKET", "TOWER_MODEL")
 
 
+@cache
+def _scripts_folder() -> str:
+    return sysconfig.get_path("scripts")
+
+
 def search_path() -> str:
     """PATH, and after it the folder of `tower-tui`, which an unactivated virtual environment leaves off it."""
-    path, scripts = os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")
+    path, scripts = os.environ.get("PATH", os.defpath), _scripts_folder()
     return path if scripts in path.split(os.pathsep) else path + os.pathsep + scripts
 
 
 def tower_command() -> str:
     """`tower-tui` by its full path, for an agent's shell: Codex's is a login shell, which may reset PATH."""
     started_as = Path(sys.argv[0]).absolute()
-    script = started_as if started_as.stem == "tower-tui" else Path(sysconfig.get_path("scripts"), "tower-tui")
+    script = started_as if started_as.stem == "tower-tui" else Path(_scripts_folder(), "tower-tui")
     path = script.with_suffix("").as_posix()
     if sys.platform == "win32":  # Git Bash, PowerShell and cmd.exe all take forward slashes and double quotes
         return f'"{path}"' if re.search(r"[\s&()']", path) else path
