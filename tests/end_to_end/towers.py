@@ -8,11 +8,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-PATIENCE = 180 if sys.platform == "win32" else 45  # Wine is slow to start a process
+LONGEST_WAIT = 180 if sys.platform == "win32" else 45  # Wine is slow to start a process
 
 
 def until(check, what="the condition"):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + LONGEST_WAIT
     while not (result := check()):
         assert time.monotonic() < deadline, f"waited in vain for {what}"
         time.sleep(0.02)
@@ -50,7 +50,7 @@ class Tower:
     def tells(self, event, nth=1, **keys):
         """Waits for the event."""
         with self._news:
-            self._news.wait_for(lambda: len(self.all(event, **keys)) >= nth or self._has_ended, PATIENCE)
+            self._news.wait_for(lambda: len(self.all(event, **keys)) >= nth or self._has_ended, LONGEST_WAIT)
         assert len(self.all(event, **keys)) >= nth, f"no {event} {keys} from {self}"
         return self.all(event, **keys)[nth - 1]
 
@@ -65,7 +65,7 @@ class Tower:
         self.process.stdin.flush()
 
     def ends(self, code=0):
-        self._reader.join(PATIENCE)
+        self._reader.join(LONGEST_WAIT)
         assert self._has_ended, f"no end to {self}"
         assert self.process.wait() == code and "Traceback" not in self.errors, f"exit {self.process.poll()} of {self}"
         return self
@@ -77,7 +77,7 @@ class Tower:
     def kill(self):
         self.process.kill()
         self.process.wait()
-        self._reader.join(PATIENCE)
+        self._reader.join(LONGEST_WAIT)
         if self.process.stdin:
             with suppress(OSError):
                 self.process.stdin.close()

@@ -24,7 +24,7 @@ class Person:
         self._sim, self._dice = sim, sim.dice
         self._first_mode = random_mode(sim.dice)
         self._seen = set()
-        self._patience = 12  # decisions answered before the person goes to bed
+        self._answers_left = 12  # decisions answered before the person goes to bed
         self._state = None  # as last shown
 
     def arrive(self):
@@ -41,9 +41,9 @@ class Person:
     def notice(self, state, news):
         self._state = state
         for decision in state.decisions:
-            if decision.id not in self._seen and self._patience > 0:
+            if decision.id not in self._seen and self._answers_left > 0:
                 self._seen.add(decision.id)
-                self._patience -= 1
+                self._answers_left -= 1
                 self._sim.clock.after(self._dice.pick(0.1, 5, 5, 100, 900), self._answer, decision, False)
                 if self._dice.mishap(0.25):
                     self._sim.clock.after(self._dice.pick(0.1, 5, 100), self._meddle)
@@ -54,7 +54,7 @@ class Person:
     def come_back(self):
         """The morning after: sees to whatever the run waits for."""
         post = self._sim.tower.post
-        self._patience = 4
+        self._answers_left = 4
         for agent in self._sim.workers.agents:
             if agent.is_alive:
                 agent.end()

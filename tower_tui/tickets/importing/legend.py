@@ -13,7 +13,7 @@ _ENTRY = re.compile(r"\[([^\[\]]{1,2})\][`*]*+[\s=:–—-]*+([^\[`·|;]*)")
 _MAX_WORDS = 6
 
 
-class _Entry(NamedTuple):
+class _LegendEntry(NamedTuple):
     line: Line
     mark: str
     status: tuple[bool, LeftOut | None] | None  # None if its words are no status
@@ -29,7 +29,7 @@ def read(lines: Sequence[Line]) -> tuple[dict[str, LeftOut | None], set[Line]]:
             paragraphs[start] += [(line, mark, words) for mark, words in _ENTRY.findall(line.text[:1000])]
     # A legend gives each mark once.
     short = (each for each in paragraphs.values() if len({mark for _, mark, _ in each}) == len(each) > 1)
-    lists = ([_Entry(line, mark.strip().lower(), _status(words)) for line, mark, words in each] for each in short)
+    lists = ([_LegendEntry(line, mark.strip().lower(), _status(words)) for line, mark, words in each] for each in short)
     entries = [entry for each in lists if _is_legend(each) for entry in each]
     marks = {entry.mark: entry.status[1] for entry in entries if entry.status and not entry.status[0]}
     return marks, {entry.line for entry in entries}
@@ -41,7 +41,7 @@ def _status(words: str) -> tuple[bool, LeftOut | None] | None:
     return meaning(first, whole=True) if first.strip() and len(words.split()) <= _MAX_WORDS else None
 
 
-def _is_legend(entries: Sequence[_Entry]) -> bool:
+def _is_legend(entries: Sequence[_LegendEntry]) -> bool:
     says_done = {entry.mark: entry.status and entry.status[0] for entry in entries}
     known = sum(entry.status is not None for entry in entries)
     return known > 1 and says_done.get("x", True) is True and says_done.get("", False) is False

@@ -36,6 +36,7 @@ _LABEL_LEVEL = 7  # below every heading
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _BULLET = re.compile(r"[\s>]*(?:(?:[-*+]|[0-9]+[.)])\s+)?")
+_LIST_MARK = re.compile(r"\s*(?:[-*+]\s|[0-9]+[.)]\s|\|)")
 _LABEL = re.compile(r"\*\*([^*]{1,40}?):?\*\*(?::|$|(?<=:\*\*))|([^\s:][^:,。]{0,30}):(?!//)")
 _IN_BRACKETS = re.compile(r"[_*]*(?:\([^()]*\)|<[^<>]*>)[_*。.]*")
 _TABLE_RULE = re.compile(r"\s*\|[\s:|-]*-[\s:|-]*")
@@ -66,12 +67,13 @@ def outline(report: str) -> list[ReportLine]:
         title, value = ("", line.text) if is_code else _title_and_value(line)
         while titles and _ends(titles[-1], line, is_first=lines[-1] is titles[-1]):
             titles.pop()
-        own_topic = _topic_of(title) if 0 < line.level < _LABEL_LEVEL else _topic_of(title) & Topic.DEFERRED
-        line.topic = own_topic | (titles[-1].topic if titles else Topic.OTHER)
+        line.topic = titles[-1].topic if titles else Topic.OTHER
+        if title:
+            line.topic |= _topic_of(title) if 0 < line.level < _LABEL_LEVEL else _topic_of(title) & Topic.DEFERRED
         follows_title = bool(title or not lines or lines[-1].level)
         line.is_placeholder = follows_title and _IN_BRACKETS.fullmatch(value) is not None
         says_something = not (line.level or line.is_placeholder or _NOTHING.match(traditional(value[:_LONGEST_TITLE])))
-        remarks_on_list = bool(lines) and _is_listed(lines[-1]) and not (title or _is_listed(line))
+        remarks_on_list = bool(lines) and not (title or _is_listed(line)) and _is_listed(lines[-1])
         line.is_item = says_something and not (is_code or remarks_on_list or value.startswith(("[ ]", "<!--")))
         if _TABLE_RULE.fullmatch(line.text) and lines:
             lines[-1].is_item = False  # the table's header
@@ -115,7 +117,7 @@ def _ends(title: ReportLine, line: ReportLine, is_first: bool) -> bool:
 
 
 def _is_listed(line: ReportLine) -> bool:
-    return re.match(r"\s*(?:[-*+]\s|[0-9]+[.)]\s|\|)", line.text) is not None
+    return _LIST_MARK.match(line.text) is not None
 
 
 def _indent(line: ReportLine) -> int:
@@ -124,4 +126,4 @@ def _indent(line: ReportLine) -> int:
 
 def _topic_of(title: str) -> Topic:
     title = traditional(title[:_LONGEST_TITLE]).replace("*", "").strip()
-    return Topic(sum(topic.value for topic, names in _TOPICS.items() if names.search(title))) if title else Topic.OTHER
+    return Topic(sum(topic.value for topic, names in _TOPICS.items() if names.search(title)))

@@ -85,7 +85,7 @@ class Gate(Generic[E]):
             # The program stalled, so the rest of a burst may be waiting unread.
             self.deadline, self._overslept = now + BURST, True
             return []
-        self.deadline = self._held[-1].at + typing_bursts.patience(self._held, in_field=in_field)
+        self.deadline = self._held[-1].at + typing_bursts.seconds_to_wait(self._held, in_field=in_field)
         return self._release(in_field) if now >= self.deadline else []
 
     def _continues(self, stroke: Stroke[E], in_field: bool) -> bool:
@@ -101,7 +101,7 @@ class Gate(Generic[E]):
                 and typing_bursts.is_repeat(self._held)
             )
             return not repeats or typing_bursts.may_become_report(last.character)
-        if gap >= typing_bursts.patience(self._held, in_field=in_field):
+        if gap >= typing_bursts.seconds_to_wait(self._held, in_field=in_field):
             return False
         if typing_bursts.may_become_report(typing_bursts.text_of(self._held) + stroke.character):
             return True

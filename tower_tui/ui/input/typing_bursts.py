@@ -15,7 +15,7 @@ BURST = 0.03  # keys closer together than this many seconds may be one write
 ROLLOVER = 0.01  # the least time between two fingers
 SEAM = 0.002  # the least time between two writes
 HICCUP = 0.1  # how long a busy machine may take between the first two keys of one write
-PATIENCE = 1.0  # how long to wait for the rest of a message
+REST_OF_MESSAGE = 1.0  # how long to wait for the rest of a message
 MAX_REPEAT = 100  # more of one character in one burst is no held key
 
 _REPORT = rf"{TICKET}\s+(?:{'|'.join(report_syntax.WORDS)})"
@@ -60,17 +60,17 @@ def is_shortcuts(run: Run[E]) -> bool:
     )
 
 
-def patience(run: Run[E], *, in_field: bool) -> float:
+def seconds_to_wait(run: Run[E], *, in_field: bool) -> float:
     """How long after its last key the run may still go on."""
     if is_report(run):
         return BURST
     unfinished = may_become_report(text_of(run))
     if not in_field:
         # No report starts with a key that is bound to anything, so the wait costs nothing.
-        return PATIENCE if unfinished or not is_shortcuts(run) else BURST
+        return REST_OF_MESSAGE if unfinished or not is_shortcuts(run) else BURST
     if unfinished and len(run) == 1:
         return HICCUP
-    return PATIENCE if unfinished and _is_burst(run) else BURST
+    return REST_OF_MESSAGE if unfinished and _is_burst(run) else BURST
 
 
 def cut_at_reports(run: Run[E], *, in_field: bool) -> list[Run[E]]:
