@@ -78,6 +78,10 @@ class MergeReferee:
                 self._astray_accepted |= {ticket} if reason == "work-elsewhere" else set()
             case run_log.Resolved(id=name, kind="target", reason="not-green", action="go-on" | "back-to-ask"):
                 self.accepted_red.add(git.target.product_of(self._shown[name]["target"].split()[1]))
+                if "error" in self._shown[name]:  # the operator has accepted a target that git could not look at
+                    self._merged = {
+                        ticket: work for ticket, work in self._merged.items() if work in git.target.now.work
+                    }
             case merge_log.Merged(ticket, commit):
                 self._merged[ticket] = ticket, git.head_of.get(commit)
             case merge_log.NothingToMerge(ticket):

@@ -54,6 +54,20 @@ def places(rig):
     return [status.place for status in row_statuses(rig.state, world)]
 
 
+def test_a_move_that_git_fails_to_look_at_is_asked_about_even_after_the_plan_is_complete():
+    rig = Rig(ticket("T0001", isolated=True), verifies=True)
+    look(rig, BASE)
+    land(rig)
+    assert rig.state.run.complete
+    look(rig, MOVED)
+    rig.succeed(fx.SurveyTarget, TargetMove(changes_product=True))
+    rig.send(ev.Failed(rig.pending.pop().id, "bad object"))
+    assert "bad object" in rig.decision("target").text
+    rig.answer("target", "A")
+    rig.succeed(fx.ProveTarget, TargetProof(gone=("T0001",)))
+    assert "target merge-gone" in rig.open
+
+
 def test_green_extra_files_are_listed_with_the_changed_tests():
     rig = isolated_chain(flags_extra_files=True)
     land(rig, changed=("CHANGELOG.md", "tests/a.py", "src/T0001.py"), altered=("tests/a.py", "src/T0001.py"))

@@ -61,7 +61,7 @@ def failed(ctx: StepContext, effect: fx.GitEffect, error: str) -> None:
         case fx.SurveyTarget():
             target_watch.surveyed(ctx, effect, TargetMove(changes_product=True))
         case fx.ProveTarget():
-            target_watch.proved(ctx, effect, TargetProof(effect.missing, verified=False, test_output=error))
+            target_watch.proof_failed(ctx, effect, evidence)
         case fx.BuildReplay():
             undo.stop(ctx, effect, Reason.FF_REFUSED, evidence)
         case fx.LandReplay(replay):

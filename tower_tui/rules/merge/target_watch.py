@@ -85,11 +85,19 @@ def proved(ctx: StepContext, effect: ProveTarget, proof: TargetProof) -> None:
         ctx.log(merge_log.TargetMoved(target.branch, effect.tip, proof.verified))
     facts = [Evidence(Label.TARGET, f"{target.branch} {effect.tip}"), quote(Label.COMMITS, proof.commits)]
     _settle_merges(ctx, effect.changes, proof.gone, facts)
-    if proof.verified is False and effect.runs_tests:
+    if proof.verified is False:
         facts += [Evidence(Label.RUNNING, ", ".join(target.running)), Evidence(Label.TESTS, proof.test_output)]
         ctx.raise_decision(DecisionKind.TARGET, Reason.NOT_GREEN, None, facts, topic=target.branch)
     else:
         accept(ctx, target.branch)
+
+
+def proof_failed(ctx: StepContext, effect: ProveTarget, error: list[Evidence]) -> None:
+    """Git could not look, so the merged work may or may not be there. That is asked about even if no test was due."""
+    target = ctx.targets.get(effect.target)
+    if target and target.moved_to == effect.tip:
+        facts = [Evidence(Label.TARGET, f"{target.branch} {effect.tip}"), *error]
+        ctx.raise_decision(DecisionKind.TARGET, Reason.NOT_GREEN, None, facts, topic=target.branch)
 
 
 def _settle_merges(ctx: StepContext, changes: Iterable[Change], gone: tuple[str, ...], facts: list[Evidence]) -> None:
