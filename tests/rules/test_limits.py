@@ -59,6 +59,13 @@ def test_a_limit_too_long_to_wait_for_pauses_the_run_and_costs_no_repair():
     assert (rig.open, rig.launched, rig.counters.streak) == (["A worker-lost"], ["T0001"], ())
 
 
+def test_a_limit_that_was_put_to_the_operator_stays_with_them_as_its_reset_nears():
+    rig = Rig(*apart(), limit_wait=3600)
+    rig.crash("T0001", fault=limit(rig, 9000))
+    rig.wait(8000)
+    assert (rig.open, rig.told("limited")) == (["A worker-lost"], [])
+
+
 def test_without_the_flag_the_dialog_offers_to_wait():
     rig = Rig(*apart())
     rig.crash("T0001", fault=limit(rig, 600))

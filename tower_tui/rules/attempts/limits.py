@@ -55,7 +55,7 @@ def try_waiting(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
     """Holds the attempt's agent back, unless the ticket would then have waited longer than the settings allow."""
     if not (ctx.in_yolo and ctx.policy.limit_wait and can_pass(attempt.fault)):
         return False
-    if ctx.job(ticket).limit_waited + _next_try(ctx, ticket, attempt) - ctx.now > ctx.policy.limit_wait + _MARGIN:
+    if ctx.job(ticket).limit_waited + _length_of_wait(ctx, ticket, attempt) > ctx.policy.limit_wait + _MARGIN:
         return False
     wait(ctx, ticket, attempt)
     return True
@@ -78,6 +78,14 @@ def agent_of(ctx: StepContext, attempt: Attempt) -> str:
 
 def iso_time(moment: float) -> str:
     return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="seconds")
+
+
+def _length_of_wait(ctx: StepContext, ticket: str, attempt: Attempt) -> float:
+    """A wait that was too long, and was put to the operator, does not become short enough as time passes."""
+    reset = attempt.fault.until if attempt.fault else None
+    asked = ctx.open_decisions(DecisionKind.A, ticket, [Reason.WORKER_LOST])
+    as_asked = reset + _MARGIN - asked[0].raised if reset and asked else 0
+    return max(_next_try(ctx, ticket, attempt) - ctx.now, as_asked)
 
 
 def _next_try(ctx: StepContext, ticket: str, attempt: Attempt) -> float:

@@ -2,6 +2,7 @@
 
 from tower_tui.model import effects, run_log
 from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decisions import pauses
 from tower_tui.model.plan_view import Row
 from tower_tui.model.row_status import RowState
 from tower_tui.model.state import Countdown, Job, Phase
@@ -49,7 +50,11 @@ def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None
 
 
 def _await_limits(ctx: StepContext, readiness: Readiness) -> None:
-    if not (ctx.run.limits and ctx.may_launch):
+    if not ctx.run.limits or ctx.run.hold:
+        return
+    # A pause for the table's next row lapses when a limit ends and another row is next.
+    about_the_table = table_problems.table_decisions(ctx)
+    if any(pauses(each, ctx.policy) and each not in about_the_table for each in ctx.decisions):
         return
     is_over_budget = bool(ctx.open_decisions(DecisionKind.BUDGET))
     rows = (row for row in readiness.rows_left if _is_for_the_tower(ctx, row) and not is_over_budget)
