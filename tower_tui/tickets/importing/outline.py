@@ -44,6 +44,7 @@ class Item:
     headings: tuple[Line, ...]  # that it stands under, outermost first
     parent: "Item | None"
     list_start: int  # the line on which its unbroken list begins
+    lead_in: Line | None = None  # the line of text above that list, within the section
     below: list[Line] = field(default_factory=list)  # all that is under it, the items within it included
 
     @property
@@ -166,7 +167,10 @@ def _with_bold_headings(lines: list[Line]) -> list[Line]:
     if any(re.search(r"(?i)(?:story|task) ?[0-9]", line.title) for line in lines if line.level):
         return lines
     has_boxes = any("- [ ]" in line.text or "- [x]" in line.text for line in lines)
-    form = re.compile(rf"\*\*((?:Story [0-9]+\.{'' if has_boxes else '|Task '})[0-9][^*]*)\*\*\s*")
+    has_tasks = any(re.match(r"(?i)\W*(?:(?:task|step|phase|t) ?)?[0-9]", line.title) for line in lines if line.level)
+    has_tasks = has_tasks or any(line.text.startswith("**Task ") for line in lines)
+    words = "" if has_boxes else "|Task " if has_tasks else "|Step "
+    form = re.compile(rf"\*\*((?:Story [0-9]+\.{words})[0-9][^*]*)\*\*\s*")
     found = ((line, None if line.fenced else form.fullmatch(line.text)) for line in lines)
     return [line._replace(level=6, title=bold[1]) if bold else line for line, bold in found]
 
@@ -219,10 +223,10 @@ def _items(lines: Sequence[Line]) -> list[Item]:
     items: list[Item] = []
     headings: tuple[Line, ...] = ()
     within: list[Item] = []  # the items that the line is under, outermost first
-    list_start = None
+    list_start, lead_in = None, None
     for line in lines:
         if (line.level or _is_rule(line)) and not (within and line.text[0].isspace()):
-            within, list_start = [], None
+            within, list_start, lead_in = [], None, None
             if line.level:
                 headings = (*(each for each in headings if each.level < line.level), line)
             continue
@@ -232,12 +236,13 @@ def _items(lines: Sequence[Line]) -> list[Item]:
             while within and (indent <= within[-1].indent + 1 or len(within) > _MAX_DEPTH):
                 indent = min(indent, within.pop().indent)  # one space more is a slip, and no deeper level
         elif line.text[:1].strip() and not line.fenced and not (within and within[-1].carries_on_in_next_line):
-            list_start = None
+            list_start, lead_in = None, line
         for item in within:
             item.below.append(line)
         if found:
             list_start = line.number if list_start is None else list_start
             within.append(_item(line, found, indent, headings, within[-1] if within else None, list_start))
+            within[-1].lead_in = lead_in
             items.append(within[-1])
     return [item for item in items if item.text or any(line.text.strip() for line in item.below)]
 

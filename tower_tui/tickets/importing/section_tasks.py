@@ -67,10 +67,10 @@ def status_tick(status: fields.Field, outline: Outline) -> Tick:
 
 def are_done(headings: Sequence[Line]) -> bool:
     """Whether one of the headings over a task with no mark of its own says so, as `Phase 1 (done)` does."""
-    return any(_says_done(line) for line in headings if line.level > 1)
+    return any(says_done(line) for line in headings if line.level > 1)
 
 
-def _says_done(heading: Line) -> bool:
+def says_done(heading: Line) -> bool:
     said = _STATUS_IN_HEADING.search(heading.title)
     words = (said[1] or said[2] or said[3]) if said else re.sub(r"(?i)\b(?:tasks|items|work)\b", "", caption(heading))
     return bool(words.strip() and meaning(words, whole=True) == (True, None)) or heading.title.endswith("✅")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tower_tui.model.text_normalise import bare
-from tower_tui.tickets.importing.formats import table
+from tower_tui.tickets.importing import task_tables
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask, Tick
 from tower_tui.tickets.importing.status_words import meaning
@@ -40,6 +40,11 @@ def with_listed_status(tasks: Sequence[SourceTask], sections: Collection[Line], 
     ]
 
 
+def listed_keys(outline: Outline) -> list[set[str]]:
+    """The keys in each table that has statuses."""
+    return [set(each) for each in _tables((), outline) if each]
+
+
 def _checklists(sections: Collection[Line], outline: Outline) -> Iterator[dict[str, _Entry]]:
     boxes = ((box, _LEAD.match(bare(box.text))) for box in outline.boxes if box.line not in sections)
     named = ((box, lead["key"].lower()) for box, lead in boxes if lead and (lead["word"] or lead["key"][0].isalpha()))
@@ -47,9 +52,9 @@ def _checklists(sections: Collection[Line], outline: Outline) -> Iterator[dict[s
 
 
 def _tables(sections: Collection[Line], outline: Outline) -> Iterator[dict[str, _Entry]]:
-    for rows in (rows for rows in table.all_tables(outline) if rows[0] not in sections):
+    for table in (table for table in task_tables.all_tables(outline) if table.lines[0] not in sections):
         yield {
             lead["key"].lower(): _Entry(*(meaning(status) or (False, None)), ticks)
-            for name, status, ticks in table.statuses(rows, outline)
+            for name, status, ticks in table.statuses(outline)
             if (lead := _LEAD.match(bare(name)))
         }

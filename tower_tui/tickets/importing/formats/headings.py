@@ -4,18 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.importing import fields
 from tower_tui.tickets.importing.file_names import files_in_prose
-from tower_tui.tickets.importing.formats.lists import is_background
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
+from tower_tui.tickets.importing.section_kinds import describe_a_design, is_background, is_log
 from tower_tui.tickets.importing.section_tasks import status_field, task_of_section
 from tower_tui.tickets.importing.source_plan import SourcePlan
 from tower_tui.tickets.importing.status_words import meaning
-from tower_tui.tickets.importing.task_index import with_listed_status
+from tower_tui.tickets.importing.task_index import listed_keys, with_listed_status
 from tower_tui.tickets.markdown.lines import Line, caption
 
 _KEY = (
@@ -34,6 +35,7 @@ _SEVERAL = _form(r"Tasks (?P<key>[0-9]{1,3} ?[-–] ?[0-9]{1,3})")
 ID = _form(r"(?P<key>(?:T|TASK|US|WP|STORY)-?[0-9]{1,4}[a-z]?(?:[.-][0-9]+)*)")
 STEP = _form(rf"(?i:step|步[驟骤]|paso|étape|schritt|шаг)[ #]*+{_KEY}")
 PHASE = _form(rf"(?i:phase|stage|milestone|fase|階段|阶段)[ #]*+{_KEY}")
+CODE = _form(r"(?P<key>[A-Z]{1,6}-?[0-9]{1,4}[a-z]?(?:[.-][0-9]+)*)(?=[*\]]*+(?:[:.] | [-–—] ))")
 NUMBER = _form(r"(?P<key>[0-9]{1,3}[a-z]?(?:\.[0-9]{1,3})*)(?=[.):\s])")
 _LIST_OF_TASKS = re.compile(
     r"(?i)(?:(?:plan|implementation|detailed|open|active|remaining|ordered|step-by-step) )*"
@@ -51,9 +53,7 @@ class TaskHeading(NamedTuple):
 
 
 def read(outline: Outline) -> SourcePlan:
-    source = outline.source
-    ways = (named, under_tasks, with_fields, in_phases, with_status, staged, _numbered, commonest_level)
-    found = next(filter(None, (way(outline) for way in ways)), list[TaskHeading]())
+    source, found = outline.source, sections(outline)
     source.check_count([heading.line.number + 1 for heading in found])
     _check_none_hidden(found, outline)
     bodies = [outline.section(heading.line) for heading in found]
@@ -73,6 +73,12 @@ def read(outline: Outline) -> SourcePlan:
         outline.title,
         has_ids=has_ids,
     )
+
+
+def sections(outline: Outline) -> list[TaskHeading]:
+    """The tasks' headings, by the surest way that finds any."""
+    ways = (named, indexed, under_tasks, with_fields, in_phases, with_status, staged, coded, numbered, ticket)
+    return next(filter(None, (way(outline) for way in ways)), None) or commonest_level(outline)
 
 
 def named(outline: Outline) -> list[TaskHeading]:
@@ -106,14 +112,45 @@ def in_phases(outline: Outline) -> list[TaskHeading]:
     return [each for some in found for each in some] if all(found) and len(set(keys)) == len(keys) > 2 else []
 
 
+def indexed(outline: Outline) -> list[TaskHeading]:
+    """The sections that a table of progress lists, one to a row."""
+    tables = listed_keys(outline)
+    found = (matching(outline, form) for form in (NUMBER, CODE, STEP) if tables)
+    return next((each for each in found if len(each) > 1 and {one.key.lower() for one in each} in tables), [])
+
+
 def with_status(outline: Outline) -> list[TaskHeading]:
-    """Headings of one level, if most have a `Status:`."""
-    found = [each for each in _numbered(outline) or commonest_level(outline) if each.line.level > 1]
-    statuses = (status_field(outline.section(each.line)) for each in found)
-    return found if 2 * sum(bool(each and meaning(each.values[0])) for each in statuses) > len(found) else []
+    """Headings of one level, if most have a `Status:` of their own."""
+
+    def has_status(heading: TaskHeading) -> bool:
+        own = takewhile(lambda line: not line.level or caption(line).lower() == "status", outline.section(heading.line))
+        status = status_field(list(own))
+        return bool(status and meaning(status.values[0]))
+
+    levels = (_of_level(level, outline) for level in range(6, 1, -1))
+    for found in (numbered(outline), coded(outline), *levels):
+        found = [each for each in found if each.line.level > 1 and not is_log(outline.above(each.line))]
+        if 2 * sum(map(has_status, found)) > len(found):
+            return [_with_any_key(each.line) for each in found]
+    return []
 
 
-def _numbered(outline: Outline) -> list[TaskHeading]:
+def coded(outline: Outline) -> list[TaskHeading]:
+    """`F003: title`. `P0: title` is a priority, and `FR-1: title` a requirement."""
+    found = matching(outline, CODE)
+    return [] if any(re.fullmatch(r"(?:P|N?FR|REQ|R|AC|ADR|D|Q|V)-?[0-9.]+", each.key) for each in found) else found
+
+
+def ticket(outline: Outline) -> list[TaskHeading]:
+    """A document that is one task: it has a number in its title and a status, and goes on to describe the work."""
+    title = next((line for line in outline.headings[:1] if line.level == 1), None)
+    number = title and re.match(r"\W*(?:[A-Za-z]+ )?(?:#|(?=[A-Z]+-))([A-Z-]*[0-9]+)\W+", title.title)
+    if not (title and number and status_field(outline.lines) and describe_a_design(outline.headings)):
+        return []
+    return [TaskHeading(title, number[1], title.title[number.end() :])]
+
+
+def numbered(outline: Outline) -> list[TaskHeading]:
     return matching(outline, NUMBER)
 
 
@@ -126,6 +163,7 @@ def under_tasks(outline: Outline) -> list[TaskHeading]:
 def with_fields(outline: Outline) -> list[TaskHeading]:
     """Headings whose bullets are the same few fields, such as `- Priority: high`."""
     bullets = [item for item in outline.items if item.parent is None and item.headings and item.box is None]
+    bullets = [item for item in bullets if not is_log(item.headings)]
     labels = {item: found[1].lower() for item in bullets if (found := _FIELD.match(item.text))}
     sections = Counter(label for label, _ in {(label, item.headings[-1]) for item, label in labels.items()})
     common = [item for item, label in labels.items() if sections[label] > 1]
@@ -136,7 +174,7 @@ def with_fields(outline: Outline) -> list[TaskHeading]:
     parents = {outline.above(line)[-1:] for line in lines}
     is_flat = level <= 2  # then Notes and the like stand beside the tasks
     return [
-        _heading(line, NUMBER) or TaskHeading(line, "", line.title)
+        _with_any_key(line)
         for line in outline.headings
         if line.level == level and (line in lines or (not is_flat and outline.above(line)[-1:] in parents))
     ]
@@ -159,9 +197,18 @@ def _heading(line: Line, form: re.Pattern[str]) -> TaskHeading | None:
     return TaskHeading(line, found["key"] or "", title.replace("**", "", title.count("**") % 2))
 
 
+def _with_any_key(line: Line) -> TaskHeading:
+    keyed = (_heading(line, form) for form in (NUMBER, CODE, STEP, PHASE))
+    return next(filter(None, keyed), TaskHeading(line, "", line.title))
+
+
 def commonest_level(outline: Outline) -> list[TaskHeading]:
     levels = Counter(line.level for line in outline.headings).most_common()
     level = max(levels, key=lambda pair: pair[::-1], default=(0, 0))[0]
+    return _of_level(level, outline)
+
+
+def _of_level(level: int, outline: Outline) -> list[TaskHeading]:
     lines = (line for line in outline.headings if line.level == level)
     return [TaskHeading(line, "", line.title) for line in lines if not is_background((*outline.above(line), line))]
 

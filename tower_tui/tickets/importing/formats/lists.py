@@ -8,9 +8,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tower_tui.model.text_normalise import bare, without_remarks
+from tower_tui.model.text_normalise import bare
 from tower_tui.tickets.importing.item_tasks import (
-    LEGEND,
     carrying_on,
     check_box,
     numbered,
@@ -21,24 +20,17 @@ from tower_tui.tickets.importing.item_tasks import (
 )
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
+from tower_tui.tickets.importing.section_kinds import is_background, is_check, is_under, may_be_check
+from tower_tui.tickets.importing.section_tasks import are_done
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 from tower_tui.tickets.importing.status_words import CANCELLED, DONE
-from tower_tui.tickets.markdown.lines import Line, caption
 
-_BACKGROUND = (
-    rf"{LEGEND}|(?:(?:dev|implementation|technical|design|project|general|other|key) )?"
-    r"(?:notes?|overview|summary|context|background|goals?|references?|links|resources|risks?"
-    r"|assumptions|constraints|conventions|decisions|guidelines|principles)|non-goals|out of scope|open questions"
-    r"|see also|how to use.*|about|tech stack|備[註注]|注意事項|背景|參考(?:資料)?|目標|說明"
-)
-_CHECKS = (
-    r"(?:phase \S+ )?(?:acceptance|success|exit|completion) (?:criteria|metrics)|definition of done|驗收(?:條件|標準)"
-)
 _LIST_OF_TASKS = r"(?:implementation )?(?:tasks|task list|steps)|任務"
+_ORDER_OF_WORK = r"(?:(?:implementation|execution|action|work|the) )?(?:plan|order)|implementation|plan of work"
+_BOXES_OF_TASKS = rf"{_LIST_OF_TASKS}|to-?dos?(?: list)?|progress|(?:implementation|task) checklist|action items"
 _FINISHED = rf"(?:recently |already |previously )?(?:{DONE})(?: (?:tasks|items|features|work|column|recently|in .*))?"
 _DONE_SIGN = re.compile(r"^\W{0,3}[✅✓✔☑]|[✅✓✔☑]\W*$|^\W*DONE\b|[(\[](?i:done)[)\]]\W*$")
 _FIELD = re.compile(r"(?i)\W*(?:notes?|files?|depends on|status|priority|description|owner)\W{0,2}[:：]")
-_SUBSECTION = 2
 
 
 def read_todo(outline: Outline) -> SourcePlan:
@@ -57,9 +49,9 @@ def read_openspec(outline: Outline) -> SourcePlan:
 
 def todo_items(outline: Outline) -> list[Item]:
     bullets = loose_bullets(outline)
-    named = {item for item in bullets if _is_under(item, _LIST_OF_TASKS, _SUBSECTION)}
-    if named and all(map(is_check, outline.boxes)):
-        return [item for item in bullets if item in named or _is_under(item, _FINISHED)]
+    named = set(named_steps(outline))
+    if named and all(map(may_be_check, outline.boxes)):
+        return [item for item in bullets if item in named or _is_finished(item)]
     if not outline.boxes:
         return bullets
     boxes = set(carrying_on(outline))
@@ -71,7 +63,7 @@ def _bullets_among(boxes: set[Item], bullets: list[Item]) -> set[Item]:
     """Those that are tasks although they have no box. In a document that has other bullets, only finished ones are."""
     holders = {parent for box in boxes for parent in box.ancestors()}
     lists = {item.list_start for item in (*boxes, *holders) if item.parent is None}
-    finished = {item for item in bullets if item not in holders and _is_under(item, _FINISHED)}
+    finished = {item for item in bullets if item not in holders and _is_finished(item)}
     if any(item.list_start not in lists and item not in finished for item in bullets):
         return finished
     # A bullet over some boxes only names their group, unless it is numbered or its neighbours have none.
@@ -85,22 +77,19 @@ def loose_bullets(outline: Outline) -> list[Item]:
     return [item for item in bullets if not is_background(item.headings)]
 
 
-def is_background(headings: Sequence[Line]) -> bool:
-    return any(
-        line.level >= _SUBSECTION and re.fullmatch(f"{_BACKGROUND}|{_CHECKS}", _words(line)) for line in headings
-    )
+def named_steps(outline: Outline) -> list[Item]:
+    """The bullets that a heading calls the tasks. Under a heading such as Plan, they have to be numbered."""
+    bullets = loose_bullets(outline)
+    named = [item for item in bullets if is_under(item.headings, _LIST_OF_TASKS)]
+    return named or [item for item in bullets if item.ordinal and is_under(item.headings[-1:], _ORDER_OF_WORK)]
 
 
-def is_check(item: Item) -> bool:
-    return _is_under(item, _CHECKS, _SUBSECTION)
+def is_called_a_task(box: Item) -> bool:
+    return is_under(box.headings, f"{_BOXES_OF_TASKS}|{_ORDER_OF_WORK}")
 
 
-def _is_under(item: Item, form: str, from_level: int = 1) -> bool:
-    return any(line.level >= from_level and re.fullmatch(form, _words(line)) for line in item.headings)
-
-
-def _words(heading: Line) -> str:
-    return re.sub(r"\W+$", "", without_remarks(caption(heading))).lower()
+def _is_finished(item: Item) -> bool:
+    return is_under(item.headings, _FINISHED, from_level=1)
 
 
 def _plan(outline: Outline, items: Sequence[Item], is_todo: bool) -> SourcePlan:
@@ -149,15 +138,15 @@ def _keys(parents: dict[Item, Item | None]) -> tuple[dict[Item, str], bool]:
 
 
 def _by_headings(task: SourceTask, item: Item) -> SourceTask:
-    under_done = _is_under(item, _FINISHED)
+    under_done = _is_finished(item)
     if item.box is None:
         is_marked = any(_DONE_SIGN.search(text) for text in (bare(item.text), *(line.title for line in item.headings)))
-        task = replace(task, done=under_done or is_marked)
+        task = replace(task, done=under_done or is_marked or are_done(item.headings))
     if task.done or task.left_out:
         return task
     if under_done:
         return replace(task, left_out=LeftOut.UNDER_DONE)
-    if _is_under(item, f"{CANCELLED}|not doing|not planned|out of scope", _SUBSECTION):
+    if is_under(item.headings, f"{CANCELLED}|not doing|not planned|out of scope"):
         return replace(task, left_out=LeftOut.CANCELLED)
     return replace(task, left_out=LeftOut.CHECK) if is_check(item) else task
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tower_tui.model.text_normalise import bare, narrow
 from tower_tui.tickets.importing import fields
+from tower_tui.tickets.importing.dependency_notes import with_noted_needs
 from tower_tui.tickets.importing.formats import headings
 from tower_tui.tickets.importing.item_tasks import check_box, indented, own_lines, task_of, with_named_files, wrapped
 from tower_tui.tickets.importing.outline import Item, Outline
@@ -52,7 +53,7 @@ def read(outline: Outline) -> SourcePlan:
     if others := [box.line.number + 1 for box in outline.boxes if box.line not in taken]:
         source.notes.append(f"Boxes with no T-number are not tasks: {len(others)}, the first on line {others[0]}.")
     return SourcePlan(
-        tuple(with_stated_needs(tasks, stated, source, adds_to_order=True)),
+        tuple(with_noted_needs(with_stated_needs(tasks, stated, source, adds_to_order=True), outline)),
         outline.text_without(taken),
         outline.title,
         source.beside(*_COMPANIONS),

@@ -1,0 +1,101 @@
+"""Plans that follow no template, whose tasks stand among tables, logs, checks and prose."""
+
+import pytest
+
+from tests.tickets.importing.reading import read, states, ticked, waits
+from tower_tui.errors import TowerError
+
+TRACKER = "## Work\n| # | Task | Status |\n|-|-|-|\n| 1 | Buy | done |\n| 2 | Boil | todo |\n| 3 | Pour | todo |\n\n"
+
+
+def titles(plan):
+    return [task.title for task in plan.tasks]
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        "## Progress log\n- Monday: went to the shop\n- Tuesday: found the kettle\n",
+        "## Progress log\n- [x] Went to the shop\n",
+        "## Progress log\n### Task 1: bought\nIt rained.\n",
+        "## Work log\n### Monday\n- Who: Ann\n- Status: done\n### Tuesday\n- Who: Bo\n- Status: done\n",
+        "## Progress log\n| Day | Task | Status |\n|-|-|-|\n| Monday | Buy | done |\n",
+        "## Release gate\n- [ ] It is hot\n",
+        "## Why tea\n- thirst\n",
+        "## Cups\n| Name | Size |\n|-|-|\n| Mug | big |\n",
+    ],
+)
+def test_a_table_that_tracks_the_work_is_read_among_logs_and_notes(beside):
+    for text in (TRACKER + beside, f"{beside}\n{TRACKER}"):
+        assert states(read(text)) == {"1": "done", "2": "run", "3": "run"}
+
+
+def test_such_a_table_beside_a_shorter_list_of_work_is_refused():
+    with pytest.raises(TowerError, match=r"line 9: .*--format table"):
+        read(f"{TRACKER}## Also\n- [ ] Wash up\n")
+
+
+def test_tables_within_phases_hold_the_tasks():
+    phase = "## Phase {0}\nSoon.\nOr later.\n\n| # | Task | Status |\n|-|-|-|\n| {0}.1 | Sip | todo |\n"
+    assert list(states(read(phase.format(1) + phase.format(2)))) == ["1.1", "2.1"]
+
+
+def test_sections_that_the_table_lists_are_the_tasks():
+    text = f"{TRACKER}## 1. Buy\n- tea\n## 2. Boil\n- rain water\n## 3. Pour\n- slowly\n"
+    plan = read(text)
+    assert states(plan) == {"1": "done", "2": "run", "3": "run"} and "rain water" in plan.tasks[1].text
+    assert "Boil | done" in ticked(text, "2")
+
+
+def test_a_table_may_have_other_words_for_ids_titles_statuses_and_dependencies():
+    rows = ["S1 | Buy | the shop | ✅ Hecho", "S2 | Boil | S1 paid for | 🔲 Soon", "S3 | Pour | all | ⏸️"]
+    plan = read("| Ref | Milestone | Depends on | Status |\n|-|-|-|-|\n" + "".join(f"| {row} |\n" for row in rows))
+    assert states(plan) == {"S1": "done", "S2": "run", "S3": "on hold"}
+    assert [task.needs for task in plan.tasks] == [(), ("S1",), ("S1", "S2")]
+
+
+def test_coded_sections_with_a_status_are_tasks_and_their_boxes_are_checks():
+    section = "## K{0}: Sip\nStatus: {1}\n### Acceptance criteria\n- [ ] Hot\n### Proof\nNone.\n"
+    assert states(read(section.format(1, "done") + section.format(2, "open"))) == {"K1": "done", "K2": "run"}
+
+
+def test_a_label_can_make_boxes_checks():
+    stage = "## Stage {0}: Sip\n**Success criteria:**\n- [ ] Hot\n- [ ] Sweet\n"
+    assert titles(read(stage.format(1) + stage.format(2))) == ["Sip", "Sip"]
+
+
+@pytest.mark.parametrize(
+    "body", ["- steel\n- round\n\n**Why:** heat\n", "It is lost. Look in:\n- the shed\n- the car\n"]
+)
+def test_bullets_that_explain_a_heading_are_no_tasks(body):
+    assert titles(read(f"## Lid\n{body}## Spout\n{body}", "TODO.md")) == ["Lid", "Spout"]
+
+
+def test_numbered_sections_with_done_marks_are_tasks():
+    assert states(read("## 1. Lid ✅ DONE\n- steel\n- round\n## 2. Spout\n- long\n")) == {"1": "done", "2": "run"}
+
+
+def test_a_design_is_one_task_if_it_is_a_ticket_and_is_otherwise_refused():
+    design = "## Problem\n- cold tea\n## Requirements\n- a cosy\n- wool\n"
+    assert states(read(f"# Request #7: Cosy\nStatus: open\n{design}")) == {"7": "run"}
+    with pytest.raises(TowerError, match="reads as a document"):
+        read(f"# Cosy\n{design}")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "## Plan\n1. Buy\n2. Boil\n## Testing\n- [ ] It is hot\n",
+        "## How\n**Step 1: Buy**\n- tea\n\n**Step 2: Boil**\n- water\n",
+        "## Progress\n- [ ] Buy\n- [ ] Boil\n",
+    ],
+)
+def test_the_steps_of_a_design_are_found_by_what_they_are_called(steps):
+    assert titles(read(f"# Tea\n## Problem\n- a\n- b\n- c\n## Requirements\n- d\n- e\n{steps}")) == ["Buy", "Boil"]
+
+
+@pytest.mark.parametrize("note", ["T001 blocks T002", "**Water**: T002 (boil) depends on T001", "T001 before T002"])
+def test_a_section_of_dependencies_keeps_parallel_tasks_apart(note):
+    tasks = "- [ ] T001 [P] Buy\n- [ ] T002 [P] Boil\n- [ ] T003 [P] Sit\n"
+    plan = read(f"{tasks}## Dependencies\n- {note}\n- No need for T001 before T003\n")
+    assert waits(plan) == {"T001": [], "T002": ["T001"], "T003": []}
