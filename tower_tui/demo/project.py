@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tower_tui.demo.scenario import PARTS, PLAN, RESEARCH, WORDS
 from tower_tui.errors import TowerError
+from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.control_tower.templates import Keys, plan_text, ticket_text
 from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER
 
@@ -42,17 +43,20 @@ def git(folder: Path, *arguments: str) -> str:
 
 
 def _workorders(language: str) -> dict[str, str]:
-    words, now = WORDS[language], time.time()
+    words, now, written_in = WORDS[language], time.time(), TicketLanguage(language)
     files = {CONFIG_FILE: "auto-session: yolo\nyolo_max_retries: 3\nauto_commit: off\n"}
-    files[f"{PLAN}-csv-export.md"] = plan_text(PLAN, words["plan"], "IN_PROGRESS", [words["plan"]], now, {})
+    files[f"{PLAN}-csv-export.md"] = plan_text(
+        PLAN, words["plan"], "IN_PROGRESS", [words["plan"]], now, {}, language=written_in
+    )
     table = ["DONE", "", "### 拆單建議摘要", "", "| # | 標題 | 依賴 |", "|---|---|---|"]
     for number, part in enumerate(PARTS, 1):
         title = part.english if language == "en" else part.chinese
         table.append(f"| {number} | {title} | {part.needs} |")
-        keys: Keys = {"affects_files": part.files, "isolation": "worktree"}
-        link = {"關聯 PLAN": f"{PLAN}（工單 {number}/{len(PARTS)}）"}
+        keys: Keys = {"project": f"{PLAN}（工單 {number}/{len(PARTS)}）", "affects_files": part.files}
         task = [words["task"].format(*part.files)]
-        files[f"{part.ticket}-{part.module}.md"] = ticket_text(part.ticket, PLAN, title, task, now, keys, labels=link)
+        files[f"{part.ticket}-{part.module}.md"] = ticket_text(
+            part.ticket, PLAN, title, task, now, keys, language=written_in
+        )
     files[f"{RESEARCH}-research-export.md"] = ticket_text(
         RESEARCH, PLAN, words["research"], [words["research"]], now, {"type": "research"}, status="DONE", report=table
     )

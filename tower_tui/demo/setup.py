@@ -33,6 +33,7 @@ def demo_session(settings: Settings, language: str) -> Iterator[Session]:
         # -B, or the repaired test could be taken for the cached one: both may have the same size and second.
         verify_cmd=join_command([sys.executable, "-B", "-m", "unittest", "-v"]),
         parallel=3,
+        isolate=True,
         repairs=1,
         limit_wait=_LONGEST_LIMIT,
         countdown=settings.countdown * pace,

@@ -67,7 +67,7 @@ class DemoWorker:
         git(Path(), "commit", "--allow-empty", "--message", f"{part.ticket}: {part.english}")
 
     def _act(self, what: str) -> None:
-        print(f"\x1b[36m●\x1b[0m {what}", flush=True)
+        print(f"\x1b[36m{what}\x1b[0m", flush=True)
         deadline = time.monotonic() + self._part.seconds * self._pace / 4
         while time.monotonic() < deadline:
             self._pause()
