@@ -71,7 +71,7 @@ def test_a_heading_that_lists_new_tickets_raises(below):
     assert raised(f"### 建議後續工單\n\n{below}") == ("### 建議後續工單",)
 
 
-@pytest.mark.parametrize("piece", ["不另開工單", "「", " ", "open a ", "CP-T1/", "另開" + "a-" * 40])
+@pytest.mark.parametrize("piece", ["不另開工單", "「", " ", "(", "<!--", "open a ", "CP-T1/", "另開" + "a-" * 40])
 def test_a_proposal_is_found_at_the_end_of_a_very_long_line(piece):
     line = piece * (50_000 // len(piece)) + "。建議另開工單"
     assert raised(line) == (line,)
@@ -89,11 +89,16 @@ def test_a_proposal_is_found_at_the_end_of_a_very_long_line(piece):
         "### ⏭️ Future work",
         "### Follow-ups",
         "Deferred items:",
+        "### Deferred — needs a decision",
+        "### Out of scope for this ticket",
+        "### 「範圍外」的發現（已記錄）",
+        "### scope 外的問題",
+        "### 延後處理的項目",
     ],
 )
 def test_the_items_of_deferred_work_raise_unless_they_have_a_ticket(title):
-    report = f"{title}\n- 匯出沒有逾時\n- 重試交給 T0002\n- [ ] 其他\n### 驗收\n- 全部通過"
-    assert raised(report) == ("- 匯出沒有逾時",)
+    report = f"{title}\n- 匯出沒有逾時\n- 重試交給 T0002\n- [ ] 加上快取\n### 驗收\n- 全部通過"
+    assert raised(report) == ("- 匯出沒有逾時", "- [ ] 加上快取")
 
 
 @pytest.mark.parametrize(
@@ -104,6 +109,14 @@ def test_the_items_of_deferred_work_raise_unless_they_have_a_ticket(title):
         ("**Deferred**\n\n1. retries\n\nThe tests pass", ["1. retries"]),
         ("### Deferred\n| Item | Why |\n|---|---|\n| retries | slow |", ["| retries | slow |"]),
         ("**建議另開工單**", ["**建議另開工單**"]),
+        ("### Deferred\n- **Retries**\n- **None**", ["- **Retries**"]),
+        ("### Deferred\n- **Retries**:\n  too slow", ["  too slow"]),
+        (
+            "### Deferred\n- None of the exports retry\n- 沒有處理逾時",
+            ["- None of the exports retry", "- 沒有處理逾時"],
+        ),
+        ("### 遭遇問題\n字型太小\n（缺字，\n建議另開工單）", ["（缺字， 建議另開工單）"]),
+        ("- `_backlog.md`: synced\n- `deferred`: a new flag", []),
     ],
 )
 def test_a_label_or_a_table_gives_items_too(report, lines):
@@ -128,6 +141,17 @@ def test_a_heading_that_only_shares_a_word_with_deferred_work_raises_nothing(tit
         "Nothing deferred.",
         "（若需另開工單，例如 T0099，請列在這裡）",
         "#### 細節",
+        "None needed.",
+        "_None_",
+        "Not applicable",
+        "Nothing outstanding.",
+        "無已知問題",
+        "（請列出（含原因））",
+        "- （項目一）\n- （項目二）",
+        "> （請列出）",
+        "（請列出，\n需另開工單者註明）",
+        "<!-- 請列出\n延後的項目 -->",
+        "| 項目 | 原因 |\n|---|---|\n| （項目） | （原因） |",
     ],
 )
 def test_a_title_with_nothing_or_a_placeholder_under_it_raises_nothing(title, below):
@@ -142,6 +166,13 @@ def test_a_title_with_nothing_or_a_placeholder_under_it_raises_nothing(title, be
         ("這部分建議分成 **2 張工單**，先做讀取再做寫入。", True),
         ("Caching could be added in a later ticket.", True),
         ("The next ticket that touches imports should check the columns.", True),
+        ("可以在後續的工單裡替換掉舊的解析器。", True),
+        ("後續工單可以考慮支援 CSV。", True),
+        ("建議下一個工單，順便更新文件。", True),
+        ("建議切成 2~3 張工單。", True),
+        ("這個介面可以在後續工單直接沿用。", False),
+        ("可以在下一張工單開始前先合併。", False),
+        ("原本建議分成 2 張工單，後來一起做完了。", False),
         ("建議直接派下一張工單", False),
         ("下一張工單處理匯出", False),
         ("The next ticket could reuse this helper.", False),

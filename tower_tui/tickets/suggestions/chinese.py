@@ -25,7 +25,7 @@ _WORK = (
 )
 
 # What may stand between a verb and its ticket: 一張, 新的, 實作, a Latin word such as refactor.
-_COUNT = r"(?:[一兩二三幾0-9]\ ?)?"
+_COUNT = r"(?:[一兩二三幾0-9~-]{1,3}\ ?)?"
 _KIND = rf"""
     (?: \ ?{_COUNT}張{IN_CLAUSE}{{0,16}}?
       | (?:{_COUNT}[個次輪]|[\ 新小子的成為]|後續|獨立|衍生|專門|對應|測試|文件|任務|技術債|修[復正補]|{DEAL_WITH}
@@ -40,34 +40,35 @@ _NOT_A_PLACE = rf"""
          |終端|分[頁支]|標籤|視窗|窗口|對話|檔|執行緒|連線)))
 """
 _LATER = r"(?:後續|[之以日]後|未來|將來)"
-_TO_DO = rf"[\ 中裡再來可以應需順便一併]{{0,5}}(?:{DEAL_WITH}|加|改|移除)"
+_TO_DO = rf"[\ 中裡再來可以應需]{{0,5}}(?:順便|一併|考慮|{DEAL_WITH}|[加改]|移除)"
+_NEXT = rf"(?:下一?[張個]|{_LATER}){IN_CLAUSE}{{0,10}}?"
 _NEEDS = r"(?:需要?|須|[得要](?=先))先?有?\ ?"
 _NOT_YET = r"(?:尚未?|還沒)[有無開立建]{1,2}(?:對應|相關)?的?"
 
 _PROPOSAL = re.compile(
     rf"""
       # A verb that says "one more": 另開一張工單, 加派研究, 另立效能工單
-      (?: (?<!重)[另新再加補增多]{_OPEN} | {_OPEN}(?:個|一個)?新 | [另加補增]派 | 另{_SET_UP}
-        | (?:另外|另行|單獨|獨立|額外)(?:{_OPEN}|派|{_SET_UP}) )
+      (?: (?<!重)[另新再加補增多]{_OPEN} | {_OPEN}一?個?新 | [另加補增]派 | 另{_SET_UP}
+        | (?:另[外行]|單獨|獨立|額外)(?:{_OPEN}|派|{_SET_UP}) )
       {_NOT_A_PLACE} (?: {_KIND}{_WORK} | (?:{IN_CLAUSE}{{0,20}}?的\ ?|{IN_CLAUSE}{{0,8}}?){_TICKET}
                        | \ ?T[0-9]{{0,3}}[\#X?]{{2}} )
     | (?<=建議)另{_OPEN}{_NOT_A_PLACE}
     | (?: # One of a kind: 開實作工單, 派一張 chore 單
           (?:{_OPEN}成?|派)\ ?(?={_COUNT}[張個]|實作|研究|修[復正]|後續|衍生|追蹤|research|follow)
-          # One of its own: 獨立工單, 需新工單
-        | 獨立(?!的?\ ?(?:BUG|EXP|issue)) | 單獨 | 專[門屬] | {_NEEDS}(?:一[張個])?(?:新|額外|另外?一[張個]|後續)
-          # One that must come first: 要先有一張前置工單
-        | {_NEEDS}一[張個]前置
+          # One of its own: 獨立工單
+        | 獨立(?!的?\ ?(?:BUG|EXP|issue)) | 單獨 | 專[門屬]
+          # One that is needed: 需新工單, 要先有一張前置工單
+        | {_NEEDS}(?:(?:一[張個])?(?:新|額外|另外?一[張個]|後續)|一[張個]前置)
           # One for later: 留給後續工單
         | (?:留[給待到至]|交[給由]?|[延移挪放][到至]|[併並]入){IN_CLAUSE}{{0,16}}?(?:{_LATER}|另外?|別的)
       ) {_KIND}{_TICKET}
       # One for a purpose: 開單追蹤, 用另一張單處理
     | (?: {_OPEN}\ ?(?:工|BUG\ ?)?[單票] | (?:新|另外?一[張個]|另外|{_LATER})的?\ ?(?:工?單|(?-i:PLAN)) ) {_TO_DO}
     | (?<![0-9]{{3}}\ )另[案單](?![\ (]{{0,2}}[a-z]{{1,4}}-?[0-9]{{3}})
-    | 另[行外](?:追蹤|跟[進蹤]|立[案項]) | (?:單獨|獨立|另)立[案項]
+    | 另[行外](?:追蹤|跟[進蹤]|立[案項]|[派排]工) | (?:單獨|獨立|另)立[案項]
       # The ticket is left unsaid: 拆成三張, 得再開一張
     | (?:拆成{_SEVERAL}|[另再加多][開派排發]一)張 (?=\ ?(?:$|[,。;:(]|[子小來分]|工?單|獨立|較好|比較|{DEAL_WITH}))
-    | 另[行外][派排]工 | (?:候選|待開)的?工單(?=:) | 新工單候選
+    | (?:候選|待開)的?工單(?=:) | 新工單候選
       # The work is marked as lacking one, and the line or cell ends there: 需替換,待開單
     | (?<=[,;(|]) \ ?(?:目前)? (?:尚?待[開立]|{_NOT_YET}) 工?單 \ ?(?:$|[。)|])
       # No ticket is asked for, but the work is said to need one: 超出範圍,建議日後處理. 還沒有工單,請補上
@@ -84,7 +85,7 @@ _PROPOSAL = re.compile(
 _ACTION = re.compile(
     rf"""
       (?:{_OPEN}|派|安排|排|拆出?|追加|補|規劃|[起提](?=一?[張個])){_NOT_A_PLACE} {_KIND} {_WORK}
-    | (?: 建立|新增|新建|創建|登記|提報|[記列轉][為成]|分(?:[成為]|(?={_SEVERAL}張))|{_SET_UP}
+    | (?: 新增|[新創]建|登記|提報|[記列轉][為成]|[分切](?:[成為]|(?={_SEVERAL}張))|{_SET_UP}
         | (?:[以用由]|作為)(?=\ ?(?:後續|衍生|新|follow))
         # Whatever the verb, a ticket that is not a known one: 用一張工單, 有自己的工單, 排成下一個 PLAN
         | (?<![這那上下前後哪每同第另0-9])(?=一張) | (?<![這那上下前哪每同第是])一個 | 自己的 | 下一?階段
@@ -93,7 +94,8 @@ _ACTION = re.compile(
     | (?:(?<=塔台)|(?<=代為)) (?:建立|{_OPEN}立?) {IN_CLAUSE}{{1,16}}? 的\ ?{_TICKET}
     | (?<=建議)[的\ ]?(?:後續|實作|follow-?up){_KIND}{_SHEET}
     | 拆分?[成為出](?:一|{_SEVERAL})[張個]\ ?(?:[子新]|獨立|工?單|$) | 拆單{DEAL_WITH}
-    | (?:下一?張|{_LATER}){IN_CLAUSE}{{0,10}}?{_SHEET}{_TO_DO}
+      # Work that is put on a later ticket: 下一張工單順便檢查. After 在 any verb will do, unless it only uses or looks
+    | {_NEXT}{_SHEET},?{_TO_DO} | [在於]{_NEXT}工單(?!.{{0,4}}(?:[用看前]|參考))
     | {_LATER}{IN_CLAUSE}{{0,4}}?(?:另[行外]|單獨|專案){DEAL_WITH}
     | 立[案項]
     | (?:[列納排加放記]入|[放加記排][到進])\ ?(?:backlog|待辦|(?:下一?個?|{_LATER}的?)\ ?(?:sprint|迭代|PLAN(?!-)))

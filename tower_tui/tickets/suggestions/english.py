@@ -21,7 +21,10 @@ _A_FOLLOW_UP = rf"""
     {_FOLLOW_UP}\b (?: (?!\ [a-z]) | \ {_WORD}?{_WORK}
                     | \ (?:to|for|on|in|with|about|that|which|if|once|when|after|so|and|or|later|is|would|\w+ing)\b )
 """
-_APART = rf"(?:separate|dedicated|{_FOLLOW_UP}|(?:its|their)\ own|another|future|later|new)"
+_NOT_THIS = rf"(?:separate|dedicated|{_FOLLOW_UP}|future|later)"
+_OWN = r"(?:its|their)\ own"
+_APART = rf"(?:{_NOT_THIS}|{_OWN}|another|new)"
+_OPENED = "opened|filed|created|raised"
 _ADVISE = r"(?:recommend|suggest|propos|consider|advis)(?:e|s|es|ed|ing)?"
 _OPEN = r"(?:open|fil|rais|creat|log|cut|dispatch|schedul|spin(?:ning)?\ (?:off|up|out))(?:e|[gt]?ing)?"
 
@@ -37,8 +40,8 @@ _PROPOSAL = re.compile(
       \ (?:(?:an?\ )?{_APART}\ {_WORD}?(?!task){_WORK}|a\ (?:research\ )?{_TICKET}|a\ {_FOLLOW_UP})
       # is a separate ticket, Follow-up ticket: ...
     | (?:(?:is|be|becomes?|in|as|for|into|to)(?:\ an?)?|later)
-      \ {_WORD}?(?:separate|dedicated|{_FOLLOW_UP}|future|later)\ {_WORD}?{_TICKET}
-    | (?:its|their)\ own\ {_WORD}?{_TICKET} | {_APART}\ {_TICKET}(?=:)
+      \ {_WORD}?{_NOT_THIS}\ {_WORD}?{_TICKET}
+    | {_OWN}\ {_WORD}?{_TICKET} | {_APART}\ {_TICKET}(?=:)
     | (?:next|later|future|{_FOLLOW_UP})\ {_WORD}?{_TICKET}\ {_WORD}{{0,4}}?(?:should|could)\ (?!re-?use|use|rely|build)
       # left for another task, split into three tickets
     | (?:leave|leaving|left|defer(?:red|ring)?|belongs?|needs?
@@ -46,7 +49,7 @@ _PROPOSAL = re.compile(
       \ {_WORD}{{0,4}}?(?:for|to|in|into|as|by|under)\ (?:(?:an?\ )?{_APART}\ {_WORD}?{_WORK}|a\ {_FOLLOW_UP})
     | split(?:ting)?\ (?:{_WORD}{{0,3}}?into\ {_WORD}{{1,2}}?|{_WORD}{{0,10}}?into\ an?\ {_APART}\ ){_TICKET}
       # a bug should be filed, should be tracked separately, optional follow-up
-    | {_WORK}\ (?:should|must|could|needs\ to|ought\ to)\ be\ (?:opened|filed|raised|created)
+    | {_WORK}\ (?:should|must|could|needs\ to|ought\ to)\ be\ (?:{_OPENED})
     | (?:{_APART}\ {_WORD}?{_TICKET}|{_FOLLOW_UP})\ (?:is\ |are\ |(?:will|may)\ be\ )?(?:needed|required|recommended)
     | (?:should|must|could|to)\ be\ (?:(?:tracked|filed|addressed|investigated)\ separately|filed\ as|ticketed)
     | (?:be\ (?:added|moved)|add|adding|move|moving)\ {_WORD}{{0,3}}?to\ the\ backlog
@@ -59,12 +62,12 @@ _ACTION = re.compile(rf"\b{_OPEN}\ (?:an?|one|two|three)\ {_WORD}{{0,2}}?{_TRACK
 _ADVICE = re.compile(
     rf"^[\W0-9x]*$|\b(?:{_ADVISE}|should|please|must|needs?|worth|better|best|we|I|you|tower|let's|maybe)\b", _FLAGS
 )
+_KNOWN = r"(?:existing\ )?(?:ticket|work\ order)"
 # These ask by a negation of their own, so the words before them are not weighed.
 _LACKS_ONE = re.compile(
-    r"""\b(?: no\ (?:ticket|work\ order)\ (?:exists\ )?(?:for\ (?:it|this|that|them)\ )?yet(?=$|[.,;)])
-           | no\ (?:existing\ )?(?:ticket|work\ order)\ covers
-           | not\ (?:yet\ )?(?:covered|tracked)\ by\ any\ (?:existing\ )?(?:ticket|work\ order)
-           | not\ yet\ ticketed )""",
+    rf"""\b(?: no\ {_KNOWN}\ (?:covers|(?:exists\ )?(?:for\ (?:it|this|that|them)\ )?yet(?=$|[.,;)]))
+            | not\ (?:yet\ )?(?:covered|tracked)\ by\ any\ {_KNOWN}
+            | not\ yet\ ticketed )""",
     _FLAGS,
 )
 
@@ -72,7 +75,7 @@ _CLAUSE_END = re.compile(r"[,.;:!?|(。—]|\ -\ |\b(?:and|but|so|because|since|
 _NEGATED = re.compile(
     r"\b(?:no|not|never|nothing|none|neither|without|against|instead\ of|rather\ than|avoid)\b|n['’]t\b", _FLAGS
 )
-_ALREADY = re.compile(r"(?<!be\ )\b(?:already|opened|filed|created|raised|logged|considered|was|were|been)\b", _FLAGS)
+_ALREADY = re.compile(rf"(?<!be\ )\b(?:already|{_OPENED}|logged|considered|was|were|been)\b", _FLAGS)
 # What a product does when it deals in tickets itself: users can now create a new ticket.
 _FEATURE = re.compile(
     rf"""\b(?: (?:users?|customers?|bot|app|system|button|it)\ (?:can|will|to) | can\ now | automatically | how\ to )
@@ -84,7 +87,7 @@ _DISMISSED = re.compile(
     (?:\ {_WORK})?
     (?: (?:\ (?:needed|required))? [ :?|=—-]{{1,5}} (?:none|no|n/a|nothing|無|无)(?![\w-]|\ \w)
       | \ (?:(?:is|are|seems?|would\ be)\ )?(?:not|unnecessary|already|isn't|aren't)\b
-      | \ (?:was|were|ha(?:s|ve)\ (?:already\ )?been|exists?|opened|filed|created)\b )
+      | \ (?:was|were|ha(?:s|ve)\ (?:already\ )?been|exists?|{_OPENED})\b )
     """,
     _FLAGS,
 )

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Flag, auto
+from itertools import pairwise
 
-from tower_tui.model.text_normalise import HEADING, narrow, traditional
+from tower_tui.model.text_normalise import HEADING, narrow, traditional, without_remarks
 
 
 class Topic(Flag):
@@ -16,33 +17,36 @@ class Topic(Flag):
 
 
 _LEFT_OUT = r"""
-      deferred | postponed | follow[ -]?ups? | out[ -]of[ -]scope | not\ in\ scope | future\ (?:work|improvements?)
+      deferred | postponed | follow[ -]?ups? | (?:out.of|not.in).scope | future\ (?:work|improvements?)
     | left\ for\ later | tech(?:nical)?\ debt | backlog
-    | 延後 | 暫[緩缓] | 留待後續 | [遺遗]留 | 未處理 | 技[術术]債 | 後續(?:工作|事項|待辦)
-    | 範圍外 | (?:不在|超出|非)\w{0,3}範圍內?
+    | 延[後期] | 暫[緩缓] | 留待後續 | [遺遗]留 | 未處理 | 技[術术]債 | 後續(?:工作|事項|待辦)
+    | (?:範圍|scope)[\ 之]?外 | (?:不在|超出|非)\w{0,3}範圍內?
 """
 # The words must name the section: "Deferred items" does, while "Deferred loading" and "範圍外的修改" do not.
 # Nor does one for what has been dealt with, or for checks that a person is to make.
-_WORK = r"(?:items?|work|tasks?|issues?|findings?|notes?|項目?|事項|工作|問題|發現|觀察|部分|處理|建議|清單)"
+_WORK = r"(?:(?:item|work|task|issue|finding|note)s?|項目?|事項|工作|問題|發現|觀察|部分|處理|建議|清單)"
 _TITLES = {
     Topic.SUGGESTIONS: r"worker\s*(?:筆記|notes)|下一步建議|建議下一步|後續建議|(?:suggested|recommended)\ next",
-    Topic.DEFERRED: rf"""^(?! .* (?:已|驗[證收]|fixed|resolved|verif) )
-        .*? (?:{_LEFT_OUT}) [\ 的]* {_WORK}* (?: \ ?(?:$|[(),:/、與和]) | \ and\b )""",
+    Topic.DEFERRED: rf"""^(?! .* (?:已(?![知記])|驗[證收]|fixed|resolved|verif) )
+        .*? (?:{_LEFT_OUT}) (?:[\ 的]|{_WORK})* (?: \ ?(?:$|[(),:/、與和]) | \ (?:and\b|for\b|[^\w`"']) )""",
     Topic.SPLIT: r"拆單(?:建議|總表)|^\s*D\ ?區段|(?:proposed|suggested)\ split",
 }
 _TOPICS = {topic: re.compile(title, re.VERBOSE | re.IGNORECASE) for topic, title in _TITLES.items()}
 _LONGEST_TITLE = 80
 _LABEL_LEVEL = 7  # below every heading
+_DECORATION = "_*|。. "
+_QUOTES = str.maketrans("", "", "*「」【】")
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _BULLET = re.compile(r"[\s>]*(?:(?:[-*+]|[0-9]+[.)])\s+)?")
 _LIST_MARK = re.compile(r"\s*(?:[-*+]\s|[0-9]+[.)]\s|\|)")
 _LABEL = re.compile(r"\*\*([^*]{1,40}?):?\*\*(?::|$|(?<=:\*\*))|([^\s:][^:,。]{0,30}):(?!//)")
-_IN_BRACKETS = re.compile(r"[_*]*(?:\([^()]*\)|<[^<>]*>)[_*。.]*")
+_WRAPPED_REMARK = re.compile(r"(?m)^ *(?:[(（][^()（）#]*[)）]|<!--[^<>]*>) *$")
 _TABLE_RULE = re.compile(r"\s*\|[\s:|-]*-[\s:|-]*")
 _NOTHING = re.compile(
-    rf"""\W* (?: $ | (?:本工?[單次]|目前|暫)? (?:無|沒有|否|不需要?|不[用必]|不適用|none|n/a|no|nothing)
-                    (?: $ | \ ?[^\w\s] | \ ?(?:{_LEFT_OUT}|{_WORK}|其他|新增|需要|further|other|else|to\b) ) )""",
+    rf"""\W* (?: $ | (?:there\ are\ )?none\b(?!\ of) | not\ applicable | nothing\ \w+\W*$
+               | (?:本工?[單次]|目前|暫)? (?:無|沒有|否|不需要?|不[用必]|不適用|n/a|no|nothing)
+                 \ ?(?: $ | [^\w\s] | {_LEFT_OUT} | (?!處理\w){_WORK}
+                      | 其他|新增|需要|已知|特別|further|other|else|to\b ) )""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -62,7 +66,7 @@ def outline(report: str) -> list[ReportLine]:
     """The lines that are not blank."""
     lines: list[ReportLine] = []
     titles: list[ReportLine] = []  # of the sections that the line is in
-    for written, is_code in _filled_lines(report):
+    for written, is_code, is_header in _filled_lines(report):
         line = ReportLine(written, narrow(written))
         title, value = ("", line.text) if is_code else _title_and_value(line)
         while titles and _ends(titles[-1], line, is_first=lines[-1] is titles[-1]):
@@ -70,14 +74,10 @@ def outline(report: str) -> list[ReportLine]:
         line.topic = titles[-1].topic if titles else Topic.OTHER
         if title:
             line.topic |= _topic_of(title) if 0 < line.level < _LABEL_LEVEL else _topic_of(title) & Topic.DEFERRED
-        follows_title = bool(title or not lines or lines[-1].level)
-        line.is_placeholder = follows_title and _IN_BRACKETS.fullmatch(value) is not None
-        says_something = not (line.level or line.is_placeholder or _NOTHING.match(traditional(value[:_LONGEST_TITLE])))
-        remarks_on_list = bool(lines) and not (title or _is_listed(line)) and _is_listed(lines[-1])
-        line.is_item = says_something and not (is_code or remarks_on_list or value.startswith(("[ ]", "<!--")))
-        if _TABLE_RULE.fullmatch(line.text) and lines:
-            lines[-1].is_item = False  # the table's header
-        elif says_something:
+        comes_first = bool(title or not lines or (titles and not titles[-1].has_items))
+        line.is_placeholder = comes_first and _is_in_brackets(value)
+        if not (line.level or line.is_placeholder or is_header or _says_none(value)):
+            line.is_item = not (is_code or (lines and not title and _remarks_on(lines[-1], line)))
             for each in titles:
                 each.has_items = True
         lines.append(line)
@@ -85,13 +85,32 @@ def outline(report: str) -> list[ReportLine]:
     return lines
 
 
-def _filled_lines(report: str) -> Iterator[tuple[str, bool]]:
-    """Each with whether it is in a code fence."""
+def _filled_lines(report: str) -> Iterator[tuple[str, bool, bool]]:
+    """Each with whether it is in a code fence, and whether it is a table's header. A wrapped remark is one line."""
+    text = report.replace("\r\n", "\n").replace("\r", "\n")
+    text = _WRAPPED_REMARK.sub(lambda remark: remark[0].replace("\n", " "), text)
     is_code = False
-    for written in filter(str.strip, _LINE_END.split(report)):
+    for written, following in pairwise([*filter(str.strip, text.split("\n")), ""]):
         is_fence = written.lstrip().startswith(("```", "~~~")) and written.count("```") < 2
         is_code ^= is_fence
-        yield written, is_code or is_fence
+        yield written, is_code or is_fence, "|" in written and _TABLE_RULE.fullmatch(following) is not None
+
+
+def _is_in_brackets(value: str) -> bool:
+    """Of a table's row, every cell."""
+    text = value.strip(_DECORATION)
+    if text.startswith("<"):
+        return text.find(">") == len(text) - 1
+    return text.startswith("(") and not without_remarks(text).strip(_DECORATION)
+
+
+def _says_none(value: str) -> bool:
+    return value.startswith("<!--") or _NOTHING.match(traditional(value[:_LONGEST_TITLE].strip("_"))) is not None
+
+
+def _remarks_on(above: ReportLine, line: ReportLine) -> bool:
+    """Prose that follows a list's item goes on with it, or sums the list up."""
+    return _is_listed(above) and not (above.level or _is_listed(line))
 
 
 def _title_and_value(line: ReportLine) -> tuple[str, str]:
@@ -102,6 +121,8 @@ def _title_and_value(line: ReportLine) -> tuple[str, str]:
     text = _BULLET.sub("", line.text, count=1).rstrip()
     if not (label := _LABEL.match(text)):
         return "", text
+    if _is_listed(line) and ":" not in label[0] and not _topic_of(label[1]):
+        return "", text  # an item in bold type
     value = text[label.end() :].strip()
     line.level = 0 if value else _LABEL_LEVEL
     return label[1] or label[2], value
@@ -125,5 +146,5 @@ def _indent(line: ReportLine) -> int:
 
 
 def _topic_of(title: str) -> Topic:
-    title = traditional(title[:_LONGEST_TITLE]).replace("*", "").strip()
+    title = traditional(title[:_LONGEST_TITLE]).translate(_QUOTES).strip()
     return Topic(sum(topic.value for topic, names in _TOPICS.items() if names.search(title)))
