@@ -143,3 +143,30 @@ def test_a_worker_that_runs_out_of_time_and_one_that_hits_a_limit_are_replaced(o
     second.rest()
     tower.tells("limited", ticket="T0001")
     assert not first.alive and not tower.decisions()
+
+
+def test_a_renew_closes_a_tab_that_outlived_bat_and_the_review_counts_both_attempts(office, bat):
+    office.plan("—")
+    tower = office.start(scripted=False)
+    first = tab_of(bat, "T0001")
+    tower.tells("dispatched")
+    bat.restart()
+    office.file("T0001").write("FAILED")
+    tower.type("T0001 需要協助")
+    office.answer(tower.asks("failed"), "A")
+    tower.tells("dispatched", nth=2)
+    finish(office, tower, "T0001")
+    tower.ends()
+    assert not first.alive and "2 attempts" in office.do("show", "T0001")
+    assert "1 of 1 rows done" in office.do("report")
+
+
+@pytest.mark.parametrize(("backend", "cause"), [("bat", "top of the repository as CT_HOME"), ("process", "`repo` is")])
+def test_check_says_where_repo_and_ct_home_would_disagree(office, bat, monkeypatch, backend, cause):
+    for name, value in bat.env.items():
+        monkeypatch.setenv(name, value)
+    office.plan("—", repo=office.root.parent.name)
+    office.git("init", "--initial-branch=main", "--template=", "..")
+    office.git("commit", "--allow-empty", "-m", "Open the shop")
+    worker = [] if backend == "bat" else ["--worker-cmd", office.worker_cmd]
+    assert cause in office.command("check", "PLAN-001", "--isolate", "--backend", backend, *worker).out

@@ -21,10 +21,12 @@ from tower_tui.workers.bat.tab_poller import tab_id
 SET_ROLE = "terminal:set-role"
 
 
-def test_a_tab_that_outlived_bat_is_closed_and_seen_to_go(rig):
+@pytest.mark.parametrize("is_polled_first", [True, False])
+def test_a_tab_that_outlived_bat_is_closed_and_seen_to_go(rig, is_polled_first):
     worker = rig.launch()
     rig.bat.restart()
-    rig.polls()
+    if is_polled_first:
+        rig.polls()
     rig.backend.close(worker, delay=0, force=True)
     rig.sees(worker, Presence.GONE)
 

@@ -20,7 +20,7 @@ from tower_tui.workers.bat.client import BatClient
 from tower_tui.workers.bat.features import Features
 from tower_tui.workers.bat.launch_records import workers_ever_sent
 from tower_tui.workers.bat.protocol import BatCallFailed, CallRefused
-from tower_tui.workers.bat.tab_poller import OUR_PREFIX, Tabs, list_tabs, tab_id
+from tower_tui.workers.bat.tab_poller import OUR_PREFIX, Tabs, tab_id
 from tower_tui.workers.bat.tab_status import is_live
 
 MOST_TABS = 8
@@ -140,7 +140,7 @@ class Closer:
     def _live_tickets(self) -> dict[str, str]:
         """The ticket of each tab that counts towards our quota, oldest first; empty for a tab with none."""
         tower, tickets = self._link.own_tab.id, {}
-        for tab, row in list_tabs(self._link).items():
+        for tab, row in self._tabs.listed().items():
             if is_live(row) and row.get("towerTerminalId", tower if tab.startswith(OUR_PREFIX) else None) == tower:
                 tickets[tab] = str(row.get("workorder", ""))
         # After a restart BAT lists the surviving tabs without their tickets, though it still closes them by these.

@@ -22,11 +22,6 @@ def tab_id(attempt: str) -> str:
     return (OUR_PREFIX + hashlib.sha256(attempt.encode()).hexdigest())[:32]
 
 
-def list_tabs(link: BatClient) -> dict[str, Json]:
-    """The tabs that we may see, oldest first."""
-    return rows_of(link.call(protocol.LIST, {"scope": "mine"}), "terminals", "id")
-
-
 def _most_in_need(tabs: dict[str, Tab], rows: dict[str, Json]) -> list[str]:
     """The tabs to look closer at: first those that have changed, then those that have waited longest."""
 
@@ -74,12 +69,20 @@ class Tabs:
                     tab.mark_unknown()
             return self._gone | {tab.worker.attempt: tab.worker_status for tab in self._open.values()}
 
+    def listed(self) -> dict[str, Json]:
+        """The tabs that we may see, oldest first. Raises BatCallFailed."""
+        rows = rows_of(self._link.call(protocol.LIST, {"scope": "mine"}), "terminals", "id")
+        with self._lock:  # at every look, since the one before a close may be the last to show the tab
+            for key in rows.keys() & self._open.keys():
+                self._open[key].outlived_bat = "workorder" not in rows[key]
+        return rows
+
     def poll(self) -> None:
         """One list, then a closer look at the few tabs that need it most. Raises BatCallFailed."""
         with self._lock:
             tabs = dict(self._open)  # a tab that is opened from here on may be missing from the list
         try:
-            rows = list_tabs(self._link)
+            rows = self.listed()
         except BatCallFailed:
             with self._lock:
                 for tab in tabs.values():

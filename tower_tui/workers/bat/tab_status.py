@@ -49,8 +49,6 @@ class Tab:
             self.detailed_phase = None  # when it falls silent, a closer look has to say since when
         if last_lines is not None or row.get("state") in ("working", "blocked"):
             self.last_lines = last_lines
-        if "id" in row:
-            self.outlived_bat = "workorder" not in row
         if row.get("agentStarted") is True or self.outlived_bat:  # a restart makes BAT forget that too
             self.must_start_by = None
         is_overdue = self.must_start_by is not None and self.seen_at > self.must_start_by
