@@ -1,4 +1,5 @@
 import json
+import sys
 import threading
 import time
 from email.header import decode_header
@@ -12,8 +13,9 @@ from tests.end_to_end.towers import until
 from tower_tui.engine import webhook as posting
 from tower_tui.engine.webhook import Webhook
 from tower_tui.engine.webhook_alerts import Alert, post_for
-from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.merge_log import Merged
 from tower_tui.model.run_log import DecisionRaised, Ignored, PlanComplete, Waiting
 
 COMPLETE = PlanComplete("PLAN-001", again=False)
@@ -147,3 +149,27 @@ def test_an_overnight_run_ends_with_its_totals(office, server):
     office.run("--overnight", "--webhook", server.url)
     (text,) = [body["text"] for body in server.bodies if body["event"] == "totals"]
     assert "is complete: 2 of 2 tickets done, 2 merged, 0 repairs" in text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no gentle way to end another process")
+def test_an_overnight_run_that_is_cut_short_sends_its_totals(office, server):
+    office.plan("—", "1")
+    office.put_under_git()
+    office.cast("T0002", before_end="never")
+    tower = office.start("--overnight", "--webhook", server.url)
+    tower.tells("dispatched", ticket="T0002")
+    tower.quit()
+    (text,) = [body["text"] for body in server.bodies if body["event"] == "totals"]
+    assert "was interrupted: 1 of 2 tickets done" in text
+
+
+def test_an_overnight_run_that_fails_sends_its_totals_at_once(server, monkeypatch):
+    monkeypatch.setattr(posting, "totals", lambda snapshot: Alert("totals", "PLAN-001", snapshot.failure))
+    state = SimpleNamespace(plan="PLAN-001", run=SimpleNamespace(complete=False))
+    merged = LogEntry(Merged("T0001", "c" * 40, "main", By.TOWER), 0)
+    webhook = Webhook(server.url, "shop", pytest.fail, sends_totals=True)
+    for news, failure in [([merged], None), ([], "disk full")]:
+        webhook.tell(SimpleNamespace(news=news, state=state, needs_person=False, failure=failure))
+    until(lambda: server.bodies)
+    webhook.close()
+    assert [body["text"] for body in server.bodies] == ["shop PLAN-001: disk full"]

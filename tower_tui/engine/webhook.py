@@ -30,7 +30,7 @@ class Webhook:
     ) -> None:
         self._url, self._project, self._complain = url or "", project, complain
         self._format, self._sends_totals = body_format, sends_totals
-        self._has_new_totals = False
+        self._untold: Snapshot | None = None  # the latest, while it holds progress that no totals have counted
         self._alerts: SimpleQueue[Alert | None] = SimpleQueue()
         self._closing = threading.Event()
         self._not_before = 0.0  # as the receiver has asked, by the monotonic clock
@@ -40,15 +40,16 @@ class Webhook:
         if not self._url:
             return
         for entry in snapshot.news:
-            self._has_new_totals |= isinstance(entry.fact, _PROGRESS)
             if alert := alert_for(entry.fact, snapshot.state.plan):
                 self._alerts.put(alert)
-        if self._sends_totals and self._has_new_totals and (snapshot.needs_person or snapshot.state.run.complete):
-            self._has_new_totals = False
-            self._alerts.put(totals(snapshot))
+        if self._sends_totals and (self._untold or any(isinstance(each.fact, _PROGRESS) for each in snapshot.news)):
+            self._untold = snapshot
+            if snapshot.needs_person or snapshot.state.run.complete or snapshot.failure:
+                self._send_totals()
 
     def close(self) -> None:
         """Gives the last alerts a moment, and longer if the receiver has asked for a short wait."""
+        self._send_totals()
         self._alerts.put(None)
         self._closing.set()
         began = time.monotonic()
@@ -58,6 +59,11 @@ class Webhook:
             if left <= 0 or last_try > began + _LONGEST_WAIT_AT_EXIT:
                 break
             self._thread.join(left)
+
+    def _send_totals(self) -> None:
+        snapshot, self._untold = self._untold, None
+        if snapshot:
+            self._alerts.put(totals(snapshot))
 
     def _deliver_all(self) -> None:
         last_trouble = None

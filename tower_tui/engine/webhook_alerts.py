@@ -59,8 +59,15 @@ def totals(snapshot: Snapshot) -> Alert:
         f"{minutes // 60} h {minutes % 60} min",
         *([] if cost is None else [f"${cost:.2f}"]),
     ]
-    ending = "is complete" if snapshot.state.run.complete else "waits for you"
-    return Alert("totals", review.plan, f"the run {ending}: {', '.join(parts)}. See tower-tui report")
+    return Alert("totals", review.plan, f"the run {_ending(snapshot)}: {', '.join(parts)}. See tower-tui report")
+
+
+def _ending(snapshot: Snapshot) -> str:
+    if snapshot.failure:
+        return "has stopped on an error"
+    if snapshot.state.run.complete:
+        return "is complete"
+    return "waits for you" if snapshot.needs_person else "was interrupted"
 
 
 def post_for(alert: Alert, project: str, url: str, body_format: str) -> Post:
