@@ -12,6 +12,7 @@ from tower_tui.model.run_log import Answered
 from tower_tui.tickets.control_tower import decision_log
 from tower_tui.tickets.control_tower.numbering import free_ids, record_use
 from tower_tui.tickets.control_tower.state_summary import user_items, without_item
+from tower_tui.tickets.control_tower.templates import repo_key
 
 AT = 1_800_000_000
 ITEMS = """\
@@ -106,3 +107,8 @@ def test_decisions_are_logged_once_with_the_newest_first(tmp_path, state, before
     assert {"  - [A] a", "  - [B] b", "- **相關工單**：T0001"} <= set(lines)
     text = state.read_text(encoding="utf-8")
     assert "| 決策 | D009 |" in text and head(text)["next_ids"]["decision"] == "D010"
+
+
+def test_a_new_ticket_names_no_repo_where_the_project_is_a_subfolder_of_it(tmp_path):
+    (tmp_path / ".git").mkdir()
+    assert (repo_key(tmp_path), repo_key(tmp_path / "web")) == (tmp_path.name, None)
