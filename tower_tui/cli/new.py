@@ -12,6 +12,7 @@ from tower_tui.engine import settings
 from tower_tui.engine.storage.paths import find_project
 from tower_tui.errors import TowerError
 from tower_tui.model.records import TicketLanguage
+from tower_tui.system.real_path import real_path
 from tower_tui.tickets.importing.new_plan import NewPlan, prepare
 from tower_tui.tickets.importing.read_plan import plan_file, read_plan
 from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
@@ -22,7 +23,7 @@ def new(arguments: Namespace) -> int:
     try:
         root = find_project(arguments.project)
     except TowerError:
-        root = Path(arguments.project or os.environ.get("TOWER_PROJECT") or ".").resolve()
+        root = real_path(Path(arguments.project or os.environ.get("TOWER_PROJECT") or "."))
     if not one_line(arguments.title):
         raise TowerError("A PLAN needs a title")
     source = _source(root, arguments)

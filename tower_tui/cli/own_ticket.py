@@ -12,6 +12,7 @@ from tower_tui.engine.ticket_copies import CopyFolder
 from tower_tui.errors import TowerError
 from tower_tui.model.records import Record
 from tower_tui.model.state import Job, Phase
+from tower_tui.system.real_path import real_path
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.files.read import FOLDER
 from tower_tui.tickets.store import TicketStore
@@ -34,7 +35,7 @@ class OwnTicket:
         self.attempt = Path(os.environ.get("TOWER_WORKER_DIR", "")).name
         self.is_reviewer = os.environ.get("TOWER_ROLE") == "review"
         given = project or os.environ.get("TOWER_PROJECT")  # not checked: a clean may have deleted the tickets' folder
-        self.root = Path(given).resolve() if given else find_project(None)
+        self.root = real_path(Path(given)) if given else find_project(None)
         self._paths = TowerPaths(self.root)
 
     @cached_property

@@ -18,6 +18,7 @@ from tower_tui.errors import TowerError
 from tower_tui.model.ids import is_ticket
 from tower_tui.model.records import TicketLanguage
 from tower_tui.model.text_normalise import narrow
+from tower_tui.system.real_path import real_path
 from tower_tui.tickets.store import TicketStore
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def project_for(arguments: Namespace, targets: Sequence[str]) -> Path:
         return find_project(arguments.project)
     except TowerError:
         given = arguments.project or os.environ.get("TOWER_PROJECT")
-        start = Path(given or ".").resolve()
+        start = real_path(Path(given or "."))
         root = start if given else next((each for each in (start, *start.parents) if (each / ".git").exists()), start)
         if root.is_dir() and (any(map(is_file, targets)) or (not targets and _can_pick_a_file(arguments, root))):
             return root
