@@ -2,13 +2,18 @@
 
 The load is 2,000 rows, 10,000 lines of history, and eight workers that each print 1,000 lines a second.
 A key's time runs from sending Down to tmux until tmux's screen shows the cursor on the next row.
+With --attached the tower runs in the background, and the dashboard is `tower-tui attach`.
 """
 
 import argparse
 import shlex
 import statistics
+import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 from sample import PROGRAM, sample, show
@@ -69,10 +74,23 @@ def measure(terminal: Terminal, seconds: float) -> dict[str, float]:
     }
 
 
+@contextmanager
+def attached(root: Path, run: list[str]) -> Iterator[Terminal]:
+    """The processor and memory figures are then the dashboard's alone, without the tower's."""
+    subprocess.run([*run, "--detach"], cwd=root, stdout=subprocess.DEVNULL, check=True)
+    try:
+        with terminal_with(root, PROGRAM, "attach", "--lang", "en") as terminal:
+            yield terminal
+    finally:
+        subprocess.run([PROGRAM, "shutdown"], cwd=root, stdout=subprocess.DEVNULL, check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=300, help="for the dashboard; the bare table gets a fifth")
-    seconds = parser.parse_args().seconds
+    parser.add_argument("--attached", action="store_true", help="time a dashboard on a tower in the background")
+    arguments = parser.parse_args()
+    seconds = arguments.seconds
     with sample([[]] * ROWS) as project:
         root = project.root
         entries = "".join(f"- [派發] 2026-01-05 09:00 — 第 {number} 筆紀錄\n" for number in range(HISTORY))
@@ -80,10 +98,11 @@ def main() -> None:
         (root / "worker.py").write_text(NOISY_WORKER, encoding="utf-8")
         worker = shlex.join([sys.executable, str(root / "worker.py"), "{file}"])
         flags = f"--mode yolo --backend process --parallel {WORKERS} --countdown 1 --lang en".split()
-        with terminal_with(root, PROGRAM, "run", "PLAN-001", *flags, "--worker-cmd", worker) as terminal:
+        run = [PROGRAM, "run", "PLAN-001", *flags, "--worker-cmd", worker]
+        with attached(root, run) if arguments.attached else terminal_with(root, *run) as terminal:
             terminal.wait_for(f"T0003 +{WORKERS - 3}")
             terminal.wait_for("PASSED")
-            show(program="tower-tui", **measure(terminal, seconds))
+            show(program="tower-tui attach" if arguments.attached else "tower-tui", **measure(terminal, seconds))
         # The workers outlive the tower, so the bare table competes with them for the processor too.
         with terminal_with(root, sys.executable, "-c", BARE_TABLE) as terminal:
             show(program="bare Textual table", **measure(terminal, seconds / 5))
