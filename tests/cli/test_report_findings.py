@@ -1,5 +1,10 @@
 """What the report makes of entries that a scripted worker cannot easily cause."""
 
+from dataclasses import replace
+
+import pytest
+
+from tower_tui.cli import main, show
 from tower_tui.cli.report_json import review_json
 from tower_tui.cli.report_markdown import morning_report, pull_request
 from tower_tui.engine.review.build import build_review
@@ -70,6 +75,25 @@ def test_a_merge_workers_usage_counts_towards_its_ticket():
     found = review_json(review_of(jobs=[job("T1", Usage(100)), job("T9", Usage(20, 0.5), merges="T1")]), [])
     assert [(each["tokens"], each["cost_usd"]) for each in (found, *found["rows"])] == [(120, 0.5)] * 2
     assert found["dropped"] == []
+
+
+def test_notes_lose_their_suggestions_and_the_heading_above_those():
+    notes = "### Problems\nSlow.\n### Follow-ups\n- **Follow-up**: Cache it"
+    assert replace(review_of().rows[0], notes=notes, suggestions=("Cache it",)).other_notes == "### Problems\nSlow."
+
+
+@pytest.mark.parametrize(
+    ("facts", "says_not_run"), [((), True), ((MERGED, merge_log.Undone("T1", "b" * 40, "main")), False)]
+)
+def test_show_claims_only_what_is_known(facts, says_not_run, tmp_path, monkeypatch, capsys):
+    """An undo forgets the tests' result, and a worktree may hold files that no diff has."""
+    ran = Job("T1", Phase.IDLE, (Attempt("key", "process", NOW, ended=NOW),))
+    monkeypatch.setattr(show, "find_summary", lambda *_: ("PLAN-001", review_of(*facts, jobs=[ran]).rows[0]))
+    monkeypatch.setattr(show, "ticket_diff", lambda *_: "")
+    (tmp_path / "_ct-workorders").mkdir()
+    assert main(["show", "T1", "--project", str(tmp_path)]) == 0
+    text = capsys.readouterr().out
+    assert ("Tests: not run" in text) is says_not_run and "no committed change" in text
 
 
 def test_new_work_on_a_ticket_is_no_longer_seen():

@@ -34,7 +34,7 @@ def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> lis
         *section("Worth a look", noted),
         *section("Suggestions", findings.quotations((each.ticket, "\n".join(each.suggestions)) for each in tickets)),
         *section("Decided by the tower", decided),
-        *section("Workers' notes", findings.quotations((each.ticket, _other_notes(each)) for each in tickets)),
+        *section("Workers' notes", findings.quotations((each.ticket, each.other_notes) for each in tickets)),
         *section("Where the time went", list(_times(review))),
     ]
 
@@ -126,12 +126,6 @@ def _by_ticket(rows: Iterable[TicketSummary], lines_of: Callable[[TicketSummary]
 
 def _name(row: TicketSummary) -> str:
     return f"**{row.ticket or f'Row {row.number}'}** {inline(row.title)}".rstrip()
-
-
-def _other_notes(row: TicketSummary) -> str:
-    """Less the lines that stand under Suggestions."""
-    lines = [line for line in row.notes.splitlines() if not any(each in line for each in row.suggestions)]
-    return "\n".join(lines) if any(line.strip() and not line.startswith("#") for line in lines) else ""
 
 
 def _change(row: TicketSummary) -> list[str]:

@@ -19,7 +19,7 @@ from tower_tui.tickets.store import TicketStore
 def show(arguments: Namespace) -> int:
     root = find_project(arguments.project)
     plan, summary = find_summary(TicketStore(root), typed_id(arguments.ticket))
-    diff, why_none = None, "Nothing was changed."
+    diff, why_none = None, "Its branch has no committed change."
     try:
         diff = ticket_diff(root, summary)
     except TowerError as error:  # the rest is still worth showing
@@ -42,7 +42,7 @@ def _description(plan: str, summary: TicketSummary) -> list[str]:
         *(f"- {line}" for line in _facts(plan, summary)),
         *section("Waiting for you", waiting),
         *section("Summary", quoted(summary.summary)),
-        *section("Worker's notes", quoted(summary.notes)),
+        *section("Worker's notes", quoted(summary.other_notes)),
         *section("Suggestions", quoted("\n".join(summary.suggestions))),
         *section("Decided by the tower", [f"- {line}" for line in findings.towers_decisions(summary)]),
         *section("Files", fenced(summary.diffstat) if summary.diffstat else []),
@@ -57,6 +57,7 @@ def _facts(plan: str, summary: TicketSummary) -> Iterator[str]:
     if summary.attempts:
         attempts = f"{summary.attempts} attempt{'s' * (summary.attempts > 1)}"
         yield ", ".join(filter(None, [attempts, duration(summary.seconds), spending(summary.usage)]))
+    if summary.attempts and not (summary.undone and summary.tests_passed is None):  # an undo forgets the result
         yield f"Tests: {'not run' if summary.tests_passed is None else 'passed' if summary.tests_passed else 'failed'}"
     yield from findings.about_the_change(summary)
     yield from findings.about_the_work(summary)

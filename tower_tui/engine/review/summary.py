@@ -61,6 +61,14 @@ class TicketSummary:
         return self.row_status.place in (RowState.DONE, RowState.MERGED)
 
     @property
+    def other_notes(self) -> str:
+        """Its notes less its suggestions, and less the headings that are then left with nothing under them."""
+        lines = [line for line in self.notes.splitlines() if not any(each in line for each in self.suggestions)]
+        while lines and lines[-1].lstrip()[:1] in ("", "#"):
+            lines.pop()
+        return "\n".join(lines)
+
+    @property
     def commit(self) -> str | None:
         return self.merges[-1].commit if self.merges else None
 
