@@ -8,8 +8,10 @@ from tests.ui.dashboard_driver import SMALL, dashboard, logged, with_run, with_s
 from tests.ui.fake_session import FakeSession, decision, log_entry, snapshot
 from tower_tui.model import merge_log, run_log
 from tower_tui.model.decision_kinds import By, Problem
+from tower_tui.model.decisions import Label
 from tower_tui.model.events import Answer, MarkSeen, RenewTicket, Undo
 from tower_tui.model.merge import Merge, Stage
+from tower_tui.model.state import Phase
 
 FAILED = decision("failed", "failed", "T0045", id="3")
 DIFFSTAT = " shop/model.py | 9 +++++++--\n 1 file changed, 7 insertions(+), 2 deletions(-)"
@@ -69,6 +71,7 @@ async def test_a_ticket_shows_its_facts_and_its_diff_and_is_marked_as_seen():
         await screen.shows("CHANGELOG.md", "shop/model.py | 9", "0 of 3 seen")
         await screen.press("f")
         await screen.shows("+new line")
+        assert "next file" not in screen.text()
         await screen.press("escape", "m", "m")
         assert screen.session.sent == [MarkSeen("T0041"), MarkSeen("T0042")]
         await screen.publish(logged(morning(), log_entry(run_log.Seen, 9, ticket="T0041", seen=True)))
@@ -88,6 +91,35 @@ async def test_rejecting_names_the_dependants_asks_and_takes_a_comment():
         await screen.until(lambda: screen.dialogs == ["ReviewScreen"])
         await screen.press("down", "down", "u", "enter")
         await screen.until(lambda: screen.session.sent == [Undo("T0041", "Use tabs"), RenewTicket("T0043")])
+
+
+async def test_what_is_wrong_shows_on_the_smallest_screen_without_scrolling():
+    facts = {Label.FILE: "T0043.md", Label.STATUS: "BLOCKED", Label.NOTES: "### Problems\nI need the key."}
+    async with dashboard(FakeSession(morning(decision("failed", "blocked", "T0043", facts))), SMALL) as screen:
+        await screen.shows("Needs you", "I need the key.")
+
+
+async def test_a_merge_that_waits_shows_its_objection_once_and_leaves_the_hashes_to_the_dialog():
+    waiting = morning(decision("E", "out-of-scope", "T0043"))
+    jobs = {**waiting.state.jobs, "T0043": replace(waiting.state.jobs["T0043"], phase=Phase.MERGING)}
+    waiting = replace(with_state(waiting, jobs=jobs), policy=replace(waiting.policy, unattended=True))
+    async with dashboard(FakeSession(waiting)) as screen:
+        await screen.shows("Needs you", "Extra files  shop/settings.py")
+        assert screen.text().count("Extra files  shop/") == screen.text().count("3 files changed") == 1
+        assert "Parents" not in screen.text()
+        await screen.press("enter")
+        await screen.shows("Parents")
+
+
+async def test_a_follow_up_is_not_repeated_as_a_note():
+    notes = "### Follow-ups\n- **Follow-up**: Cache it"
+    shown = logged(
+        morning(), log_entry(run_log.TakenIn, 9, ticket="T0041", status="DONE", cue=run_log.Cue.REPORT, notes=notes)
+    )
+    shown = replace(shown, view=replace(shown.view, suggestions={"T0041": ("Cache it",)}))
+    async with dashboard(FakeSession(shown)) as screen:
+        await screen.shows("Review of PLAN-007", "Suggests", "Cache it")
+        assert "Follow-up" not in screen.text()
 
 
 async def test_watch_opens_it_only_when_asked_and_changes_nothing():

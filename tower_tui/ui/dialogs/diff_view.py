@@ -32,4 +32,4 @@ class DiffView(Reader):
                 files.append(len(lines))
                 in_header, style = True, STRONG
             lines += wrap(plain(line, style), width)
-        return ReaderText(lines, files)
+        return ReaderText(lines, files if len(files) > 1 else ())

@@ -1,6 +1,7 @@
 """Draws why a decision was raised, and its evidence."""
 
 import re
+from collections.abc import Container
 from contextlib import suppress
 from datetime import datetime
 
@@ -63,10 +64,12 @@ def cause_lines(language: Language, decision: Decision, snapshot: Snapshot, widt
     return lines
 
 
-def evidence_lines(language: Language, decision: Decision, view: PlanView, width: int) -> list[Content]:
+def evidence_lines(
+    language: Language, decision: Decision, view: PlanView, width: int, less: Container[Label] = ()
+) -> list[Content]:
     texts: dict[Label, list[str]] = {}
     for each in decision.evidence:
-        if not _is_shown_elsewhere(each, decision, view):
+        if each.label not in less and not _is_shown_elsewhere(each, decision, view):
             text = language.explain(each.text) if _is_the_towers_own(each, decision) else each.text
             if decision.kind is DecisionKind.QUESTION and each.label is Label.WORKER:
                 text = _without_repeats(text, decision)

@@ -1,7 +1,6 @@
 """The review screen: first what needs the operator, then each ticket, to be kept or rejected."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
@@ -9,18 +8,16 @@ from textual.content import Content
 
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.engine.snapshot import Session, Snapshot
-from tower_tui.model.decisions import Decision, Label
+from tower_tui.model.decisions import Decision
 from tower_tui.model.events import MarkSeen
 from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.base import Key
-from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.diff_view import DiffView
-from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
 from tower_tui.ui.dialogs.list_dialog import ListDialog
 from tower_tui.ui.dialogs.review_lines import ReviewLines, has_work
 from tower_tui.ui.dialogs.ticket_view import TicketView
 from tower_tui.ui.panes.status import completion
-from tower_tui.ui.text.layout import BLANK, cell, flow, heading, wrap
+from tower_tui.ui.text.layout import cell, flow, heading, wrap
 from tower_tui.ui.themes import GOOD, MUTED
 from tower_tui.ui.widgets.page import Drawn, Page, Picker
 from tower_tui.ui.wording import Language, Phrase
@@ -153,14 +150,11 @@ class ReviewScreen(ListDialog[None]):
 
     def _lay_out_details(self, width: int) -> list[Content]:
         selected = self._selected
+        if not (selected and self._drawer):
+            return []
         if isinstance(selected, Decision):
-            cause = cause_lines(self.language, selected, self._snapshot, width)
-            lines = cause + evidence_lines(self.language, selected, self._snapshot.view, width)
-            summary = self._summary
-            if summary and fact(selected, Label.NOTES):
-                summary = replace(summary, notes="")  # the evidence has just quoted them
-            return [*lines, BLANK, *self._drawer.details(summary, width)] if summary and self._drawer else lines
-        return self._drawer.details(selected, width) if selected and self._drawer else []
+            return self._drawer.decision_details(selected, self._summary, width)
+        return self._drawer.details(selected, width)
 
     def on_picker_moved(self) -> None:
         self._details.scroll_home(animate=False)

@@ -1,24 +1,26 @@
 """Draws the review: the totals, a line for each decision and ticket, and all that is known of one ticket."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from textual.content import Content
 
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.engine.snapshot import Snapshot
-from tower_tui.model.decisions import Decision
+from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decisions import TABLE_REASONS, Decision, Label
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.merge_log import Merged
 from tower_tui.model.row_status import RowState
 from tower_tui.model.run_log import Repaired
 from tower_tui.model.workers import Usage
-from tower_tui.ui.dialogs.evidence import diffstat
+from tower_tui.ui.dialogs.decision_choices import fact
+from tower_tui.ui.dialogs.evidence import cause_lines, diffstat, evidence_lines
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.log_entries import sentence
 from tower_tui.ui.text import figures
-from tower_tui.ui.text.layout import cell, columns, facts, fit, joined, notes, widths_for
+from tower_tui.ui.text.layout import BLANK, cell, columns, facts, fit, joined, notes, widths_for
 from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
 from tower_tui.ui.wording import Language, Phrase, history, main_screen
 from tower_tui.ui.wording import review as words
@@ -27,6 +29,12 @@ from tower_tui.ui.wording.decisions import name_phrase, problem_name
 _LINES_CHANGED = re.compile(r"(\d+) (insertion|deletion)s?\([+-]\)")
 _STATE_WIDTH = 40
 _MOST_LINES = 40  # of one fact; the ticket and the diff have the rest
+_SAME_FACTS = {
+    Label.NOTES: words.NOTES,
+    Label.SUGGESTION: words.SUGGESTIONS,
+    Label.OUT_OF_SCOPE: words.EXTRA_FILES,
+    Label.PROTECTED: words.PROTECTED_FILES,
+}
 
 
 class ReviewLines:
@@ -88,9 +96,23 @@ class ReviewLines:
         return cell(", ".join(self._say(name) for name, applies in worth_a_look.items() if applies), WARN)
 
     def details(self, summary: TicketSummary, width: int) -> list[Content]:
-        pairs = [(self._say(label), value) for label, value in self._facts(summary) if value]
         name = Content.assemble((summary.ticket or "—", "bold"), "  ", cell(summary.title, "bold"))
-        return [fit(name, width), *facts(pairs, width)]
+        return [fit(name, width), *self._fact_lines(summary, width)]
+
+    def decision_details(self, decision: Decision, summary: TicketSummary | None, width: int) -> list[Content]:
+        """What is wrong, then the rest of its ticket. A small screen has eight lines, so nothing is said twice."""
+        language, view = self._language, self._snapshot.view
+        cause = cause_lines(language, decision, self._snapshot, width)
+        if summary is None or decision.reason in TABLE_REASONS:
+            return cause + evidence_lines(language, decision, view, width)
+        evidence = evidence_lines(language, decision, view, width, _left_to_the_dialog(decision, summary))
+        said = {name for label, name in _SAME_FACTS.items() if fact(decision, label)}
+        said |= set() if decision.parked else {words.NOW}
+        return [*cause, *evidence, BLANK, *self._fact_lines(summary, width, said)]
+
+    def _fact_lines(self, summary: TicketSummary, width: int, less: Container[Phrase] = ()) -> list[Content]:
+        shown = ((label, value) for label, value in self._facts(summary) if value and label not in less)
+        return facts([(self._say(label), value) for label, value in shown], width)
 
     def _facts(self, summary: TicketSummary) -> Iterator[tuple[Phrase, Content]]:
         language, say = self._language, self._say
@@ -123,8 +145,7 @@ class ReviewLines:
         yield words.KEPT, _listed(f"{each.folder}: {' '.join(each.files)}" for each in summary.kept_files)
         yield words.ENDED, _listed(summary.ended_processes)
         yield words.ROW_CHANGED, _listed(say(history.CHANGES[each]) for each in summary.changes)
-        if not all(line in summary.suggestions for line in summary.notes.splitlines() if line.strip()[:1] not in "#"):
-            yield words.NOTES, notes(summary.notes)
+        yield words.NOTES, notes(summary.other_notes)
 
     def _item(self, summary: TicketSummary) -> row_status.TableItem:
         """The review shows no row numbers, so what a row waits for is named by its ticket."""
@@ -133,9 +154,9 @@ class ReviewLines:
             status = replace(status, about=tuple(self._ticket_of_row.get(each) or each for each in status.about))
         return row_status.TableItem(summary.ticket, status)
 
-    def _decided(self, fact: Fact, summary: TicketSummary) -> str:
+    def _decided(self, decided: Fact, summary: TicketSummary) -> str:
         """Without the ticket and the decider, which the heading and the label give."""
-        text = sentence(self._language, fact).removeprefix(summary.ticket or "")
+        text = sentence(self._language, decided).removeprefix(summary.ticket or "")
         return text.replace(self._say(history.TOWER_DECIDED), "")
 
     def _now(self, summary: TicketSummary) -> str:
@@ -148,6 +169,23 @@ class ReviewLines:
 def has_work(summary: TicketSummary) -> bool:
     """Whether there is anything to look at, and so to mark as seen."""
     return bool(summary.attempts or summary.merges)
+
+
+def _left_to_the_dialog(decision: Decision, summary: TicketSummary) -> set[Label]:
+    """The evidence that does not say what is wrong."""
+    is_merge = decision.kind is DecisionKind.E
+    has_workers_words = fact(decision, Label.NOTES) or fact(decision, Label.WORKER)
+    left = {
+        Label.TARGET: is_merge,
+        Label.COMMIT: is_merge,
+        Label.PARENTS: is_merge,
+        Label.HEAD: is_merge and decision.reason is not Reason.SHA_MISMATCH,
+        Label.DIFFSTAT: is_merge and summary.diffstat,
+        Label.TESTS: is_merge and summary.tests_passed,
+        Label.FILE: has_workers_words,
+        Label.STATUS: has_workers_words and decision.reason is not Reason.STATUS_MISMATCH,
+    }
+    return {label for label, is_left in left.items() if is_left}
 
 
 def _counts(summary: TicketSummary) -> Iterator[Content]:
