@@ -9,6 +9,7 @@ from tests.ui.fake_session import NOW, FakeSession, decision, job, log_entry, ro
 from tower_tui.model import run_log
 from tower_tui.model.decision_kinds import By, Problem
 from tower_tui.model.events import Kill, RenewTicket, Skip, Tell
+from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.modes import Hold
 from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.state import Limit
@@ -56,6 +57,14 @@ def test_a_merge_whose_merge_ticket_waits_for_a_decision_is_not_merging():
     )
 
 
+def test_a_renew_of_a_ticket_that_was_once_repaired_is_no_repair():
+    renewed = job("T0044", (0, 5), (9, None), repairs=1)
+    repaired = replace(renewed, attempts=tuple(replace(each, renew_count=1) for each in renewed.attempts))
+    item = row_status.TableItem("T0044", RowStatus(RowState.RUNNING))
+    shown = (with_state(BASE, jobs={"T0044": each}) for each in (renewed, repaired))
+    assert [row_status.state(Language.EN, each, item).plain for each in shown] == ["● running", "● repair 1/1"]
+
+
 @pytest.mark.parametrize(
     ("count", "text"), [(None, ""), (0, "0"), (999, "999"), (1240, "1.2k"), (999_600, "1.0M"), (45_000_000, "45M")]
 )
@@ -100,6 +109,13 @@ async def test_the_footer_offers_what_fits_the_selected_row():
         await screen.press("end", "up")
         await screen.shows("d dispatch", "> skip", within=footer)
         assert "kill" not in screen.text(footer) and "undo" not in screen.text(footer)
+
+
+async def test_an_undo_that_must_wait_for_a_dependant_says_so():
+    merged = replace(BASE.state.jobs["T0041"], merge=Merge("main", Stage.TIDIED))
+    async with dashboard(FakeSession(with_state(BASE, jobs={**BASE.state.jobs, "T0041": merged}))) as screen:
+        await screen.press("home", "u")
+        await screen.shows("T0041 cannot be taken back", "builds on it")
 
 
 async def test_kill_and_skip_ask_first_and_tell_takes_text():

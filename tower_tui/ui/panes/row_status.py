@@ -175,9 +175,15 @@ def _wording(snapshot: Snapshot, item: TableItem) -> words.StateWording:
             return words.MERGE_QUEUED
         case RowState.RUNNING if job and job.attempt and job.attempt.announced_slow:
             return words.SLOW
-        case RowState.RUNNING if job and job.repairs:
+        case RowState.RUNNING if job and _is_being_repaired(job):
             return words.REPAIRING
     return words.STATES[item.status.place]
+
+
+def _is_being_repaired(job: Job) -> bool:
+    """A Renew keeps the count of repairs, but is not one. A merge ticket's repairs count as Renews too."""
+    was_renewed = len({each.renew_count for each in job.attempts[-2:]}) > 1 and not job.merges
+    return bool(job.repairs) and not was_renewed
 
 
 def _about(language: Language, status: RowStatus) -> str:

@@ -127,7 +127,10 @@ class RowActions(MainView):
         from tower_tui.rules.merge import undo_scope
         from tower_tui.ui.dialogs.undo import UndoDialog
 
-        if refusal := undo_scope.refusal(self.current.state, self.current.view, record.id):
+        refusal = undo_scope.refusal(self.current.state, self.current.view, record.id)
+        if refusal is Refusal.UNDER_WAY:
+            self.complain(self.translator.say(words.CANNOT_UNDO_YET, ticket=record.id))
+        elif refusal:
             self._refuse(refusal, record.id)
         else:
             draft = text or self._drafts.get(record.id, "")

@@ -10,7 +10,7 @@ LABELS = {
     "dispatch": Phrase("dispatch", "派發"),
     "renew": Phrase("renew", "Renew"),
     "tell": Phrase("tell", "傳話"),
-    "kill": Phrase("kill", "結束"),
+    "kill": Phrase("kill", "終止"),
     "skip": Phrase("skip", "略過"),
     "undo": Phrase("undo", "撤回"),
     "decisions": Phrase("decisions", "待決定"),

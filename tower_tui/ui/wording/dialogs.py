@@ -49,7 +49,7 @@ REFUSAL = Phrase("Why, or what to do instead (may be left empty)", "原因，或
 ANSWER = Phrase("Your answer", "你的答覆")
 
 DIFF_TITLE = Phrase("The changes of {ticket}", "{ticket} 的變更")
-NO_DIFF = Phrase("It changes nothing.", "沒有任何變更。")
+NO_DIFF = Phrase("Its branch has no committed change.", "它的分支上沒有已提交的變更。")
 NEXT_FILE = Phrase("next file", "下一個檔案")
 FRONTMATTER = Phrase("Frontmatter", "檔頭欄位")
 REPORT = Phrase("report", "跳到回報區")

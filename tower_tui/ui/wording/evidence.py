@@ -34,7 +34,7 @@ LABELS = {
     Label.UNCOMMITTED: Phrase("Not committed", "未提交"),
     Label.TESTS: Phrase("Test output", "測試輸出"),
     Label.REQUEST: Phrase("It asks for", "它要求"),
-    Label.THE_LIKE: Phrase("The like", "同類的要求"),
+    Label.THE_LIKE: Phrase("The rule for requests like it", "同類的要求"),
     Label.SANDBOX: Phrase("Refused by the sandbox", "被沙箱拒絕"),
     Label.REPAIRS: Phrase("Repairs used", "已修復次數"),
     Label.TIME_LIMIT: Phrase("Time limit", "時間上限"),

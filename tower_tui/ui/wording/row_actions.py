@@ -38,6 +38,10 @@ TELL_INSTEAD = (
 )
 
 UNDO_TITLE = Phrase("Take {ticket} back?", "要撤回 {ticket} 嗎？")
+CANNOT_UNDO_YET = Phrase(
+    "{ticket} cannot be taken back while it, or a ticket that builds on it, is under way",
+    "{ticket} 或依賴它的工單還在進行中，暫時無法撤回",
+)
 UNDO_HINT = Phrase(
     "New commits revert its work, and pass through the merge queue and its tests. History is not rewritten.",
     "以新的 commit 還原它的變更，同樣要經過合併佇列與測試，不會改寫歷史。",
