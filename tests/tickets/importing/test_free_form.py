@@ -99,3 +99,33 @@ def test_a_section_of_dependencies_keeps_parallel_tasks_apart(note):
     tasks = "- [ ] T001 [P] Buy\n- [ ] T002 [P] Boil\n- [ ] T003 [P] Sit\n"
     plan = read(f"{tasks}## Dependencies\n- {note}\n- No need for T001 before T003\n")
     assert waits(plan) == {"T001": [], "T002": ["T001"], "T003": []}
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [("", ["Buy", "Boil"]), ("- Goal: tea\n", ["Shop", "Stove"]), ("## Cups we own\n- a mug\n", ["Shop", "Stove"])],
+)
+def test_phases_are_the_tasks_unless_they_only_group_a_list(more, expected):
+    assert titles(read(f"## Phase 1: Shop\n- Buy\n## Phase 2: Stove\n- Boil\n{more}")) == expected
+
+
+@pytest.mark.parametrize("heading", ["Execution sequence", "Proposed changes\n### Kitchen"])
+def test_a_numbered_order_of_work_is_told_from_the_other_lists(heading):
+    text = f"## Agreed decisions\n- green\n## {heading}\n1. Buy\n2. Boil\n## Verification plan\n- Sip it\n"
+    assert titles(read(text)) == ["Buy", "Boil"]
+    with pytest.raises(TowerError, match="reads as a document"):
+        read(text.replace(heading, "Kitchen"))
+
+
+@pytest.mark.parametrize(("word", "first"), [("Task", "done"), ("Phase", "run")])
+def test_a_list_of_progress_may_have_ticks_and_must_speak_of_the_tasks(word, first):
+    text = f"## Task 1: Buy\nTea.\n## Task 2: Boil\nWater.\n## So far\n- ✅ {word} 1: Buy\n- {word} 2: Boil\n"
+    assert states(read(text)) == {"1": first, "2": "run"}
+
+
+def test_the_status_of_a_plan_speaks_for_tasks_with_no_marks():
+    plan = read("# Tea\nStatus: shipped\n\n## Steps\n1. Buy\n2. Boil\n")
+    assert states(plan) == {"1": "done", "2": "done"} and "whole plan is done" in plan.notes[-1]
+    assert states(read("# Tea\nStatus: complete\n\n## Steps\n- [ ] Buy\n")) == {"1": "run"}
+    with pytest.raises(TowerError, match=r"line 2: .*done or open"):
+        read("# Tea\nStatus: agreed, then merged\n\n## Steps\n1. Buy\n")

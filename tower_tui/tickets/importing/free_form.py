@@ -12,6 +12,8 @@ from tower_tui.tickets.importing.outline import Item, Outline, is_item
 from tower_tui.tickets.importing.section_tasks import says_done
 from tower_tui.tickets.markdown.lines import Line
 
+_OF_A_PHASE = re.compile(r"(?i)\W*(?:goal|acceptance|\w+ criteria|deliverables?|done when|verif\w+)\W{0,2}:")
+
 
 def format_of(outline: Outline) -> str:
     """Refuses a document that could be read in two ways."""
@@ -78,9 +80,11 @@ def _sections_are_tasks(outline: Outline) -> bool:
         return True
     if len(headings.under_tasks(outline)) > 1 or len(headings.matching(outline, headings.STEP)) > 1:
         return True
-    for found in (headings.matching(outline, headings.PHASE), headings.coded(outline)):
-        if len(found) > 1 and _are_described(found, outline, lead_in=1):
-            return True
+    phases = headings.matching(outline, headings.PHASE)
+    if any(len(found) > 1 and _are_described(found, outline, lead_in=1) for found in (phases, headings.coded(outline))):
+        return True
+    if len(phases) > 1 and not _is_named_as_a_list(outline) and not _only_group_the_bullets(phases, outline):
+        return True
     topics = headings.numbered(outline)
     if len(topics) > 1 and any(says_done(each.line) for each in topics):
         return True
@@ -88,6 +92,12 @@ def _sections_are_tasks(outline: Outline) -> bool:
     if _is_named_as_a_list(outline) and len(topics) > 1 and _are_described(topics, outline, lead_in=1):
         return True
     return bool(headings.ticket(outline)) and not lists.named_steps(outline)
+
+
+def _only_group_the_bullets(phases: Sequence[TaskHeading], outline: Outline) -> bool:
+    """Not if a bullet gives a phase's goal or check, or if the document has bullets on other matters."""
+    lines, bullets = {each.line for each in phases}, lists.todo_items(outline)
+    return not any(lines.isdisjoint(item.headings) or _OF_A_PHASE.match(item.text) for item in bullets)
 
 
 def _of_boxes(outline: Outline) -> str:

@@ -20,6 +20,7 @@ from tower_tui.tickets.importing.formats import (
 )
 from tower_tui.tickets.importing.ordering import ordered
 from tower_tui.tickets.importing.outline import Outline
+from tower_tui.tickets.importing.plan_status import with_plan_status
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan
 from tower_tui.tickets.markdown.escaping import one_line
@@ -91,4 +92,5 @@ def _read(source: Source, name: str | None) -> tuple[str, SourcePlan]:
         return name, _OF_DATA[name](source)
     outline = Outline(source)
     name = name or detect.of_markdown(outline)
-    return name, _OF_MARKDOWN[name](outline)
+    plan = _OF_MARKDOWN[name](outline)
+    return name, with_plan_status(plan, outline) if name in ("headings", "todo", "table") else plan

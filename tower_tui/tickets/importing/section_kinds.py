@@ -28,9 +28,10 @@ _LIKE_CHECKS = re.compile(
     r"|(?<!implementation )(?<!task )checklist|open questions|驗收|驗證"
 )
 _OF_A_DESIGN = (
-    r"description|problem(?: statement)?|(?:proposed )?solution|(?:\w+ )?requirements|architecture|approach|design"
-    r"|objectives?|motivation|purpose|scope|root cause|current (?:state|behaviou?r)|verification"
-    r"|(?:key |affected |critical )?files(?: to \w+| changed)?"
+    r"(?:\w+ ){0,2}(?:description|problem|solution|requirements|architecture|approach|objectives?|motivation|purpose"
+    r"|scope|decisions|outcome|evidence|gates|criteria|verification|considerations|risks|files)"
+    r"|design|problem statement|root cause|current (?:state|behaviou?r)|files (?:to .*|changed)|proposed changes"
+    r"|(?:verification|test|testing|rollback) (?:plan|strategy)"
 )
 
 

@@ -24,7 +24,8 @@ class _Entry(NamedTuple):
 def with_listed_status(tasks: Sequence[SourceTask], sections: Collection[Line], outline: Outline) -> list[SourceTask]:
     """`sections` are the tasks' own lines. A list of other things may use the same numbers, so it must name all."""
     keys = {task.key.lower() for task in tasks}
-    lists = (*_checklists(sections, outline), *_tables(sections, outline))
+    first = next((line.title for line in outline.headings if line in sections), "")
+    lists = (*_checklists(sections, _word(_LEAD.match(bare(first))), outline), *_tables(sections, outline))
     index = next((each for each in lists if len(keys) > 1 and each.keys() >= keys), None)
     if index is None:
         return list(tasks)
@@ -45,10 +46,21 @@ def listed_keys(outline: Outline) -> list[set[str]]:
     return [set(each) for each in _tables((), outline) if each]
 
 
-def _checklists(sections: Collection[Line], outline: Outline) -> Iterator[dict[str, _Entry]]:
-    boxes = ((box, _LEAD.match(bare(box.text))) for box in outline.boxes if box.line not in sections)
-    named = ((box, lead["key"].lower()) for box, lead in boxes if lead and (lead["word"] or lead["key"][0].isalpha()))
-    yield {key: _Entry(box.is_ticked, None, outline.ticks([box])) for box, key in named}
+def _checklists(sections: Collection[Line], word: str, outline: Outline) -> Iterator[dict[str, _Entry]]:
+    """Of boxes, or of bullets with a tick. `word` is the tasks' own, if any: `Phase 1` says nothing of `Task 1`."""
+    leads = ((item, _LEAD.match(bare(item.text))) for item in outline.items if item.line not in sections)
+    named = [
+        (item, lead["key"].lower())
+        for item, lead in leads
+        if lead and (lead["word"] or lead["key"][0].isalpha()) and (not word or _word(lead) in ("", word))
+    ]
+    yield {key: _Entry(item.is_ticked, None, outline.ticks([item])) for item, key in named if item.box is not None}
+    ticked = {key for item, key in named if item.box is None and item.text.startswith("✅")}
+    yield {key: _Entry(key in ticked, None, ()) for _, key in named if ticked}
+
+
+def _word(lead: re.Match[str] | None) -> str:
+    return (lead["word"] or "").strip(" #-").lower() if lead else ""
 
 
 def _tables(sections: Collection[Line], outline: Outline) -> Iterator[dict[str, _Entry]]:

@@ -84,7 +84,7 @@ def sections(outline: Outline) -> list[TaskHeading]:
 def named(outline: Outline) -> list[TaskHeading]:
     """`Task 3: title`, or `T003 title`. A document with such a title and no such heading is one task."""
     found = max(matching(outline, ID), matching(outline, TASK), key=len)
-    whole = [each for line in outline.headings[:1] if (each := _heading(line, TASK)) and each.key]
+    whole = [each for line in outline.headings[:1] if (each := _heading(line, ID) or _heading(line, TASK)) and each.key]
     kept: list[TaskHeading] = []
     for heading in found:  # a summary at the end may list the tasks again
         is_recap = any(_RECAP.search(line.title) for line in outline.above(heading.line) if line.level > 1)

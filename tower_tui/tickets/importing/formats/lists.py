@@ -26,7 +26,7 @@ from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceT
 from tower_tui.tickets.importing.status_words import CANCELLED, DONE
 
 _LIST_OF_TASKS = r"(?:implementation )?(?:tasks|task list|steps)|任務"
-_ORDER_OF_WORK = r"(?:(?:implementation|execution|action|work|the) )?(?:plan|order)|implementation|plan of work"
+_ORDER_OF_WORK = r"(?:(?:implementation|execution|action|work) )?(?:plan|order|sequence)|implementation|plan of work"
 _BOXES_OF_TASKS = rf"{_LIST_OF_TASKS}|to-?dos?(?: list)?|progress|(?:implementation|task) checklist|action items"
 _FINISHED = rf"(?:recently |already |previously )?(?:{DONE})(?: (?:tasks|items|features|work|column|recently|in .*))?"
 _DONE_SIGN = re.compile(r"^\W{0,3}[✅✓✔☑]|[✅✓✔☑]\W*$|^\W*DONE\b|[(\[](?i:done)[)\]]\W*$")
@@ -81,7 +81,8 @@ def named_steps(outline: Outline) -> list[Item]:
     """The bullets that a heading calls the tasks. Under a heading such as Plan, they have to be numbered."""
     bullets = loose_bullets(outline)
     named = [item for item in bullets if is_under(item.headings, _LIST_OF_TASKS)]
-    return named or [item for item in bullets if item.ordinal and is_under(item.headings[-1:], _ORDER_OF_WORK)]
+    planned = [item for item in bullets if is_under(item.headings, f"{_ORDER_OF_WORK}|(?:proposed )?changes")]
+    return named or (planned if all(item.ordinal for item in planned) else [])
 
 
 def is_called_a_task(box: Item) -> bool:
