@@ -129,3 +129,20 @@ def test_the_status_of_a_plan_speaks_for_tasks_with_no_marks():
     assert states(read("# Tea\nStatus: complete\n\n## Steps\n- [ ] Buy\n")) == {"1": "run"}
     with pytest.raises(TowerError, match=r"line 2: .*done or open"):
         read("# Tea\nStatus: agreed, then merged\n\n## Steps\n1. Buy\n")
+
+
+def test_a_few_sections_with_fields_do_not_hide_a_list_of_boxes():
+    releases = "".join(f"## Release {name}\n- Date: soon\n- Theme: tea\n" for name in ("one", "two"))
+    assert titles(read(f"## Work\n- [ ] Buy\n- [ ] Boil\n- [ ] Pour\n{releases}")) == ["Buy", "Boil", "Pour"]
+    assert "belong to no task: 1" in read(f"- [ ] Buy\n{releases}").notes[0]
+
+
+def test_numbered_steps_beside_other_bullets_are_refused_if_no_heading_says_which_is_work():
+    with pytest.raises(TowerError, match="reads as a document"):
+        read("## Kitchen\n1. Buy\n2. Boil\n## Mind\n- It is hot\n")
+
+
+def test_each_proposed_change_is_a_task():
+    changes = "### Pot\n#### [NEW] pot/lid.py\n- round\n#### [MODIFY] pot/spout.py\n- long\n### Cups\n- two\n"
+    plan = read(f"## Proposed changes\n{changes}## Verification\n- Sip\n")
+    assert [task.files for task in plan.tasks] == [("pot/lid.py",), ("pot/spout.py",), ()]

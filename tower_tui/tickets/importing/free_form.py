@@ -67,12 +67,13 @@ def _sections_hold_the_boxes(outline: Outline) -> bool:
         has_boxes = len(boxes_outside(found, outline)) < len(outline.boxes)
         if len(found) > 1 and has_boxes and _are_described(found, outline):
             return True
-    if headings.with_fields(outline):
-        return True
-    if _work_boxes(outline):
+    if found := headings.with_fields(outline):
+        return sum(not box.is_ticked for box in boxes_outside(found, outline)) < len(found)
+    if _work_boxes(outline) or (lists.named_steps(outline) and headings.changes(outline)):
         return False
     found = headings.under_tasks(outline) or headings.in_phases(outline) or headings.with_status(outline)
-    return len(found or headings.staged(outline) or headings.coded(outline)) > 1 or bool(headings.ticket(outline))
+    found = found or headings.staged(outline) or headings.coded(outline) or headings.changes(outline)
+    return len(found) > 1 or bool(headings.ticket(outline))
 
 
 def _sections_are_tasks(outline: Outline) -> bool:
@@ -91,7 +92,7 @@ def _sections_are_tasks(outline: Outline) -> bool:
     topics = headings.commonest_level(outline)
     if _is_named_as_a_list(outline) and len(topics) > 1 and _are_described(topics, outline, lead_in=1):
         return True
-    return bool(headings.ticket(outline)) and not lists.named_steps(outline)
+    return bool(headings.changes(outline) or headings.ticket(outline)) and not lists.named_steps(outline)
 
 
 def _only_group_the_bullets(phases: Sequence[TaskHeading], outline: Outline) -> bool:
@@ -163,7 +164,8 @@ def _is_named_as_a_list(outline: Outline) -> bool:
 def _is_a_document(bullets: list[Item], outline: Outline) -> bool:
     if _is_named_as_a_list(outline) or len({item.headings for item in bullets}) < 2:
         return _paragraphs(outline.lines) > 2 * len(bullets) + 2
-    if section_kinds.describe_a_design(outline.headings) and not lists.named_steps(outline):
+    is_mixed = len({bool(item.ordinal) for item in bullets}) > 1  # steps in one section, and remarks in another
+    if (is_mixed or section_kinds.describe_a_design(outline.headings)) and not lists.named_steps(outline):
         return True
     listed = {line for item in outline.items for line in (item.line, *item.below[:1])}
     prose = [line for line in outline.lines if line.text.strip(" -*") and not line.level and line not in listed]

@@ -12,9 +12,9 @@ from tower_tui.tickets.importing import fields
 from tower_tui.tickets.importing.file_names import files_in_prose
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
-from tower_tui.tickets.importing.section_kinds import describe_a_design, is_background, is_log
+from tower_tui.tickets.importing.section_kinds import describe_a_design, is_background, is_log, is_under
 from tower_tui.tickets.importing.section_tasks import status_field, task_of_section
-from tower_tui.tickets.importing.source_plan import SourcePlan
+from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
 from tower_tui.tickets.importing.status_words import meaning
 from tower_tui.tickets.importing.task_index import listed_keys, with_listed_status
 from tower_tui.tickets.markdown.lines import Line, caption
@@ -66,6 +66,7 @@ def read(outline: Outline) -> SourcePlan:
     taken = {heading.line for heading in found}.union(*bodies)
     tasks = [replace(task, files=task.files or tuple(files_in_prose(task.title))) for task in tasks]
     tasks = with_unique_keys(with_listed_status(tasks, taken, outline) if has_ids else tasks, source)
+    _note_other_boxes(tasks, outline)
     is_one_task = [each.line.level for each in found] == [1]  # whose dependencies are in other files
     return SourcePlan(
         tuple(with_stated_needs(tasks, stated, source, adds_to_order=is_one_task)),
@@ -77,7 +78,7 @@ def read(outline: Outline) -> SourcePlan:
 
 def sections(outline: Outline) -> list[TaskHeading]:
     """The tasks' headings, by the surest way that finds any."""
-    ways = (named, indexed, under_tasks, with_fields, in_phases, with_status, staged, coded, numbered, ticket)
+    ways = (named, indexed, under_tasks, with_fields, in_phases, with_status, staged, coded, changes, numbered, ticket)
     return next(filter(None, (way(outline) for way in ways)), None) or commonest_level(outline)
 
 
@@ -139,6 +140,15 @@ def coded(outline: Outline) -> list[TaskHeading]:
     """`F003: title`. `P0: title` is a priority, and `FR-1: title` a requirement."""
     found = matching(outline, CODE)
     return [] if any(re.fullmatch(r"(?:P|N?FR|REQ|R|AC|ADR|D|Q|V)-?[0-9.]+", each.key) for each in found) else found
+
+
+def changes(outline: Outline) -> list[TaskHeading]:
+    """The sections under `## Proposed changes`, as a rule one to a file, less those that group others."""
+    under = [line for line in outline.headings if is_under(outline.above(line), "(?:proposed |planned )?changes")]
+    level = max(Counter(line.level for line in under).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+    groups = {parent for line in under if line.level <= level for parent in outline.above(line)}
+    found = [_with_any_key(line) for line in under if line.level <= level and line not in groups]
+    return found if len(found) > 1 else []
 
 
 def ticket(outline: Outline) -> list[TaskHeading]:
@@ -211,6 +221,13 @@ def commonest_level(outline: Outline) -> list[TaskHeading]:
 def _of_level(level: int, outline: Outline) -> list[TaskHeading]:
     lines = (line for line in outline.headings if line.level == level)
     return [TaskHeading(line, "", line.title) for line in lines if not is_background((*outline.above(line), line))]
+
+
+def _note_other_boxes(tasks: Sequence[SourceTask], outline: Outline) -> None:
+    own = {tick for task in tasks for tick in task.ticks}
+    lines = [box.line.number + 1 for box in outline.boxes if not box.is_ticked and own.isdisjoint(outline.ticks([box]))]
+    if lines:
+        outline.source.notes.append(f"Open boxes that belong to no task: {len(lines)}, the first on line {lines[0]}.")
 
 
 def _check_none_hidden(found: Sequence[TaskHeading], outline: Outline) -> None:

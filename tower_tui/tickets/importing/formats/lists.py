@@ -26,7 +26,9 @@ from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceT
 from tower_tui.tickets.importing.status_words import CANCELLED, DONE
 
 _LIST_OF_TASKS = r"(?:implementation )?(?:tasks|task list|steps)|任務"
-_ORDER_OF_WORK = r"(?:(?:implementation|execution|action|work) )?(?:plan|order|sequence)|implementation|plan of work"
+_ORDER_OF_WORK = (
+    r"(?:(?:implementation|execution|action|work) )?(?:plan|order|sequence|stages|phases)|implementation|plan of work"
+)
 _BOXES_OF_TASKS = rf"{_LIST_OF_TASKS}|to-?dos?(?: list)?|progress|(?:implementation|task) checklist|action items"
 _FINISHED = rf"(?:recently |already |previously )?(?:{DONE})(?: (?:tasks|items|features|work|column|recently|in .*))?"
 _DONE_SIGN = re.compile(r"^\W{0,3}[✅✓✔☑]|[✅✓✔☑]\W*$|^\W*DONE\b|[(\[](?i:done)[)\]]\W*$")
