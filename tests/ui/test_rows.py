@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.ui.dashboard_driver import SMALL, dashboard, logged, with_run, with_state
+from tests.ui.dashboard_driver import SMALL, WIDE, dashboard, logged, with_run, with_state
 from tests.ui.fake_session import NOW, FakeSession, decision, job, log_entry, row, snapshot, with_rows
 from tower_tui.model import run_log
 from tower_tui.model.decision_kinds import By, Problem
@@ -85,6 +85,22 @@ async def test_a_row_and_the_header_show_the_step_the_repairs_the_cost_and_the_l
         await screen.shows("claude limit ends in 1m35", "22k tokens $1.25", "merged · repaired 2×")
         line = next(line for line in screen.text().splitlines() if "▌4" in line)
         assert all(part in line for part in ("repair 1/2 · Edit stream.py", "1.5k", "$0.25"))
+
+
+@pytest.mark.parametrize(("size", "times_shown"), [(SMALL, 1), (WIDE, 2)])
+async def test_a_new_step_is_drawn_without_going_through_the_table_again(size, times_shown):
+    def at(step, **more):
+        workers = {"T0011-0": WorkerStatus(Presence.ALIVE, NOW, step=step, **more)}
+        return replace(base, backend_status=BackendStatus(workers))
+
+    base = twelve_rows(11)
+    async with dashboard(FakeSession(at("Edit a.py")), size) as screen:
+        await screen.shows("Edit a.py")
+        items = screen.main.table.items
+        await screen.publish(at("Edit b.py"))
+        assert screen.text().count("Edit b.py") == times_shown and screen.main.table.items is items
+        await screen.publish(at("Edit c.py", usage=Usage(1500, 0.25)))
+        await screen.shows("Edit c.py", "$0.25")
 
 
 async def test_eight_of_twelve_rows_show_on_the_smallest_screen_and_the_cursor_follows_the_work():

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import TypeVar
 
 from tower_tui.engine.snapshot import Snapshot
@@ -30,6 +31,18 @@ class Feed:
                 yield self.latest
                 await asyncio.sleep(_PAUSE)
             await fresh.wait()
+
+
+def differs_only_in_steps(before: Snapshot, after: Snapshot) -> bool:
+    """Whether workers have only gone on working. Each busy worker causes such a snapshot every second."""
+    old, new = before.backend_status, after.backend_status
+    if old.workers == new.workers or old.workers.keys() != new.workers.keys():
+        return False
+    rewound = {
+        key: replace(status, step=old.workers[key].step, last_output=old.workers[key].last_output)
+        for key, status in new.workers.items()
+    }
+    return replace(after, backend_status=replace(new, workers=rewound), news=before.news) == before
 
 
 def added(before: Sequence[_Item], after: Sequence[_Item]) -> Sequence[_Item] | None:

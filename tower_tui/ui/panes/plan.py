@@ -63,6 +63,13 @@ class PlanPane(Pane):
         self._relabel()
         self.refresh()
 
+    def show_steps(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        if len(self.items) < self._rows_on_show:  # the selected row's details may show its step too
+            self.refresh()
+        else:
+            self.tick()
+
     def tick(self) -> None:
         """Redraws the rows whose time is running."""
         jobs, top = self._snapshot.state.jobs if self._snapshot else {}, self.scroll_offset.y

@@ -80,6 +80,10 @@ class WorkerPane(Tail):
             self._ticket = next(iter(self._tabs), None)
         self._follow()
 
+    def show_steps(self, snapshot: Snapshot) -> None:
+        """The next tick of the clock draws the idle time."""
+        self._snapshot = snapshot
+
     @property
     def has_tabs(self) -> bool:
         return bool(self._tabs)

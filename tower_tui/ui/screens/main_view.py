@@ -22,6 +22,7 @@ from tower_tui.ui.panes.plan import PlanPane
 from tower_tui.ui.panes.row_status import live_attempt
 from tower_tui.ui.panes.workers import WorkerPane
 from tower_tui.ui.screens import pane_heights
+from tower_tui.ui.snapshot_feed import differs_only_in_steps
 from tower_tui.ui.text.sanitise import clean
 from tower_tui.ui.text.translator import Translator
 
@@ -93,7 +94,11 @@ class MainView(Screen[None]):
         self._record.styles.height = heights.history
 
     def show(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        before, self.snapshot = self.snapshot, snapshot
+        if before and differs_only_in_steps(before, snapshot):  # on a long table, redrawing all would hold up keys
+            self.table.show_steps(snapshot)
+            self.worker_tabs.show_steps(snapshot)
+            return
         self._working = any(map(live_attempt, snapshot.state.jobs.values()))
         self._used = usage.of_run(snapshot)
         self.table.show(snapshot, self._used)
