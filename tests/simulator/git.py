@@ -73,9 +73,11 @@ class Git:
         is_watched = state.targets.known or is_named
         if not state.targets.known:
             self.referee.accepted_red.add(self.target.now.product)
-        return RepoFacts(
-            "mine" if self.is_switched else state.run.target, {"main": self.target.tip} if is_watched else {}
-        )
+        return RepoFacts(self.checked_out(state), {"main": self.target.tip} if is_watched else {})
+
+    def checked_out(self, state):
+        """An operator who switches back goes to the run's branch, whichever that is by then."""
+        return "mine" if self.is_switched else state.run.target or "main"
 
     # What workers do
 

@@ -56,7 +56,7 @@ class Tower:
         self.journalled = JournalledStep(self.journal, PLAN, f"s{sim.totals['crashes']}")
         sim.referee.recovered(self.journalled.state)
         sim.workers.reconnect(self.journalled.workers_to_follow(sim.policy.backend))
-        self._events = [Started(mode, "flag", "mine" if sim.git.is_switched else "main", sim.git.unmerged())]
+        self._events = [Started(mode, "flag", sim.git.checked_out(self.journalled.state), sim.git.unmerged())]
         self._is_woken = False
         self._as_process(self.journalled, self._turn)
 
