@@ -66,6 +66,15 @@ def test_a_limit_that_was_put_to_the_operator_stays_with_them_as_its_reset_nears
     assert (rig.open, rig.told("limited")) == (["A worker-lost"], [])
 
 
+def test_a_ticket_that_the_operator_accepts_as_failed_is_not_continued_after_its_limit():
+    rig = Rig(*apart(1), limit_wait=3600)
+    rig.crash("T0001", fault=limit(rig, 9000))
+    rig.wait(10_000)
+    rig.answer("A", "B")
+    rig.wait(60)
+    assert (rig.open, rig.launched) == (["failed failed"], ["T0001"])
+
+
 def test_without_the_flag_the_dialog_offers_to_wait():
     rig = Rig(*apart())
     rig.crash("T0001", fault=limit(rig, 600))

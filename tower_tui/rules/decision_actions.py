@@ -98,6 +98,8 @@ def _accept(ctx: StepContext, choice: _Choice) -> None:
         ctx.set_attempt(ticket, word=None)  # it was not true, and must not pass for a sign that the worker has stopped
     if job and job.phase is Phase.QUEUED:
         requeue.cancel(ctx, ticket)
+    if job and job.phase is Phase.LOST:
+        ctx.set_attempt(ticket, fault=None)  # or the tower would wait out its usage limit, and launch it again
     if status == "DONE":
         ctx.withdraw(ctx.open_decisions(DecisionKind.B1, ticket))
     if (

@@ -14,6 +14,7 @@ _MARGIN = 5  # seconds after a reset, for clocks that differ
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 15, 1800
 _TRUSTED_RESETS = 2  # a ticket that is refused more often than this backs off, whatever reset time it is given
 _NO_WAIT_HELPS = {FaultKind.LOGIN: Reason.LOGIN, FaultKind.BILLING: Reason.BILLING}
+_ABOUT_AN_ENDING = (DecisionKind.A, DecisionKind.B1, DecisionKind.FAILED, DecisionKind.PARTIAL)
 
 
 def expire(ctx: StepContext) -> None:
@@ -83,8 +84,8 @@ def iso_time(moment: float) -> str:
 def _length_of_wait(ctx: StepContext, ticket: str, attempt: Attempt) -> float:
     """A wait that was too long, and was put to the operator, does not become short enough as time passes."""
     reset = attempt.fault.until if attempt.fault else None
-    asked = ctx.open_decisions(DecisionKind.A, ticket, [Reason.WORKER_LOST])
-    as_asked = reset + _MARGIN - asked[0].raised if reset and asked else 0
+    asked = [each.raised for each in ctx.decisions if each.ticket == ticket and each.kind in _ABOUT_AN_ENDING]
+    as_asked = reset + _MARGIN - min(asked) if reset and asked else 0
     return max(_next_try(ctx, ticket, attempt) - ctx.now, as_asked)
 
 
