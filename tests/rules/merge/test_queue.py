@@ -173,6 +173,16 @@ def test_an_undo_waits_for_no_running_dependant_and_a_conflict_can_be_cancelled(
     assert places(rig) == ["merged", "merged"]
 
 
+def test_a_revert_by_hand_after_an_undo_has_failed_is_not_shown_as_merged():
+    rig = isolated_chain()
+    land(rig)
+    land(rig, "T0002")
+    rig.send(ev.Undo("T0001"))
+    rig.succeed(fx.BuildReplay, Conflicted("T0001", ("a.txt",)))
+    move_target(rig, gone=("T0001", "T0002"), verified=True)
+    assert rig.open == ["target merge-gone"] * 2
+
+
 def test_after_an_undo_with_no_comment_nothing_runs_until_the_operator_renews():
     rig = isolated_chain()
     land(rig)

@@ -50,6 +50,7 @@ def succeeded(ctx: StepContext, effect: fx.GitEffect, result: object) -> None:
         case fx.SurveyTarget() as survey, TargetMove() as move:
             target_watch.surveyed(ctx, survey, move)
         case fx.ProveTarget() as prove, TargetProof() as proof:
+            undo.cancel_failed(ctx, proof.gone)
             target_watch.proved(ctx, prove, proof)
 
 

@@ -44,6 +44,17 @@ def cancel(ctx: StepContext, ticket: str) -> None:
         landing.mark_landed(ctx, each)
 
 
+def cancel_failed(ctx: StepContext, gone: Sequence[str]) -> None:
+    """Drops an undo that had failed, once its work has left the target anyway, as by a revert by hand.
+
+    Its tickets are then asked about like any whose merge is gone. Otherwise "cancel" would show them as merged.
+    """
+    for decision in ctx.open_decisions(DecisionKind.UNDO):
+        if decision.ticket and not set(_group(ctx, decision.ticket)).isdisjoint(gone):
+            ctx.withdraw([decision])
+            cancel(ctx, decision.ticket)
+
+
 def withdraw_lapsed(ctx: StepContext, merging: Sequence[Job]) -> None:
     """The operator may have renewed, skipped or edited a ticket while its undo waited."""
     for decision in ctx.open_decisions(DecisionKind.UNDO):
