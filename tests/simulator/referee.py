@@ -83,7 +83,9 @@ class Referee:
             totals[f"option {data['kind']} {data['action']}"] += 1
             promise(data["id"] not in self.ledger.closed, "a decision is answered once", data["id"])
             if data["action"] in ("renew", "end-and-renew", "dispatch-again") and data["kind"] not in _ABOUT_DONE:
-                promise(self._sim.files.status(ticket) not in FINISHED, "finished work is not done again", ticket)
+                # What the worker of a skipped row still writes does not count.
+                is_finished = self._sim.files.status(ticket) in FINISHED and not self._state.jobs[ticket].skipped
+                promise(not is_finished, "finished work is not done again", ticket)
             elif (data["kind"], data["action"]) == ("dispatch", "yes"):
                 self._by_hand.add(ticket)
         elif what == "dispatched":

@@ -15,7 +15,8 @@ def test_random_plans_keep_every_promise():
 
 
 def test_rare_plans_that_have_broken_a_promise_keep_it():
-    assert run_batch([3001107, 3002440, 5001397, 5001593, 5003937, 5007232, 6009123])[1] == []
+    seeds = [3001107, 3002440, 5001397, 5001593, 5003937, 5007232, 6009123, 6038308, 6043104, 6063036]
+    assert run_batch(seeds)[1] == []
 
 
 @pytest.mark.parametrize("seed", [8, 28, 30])

@@ -38,6 +38,7 @@ def skip(ctx: StepContext, ticket: str) -> None:
     else:
         if job.phase in (Phase.IDLE, Phase.QUEUED):
             requeue.cancel(ctx, ticket)
+        requeue.suspect_other_worker(ctx, ctx.view.records[ticket])  # a later Renew must still wait for it
         ctx.withdraw(ctx.open_decisions(DecisionKind.B1, ticket))
         ctx.enqueue(effects.SetStatus(ticket, "ABANDONED", at=ctx.now, why=effects.Note.ABANDONED))
 

@@ -19,6 +19,8 @@ def reconcile(ctx: StepContext) -> None:
 def holds_launch(ctx: StepContext) -> bool:
     """Asked just before a launch, so that the operator is not asked when there is nothing left to hold."""
     if reached := _reached(ctx):
+        if not ctx.open_decisions(DecisionKind.BUDGET):
+            ctx.look_again()  # the rows that it holds no longer count as next
         ctx.raise_decision(DecisionKind.BUDGET, reached[0], None, [reached[1]])
         return True
     last_attempts = (job.attempt for job in ctx.jobs.values() if job.has_worker)

@@ -30,7 +30,7 @@ def dispatch_by_hand(ctx: StepContext, ticket: str) -> None:
     elif job and job.phase is Phase.RUNNING and record.status not in FINAL:
         ctx.refuse(Refusal.UNDER_WAY, ticket)
     else:
-        _suspect_other_worker(ctx, record)
+        suspect_other_worker(ctx, record)
         if record.status in FINAL:
             renew(ctx, ticket)
         else:
@@ -43,7 +43,7 @@ def renew_by_hand(ctx: StepContext, request: RenewTicket) -> None:
     if record and record.status in FRESH and not ctx.job(record.id).attempts:
         ctx.refuse(Refusal.NEVER_RAN, record.id)
     elif record:
-        _suspect_other_worker(ctx, record)
+        suspect_other_worker(ctx, record)
         renew(ctx, record.id, request.instructions)
 
 
@@ -166,7 +166,7 @@ def _is_under_way(ctx: StepContext, job: Job, record: Record, ends_worker: bool)
     return job.phase is Phase.QUEUED
 
 
-def _suspect_other_worker(ctx: StepContext, record: Record) -> None:
+def suspect_other_worker(ctx: StepContext, record: Record) -> None:
     job = ctx.jobs.get(record.id)
     if record.status == "IN_PROGRESS" and (job is None or job.phase not in (Phase.RUNNING, Phase.LOST)):
         follow(ctx, record)
