@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.system.real_path import real_path
 from tower_tui.tickets.importing import detect
 from tower_tui.tickets.importing.formats import (
     backlog,
@@ -49,7 +50,7 @@ _NO_TASK = "no task found; start each with `- `, `1. ` or `- [ ] `, or use a tab
 
 def plan_file(path: Path) -> Path:
     """The file that a folder such as `specs/003-export` stands for."""
-    return next(filter(Path.is_file, (path / name for name in _IN_A_FOLDER)), path).resolve()
+    return real_path(next(filter(Path.is_file, (path / name for name in _IN_A_FOLDER)), path))
 
 
 def read_plan(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tower_tui.model.frozen import frozen
 from tower_tui.model.records import TicketLanguage
+from tower_tui.system.real_path import real_path
 from tower_tui.tickets.control_tower.new_records import Written
 from tower_tui.tickets.control_tower.templates import Keys, plan_text, repo_key, ticket_text
 from tower_tui.tickets.importing.drafts import TicketDraft
@@ -81,7 +82,7 @@ class RecordTexts:
         return lines
 
     def _path(self, path: Path) -> str:
-        return code(path.resolve().as_posix() if self.linked_source else shown_path(self.root, path))
+        return code(real_path(path).as_posix() if self.linked_source else shown_path(self.root, path))
 
     @cached_property
     def _tasks(self) -> Mapping[str, SourceTask]:
@@ -94,5 +95,5 @@ class RecordTexts:
 
 def shown_path(root: Path, path: Path) -> str:
     """Relative to the project if it is inside it."""
-    root, path = root.resolve(), path.parent.resolve() / path.name
+    root, path = real_path(root), real_path(path.parent) / path.name
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

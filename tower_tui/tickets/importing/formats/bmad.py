@@ -9,6 +9,7 @@ from typing import NamedTuple
 import yaml
 
 from tower_tui.model.text_normalise import narrow
+from tower_tui.system.real_path import real_path
 from tower_tui.tickets.importing import fields
 from tower_tui.tickets.importing.outline import Outline, dedented
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
@@ -100,7 +101,7 @@ def read_story(outline: Outline) -> SourcePlan:
 
 def _near(source: Source, name: str) -> Path | None:
     paths = (source.path.parent / folder / name for folder in _FOLDERS)
-    return next((path.resolve() for path in paths if path.is_file()), None)
+    return next((real_path(path) for path in paths if path.is_file()), None)
 
 
 def _sprint(source: Source, path: Path | None) -> dict[str, _SprintEntry]:
