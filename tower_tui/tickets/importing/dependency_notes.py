@@ -29,7 +29,7 @@ def with_noted_needs(tasks: Sequence[SourceTask], outline: Outline) -> list[Sour
             for place in later:
                 needs[place].update(n for n in earlier if n < place and _are_neighbours(tasks[n], tasks[place]))
     return [
-        replace(task, needs=(*task.needs, *(tasks[each].key for each in sorted(needs[place]))))
+        replace(task, noted_needs=tuple(tasks[each].key for each in sorted(needs[place])))
         for place, task in enumerate(tasks)
     ]
 

@@ -24,7 +24,8 @@ def ordered(tasks: Sequence[SourceTask], source: Source) -> tuple[SourceTask, ..
             before_run = tuple(last) if task.follows_order else ()
         if task.follows_order:
             earlier = (need for need in task.needs if need in placed)  # only one that will not run names a later one
-            task = replace(task, needs=tuple(dict.fromkeys([*before_run, *earlier])))
+            noted = (need for need in task.noted_needs if need in placed and by_key[need].runs)
+            task = replace(task, needs=tuple(dict.fromkeys([*before_run, *earlier, *noted])))
         if task.follows_order or task.runs:  # a task that is done holds nothing up, and so stands for no other
             for need in task.needs:
                 last.pop(need, None)

@@ -43,6 +43,7 @@ class SourceTask:
     done: bool = False
     left_out: LeftOut | None = None
     needs: tuple[str, ...] = ()  # keys
+    noted_needs: tuple[str, ...] = ()  # keys from prose, which count only if they come before it and run
     outside_needs: tuple[str, ...] = ()  # IDs of tickets and PLANs that exist already
     follows_order: bool = False  # it also waits for the tasks before it
     parallel: bool = False  # but not for its neighbours that are parallel too
