@@ -36,7 +36,8 @@ def of_markdown(outline: Outline) -> str:
         return "bmad-story"
     if _is_spec_kit(marked, named, outline):
         return "spec-kit"
-    if outline.boxes and not named and (by_place := _by_place(outline)):
+    are_groups = any("." in number for number in _outer_numbers(outline))  # as `Task 2` is, over 2.1 and 2.2
+    if outline.boxes and (are_groups or not named) and (by_place := _by_place(outline)):
         return by_place
     if len(stories) > len(named):
         return "bmad"
@@ -84,11 +85,16 @@ def _is_nested_by_number(outline: Outline) -> bool:
     return any(number.rpartition(".")[0] in numbers for number in numbers)
 
 
-def _by_numbers(outline: Outline) -> str | None:
-    source, boxes = outline.source, outline.boxes
-    outermost = [box for box in boxes if all(each.box is None for each in box.ancestors())]
+def _outer_numbers(outline: Outline) -> list[str]:
+    """Those of the outermost boxes, if most have one."""
+    outermost = [box for box in outline.boxes if all(each.box is None for each in box.ancestors())]
     numbers = [number for box in outermost if (number := numbered(box)[0])]
-    if 2 * len(numbers) > len(outermost) and not all(map(section_kinds.is_check, boxes)):
+    return numbers if 2 * len(numbers) > len(outermost) else []
+
+
+def _by_numbers(outline: Outline) -> str | None:
+    source, boxes, numbers = outline.source, outline.boxes, _outer_numbers(outline)
+    if numbers and not all(map(section_kinds.is_check, boxes)):
         cites = re.search(r"(?m)^[^\w\n]*+_(?:Requirements?|需求|要件|Requisitos)", source.text)
         has_children = any("." in numbered(box)[0] for box in boxes) and any(map(str.isdecimal, numbers))
         if cites or has_children or _is_nested_by_number(outline) or any(box.starred for box in boxes):

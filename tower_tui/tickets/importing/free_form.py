@@ -91,8 +91,16 @@ def _sections_are_tasks(outline: Outline) -> bool:
         return True
     topics = headings.commonest_level(outline)
     if _is_named_as_a_list(outline) and len(topics) > 1 and _are_described(topics, outline, lead_in=1):
-        return True
+        return not _are_groups(topics, outline)
     return bool(headings.changes(outline) or headings.ticket(outline)) and not lists.named_steps(outline)
+
+
+def _are_groups(topics: Sequence[TaskHeading], outline: Outline) -> bool:
+    """A heading such as `Open tasks` is no task, and so neither are those beside it. Refuses if it lists none."""
+    groups = [each.line for each in topics if section_kinds.names_a_list(each.line)]
+    if groups and not any(is_item(line) for group in groups for line in outline.section(group)):
+        outline.source.refuse(groups[0].number + 1, "no task is listed under this heading; start each with `- [ ] `")
+    return bool(groups)
 
 
 def _only_group_the_bullets(phases: Sequence[TaskHeading], outline: Outline) -> bool:
@@ -127,7 +135,8 @@ def _of_bullets(outline: Outline) -> str:
     if not bullets:
         return "table" if task_tables.all_tables(outline) else "todo"
     line, is_named = bullets[0].line.number + 1, bool(lists.named_steps(outline))
-    if rival := next((table for table in tables if table.names_tasks or not is_named), None):
+    outweighs = is_named or (_is_named_as_a_list(outline) and all(len(each.rows) < len(bullets) for each in tables))
+    if rival := next((table for table in tables if table.names_tasks or not outweighs), None):
         _refuse_both(bullets[0], rival, outline)
     if not (is_named and len({item.headings for item in bullets}) == 1) and _is_a_document(bullets, outline):
         remedy = (

@@ -1,6 +1,7 @@
 """What the formats whose tasks are list items have in common."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -112,9 +113,9 @@ def wrapped(lines: Sequence[Line]) -> list[Line]:
 
 def carrying_on(outline: Outline) -> list[Item]:
     """The boxes but a legend's, and the items of a numbered list that goes on where their numbers end."""
-    found, last = [], None
+    found, last, legends = [], None, _in_legends(outline)
     for item in outline.items:
-        if any(line.level > 1 and _LEGEND.fullmatch(caption(line).strip(" :")) for line in item.headings):
+        if item in legends:
             continue
         if item.box is not None:
             number = (numbered(item)[0] or item.ordinal).partition(".")[0]
@@ -125,4 +126,20 @@ def carrying_on(outline: Outline) -> list[Item]:
             found.append(item)
         elif item.parent is None and item.ordinal:
             last = None
+    return found
+
+
+def _in_legends(outline: Outline) -> set[Item]:
+    """Template or Format may also head a group of tasks. A legend has no numbers, and gives each mark once."""
+    sections = defaultdict(list)
+    for item in outline.items:
+        for heading in item.headings:
+            if heading.level > 1 and _LEGEND.fullmatch(caption(heading).strip(" :")):
+                sections[heading].append(item)
+    found: set[Item] = set()
+    for heading, items in sections.items():
+        boxes = [item for item in items if item.box is not None and item.parent is None]
+        is_numbered = bare(heading.title)[:1].isdecimal() or any(numbered(box)[0] for box in boxes)
+        if "contents" in heading.title.lower() or not (is_numbered or len({box.box for box in boxes}) < len(boxes)):
+            found.update(items)
     return found

@@ -17,11 +17,14 @@ from tower_tui.model.text_normalise import HEADING, bare
 from tower_tui.tickets.importing import legend
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import Tick
+from tower_tui.tickets.importing.torn_lines import MendedText, hides_a_task
 from tower_tui.tickets.markdown.lines import Line, split_lines
 
+_TICKS = "xXｘＸvV✓✔✅☑√"
 _ITEM = re.compile(
     r"(\s*+)(?:[-*+](?:\s|$)|[-－](?![-－0-9>])|[•・●＊]|[*+](?=\[.?\])"
-    r"|[(（]?(\d{1,6})(?:[)）、]|[.．](?!\d))|(?=[\[［][-~/ xXｘＸ\u3000\xa0][\]］]|\[\] ))\s*(.*)"
+    r"|[(（]?(\d{1,6})(?:[)）、]|[.．](?!\d))"
+    rf"|(?=[\[［][-~/?! {_TICKS}\u3000\xa0]\ufe0f?[\]］](?!\([^\s)]*\))|\[\] ))\s*(.*)"
 )
 BOX = re.compile(r"[\[［](\s*+(?:[xXｘＸvV]|[^\w\s\]］]\ufe0f?|)\s*+)[\]］](?!\([^\s)]*\))(\\?\*(?=\s|\d))?\s*(.*)")
 _RULE = re.compile(r"\s*+(?:[-*_=]\s*+){3,}+")
@@ -49,7 +52,7 @@ class Item:
 
     @property
     def is_ticked(self) -> bool:
-        return bool(self.box and self.box[0] in "xXｘＸvV✓✔✅☑√")
+        return bool(self.box and self.box[0] in _TICKS)
 
     @property
     def is_unclear(self) -> bool:
@@ -69,7 +72,8 @@ class Item:
 class Outline:
     def __init__(self, source: Source) -> None:
         self.source = source
-        written = split_lines(source.text)
+        self._mended = MendedText(source.text)
+        written = split_lines(self._mended.text)
         if len(written) > _MAX_LINES:
             source.refuse(_MAX_LINES + 1, f"over the limit of {_MAX_LINES:,} lines; split the plan into several files")
         self._starts = [0, *accumulate(map(len, written))]
@@ -105,7 +109,7 @@ class Outline:
 
     def edit(self, line: Line, span: tuple[int, int], text: str, reopened: str) -> Tick:
         start = self._starts[line.number]
-        return Tick(self.source.path, start + span[0], start + span[1], text, reopened)
+        return Tick(self.source.path, *self._mended.written_span(start + span[0], start + span[1]), text, reopened)
 
     def ticks(self, items: Iterable[Item], mark: str = "x") -> tuple[Tick, ...]:
         return tuple(
@@ -210,6 +214,8 @@ def _visible(lines: list[Line], source: Source) -> list[Line]:
             comment = line.number + 1
         if not (comment or line.fenced) and line.text.lstrip().startswith("\x1b"):
             source.problem(line.number + 1, "this line has a terminal's colour codes; remove them")
+        if not (comment or line.fenced) and hides_a_task(line.text):
+            source.problem(line.number + 1, "a task starts in the middle of this line; give it a line of its own")
         if not comment:
             visible.append(line)
         elif "-->" in line.text:

@@ -90,7 +90,8 @@ def _one_or_range(word: str, places: Mapping[str, int]) -> list[int]:
         first, last = place(word[: dash.start()]), place(word[dash.end() :])
         if first is not None and last is not None:
             return list(range(first, last + 1))
-    return []
+    # Group 2 is its tasks 2.1, 2.2 and so on.
+    return sorted({each for name, each in places.items() if word.isdecimal() and re.match(rf"{word}\.[0-9]", name)})
 
 
 def with_known_needs(tasks: Sequence[SourceTask], source: Source) -> tuple[SourceTask, ...]:

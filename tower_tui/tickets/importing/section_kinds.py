@@ -27,6 +27,7 @@ _LIKE_CHECKS = re.compile(
     r"criteria|verif|validat|definition of done|done when|acceptance|\bgates?\b|^test(?:ing|s| plan| cases)?$"
     r"|(?<!implementation )(?<!task )checklist|open questions|驗收|驗證"
 )
+_A_LIST = r"(?:(?:pending|open|active|current|remaining|completed) )?(?:tasks|to-? ?dos?)|pending|in progress|done"
 _OF_A_DESIGN = (
     r"(?:\w+ ){0,2}(?:description|problem|solution|requirements|architecture|approach|objectives?|motivation|purpose"
     r"|scope|decisions|outcome|evidence|gates|criteria|verification|considerations|risks|files)"
@@ -60,6 +61,10 @@ def may_be_check(item: Item) -> bool:
     """Boxes under Verification are work in a list of boxes, and checks where the tasks are written in another way."""
     over = (*item.headings[-2:], *_label(item))
     return is_log(item.headings) or any(_LIKE_CHECKS.search(words(line)) for line in over if line.level >= SUBSECTION)
+
+
+def names_a_list(heading: Line) -> bool:
+    return is_under([heading], _A_LIST, from_level=1)
 
 
 def describe_a_design(headings: Sequence[Line]) -> bool:

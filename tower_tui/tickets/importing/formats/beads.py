@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from tower_tui.tickets.importing.json_places import listed, paragraphs, parsed, text_of
 from tower_tui.tickets.importing.references import with_known_needs
 from tower_tui.tickets.importing.source import Source
-from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
-from tower_tui.tickets.importing.status_words import urgency, with_status
+from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
+from tower_tui.tickets.importing.status_words import meaning, urgency, with_status
 from tower_tui.tickets.markdown.lines import split_lines
 
 _TEXTS = {"description": "", "design": "Design", "acceptance_criteria": "Acceptance", "notes": "Notes"}
@@ -78,4 +79,6 @@ def _task(
         needs=needs,
         section=text_of(parents[0].get("title")) if parents else "",
     )
-    return with_status(task, text_of(issue.get("status")), source)
+    task = with_status(task, text_of(issue.get("status")), source)
+    is_held = any(meaning(text_of(up.get("status"))) == (False, LeftOut.ON_HOLD) for up in parents)
+    return replace(task, left_out=LeftOut.ON_HOLD) if task.runs and is_held else task

@@ -91,6 +91,8 @@ def named(outline: Outline) -> list[TaskHeading]:
         is_recap = any(_RECAP.search(line.title) for line in outline.above(heading.line) if line.level > 1)
         if not (is_recap and any(each.key == heading.key for each in kept)):
             kept.append(heading)
+    if [each.key for each in kept] == [""] and len(outline.boxes_in(outline.section(kept[0].line))) > 1:
+        return whole  # a lone `Task: title` is the subject of the list under it
     return sorted([*kept, *_ranges(kept, outline)]) or whole
 
 

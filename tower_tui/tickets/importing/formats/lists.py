@@ -12,6 +12,7 @@ from tower_tui.model.text_normalise import bare
 from tower_tui.tickets.importing.item_tasks import (
     carrying_on,
     check_box,
+    indented,
     numbered,
     own_lines,
     stated_needs,
@@ -122,7 +123,7 @@ def _plan(outline: Outline, items: Sequence[Item], is_todo: bool) -> SourcePlan:
         tasks[item] = task
     unique = dict(zip(items, with_unique_keys(list(tasks.values()), source), strict=True))
     nested = [replace(unique[item], parent=unique[parent].key if parent else None) for item, parent in parents.items()]
-    stated = [stated_needs(item, own_lines(item, lines)) for item in items]
+    stated = [stated_needs(item, indented(own_lines(item, lines))) for item in items]
     background = outline.text_without(lines.union(*(item.below for item in items)))
     return SourcePlan(tuple(with_stated_needs(nested, stated, source)), background, outline.title, has_ids=has_ids)
 

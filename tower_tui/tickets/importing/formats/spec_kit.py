@@ -11,6 +11,7 @@ from tower_tui.tickets.importing.formats import headings
 from tower_tui.tickets.importing.item_tasks import check_box, indented, own_lines, task_of, with_named_files, wrapped
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
+from tower_tui.tickets.importing.section_kinds import may_be_check
 from tower_tui.tickets.importing.section_tasks import are_done
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 from tower_tui.tickets.markdown.lines import Line
@@ -29,13 +30,21 @@ def task_items(outline: Outline) -> list[Item]:
     """The boxes with a T-number, or the bullets with one if the file has no such box."""
     marked = [item for item in outline.items if _TASK.match(narrow(item.text))]
     boxed = [item for item in marked if item.box is not None]
-    items, seen = [], set()
+    items: list[Item] = []
+    seen: set[str] = set()
     for item in boxed or [item for item in marked if item.parent is None]:
         key = _parts(item)["key"].upper()
-        if key not in seen or (boxed and not any(_RECAP.search(line.title) for line in item.headings[-2:])):
+        ends = re.split("-(?=T[0-9])", key)  # of a range
+        if not seen.issuperset(ends) or (boxed and len(ends) == 1 and not _is_recap(item)):
             items.append(item)
         seen.add(key)
     return items
+
+
+def _is_recap(item: Item) -> bool:
+    """Whether a box with a number that was used before speaks of that task, and is no other one."""
+    in_a_phase = any(_PHASE.match(line.title) for line in item.headings)
+    return any(_RECAP.search(line.title) for line in item.headings[-2:]) or (may_be_check(item) and not in_a_phase)
 
 
 def read(outline: Outline) -> SourcePlan:
