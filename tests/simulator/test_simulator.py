@@ -15,7 +15,7 @@ def test_random_plans_keep_every_promise():
 
 
 def test_rare_plans_that_have_broken_a_promise_keep_it():
-    seeds = [3001107, 3002440, 5001397, 5001593, 5003937, 5007232, 6009123, 6038308, 6043104, 6063036]
+    seeds = [3001107, 3002440, 5001397, 5001593, 5003937, 5007232, 6009123, 6038308, 6043104, 6063036, 6095181]
     assert run_batch(seeds)[1] == []
 
 

@@ -36,9 +36,11 @@ def skip(ctx: StepContext, ticket: str) -> None:
     elif answer := _abandoning_answer(ctx, ticket):
         decision_actions.answer(ctx, answer)
     else:
+        is_our_doing = ctx.is_changing(ticket)  # a file that we are about to reset may still say IN_PROGRESS
         if job.phase in (Phase.IDLE, Phase.QUEUED):
             requeue.cancel(ctx, ticket)
-        requeue.suspect_other_worker(ctx, ctx.view.records[ticket])  # a later Renew must still wait for it
+        if not is_our_doing:
+            requeue.suspect_other_worker(ctx, ctx.view.records[ticket])  # a later Renew must still wait for it
         ctx.withdraw(ctx.open_decisions(DecisionKind.B1, ticket))
         ctx.enqueue(effects.SetStatus(ticket, "ABANDONED", at=ctx.now, why=effects.Note.ABANDONED))
 
