@@ -31,6 +31,7 @@ from tower_tui.model.events import ClockJumped, Event, Happened, Started, Troubl
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.policy import Policy
+from tower_tui.model.row_status import RowStatus
 from tower_tui.model.run_log import Notice
 from tower_tui.model.state import State, Task
 from tower_tui.model.world import World
@@ -75,6 +76,8 @@ class Engine:
             project, settings, backend.name, self._history_writer.ours, self._git_effects.observe, self.note
         )
         self._is_closing = False
+        self._rows: tuple[RowStatus, ...] = ()
+        self._rows_basis: tuple[State, World] | None = None
         self.snapshot: Snapshot | None = None
 
     def start(self, started: Started) -> None:
@@ -184,7 +187,7 @@ class Engine:
             self._journalled.state,
             world.view,
             world.policy,
-            () if self._settings.headless else row_statuses(self._journalled.state, world),
+            () if self._settings.headless else self._row_statuses(world),
             self._journalled.state.run.mode_source,
             self._journalled.log,
             tuple(result.log_entries),
@@ -195,6 +198,14 @@ class Engine:
         if snapshot.news or snapshot != (self.snapshot and replace(self.snapshot, news=())):
             self.snapshot = snapshot
             self._publish(snapshot)
+
+    def _row_statuses(self, world: World) -> tuple[RowStatus, ...]:
+        """Most steps bring only a worker's latest output. Going through 2,000 rows for that would slow the screen."""
+        workers = {key: replace(seen, last_output=None, step="") for key, seen in world.workers.items()}
+        basis = self._journalled.state, replace(world, now=0, workers=workers)
+        if basis != self._rows_basis:
+            self._rows_basis, self._rows = basis, row_statuses(*basis)
+        return self._rows
 
     def _fail(self, error: Exception) -> None:
         _log.error("the tower stopped", exc_info=error)
