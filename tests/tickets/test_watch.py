@@ -1,3 +1,4 @@
+import ctypes
 import queue
 import shutil
 import sys
@@ -6,6 +7,9 @@ import threading
 import pytest
 
 from tower_tui.tickets.files.watch import watch
+
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+not_in_wine = pytest.mark.skipif(IS_WINE, reason="Wine reports no change in a subfolder that was there before")
 
 
 @pytest.fixture
@@ -34,9 +38,10 @@ def until(batches, wanted):
     return seen | batch
 
 
-def test_writes_are_passed_on_from_any_depth_and_reads_are_not(tmp_path, watching):
-    (tmp_path / ".git").mkdir()
-    old, new = tmp_path / "T0001.md", tmp_path / ".git" / "draft~"
+@pytest.mark.parametrize("folder", [".", pytest.param(".git", marks=not_in_wine)])
+def test_writes_are_passed_on_from_any_depth_and_reads_are_not(tmp_path, watching, folder):
+    (tmp_path / folder).mkdir(exist_ok=True)
+    old, new = tmp_path / "T0001.md", tmp_path / folder / "draft~"
     old.write_bytes(b"old")
     batches = watching(tmp_path)
     old.read_bytes()
