@@ -4,17 +4,18 @@ import pytest
 
 from tests.end_to_end.office import python
 
+# No double quotes: a command line on Windows cannot hold them inside a word.
 WORKER = """
 import os, subprocess, sys
-ticket, git = os.environ["TOWER_TICKET"], lambda *words: subprocess.run(["git", *words], check=True)
-strays = ticket == "T0001"
-strays and git("switch", *{away!r})
-open(ticket + ".txt", "w").close()
-git("add", ticket + ".txt")
-git("commit", "-m", ticket)
-strays and git("switch", "main")
-strays and {merges} and git("merge", "side")
-subprocess.run(["tower-tui", "finish", "done"])
+ticket, git = os.environ['TOWER_TICKET'], lambda *words: subprocess.run(['git', *words], check=True)
+strays = ticket == 'T0001'
+strays and git('switch', *{away!r})
+open(ticket + '.txt', 'w').close()
+git('add', ticket + '.txt')
+git('commit', '-m', ticket)
+strays and git('switch', 'main')
+strays and {merges} and git('merge', 'side')
+subprocess.run(['tower-tui', 'finish', 'done'])
 """
 
 

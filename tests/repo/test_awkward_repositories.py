@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -67,6 +68,7 @@ def test_a_file_that_always_seems_modified_can_be_merged_and_costs_no_worktree(s
     assert read(shop.root / "run.bat") == "two\n" and shop.worktrees.kept() == []
 
 
+@pytest.mark.skipif(not shutil.which("sh"), reason="`git submodule` is a shell script")
 def test_a_moved_submodule_is_seen_tested_at_its_new_commit_and_followed(shop, tmp_path):
     commit_files(library := init(tmp_path / "library"), {"version": "1"})
     shop.git(*ALLOW_FILES, "submodule", "add", str(library), "lib")
