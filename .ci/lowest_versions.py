@@ -26,5 +26,7 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "--no-deps", "--target", folder, *lowest], check=True)
     print("With", ", ".join(lowest), flush=True)
-    pytest = [sys.executable, "-m", "pytest", "-q", "-n", "4", *(f"tests/{each}" for each in TESTS)]
-    sys.exit(subprocess.call(pytest, cwd=CHECKOUT, env={**os.environ, "PYTHONPATH": folder}))
+    # The newest platformdirs, which stays installed, names a pytest plugin that the lowest does not have.
+    pytest = [sys.executable, "-m", "pytest", "-q", "-n", "4", "-p", "no:platformdirs"]
+    tests = [f"tests/{each}" for each in TESTS]
+    sys.exit(subprocess.call([*pytest, *tests], cwd=CHECKOUT, env={**os.environ, "PYTHONPATH": folder}))
