@@ -201,7 +201,7 @@ class Engine:
 
     def _row_statuses(self, world: World) -> tuple[RowStatus, ...]:
         """Most steps bring only a worker's latest output. Going through 2,000 rows for that would slow the screen."""
-        workers = {key: replace(seen, last_output=None, step="") for key, seen in world.workers.items()}
+        workers = {key: seen.without_output() for key, seen in world.workers.items()}
         basis = self._journalled.state, replace(world, now=0, workers=workers)
         if basis != self._rows_basis:
             self._rows_basis, self._rows = basis, row_statuses(*basis)

@@ -1,5 +1,6 @@
 """What a backend knows of its workers."""
 
+from dataclasses import replace
 from enum import StrEnum
 
 from tower_tui.model.frozen import frozen
@@ -72,6 +73,10 @@ class WorkerStatus:
     permissions: tuple[PermissionRequest, ...] = ()  # those not yet answered
     refused: tuple[str, ...] = ()  # what its sandbox refused, oldest first, where it could not ask
     ended_processes: tuple[str, ...] = ()  # what it left running, and the backend has ended
+
+    def without_output(self) -> "WorkerStatus":
+        """Less what changes with every line that the worker prints, for telling whether anything else has changed."""
+        return replace(self, last_output=None, step="")
 
 
 @frozen

@@ -38,11 +38,9 @@ def differs_only_in_steps(before: Snapshot, after: Snapshot) -> bool:
     old, new = before.backend_status, after.backend_status
     if old.workers == new.workers or old.workers.keys() != new.workers.keys():
         return False
-    rewound = {
-        key: replace(status, step=old.workers[key].step, last_output=old.workers[key].last_output)
-        for key, status in new.workers.items()
-    }
-    return replace(after, backend_status=replace(new, workers=rewound), news=before.news) == before
+    if any(status.without_output() != old.workers[key].without_output() for key, status in new.workers.items()):
+        return False
+    return replace(after, backend_status=replace(new, workers=old.workers), news=before.news) == before
 
 
 def added(before: Sequence[_Item], after: Sequence[_Item]) -> Sequence[_Item] | None:

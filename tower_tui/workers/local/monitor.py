@@ -125,7 +125,7 @@ class LocalMonitor:
 
 
 def _is_news(followed: _Followed, earlier: WorkerStatus | None, now: WorkerStatus) -> bool:
-    if not earlier or replace(earlier, last_output=now.last_output, step=now.step) != now:
+    if not earlier or earlier.without_output() != now.without_output():
         return True
     return now.step != followed.step_told and time.monotonic() >= followed.told_at + SECONDS_BETWEEN_STEPS
 
