@@ -147,7 +147,7 @@ def coded(outline: Outline) -> list[TaskHeading]:
 def changes(outline: Outline) -> list[TaskHeading]:
     """The sections under `## Proposed changes`, as a rule one to a file, less those that group others."""
     under = [line for line in outline.headings if is_under(outline.above(line), "(?:proposed |planned )?changes")]
-    level = max(Counter(line.level for line in under).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+    level = _usual_level(under)
     groups = {parent for line in under if line.level <= level for parent in outline.above(line)}
     found = [_with_any_key(line) for line in under if line.level <= level and line not in groups]
     return found if len(found) > 1 else []
@@ -215,9 +215,13 @@ def _with_any_key(line: Line) -> TaskHeading:
 
 
 def commonest_level(outline: Outline) -> list[TaskHeading]:
-    levels = Counter(line.level for line in outline.headings).most_common()
-    level = max(levels, key=lambda pair: pair[::-1], default=(0, 0))[0]
-    return _of_level(level, outline)
+    return _of_level(_usual_level(outline.headings), outline)
+
+
+def _usual_level(lines: Sequence[Line]) -> int:
+    """The commonest level among these headings; of two that are as common, the deeper."""
+    counts = Counter(line.level for line in lines)
+    return max(counts, key=lambda level: (counts[level], level), default=0)
 
 
 def _of_level(level: int, outline: Outline) -> list[TaskHeading]:
