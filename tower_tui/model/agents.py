@@ -1,0 +1,6 @@
+"""The agents that can be named. Each has a module of the same name in `workers/agents/known/`."""
+
+AGENTS = (
+    "claude",
+    "codex",
+)
