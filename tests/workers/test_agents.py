@@ -40,19 +40,19 @@ def prepared(project, agent, args="", interactive=False, **order):
 
 @pytest.mark.usefixtures("only_stand_ins")
 def test_the_agent_is_the_chosen_one_or_else_the_only_one(project, monkeypatch):
-    with pytest.raises(TowerError, match="Neither claude nor codex"):
+    with pytest.raises(TowerError, match="No agent is on PATH"):
         project.program()
     project.agents.install("codex")
     assert project.program().agent == "codex"
     with pytest.raises(TowerError, match="`claude`, which is not on PATH"):
         project.program(agent="claude")
     project.agents.install("claude")
-    with pytest.raises(TowerError, match=r"Both .* --agent"):
+    with pytest.raises(TowerError, match="--agent claude or --agent codex"):
         project.program()
     monkeypatch.setenv("CT_AGENT_CMD", "Claude")
     assert (project.program().agent, project.program(agent="codex").agent) == ("claude", "codex")
-    monkeypatch.setenv("CT_AGENT_CMD", "gemini")
-    with pytest.raises(TowerError, match="CT_AGENT_CMD is `gemini`"):
+    monkeypatch.setenv("CT_AGENT_CMD", "aider")
+    with pytest.raises(TowerError, match="CT_AGENT_CMD is `aider`"):
         project.program()
 
 
@@ -117,8 +117,8 @@ def test_the_runs_arguments_and_model_are_for_its_own_agent_and_a_ticket_outrank
     assert flags() == ("claude", True, ["big"])
     assert flags(agent="claude", model="small") == ("claude", True, ["small"])
     assert flags(agent="codex") == ("codex", False, [])
-    with pytest.raises(TowerError, match="The `agent` of T0001 is `gemini`"):
-        flags(agent="gemini")
+    with pytest.raises(TowerError, match="The `agent` of T0001 is `aider`"):
+        flags(agent="aider")
     with pytest.raises(TowerError, match="not the name of a model"):
         flags(model="--dangerously-skip-permissions")
 
@@ -170,6 +170,17 @@ def test_the_skill_is_called_where_it_is_installed(project, agent, files, call):
     write(project, files)
     launch = prepared(project, agent)
     assert (launch.argv[-1] == f"{call} T0001") == ("BAT_HELPER_DIR" in launch.env) == bool(call)
+
+
+@posix_only
+def test_any_other_command_gets_the_brief_though_an_agent_has_the_skill(project, tmp_path):
+    write(project, {f"~/.claude/{SKILL}": ""})
+    project.agents.install("claude")
+    prompts = [
+        project.program(command).prepare(project.order(), tmp_path).argv[-1]
+        for command in (python("", "{prompt}"), "claude -p {prompt}")
+    ]
+    assert "You are the worker for ticket T0001" in prompts[0] and prompts[1] == "/ct-exec T0001"
 
 
 @posix_only

@@ -1,4 +1,4 @@
-"""The agents that can be named. Each has a module of the same name in `workers/agents/known/`."""
+"""The agents that can be named. Each has a module of the same name in `workers/agents/`."""
 
 AGENTS = (
     "claude",

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from tower_tui.engine.settings import Settings
 from tower_tui.errors import TowerError
+from tower_tui.model.backends import BackendKind, backend_kind
 from tower_tui.model.modes import Mode
 from tower_tui.workers.agents.base import CodingAgent
+from tower_tui.workers.agents.known import agent_class
 from tower_tui.workers.agents.options import Permissions, WorkerOptions
 from tower_tui.workers.agents.registry import Programs
 from tower_tui.workers.backend import Backend, Finding, Wake
@@ -23,9 +25,13 @@ def backend_name(settings: Settings) -> str:
     return "tmux" if os.environ.get("TMUX") else "process"
 
 
+def backend_of(settings: Settings) -> BackendKind:
+    return backend_kind(backend_name(settings))
+
+
 def start_backend(root: Path, settings: Settings, mode: Mode, wake: Wake) -> Backend:
     """Raises TowerError if it is certain that a worker could not do its work."""
-    if backend_name(settings) == "bat":
+    if backend_of(settings).is_host:
         return _start_bat(root, settings, mode, wake)
     programs = _programs_if_needed(root, settings, mode)
     if programs and mode is not Mode.OFF:
@@ -35,7 +41,7 @@ def start_backend(root: Path, settings: Settings, mode: Mode, wake: Wake) -> Bac
 
 def describe(root: Path, settings: Settings, mode: Mode) -> str:
     """What a worker is, as a person would type it. Raises TowerError if there is none that could work."""
-    if backend_name(settings) == "bat":
+    if backend_of(settings).is_host:
         return f"BAT: {settings.agent or 'default agent'}, ct-exec <ID>"
     programs = _programs_if_needed(root, settings, mode)
     if programs and mode is not Mode.OFF:
@@ -51,7 +57,7 @@ def describe_reviewer(root: Path, settings: Settings) -> str:
 
 def permissions(root: Path, settings: Settings) -> str:
     """What a worker may do, in a sentence or two. Empty if there is no worker."""
-    if backend_name(settings) == "bat":
+    if backend_of(settings).is_host:
         return "Whatever BAT's settings for its agent allow."
     with suppress(TowerError):
         return _programs(root, settings).default.describe_permissions()
@@ -60,7 +66,7 @@ def permissions(root: Path, settings: Settings) -> str:
 
 def permission_level(root: Path, settings: Settings) -> str:
     """workspace, ask or agent. Empty where the tower has no say."""
-    if backend_name(settings) == "bat":
+    if backend_of(settings).is_host:
         return Permissions.AGENT.value
     with suppress(TowerError):
         program = _programs(root, settings).default
@@ -68,17 +74,25 @@ def permission_level(root: Path, settings: Settings) -> str:
     return ""
 
 
-def agent_name(root: Path, settings: Settings) -> str | None:
-    """None under BAT, for a --worker-cmd, and where no agent can be chosen."""
+def who_states_no_cost(root: Path, settings: Settings) -> str | None:
+    """A clause that names the worker or reviewer whose cost --budget cannot count, if there is one."""
+    if backend_of(settings).is_host:
+        return "a worker in BAT states no cost"
+    if settings.worker_cmd:
+        return "a --worker-cmd states no cost unless it passes --cost to `tower-tui finish`"
+    names = [settings.fallback, settings.review_agent]
     with suppress(TowerError):
-        return None if backend_name(settings) == "bat" else _programs(root, settings).default.agent
-    return None
+        names.insert(0, _programs(root, settings).default.agent)
+    agents = filter(None, map(agent_class, names))
+    return next((f"{agent.title} states no cost" for agent in agents if not agent.ever_states_cost), None)
 
 
 def manual_command(root: Path, settings: Settings, ticket: str, file: Path | None) -> str:
     with suppress(TowerError):
         return _programs(root, settings).default.describe(ticket, file)
-    return f'claude "/ct-exec {ticket}"'
+    from tower_tui.workers.bat.open_request import shell_command
+
+    return shell_command(None, ticket)
 
 
 def consult(root: Path, settings: Settings, prompt: str) -> str:
@@ -91,7 +105,7 @@ def consult(root: Path, settings: Settings, prompt: str) -> str:
 def findings(root: Path, settings: Settings, mode: Mode) -> list[Finding]:
     found = [Finding("backend", backend_name(settings))]
     try:
-        if backend_name(settings) == "bat":
+        if backend_of(settings).is_host:
             from tower_tui.workers.bat import check
 
             _refuse_what_bat_ignores(settings)
@@ -106,13 +120,13 @@ def findings(root: Path, settings: Settings, mode: Mode) -> list[Finding]:
 def trust_warnings(root: Path, settings: Settings) -> list[str]:
     """An agent in a terminal does nothing until someone has told it to trust the folder."""
     with suppress(TowerError):
-        if backend_name(settings) == "tmux":
+        if backend_of(settings).has_windows:
             return [each.text for each in _programs(root, settings).findings() if each.subject == "trust"]
     return []
 
 
 def _start_local(root: Path, settings: Settings, programs: Programs | None, wake: Wake) -> Backend:
-    if backend_name(settings) == "tmux":
+    if backend_of(settings).has_windows:
         from tower_tui.workers.local.tmux_backend import TmuxBackend
 
         return TmuxBackend(root, programs, wake)
@@ -137,7 +151,7 @@ def _start_bat(root: Path, settings: Settings, mode: Mode, wake: Wake) -> Backen
 
 def _options(settings: Settings) -> WorkerOptions:
     shared = {each.name: getattr(settings, each.name) for each in fields(WorkerOptions) if each.name != "interactive"}
-    return WorkerOptions(interactive=backend_name(settings) == "tmux", **shared)
+    return WorkerOptions(interactive=backend_of(settings).has_windows, **shared)
 
 
 def _programs(root: Path, settings: Settings) -> Programs:
@@ -159,3 +173,5 @@ def _refuse_what_bat_ignores(settings: Settings) -> None:
     if settings.worker_cmd or settings.agent_args:
         flag = "--worker-cmd" if settings.worker_cmd else "--agent-args"
         raise TowerError(f"BAT starts its own agents, and cannot take {flag}. Drop it, or pass --backend process.")
+    if (agent := agent_class(settings.agent)) and not agent.typed_in_bat:
+        raise TowerError(f"BAT cannot start {agent.title}. Choose another agent, or pass --backend process.")

@@ -1,1 +1,1 @@
-"""What is particular to Claude Code, Codex and other worker programs."""
+"""What is particular to each agent, and to other worker programs."""

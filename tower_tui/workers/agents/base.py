@@ -1,4 +1,4 @@
-"""What Claude Code and Codex have in common as programs."""
+"""What the agents have in common. An agent is a subclass in a module of its own, and a line in `model/agents.py`."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -8,13 +8,18 @@ from tower_tui.system.command_line import split_words
 from tower_tui.workers.agents.arguments import AgentArguments
 from tower_tui.workers.agents.options import Permissions, WorkerOptions
 from tower_tui.workers.agents.program import Assignment, Program
+from tower_tui.workers.agents.progress import Progress
 from tower_tui.workers.backend import Finding
 
 DROP_YOUR_OWN = "Take the permission flags out of --agent-args, and the tower sets them."
 
 
 class CodingAgent(Program, ABC):
-    agent: str
+    agent: str  # its name in flags and tickets, and the name of its program
+    title: str  # as its makers write it
+    progress: type[Progress]  # reads its events
+    ever_states_cost = False
+    typed_in_bat: str | None = None  # what starts it on `{ticket}` in a BAT tab; None if BAT does not know it
 
     def __init__(self, root: Path, options: WorkerOptions) -> None:
         self.given = AgentArguments(split_words(options.agent_args))
@@ -22,6 +27,11 @@ class CodingAgent(Program, ABC):
         sets_its_own = self.given.without(self._sets_permissions).words != self.given.words
         implied = Permissions.AGENT if sets_its_own else Permissions.WORKSPACE
         self.permissions = Permissions(options.permissions or implied)
+
+    @staticmethod
+    def find_skill(project: Path) -> str | None:
+        """The prompt that calls Control Tower's `ct-exec` skill, if this agent has it."""
+        return None
 
     @staticmethod
     @abstractmethod

@@ -6,8 +6,10 @@ from types import MappingProxyType
 from typing import Any
 
 from tower_tui.workers import hook
+from tower_tui.workers.agents import ct_exec_skill
 from tower_tui.workers.agents.base import DROP_YOUR_OWN, CodingAgent
 from tower_tui.workers.agents.claude_permissions import EDITING_TOOLS, MODES, has_sandbox, permission_settings
+from tower_tui.workers.agents.claude_stream import ClaudeProgress
 from tower_tui.workers.agents.hook_events import NOTIFIED_WAITS
 from tower_tui.workers.agents.options import Permissions
 from tower_tui.workers.agents.program import Assignment
@@ -32,7 +34,10 @@ _PERMISSION_FLAGS = (
 
 
 class Claude(CodingAgent):
-    agent = "claude"
+    agent, title, progress = "claude", "Claude Code", ClaudeProgress
+    ever_states_cost = True
+    typed_in_bat = 'claude "/ct-exec {ticket}"'
+    find_skill = staticmethod(ct_exec_skill.claude_call)
     # A command is cut off after two minutes by default, and each time that `ask` is, the model is called again.
     default_environment = MappingProxyType({"BASH_DEFAULT_TIMEOUT_MS": "600000"})
 
@@ -142,3 +147,6 @@ class Claude(CodingAgent):
         words = self._operators_arguments(Permissions.READ_ONLY, self.options.model)
         limits = ["--permission-mode", MODES[Permissions.READ_ONLY], "--disallowedTools", *EDITING_TOOLS]
         return [*words, *limits, "--output-format", "text", "-p"]
+
+
+AGENT = Claude

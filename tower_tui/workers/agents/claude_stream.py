@@ -1,10 +1,12 @@
 """Reads Claude Code's `stream-json`, and its transcript, whose messages have the same form."""
 
+from contextlib import suppress
 from glob import escape
 from pathlib import Path
 from typing import Any
 
 from tower_tui.model.workers import AgentFault, FaultKind
+from tower_tui.workers import hook
 from tower_tui.workers.agents.progress import Progress
 from tower_tui.workers.agents.settings_files import claude_home
 
@@ -43,6 +45,10 @@ class ClaudeProgress(Progress):
 
     def find_transcript(self) -> Path | None:
         return next(claude_home().glob(f"projects/*/{escape(self.session)}.jsonl"), None) if self.session else None
+
+    def read_terminal_files(self, folder: Path) -> None:
+        with suppress(OSError, ValueError):
+            self.total_cost = float((folder / hook.COST).read_bytes())
 
     def fault(self, now: float) -> AgentFault | None:
         """The events outrank the words: a message about monthly spending can hide a five-hour limit."""

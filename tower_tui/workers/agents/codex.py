@@ -9,8 +9,10 @@ from pathlib import Path
 from tower_tui.system.spare_copies import git_dir_of
 from tower_tui.tickets.files.read import FOLDER
 from tower_tui.workers import hook
+from tower_tui.workers.agents import ct_exec_skill
 from tower_tui.workers.agents.arguments import AgentArguments
 from tower_tui.workers.agents.base import DROP_YOUR_OWN, CodingAgent
+from tower_tui.workers.agents.codex_stream import CodexProgress
 from tower_tui.workers.agents.options import Permissions
 from tower_tui.workers.agents.program import Assignment
 from tower_tui.workers.agents.settings_files import codex_settings, table
@@ -37,7 +39,9 @@ _INBOX = ".tower/inbox"
 
 
 class Codex(CodingAgent):
-    agent = "codex"
+    agent, title, progress = "codex", "Codex", CodexProgress
+    typed_in_bat = "codex '$ct-exec {ticket}'"  # single quotes keep `$` in POSIX shells and PowerShell alike
+    find_skill = staticmethod(ct_exec_skill.codex_call)
 
     @staticmethod
     def _sets_permissions(flag: str, values: list[str]) -> bool:
@@ -188,3 +192,6 @@ def _toml(value: object) -> str:
 def _toml_key(path: Path) -> str:
     """In single quotes where possible, since a batch file cannot be given double ones."""
     return _toml(str(path)) if "'" in str(path) else f"'{path}'"
+
+
+AGENT = Codex

@@ -13,6 +13,7 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
+from tower_tui.workers import hook
 from tower_tui.workers.agents.progress import Progress, one_line
 from tower_tui.workers.agents.settings_files import codex_home
 
@@ -27,6 +28,9 @@ _BYTES_WITH_THE_PROMPT = 512 * 1024
 
 
 class CodexProgress(Progress):
+    stream_is_whole = False
+    is_heard_without_hooks = True
+
     def __init__(self, cwd: str) -> None:
         super().__init__(cwd)
         self._has_stream = False
@@ -36,6 +40,11 @@ class CodexProgress(Progress):
     def find_transcript(self) -> Path | None:
         pattern = f"sessions/*/*/*/rollout-*-{escape(self.session or '')}.jsonl"
         return next(codex_home().glob(pattern), None) if self.session else None
+
+    def search_for_transcript(self, folder: Path, since: float) -> Path | None:
+        with suppress(OSError):
+            return transcript_with((folder / hook.PROMPT).read_text(encoding="utf-8"), since)
+        return None
 
     def _read(self, event: dict[str, Any]) -> None:
         if "payload" in event:

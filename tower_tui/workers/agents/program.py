@@ -13,6 +13,7 @@ from tower_tui.workers import hook
 from tower_tui.workers.agents import ct_exec_skill, review_prompt
 from tower_tui.workers.agents.conversation import Conversation, EarlierAttempt
 from tower_tui.workers.agents.environment import search_path, worker_environment
+from tower_tui.workers.agents.known import agent_class
 from tower_tui.workers.agents.options import WorkerOptions
 from tower_tui.workers.agents.prompt import full_brief, short_brief
 from tower_tui.workers.backend import Finding, LaunchRequest
@@ -143,5 +144,6 @@ class Program:
         return fill(self.words[1:], assignment.values)
 
     def _skill_call(self, project: Path) -> str | None:
-        is_codex = Path(self.words[0]).stem.lower() == "codex"
-        return ct_exec_skill.codex_call(project) if is_codex else ct_exec_skill.claude_call(project)
+        """Only the agent that a skill is installed for can be asked for it. Any other program gets the brief."""
+        agent = agent_class(Path(self.words[0]).stem.lower())
+        return agent.find_skill(project) if agent else None

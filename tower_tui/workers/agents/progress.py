@@ -21,6 +21,9 @@ class Progress(ABC):
     does not know.
     """
 
+    stream_is_whole = True  # with no terminal, its transcript adds nothing to its stream
+    is_heard_without_hooks = False  # in a terminal, its transcript can be found even if no hook runs
+
     def __init__(self, cwd: str) -> None:
         self._cwd = cwd
         self.lines: deque[str] = deque(maxlen=MAX_LINES)
@@ -42,6 +45,13 @@ class Progress(ABC):
     @abstractmethod
     def find_transcript(self) -> Path | None:
         """The file in which the agent has saved the session."""
+
+    def search_for_transcript(self, folder: Path, since: float) -> Path | None:
+        """The transcript of a session that began after `since` and has not said its name. `folder` is the attempt's."""
+        return None
+
+    def read_terminal_files(self, folder: Path) -> None:  # noqa: B027
+        """Reads whatever else an agent in a terminal leaves in the attempt's folder."""
 
     def feed(self, line: str) -> None:
         if line.startswith("{"):

@@ -6,17 +6,15 @@ from functools import cached_property
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.model.agents import AGENTS
 from tower_tui.system.command_line import split_command
 from tower_tui.system.find_program import find_program
 from tower_tui.workers.agents.base import CodingAgent
-from tower_tui.workers.agents.claude import Claude
-from tower_tui.workers.agents.codex import Codex
 from tower_tui.workers.agents.environment import search_path
+from tower_tui.workers.agents.known import agent_class
 from tower_tui.workers.agents.options import WorkerOptions
 from tower_tui.workers.agents.program import Program
 from tower_tui.workers.backend import Finding, LaunchRequest
-
-_AGENTS: dict[str, type[CodingAgent]] = {"claude": Claude, "codex": Codex}
 
 
 class Programs:
@@ -30,7 +28,7 @@ class Programs:
         """`worker_cmd` outranks `agent`, which outranks CT_AGENT_CMD and then whichever agent is installed."""
         if self._options.worker_cmd is not None:
             return self._command(self._options.worker_cmd)
-        return _AGENTS[self._default_agent()](self._root, self._options)
+        return self._class_of(self._default_agent())(self._root, self._options)
 
     @cached_property
     def reviewer(self) -> Program:
@@ -84,27 +82,35 @@ class Programs:
         name = self._require(name, source)
         if self._options.worker_cmd is None and name == (self._options.agent or self.default.agent):
             return self.default
-        return _AGENTS[name](self._root, replace(self._options, agent_args="", model=None))
+        return self._class_of(name)(self._root, replace(self._options, agent_args="", model=None))
 
     def _default_agent(self) -> str:
         if self._options.agent:
             return self._require(self._options.agent, "--agent")
         if from_environment := os.environ.get("CT_AGENT_CMD", "").strip():
             return self._require(from_environment, "CT_AGENT_CMD")
-        installed = [name for name in _AGENTS if self._is_installed(name)]
+        installed = [name for name in AGENTS if self._is_installed(name)]
         if not installed:
-            raise TowerError("Neither claude nor codex is on PATH. Install one of them, or pass --worker-cmd.")
+            raise TowerError(f"No agent is on PATH. Install one of {', '.join(AGENTS)}, or pass --worker-cmd.")
         if len(installed) > 1:
-            raise TowerError("Both claude and codex are installed. Choose with --agent claude or --agent codex.")
+            choices = " or ".join(f"--agent {name}" for name in installed)
+            raise TowerError(f"Several agents are installed. Choose with {choices}.")
         return installed[0]
 
     def _require(self, written: str, source: str) -> str:
         name = written.strip().lower()
-        if name not in _AGENTS:
-            raise TowerError(f"{source} is `{name}`, but must be claude or codex. For any other, pass --worker-cmd.")
+        if name not in AGENTS:
+            known = ", ".join(AGENTS)
+            raise TowerError(f"{source} is `{name}`, but must be one of {known}. For any other, pass --worker-cmd.")
         if not self._is_installed(name):
             raise TowerError(f"{source} is `{name}`, which is not on PATH. Install it, or pass --worker-cmd.")
         return name
+
+    @staticmethod
+    def _class_of(name: str) -> type[CodingAgent]:
+        found = agent_class(name)
+        assert found
+        return found
 
     def _is_installed(self, name: str) -> bool:
         return bool(find_program(name, self._root, search_path()))

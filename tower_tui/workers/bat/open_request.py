@@ -3,6 +3,7 @@
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import is_ticket
 from tower_tui.model.modes import Mode
+from tower_tui.workers.agents.known import agent_class
 from tower_tui.workers.backend import LaunchRequest
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.features import Features
@@ -10,10 +11,15 @@ from tower_tui.workers.bat.own_tab import WORKER_MARK, OwnTab
 from tower_tui.workers.bat.protocol import Json
 from tower_tui.workers.bat.tab_poller import tab_id
 
+_DEFAULT_AGENT = "claude"  # BAT's own default
 
-def _shell_command(agent: str | None, ticket: str) -> str:
-    """For a BAT that can only type into a shell. Single quotes keep `$` in POSIX shells and PowerShell alike."""
-    return f"codex '$ct-exec {ticket}'" if agent == "codex" else f'claude "/ct-exec {ticket}"'
+
+def shell_command(agent: str | None, ticket: str) -> str:
+    """What starts the agent in a BAT that can only type into a shell."""
+    known = agent_class(agent or _DEFAULT_AGENT)
+    if not (known and known.typed_in_bat):
+        raise TowerError(f"BAT cannot start {agent}. Choose another agent, or pass --backend process.")
+    return known.typed_in_bat.format(ticket=ticket)
 
 
 def asks_for_worktree(order: LaunchRequest) -> bool:
@@ -38,7 +44,8 @@ def creation(
         if not features.queries:
             raise TowerError(f"This BAT is too old to give {ticket} a worktree. Update BAT, or do not isolate it.")
         request["isolation"] = "worktree"
+    command = shell_command(agent, ticket)
     if not features.has(protocol.CREATE_AGENT):
-        return protocol.CREATE_RAW, request | {"command": _shell_command(agent, ticket)}
+        return protocol.CREATE_RAW, request | {"command": command}
     skill = {"agent": f"{agent}-cli" if agent else "default", "skill": "ct-exec", "workorder": ticket}
     return protocol.CREATE_AGENT, request | skill | {"reportLanding": True}

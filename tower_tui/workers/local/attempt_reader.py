@@ -6,15 +6,12 @@ from pathlib import Path
 
 from tower_tui.model.workers import Usage
 from tower_tui.workers import hook
-from tower_tui.workers.agents.claude_stream import ClaudeProgress
-from tower_tui.workers.agents.codex_stream import CodexProgress, transcript_with
 from tower_tui.workers.agents.conversation import Conversation
 from tower_tui.workers.agents.hook_events import Activity
+from tower_tui.workers.agents.known import agent_class
 from tower_tui.workers.agents.progress import Progress
 from tower_tui.workers.local import launcher
 from tower_tui.workers.local.attempt_folder import LaunchRecord, WorkerFolder
-
-_READERS: dict[str | None, type[ClaudeProgress | CodexProgress]] = {"claude": ClaudeProgress, "codex": CodexProgress}
 
 
 class GrowingFile:
@@ -61,21 +58,21 @@ class AttemptReader:
         for line in self._hooks.new_lines():
             with suppress(ValueError, RecursionError):
                 self.activity.read(json.loads(line))
-        if record.agent not in _READERS:
+        if not (agent := agent_class(record.agent)):
             return
         if self.progress is None or (not record.pane and self._log.has_shrunk()):  # the launcher has cut the log
-            self.progress = _READERS[record.agent](record.cwd)
+            self.progress = agent.progress(record.cwd)
             self._log, self._transcript = GrowingFile(self._log.path), None
         streamed = [] if record.pane else self._log.new_lines(is_whole=not is_alive)
         for line in streamed:
             self.progress.feed(line)
-        if not self._transcript and (record.pane or (streamed and record.agent == "codex")):
+        needs_transcript = record.pane or (streamed and not self.progress.stream_is_whole)
+        if needs_transcript and not self._transcript:
             self._transcript = self._open_transcript(record, self.progress)
         for line in self._transcript.new_lines() if self._transcript else ():
             self.progress.feed(line)
-        if record.pane and record.agent == "claude":
-            with suppress(OSError, ValueError):
-                self.progress.total_cost = float((self.folder.path / hook.COST).read_bytes())
+        if record.pane:
+            self.progress.read_terminal_files(self.folder.path)
 
     def usage(self, record: LaunchRecord) -> Usage:
         return self.progress.usage(record.used_before) if self.progress else Usage()
@@ -93,7 +90,5 @@ class AttemptReader:
     def _open_transcript(self, record: LaunchRecord, progress: Progress) -> GrowingFile | None:
         resumed, earlier_size = record.resumed or (None, 0)
         path = resumed or self.activity.transcript or progress.find_transcript()
-        if not path and record.agent == "codex":
-            with suppress(OSError):
-                path = transcript_with((self.folder.path / hook.PROMPT).read_text(encoding="utf-8"), record.claimed_at)
+        path = path or progress.search_for_transcript(self.folder.path, record.claimed_at)
         return GrowingFile(path, earlier_size) if path else None

@@ -82,7 +82,7 @@ def _in_terminal(seen: WorkerStatus, record: LaunchRecord, reader: AttemptReader
         seen = replace(seen, turn_over=True, words=words, fault=_agents_fault(reader))
         return replace(seen, wait=activity.wait, states_usage=False, waits_for_limit=False)
     # No hook runs, and no transcript is written, while a dialog holds up the session.
-    would_be_heard = record.expects_hooks or record.agent == "codex"
+    would_be_heard = record.expects_hooks or (progress and progress.is_heard_without_hooks)
     has_begun = activity.has_hooks or (progress and progress.has_events)
     if would_be_heard and not has_begun and time.time() > record.claimed_at + SECONDS_TO_START_SESSION:
         return replace(seen, wait=Wait("input", "before the session"), words=BEFORE_THE_SESSION)
