@@ -32,7 +32,7 @@ def test_a_run_needs_a_plan_an_agent_and_sound_settings(office, monkeypatch):
     assert "Name a PLAN" in office.refuses(*office.run_words(plan=None))
     assert "BAT_SESSION is not set" in office.refuses(*office.run_words("--backend", "bat", scripted=False))
     monkeypatch.setenv("PATH", str(office.stage))
-    assert "Neither claude nor codex" in office.refuses(*office.run_words(scripted=False))
+    assert "No agent is on PATH" in office.refuses(*office.run_words(scripted=False))
     office.write("tower-tui.toml", "parallel = 0")
     assert "tower-tui.toml: `parallel`" in office.refuses(*office.run_words())
 

@@ -102,7 +102,7 @@ def _of_isolated_ticket(root: Path, settings: Settings, record: Record, target: 
         yield Finding("git", text, "error")
     if not repo_name(root) or (root / ".git").exists():
         return
-    if backend_factory.backend_name(settings) == "bat":  # from here on, the project is a subfolder of its repository
+    if backend_factory.backend_of(settings).is_host:  # from here on, the project is a subfolder of its repository
         text = (
             f"{record.path}: BAT gives an isolated worker the top of the repository as CT_HOME, where ct-exec will "
             "not find the tickets. Do not isolate it, or use --backend process."

@@ -36,9 +36,9 @@ _IN_A_TERMINAL = (
 
 def start(root: Path, settings: Settings, make_session: Callable[[Settings], "Session"]) -> int:
     """Returns once the new tower has opened its PLAN. `make_session` must be picklable, and is called there."""
-    from tower_tui.engine.startup.backend_factory import backend_name
+    from tower_tui.engine.startup.backend_factory import backend_of
 
-    if backend_name(settings) == "bat":
+    if backend_of(settings).is_host:
         raise TowerError(_NOT_IN_BAT)
     process = _spawn()
     assert process.stdin and process.stdout

@@ -22,6 +22,7 @@ from tower_tui.engine.settings_forms import (
     text,
 )
 from tower_tui.errors import TowerError
+from tower_tui.model.backends import BACKENDS, backend_kind
 from tower_tui.model.policy import Policy
 from tower_tui.system.command_line import split_words
 from tower_tui.tickets.config import Config, is_setting
@@ -51,7 +52,7 @@ def _setting(default: Any, form: Form, purpose: str) -> Any:
 @dataclass(frozen=True, repr=False)
 class Settings:
     mode: str | None = _setting(None, one_of("off", "ask", "on", "yolo"), "default: the open run's, else auto-session")
-    backend: str = _setting("auto", one_of("auto", "bat", "tmux", "process"), "where workers run")
+    backend: str = _setting("auto", one_of("auto", *BACKENDS), "where workers run")
     agent: str | None = _setting(None, AGENT, "default: the one that is installed")
     agent_args: str = _setting("", text("ARGS", split_words), "more arguments for the agent")
     worker_cmd: str | None = _setting(None, COMMAND, "any other worker; {id}, {file} and {prompt} are filled in")
@@ -138,11 +139,11 @@ class Settings:
         )
 
     def _close_after(self, config: Config, backend: str) -> float | None:
-        if backend == "tmux" and self.keep_finished:
+        if backend_kind(backend).has_windows and self.keep_finished:
             return None
         if config.auto_close:
             return config.close_delay
-        return 0 if backend == "tmux" else None  # an idle agent holds about 200 MB
+        return 0 if backend_kind(backend).has_windows else None  # an idle agent holds about 200 MB
 
 
 FORMS: dict[str, Form] = {each.name: each.metadata["form"] for each in fields(Settings)}

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from tower_tui.errors import TowerError
+from tower_tui.model.agents import AGENTS
 from tower_tui.system.command_line import split_command
 
 
@@ -104,7 +105,7 @@ def _read_time(value: Any) -> str:
 
 SWITCH = Form("", _read_switch)
 TABLE = Form("", _read_keys)
-AGENT = one_of("claude", "codex")
+AGENT = one_of(*AGENTS)
 GLOBS = Form("GLOB,...", _read_list)
 COMMAND = text("CMD", split_command)
 ONE_STEP = text("CMD", _check_one_step)

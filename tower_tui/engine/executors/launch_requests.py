@@ -5,6 +5,7 @@ from pathlib import Path
 from tower_tui.engine.executors.git_effects import GitEffects
 from tower_tui.engine.executors.ticket_effects import TicketEffects
 from tower_tui.errors import TowerError
+from tower_tui.model.backends import backend_kind
 from tower_tui.model.effects import Launch, StartReview
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView
@@ -30,7 +31,7 @@ class LaunchRequests:
             cwd, env = worktree.path, dict(worktree.env)
         elif launch.target is not None and current_branch(self._root) != launch.target:
             raise TryLater(f"BAT branches from what is checked out; check out {launch.target or 'a branch'}", 2)
-        elif job.merges and self._backend.name != "bat":
+        elif job.merges and backend_kind(self._backend.name).is_local:
             cwd = self._integration_folder()
         running = (each for each in state.jobs.values() if each.phase is Phase.RUNNING)
         is_fallback = launch.agent and launch.agent != (record.agent or "").lower()

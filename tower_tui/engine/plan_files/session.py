@@ -35,7 +35,7 @@ class Agenda:
 class PlanFileSession(RunSession):
     def __init__(self, root: Path, agenda: Agenda, settings: Settings) -> None:
         super().__init__(root, settings, next(iter(agenda.plans), None), agenda.kept)
-        self.can_detach = backend_factory.backend_name(settings) != "bat"
+        self.can_detach = not backend_factory.backend_of(settings).is_host
         self.confirms_first |= self.first_plan in agenda.readings
         self._readings = dict(agenda.readings)
         self.tracker_commands: list[str] = []  # that the operator is to run, since the tower may not tick a tracker

@@ -48,7 +48,7 @@ def warnings(root: Path, settings: Settings) -> Iterator[str]:
             "Without --isolate, --verify-cmd cannot run while other workers share the checkout. It waits for them, "
             "and a failure cannot be pinned on one ticket. Add --isolate."
         )
-    if settings.budget is not None and (uncounted := _states_no_cost(root, settings)):
+    if settings.budget is not None and (uncounted := backend_factory.who_states_no_cost(root, settings)):
         yield f"--budget counts only costs that are stated, and {uncounted}. Use --until to bound the run."
 
 
@@ -66,14 +66,3 @@ def test_command(root: Path) -> str | None:
 
 def _first_match(root: Path, commands_by_glob: dict[str, str]) -> str | None:
     return next((command for pattern, command in commands_by_glob.items() if any(root.glob(pattern))), None)
-
-
-def _states_no_cost(root: Path, settings: Settings) -> str | None:
-    backend = backend_factory.backend_name(settings)
-    if backend == "bat":
-        return "a worker in BAT states no cost"
-    if settings.worker_cmd:
-        return "a --worker-cmd states no cost unless it passes --cost to `tower-tui finish`"
-    if "codex" in (backend_factory.agent_name(root, settings), settings.fallback, settings.review_agent):
-        return "Codex states no cost"
-    return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tower_tui.model.agents import AGENTS
 from tower_tui.model.text_normalise import narrow, traditional
 from tower_tui.tickets.importing.file_names import listed_files
 from tower_tui.tickets.importing.outline import indent_of, is_item
@@ -28,7 +29,6 @@ _NEEDS_IN_PROSE = re.compile(
     r"(?i)(?:\b(?:depends(?: on)?|needs|requires|blocked by|depende de)|依[賴赖][於于]?):? ?"
     r"(T[0-9]\w*(?:(?:, ?|,? and | ?[-–+&/、] ?)T[0-9]\w*)*)"
 )
-_AGENTS = ("claude", "codex")
 
 
 class Field(NamedTuple):
@@ -62,18 +62,18 @@ def with_fields(task: SourceTask, lines: Sequence[Line]) -> SourceTask:
     files = (path for field in find(lines, _FILES) for value in field.values for path in listed_files(value))
     agent = _word(lines, "agent").lower()
     model = _word(lines, "model")  # in most plans it is a data model
-    is_ours = agent in _AGENTS or re.match(r"(?i)claude-|gpt-|o[0-9]|(?:opus|sonnet|haiku)\b", model)
+    is_ours = agent in AGENTS or re.match(r"(?i)claude-|gpt-|o[0-9]|(?:opus|sonnet|haiku)\b", model)
     return replace(
         task,
         files=tuple(dict.fromkeys([*task.files, *files])),
-        agent=agent if agent in _AGENTS else None,
+        agent=agent if agent in AGENTS else None,
         model=model if is_ours and model else None,
     )
 
 
 def checked_agent(name: str, line: int, source: Source) -> str | None:
-    if name and name not in _AGENTS:
-        source.problem(line, f"the agent `{name[:40]}` is unknown; write {' or '.join(_AGENTS)}, or leave it empty")
+    if name and name not in AGENTS:
+        source.problem(line, f"the agent `{name[:40]}` is unknown; write {' or '.join(AGENTS)}, or leave it empty")
     return name or None
 
 
