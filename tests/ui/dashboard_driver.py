@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from tower_tui.ui.app import TowerApp
-from tower_tui.ui.wording import Language
+from tower_tui.wording import Language
 
 WIDE, SMALL = (160, 44), (80, 24)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.ui.fake_session import FakeSession, row, snapshot, with_rows
 from tower_tui.ui.app import run_dashboard
-from tower_tui.ui.wording import Language
+from tower_tui.wording import Language
 
 TITLES = (
     "下載路由與權限檢查" * 9,

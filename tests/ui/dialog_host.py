@@ -8,7 +8,7 @@ from textual import events
 from textual.app import App
 from textual.keys import _character_to_key
 
-from tower_tui.ui.wording import Language
+from tower_tui.wording import Language
 
 EN, ZH = Language.EN, Language.ZH
 

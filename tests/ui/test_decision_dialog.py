@@ -13,8 +13,8 @@ from tower_tui.model.policy import Policy
 from tower_tui.ui.dialogs.decision import DecisionDialog
 from tower_tui.ui.dialogs.decision_choices import word_option
 from tower_tui.ui.dialogs.table_editor import TableEditor
-from tower_tui.ui.wording import Language, decisions, evidence, options, tables
-from tower_tui.ui.wording.decisions import decision_title
+from tower_tui.wording import Language, decisions, evidence, options, tables
+from tower_tui.wording.decisions import decision_title
 
 PROPOSAL = (
     row(1, "T0041", "Model", clues=(Clue(ClueKind.POINTS_BACK, "T0041", "工單 1/2"),)),

@@ -8,7 +8,7 @@ from tower_tui.model.events import Dispatch, Kill, Message, Pause, RenewTicket, 
 from tower_tui.model.modes import Mode
 from tower_tui.ui.app import run_dashboard
 from tower_tui.ui.input import commands, keymap
-from tower_tui.ui.wording import Language
+from tower_tui.wording import Language
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from tower_tui.model.state import BY_HAND, Phase
 from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.tickets.wording.history import SIGNATURE
 from tower_tui.ui.text.ansi import coloured
-from tower_tui.ui.wording import Language
+from tower_tui.wording import Language
 from tower_tui.workers.backend import BackendStatus
 
 BASE = snapshot()

@@ -15,8 +15,7 @@ from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.state import Limit
 from tower_tui.model.workers import Presence, Usage, WorkerStatus
 from tower_tui.ui.panes import row_status
-from tower_tui.ui.text import figures
-from tower_tui.ui.wording import Language
+from tower_tui.wording import Language, figures
 from tower_tui.workers.backend import BackendStatus
 
 BASE = snapshot()

@@ -16,7 +16,7 @@ from tower_tui.model.events import MarkSeen, Message
 from tower_tui.model.records import Question
 from tower_tui.model.workers import PermissionRequest
 from tower_tui.ui.app import TowerApp
-from tower_tui.ui.wording import Language
+from tower_tui.wording import Language
 
 SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
 WIDE, ROOMY, MIDDLING = (132, 22), (132, 34), (100, 30)

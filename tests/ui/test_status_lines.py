@@ -17,7 +17,7 @@ from tower_tui.ui.input import keymap
 from tower_tui.ui.panes import status
 from tower_tui.ui.terminal.alerts import Alerts
 from tower_tui.ui.text.translator import Translator
-from tower_tui.ui.wording import Language
+from tower_tui.wording import Language
 from tower_tui.workers.backend import BackendStatus
 
 RUNNING = snapshot()

@@ -12,17 +12,18 @@ from typing import get_args, get_origin
 
 import pytest
 
+from tower_tui import wording
 from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.decisions import MENUS
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.row_status import RowState
 from tower_tui.model.run_log import Refusal
-from tower_tui.ui import wording
 from tower_tui.ui.input import keymap
 from tower_tui.ui.panes.log_entries import entries
 from tower_tui.ui.panes.row_status import LOOKS
-from tower_tui.ui.wording import Language, Phrase, controls, history, row_status
-from tower_tui.ui.wording.problems import PROBLEMS
+from tower_tui.wording import Language, Phrase, controls, history, row_status
+from tower_tui.wording.features import Feature
+from tower_tui.wording.problems import PROBLEMS
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
 SAMPLES = {str: "text", int: 2, float: 1.5, bool: True}
@@ -34,6 +35,8 @@ def samples(annotation):
         return [value for each in get_args(annotation) for value in samples(each)]
     if get_origin(annotation) is tuple:
         return [(), tuple(samples(get_args(annotation)[0]))]
+    if dataclasses.is_dataclass(annotation):
+        return list(facts(annotation))
     if issubclass(annotation, Enum):
         return list(annotation)
     return [None] if annotation is NoneType else [True, False] if annotation is bool else [SAMPLES[annotation]]
@@ -52,6 +55,8 @@ def facts(kind):
 def phrases_in(value):
     if isinstance(value, Phrase):
         yield value
+    elif isinstance(value, Feature):
+        yield from phrases_in(vars(value))
     elif isinstance(value, Mapping | tuple | list):
         for each in value.values() if isinstance(value, Mapping) else value:
             yield from phrases_in(each)
@@ -61,10 +66,9 @@ def fields(text):
     return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
 
 
-@pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(wording.__path__) if not module.ispkg])
+@pytest.mark.parametrize("name", [each.name for each in pkgutil.walk_packages(wording.__path__, "tower_tui.wording.")])
 def test_both_languages_have_every_message_with_the_same_fields(name):
-    phrases = list(phrases_in(vars(importlib.import_module(f"{wording.__name__}.{name}"))))
-    assert phrases
+    phrases = list(phrases_in(vars(importlib.import_module(name))))
     for phrase in phrases:
         assert phrase.en.strip() and phrase.zh.strip(), phrase
         assert fields(phrase.en) == fields(phrase.zh), phrase

@@ -16,13 +16,13 @@ from tower_tui.system import startup_gc
 from tower_tui.ui import themes
 from tower_tui.ui.input import commands, keymap
 from tower_tui.ui.input.gated_app import GatedApp
-from tower_tui.ui.panes.log_entries import sentence
 from tower_tui.ui.screens.main import MainScreen
 from tower_tui.ui.snapshot_feed import Feed, added
 from tower_tui.ui.terminal.alerts import Alerts
 from tower_tui.ui.terminal.signals import exit_on_signals
 from tower_tui.ui.text.translator import Translator
-from tower_tui.ui.wording import Language, controls
+from tower_tui.wording import Language, controls
+from tower_tui.wording.log_sentences import sentence
 
 
 def run_dashboard(

@@ -18,8 +18,8 @@ from tower_tui.ui.text.layout import cell, flow, hang
 from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import BAD, KEY, MUTED, STYLES
 from tower_tui.ui.widgets.page import Page
-from tower_tui.ui.wording import Language, Phrase
-from tower_tui.ui.wording import dialogs as words
+from tower_tui.wording import Language, Phrase
+from tower_tui.wording import dialogs as words
 
 Result = TypeVar("Result")
 Fetched = TypeVar("Fetched")

@@ -12,8 +12,8 @@ from tower_tui.ui.text.layout import BLANK, GAP, cut_short, fit, hang
 from tower_tui.ui.themes import KEY, MUTED, WARN
 from tower_tui.ui.widgets.choice_list import ChoiceList
 from tower_tui.ui.widgets.page import CURSOR_WIDTH
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import dialogs as words
+from tower_tui.wording import Language
+from tower_tui.wording import dialogs as words
 
 _ROOM = 10  # lines that the options share, so that a wordy one cannot push the others off a small screen
 

@@ -9,8 +9,8 @@ from textual.content import Content
 from tower_tui.ui.dialogs.base import Key, Result
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.text.layout import cell, wrap
-from tower_tui.ui.wording import Language, Phrase
-from tower_tui.ui.wording import row_actions as words
+from tower_tui.wording import Language, Phrase
+from tower_tui.wording import row_actions as words
 
 
 class Way(NamedTuple, Generic[Result]):

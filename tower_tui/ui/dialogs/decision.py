@@ -15,7 +15,7 @@ from tower_tui.model.records import Record
 from tower_tui.model.state import Job
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
-from tower_tui.ui.dialogs.decision_choices import fact, listed_options, tickets_concerned, word_option
+from tower_tui.ui.dialogs.decision_choices import listed_options, word_option
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
 from tower_tui.ui.dialogs.prompt import PromptField, TextPrompt
@@ -26,10 +26,10 @@ from tower_tui.ui.text.layout import cell, wrap
 from tower_tui.ui.text.sanitise import exactly, plain
 from tower_tui.ui.themes import WARN
 from tower_tui.ui.widgets.page import Page
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import dialogs as words
-from tower_tui.ui.wording.decisions import decision_name, decision_title, is_about_the_checkout
-from tower_tui.ui.wording.options import option_name
+from tower_tui.wording import Language
+from tower_tui.wording import dialogs as words
+from tower_tui.wording.decisions import decision_name, decision_title, is_about_the_checkout
+from tower_tui.wording.option_effects import fact, option_name, tickets_concerned
 
 
 class DecisionDialog(ChoiceDialog[Answer]):
@@ -171,7 +171,7 @@ class _WhichTicket(ChoiceDialog[str]):
         super().__init__(language, language.say(words.WHICH_TICKET))
         self._records = snapshot.view.records
         self._tickets = decision.candidates
-        self._hint = language.say(words.WHICH_TICKET_HINT, option=option_name(language, option.action))
+        self._hint = language.say(words.WHICH_TICKET_HINT, option=option_name(language, decision, option))
 
     def lay_out(self, width: int) -> list[Content]:
         return wrap(Content(self._hint), width)

@@ -12,15 +12,15 @@ from tower_tui.model.merge_log import Merged
 from tower_tui.model.run_log import Answered, PermissionAnswered, Renewed, Repaired, Resolved
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
-from tower_tui.ui.text.figures import time_of_day
 from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, hang, heading, widths_for
 from tower_tui.ui.themes import KEY, MUTED, WARN
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import decision_list as words
-from tower_tui.ui.wording.decisions import decision_name, problem_name
-from tower_tui.ui.wording.dialogs import OPEN, SELECT
-from tower_tui.ui.wording.history import ALLOWED
-from tower_tui.ui.wording.options import option_name
+from tower_tui.wording import Language
+from tower_tui.wording import decision_list as words
+from tower_tui.wording.decisions import decision_name, problem_name
+from tower_tui.wording.dialogs import OPEN, SELECT
+from tower_tui.wording.figures import time_of_day
+from tower_tui.wording.history import ALLOWED
+from tower_tui.wording.option_effects import action_name
 
 _CLOCK = len("00:00")
 # Their answers have log entries of their own, which say more.
@@ -114,7 +114,10 @@ class DecisionList(ListDialog[Decision]):
     def _decided_lines(self, decided: _Decided, ticket_width: int, width: int) -> list[Content]:
         match fact := decided.fact:
             case Resolved():
-                text = _answered(self._subject(fact.kind, fact.reason), option_name(self.language, fact.action))
+                text = _answered(
+                    self._subject(fact.kind, fact.reason),
+                    action_name(self.language, fact.action, fact.kind, fact.reason),
+                )
             case Answered():
                 text = _answered(cell(fact.asked), fact.answer)
             case PermissionAnswered():

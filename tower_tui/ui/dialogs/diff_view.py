@@ -8,8 +8,8 @@ from tower_tui.ui.dialogs.reader import Reader, ReaderText
 from tower_tui.ui.text.layout import BLANK, STRONG, wrap
 from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import dialogs as words
+from tower_tui.wording import Language
+from tower_tui.wording import dialogs as words
 
 _STYLES = {"+": GOOD, "-": BAD, "@": "$text-accent"}
 

@@ -11,15 +11,15 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import LOSS_REASONS, TABLE_REASONS, Decision, Evidence, Label
 from tower_tui.model.plan_view import PlanView
-from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.table_lines import proposal_lines, status_cell
-from tower_tui.ui.text.figures import duration
 from tower_tui.ui.text.layout import BLANK, cell, facts, fit, hang, notes, wrap
 from tower_tui.ui.text.sanitise import exactly, plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording.decisions import decision_cause, decision_name
-from tower_tui.ui.wording.evidence import INVISIBLE, LABELS, PARTICULAR_LABELS
+from tower_tui.wording import Language
+from tower_tui.wording.decisions import decision_cause, decision_name
+from tower_tui.wording.evidence import INVISIBLE, LABELS, PARTICULAR_LABELS, QUOTED_LABELS
+from tower_tui.wording.figures import duration
+from tower_tui.wording.option_effects import fact
 
 _SHA = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28,52}\b")
 _FOR_TOWERS = re.compile(r"- \**(?:(?:Asked at|提問時間|Channel|通道)\**[:：]\s*\S+|(?:Options|選項)\**[:：])")
@@ -30,6 +30,7 @@ _ALARMING = frozenset(
 _EXACT = frozenset({Label.REQUEST, Label.THE_LIKE})
 # These get the whole width, in this order, below the short facts.
 _QUOTED = (
+    *QUOTED_LABELS,
     Label.REQUEST,
     Label.THE_LIKE,
     Label.MESSAGE,

@@ -8,8 +8,8 @@ from tower_tui.ui.dialogs.base import Dialog, Key
 from tower_tui.ui.text.layout import BLANK, cell, facts, heading
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import KEY
-from tower_tui.ui.wording import controls
-from tower_tui.ui.wording.dialogs import SCROLL
+from tower_tui.wording import controls
+from tower_tui.wording.dialogs import SCROLL
 
 
 class Help(Dialog[None]):

@@ -12,8 +12,8 @@ from tower_tui.ui.text.layout import cell, wrap
 from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import BAD, MUTED
 from tower_tui.ui.widgets.page import Drawn, Picker
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import dialogs as words
+from tower_tui.wording import Language
+from tower_tui.wording import dialogs as words
 
 Item = TypeVar("Item")
 

@@ -5,8 +5,8 @@ from textual.content import Content
 from tower_tui.model.modes import Mode
 from tower_tui.ui.dialogs.choices import Choice, ChoiceDialog
 from tower_tui.ui.text.layout import wrap
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import dialogs as words
+from tower_tui.wording import Language
+from tower_tui.wording import dialogs as words
 
 
 class ModePicker(ChoiceDialog[Mode]):

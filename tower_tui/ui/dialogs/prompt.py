@@ -10,8 +10,8 @@ from textual.widgets import TextArea
 from tower_tui.ui.dialogs.base import Dialog, Key, Result
 from tower_tui.ui.text.layout import cell, wrap
 from tower_tui.ui.text.sanitise import clean
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import dialogs as words
+from tower_tui.wording import Language
+from tower_tui.wording import dialogs as words
 
 
 class PromptField(NamedTuple):

@@ -7,8 +7,8 @@ from textual.content import Content
 
 from tower_tui.ui.dialogs.base import Dialog
 from tower_tui.ui.themes import MUTED
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import dialogs as words
+from tower_tui.wording import Language
+from tower_tui.wording import dialogs as words
 
 
 class ReaderText(NamedTuple):

@@ -10,8 +10,8 @@ from tower_tui.ui.dialogs.prompt import Prompt, PromptField
 from tower_tui.ui.panes.row_status import is_running
 from tower_tui.ui.text.layout import cell, notes
 from tower_tui.ui.text.sanitise import plain
-from tower_tui.ui.wording import Language, row_actions
-from tower_tui.ui.wording import dialogs as words
+from tower_tui.wording import Language, row_actions
+from tower_tui.wording import dialogs as words
 
 
 class RenewDialog(Prompt[RenewTicket | Tell]):

@@ -20,9 +20,9 @@ from tower_tui.ui.panes.status import completion
 from tower_tui.ui.text.layout import cell, flow, heading, wrap
 from tower_tui.ui.themes import GOOD, MUTED
 from tower_tui.ui.widgets.page import Drawn, Page, Picker
-from tower_tui.ui.wording import Language, Phrase
-from tower_tui.ui.wording import review as words
-from tower_tui.ui.wording.dialogs import LOADING, VIEW_DIFF, VIEW_TICKET
+from tower_tui.wording import Language, Phrase
+from tower_tui.wording import review as words
+from tower_tui.wording.dialogs import LOADING, VIEW_DIFF, VIEW_TICKET
 
 _Line = Phrase | Decision | TicketSummary  # a phrase is a heading
 

@@ -15,16 +15,15 @@ from tower_tui.model.merge_log import Merged
 from tower_tui.model.row_status import RowState
 from tower_tui.model.run_log import Repaired
 from tower_tui.model.workers import Usage
-from tower_tui.ui.dialogs.decision_choices import fact
 from tower_tui.ui.dialogs.evidence import cause_lines, diffstat, evidence_lines
 from tower_tui.ui.panes import row_status
-from tower_tui.ui.panes.log_entries import sentence
-from tower_tui.ui.text import figures
 from tower_tui.ui.text.layout import BLANK, cell, columns, facts, fit, joined, notes, widths_for
 from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
-from tower_tui.ui.wording import Language, Phrase, history, main_screen
-from tower_tui.ui.wording import review as words
-from tower_tui.ui.wording.decisions import name_phrase, problem_name
+from tower_tui.wording import Language, Phrase, figures, history, main_screen
+from tower_tui.wording import review as words
+from tower_tui.wording.decisions import name_phrase, problem_name
+from tower_tui.wording.log_sentences import sentence
+from tower_tui.wording.option_effects import fact
 
 _LINES_CHANGED = re.compile(r"(\d+) (insertion|deletion)s?\([+-]\)")
 _STATE_WIDTH = 40

@@ -20,9 +20,9 @@ from tower_tui.ui.dialogs.ticket_picker import NewTicket, TicketPicker
 from tower_tui.ui.text.layout import cell, wrap
 from tower_tui.ui.themes import BAD, MUTED, WARN
 from tower_tui.ui.widgets.page import CURSOR_WIDTH, Drawn, Page, Picker
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import tables as words
-from tower_tui.ui.wording.dialogs import READ_ONLY
+from tower_tui.wording import Language
+from tower_tui.wording import tables as words
+from tower_tui.wording.dialogs import READ_ONLY
 
 _ON_A_ROW = frozenset({"open", "needs", "drop", "move"})
 _CHANGING = _ON_A_ROW | {"write", "add", "undo", "save"}

@@ -11,8 +11,8 @@ from tower_tui.ui.dialogs.table_draft import without_id
 from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, flow, heading, widths_for, wrap
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import tables as words
+from tower_tui.wording import Language
+from tower_tui.wording import tables as words
 
 _MAX_NEEDS = 16
 _MAX_QUOTE = 160

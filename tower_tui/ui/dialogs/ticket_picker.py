@@ -12,9 +12,9 @@ from tower_tui.ui.dialogs.prompt import Prompt, PromptField
 from tower_tui.ui.dialogs.table_lines import status_cell
 from tower_tui.ui.text.layout import cell, columns, widths_for, wrap
 from tower_tui.ui.themes import KEY, MUTED
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import tables as words
-from tower_tui.ui.wording.dialogs import BACK, INSTRUCTIONS
+from tower_tui.wording import Language
+from tower_tui.wording import tables as words
+from tower_tui.wording.dialogs import BACK, INSTRUCTIONS
 
 
 class TicketPicker(FilteredList[Record, Record]):

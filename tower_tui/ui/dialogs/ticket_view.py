@@ -20,8 +20,8 @@ from tower_tui.ui.text.layout import BLANK, cell, heading, wrap
 from tower_tui.ui.text.markdown import MarkdownLines
 from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.themes import MUTED
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import dialogs as words
+from tower_tui.wording import Language
+from tower_tui.wording import dialogs as words
 
 _FRONTMATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*\n", re.DOTALL)
 _USUAL_EDITOR = "notepad" if sys.platform == "win32" else "vi"

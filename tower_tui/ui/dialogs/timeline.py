@@ -12,13 +12,13 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.records import FINISHED
 from tower_tui.rules.run_times import Span, TimeBar, timeline
 from tower_tui.ui.dialogs.base import Dialog, Key
-from tower_tui.ui.text.figures import duration
 from tower_tui.ui.text.layout import BLANK, cell, columns, fit, flow, widths_for, wrap
 from tower_tui.ui.themes import BAD, FAINT, GOOD, MUTED, WARN
 from tower_tui.ui.widgets.page import Drawn, Page
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import timeline as words
-from tower_tui.ui.wording.dialogs import SCROLL
+from tower_tui.wording import Language
+from tower_tui.wording import timeline as words
+from tower_tui.wording.dialogs import SCROLL
+from tower_tui.wording.figures import duration
 
 Mark = tuple[str, str]  # a character and its style
 

@@ -9,8 +9,8 @@ from tower_tui.ui.dialogs.confirm import Confirm, Way
 from tower_tui.ui.dialogs.prompt import PromptField, TextPrompt
 from tower_tui.ui.text.layout import BLANK, cell, fit, wrap
 from tower_tui.ui.themes import MUTED, WARN
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import row_actions as words
+from tower_tui.wording import Language
+from tower_tui.wording import row_actions as words
 
 
 class UndoDialog(Confirm[Undo]):

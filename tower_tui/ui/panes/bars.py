@@ -8,15 +8,15 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.backends import backend_kind
 from tower_tui.model.state import Limit
 from tower_tui.model.workers import Usage
 from tower_tui.ui.panes.row_status import progress
-from tower_tui.ui.text import figures
 from tower_tui.ui.text.layout import BLANK, STRONG, cell, clickable, gauge, joined, spread
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
-from tower_tui.ui.wording import main_screen
+from tower_tui.wording import figures, main_screen
 
 SECONDS_SHOWN = 600  # of a longer wait only the minutes are counted, so that a night's wait draws little
 _ROOMY = 120
@@ -62,7 +62,7 @@ def header(
         mode += Content.styled(f" ({translator.language.term(main_screen.SOURCES, snapshot.mode_source)})", MUTED)
     link_up = snapshot.backend_status.link_up
     link = ("●", GOOD) if link_up else (f"✗ {translator.say(main_screen.LINK_DOWN)}", BAD)
-    backend = Content.assemble(snapshot.policy.backend.replace("bat", "BAT"), " ", link)
+    backend = Content.assemble(backend_kind(snapshot.policy.backend).title, " ", link)
     setting = joined(
         (
             limit,

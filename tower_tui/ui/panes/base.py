@@ -13,7 +13,7 @@ from tower_tui.ui.text.sanitise import plain
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import MUTED
 from tower_tui.ui.widgets.line_view import LineView
-from tower_tui.ui.wording import main_screen
+from tower_tui.wording import main_screen
 
 
 class Pane(LineView, can_focus=True):

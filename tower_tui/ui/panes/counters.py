@@ -10,7 +10,7 @@ from tower_tui.ui.panes.base import Pane
 from tower_tui.ui.text.layout import BLANK, cell, spread
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BAD, FAINT, MUTED, WARN
-from tower_tui.ui.wording import main_screen
+from tower_tui.wording import main_screen
 
 _LONGEST_METER = 5
 _FULL_HEIGHT = 7

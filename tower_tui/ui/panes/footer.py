@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.backends import backend_kind
 from tower_tui.model.row_status import SETTLED, RowState
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.row_status import TableItem
@@ -12,7 +13,7 @@ from tower_tui.ui.panes.status import pressing_decisions
 from tower_tui.ui.text.layout import clickable
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import FAINT, KEY, WARN
-from tower_tui.ui.wording import controls
+from tower_tui.wording import controls
 
 _FOR_THE_RUN = ("pause", "resume", "stop", "decisions", "review", "timeline", "edit", "mode", "plans", "filter", "zoom")
 _LAST = ("command", "help", "quit")
@@ -72,7 +73,7 @@ def _row_keys(snapshot: Snapshot, item: TableItem) -> list[str]:
         "tell": is_running,
         "kill": is_running,
         "renew": is_running or place not in row_status.NOT_BEGUN | row_status.AT_WORK,
-        "attach": is_running and snapshot.policy.backend == "tmux",
+        "attach": is_running and backend_kind(snapshot.policy.backend).has_windows,
         "skip": place not in SETTLED,
     }
     return [name for name, does_fit in fits.items() if does_fit]

@@ -15,7 +15,7 @@ from tower_tui.ui.text.layout import cell, fit, joined, wrapped
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import FAINT, MUTED
-from tower_tui.ui.wording import main_screen
+from tower_tui.wording import main_screen
 
 _TAG_WIDTH = 8
 

@@ -20,7 +20,7 @@ from tower_tui.ui.text.layout import BLANK, cell, padded
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import KEY
-from tower_tui.ui.wording import main_screen
+from tower_tui.wording import main_screen
 
 _ROOM_FOR_DETAILS = 5
 

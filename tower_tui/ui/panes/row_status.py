@@ -14,9 +14,9 @@ from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BAD, BUSY, GOOD, MUTED, WARN
-from tower_tui.ui.wording import Language, main_screen
-from tower_tui.ui.wording import row_status as words
-from tower_tui.ui.wording.decisions import name_phrase
+from tower_tui.wording import Language, main_screen
+from tower_tui.wording import row_status as words
+from tower_tui.wording.decisions import name_phrase
 
 _STATES_BY_LOOK = {
     ("○", "$foreground"): (RowState.READY,),
@@ -54,7 +54,9 @@ _STATES_BY_LOOK = {
     ("✓", GOOD): (RowState.DONE, RowState.MERGED),
     ("–", MUTED): (RowState.ABANDONED,),
 }
-LOOKS = {place: look for look, members in _STATES_BY_LOOK.items() for place in members}
+LOOKS = dict.fromkeys(RowState, ("○", MUTED)) | {
+    place: look for look, members in _STATES_BY_LOOK.items() for place in members
+}
 NOT_BEGUN = frozenset(
     {*(place for place, (mark, _) in LOOKS.items() if mark == "○"), RowState.NO_TICKET, RowState.UNREADABLE}
 )

@@ -15,12 +15,11 @@ from tower_tui.model.state import Job
 from tower_tui.model.workers import Usage
 from tower_tui.ui.panes import row_status, usage
 from tower_tui.ui.panes.row_status import TableItem
-from tower_tui.ui.text import figures
 from tower_tui.ui.text.layout import GAP, cell, columns, facts, fit, heading, joined, notes
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BUSY, MUTED
-from tower_tui.ui.wording import main_screen
+from tower_tui.wording import figures, main_screen
 
 _FIGURE, _TIME = len("$99.99"), len("10h00")
 _ROOM_FOR_BOTH_FIGURES = 68  # beside the titles

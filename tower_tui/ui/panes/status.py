@@ -6,6 +6,7 @@ from typing import NamedTuple
 from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
+from tower_tui.model.backends import backend_kind
 from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.decisions import Decision, is_only_noted, pauses
 from tower_tui.model.modes import Hold, Mode
@@ -18,10 +19,10 @@ from tower_tui.ui.text.layout import STRONG, cell, clickable, gauge, joined, pad
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED, WARN
-from tower_tui.ui.wording import Language, main_screen
-from tower_tui.ui.wording import status as words
-from tower_tui.ui.wording.decisions import decision_name, decision_title
-from tower_tui.ui.wording.row_status import WAITS
+from tower_tui.wording import Language, main_screen
+from tower_tui.wording import status as words
+from tower_tui.wording.decisions import decision_name, decision_title
+from tower_tui.wording.row_status import WAITS
 
 _MOST_NOTICES = 3
 _AFTER_WORK = (RowState.TESTING, RowState.REVIEWING, RowState.MERGING, RowState.UNDOING)
@@ -85,7 +86,7 @@ def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
         worker = row_status.live_worker(snapshot, job)
         if worker and worker.wait and job.ticket not in asking:
             what = translator.language.explain(worker.words) or translator.language.term(WAITS, worker.wait.reason)
-            hint = translator.hint(words.TO_ENTER) if snapshot.policy.backend == "tmux" else ""
+            hint = translator.hint(words.TO_ENTER) if backend_kind(snapshot.policy.backend).has_windows else ""
             yield StatusLine(waiting(translator, snapshot, worker.title or job.ticket), what, hint)
     for row, status in zip(snapshot.view.rows, snapshot.row_statuses, strict=True):
         if status.place is RowState.OTHER_BRANCH:

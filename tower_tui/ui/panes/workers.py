@@ -16,12 +16,12 @@ from tower_tui.model.workers import WorkerStatus
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.text.ansi import coloured
-from tower_tui.ui.text.figures import duration
 from tower_tui.ui.text.layout import cell, clickable, joined, wrapped
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import MUTED
-from tower_tui.ui.wording import main_screen
+from tower_tui.wording import main_screen
+from tower_tui.wording.figures import duration
 from tower_tui.workers.backend import Worker
 
 _POLL = 0.25

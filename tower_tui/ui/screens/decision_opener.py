@@ -12,7 +12,7 @@ from tower_tui.model.run_log import Seen, TakenIn
 from tower_tui.ui.panes.status import headline
 from tower_tui.ui.screens.main_view import MainView
 from tower_tui.ui.text.sanitise import one_line
-from tower_tui.ui.wording import status
+from tower_tui.wording import status
 
 if TYPE_CHECKING:
     from tower_tui.ui.dialogs.decision import DecisionDialog

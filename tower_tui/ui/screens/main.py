@@ -20,7 +20,7 @@ from tower_tui.ui.screens.row_actions import RowActions
 from tower_tui.ui.snapshot_feed import Feed
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
-from tower_tui.ui.wording import controls
+from tower_tui.wording import controls
 
 _WITHOUT_A_PLAN = frozenset({"plans", "palette", "help", "quit"})
 

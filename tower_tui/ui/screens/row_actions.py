@@ -12,8 +12,8 @@ from tower_tui.ui.panes import row_status
 from tower_tui.ui.screens.main_view import MainView
 from tower_tui.ui.text.layout import cell
 from tower_tui.ui.text.translator import Translator
-from tower_tui.ui.wording import Phrase, controls, history
-from tower_tui.ui.wording import row_actions as words
+from tower_tui.wording import Phrase, controls, history
+from tower_tui.wording import row_actions as words
 
 
 class RowActions(MainView):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tower_tui.ui.wording import Language, Phrase
+from tower_tui.wording import Language, Phrase
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Keys, the command line and help."""
 
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 # By binding id: its word in the footer.
 LABELS = {

@@ -1,9 +1,10 @@
 """What went wrong with an attempt: a name, short enough for a row, and a sentence."""
 
 from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
-from tower_tui.ui.wording import Phrase
-from tower_tui.ui.wording.breakpoints import BREAKPOINTS
-from tower_tui.ui.wording.other_decisions import OTHER_DECISIONS
+from tower_tui.wording import Phrase
+from tower_tui.wording.breakpoints import BREAKPOINTS
+from tower_tui.wording.features import from_features
+from tower_tui.wording.other_decisions import OTHER_DECISIONS
 
 PROBLEMS = {
     Problem.WORKER_LOST: BREAKPOINTS[DecisionKind.A, Reason.WORKER_LOST],
@@ -63,4 +64,5 @@ PROBLEMS = {
             "這次合併改到了工單沒有列出的受保護檔案。",
         ),
     ),
+    **from_features(lambda feature: feature.problems),
 }

@@ -1,7 +1,7 @@
 """What the dialogs have in common, and what the smaller ones say."""
 
 from tower_tui.model.modes import Mode
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 CLOSE = Phrase("close", "關閉")
 CANCEL = Phrase("cancel", "取消")

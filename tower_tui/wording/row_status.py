@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from tower_tui.model.row_status import RowState
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
+from tower_tui.wording.features import from_features
 
 
 class StateWording(NamedTuple):
@@ -126,6 +127,7 @@ STATES = {
     RowState.ABANDONED: StateWording(
         Phrase("abandoned", "已放棄"), Phrase("abandoned; it holds nothing up", "已放棄，不會擋住其他工單")
     ),
+    **{state: StateWording(*words) for state, words in from_features(lambda feature: feature.states).items()},
 }
 
 # Finer than a RowState.

@@ -1,7 +1,7 @@
 """The decisions that are not breakpoints: for each a name, short enough for a row, and why the tower asks."""
 
 from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 OTHER_DECISIONS = {
     (DecisionKind.FOREIGN, Reason.IN_PROGRESS): (

@@ -2,7 +2,11 @@
 
 from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Action
-from tower_tui.ui.wording import Language, Phrase
+from tower_tui.wording import Phrase
+from tower_tui.wording.features import from_features
+
+_ADDED = from_features(lambda feature: feature.options)
+_ADDED_PARTICULARS = from_features(lambda feature: feature.particular_options)
 
 NAMES = {
     Action.ACCEPT_DONE: Phrase("Accept as DONE", "接受為 DONE"),
@@ -42,6 +46,14 @@ NAMES = {
     Action.TRY_AGAIN: Phrase("Try again", "再試一次"),
     Action.MERGE_AGAIN: Phrase("Merge it again", "重新合併"),
     Action.CANCEL: Phrase("Keep the ticket", "不撤回"),
+    **{action: name for action, (name, _) in _ADDED.items()},
+}
+
+# These outrank NAMES, by the reason of the decision or else by its kind.
+PARTICULAR_NAMES: dict[tuple[DecisionKind | Reason, Action], Phrase] = {
+    (Reason.NOT_GREEN, Action.FAST_FORWARD): Phrase("Merge anyway", "仍然合併"),
+    (Reason.NOT_APPROVED, Action.FAST_FORWARD): Phrase("Merge anyway", "仍然合併"),
+    **{key: name for key, (name, _) in _ADDED_PARTICULARS.items()},
 }
 
 EFFECTS = {
@@ -89,6 +101,7 @@ EFFECTS = {
     Action.TRY_AGAIN: Phrase("Tries again, once you have put it right.", "排除原因之後，再試一次。"),
     Action.MERGE_AGAIN: Phrase("Brings its work back, through the merge queue.", "經由合併佇列，把它的變更帶回來。"),
     Action.CANCEL: Phrase("Gives up the undo. {ticket} stays merged.", "取消撤回，{ticket} 維持已合併。"),
+    **{action: effect for action, (_, effect) in _ADDED.items()},
 }
 
 # These outrank EFFECTS: what an option does may depend on the reason of its decision, or else on the kind.
@@ -145,6 +158,7 @@ PARTICULAR_EFFECTS: dict[tuple[DecisionKind | Reason, Action], Phrase] = {
         "It has ended: starts a new worker on {ticket}.", "已經結束，為 {ticket} 啟動新的 Worker。"
     ),
     (Reason.WORKER_UNKNOWN, Action.NO): Phrase("It may be alive: goes on following it.", "可能還在執行，繼續跟隨它。"),
+    **{key: effect for key, (_, effect) in _ADDED_PARTICULARS.items()},
 }
 
 ACCEPT_AND_MERGE = Phrase("Marks {ticket} DONE. Its branch will be merged.", "把 {ticket} 標為 DONE，並合併它的分支。")
@@ -158,7 +172,3 @@ NOTHING_TO_ACCEPT = Phrase("No ticket is running.", "目前沒有執行中的工
 RECOMMENDED = Phrase("★ recommended", "★ Worker 建議")
 A_TICKET = Phrase("the ticket you pick", "你選的工單")
 THE_TARGET = Phrase("the target", "目標分支")
-
-
-def option_name(language: Language, action: Action) -> str:
-    return language.say(NAMES[action])

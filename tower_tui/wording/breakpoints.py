@@ -1,7 +1,7 @@
 """Breakpoints A, B, C and E: for each reason a name, short enough for a row, and why the tower asks."""
 
 from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 BREAKPOINTS = {
     (DecisionKind.A, Reason.BAD_REPORT): (

@@ -1,6 +1,6 @@
 """What needs the operator, what is running and what comes next."""
 
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 INTERRUPTED = Phrase("🛑 YOLO PAUSED — interrupted by you", "🛑 YOLO PAUSED — 使用者中斷")
 INTERRUPTED_BY_HAND = Phrase("🛑 Paused — interrupted by you", "🛑 已暫停 — 使用者中斷")

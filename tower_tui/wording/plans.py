@@ -1,6 +1,6 @@
 """The words for choosing a PLAN, and for confirming its run."""
 
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 TITLE = Phrase("Choose a PLAN", "選擇 PLAN")
 OPEN_COUNT = Phrase("{open} open of {total}", "共 {total} 個，{open} 個未結案")

@@ -1,7 +1,7 @@
 """The main screen's header, banner and panes."""
 
 from tower_tui.model.plan_view import TableProblem
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 SOURCES = {
     "default": Phrase("default", "預設"),

@@ -1,6 +1,6 @@
 """The words of the timeline."""
 
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 TIMELINE = Phrase("Timeline of {plan}", "{plan} 的時間軸")
 NOTHING_RAN = Phrase(

@@ -1,21 +1,15 @@
 """The run's log, in words."""
 
-from typing import NamedTuple
-
 from tower_tui.model import merge_log, run_log
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.modes import Hold
 from tower_tui.model.run_log import Cue, Refusal, RowChange
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
+from tower_tui.wording.features import LogLine, from_features
 
 
-class EntryWording(NamedTuple):
-    tag: Phrase
-    sentence: Phrase  # filled from the fact's fields, and from what `panes/log_entries.py` adds to them
-
-
-def _entry(tag: Phrase, en: str, zh: str | None = None) -> EntryWording:
-    return EntryWording(tag, Phrase(en, zh or en))
+def _entry(tag: Phrase, en: str, zh: str | None = None) -> LogLine:
+    return LogLine(tag, Phrase(en, zh or en))
 
 
 _START = Phrase("start", "啟動")
@@ -29,7 +23,7 @@ _ACCESS = Phrase("access", "權限")
 _WORKER = Phrase("worker", "Worker")
 _TESTS = Phrase("tests", "測試")
 
-ENTRIES: dict[type[Fact], EntryWording] = {
+ENTRIES: dict[type[Fact], LogLine] = {
     run_log.RunStarted: _entry(_START, "{plan} in mode {mode}", "{plan}，模式 {mode}"),
     run_log.YoloBegan: _entry(_START, "yolo takes over {plan}", "yolo 開始執行 {plan}"),
     run_log.ModeChanged: _entry(Phrase("mode", "模式"), "the mode is now {mode}", "模式改為 {mode}"),
@@ -128,6 +122,7 @@ ENTRIES: dict[type[Fact], EntryWording] = {
         "ignored files of {ticket} are kept in {folder}: {files}{too_large}",
         "{ticket} 未受 git 追蹤的檔案保留在 {folder}：{files}{too_large}",
     ),
+    **from_features(lambda feature: feature.log),
 }
 UNWORDED = _entry(_NOTE, "{event} {ticket}")
 
@@ -143,6 +138,7 @@ REFUSALS = {
     Refusal.NEVER_RAN: Phrase("{about} has never run; dispatch it instead", "{about} 還沒執行過，請直接派發"),
     Refusal.NOT_RUNNING: Phrase("{about} has no running worker", "{about} 沒有執行中的 Worker"),
     Refusal.NOT_MERGED: Phrase("{about} is not merged, so there is nothing to undo", "{about} 還沒有合併，無從撤回"),
+    **from_features(lambda feature: feature.refusals),
 }
 
 CUES = {

@@ -1,7 +1,7 @@
 """The words of the proposal and of the table editor."""
 
 from tower_tui.model.plan_view import ClueKind
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 TICKET = Phrase("Ticket", "工單")
 TITLE = Phrase("Title", "標題")

@@ -1,6 +1,6 @@
 """The words of the review screen."""
 
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 TITLE = Phrase("Review of {plan}", "{plan} 成果檢閱")
 DONE_COUNT = Phrase("{done} of {total} done", "已完成 {done}／{total}")

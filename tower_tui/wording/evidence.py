@@ -2,8 +2,10 @@
 
 from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.decisions import Label
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
+from tower_tui.wording.features import from_features
 
+QUOTED_LABELS = from_features(lambda feature: feature.quoted_labels)
 LABELS = {
     Label.MESSAGE: Phrase("Message", "收到的訊息"),
     Label.STATUS: Phrase("Ticket status", "工單狀態"),
@@ -48,6 +50,8 @@ LABELS = {
     Label.RUNNING: Phrase("Running then", "當時執行中"),
     Label.CONFLICTS: Phrase("Conflicts", "衝突的檔案"),
     Label.DEPENDANTS: Phrase("Dependants", "依賴它的工單"),
+    **from_features(lambda feature: feature.labels),
+    **QUOTED_LABELS,
 }
 
 PARTICULAR_LABELS = {

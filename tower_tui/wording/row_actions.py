@@ -3,7 +3,7 @@
 A pair is an option's name and what it will do.
 """
 
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 KILL_TITLE = Phrase("End the worker of {ticket}?", "要結束 {ticket} 的 Worker 嗎？")
 KILL = (

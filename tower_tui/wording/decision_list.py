@@ -1,6 +1,6 @@
 """The words of the list of decisions."""
 
-from tower_tui.ui.wording import Phrase
+from tower_tui.wording import Phrase
 
 DECISIONS = Phrase("Decisions", "決定")
 WAITING = Phrase("Waiting for you", "等你決定")

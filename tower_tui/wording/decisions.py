@@ -4,12 +4,13 @@ from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Decision, pauses
 from tower_tui.model.policy import Policy
 from tower_tui.model.state import Job
-from tower_tui.ui.wording import Language, Phrase
-from tower_tui.ui.wording.breakpoints import BREAKPOINTS
-from tower_tui.ui.wording.other_decisions import OTHER_DECISIONS
-from tower_tui.ui.wording.problems import PROBLEMS
+from tower_tui.wording import Language, Phrase
+from tower_tui.wording.breakpoints import BREAKPOINTS
+from tower_tui.wording.features import from_features
+from tower_tui.wording.other_decisions import OTHER_DECISIONS
+from tower_tui.wording.problems import PROBLEMS
 
-WORDING = BREAKPOINTS | OTHER_DECISIONS
+WORDING = BREAKPOINTS | OTHER_DECISIONS | from_features(lambda feature: feature.decisions)
 
 _BREAKPOINT = Phrase("Breakpoint {kind}", "斷點 {kind} 觸發")
 _HEADLINES = {
@@ -52,7 +53,8 @@ def is_about_the_checkout(decision: Decision, job: Job | None) -> bool:
     return is_unproved and job is not None and job.works_in_checkout and job.merge is None
 
 
-def decision_cause(language: Language, decision: Decision, job: Job | None) -> str:
+def decision_cause(language: Language, decision: Decision, job: Job | None = None) -> str:
+    """Says in one sentence why the tower asks."""
     if decision.kind is DecisionKind.QUESTION and job and not job.has_worker:
         return language.say(_ASKED_AND_GONE)
     if decision.reason is Reason.WORK_ELSEWHERE and is_about_the_checkout(decision, job):
