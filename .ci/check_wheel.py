@@ -17,7 +17,7 @@ import tower_tui
 from tower_tui.demo.setup import demo_session
 from tower_tui.engine.settings import Settings
 from tower_tui.ui.app import TowerApp
-from tower_tui.ui.wording import Language
+from tower_tui.wording import Language
 
 async def look(app):
     async with app.run_test() as pilot:

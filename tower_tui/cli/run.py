@@ -90,7 +90,7 @@ def show_dashboard(session: Session, settings: Settings) -> int:
         if session.first_plan and (obstacle := session.preview(session.first_plan).obstacle):
             raise TowerError(obstacle)
         raise TowerError("The dashboard needs a terminal. In a script, use `run --headless` or `status`.")
-    from tower_tui.ui import wording
+    from tower_tui import wording
     from tower_tui.ui.app import run_dashboard
 
     run_dashboard(session, wording.Language(_language(settings)), keys=settings.keys or {}, theme=settings.theme)

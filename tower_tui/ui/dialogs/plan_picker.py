@@ -13,8 +13,8 @@ from tower_tui.ui.dialogs.start import Start, StartDialog
 from tower_tui.ui.dialogs.table_lines import status_cell
 from tower_tui.ui.text.layout import BLANK, cell, columns, gauge, hang, widths_for, wrap
 from tower_tui.ui.themes import GOOD, KEY, MUTED
-from tower_tui.ui.wording import Language
-from tower_tui.ui.wording import plans as words
+from tower_tui.wording import Language
+from tower_tui.wording import plans as words
 
 _CLOSED = frozenset({"DONE", "DROPPED", INVALID})
 _BAR = 10

@@ -13,10 +13,10 @@ from tower_tui.ui.dialogs.table_lines import TableLines, table_summary
 from tower_tui.ui.text.layout import BLANK, cell, facts, fit, hang, heading, joined, wrap
 from tower_tui.ui.text.sanitise import exactly, plain
 from tower_tui.ui.themes import BAD, MUTED, WARN
-from tower_tui.ui.wording import Language, Phrase
-from tower_tui.ui.wording import plans as words
-from tower_tui.ui.wording.dialogs import BACK, MODES
-from tower_tui.ui.wording.row_actions import QUIT_NOW
+from tower_tui.wording import Language, Phrase
+from tower_tui.wording import plans as words
+from tower_tui.wording.dialogs import BACK, MODES
+from tower_tui.wording.row_actions import QUIT_NOW
 
 
 class Start(NamedTuple):
