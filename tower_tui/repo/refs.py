@@ -9,9 +9,6 @@ from tower_tui.repo.git import Git
 from tower_tui.repo.merge_message import explain_refusal
 
 HEADS = "refs/heads/"
-WORK = "ct/"
-MERGE = "ct-merge/"
-PORTED = "refs/ct-ported/"  # the tip of a `ct/<ID>` that reached its target as a port, and so will never be in it
 DIFF = ("diff", "--no-renames", "--no-relative", "--no-color", "--no-ext-diff", "--ignore-submodules=none")
 PLAIN_LOG = ("--no-show-signature", "--no-color")
 # For commits that only serve a calculation, and that no branch ever holds.
@@ -130,9 +127,8 @@ class History:
         """Makes or moves a branch of ours, unless somebody else has just done so."""
         self._git("update-ref", "-m", "tower-tui", HEADS + branch, commit, was or "")
 
-    def name_result(self, ticket: str, commit: str) -> None:
-        """Makes `ct-merge/<ID>` this commit. An earlier result is kept under another name if it has anybody's work."""
-        branch = MERGE + ticket
+    def name_result(self, branch: str, commit: str) -> None:
+        """Points a ticket's merge branch at this commit. An earlier result with anybody's work in it is renamed."""
         old = self.tips(branch).get(branch)
         if old and (old.checked_out or not self.is_plain_merge(old)):
             self.rename_aside(branch)

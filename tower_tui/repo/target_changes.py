@@ -4,7 +4,6 @@ from itertools import groupby
 
 from tower_tui.model.git_facts import Change, TargetMove
 from tower_tui.model.merge_effects import ProveTarget, SurveyTarget
-from tower_tui.repo.refs import WORK
 from tower_tui.repo.repository import Repository
 
 
@@ -12,12 +11,13 @@ def survey(repository: Repository, effect: SurveyTarget) -> TargetMove:
     if not repository.product_changes(effect.since, effect.tip):
         return TargetMove(changes_product=False)
     history = repository.history
-    tips = history.tips(*(WORK + ticket for ticket in effect.asking)) if effect.asking else {}
+    asking = {repository.branches.work(ticket): ticket for ticket in effect.asking}
+    tips = history.tips(*asking) if asking else {}
 
     def has_arrived(head: str) -> bool:
         return history.adds_nothing(effect.tip, head) and not history.adds_nothing(effect.since, head)
 
-    merged = (ticket for ticket in effect.asking if WORK + ticket in tips and has_arrived(tips[WORK + ticket].commit))
+    merged = (ticket for branch, ticket in asking.items() if branch in tips and has_arrived(tips[branch].commit))
     return TargetMove(True, tuple(merged))
 
 

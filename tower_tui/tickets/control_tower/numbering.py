@@ -1,14 +1,20 @@
-"""The next free numbers of tickets, PLANs and decisions, and the state file's counts of them."""
+"""The next free numbers of tickets, PLANs and decisions, and the state file's counts of them.
+
+The journal and the branches know a record by its number, and outlast its file. So the numbers that were given out are
+also noted in git's own folder, and none is given out again after `git clean`.
+"""
 
 import re
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from tower_tui.model.ids import Kind, kind_of
 from tower_tui.model.text_normalise import narrow, traditional
+from tower_tui.system.spare_copies import spare_of
 from tower_tui.tickets.config import read_config
 from tower_tui.tickets.control_tower import state_summary
 from tower_tui.tickets.files.atomic_edit import edit
@@ -42,6 +48,7 @@ def free_ids(root: Path, kind: Kind, existing: Iterable[str]) -> Iterator[str]:
     """
     taken = {_number(record) for record in existing if kind_of(record) is kind}
     highest = _highest(root, _RECORDS[kind]) or max(taken, default=0)
+    highest = max(highest, _highest_given(root, kind))
     prefix = read_config(root).prefix
     form = "PLAN-{:03}" if kind is Kind.PLAN else f"{prefix}{'-' if prefix else ''}T{{:04}}"
     return (form.format(number) for number in count(highest + 1) if number not in taken)
@@ -62,10 +69,36 @@ def record_use(root: Path, *new_ids: str) -> None:
     state, at = root / FOLDER / STATE_FILE, time.time()
     if state.exists():
         edit(state, raise_counts)
+    retire(root, new_ids)
+
+
+def retire(root: Path, ids: Iterable[str]) -> None:
+    """Notes that no new record may have one of these numbers, or a lower one."""
+    last = {kind_of(record): record for record in sorted(ids, key=_number) if not _is_decision(record)}
+    for kind, record in last.items():
+        note = _note_of(root, kind)
+        if note and _number(record) > _highest_given(root, kind):
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.write_text(record, encoding="utf-8")
+
+
+def _is_decision(record_id: str) -> bool:
+    return re.fullmatch("D[0-9]+", record_id) is not None
+
+
+def _highest_given(root: Path, kind: Kind) -> int:
+    with suppress(FileNotFoundError):
+        if note := _note_of(root, kind):
+            return _number(note.read_text(encoding="utf-8"))
+    return 0
+
+
+def _note_of(root: Path, kind: Kind) -> Path | None:
+    return spare_of(root / FOLDER / f".last-{kind}")
 
 
 def _with_use(text: str, new_id: str, at: float) -> str:
-    series = _DECISIONS if re.fullmatch("D[0-9]+", new_id) else _RECORDS[kind_of(new_id)]
+    series = _DECISIONS if _is_decision(new_id) else _RECORDS[kind_of(new_id)]
     number, document = _number(new_id), Document(text)
     counter = _counter(document, series)
     if counter and counter.highest < number:
