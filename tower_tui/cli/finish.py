@@ -13,7 +13,7 @@ from tower_tui.model.records import Record
 from tower_tui.model.report_syntax import WORDS
 from tower_tui.repo.commit_edits import commit
 from tower_tui.repo.git import Git
-from tower_tui.repo.refs import MERGE
+from tower_tui.repo.ticket_branches import branches_of
 from tower_tui.repo.worktrees.own_changes import OwnChanges
 from tower_tui.repo.worktrees.status import Tree
 from tower_tui.tickets.config import read_config
@@ -61,7 +61,7 @@ def _work(own: OwnTicket, record: Record, must_be_ready: bool) -> BranchEvidence
     """The commit that the report is about. A worker in the operator's checkout has none of its own."""
     if record.merges:
         folder = RecordText(read_text(own.root / record.path)).key("integration_worktree")
-        branch = MERGE + record.merges
+        branch = branches_of(own.root).merge(record.merges)
     else:
         folder, branch = os.environ.get("CT_WORKTREE", ""), os.environ.get("CT_WORKTREE_BRANCH", "")
     if not folder:

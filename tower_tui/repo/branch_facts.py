@@ -7,7 +7,7 @@ from dataclasses import replace
 from tower_tui.model.git_facts import BranchFacts, Change
 from tower_tui.model.merge_effects import InspectBranch
 from tower_tui.repo import stray_work
-from tower_tui.repo.refs import HEADS, WORK, reflog
+from tower_tui.repo.refs import HEADS, reflog
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.worktrees.status import real_changes
 
@@ -19,8 +19,12 @@ _OWN_COMMIT = re.compile(r"commit|cherry-pick|revert|am\b")
 def inspect(repository: Repository, effect: InspectBranch, own_files: Collection[str] = ()) -> BranchFacts:
     """`own_files` are those that the tower itself edits in the checkout."""
     ticket, history = effect.ticket, repository.history
-    tips = history.tips(effect.target, WORK + ticket)
-    tip, head, tree = tips[effect.target].commit, tips.commit(WORK + ticket), repository.tree_of(ticket)
+    tips = history.tips(effect.target, repository.branches.work(ticket))
+    tip, head, tree = (
+        tips[effect.target].commit,
+        tips.commit(repository.branches.work(ticket)),
+        repository.tree_of(ticket),
+    )
     base, tree = effect.base or tip, tree if tree and tree.usable else None
     if head is None:
         renamed = (stray_work.where_it_is(tree),) if tree else ()
@@ -66,7 +70,7 @@ def _merged_by_hand(repository: Repository, ticket: str, target: str, base: str,
 def _start_of_own_commits(repository: Repository, ticket: str) -> str | None:
     """The commit before the first that was made on the branch, since that was last started afresh."""
     start, follows_own = None, False
-    for commit, message in reflog(repository.git, HEADS + WORK + ticket):
+    for commit, message in reflog(repository.git, HEADS + repository.branches.work(ticket)):
         start = commit if follows_own else start
         if _STARTED.match(message):
             break

@@ -9,7 +9,7 @@ from tower_tui.repo.current_branch import current_branch
 from tower_tui.repo.git import GitResult
 from tower_tui.repo.half_written import FilesBefore
 from tower_tui.repo.merge_message import merge_message
-from tower_tui.repo.refs import HEADS, MERGE, PORTED, WORK, Tip, Tips
+from tower_tui.repo.refs import HEADS, Tip, Tips
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.worktrees.false_changes import attempt_despite_false_changes, false_changes
 from tower_tui.system.retry import lasting_lock, tries
@@ -32,7 +32,7 @@ def land(repository: Repository, effect: FastForward, message_template: str | No
         if not again:
             break
     if isinstance(result, Landed) and candidate.head and candidate.head not in candidate.parents:
-        repository.git("update-ref", PORTED + effect.ticket, candidate.head)
+        repository.git("update-ref", repository.branches.ported(effect.ticket), candidate.head)
     return result
 
 
@@ -41,6 +41,7 @@ class _Landing:
         self._repository, self._git, self._history = repository, repository.git, repository.history
         self._ticket, self._target, self._candidate = effect.ticket, effect.target, effect.candidate
         self._batch = (*effect.earlier, TicketCandidate(effect.ticket, effect.candidate))
+        self._result, self._work = repository.branches.merge(effect.ticket), repository.branches.work
         self._template = message_template
         self._synced: str | None = None  # the last try's sync merge, which needs no second look
 
@@ -49,7 +50,7 @@ class _Landing:
         files = [self._repository.checkout.git_dir / name for name in ("index", "HEAD", "ORIG_HEAD")]
         # Git changes the files before it locks the branch, so a lock there is best waited for beforehand.
         lock = lasting_lock(*files, self._repository.common_dir / HEADS / self._target)
-        tips = self._history.tips(self._target, MERGE + self._ticket, *(WORK + each.ticket for each in self._batch))
+        tips = self._history.tips(self._target, self._result, *(self._work(each.ticket) for each in self._batch))
         old = tips[self._target].commit
         fork = self._history.fork_point(old, self._candidate.commit)
         if fork == self._candidate.commit:
@@ -58,7 +59,7 @@ class _Landing:
             return Outdated(), False
         if lock:
             return Refused(message=f"git is holding {lock}. If no git is running, delete that file."), False
-        new = self._candidate.commit if fork == old else self._sync(tips[MERGE + self._ticket], old)
+        new = self._candidate.commit if fork == old else self._sync(tips[self._result], old)
         if new is None:
             return Outdated(), False
         if refusal := self._obstacle():
@@ -66,14 +67,14 @@ class _Landing:
         return self._fast_forward(old, new)
 
     def _landed_before(self, tips: Tips) -> Landed:
-        target, merge = tips[self._target].commit, tips.get(MERGE + self._ticket)
+        target, merge = tips[self._target].commit, tips.get(self._result)
         if merge and self._is_sync(merge, target) and self._history.holds(target, merge.commit):
             return Landed(merge.commit)
         return Landed(self._candidate.commit)
 
     def _is_outdated(self, tips: Tips) -> bool:
-        candidate, target, merge = self._candidate, tips[self._target].commit, tips.get(MERGE + self._ticket)
-        if merge is None or any(tips.commit(WORK + each.ticket) != each.candidate.head for each in self._batch):
+        candidate, target, merge = self._candidate, tips[self._target].commit, tips.get(self._result)
+        if merge is None or any(tips.commit(self._work(each.ticket)) != each.candidate.head for each in self._batch):
             return True
         if merge.commit not in (candidate.commit, self._synced) and not self._is_sync(merge, target):
             return True
@@ -110,7 +111,7 @@ class _Landing:
             return None
         message = merge_message(self._template, self._ticket, f"sync with {self._target}")
         commit = self._history.commit_tree(tree, message, *parents)
-        self._history.point(MERGE + self._ticket, commit, was=merge.commit)
+        self._history.point(self._result, commit, was=merge.commit)
         self._synced = commit
         return commit
 

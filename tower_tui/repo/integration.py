@@ -12,7 +12,6 @@ from tower_tui.model.merge_effects import BuildMerge, BuildReplay
 from tower_tui.repo.integration_tree import Commands as Commands
 from tower_tui.repo.integration_tree import IntegrationTree
 from tower_tui.repo.merge_message import merge_message
-from tower_tui.repo.refs import MERGE, WORK
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.verify_commands import Outcome
 from tower_tui.repo.worktrees.create import move_aside
@@ -21,11 +20,12 @@ from tower_tui.repo.worktrees.create import move_aside
 class Integration:
     def __init__(self, repository: Repository, commands: Commands, message_template: str | None = None) -> None:
         self._repository, self._history = repository, repository.history
+        self._branches = repository.branches
         self._commands, self._template = commands, message_template
 
     def build(self, merge: BuildMerge) -> Candidate | None:
         """Merges the head into the base as `ct-merge/<ID>`, and verifies the result. None if they conflict."""
-        tree, branch = self._claim(merge.base), MERGE + merge.ticket
+        tree, branch = self._claim(merge.base), self._branches.merge(merge.ticket)
         old = self._history.tips(branch).get(branch)
         if old and old.parents == (merge.base, merge.head) and self._history.is_plain_merge(old):
             tree.check_out(old.commit)
@@ -66,16 +66,16 @@ class Integration:
     def hand_over(self, ticket: str, base: str) -> Path:
         """Readies the worktree for a merge worker: clean, detached at `base`, and with the branch's name free."""
         tree = self._claim(base)
-        tips = self._history.tips(WORK + ticket, MERGE + ticket)
-        tree.check_out(base, tips.commit(WORK + ticket) or base)
-        if MERGE + ticket in tips:
-            self._history.rename_aside(MERGE + ticket)
+        tips = self._history.tips(self._branches.work(ticket), self._branches.merge(ticket))
+        tree.check_out(base, tips.commit(self._branches.work(ticket)) or base)
+        if self._branches.merge(ticket) in tips:
+            self._history.rename_aside(self._branches.merge(ticket))
         return tree.path
 
     def examine(self, ticket: str, base: str) -> Candidate | None:
         """Takes the worktree back from a merge worker, and verifies what it committed. None if that is nothing."""
         tree = self._claim(base)
-        commit = self._history.tips(MERGE + ticket).commit(MERGE + ticket)
+        commit = self._history.tips(self._branches.merge(ticket)).commit(self._branches.merge(ticket))
         if commit is None or self._history.holds(base, commit):
             tree.check_out(base, sets_up=False)
             return None
@@ -93,18 +93,18 @@ class Integration:
             commits.append(made)
         tree = self._claim(base)
         tree.check_out(commits[-1])
-        self._history.name_result(effect.ticket, commits[-1])
+        self._history.name_result(self._branches.merge(effect.ticket), commits[-1])
         return Replayed(tree.candidate(effect.ticket, base, commits[-1], tree.verify()), tuple(commits[1:]))
 
     def start_afresh(self, ticket: str, tip: str) -> None:
         """After an undo, clears away whatever would keep the ticket's next worker from starting at the target's tip."""
         tree = self._repository.tree_of(ticket)
-        head = self._history.tips(WORK + ticket).commit(WORK + ticket)
+        head = self._history.tips(self._branches.work(ticket)).commit(self._branches.work(ticket))
         is_unmerged = head is not None and not self._history.holds(tip, head)
         if tree and tree.usable and (is_unmerged or self._repository.own_changes(tree).work()):
             move_aside(self._repository.git, tree)
         if is_unmerged:
-            self._history.rename_aside(WORK + ticket)
+            self._history.rename_aside(self._branches.work(ticket))
 
     def test(self, commit: str) -> Outcome | None:
         """Runs the setup command, and then the tests if there are any."""

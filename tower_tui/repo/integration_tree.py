@@ -8,7 +8,7 @@ from tower_tui.model.frozen import frozen
 from tower_tui.model.git_facts import Candidate
 from tower_tui.repo import submodules
 from tower_tui.repo.merge_message import explain_refusal
-from tower_tui.repo.refs import WORK, reflog
+from tower_tui.repo.refs import reflog
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.verify_commands import Outcome
 from tower_tui.repo.worktrees.create import add_tree, forget_broken, move_aside, tree_at
@@ -62,7 +62,7 @@ class IntegrationTree:
         if reply.code:
             _abort(self._own_changes.tree)
         else:
-            self._history.name_result(ticket, commit := self._git("rev-parse", "HEAD"))
+            self._history.name_result(self._repository.branches.merge(ticket), commit := self._git("rev-parse", "HEAD"))
         self._own_changes.merging = False
         if reply.code and not is_conflict:
             raise TowerError(explain_refusal(reply, message))
@@ -83,7 +83,7 @@ class IntegrationTree:
             commit,
             parents,
             base,
-            head=history.tips(WORK + ticket).commit(WORK + ticket),
+            head=history.tips(self._repository.branches.work(ticket)).commit(self._repository.branches.work(ticket)),
             on_base=base in parents or history.holds(commit, base),
             changed=from_project(changed),
             diffstat=diffstat,

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.model.ids import is_ticket
 from tower_tui.repo.git import Git
-from tower_tui.repo.refs import DIFF, HEADS, MERGE, PORTED, WORK, History
+from tower_tui.repo.refs import DIFF, HEADS, History
+from tower_tui.repo.ticket_branches import PORTED, WORK, TicketBranches
 from tower_tui.repo.worktrees.own_changes import OwnChanges
 from tower_tui.repo.worktrees.relocation import TICKET_TREES
 from tower_tui.repo.worktrees.status import Tree, linked_trees
@@ -36,6 +36,7 @@ class Repository:
         self.git = git.at(top)
         self.checkout = Tree(self.git)
         self.history = History(self.git)
+        self.branches = TicketBranches(self.root, self.common_dir)
         self._folder = self.root.relative_to(self.checkout.path).as_posix()
         self._settled = False
 
@@ -56,9 +57,10 @@ class Repository:
 
     def tree_of(self, ticket: str) -> Tree | None:
         """The worktree that is on the ticket's branch, or else the one in its place, whatever that is on."""
-        trees, place = linked_trees(self.git), self.beside(TICKET_TREES) / ticket
+        trees, place = linked_trees(self.git), self.beside(TICKET_TREES) / self.branches.name(ticket)
         in_its_place = next((tree for tree in trees if tree.path == place), None)
-        return next((tree for tree in trees if tree.branch == WORK + ticket), in_its_place)
+        branch = self.branches.work(ticket)
+        return next((tree for tree in trees if tree.branch == branch), in_its_place)
 
     def settle(self) -> None:
         """Lets the git commands of a tower that was killed finish, before the first change of ours."""
@@ -74,12 +76,14 @@ class Repository:
         )
         commits = dict(line.split(" ") for line in listing.split("\n") if line)
         heads = {ref.removeprefix(HEADS + WORK): commit for ref, commit in commits.items()}
-        return frozenset(name for name, head in heads.items() if is_ticket(name) and commits.get(PORTED + name) != head)
+        names = (name for name, head in heads.items() if commits.get(PORTED + name) != head)
+        return frozenset(filter(None, map(self.branches.ticket_named, names)))
 
     def diff(self, ticket: str, target: str) -> str:
         """All that merging the ticket would change, as far as it fits in `DIFF_BYTES`."""
-        tips = self.history.tips(target, WORK + ticket, MERGE + ticket)
-        base, head, merge = tips[target].commit, tips.commit(WORK + ticket), tips.commit(MERGE + ticket)
+        work, result = self.branches.work(ticket), self.branches.merge(ticket)
+        tips = self.history.tips(target, work, result)
+        base, head, merge = tips[target].commit, tips.commit(work), tips.commit(result)
         shown = merge if merge and (head is None or self._stands_for(merge, head, base)) else head
         return self._diff(self.fork_point(ticket, base, shown), shown) if shown else ""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tower_tui.model.git_facts import BranchFacts
 from tower_tui.model.merge_effects import InspectBranch
-from tower_tui.repo.refs import HEADS, PLAIN_LOG, WORK, reflog
+from tower_tui.repo.refs import HEADS, PLAIN_LOG, reflog
 from tower_tui.repo.repository import Repository, is_record
 from tower_tui.repo.worktrees.status import Tree
 
@@ -21,7 +21,9 @@ def find(repository: Repository, tree: Tree, effect: InspectBranch, facts: Branc
     since = max(int(made_at), 0 if is_empty else effect.retried_at)
     places = [
         *_other_commits(repository, tree, facts.head, facts.base, is_empty),
-        *_stashes(repository, {WORK + effect.ticket, tree.branch or "(no branch)"}, facts.head, since),
+        *_stashes(
+            repository, {repository.branches.work(effect.ticket), tree.branch or "(no branch)"}, facts.head, since
+        ),
         *(_files_in_checkout(repository, facts.dirty_in_checkout, made_at) if is_empty else ()),
     ]
     return tuple(dict.fromkeys(places))

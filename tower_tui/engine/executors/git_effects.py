@@ -192,11 +192,12 @@ class GitEffects:
 
     def _order(self, order: fx.OrderMerge) -> str:
         worktree = self._integration.hand_over(order.ticket, order.base)
+        name = self._repository.branches.claim(order.ticket)
         if order.merge_ticket:
             self._ticket_effects.change(
                 order.merge_ticket,
                 lambda text: new_records.renew_merge_ticket(
-                    text, order.count, order.mode, order.base, order.head, order.instructions, order.at, order.why
+                    text, order.count, order.mode, order.base, order.head, order.instructions, order.at, order.why, name
                 ),
                 f"renew #{order.count}",
             )
@@ -214,6 +215,7 @@ class GitEffects:
                 worktree=worktree,
                 origin=order.origin,
                 at=order.at,
+                branch_name=name,
             )
         )
 

@@ -6,9 +6,9 @@ from functools import partial
 
 from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
-from tower_tui.model.ids import is_ticket
-from tower_tui.repo.refs import HEADS, MERGE, WORK, Tip
+from tower_tui.repo.refs import HEADS, Tip
 from tower_tui.repo.repository import Repository
+from tower_tui.repo.ticket_branches import MERGE, WORK
 from tower_tui.repo.worktrees.per_ticket import Worktrees
 from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, TICKET_TREES
 from tower_tui.repo.worktrees.status import Tree, linked_trees
@@ -32,7 +32,9 @@ class GitLeftovers:
         self._repository, self._history, self._worktrees = repository, repository.history, Worktrees(repository)
         self._is_settled, self._is_merging = is_settled, is_merging
         tips = self._history.tips(*targets) if targets else {}
-        self._targets = [tip.commit for name, tip in tips.items() if name in targets and not _ticket_of(name)]
+        self._targets = [
+            tip.commit for name, tip in tips.items() if name in targets and not name.startswith((WORK, MERGE))
+        ]
 
     def find(self) -> Iterator[Leftover]:
         """In the order for removing them: a branch cannot go while a worktree is on it."""
@@ -42,13 +44,13 @@ class GitLeftovers:
             freed.add(None if why else tree.branch)
             yield Leftover("worktree", str(tree.path), why, partial(self._remove_tree, tree))
         for branch, tip in self._history.tips(WORK, MERGE).items():
-            if ticket := _ticket_of(branch):
+            if ticket := self._ticket_named(branch.partition("/")[2]):
                 why = self._why_keep_branch(ticket, tip, is_in_use=tip.checked_out and branch not in freed)
                 yield Leftover("branch", branch, why, partial(self._remove_branch, branch, tip))
 
     def _is_ours(self, tree: Tree) -> bool:
         """Not the operator's, not another checkout's, and not one that a copied repository merely lists."""
-        if tree.path.parent.parent.name == TICKET_TREES and is_ticket(_SET_ASIDE.sub("", tree.path.name)):
+        if tree.path.parent.parent.name == TICKET_TREES and self._ticket_named(tree.path.name):
             checkout = tree.path.parents[2] / tree.path.parent.name
         elif tree.path.parent.name == INTEGRATION_TREES:
             checkout = tree.path.parents[1] / _SET_ASIDE.sub("", tree.path.name)
@@ -70,7 +72,7 @@ class GitLeftovers:
             return None if self._adds_nothing_to(self._history.is_on_a_branch, tip) else "commits that are on no branch"
         if not self._is_merged(tree.head):
             return "unmerged commits"
-        if not self._is_settled(_SET_ASIDE.sub("", tree.path.name)):
+        if not self._is_settled(self._ticket_named(tree.path.name) or ""):
             return "its ticket is not finished"
         ignored = own_changes.ignored_work()
         return f"ignored files, such as {ignored[0]}" if ignored else None
@@ -101,7 +103,5 @@ class GitLeftovers:
             raise TowerError("it is checked out")
         self._repository.git("update-ref", "-d", HEADS + branch, listed.commit)  # fails if it has moved
 
-
-def _ticket_of(branch: str) -> str | None:
-    name = _SET_ASIDE.sub("", branch.partition("/")[2])
-    return name if branch.startswith((WORK, MERGE)) and is_ticket(name) else None
+    def _ticket_named(self, name: str) -> str | None:
+        return self._repository.branches.ticket_named(_SET_ASIDE.sub("", name))

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
-from tower_tui.model.ids import is_ticket
 from tower_tui.model.merge_log import FilesKept
 from tower_tui.repo.fast_forward import FAST_FORWARD
-from tower_tui.repo.refs import MERGE, WORK
 from tower_tui.repo.repository import Repository
+from tower_tui.repo.ticket_branches import MERGE, WORK
 from tower_tui.repo.worktrees import ignored_files
 from tower_tui.repo.worktrees.create import KEPT, add_tree, forget_broken, moved_aside, tree_at
 from tower_tui.repo.worktrees.false_changes import attempt_despite_false_changes
@@ -41,7 +40,8 @@ class Worktrees:
     def ensure(self, ticket: str, target: str, setup: Sequence[str] | None, timeout: float) -> Worktree:
         """The ticket's worktree, made and set up if it has not been. Any work in it or on its branch stays."""
         self._repository.settle()
-        branch = WORK + ticket
+        name = self._repository.branches.claim(ticket)
+        branch = WORK + name
         tree = self._usable_tree(ticket)
         if tree:
             remove_stale_lock(tree)
@@ -50,7 +50,7 @@ class Worktrees:
             base = self._history.fork_point(tips[target].commit, tips.commit(branch) or tree.head)
         else:
             base = self._catch_up(branch, target, tree)
-        tree = tree or add_tree(self._git, self._folder / ticket, branch)
+        tree = tree or add_tree(self._git, self._folder / name, branch)
         own_changes = self._repository.own_changes(tree)
         own_changes.set_up(setup, timeout)
         env = {
@@ -113,7 +113,9 @@ class Worktrees:
 
     def _usable_tree(self, ticket: str) -> Tree | None:
         """One that was deleted or left half made is removed from git's list."""
-        tree = self._repository.tree_of(ticket) or tree_at(self._git, self._folder / ticket)
+        tree = self._repository.tree_of(ticket) or tree_at(
+            self._git, self._folder / self._repository.branches.name(ticket)
+        )
         if tree and not tree.usable:
             forget_broken(self._git, tree)
             return None
@@ -146,7 +148,7 @@ class Worktrees:
             name = tree.branch.partition("/")[2]
         else:
             name = tree.path.name if tree.path.parent == self._folder else ""
-        return name if is_ticket(name) else None
+        return self._repository.branches.ticket_named(name)
 
     def _uncommitted(self, tree: Tree) -> str | None:
         return "uncommitted files" if tree.operation() or self._repository.own_changes(tree).work() else None

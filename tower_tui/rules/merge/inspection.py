@@ -61,7 +61,7 @@ def _problem(ctx: StepContext, ticket: str, facts: BranchFacts) -> Problem | Non
 def _evidence(ctx: StepContext, ticket: str, facts: BranchFacts) -> list[Evidence]:
     validated = _report(ctx, ticket).validated_sha or "—"
     return [
-        Evidence(Label.ERROR, "" if facts.head else f"ct/{ticket} does not exist"),
+        Evidence(Label.ERROR, "" if facts.head else f"the branch of {ticket} does not exist"),
         Evidence(Label.VALIDATED, validated if facts.ahead else ""),
         quote(Label.UNCOMMITTED, "\n".join(facts.dirty_in_worktree)),
         quote(Label.DIFFSTAT, facts.diffstat),

@@ -24,8 +24,9 @@ def report_form(language: TicketLanguage) -> list[str]:
     return ["", f"### {headings.MERGE_RESULT(language)}", *fields]
 
 
-def merge_steps(merged: str, mode: str, base: str, head: str, language: TicketLanguage) -> list[str]:
-    branch, result = code(f"ct/{merged}"), code(f"ct-merge/{merged}")
+def merge_steps(merged: str, name: str, mode: str, base: str, head: str, language: TicketLanguage) -> list[str]:
+    """`name` is what follows `ct/` in the merged ticket's branch."""
+    branch, result = code(f"ct/{name}"), code(f"ct-merge/{name}")
     if mode == "port":
         goal = f"Make the changes of {branch} (head {code(head)}) anew on {code(base)}. Do not merge that branch."
         work = [
@@ -45,7 +46,7 @@ def merge_steps(merged: str, mode: str, base: str, head: str, language: TicketLa
     steps = [
         "Go to the folder that `integration_worktree` names above. Run every git command and test there, and none in "
         "the main checkout. If `git status --porcelain` prints anything, end as BLOCKED.",
-        f"Run {code(f'git switch -c ct-merge/{merged} {base}')}. If {result} exists already, end as BLOCKED.",
+        f"Run {code(f'git switch -c ct-merge/{name} {base}')}. If {result} exists already, end as BLOCKED.",
         *work,
         f"Run the project's whole test suite and the acceptance checks of {merged} on the result. Leave the folder "
         f"clean, with {result} checked out.",

@@ -72,6 +72,7 @@ def write_merge_ticket(
     worktree: Path,
     origin: str,
     at: float,
+    branch_name: str = "",
 ) -> Written:
     name = f"-merge-{merged.id}.md"
     if earlier := _written_before(store, f"*{name}", origin):
@@ -99,7 +100,7 @@ def write_merge_ticket(
         f"The ticket of {merged.id} is {code(merged.path)}. If this one has been renewed, follow the steps of its "
         "last Renew in place of these.",
         "",
-        *merge_steps(merged.id, mode, base, head, merged.language),
+        *merge_steps(merged.id, branch_name or merged.id, mode, base, head, merged.language),
     ]
     title, form = _MERGE_TITLE(merged.language, ticket=merged.id, target=target), report_form(merged.language)
     text = ticket_text(
@@ -117,6 +118,7 @@ def renew_merge_ticket(
     instructions: str,
     at: float,
     why: Renew | Repair | None = None,
+    branch_name: str = "",
 ) -> str:
     """`why` is what the ticket would be told, were it no merge ticket."""
     record = RecordText(text)
@@ -131,7 +133,12 @@ def renew_merge_ticket(
     if why:
         told = words.renewal(why, language) if isinstance(why, Renew) else words.repair(why, language)
     steps = "\n".join(
-        [told.instructions, instructions.strip(), "", *merge_steps(merged[0], mode, base, head, language)]
+        [
+            told.instructions,
+            instructions.strip(),
+            "",
+            *merge_steps(merged[0], branch_name or merged[0], mode, base, head, language),
+        ]
     )
     return renew(text, Renew(record.key("id"), count, f"{facts}\n\n{told.facts}", steps, at, told.answers))
 
