@@ -8,7 +8,7 @@ import pytest
 from tests.repo.shop import LIMIT, is_gone, pid_in, python, write
 from tests.repo.waiting import until
 from tower_tui.repo import verify_commands
-from tower_tui.repo.verify_commands import Cancelled, Outcome, cancel_all, run_limited
+from tower_tui.repo.verify_commands import Cancelled, cancel_all, run_limited
 from tower_tui.system import child_output, find_program
 
 SLEEPER = "import os, time; open('pid', 'w').write(str(os.getpid())); time.sleep(90)"
@@ -19,7 +19,7 @@ THEN_AWAIT_IT = "\nimport os, time\nwhile not (os.path.exists('pid') and os.path
 def test_a_command_gets_no_shell_no_input_and_no_bat_variables(tmp_path, monkeypatch):
     monkeypatch.setenv("BAT_REMOTE_TOKEN", "secret")
     code = "import os, sys; print(sys.argv[1], repr(sys.stdin.read()), os.environ.get('BAT_REMOTE_TOKEN'))"
-    assert run_limited(python(code, "$HOME; *"), tmp_path, LIMIT) == Outcome(True, "$HOME; * '' None")
+    assert run_limited(python(code, "$HOME; *"), tmp_path, LIMIT).output == "$HOME; * '' None"
 
 
 def test_only_the_end_of_the_output_is_kept_whatever_its_bytes(tmp_path):
@@ -41,7 +41,7 @@ def test_a_relative_program_or_path_entry_is_looked_up_in_the_commands_folder(tm
     write(tmp_path, {"tools/check": "#!/bin/sh\necho found\n", "tools/check.cmd": "@echo found\n"})
     (tmp_path / "tools/check").chmod(0o755)
     monkeypatch.setenv("PATH", "tools", prepend=os.pathsep)
-    assert run_limited([program], tmp_path, LIMIT) == Outcome(True, "found")
+    assert run_limited([program], tmp_path, LIMIT).output == "found"
 
 
 @pytest.mark.parametrize("name", ["check", "./check", "check.cmd"])

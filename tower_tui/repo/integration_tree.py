@@ -1,12 +1,12 @@
 """The integration worktree, in which merges are made and the tests are run."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from tower_tui.errors import TowerError
-from tower_tui.model.frozen import frozen
 from tower_tui.model.git_facts import Candidate
 from tower_tui.repo import submodules
+from tower_tui.repo.environment.workspace import Commands as Commands
+from tower_tui.repo.environment.workspace import Workspace
 from tower_tui.repo.merge_message import explain_refusal
 from tower_tui.repo.refs import reflog
 from tower_tui.repo.repository import Repository
@@ -22,15 +22,6 @@ from tower_tui.system.retry import lasting_lock
 _MERGE = ("merge", "--no-ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "--no-rerere-autoupdate")
 
 
-@frozen
-class Commands:
-    """The operator's --verify-cmd and --setup-cmd, and the time that each may take."""
-
-    verify: Sequence[str] | None
-    setup: Sequence[str] | None
-    timeout: float
-
-
 class IntegrationTree:
     """It is on a branch only while a merge worker has it. Our merges get their branch once they are committed."""
 
@@ -38,7 +29,9 @@ class IntegrationTree:
         """Claims a worktree with nobody's work in it: the old one if it has none, else a new one at `base`."""
         self._repository, self._history, self._commands = repository, repository.history, commands
         self.path = repository.beside(INTEGRATION_TREES)
-        self._own_changes = self._claim(base)
+        self._claim(base)
+        self.workspace = Workspace(repository.root, commands, self.path)
+        self._own_changes = self.workspace.own_changes
         self._git = self._own_changes.tree.git
 
     def check_out(self, commit: str, *then: str, sets_up: bool = True) -> None:
@@ -51,7 +44,7 @@ class IntegrationTree:
         if own_changes.merging:
             own_changes.merging = False
         self._update_submodules()
-        if sets_up and own_changes.set_up(self._commands.setup, self._commands.timeout):
+        if sets_up and self.workspace.prepare():
             own_changes.sweep(commit, *then)
 
     def merge(self, ticket: str, head: str, message: str) -> str | None:
@@ -73,7 +66,7 @@ class IntegrationTree:
         if not self._commands.verify:
             return None
         self._update_submodules()
-        return self._own_changes.run(self._commands.verify, self._commands.timeout)
+        return self.workspace.run(self._commands.verify)
 
     def candidate(self, ticket: str, base: str, commit: str, outcome: Outcome | None) -> Candidate:
         history, from_project = self._history, self._repository.from_project

@@ -35,16 +35,24 @@ def in_utf8_console(argv: Sequence[str]) -> list[str]:
 
 
 class OutputTail:
-    """The end of what comes through a pipe. A process that the child leaves behind may keep it open for good."""
+    """What comes through a pipe: its first `head` bytes and its last `tail` bytes.
 
-    def __init__(self, pipe: IO[bytes]) -> None:
-        self._kept = b""
+    A process that the child leaves behind may keep the pipe open for good.
+    """
+
+    def __init__(self, pipe: IO[bytes], head: int = 0, tail: int = TAIL_BYTES) -> None:
+        self._head, self._tail = head, tail
+        self._kept = bytearray()
+        self._left_out = 0
         self._reader = start_thread("read pipe", self._read, pipe)
 
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe:
             while chunk := os.read(pipe.fileno(), TAIL_BYTES):
-                self._kept = (self._kept + chunk)[-TAIL_BYTES:]
+                self._kept += chunk
+                if len(self._kept) > self._head + 2 * self._tail:  # to cut at every chunk would be slow
+                    self._left_out += len(self._kept) - self._head - self._tail
+                    del self._kept[self._head : -self._tail]
 
     def drain(self) -> bool:
         """Waits a moment for the pipe to close, and says whether it has."""
@@ -53,4 +61,9 @@ class OutputTail:
 
     @property
     def text(self) -> str:
-        return self._kept.decode("utf-8", "replace")
+        kept = bytes(self._kept)
+        left_out = self._left_out + max(0, len(kept) - self._head - self._tail)
+        if left_out:
+            gap = f"\n[{left_out} bytes are left out here]\n" if self._head else ""
+            kept = kept[: self._head] + gap.encode() + kept[-self._tail :]
+        return kept.decode("utf-8", "replace")

@@ -2,7 +2,10 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+
+VENV_SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
 
 # PATHEXT also lists `.js`, `.vbs` and others, which only a shell can start: a `claude.js` must not hide `claude.cmd`.
 _STARTABLE = (".com", ".exe", ".bat", ".cmd")
@@ -18,6 +21,13 @@ def find_program(name: str, folder: Path, search_path: str) -> str | None:
     places = [place] if place else [*implied, *search_path.split(os.pathsep)]
     files = (folder.absolute() / each / spelling for each in places for spelling in _spellings(program))
     return next((str(file) for file in files if _is_program(file)), None)
+
+
+def activation(venv: Path, environment: Mapping[str, str]) -> dict[str, str]:
+    """The variables that a Python virtual environment's `activate` script sets."""
+    scripts = str(venv / VENV_SCRIPTS)
+    others = (folder for folder in environment.get("PATH", os.defpath).split(os.pathsep) if folder != scripts)
+    return {"VIRTUAL_ENV": str(venv), "PATH": os.pathsep.join([scripts, *others])}
 
 
 def _is_program(file: Path) -> bool:

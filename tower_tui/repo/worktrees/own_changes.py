@@ -67,13 +67,13 @@ class OwnChanges:
             self._notes.running = None
             self._save()
 
-    def run(self, argv: Sequence[str], timeout: float) -> Outcome:
+    def run(self, argv: Sequence[str], timeout: float, variables: Mapping[str, str] | None = None) -> Outcome:
         self.end_stray_command()
         theirs = set(self.work())
         self._notes.running = new_tag()
         self._save()
         try:
-            return run_limited(argv, self.folder, timeout, self._notes.running)
+            return run_limited(argv, self.folder, timeout, self._notes.running, variables)
         finally:
             self._notes.running = None
             self._notes.left = self._stamps(real_changes(self.tree.git).keys() - theirs)
