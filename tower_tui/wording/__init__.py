@@ -62,10 +62,12 @@ class Language(StrEnum):
     def _value(self, value: object) -> object:
         if isinstance(value, Phrase):
             return self.say(value)
+        if isinstance(value, Exception):
+            return self.explain(str(value))
         return self.explain(value) if isinstance(value, str) else value
 
 
-def joined(parts: Iterable[str], between: str = " ", in_chinese: str | None = None) -> Worded:
+def joined(parts: Iterable[str | None], between: str = " ", in_chinese: str | None = None) -> Worded:
     """Joins messages and plain text into one message, and leaves out those that are empty."""
     kept = [part for part in parts if part]
     return Worded.of(

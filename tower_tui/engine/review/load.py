@@ -20,6 +20,7 @@ from tower_tui.model.world import World
 from tower_tui.repo.ref_files import RefFiles
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
+from tower_tui.wording.messages import about_runs
 
 
 def load_review(
@@ -76,7 +77,7 @@ def ticket_diff(root: Path, summary: TicketSummary) -> str:
 
     ticket, target, merges = summary.ticket, summary.target, summary.merges or summary.reverted
     if not (ticket and (target or merges)):
-        raise TowerError(f"{ticket} has no diff of its own, because it has not run in a worktree (--isolate).")
+        raise TowerError(about_runs.NO_DIFF(ticket=ticket))
     repository = Repository(root)
     if target and summary.row_status.place is not RowState.MERGED and (waiting := repository.diff(ticket, target)):
         return waiting

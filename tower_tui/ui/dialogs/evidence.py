@@ -9,7 +9,7 @@ from textual.content import Content
 
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import LOSS_REASONS, TABLE_REASONS, Decision, Evidence, Label
+from tower_tui.model.decisions import TABLE_REASONS, Decision, Evidence, Label
 from tower_tui.model.plan_view import PlanView
 from tower_tui.ui.dialogs.table_lines import proposal_lines, status_cell
 from tower_tui.ui.text.layout import BLANK, cell, facts, fit, hang, notes, wrap
@@ -71,7 +71,7 @@ def evidence_lines(
     texts: dict[Label, list[str]] = {}
     for each in decision.evidence:
         if each.label not in less and not _is_shown_elsewhere(each, decision, view):
-            text = language.explain(each.text) if _is_the_towers_own(each, decision) else each.text
+            text = language.explain(each.text)
             if decision.kind is DecisionKind.QUESTION and each.label is Label.WORKER:
                 text = _without_repeats(text, decision)
             texts.setdefault(each.label, []).append(text.strip("\n"))
@@ -90,12 +90,6 @@ def _without_repeats(block: str, decision: Decision) -> str:
     options = {f"[{each.letter}] {each.text}" for each in decision.options}
     lines = (line for line in block.split("\n") if line.lstrip("- ").rstrip() not in options)
     return "\n".join(line for line in lines if not _FOR_TOWERS.fullmatch(line.rstrip()))
-
-
-def _is_the_towers_own(evidence: Evidence, decision: Decision) -> bool:
-    """The last words of a worker that has gone include the tower's account of its exit."""
-    is_exit = evidence.label is Label.WORKER and decision.reason in (*LOSS_REASONS, Reason.KILLED)
-    return is_exit or evidence.label in (Label.ERROR, Label.WORK_AT, Label.BLOCKED)
 
 
 def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) -> bool:
