@@ -40,10 +40,11 @@ from tower_tui.rules.step import Step, followed
 from tower_tui.system import threads
 from tower_tui.system.os_errors import explain
 from tower_tui.tickets.files.atomic_edit import discard_drafts
+from tower_tui.wording.messages import about_runs
 from tower_tui.workers.backend import Backend, BackendStatus
 
 _SECONDS_TO_FINISH = 2  # that quitting gives the effects under way; the next start takes up the rest
-_RECOVERED = ".tower/ was deleted, as `git clean -x` does. It was put back from its spare copy."
+_RECOVERED = about_runs.RECOVERED()
 
 _log = logging.getLogger(__name__)
 

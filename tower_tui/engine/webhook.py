@@ -9,6 +9,7 @@ from tower_tui.engine.snapshot import Snapshot
 from tower_tui.engine.webhook_alerts import Alert, Post, alert_for, post_for, totals
 from tower_tui.model import merge_log, run_log
 from tower_tui.system.threads import start_thread
+from tower_tui.wording.messages import about_runs
 
 TIMEOUT = 5.0
 PAUSES = (1, 4)  # between tries, where the receiver does not say how long to wait
@@ -70,7 +71,7 @@ class Webhook:
         while alert := self._alerts.get():
             trouble = self._deliver(post_for(alert, self._project, self._url, self._format))
             if trouble and trouble != last_trouble:
-                self._complain(f"The webhook was not delivered: {trouble}. Check its URL.")
+                self._complain(about_runs.WEBHOOK_FAILED(why=trouble))
             last_trouble = trouble
 
     def _deliver(self, post: Post) -> str | None:

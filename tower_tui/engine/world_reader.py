@@ -18,9 +18,10 @@ from tower_tui.model.run_log import TicketRestored
 from tower_tui.model.state import Run, State
 from tower_tui.model.world import World
 from tower_tui.rules.step import followed
+from tower_tui.wording.messages import about_runs
 from tower_tui.workers.backend import BackendStatus
 
-_YOLO_IN_CONFIG = "auto-session is now yolo in the config. To begin yolo, change the mode here or start again."
+_YOLO_IN_CONFIG = about_runs.YOLO_IN_CONFIG()
 
 
 class WorldReader:

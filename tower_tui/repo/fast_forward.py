@@ -13,6 +13,7 @@ from tower_tui.repo.refs import HEADS, Tip, Tips
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.worktrees.false_changes import attempt_despite_false_changes, false_changes
 from tower_tui.system.retry import lasting_lock, tries
+from tower_tui.wording.messages import about_git
 
 # Left to itself git overwrites ignored files, and the operator's settings may have it stash or squash.
 FAST_FORWARD = ("merge", "--ff-only", "--quiet", "--no-overwrite-ignore", "--no-autostash", "--no-squash")
@@ -58,7 +59,7 @@ class _Landing:
         if self._is_outdated(tips):
             return Outdated(), False
         if lock:
-            return Refused(message=f"git is holding {lock}. If no git is running, delete that file."), False
+            return Refused(message=about_git.LOCKED(lock=lock)), False
         new = self._candidate.commit if fork == old else self._sync(tips[self._result], old)
         if new is None:
             return Outdated(), False
@@ -92,13 +93,13 @@ class _Landing:
 
     def _obstacle(self) -> Refused | None:
         if operation := self._repository.checkout.operation():
-            return Refused(message=f"A {operation} is in progress in the project. Finish or abort it.")
+            return Refused(message=about_git.IN_PROGRESS(operation=operation))
         # Git would bring these back without a word.
         deleted = set(self._repository.from_project(self._git.names("ls-files", "--deleted", "-z")))
         files = tuple(path for each in self._batch for path in each.candidate.changed if path in deleted)
         # Asked last of all, because git moves whichever branch is checked out.
         if current_branch(self._repository.root) != self._target:
-            return Refused(message=f"{self._target} is not checked out in the project. Switch back to it.")
+            return Refused(message=about_git.NOT_CHECKED_OUT(branch=self._target))
         return Refused(files) if files else None
 
     def _sync(self, merge: Tip, target: str) -> str | None:
@@ -130,7 +131,7 @@ class _Landing:
         elif now == old and reply.code and not reply.contended and not _files_in_the_way(reply):
             files_before.put_back(old, new)
         if now != old:
-            return Refused(message=f"{self._target} kept moving. Try again when fewer commits are being made."), True
+            return Refused(message=about_git.KEPT_MOVING(branch=self._target)), True
         return self._refusal(reply), reply.contended
 
     def _refusal(self, reply: GitResult) -> Refused:

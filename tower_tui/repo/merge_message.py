@@ -3,6 +3,8 @@
 import re
 
 from tower_tui.repo.git import GitResult
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_git
 
 DEFAULT_TEMPLATE = "merge(ct): {id} {title}"
 
@@ -19,11 +21,11 @@ def merge_message(template: str | None, ticket: str, title: str) -> str:
 def explain_refusal(reply: GitResult, message: str) -> str:
     """The cause and its remedy, then git's or the hook's own words."""
     if _NO_IDENTITY.search(reply.err):
-        cause = "git does not know who you are. Set user.name and user.email with `git config`."
+        cause = about_git.NO_IDENTITY()
     elif _NOT_SIGNED.search(reply.err):
-        cause = "git could not sign the commit. Check user.signingkey, and that the key needs no passphrase typed."
+        cause = about_git.NOT_SIGNED()
     elif "Not committing merge" in reply.err:
-        cause = f"A git hook refused the commit `{message}`. If it is the message, set another with --merge-message."
+        cause = about_git.HOOK_REFUSED(message=message)
     else:
-        cause = f"git could not make the commit `{message}`."
-    return f"{cause}\n{reply.last_words}"
+        cause = about_git.NO_COMMIT_MADE(message=message)
+    return joined([cause, reply.last_words], "\n")

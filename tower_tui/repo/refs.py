@@ -7,6 +7,7 @@ from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
 from tower_tui.repo.git import Git
 from tower_tui.repo.merge_message import explain_refusal
+from tower_tui.wording.messages import about_git
 
 HEADS = "refs/heads/"
 DIFF = ("diff", "--no-renames", "--no-relative", "--no-color", "--no-ext-diff", "--ignore-submodules=none")
@@ -30,7 +31,7 @@ class Tips(dict[str, Tip]):
     """By branch name. A branch that does not exist is left out."""
 
     def __missing__(self, branch: str) -> Tip:
-        raise TowerError(f"There is no branch {branch}. Create it, or correct the ticket's merge_target.")
+        raise TowerError(about_git.NO_BRANCH(branch=branch))
 
     def commit(self, branch: str) -> str | None:
         return self[branch].commit if branch in self else None

@@ -15,6 +15,7 @@ from tower_tui.repo.worktrees.relocation import TICKET_TREES
 from tower_tui.repo.worktrees.status import Tree, linked_trees
 from tower_tui.system.real_path import real_path
 from tower_tui.tickets.files.read import FOLDER
+from tower_tui.wording.messages import about_git
 
 OLDEST_GIT = (2, 38)  # the first with `merge-tree --write-tree`
 DIFF_BYTES = 1024 * 1024
@@ -30,7 +31,7 @@ class Repository:
         top, self.common_dir = _locate(self.root)
         found = git.attempt("rev-parse", "--verify", "--quiet", "HEAD")
         if found.code == 1:
-            raise TowerError(f"The git repository of {root} has no commit yet. Make one, or do without isolation.")
+            raise TowerError(about_git.NO_COMMIT_YET(root=root))
         if found.code:
             raise TowerError(f"git cannot work in {root}: {found.last_words}")
         self.git = git.at(top)
@@ -126,7 +127,7 @@ def _locate(root: Path) -> tuple[Path, Path]:
     ):
         if repo.working_tree_dir:
             return real_path(Path(repo.working_tree_dir)), real_path(Path(repo.common_dir))
-    raise TowerError(f"{root} is not a git repository. Run `git init` and commit, or do without isolation.")
+    raise TowerError(about_git.NO_REPOSITORY(root=root))
 
 
 def _require_recent(version: str) -> None:

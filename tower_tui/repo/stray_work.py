@@ -9,6 +9,7 @@ from tower_tui.model.merge_effects import InspectBranch
 from tower_tui.repo.refs import HEADS, PLAIN_LOG, reflog
 from tower_tui.repo.repository import Repository, is_record
 from tower_tui.repo.worktrees.status import Tree
+from tower_tui.wording.messages import about_git
 
 _MAX_FILES_NAMED = 20
 
@@ -47,7 +48,11 @@ def find_in_checkout(repository: Repository, attempts_began: Sequence[float]) ->
             since = int(attempts_began[-1]) if time >= int(attempts_began[-1]) else since
         elif later.startswith("checkout") and not history.adds_nothing(head, commit):
             branches = _branches_with(repository, commit)
-            places.append(f"branch {branches}, at {commit[:12]}" if branches else f"commit {commit[:12]}, on no branch")
+            places.append(
+                about_git.ON_BRANCH(branch=branches, commit=commit[:12])
+                if branches
+                else about_git.LOOSE_COMMIT(commit=commit[:12])
+            )
     return tuple(places)
 
 
@@ -58,7 +63,11 @@ def _branches_with(repository: Repository, commit: str) -> str:
 
 
 def where_it_is(tree: Tree) -> str:
-    return f"branch {tree.branch}, at {tree.head[:12]}" if tree.branch else f"a detached HEAD, at {tree.head[:12]}"
+    return (
+        about_git.ON_BRANCH(branch=tree.branch, commit=tree.head[:12])
+        if tree.branch
+        else about_git.DETACHED(commit=tree.head[:12])
+    )
 
 
 def _other_commits(repository: Repository, tree: Tree, head: str, base: str, is_empty: bool) -> Iterator[str]:
@@ -74,9 +83,9 @@ def _other_commits(repository: Repository, tree: Tree, head: str, base: str, is_
     made = (commit for commit, message in reflog(tree.git, "HEAD") if not message.startswith(("checkout", "reset")))
     if is_left_out(last := next(made, head)):
         if branches := _branches_with(repository, last):
-            yield f"branch {branches}, at {last[:12]}"
+            yield about_git.ON_BRANCH(branch=branches, commit=last[:12])
         elif is_empty:  # else it was reset away on purpose
-            yield f"commit {last[:12]}, which is on no branch"
+            yield about_git.LEFT_COMMIT(commit=last[:12])
 
 
 def _stashes(repository: Repository, branches: set[str], head: str, since: float) -> Iterator[str]:
@@ -100,7 +109,7 @@ def _is_applied(repository: Repository, head: str, stash: str, parents: str) -> 
 def _files_in_checkout(repository: Repository, dirty: tuple[str, ...], since: float) -> Iterator[str]:
     names = [name for name in dirty if not is_record(name) and _changed_at(repository.root / name) >= since]
     if names:
-        yield f"the main checkout, uncommitted: {', '.join(names[:_MAX_FILES_NAMED])}"
+        yield about_git.IN_THE_CHECKOUT(files=", ".join(names[:_MAX_FILES_NAMED]))
 
 
 def _changed_at(file: Path) -> float:

@@ -9,6 +9,7 @@ from pathlib import Path
 from tower_tui.errors import TowerError
 from tower_tui.repo.git import Git
 from tower_tui.repo.worktrees.status import linked_trees
+from tower_tui.wording.messages import about_git
 
 _GITLINK = "160000"
 
@@ -46,7 +47,7 @@ def _update(git: Git, others: Sequence[Path]) -> None:
             git("clone", "--quiet", str(sources[0]), str(submodule.folder))
         if _head(submodule) != commit:
             if not _fetch(submodule, commit, sources):
-                raise TowerError(f"The submodule {name} is to be at {commit}, which no worktree or remote has.")
+                raise TowerError(about_git.NO_SUBMODULE_COMMIT(name=name, commit=commit))
             submodule("switch", "--quiet", "--detach", commit)
         if are_used(submodule):
             _update(submodule, sources)

@@ -3,6 +3,7 @@
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.workers import WorkerStatus
 from tower_tui.rules.step_context import StepContext
+from tower_tui.wording.messages import about_tickets
 
 _MAX_QUOTE = 4000
 
@@ -15,7 +16,7 @@ def about_ticket(ctx: StepContext, ticket: str) -> list[Evidence]:
     """What the ticket's file and its last worker say."""
     record, job = ctx.record(ticket), ctx.jobs.get(ticket)
     if record is None:
-        return [Evidence(Label.ERROR, f"{ticket} has no file")]
+        return [Evidence(Label.ERROR, about_tickets.NO_FILE(ticket=ticket))]
     seen = ctx.worker_status(job.attempt) if job and job.attempt else WorkerStatus()
     claimed = record.report.claimed_status
     return [

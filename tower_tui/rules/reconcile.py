@@ -17,6 +17,7 @@ from tower_tui.rules.merge import queue as merge_queue
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.table import changes, user_items
 from tower_tui.rules.ticket_states import Move
+from tower_tui.wording.messages import about_runs
 
 _UNFINISHED = {
     "FAILED": (DecisionKind.FAILED, Reason.FAILED),
@@ -152,7 +153,9 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
         ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.ticket))
         ctx.move(job.ticket, Move.RESET, merge=None)
     elif _has_lost_its_status(ctx, job, record):
-        ctx.log(run_log.Notice(f"{job.ticket}'s file went back to {record.status}. It is {job.outcome} again."))
+        ctx.log(
+            run_log.Notice(about_runs.STATUS_PUT_BACK(ticket=job.ticket, status=record.status, outcome=job.outcome))
+        )
         ctx.enqueue(effects.SetStatus(job.ticket, job.outcome, at=ctx.now))
     elif record.status == "IN_PROGRESS" and job.phase in (Phase.IDLE, Phase.QUEUED, Phase.UNFINISHED):
         _reconcile_taken_up(ctx, job, record)

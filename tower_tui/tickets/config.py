@@ -10,6 +10,7 @@ from tower_tui.model.frozen import frozen
 from tower_tui.model.text_normalise import bare
 from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, Unreadable, read_text
 from tower_tui.tickets.markdown.yaml_values import BadYaml, canonical, read_values
+from tower_tui.wording.messages import about_tickets
 
 _SECTION = "control_tower."
 # `key：value` and `key:value`, as people type them, are no mapping to YAML.
@@ -88,9 +89,9 @@ def read_config(root: Path) -> Config:
         try:
             values |= _layer(path, warnings)
         except Unreadable as error:
-            warnings.append(f"{path}: {error.problem}. The file is ignored")
+            warnings.append(about_tickets.FILE_IGNORED(path=path, why=error.problem))
         except BadYaml as error:
-            warnings.append(f"{path}:{error.line}: {error.cause}. The file is ignored")
+            warnings.append(about_tickets.FILE_IGNORED_AT(path=path, line=error.line, why=error.cause))
     return Config(**values, warnings=tuple(warnings))
 
 
@@ -114,7 +115,7 @@ def _layer(path: Path, warnings: list[str]) -> dict[str, object]:
             continue
         meaning = None if value is None else setting.read(value)
         if meaning is None:
-            warnings.append(f"{path}:{line}: {key} must be {setting.expected}. This line is ignored")
+            warnings.append(about_tickets.LINE_IGNORED(path=path, line=line, key=key, expected=setting.expected))
             continue
         if values.get(setting.field, meaning) != meaning:
             warnings.append(f"{path}:{line}: {key} is also set on line {lines[setting.field]}, which is ignored")

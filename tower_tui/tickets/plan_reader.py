@@ -19,6 +19,8 @@ from tower_tui.tickets.table.choose_source import Search, search
 from tower_tui.tickets.table.find_in_text import in_research
 from tower_tui.tickets.table.row_binding import Binder
 from tower_tui.tickets.table.row_reader import strict_rows
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_tickets
 
 _MOST_PLANS_NAMED = 12
 
@@ -99,8 +101,8 @@ class PlanReader:
             proposed = proposal.without_table(found.near_misses, binder, self._store.related(self.plan_id))
             proposed = proposed or self._from_mentions(found.research)
             if proposed and len(proposed) > MAX_ROWS:
-                limit = f"; its tickets are over the limit of {MAX_ROWS:,} rows, so split the PLAN"
-                found, proposed = found._replace(detail=found.detail + limit), None
+                limit = about_tickets.TOO_MANY_TICKETS(most=MAX_ROWS)
+                found, proposed = found._replace(detail=joined([found.detail, limit], "")), None
         if self._layout:
             before = self._layout[1]
             rows = before.rows if rows == before.rows else rows

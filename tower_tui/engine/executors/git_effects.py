@@ -19,13 +19,14 @@ from tower_tui.model.state import State
 from tower_tui.repo.ref_files import RefFiles
 from tower_tui.system.command_line import split_command
 from tower_tui.tickets.control_tower import new_records
+from tower_tui.wording.messages import about_git
 
 if TYPE_CHECKING:
     from tower_tui.repo.integration import Commands, Integration
     from tower_tui.repo.repository import Repository
     from tower_tui.repo.worktrees.per_ticket import Worktree, Worktrees
 
-NO_TARGET = "No branch is checked out for isolated tickets to merge into. Check one out, or set their merge_target."
+NO_TARGET = about_git.NO_TARGET()
 
 _SECONDS_BETWEEN_LOOKS = 2
 

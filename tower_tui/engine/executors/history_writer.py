@@ -15,6 +15,7 @@ from tower_tui.tickets.control_tower import history_text, yolo_history
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.markdown.escaping import one_line
 from tower_tui.tickets.wording.history import EMPTY_STATE
+from tower_tui.wording.messages import about_runs
 
 _ROUTINE = (CountdownBegan, Dispatched, TakenIn, Merged)
 _LEAST_REST = 0.2
@@ -64,7 +65,7 @@ class HistoryWriter:
             )
         except TowerError as error:
             self._rest_until = time.monotonic() + _REST_AFTER_FAILURE
-            earlier, self._complaint = self._complaint, f"The YOLO history is not being written. {error}"
+            earlier, self._complaint = self._complaint, about_runs.NO_HISTORY(why=error)
             return None if earlier == self._complaint else self._complaint
         self._is_behind, self._complaint = False, ""
         self._rest_until = time.monotonic() + max(_LEAST_REST, (time.monotonic() - began) * _REST_PER_SECOND_SPENT)

@@ -15,6 +15,7 @@ from tower_tui.model.events import Failed, Outcome, Postponed, Result, Succeeded
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.state import State, Task, can_follow
 from tower_tui.system.os_errors import explain
+from tower_tui.wording.messages import about_runs
 from tower_tui.workers.backend import Backend, TryLater, Worker
 
 SECONDS_BEFORE_TELLING = 15
@@ -61,7 +62,7 @@ class EffectRouter:
         """Once for each task. A short wait, as for BAT's second between launches, is not worth a word."""
         if self._overdue_at.setdefault(task.id, time.monotonic() + SECONDS_BEFORE_TELLING) <= time.monotonic():
             self._overdue_at[task.id] = math.inf
-            self._complain(f"{effects.ticket_of(task.effect)} is still waiting. {why}")
+            self._complain(about_runs.STILL_WAITING(ticket=effects.ticket_of(task.effect), why=why))
 
     def _postponed(self, task: Task, trouble: str) -> Postponed:
         if trouble != task.why:

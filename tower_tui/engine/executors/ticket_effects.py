@@ -16,6 +16,8 @@ from tower_tui.tickets.control_tower.edit_field import RecordText, remove_field
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.table import write as table_edits
 from tower_tui.tickets.wording import effects as words
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_tickets
 
 
 class TicketEffects:
@@ -57,7 +59,7 @@ class TicketEffects:
         self._store.recheck([record_id])
         record = self._store.find(record_id)
         if record is None:
-            raise TowerError(f"{record_id} has no file. Put it back.")
+            raise TowerError(about_tickets.PUT_IT_BACK(ticket=record_id))
         return record
 
     def change(self, record_id: str, change: Callable[[str], str], description: str) -> None:
@@ -96,7 +98,7 @@ class TicketEffects:
     def _path_of(self, record_id: str) -> Path:
         record = self.find(record_id)
         if len(self._store.files_of(record_id)) > 1 and record.status == INVALID:
-            raise TowerError(f"{record_id}: {record.problem}")
+            raise TowerError(joined([record_id, record.problem], ": "))
         return self._store.root / record.path
 
     def _edit(self, path: Path, change: Callable[[str], str]) -> bool:
@@ -116,7 +118,7 @@ class TicketEffects:
         try:
             commit(self._store.root, [path], config.commit_format.format(description=description, scope=scope))
         except TowerError as error:
-            self._complain(f"{path.name} was changed but not committed. {error}")
+            self._complain(about_tickets.NOT_COMMITTED(file=path.name, why=error))
 
 
 def _with_status(text: str, effect: effects.SetStatus) -> str:
@@ -133,7 +135,7 @@ def _with_answer(text: str, effect: effects.WriteAnswer) -> str:
 
 def _with_row(view: PlanView, effect: effects.AddRow) -> tuple[Row, ...]:
     if not view.rows:
-        raise TowerError(f"{view.plan.id} has no table to add a row to. Restore it.")
+        raise TowerError(about_tickets.NO_TABLE_TO_ADD_TO(plan=view.plan.id))
     title, mark = words.added_row(effect, view.plan.language)
     if any(row.title.endswith(mark) for row in view.rows):
         return view.rows

@@ -12,6 +12,7 @@ from tower_tui.model.ids import Kind
 from tower_tui.model.records import FINISHED, Record
 from tower_tui.tickets.files.read import read_text
 from tower_tui.tickets.store import TicketStore
+from tower_tui.wording.messages import about_runs
 from tower_tui.workers.backend import Backend, Worker
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class BaseSession:
 
         summary = self.review().find(ticket)
         if summary is None:
-            raise TowerError(f"{ticket} has nothing to merge.")
+            raise TowerError(about_runs.NOTHING_TO_MERGE(ticket=ticket))
         return ticket_diff(self.root, summary)
 
     def review(self) -> "PlanReview":
@@ -80,7 +81,7 @@ class BaseSession:
         snapshot = self._snapshot
         review = snapshot and load_review(self._store, snapshot.state.plan, snapshot.backend_status.workers)
         if not review:
-            raise TowerError("This PLAN has not run yet, so there is nothing to review.")
+            raise TowerError(about_runs.NOT_RUN_YET())
         return review
 
     def tickets(self) -> Sequence[Record]:

@@ -17,12 +17,19 @@ from typing import Any, Protocol
 
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
+from tower_tui.wording import Worded
 
 BROKEN = (OSError, EOFError, AuthenticationError, pickle.UnpicklingError)
 """What any call here raises once the other end has gone, or turns out to be something else."""
 
 _BACKLOG = 32
-_MODULES_WITH_DATA = ("tower_tui.model.", "tower_tui.rules.", "tower_tui.engine.", "tower_tui.workers.backend")
+_MODULES_WITH_DATA = (
+    "tower_tui.wording",
+    "tower_tui.model.",
+    "tower_tui.rules.",
+    "tower_tui.engine.",
+    "tower_tui.workers.backend",
+)
 
 
 class _Bytes(Protocol):
@@ -54,7 +61,7 @@ class _DataOnly(pickle.Unpickler):
 
     def find_class(self, module: str, name: str) -> Any:
         found = super().find_class(module, name) if module.startswith(_MODULES_WITH_DATA) else None
-        if isinstance(found, type) and (is_dataclass(found) or issubclass(found, Enum)):
+        if isinstance(found, type) and (is_dataclass(found) or issubclass(found, Enum | Worded)):
             return found
         raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
 

@@ -31,8 +31,9 @@ from tower_tui.repo.worktrees import relocation
 from tower_tui.system import spare_copies
 from tower_tui.system.log_file import logging_to
 from tower_tui.tickets.control_tower import new_records
+from tower_tui.wording.messages import about_runs
 
-_RESTORED = "The journal in .tower/ was gone, as after `git clean -x`. The run goes on from its spare copy."
+_RESTORED = about_runs.RESTORED()
 
 
 class RunSession(BaseSession):
@@ -145,7 +146,7 @@ class RunSession(BaseSession):
         state = state_to_resume(self._paths, project.reader.plan_id)
         running = self._snapshot and self._snapshot.state
         if running and running.run.countdown and running.plan != project.reader.plan_id:
-            raise TowerError(f"{running.plan} is about to launch a worker. Pause it first.")
+            raise TowerError(about_runs.ABOUT_TO_LAUNCH(plan=running.plan))
         return state
 
     def _warnings(self) -> Iterator[str]:

@@ -11,6 +11,7 @@ from tower_tui.model.events import AboutTicket
 from tower_tui.model.modes import Mode
 from tower_tui.model.state import Phase, State
 from tower_tui.tickets.config import Config
+from tower_tui.wording.messages import about_runs
 
 
 def open_plan(paths: TowerPaths) -> str | None:
@@ -35,10 +36,7 @@ def state_to_resume(paths: TowerPaths, plan: str) -> State | None:
         asked = _plans_asked_about(paths, journal, last)
         unsettled = [last.plan] if last.plan != plan and _leaves_work(last) else [] if plan in asked else asked
         if unsettled:
-            raise TowerError(
-                f"{unsettled[0]} still has workers, merges or requests that the tower has to see to.\n"
-                f"Run `tower-tui run {unsettled[0]}` until they are settled; `tower-tui pause` holds new ones."
-            )
+            raise TowerError(about_runs.UNSETTLED(plan=unsettled[0]))
         return last if last.plan == plan else journal.state(plan)
 
 

@@ -16,6 +16,7 @@ from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
+from tower_tui.wording.messages import about_runs
 
 _NEVER_KEPT = ("countdown", "lang", "theme", "keys", "headless", "exit_on_pause", "detach")
 _FLAGS_OF_ONE_START = ("mode", "adopt")  # in the file they apply to every start, and are kept with it
@@ -67,7 +68,7 @@ def keep(journal: Journal, plan: str, kept: KeptSettings, settings: Settings) ->
     dropped = (name for name in was_on if name not in kept.flags and not getattr(settings, name))
     lost = ", ".join(map(flag_of, dropped))
     if lost and (state := journal.state(plan)) and not state.run.complete:
-        return f"This run was started with {lost}, and now goes on without. If that is wrong, quit and start again."
+        return about_runs.FLAGS_LOST(flags=lost)
     return None
 
 

@@ -13,6 +13,7 @@ from tower_tui.model.state import State
 from tower_tui.repo.current_branch import ask_git, current_branch
 from tower_tui.system.command_line import split_command
 from tower_tui.system.find_program import find_program
+from tower_tui.wording.messages import about_runs
 
 _OUR_BRANCHES = ("ct/", "ct-merge/")
 
@@ -23,7 +24,7 @@ def missing_programs(root: Path, settings: Settings) -> Iterator[str]:
         program = split_command(command)[0] if command else ""
         is_bare = program and Path(program).name == program
         if is_bare and not find_program(program, root, os.environ.get("PATH", os.defpath)):
-            yield f"{flag}: `{program}` is not on PATH. Install it or give its path."
+            yield about_runs.NOT_ON_PATH(flag=flag, program=program)
 
 
 def starting_target(root: Path, settings: Settings, state: State | None) -> str | None:

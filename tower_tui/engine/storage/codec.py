@@ -10,6 +10,8 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
+from tower_tui.wording import Worded
+
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError)
 """What `decode` raises for a value of the wrong shape."""
 
@@ -21,6 +23,8 @@ class Unknown(ValueError):
 
 
 def encode(value: Any) -> Any:
+    if isinstance(value, Worded) and value.zh != value:
+        return {"is": "Worded", "en": value, "zh": value.zh}
     if isinstance(value, _PLAIN):
         return value
     if isinstance(value, tuple | frozenset):
@@ -36,6 +40,8 @@ def encode(value: Any) -> Any:
 def decode(shape: Any, value: Any) -> Any:
     if type(value) is shape:
         return value
+    if isinstance(value, dict) and value.get("is") == "Worded":
+        return Worded.of(value["en"], value["zh"])
     origin, parts = get_origin(shape), get_args(shape)
     if origin is UnionType:
         return decode(_member(parts, value), value)

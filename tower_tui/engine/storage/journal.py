@@ -196,7 +196,8 @@ class Journal:
         with explained(self._path):
             rows = [(after.plan, part, json.dumps(codec.encode(value))) for part, value in changed.items()]
             entries = [
-                (after.plan, after.run.began, it.at, it.fact.event, json.dumps(it.data), line) for it, line in logged
+                (after.plan, after.run.began, it.at, it.fact.event, json.dumps(codec.encode(it.data)), line)
+                for it, line in logged
             ]
         self._write(
             ("INSERT INTO state VALUES (?, ?, ?) ON CONFLICT (plan, part) DO UPDATE SET value = excluded.value", rows),

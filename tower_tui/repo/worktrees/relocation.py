@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.system.spare_copies import checkout_of, git_dir_of
+from tower_tui.wording.messages import about_git
 
 TICKET_TREES = ".bat-worktrees"  # holds <checkout's name>/<ticket>
 INTEGRATION_TREES = ".ct-integration"  # holds <checkout's name>
@@ -39,7 +40,7 @@ def _repair_one(entry: Path, listed: Path, own_place: Path, moved_along: Path) -
         # Either its repository is no longer there, or the worktree was itself copied along with the project.
         if link and link.name == entry.name and (not link.exists() or (tree == own_place and not _same(tree, listed))):
             relink(tree, entry)
-            yield f"The project was moved or copied. Its worktree {tree} was linked to it again."
+            yield about_git.RELINKED(tree=tree)
             return
     if (link := git_dir_of(listed)) and link.exists():
         shutil.rmtree(entry)

@@ -11,6 +11,7 @@ from tower_tui.model.state import Attempt, Phase
 from tower_tui.rules.dispatch.launching import follow
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.step_context import StepContext
+from tower_tui.wording.messages import about_runs
 
 _OF_ANY_TICKET = (Reason.BAD_REPORT, Reason.UNKNOWN_TICKET, Reason.AMBIGUOUS_TICKET)
 _OF_ONE_TICKET = (Reason.STATUS_MISMATCH, Reason.WORKER_ALIVE)
@@ -27,7 +28,7 @@ def receive(ctx: StepContext, message: Message) -> None:
         for ticket, word in _by_ticket(ctx, words, text).items():
             _note(ctx, ticket, word)
     else:
-        too_long = "the message is over the limit of 64 KiB" if report_syntax.is_too_long(text) else ""
+        too_long = about_runs.TOO_LONG() if report_syntax.is_too_long(text) else ""
         _raise_unclear(ctx, Reason.BAD_REPORT, text, [Evidence(Label.ERROR, too_long)])
 
 

@@ -22,10 +22,11 @@ from tower_tui.rules.merge import stages
 from tower_tui.rules.merge.approval import stop_at
 from tower_tui.rules.state_changes import ReviewChanges
 from tower_tui.rules.step_context import StepContext
+from tower_tui.wording.messages import about_workers
 
 _LEAVE_WITHIN = 15  # seconds that a reviewer has to exit after its verdict
 _END_WITHIN = 60
-_CHANGED = "The reviewer changed the ticket's worktree, so its verdict does not count."
+_CHANGED = about_workers.REVIEWER_CHANGED_IT()
 
 
 def is_cleared(ctx: StepContext, ticket: str, head: str) -> bool:

@@ -12,6 +12,7 @@ from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
+from tower_tui.wording import joined
 
 _SLACK = 0.2  # seconds: an attempt begins when its launch is confirmed, by which time the worker may have run git
 
@@ -37,7 +38,7 @@ def tested(ctx: StepContext, ticket: str, facts: WorkFacts) -> None:
     if facts.verified is not None:
         ctx.log(run_log.Tested(ticket, facts.verified))
     if facts.elsewhere:
-        evidence = [quote(Label.WORK_AT, "\n".join(facts.elsewhere)), Evidence(Label.TARGET, ctx.run.target or "")]
+        evidence = [quote(Label.WORK_AT, joined(facts.elsewhere, "\n")), Evidence(Label.TARGET, ctx.run.target or "")]
         if not repairs.try_repair(ctx, ticket, Problem.OTHER_BRANCH, evidence):
             _ask_about_stray_work(ctx, ticket, evidence)
     elif facts.verified is not False:

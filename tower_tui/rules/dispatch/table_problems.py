@@ -13,6 +13,8 @@ from tower_tui.rules import outbox
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_workers
 
 _MAX_BLOCKERS = 20
 
@@ -95,8 +97,8 @@ def _blocker(ctx: StepContext, readiness: Readiness, row: Row) -> str:
     record = ctx.record(row.ticket or "")
     if record and _blocks_itself(readiness, row):
         is_occupied = readiness.own_status(record.id).place is RowState.OLD_WORKER
-        cause = "its last worker has not ended" if is_occupied else record.problem or record.status
-        return f"{record.id} {record.path}: {cause}"
+        cause = about_workers.LAST_WORKER_RUNS() if is_occupied else record.problem or record.status
+        return joined([f"{record.id} {record.path}", cause], ": ")
     tickets = {str(each.number): each.ticket or f"#{each.number}" for each in readiness.rows_left}
     needs = (tickets.get(need) or _outside(ctx, need) for need in readiness.unmet(row))
     return f"{row.ticket or f'#{row.number}'} ← {', '.join(needs)}"

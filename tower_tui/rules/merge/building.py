@@ -12,6 +12,7 @@ from tower_tui.rules.dispatch import requeue
 from tower_tui.rules.merge import approval, stages, verdict
 from tower_tui.rules.merge.stages import merge_of, set_merge
 from tower_tui.rules.step_context import StepContext
+from tower_tui.wording.messages import about_git
 
 
 def batch_size(ctx: StepContext) -> int:
@@ -54,7 +55,7 @@ def examined(ctx: StepContext, ticket: str, candidate: Candidate | None) -> None
     if candidate:
         stages.move(ctx, ticket, Stage.BUILT, candidate=candidate)
     else:
-        evidence = [Evidence(Label.ERROR, f"ct-merge/{ticket} does not exist, or has no merge on it")]
+        evidence = [Evidence(Label.ERROR, about_git.NO_MERGE_BRANCH(ticket=ticket))]
         approval.repair_or_stop(ctx, ticket, Reason.SHA_MISMATCH, Problem.UNCOMMITTED, evidence, approval.NO_RESULT)
 
 

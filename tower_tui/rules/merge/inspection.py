@@ -15,6 +15,8 @@ from tower_tui.rules.merge import approval, landing, scope, stages, verdict
 from tower_tui.rules.merge.stages import merge_of, set_merge
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_git
 
 
 def begin(ctx: StepContext, ticket: str) -> None:
@@ -33,7 +35,7 @@ def conclude(ctx: StepContext, ticket: str, facts: BranchFacts) -> None:
     if never_isolated:
         ctx.move(ticket, Move.LAND, merge=None)
     elif facts.elsewhere and Reason.WORK_ELSEWHERE not in merge.waived:
-        evidence = [quote(Label.WORK_AT, "\n".join(facts.elsewhere))]
+        evidence = [quote(Label.WORK_AT, joined(facts.elsewhere, "\n"))]
         approval.repair_or_stop(ctx, ticket, Reason.WORK_ELSEWHERE, Problem.OTHER_BRANCH, evidence)
     elif facts.arrived and facts.arrived not in ctx.targets.changes:
         _note_merge_by_hand(ctx, facts.arrived, facts)
@@ -61,7 +63,7 @@ def _problem(ctx: StepContext, ticket: str, facts: BranchFacts) -> Problem | Non
 def _evidence(ctx: StepContext, ticket: str, facts: BranchFacts) -> list[Evidence]:
     validated = _report(ctx, ticket).validated_sha or "—"
     return [
-        Evidence(Label.ERROR, "" if facts.head else f"the branch of {ticket} does not exist"),
+        Evidence(Label.ERROR, "" if facts.head else about_git.BRANCH_GONE(ticket=ticket)),
         Evidence(Label.VALIDATED, validated if facts.ahead else ""),
         quote(Label.UNCOMMITTED, "\n".join(facts.dirty_in_worktree)),
         quote(Label.DIFFSTAT, facts.diffstat),

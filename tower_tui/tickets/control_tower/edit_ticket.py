@@ -19,6 +19,7 @@ from tower_tui.tickets.markdown.lines import Line, caption, sections
 from tower_tui.tickets.wording import effects as words
 from tower_tui.tickets.wording import headings
 from tower_tui.tickets.wording.bilingual import COLON, NOTHING, Bilingual
+from tower_tui.wording.messages import about_tickets
 
 _RENEW = Bilingual("## 塔台補充（Renew #{count}）", "## From the tower (Renew #{count})")
 _REPAIR = Bilingual("## 塔台補充（修復 #{count}）", "## From the tower (repair #{count})")
@@ -32,7 +33,7 @@ def set_status(text: str, status: str, at: float) -> str:
     record = RecordText(text)
     place = find_label(record, STATUS_LABELS)
     if not record.body_start and not place:
-        raise TowerError("no status to change; give it a line `- **狀態**：PENDING`")
+        raise TowerError(about_tickets.NO_STATUS_TO_CHANGE())
     if place and (not record.key("status") or _is_mirror(record, place.line, place.value)):
         text = set_label(text, STATUS_LABELS, lambda value: _with_status(value, status))
     if "updated_at" in record.frontmatter:

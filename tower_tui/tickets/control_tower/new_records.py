@@ -19,6 +19,7 @@ from tower_tui.tickets.markdown.escaping import code, one_line, quotation, short
 from tower_tui.tickets.store import TicketStore
 from tower_tui.tickets.wording import effects as words
 from tower_tui.tickets.wording.bilingual import Bilingual
+from tower_tui.wording.messages import about_tickets
 
 _ORIGIN = "tower_origin"
 _SUGGESTED_BY = Bilingual("{ticket} 的回報建議：", "The report of {ticket} suggests:")
@@ -40,7 +41,7 @@ def write_ticket(
     files: Sequence[str] = (),
 ) -> Written:
     if not one_line(title):
-        raise TowerError("A ticket needs a title")
+        raise TowerError(about_tickets.NO_TITLE())
     ticket = _next_id(store, Kind.TICKET)
     keys: Keys = {"repo": repo_key(store.root), "depends_on": depends_on, "affects_files": files}
     task = quotation(f"{title}\n\n{instructions}")

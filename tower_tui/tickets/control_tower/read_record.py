@@ -17,6 +17,7 @@ from tower_tui.tickets.markdown import frontmatter
 from tower_tui.tickets.markdown.frontmatter import BadFrontmatter, Fields
 from tower_tui.tickets.markdown.lines import scan
 from tower_tui.tickets.table.row_references import mentions_a_row
+from tower_tui.wording.messages import about_tickets
 
 LANGUAGE_KEY = "tower_language"
 ARCHIVE = f"{FOLDER}/_archive"
@@ -129,13 +130,13 @@ def _status(head: Fields, body: Fields, kind: Kind) -> tuple[str, str | None]:
     statuses = {status_in(text, kind) for text in written}
     isolation = [value for value in head.get("isolation", ()) if value.lower() != "worktree"]
     if not written:
-        return INVALID, "gives no status; write `status:` in frontmatter at the very top, or `- **狀態**：`"
+        return INVALID, about_tickets.NO_STATUS()
     if len(statuses) > 1:
-        return INVALID, "gives `status` more than once; keep one"
+        return INVALID, about_tickets.TWO_STATUSES()
     if not (status := statuses.pop()):
-        return INVALID, f'has the unknown status "{written[0][:40]}"; use one of Control Tower\'s, such as PENDING'
+        return INVALID, about_tickets.UNKNOWN_STATUS(status=written[0][:40])
     if isolation:
-        return INVALID, f'has `isolation` set to "{isolation[0][:40]}"; write `worktree`, or remove the key'
+        return INVALID, about_tickets.BAD_ISOLATION(value=isolation[0][:40])
     return status, None
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.tickets.files.read import MAX_BYTES, decode, read_bytes
+from tower_tui.wording.messages import about_tickets
 
 # Seconds to wait before each try. In all, longer than _ABANDONED_AFTER, or than a virus scanner keeps a file open.
 _PAUSES = (0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
@@ -35,7 +36,7 @@ def edit(path: Path, change: Callable[[str], str], *, create: str | None = None)
         nonlocal changed
         if create is not None and not target.exists():
             if not _create(target, _encode(target, change(create))):
-                raise _Busy(f"{path.name} keeps changing; try again when its writer has finished")
+                raise _Busy(about_tickets.KEEPS_CHANGING(file=path.name))
             changed = True
             return
         before, after = _revise(target, change)
@@ -43,7 +44,7 @@ def edit(path: Path, change: Callable[[str], str], *, create: str | None = None)
             return
         changed |= _replace(target, before, after)
         if _read(target) != after:
-            raise _Busy(f"{path.name} keeps changing; try again when its writer has finished")
+            raise _Busy(about_tickets.KEEPS_CHANGING(file=path.name))
 
     _persist(target, attempt)
     return changed
@@ -55,7 +56,7 @@ def create_file(path: Path, text: str) -> None:
 
     def attempt() -> None:
         if not _create(path, content):
-            raise TowerError(f"{path.name} already exists and was left alone; move it away and try again")
+            raise TowerError(about_tickets.ALREADY_EXISTS(file=path.name))
 
     _persist(path, attempt)
 
@@ -80,8 +81,8 @@ def _persist(path: Path, attempt: Callable[[], None]) -> None:
             if passing and tries < len(_PAUSES):
                 continue
             if isinstance(error, OSError):
-                fix = "check its folder's free space and permissions, and close programs that hold it"
-                raise TowerError(f"{path.name} cannot be written ({error.strerror}); {fix}") from error
+                fix = about_tickets.CHECK_THE_FOLDER()
+                raise TowerError(about_tickets.UNWRITABLE(file=path.name, why=error.strerror, fix=fix)) from error
             raise
 
 
@@ -90,9 +91,9 @@ def _read(path: Path) -> bytes:
         return read_bytes(path)
     except TowerError as error:
         if isinstance(error.__cause__, FileNotFoundError):
-            raise _Busy(f"{path.name} has been moved or deleted; put it back in {path.parent}") from error
+            raise _Busy(about_tickets.MOVED(file=path.name, folder=path.parent)) from error
         if isinstance(error.__cause__, PermissionError):
-            raise _Busy(f"{error}; check its permissions, and close programs that hold it") from error
+            raise _Busy(about_tickets.CHECK_PERMISSIONS(why=error)) from error
         raise
 
 
@@ -112,14 +113,14 @@ def _revise(path: Path, change: Callable[[str], str]) -> tuple[bytes, bytes]:
 def _encode(path: Path, text: str) -> bytes:
     content = text.encode("utf-8", "replace")
     if len(content) > MAX_BYTES:
-        raise TowerError(f"{path.name} would pass the limit of 2 MiB; move some of its text to another file")
+        raise TowerError(about_tickets.WOULD_BE_TOO_LARGE(file=path.name))
     return content
 
 
 def _replace(path: Path, before: bytes, after: bytes) -> bool:
     mode = stat.S_IMODE(path.stat().st_mode)
     if not mode & 0o222 or not os.access(path, os.W_OK):
-        raise TowerError(f"{path.name} is read-only; make it writable")
+        raise TowerError(about_tickets.READ_ONLY(file=path.name))
     with _draft(path, after, mode) as draft:
         if _read(path) != before:
             draft.unlink()

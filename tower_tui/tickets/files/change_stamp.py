@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tower_tui.model.records import Record
 from tower_tui.tickets.control_tower.read_record import read_record, unreadable
 from tower_tui.tickets.files.read import Unreadable, read_bytes
+from tower_tui.wording.messages import about_tickets
 
 Stamp = int  # a hash of what `stat` says
 
@@ -41,7 +42,7 @@ def read(root: Path, path: str) -> Reading | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        return Reading(path, None, 0, b"", f"cannot be read ({error.strerror})")
+        return Reading(path, None, 0, b"", about_tickets.UNREADABLE(why=error.strerror))
     if not stat.S_ISREG(facts.st_mode):
         return None
     is_racy = time.time() - facts.st_mtime < _TICK

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tower_tui.model.records import INVALID, Record
 from tower_tui.tickets.files.names import filed_under, id_in_name
+from tower_tui.wording.messages import about_tickets
 
 
 def claimants(record_id: str, filed: Sequence[Record]) -> list[Record]:
@@ -25,7 +26,7 @@ def found_as(record: Record) -> str:
 def as_one(files: Sequence[Record]) -> Record | None:
     if len(files) < 2:
         return files[0] if files else None
-    problem = f"shares its ID with {', '.join(file.path for file in files[1:])}; rename or remove all but one"
+    problem = about_tickets.SHARES_ID(files=", ".join(file.path for file in files[1:]))
     plan = next((file.plan for file in files if file.plan), None)
     return Record(files[0].id, files[0].kind, files[0].path, INVALID, files[0].title, problem, plan=plan)
 
@@ -37,5 +38,5 @@ def is_attachment(record: Record) -> bool:
 
 def _misnamed(record: Record, name: str) -> Record:
     """A worker finds its ticket by the file's name and reports by the `id`, so the two have to agree."""
-    problem = f"is named {name} but has the id {record.id}; rename the file or correct the id"
+    problem = about_tickets.MISNAMED(name=name, id=record.id)
     return replace(record, id=name, status=INVALID, problem=problem)

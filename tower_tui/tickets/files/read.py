@@ -4,6 +4,8 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.tickets.files.shared_open import open_shared
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_tickets
 
 FOLDER = "_ct-workorders"
 STATE_FILE = "_tower-state.md"
@@ -15,7 +17,7 @@ _USUAL_BYTES = 64 * 1024
 
 class Unreadable(TowerError):
     def __init__(self, path: Path, problem: str) -> None:
-        super().__init__(f"{path.name}: {problem}")
+        super().__init__(joined([path.name, problem], ": "))
         self.problem = problem
 
 
@@ -27,9 +29,9 @@ def read_bytes(path: Path) -> bytes:
             if len(content) == _USUAL_BYTES:
                 content += file.read(MAX_BYTES + 1 - _USUAL_BYTES)
     except OSError as error:
-        raise Unreadable(path, f"cannot be read ({error.strerror})") from error
+        raise Unreadable(path, about_tickets.UNREADABLE(why=error.strerror)) from error
     if len(content) > MAX_BYTES:
-        raise Unreadable(path, "is over the limit of 2 MiB; move some of its text to another file")
+        raise Unreadable(path, about_tickets.TOO_LARGE())
     return content
 
 
@@ -38,7 +40,7 @@ def decode(path: Path, content: bytes) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise Unreadable(path, "is not UTF-8; save it as UTF-8") from error
+        raise Unreadable(path, about_tickets.NOT_UTF_8()) from error
 
 
 def read_text(path: Path) -> str:

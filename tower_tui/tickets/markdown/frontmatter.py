@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tower_tui.errors import TowerError
 from tower_tui.tickets.markdown.yaml_values import BadYaml, read_values
+from tower_tui.wording.messages import about_tickets
 
 Fields = dict[str, list[str]]
 
@@ -31,13 +32,13 @@ def split(text: str) -> Parts:
         return Parts({}, text)
     closing = _CLOSING.search(text, opening.end())
     if not closing:
-        raise BadFrontmatter("has frontmatter that is never closed; end it with a line of ---")
+        raise BadFrontmatter(about_tickets.UNCLOSED_FRONTMATTER())
     # The opening stays, so that YAML's line numbers are the file's.
     source = _WIDE_BLANKS_AT_END.sub("", _LOOSE_KEY.sub(r"\1: ", text[: closing.start()]))
     try:
         values = read_values(source)
     except BadYaml as error:
-        raise BadFrontmatter(f"has frontmatter that cannot be read at line {error.line}: {error.cause}") from error
+        raise BadFrontmatter(about_tickets.BAD_FRONTMATTER(line=error.line, why=error.cause)) from error
     fields: Fields = {}
     for value in values:
         texts = fields.setdefault(value.path, [])

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from tower_tui.wording.messages import about_tickets
+
 _DEEPEST = 20
 _LONGEST_KEY = 80
 
@@ -37,12 +39,12 @@ def read_values(source: str) -> list[Value]:
             if isinstance(event, yaml.MappingStartEvent):
                 _collect(event, events, "", "", found, 0)
             elif isinstance(event, yaml.NodeEvent) and getattr(event, "value", None) != "":
-                raise BadYaml(_line(event), "write `key: value`, one on each line")
+                raise BadYaml(_line(event), about_tickets.NO_MAPPING())
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "simple key" in (error.context or "") else error.problem_mark
         raise BadYaml(mark.line + 1 if mark else 1, f"bad YAML ({error.problem})") from error
     except yaml.YAMLError as error:
-        raise BadYaml(1, "the YAML from here on holds a control character; remove it") from error
+        raise BadYaml(1, about_tickets.CONTROL_CHARACTER()) from error
     return found
 
 
@@ -52,9 +54,9 @@ def _collect(event: Any, events: Iterator[Any], path: str, key: str, found: list
     if isinstance(event, yaml.ScalarEvent):
         return
     if isinstance(event, yaml.AliasEvent):
-        raise BadYaml(_line(event), "YAML aliases are not allowed; write the value out, or quote it")
+        raise BadYaml(_line(event), about_tickets.NO_ALIASES())
     if depth > _DEEPEST:
-        raise BadYaml(_line(event), f"YAML is nested over the limit of {_DEEPEST} levels")
+        raise BadYaml(_line(event), about_tickets.TOO_DEEP(most=_DEEPEST))
     while not isinstance(child := next(events), yaml.CollectionEndEvent):
         if isinstance(event, yaml.SequenceStartEvent):
             _collect(child, events, path, "", found, depth + 1)

@@ -9,6 +9,8 @@ from tower_tui.model.records import Record
 from tower_tui.tickets.store import TicketStore
 from tower_tui.tickets.table.find_in_text import APPROVED, FoundTable, in_plan, in_research
 from tower_tui.tickets.table.row_reader import Grid
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_tickets
 
 
 class Search(NamedTuple):
@@ -24,7 +26,7 @@ class Search(NamedTuple):
 def search(store: TicketStore, plan: Record) -> Search:
     text = store.text(plan)
     if plan.problem:
-        return Search(missing=TableProblem.BAD_TABLE, detail=f"{plan.path} {plan.problem}", refused=True)
+        return Search(missing=TableProblem.BAD_TABLE, detail=joined([plan.path, plan.problem]), refused=True)
     own = in_plan(plan.path, text)
     if own.heading:
         return _judged(own, plan.path, plan.research, ())
@@ -39,20 +41,20 @@ def search(store: TicketStore, plan: Record) -> Search:
 
     if len(with_table) > 1:
         rivals = " and ".join(ticket.id for ticket, _ in with_table)
-        detail = f"{rivals} each hold a split table; name one as 關聯研究 in {plan.path}"
+        detail = about_tickets.RIVAL_TABLES(tickets=rivals, plan=plan.path)
         return Search(with_table[-1][0].id, missing=TableProblem.NO_RESEARCH, detail=detail, near_misses=near_misses)
     if with_section:
         ticket, found = with_section[-1]
         if not ticket.problem:
             return _judged(found, ticket.path, ticket.id, near_misses)
     if broken := next((ticket for ticket in tickets if ticket.problem), None):
-        detail = f"{broken.path} {broken.problem}"
+        detail = joined([broken.path, broken.problem])
         return Search(broken.id, missing=TableProblem.BAD_TABLE, detail=detail, near_misses=near_misses)
     if named and tickets:
-        detail = f"{tickets[0].path} has no ### 拆單建議摘要 in its report area"
+        detail = about_tickets.NO_SECTION(file=tickets[0].path)
         return Search(tickets[0].id, missing=TableProblem.NO_SECTION, detail=detail, near_misses=near_misses)
-    lack = f"its research ticket {named[0]} has no file" if named else "no research ticket holds a table for it"
-    detail = f"{plan.path} has no ## {APPROVED}, and {lack}"
+    lack = about_tickets.NO_RESEARCH_FILE(ticket=named[0]) if named else about_tickets.NO_RESEARCH()
+    detail = about_tickets.NO_TABLE(plan=plan.path, heading=APPROVED, lack=lack)
     research = linked[0] if len(linked) == 1 else None
     return Search(research, missing=TableProblem.NO_RESEARCH, detail=detail, near_misses=near_misses)
 
@@ -65,9 +67,9 @@ def _judged(found: FoundTable, path: str, research: str | None, near_misses: Seq
     """What to make of a file that has the section."""
     bad = Search(research, path, missing=TableProblem.BAD_TABLE)
     if found.table and len(found.table.entries) > MAX_ROWS:
-        detail = f"{found.table.place}: the table is over the limit of {MAX_ROWS:,} rows; split the PLAN"
+        detail = about_tickets.TOO_MANY_ROWS(place=found.table.place, most=MAX_ROWS)
         return bad._replace(detail=detail, refused=True)
-    flaw = found.table.flaw if found.table else f"{found.heading}: the section has no table of #, 標題 and 依賴"
+    flaw = found.table.flaw if found.table else about_tickets.NO_TABLE_IN_SECTION(place=found.heading)
     if flaw is None:
         return Search(research, path, found.table)
     return bad._replace(detail=flaw, near_misses=_ranked([*_offered(found), *near_misses]))

@@ -9,6 +9,7 @@ from tower_tui.model.frozen import frozen
 from tower_tui.model.plan_view import Clue, ClueKind, Row
 from tower_tui.model.text_normalise import bare, traditional, without_remarks
 from tower_tui.tickets.table.row_binding import LEADING_TICKET
+from tower_tui.wording.messages import about_tickets
 
 STANDARD = ("#", "標題", "依賴")
 IN_ENGLISH = ("#", "Ticket and title", "Depends on")
@@ -76,18 +77,18 @@ class Grid:
         if not self.columns.is_standard:
             wanted = IN_ENGLISH if "ticket and title" in self.columns.names else STANDARD
             absent = [name for name in wanted if name.casefold() not in self.columns.names]
-            return f"{self.place}: the table has no column {', '.join(absent)}"
+            return about_tickets.NO_COLUMN(place=self.place, columns=", ".join(absent))
         if not self.entries:
-            return f"{self.place}: the table has no rows"
+            return about_tickets.NO_ROWS(place=self.place)
         seen = set()
         for entry in self.entries:
             number = _row_number(entry.label)
             if number is None:
-                return f"{self.path}:{entry.line}: the # cell is no row number"
+                return about_tickets.NO_ROW_NUMBER(path=self.path, line=entry.line)
             if number in seen:
-                return f"{self.path}:{entry.line}: a second row has the number {number}"
+                return about_tickets.SAME_ROW_NUMBER(path=self.path, line=entry.line, number=number)
             if entry.overflows:
-                return f"{self.path}:{entry.line}: the row has more cells than the header; write a | in text as \\|"
+                return about_tickets.TOO_MANY_CELLS(path=self.path, line=entry.line)
             seen.add(number)
         return None
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from tower_tui.errors import TowerError
 from tower_tui.system.threads import start_thread
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers.bat.connection import Connection, TokenRefused, hold_connection
 from tower_tui.workers.bat.intervals import Pace
 from tower_tui.workers.bat.own_tab import OwnTab
@@ -29,7 +30,7 @@ class BatClient:
         self._on_change = on_change
         self._connection: Connection | None = None
         self._connected_at = 0.0
-        self._problem = TowerError("The link to BAT is closed.")
+        self._problem = TowerError(about_workers.LINK_CLOSED())
         self._tried = threading.Event()
         self._thread = start_thread("bat-link", self._run)
         self._tried.wait()
@@ -71,7 +72,7 @@ class BatClient:
             reply = asyncio.run_coroutine_threadsafe(invocation, self._loop)
         except RuntimeError:
             invocation.close()
-            raise Away("The link to BAT is closed.") from None
+            raise Away(about_workers.LINK_CLOSED()) from None
         try:
             return result_of(reply.result(timeout + 1))
         except (CancelledError, TimeoutError):

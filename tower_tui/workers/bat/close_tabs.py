@@ -14,6 +14,7 @@ from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.system.process_tree import end_family, with_variable
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers.backend import LaunchRequest, TryLater, Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
@@ -104,14 +105,12 @@ class Closer:
             finished = [tab for tab in tickets if tab.startswith(OUR_PREFIX) and tab not in at_work]
             earlier = [tab for tab in tickets if tickets[tab] == ticket]
             if not all(tab.startswith(OUR_PREFIX) for tab in earlier):
-                raise TowerError(
-                    f"{ticket} already has a tab in BAT that tower-tui did not open. Close it, then dispatch again."
-                )
+                raise TowerError(about_workers.FOREIGN_TAB(ticket=ticket))
             if earlier:
-                why = f"The earlier tab of {ticket} is still open."
+                why = about_workers.TAB_STILL_OPEN(ticket=ticket)
                 finished = [tab for tab in earlier if tab in finished]
             elif full or len(tickets) >= MOST_TABS:
-                why = f"BAT allows a tower {MOST_TABS} tabs, and none is free."
+                why = about_workers.NO_FREE_TAB(most=MOST_TABS)
             else:
                 return
             asked = self._evict([tab for tab in finished if _is_only_tab(tab, tickets)], tickets)

@@ -17,6 +17,7 @@ import httpx
 from httpx_ws import AsyncWebSocketSession, WebSocketInvalidTypeReceived, aconnect_ws
 
 from tower_tui.errors import TowerError
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers.bat.intervals import Pace
 from tower_tui.workers.bat.own_tab import OwnTab, read_fingerprint
 from tower_tui.workers.bat.protocol import Away, Json, Unanswered
@@ -40,7 +41,7 @@ class Connection:
 
     async def invoke(self, channel: str, arguments: Json, timeout: float) -> Json:
         if self.ended:
-            raise Away("The link to BAT has dropped.")
+            raise Away(about_workers.LINK_DROPPED())
         call = secrets.token_hex(8)
         reply: asyncio.Future[Json | None] = asyncio.Future()
         self._replies[call] = reply

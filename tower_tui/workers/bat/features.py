@@ -3,15 +3,16 @@
 from contextlib import suppress
 
 from tower_tui.errors import TowerError
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
 from tower_tui.workers.bat.protocol import BatCallFailed, CallRefused
 
 _WHY_NOT = {
-    "output": "This BAT is too old to share a tab's output. Look at the worker's own tab.",
-    "waiting": "This BAT is too old to say when a worker waits for a person. Look at the worker's own tab.",
-    "close": "This BAT is too old to close tabs. Close finished ones by hand.",
-    "questions": "This BAT is too old to list questions, so they are read and answered in the ticket.",
+    "output": about_workers.BAT_HAS_NO_OUTPUT(),
+    "waiting": about_workers.BAT_HAS_NO_WAITS(),
+    "close": about_workers.BAT_CANNOT_CLOSE(),
+    "questions": about_workers.BAT_HAS_NO_QUESTIONS(),
 }
 FEATURES = tuple(_WHY_NOT)
 

@@ -9,6 +9,7 @@ from typing import NoReturn
 from tower_tui.errors import TowerError
 from tower_tui.model.workers import Presence
 from tower_tui.tickets.config import read_config
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers.backend import LaunchRequest, TryLater, Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
@@ -40,7 +41,7 @@ class Opener:
 
     def launch(self, order: LaunchRequest) -> None:
         if not self._turn.acquire(blocking=False):
-            raise TryLater("Another tab is being opened.", self._pace.launch_gap)
+            raise TryLater(about_workers.OPENING_ANOTHER(), self._pace.launch_gap)
         try:
             receipt = Receipt(self._root, order.worker.attempt)
             if receipt.opened or not self._is_unsent(order, receipt):
@@ -78,7 +79,7 @@ class Opener:
             return False
         may_take = self._pace.in_flight + (self._pace.worktree if asks_for_worktree(order) else 0)
         if just_back or 0 <= age < may_take or time.monotonic() < self._busy_until:
-            raise TryLater(f"BAT may still be opening the tab of {order.worker.ticket}.", self._pace.poll)
+            raise TryLater(about_workers.STILL_OPENING(ticket=order.worker.ticket), self._pace.poll)
         with suppress(OSError):  # a worker that came and went would have written in its ticket
             return 0 <= age < ENDED_TABS_KEPT and order.file.stat().st_mtime <= sent_at
         return False
@@ -96,7 +97,7 @@ class Opener:
         if refusal := self._link.refusal:
             raise TowerError(refusal)
         if (wait := self._not_before - time.monotonic()) > 0:
-            raise TryLater("BAT is not ready for another tab yet.", wait)
+            raise TryLater(about_workers.BAT_NOT_READY(), wait)
         if self._features.queries:
             self._closer.make_room(order)
         try:
@@ -138,9 +139,9 @@ class Opener:
         if refusal.code in _PASSING:
             pause = self._pace.after_denial if refusal.code in _FULL else 2 * self._pace.launch_gap
             self._hold_off(pause)
-            raise TryLater(f"BAT cannot open another tab yet ({refusal}).", pause)
-        fix = _FIXES.get(refusal.code, "Put that right in BAT, then dispatch again.")
-        raise TowerError(f"BAT refused to open a tab for {order.worker.ticket} ({refusal}). {fix}")
+            raise TryLater(about_workers.NO_TAB_YET(why=refusal), pause)
+        fix = _FIXES.get(refusal.code, about_workers.MEND_IN_BAT())
+        raise TowerError(about_workers.TAB_REFUSED(ticket=order.worker.ticket, why=refusal, fix=fix))
 
     def _confirm(self, order: LaunchRequest, receipt: Receipt, isolated: bool | None) -> None:
         """Notes that the tab is open, unless it lacks its worktree. `isolated` is None if the reply was lost."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tower_tui.model.workers import Presence, WorkerStatus
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers.backend import Worker
 from tower_tui.workers.bat import protocol
 from tower_tui.workers.bat.client import BatClient
@@ -119,7 +120,7 @@ class Tabs:
                 has_ended = refusal.code == "NOT_FOUND" or (refusal.code == "NOT_OWNER" and tab.outlived_bat)
                 if has_ended and complete and asked_at > tab.may_appear_until:
                     tab.worker_status = replace(
-                        tab.worker_status, presence=Presence.GONE, wait=None, words="BAT has no such tab."
+                        tab.worker_status, presence=Presence.GONE, wait=None, words=about_workers.NO_SUCH_TAB()
                     )
             return
         with self._lock:

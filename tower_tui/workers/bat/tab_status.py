@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from tower_tui.model.workers import Presence, Wait, WorkerStatus
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers.agents.faults import read_fault, waits_by_itself
 from tower_tui.workers.backend import Worker
 from tower_tui.workers.bat.protocol import Json
@@ -57,7 +58,7 @@ class Tab:
             self._last_output(row),
             self._wait(row),
             title=str(row.get("title") or self.worker_status.title),
-            words=f"Its tab ended with exit code {row['exitCode']}." if row.get("exitCode") else "",
+            words=about_workers.TAB_ENDED(code=row["exitCode"]) if row.get("exitCode") else "",
             idle=row.get("state") == "idle",
             never_started=is_overdue and row.get("agentStarted") is False,
         )

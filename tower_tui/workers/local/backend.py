@@ -12,6 +12,7 @@ from pathlib import Path
 from tower_tui.errors import TowerError
 from tower_tui.system.spare_copies import spare_of
 from tower_tui.system.threads import start_thread
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers.agents.conversation import Conversation, EarlierAttempt
 from tower_tui.workers.agents.progress import one_line
 from tower_tui.workers.agents.registry import Programs
@@ -72,7 +73,7 @@ class LocalBackend(ABC):
             raise TryLater("an earlier launch of this worker is under way", PAUSE)
         self.follow(order.worker)
         if record.failure or not record.launcher:
-            raise _did_not_start(order.worker, record.failure or "its launcher was ended")
+            raise _did_not_start(order.worker, record.failure or about_workers.LAUNCHER_ENDED())
 
     def _start(self, order: LaunchRequest, folder: WorkerFolder) -> bool:
         """False if the launcher left without a word, as it does on finding the attempt claimed."""
@@ -98,7 +99,7 @@ class LocalBackend(ABC):
 
     def _order_for_launcher(self, order: LaunchRequest, folder: WorkerFolder) -> dict[str, object]:
         if not self._programs:
-            raise TowerError("There is no worker to start. Give --agent or --worker-cmd.")
+            raise TowerError(about_workers.NO_WORKER())
         program = self._programs.choose(order)
         earlier = self._earlier_attempt(order, program.agent) if program.takes_prompt else None
         folder.path.mkdir(parents=True, exist_ok=True)
@@ -215,4 +216,4 @@ def _where_it_resumes(conversation: Conversation) -> dict[str, object]:
 
 
 def _did_not_start(worker: Worker, cause: str) -> TowerError:
-    return TowerError(f"The worker for {worker.ticket} did not start: {cause}. Put that right and dispatch it again.")
+    return TowerError(about_workers.DID_NOT_START(ticket=worker.ticket, why=cause))

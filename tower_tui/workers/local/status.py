@@ -5,6 +5,8 @@ import time
 from dataclasses import replace
 
 from tower_tui.model.workers import AgentFault, Presence, Wait, WorkerStatus
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers import hook
 from tower_tui.workers.agents.claude_stream import fault_of
 from tower_tui.workers.agents.progress import one_line
@@ -15,7 +17,7 @@ SECONDS_TO_START_SESSION = 15.0
 LONGEST_SILENT_STEP = 3600.0
 QUOTED_LINES = 5
 LINES_OF_A_FAULT = 20
-BEFORE_THE_SESSION = "It has not begun, and may be asking whether to trust this folder. Attach to it and answer."
+BEFORE_THE_SESSION = about_workers.BEFORE_THE_SESSION()
 _BYTES_OF_A_STEP = 1024
 _BYTES_OF_LAST_WORDS = 8 * 1024
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
@@ -44,7 +46,7 @@ def gone(record: LaunchRecord, reader: AttemptReader) -> WorkerStatus:
         words = "\n".join([line for line in lines if line.strip()][-QUOTED_LINES:])
     return replace(
         seen,
-        words=f"{_bad_ending(record.exit_code)}\n{words[-hook.MAX_WORDS :]}".strip(),
+        words=joined([_bad_ending(record.exit_code), words[-hook.MAX_WORDS :].strip()], "\n"),
         fault=fault or _agents_fault(reader),
         waits_for_limit=False,
         never_started=bool(record.failure),
@@ -112,4 +114,4 @@ def _last_output(reader: AttemptReader, size: int) -> list[str]:
 def _bad_ending(code: int | None) -> str:
     if not code:
         return ""
-    return f"exit code {code}" if code > 0 else f"ended by signal {-code}"
+    return about_workers.EXIT_CODE(code=code) if code > 0 else about_workers.SIGNAL(signal=-code)

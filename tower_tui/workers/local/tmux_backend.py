@@ -11,6 +11,7 @@ import zlib
 from pathlib import Path
 
 from tower_tui.errors import TowerError
+from tower_tui.wording.messages import about_workers
 from tower_tui.workers.agents.environment import inherited_environment
 from tower_tui.workers.agents.registry import Programs
 from tower_tui.workers.backend import TryLater, Wake, Worker
@@ -20,11 +21,7 @@ from tower_tui.workers.local.launcher_link import LAUNCHER_COMMAND, LauncherLink
 
 SECONDS_TO_CONNECT = 15.0
 SECONDS_BEFORE_RETRY = 5.0
-NO_TMUX = (
-    "Windows has no tmux. Pass --backend process."
-    if sys.platform == "win32"
-    else "tmux is not available here. Install it, or pass --backend process."
-)
+NO_TMUX = "Windows has no tmux. Pass --backend process." if sys.platform == "win32" else about_workers.NO_TMUX()
 NO_CALL = "tmux opened a window, but nothing ran in it. Look for `exit-unattached` or a hook in your tmux.conf"
 SESSION_SIZE = ("-x", "160", "-y", "48")
 
@@ -75,4 +72,4 @@ class TmuxBackend(LocalBackend):
             if opened.returncode == 0:
                 return
         cause = opened.stderr.decode(errors="replace").strip()
-        raise TowerError(f"tmux could not open a window: {cause}. Put that right, or pass --backend process.")
+        raise TowerError(about_workers.NO_WINDOW(why=cause))
