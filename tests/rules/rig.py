@@ -15,6 +15,7 @@ from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.model.world import World
 from tower_tui.rules.step import step
 
+_MOST_STEPS = 500
 BASE, HEAD, MERGED = "ba5e" * 10, "4ead" * 10, "c0de" * 10
 WORDS = {"DONE": "完成", "FIXED": "完成", "PARTIAL": "部分完成", "FAILED": "需要協助", "BLOCKED": "需要協助"}
 QUESTION = Question("Q-1", "Which parser?", (("A", "csv"), ("B", "regex")), "A", ("src/T0001.py",))
@@ -45,7 +46,7 @@ class Rig:
     # What happens
 
     def send(self, *events):
-        while True:
+        for _ in range(_MOST_STEPS):
             view = replace(self.view, records=dict(self.records), hot_tickets=set(self.records))
             self.last = step(self.state, events, replace(self.world, view=view, workers=self.workers))
             self.state = self.last.state
@@ -53,6 +54,7 @@ class Rig:
             events = [outcome for task in self.last.due if (outcome := self._begin(task))]
             if not events and self.last.wake_at != self.world.now:
                 return
+        raise AssertionError(f"the rules have not come to rest in {_MOST_STEPS} steps")
 
     def wait(self, seconds):
         self.world = replace(self.world, now=self.world.now + seconds)

@@ -74,7 +74,7 @@ def test_the_critical_path_is_the_longest_chain_with_its_renews_and_merges():
     rows = [row(1, "T1"), row(2, "T2", needs=(1,)), row(3, "T3", needs=(1,)), row(4, "T4", needs=(2, 3))]
     jobs = [job("T1", (0, 10)), job("T2", (10, 40)), job("T3", (10, 20), (20, 35)), job("T4", (60, 70))]
     assert times(*jobs, rows=rows).critical_path == ("T1", "T2", "T4")
-    found = times(*jobs, job("T9", (35, 55), merges="T3"), rows=rows)
+    found = times(*jobs, job("T9", (35, 55), merge_ticket_for="T3"), rows=rows)
     assert (found.critical_path, found.critical) == (("T1", "T3", "T4"), 65)
 
 

@@ -90,5 +90,5 @@ class NightReferee:
         until = self._limited_until.get(job.attempt.agent or policy.agent, 0)
         promise(self._sim.clock.now >= until or self._sim.clock.has_jumped, "no agent is launched at its limit", ticket)
         spent = sum(each.usage.cost_usd or 0 for each in state.jobs.values())
-        is_within = policy.budget is None or spent < policy.budget or state.run.waived_budget or job.merges
+        is_within = policy.budget is None or spent < policy.budget or state.run.waived_budget or job.merge_ticket_for
         promise(is_within, "nothing is launched past the budget", ticket)

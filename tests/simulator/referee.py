@@ -164,7 +164,7 @@ class Referee:
     def step_ended(self, step):
         if step.needs_person and self.ledger.hold is None:
             waiting = {data["ticket"] for data in self.ledger.open.values()}
-            waiting |= {task.effect.ticket for task in step.state.tasks if isinstance(task.effect, effects.Launch)}
+            waiting |= {task.effect.ticket for task in step.state.outbox if isinstance(task.effect, effects.Launch)}
             for job in step.state.jobs.values():
                 agent = job.attempt and self._sim.workers.started.get(job.attempt.key)
                 is_busy = agent and agent.is_working and job.phase == "running" and job.ticket not in waiting
@@ -188,7 +188,7 @@ class Referee:
         promise(step.needs_person, "a tower with nothing to wait for says so")
         self._sim.git.referee.ending(state)
         started = Counter(agent.ticket for agent in self._sim.workers.started.values())
-        started -= Counter(task.effect.ticket for task in state.tasks if isinstance(task.effect, effects.Launch))
+        started -= Counter(task.effect.ticket for task in state.outbox if isinstance(task.effect, effects.Launch))
         promise(started <= self._dispatched, "every launch is logged")
         endings = {
             "complete": state.run.complete,

@@ -14,7 +14,7 @@ from tower_tui.engine.settings import FORMS, Settings
 from tower_tui.engine.storage import codec
 from tower_tui.engine.storage.database import FORMAT
 from tower_tui.model import merge_log, run_log  # noqa: F401 (importing them fills `Fact.by_event`)
-from tower_tui.model.decisions import MENUS
+from tower_tui.model.decisions import TERMS
 from tower_tui.model.effects import Effect
 from tower_tui.model.events import Request
 from tower_tui.model.log_entry import Fact
@@ -27,7 +27,7 @@ REQUIRED = " is required"
 
 
 def current():
-    pins = {f"decision {kind} {reason}" for kind, reason in MENUS} | {f"backend {BY_HAND}"}
+    pins = {f"decision {kind} {reason}" for kind, reason in TERMS} | {f"backend {BY_HAND}"}
     pins |= {f"effect {shape.__name__}" for shape in get_args(Effect)}
     pins |= {f"request {shape.__name__}" for shape in get_args(Request)}
     pins |= {f"Settings.{field.name}{default_of(field)}" for field in fields(Settings)}
@@ -37,8 +37,11 @@ def current():
     shapes = [State, Policy, Request, *Fact.by_event.values()]
     for shape in shapes:
         if is_dataclass(shape):
-            owner = f"log {shape.event}" if issubclass(shape, Fact) else shape.__name__
-            pins |= {owner, *(f"{owner}.{field.name}{default_of(field)}" for field in fields(shape))}
+            owner = f"log {shape.event}" if issubclass(shape, Fact) else codec.stored_name(shape)
+            pins |= {
+                owner,
+                *(f"{owner}.{name}{default_of(field)}" for name, field in codec.stored_fields(shape).items()),
+            }
             inside = [get_type_hints(shape)[field.name] for field in fields(shape)]
         elif isinstance(shape, type) and issubclass(shape, Enum):
             pins |= {f"{shape.__name__} value {member.value}" for member in shape}
@@ -75,5 +78,7 @@ if __name__ == "__main__":
     if found := breaches():
         sys.exit("\n".join(found))
     new = current() - pinned()
-    LATEST.write_text("".join(f"{pin}\n" for pin in sorted(read(LATEST) | new)), encoding="utf-8", newline="\n")
+    kept = read(LATEST) if LATEST.exists() else set()
+    LATEST.parent.mkdir(exist_ok=True)
+    LATEST.write_text("".join(f"{pin}\n" for pin in sorted(kept | new)), encoding="utf-8", newline="\n")
     print(f"{len(new)} added to {LATEST}")

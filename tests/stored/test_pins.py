@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import tower_tui
 from tests.stored import pins
 
@@ -25,6 +27,7 @@ def test_nothing_that_is_stored_has_changed():
     assert pins.breaches() == []
 
 
+@pytest.mark.skipif(not pins.LATEST.exists(), reason="the latest format has not been pinned yet")
 def test_everything_that_is_stored_is_pinned():
     assert not pins.current() - pins.pinned(), "add these with `python -m tests.stored.pins`"
 

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from tower_tui.model.frozen import frozen
+
 if TYPE_CHECKING:
     # mypy lets a StrEnum be compared with any string. Seen as a plain Enum, `kind == "staled"` is an error.
     from enum import Enum as StrEnum
@@ -34,7 +36,7 @@ class DecisionKind(StrEnum):
 
 
 class Reason(StrEnum):
-    """`MENUS` in `decisions.py` says which reasons each kind has."""
+    """`TERMS` in `decisions.py` says which reasons each kind has."""
 
     BAD_REPORT = "bad-report"
     UNKNOWN_TICKET = "unknown-ticket"
@@ -112,3 +114,49 @@ class Problem(StrEnum):
 class By(StrEnum):
     TOWER = "tower"
     OPERATOR = "operator"
+
+
+# What the handler of an answer needs to know. It never reads that from the evidence, which is only for display.
+
+
+@frozen
+class AboutQuestion:
+    label: str  # "Q-1"
+    text: str
+
+
+@frozen
+class AboutPermission:
+    request: str
+    subject: str
+    like: str = ""  # the rule that "allow the like" grants
+
+
+@frozen
+class AboutSuggestions:
+    lines: tuple[str, ...]
+
+
+@frozen
+class AboutProposal:
+    mark: str  # a digest of the proposed table as it was shown
+
+
+@frozen
+class AboutUserItem:
+    item: str  # "U-3"
+
+
+@frozen
+class AboutBranch:
+    branch: str
+
+
+@frozen
+class AboutMissingMerge:
+    """A merge worker has left no branch, so the fault is the merge ticket's."""
+
+
+About = (
+    AboutQuestion | AboutPermission | AboutSuggestions | AboutProposal | AboutUserItem | AboutBranch | AboutMissingMerge
+)

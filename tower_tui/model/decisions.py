@@ -1,8 +1,14 @@
-"""The questions that the tower puts to its operator, and what each option does."""
+"""The questions that the tower puts to its operator.
 
-from enum import StrEnum
+`TERMS` has a row for each kind and reason: the options, what waits for the answer, what else ends the decision, and
+how it is counted. What an option does is a handler beside the rule that raises the decision (`rules/answers.py`).
+"""
 
-from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
+from collections.abc import Collection
+from enum import Flag, StrEnum, auto
+from string import ascii_uppercase
+
+from tower_tui.model.decision_kinds import About, DecisionKind, Problem, Reason
 from tower_tui.model.frozen import frozen
 from tower_tui.model.policy import Policy
 
@@ -110,7 +116,7 @@ class Label(StrEnum):
 
 @frozen
 class Decision:
-    """`kind` and `reason` are listed in `MENUS`."""
+    """`kind` and `reason` are listed in `TERMS`."""
 
     id: str
     kind: DecisionKind
@@ -119,10 +125,15 @@ class Decision:
     options: tuple[Option, ...]
     evidence: tuple[Evidence, ...]
     raised: float
-    topic: str = ""  # tells apart two causes of one kind and ticket
+    topic: str = ""  # only tells apart two causes of one kind and ticket
     parked: bool = False  # kept for later: an E that was answered "not now", or a C under `--suggestions note`
     candidates: tuple[str, ...] = ()  # the tickets that "accept" may apply to, if `ticket` is None
     problem: Problem | None = None  # where one reason covers several
+    about: About | None = None
+
+    @property
+    def terms(self) -> "Terms":
+        return TERMS[self.kind, self.reason]
 
     @property
     def text(self) -> str:
@@ -132,7 +143,48 @@ class Decision:
         return next((option for option in self.options if option.letter == letter), None)
 
 
-REPORT_REASONS = (Reason.BAD_REPORT, Reason.UNKNOWN_TICKET, Reason.AMBIGUOUS_TICKET, Reason.STATUS_MISMATCH)
+class Holds(Flag):
+    """What waits while a decision is open."""
+
+    NOTHING = 0
+    TICKET = auto()  # its ticket and that ticket's dependants; the PLAN is not complete meanwhile
+    LAUNCHES = auto()  # the rows that have not started; what runs may finish and merge
+    RUN = auto()  # all launches and merges
+    RUN_IF_ATTENDED = auto()  # the same, unless `Policy.nobody_watches` or the decision is parked
+    RUN_UNLESS_CONTAINED = auto()  # the same, unless `Policy.contains_failures`
+
+
+class Ends(Flag):
+    """What withdraws a decision that has not been answered. Rules report an occasion with `StepContext.end`."""
+
+    ONLY_BY_ANSWER = 0
+    WITH_CAUSE = auto()  # the first step that neither raises it again nor keeps it open
+    BY_ITS_RULE = auto()  # the rule that raised it sees that the cause has gone, and withdraws it
+    WITH_YOLO = auto()
+    WITH_PLAN = auto()  # every row is over
+    ON_NEW_RUN = auto()
+    ON_RENEW = auto()  # the operator renews its ticket
+    ON_REPAIR = auto()  # its ticket gets a repair
+    ON_CLOSING = auto()  # the operator accepts its ticket as DONE, or abandons it
+    ON_AGREEMENT = auto()  # its ticket is taken in with a report that agrees, or by the operator
+    ON_NEW_WORK = auto()  # the finished work that it is about is replaced, reopened or merged by hand
+    ON_LEAVING_QUEUE = auto()  # its ticket no longer waits for the launch that it is about
+
+
+Menu = tuple[Action | None, ...]
+"""The options from A on. None is a letter that is not offered."""
+
+
+@frozen
+class Terms:
+    options: Menu
+    holds: Holds = Holds.NOTHING
+    ends: Ends = Ends.ONLY_BY_ANSWER
+    counted_as: str = ""  # the breakpoint's letter in the run's counters
+    extra: tuple[Option, ...] = ()  # offered only when the rule asks; each takes the place of its letter
+
+
+UNCLEAR_REPORT_REASONS = (Reason.BAD_REPORT, Reason.UNKNOWN_TICKET, Reason.AMBIGUOUS_TICKET)
 LOSS_REASONS = (Reason.WORKER_LOST, Reason.LAUNCH_FAILED)
 TABLE_REASONS = (
     Reason.NO_RESEARCH,
@@ -143,102 +195,206 @@ TABLE_REASONS = (
     Reason.STUCK,
 )
 
-Menu = tuple[Action | None, ...]
-"""The options A, B, C, D. None is a letter that is not offered."""
-
 _ASK = Action.BACK_TO_ASK
 _ACCEPT = (Action.ACCEPT_DONE, Action.ACCEPT_FAILED, _ASK)
 _MERGE = (Action.FAST_FORWARD, Action.NOT_NOW, _ASK)
 _UNFINISHED = (Action.RENEW, Action.ACCEPT_DONE, _ASK, Action.ABANDON)
 _YES_NO = (Action.YES, Action.NO)
+_THE_ASKERS_OWN = ()  # the rule gives the options of whoever asks, and then free text
+
+_AT_BREAKPOINT = Holds.TICKET | Holds.RUN_IF_ATTENDED
+_WITH_DOUBT = Ends.WITH_YOLO | Ends.ON_REPAIR | Ends.ON_AGREEMENT
+_WITH_WORK = Ends.ON_RENEW | Ends.ON_REPAIR | Ends.ON_NEW_WORK
+_PORT = (Option("E", Action.PORT),)  # for a merge ticket
 
 
-def _menus(kind: DecisionKind, options: Menu, *reasons: Reason) -> dict[tuple[DecisionKind, Reason], Menu]:
-    return {(kind, reason): options for reason in reasons}
+def _breakpoint_e(options: Menu, *extra: Option) -> Terms:
+    return Terms(options, _AT_BREAKPOINT, _WITH_WORK, "E", extra)
 
 
-MENUS: dict[tuple[DecisionKind, Reason], Menu] = {
-    # `worker-alive` is "accept", asked again because the worker is still at it.
-    **_menus(DecisionKind.A, (*_ACCEPT, Action.DISMISS), *REPORT_REASONS, Reason.WORKER_ALIVE),
-    # After a usage limit, `worker-lost` has E as well: wait for it.
-    **_menus(DecisionKind.A, (*_ACCEPT, Action.DISPATCH_AGAIN), *LOSS_REASONS),
-    **_menus(DecisionKind.A, (Action.APPROVE, Action.EDIT_TABLE, _ASK), *TABLE_REASONS),
-    **_menus(DecisionKind.B1, (Action.ACCEPT_DONE, Action.SPLIT, _ASK), Reason.RENEWED),
-    **_menus(DecisionKind.B2, (Action.RESET_STREAK, Action.STAY_PAUSED, _ASK), Reason.STREAK),
-    **_menus(DecisionKind.C, (Action.ADD_ROW, Action.OPEN_PLAN, Action.IGNORE), Reason.SUGGESTION),
-    **_menus(DecisionKind.E, _MERGE, Reason.NOT_YOLO, Reason.OUT_OF_SCOPE, Reason.PORT, Reason.FF_REFUSED),
-    # For a ticket that is not isolated there is nothing to merge, and option A of `not-green` is ACCEPT_UNPROVED.
-    **_menus(DecisionKind.E, (*_MERGE, Action.RENEW_WITH_OUTPUT), Reason.NOT_GREEN, Reason.NOT_APPROVED),
-    **_menus(DecisionKind.E, (None, Action.NOT_NOW, _ASK, Action.REVALIDATE), Reason.SHA_MISMATCH),
-    **_menus(DecisionKind.E, (Action.TRY_AGAIN, Action.NOT_NOW, _ASK, Action.REVALIDATE), Reason.WORK_ELSEWHERE),
-    **_menus(DecisionKind.FOREIGN, (Action.FOLLOW, Action.STAY_PAUSED, _ASK), Reason.IN_PROGRESS, Reason.HISTORY),
-    **_menus(
+_ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
+    (DecisionKind.A, UNCLEAR_REPORT_REASONS, Terms((*_ACCEPT, Action.DISMISS), Holds.RUN, Ends.WITH_YOLO, "A")),
+    (
+        DecisionKind.A,
+        (Reason.STATUS_MISMATCH,),
+        Terms((*_ACCEPT, Action.DISMISS), Holds.TICKET | Holds.RUN_UNLESS_CONTAINED, _WITH_DOUBT | Ends.ON_RENEW, "A"),
+    ),
+    # This is "accept" asked again because the worker is still at it, so it is not counted again.
+    (
+        DecisionKind.A,
+        (Reason.WORKER_ALIVE,),
+        Terms((*_ACCEPT, Action.DISMISS), Holds.RUN_UNLESS_CONTAINED, _WITH_DOUBT),
+    ),
+    (
+        DecisionKind.A,
+        LOSS_REASONS,
+        Terms(
+            (*_ACCEPT, Action.DISPATCH_AGAIN),
+            Holds.RUN_UNLESS_CONTAINED,
+            Ends.WITH_CAUSE | Ends.WITH_YOLO,
+            "A",
+            extra=(Option("E", Action.WAIT_FOR_LIMIT),),
+        ),
+    ),
+    (
+        DecisionKind.A,
+        TABLE_REASONS,
+        Terms((Action.APPROVE, Action.EDIT_TABLE, _ASK), Holds.RUN, Ends.BY_ITS_RULE | Ends.WITH_YOLO, "A"),
+    ),
+    (
+        DecisionKind.B1,
+        (Reason.RENEWED,),
+        Terms(
+            (Action.ACCEPT_DONE, Action.SPLIT, _ASK),
+            _AT_BREAKPOINT,
+            Ends.WITH_YOLO | Ends.ON_RENEW | Ends.ON_CLOSING,
+            "B",
+        ),
+    ),
+    (
+        DecisionKind.B2,
+        (Reason.STREAK,),
+        Terms((Action.RESET_STREAK, Action.STAY_PAUSED, _ASK), Holds.RUN, Ends.WITH_YOLO, "B"),
+    ),
+    (
+        DecisionKind.C,
+        (Reason.SUGGESTION,),
+        Terms((Action.ADD_ROW, Action.OPEN_PLAN, Action.IGNORE), _AT_BREAKPOINT, counted_as="C"),
+    ),
+    (DecisionKind.E, (Reason.NOT_YOLO, Reason.OUT_OF_SCOPE, Reason.PORT, Reason.FF_REFUSED), _breakpoint_e(_MERGE)),
+    # For a ticket that is not isolated there is nothing to merge, so A accepts it.
+    (
+        DecisionKind.E,
+        (Reason.NOT_GREEN,),
+        _breakpoint_e((*_MERGE, Action.RENEW_WITH_OUTPUT), Option("A", Action.ACCEPT_UNPROVED)),
+    ),
+    (DecisionKind.E, (Reason.NOT_APPROVED,), _breakpoint_e((*_MERGE, Action.RENEW_WITH_OUTPUT))),
+    (DecisionKind.E, (Reason.SHA_MISMATCH,), _breakpoint_e((None, Action.NOT_NOW, _ASK, Action.REVALIDATE))),
+    # What was found may be the operator's own, so E goes on without it: to the merge, if there is one.
+    (
+        DecisionKind.E,
+        (Reason.WORK_ELSEWHERE,),
+        _breakpoint_e(
+            (Action.TRY_AGAIN, Action.NOT_NOW, _ASK, Action.REVALIDATE),
+            Option("E", Action.FAST_FORWARD),
+            Option("E", Action.GO_ON),
+        ),
+    ),
+    (
+        DecisionKind.FOREIGN,
+        (Reason.IN_PROGRESS,),
+        Terms((Action.FOLLOW, Action.STAY_PAUSED, _ASK), Holds.RUN, Ends.WITH_CAUSE | Ends.WITH_YOLO),
+    ),
+    (
+        DecisionKind.FOREIGN,
+        (Reason.HISTORY,),
+        Terms((Action.FOLLOW, Action.STAY_PAUSED, _ASK), Holds.RUN, Ends.WITH_YOLO),
+    ),
+    (
         DecisionKind.STALLED,
-        (Action.KEEP_WAITING, Action.END_AND_RENEW, _ASK, Action.ABANDON),
-        Reason.NOT_STARTED,
-        Reason.SILENT,
-        Reason.TURN_OVER,
+        (Reason.NOT_STARTED, Reason.SILENT, Reason.TURN_OVER),
+        Terms((Action.KEEP_WAITING, Action.END_AND_RENEW, _ASK, Action.ABANDON), ends=Ends.WITH_CAUSE),
     ),
-    **_menus(DecisionKind.QUESTION, (), Reason.ASKED),  # the worker's own options, then free text
-    **_menus(DecisionKind.FAILED, _UNFINISHED, Reason.FAILED, Reason.BLOCKED),  # a merge ticket's has E as well: port
-    **_menus(DecisionKind.PARTIAL, _UNFINISHED, Reason.PARTIAL),
-    **_menus(DecisionKind.INTAKE, _YES_NO, Reason.REPORTED),
-    **_menus(DecisionKind.DISPATCH, _YES_NO, Reason.CONFIRM, Reason.DEPENDENCIES_UNMET, Reason.WORKER_UNKNOWN),
-    **_menus(DecisionKind.CLOSE_PLAN, _YES_NO, Reason.COMPLETE),
-    **_menus(DecisionKind.PERMISSION, (Action.ALLOW_ONCE, Action.ALLOW_THE_LIKE, Action.REFUSE), Reason.REQUESTED),
-    **_menus(DecisionKind.BUDGET, (Action.GO_ON, Action.STAY_PAUSED), Reason.COST, Reason.TIME),
-    **_menus(DecisionKind.AGENT, (Action.TRY_AGAIN, Action.STAY_PAUSED, _ASK), Reason.LOGIN, Reason.BILLING),
-    **_menus(DecisionKind.KILLED, _UNFINISHED, Reason.KILLED),
-    **_menus(
-        DecisionKind.CHANGED, (Action.DISPATCH_AGAIN, Action.ACCEPT_DONE, None, Action.ABANDON), Reason.DONE_UNWORKED
+    (DecisionKind.QUESTION, (Reason.ASKED,), Terms(_THE_ASKERS_OWN, _AT_BREAKPOINT, Ends.WITH_CAUSE)),
+    (DecisionKind.FAILED, (Reason.FAILED, Reason.BLOCKED), Terms(_UNFINISHED, ends=Ends.WITH_CAUSE, extra=_PORT)),
+    (DecisionKind.PARTIAL, (Reason.PARTIAL,), Terms(_UNFINISHED, ends=Ends.WITH_CAUSE, extra=_PORT)),
+    (DecisionKind.INTAKE, (Reason.REPORTED,), Terms(_YES_NO, ends=Ends.WITH_CAUSE)),
+    (DecisionKind.DISPATCH, (Reason.CONFIRM,), Terms(_YES_NO, ends=Ends.ON_LEAVING_QUEUE)),
+    (
+        DecisionKind.DISPATCH,
+        (Reason.DEPENDENCIES_UNMET,),
+        Terms(_YES_NO, ends=Ends.ON_LEAVING_QUEUE | Ends.BY_ITS_RULE),
     ),
-    **_menus(DecisionKind.WAITING_USER, (), Reason.PENDING),  # the item's own options, then free text
-    **_menus(DecisionKind.TARGET, (Action.TRY_AGAIN, Action.GO_ON, _ASK), Reason.NOT_GREEN, Reason.OTHER_BRANCH),
-    **_menus(DecisionKind.TARGET, (Action.MERGE_AGAIN, Action.GO_ON, Action.RENEW, Action.ABANDON), Reason.MERGE_GONE),
-    **_menus(
-        DecisionKind.UNDO, (Action.TRY_AGAIN, Action.CANCEL), Reason.CONFLICT, Reason.NOT_GREEN, Reason.FF_REFUSED
+    (DecisionKind.DISPATCH, (Reason.WORKER_UNKNOWN,), Terms(_YES_NO, ends=Ends.ON_LEAVING_QUEUE | Ends.WITH_CAUSE)),
+    (DecisionKind.CLOSE_PLAN, (Reason.COMPLETE,), Terms(_YES_NO, ends=Ends.BY_ITS_RULE | Ends.ON_NEW_RUN)),
+    (
+        DecisionKind.PERMISSION,
+        (Reason.REQUESTED,),
+        Terms((Action.ALLOW_ONCE, Action.ALLOW_THE_LIKE, Action.REFUSE), ends=Ends.WITH_CAUSE),
     ),
-    **_menus(DecisionKind.UNDO, (Action.RENEW, None, None, Action.ABANDON), Reason.UNDONE),
-}
+    (
+        DecisionKind.BUDGET,
+        (Reason.COST, Reason.TIME),
+        Terms((Action.GO_ON, Action.STAY_PAUSED), Holds.LAUNCHES, Ends.BY_ITS_RULE | Ends.WITH_PLAN),
+    ),
+    (
+        DecisionKind.AGENT,
+        (Reason.LOGIN, Reason.BILLING),
+        Terms((Action.TRY_AGAIN, Action.STAY_PAUSED, _ASK), Holds.RUN, Ends.WITH_YOLO),
+    ),
+    (DecisionKind.KILLED, (Reason.KILLED,), Terms(_UNFINISHED, ends=Ends.WITH_CAUSE)),
+    (
+        DecisionKind.CHANGED,
+        (Reason.DONE_UNWORKED,),
+        Terms((Action.DISPATCH_AGAIN, Action.ACCEPT_DONE, None, Action.ABANDON), Holds.TICKET, Ends.BY_ITS_RULE),
+    ),
+    (DecisionKind.WAITING_USER, (Reason.PENDING,), Terms(_THE_ASKERS_OWN, Holds.TICKET, Ends.WITH_CAUSE)),
+    (
+        DecisionKind.TARGET,
+        (Reason.NOT_GREEN,),
+        Terms((Action.TRY_AGAIN, Action.GO_ON, _ASK), Holds.TICKET | Holds.RUN, Ends.BY_ITS_RULE),
+    ),
+    (
+        DecisionKind.TARGET,
+        (Reason.OTHER_BRANCH,),
+        Terms((Action.TRY_AGAIN, Action.GO_ON, _ASK), Holds.TICKET, Ends.BY_ITS_RULE),
+    ),
+    (
+        DecisionKind.TARGET,
+        (Reason.MERGE_GONE,),
+        Terms((Action.MERGE_AGAIN, Action.GO_ON, Action.RENEW, Action.ABANDON), Holds.TICKET, Ends.BY_ITS_RULE),
+    ),
+    (
+        DecisionKind.UNDO,
+        (Reason.CONFLICT, Reason.NOT_GREEN, Reason.FF_REFUSED),
+        Terms((Action.TRY_AGAIN, Action.CANCEL), Holds.TICKET, Ends.BY_ITS_RULE),
+    ),
+    (
+        DecisionKind.UNDO,
+        (Reason.UNDONE,),
+        Terms((Action.RENEW, None, None, Action.ABANDON), Holds.TICKET, Ends.BY_ITS_RULE),
+    ),
+]
 
-# These pause the whole run, unless the settings let them hold only their own ticket.
-_BREAKPOINTS_OF_A_TICKET = frozenset({DecisionKind.B1, DecisionKind.C, DecisionKind.E, DecisionKind.QUESTION})
-_HOLD_A_TICKET = _BREAKPOINTS_OF_A_TICKET | {
-    DecisionKind.CHANGED,
-    DecisionKind.WAITING_USER,
-    DecisionKind.TARGET,
-    DecisionKind.UNDO,
-}
-_ABOUT_ONE_WORKER = (*LOSS_REASONS, Reason.STATUS_MISMATCH, Reason.WORKER_ALIVE)
+TERMS = {(kind, reason): terms for kind, reasons, terms in _ROWS for reason in reasons}
+MENUS = {key: terms.options for key, terms in TERMS.items()}
 
 
 def subject(kind: DecisionKind, reason: Reason, ticket: str | None) -> str:
-    """As in `E not-green T0042`."""
+    """Names a decision for scripts, as in `E not-green T0042`."""
     return " ".join(dict.fromkeys(filter(None, [kind.value, reason.value, ticket])))
 
 
-def menu(kind: DecisionKind, reason: Reason) -> tuple[Option, ...]:
-    return tuple(Option(letter, action) for letter, action in zip("ABCD", MENUS[kind, reason], strict=False) if action)
+def menu(
+    kind: DecisionKind, reason: Reason, offering: Collection[Action] = (), without: Collection[Action] = ()
+) -> tuple[Option, ...]:
+    """Gives the row's options, with those of its extra ones that `offering` names."""
+    terms = TERMS[kind, reason]
+    usual = {letter: action for letter, action in zip(ascii_uppercase, terms.options, strict=False) if action}
+    extra = {option.letter: option.action for option in terms.extra if option.action in offering}
+    return tuple(Option(letter, action) for letter, action in sorted((usual | extra).items()) if action not in without)
 
 
 def pauses(decision: Decision, policy: Policy) -> bool:
-    """Whether the whole run waits for it."""
-    if decision.kind == DecisionKind.A:
-        # A usage limit would meet every other ticket too.
-        return not (policy.repairs and decision.reason in _ABOUT_ONE_WORKER) or decision.problem == Problem.USAGE_LIMIT
-    if decision.kind in _BREAKPOINTS_OF_A_TICKET:
-        return holds_ticket(decision) and not (policy.unattended or policy.repairs or decision.parked)
-    if decision.kind == DecisionKind.TARGET:
-        return decision.reason == Reason.NOT_GREEN
-    return decision.kind in (DecisionKind.B2, DecisionKind.FOREIGN, DecisionKind.AGENT)
+    """Whether the whole run waits for the decision."""
+    holds = decision.terms.holds
+    if Holds.RUN_IF_ATTENDED in holds:
+        return not (policy.nobody_watches or decision.parked)
+    if Holds.RUN_UNLESS_CONTAINED in holds:
+        would_meet_every_ticket = decision.problem == Problem.USAGE_LIMIT
+        return would_meet_every_ticket or not policy.contains_failures
+    return Holds.RUN in holds
 
 
 def holds_ticket(decision: Decision) -> bool:
-    """Whether, at the least, its own ticket and that ticket's dependants wait for it."""
-    holds = decision.kind in _HOLD_A_TICKET or decision.reason == Reason.STATUS_MISMATCH
-    return holds and not is_only_noted(decision)
+    """Whether, at the least, its own ticket and that ticket's dependants wait for the decision."""
+    return Holds.TICKET in decision.terms.holds and not is_only_noted(decision)
+
+
+def holds_launches(decision: Decision) -> bool:
+    return Holds.LAUNCHES in decision.terms.holds
 
 
 def is_only_noted(decision: Decision) -> bool:
-    """A suggestion that is kept for later, and that nothing waits for."""
+    """Whether it is a suggestion that is kept for later, and that nothing waits for."""
     return decision.kind == DecisionKind.C and decision.parked

@@ -141,7 +141,7 @@ class Resume:
 
 @frozen
 class Succeeded:
-    task: int
+    effect_id: int
     result: Result = None
 
 
@@ -149,14 +149,14 @@ class Succeeded:
 class Postponed:
     """Nothing was done, and nothing is wrong: a quota is full, or BAT is away."""
 
-    task: int
+    effect_id: int
     seconds: float
     why: str
 
 
 @frozen
 class Failed:
-    task: int
+    effect_id: int
     error: str
 
 

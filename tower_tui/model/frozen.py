@@ -32,6 +32,11 @@ def frozen(cls: type[T]) -> type[T]:
     return cls
 
 
+def stored_as(name: str) -> dict[str, str]:
+    """Gives the metadata of a field that the journal knows by another name. A class sets the attribute `stored_as`."""
+    return {"stored_as": name}
+
+
 def _describe(self: Any) -> str:
     shown = (f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr)
     return f"{type(self).__qualname__}({', '.join(shown)})"

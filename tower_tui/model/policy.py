@@ -1,4 +1,8 @@
-"""The settings as the rules see them."""
+"""The settings as the rules see them, and the rulebook that follows from them.
+
+There are two rulebooks: Control Tower's, and the night's. Each way in which they differ is a property here, and rules
+ask for that property, never for the flags behind it. Only the code that counts retries reads `repairs`.
+"""
 
 from tower_tui.model.frozen import frozen
 from tower_tui.model.records import Record
@@ -35,10 +39,51 @@ class Policy:
     reviews: bool = False
     reviewer: str = ""  # the reviewing agent, if it is not the run's own
     merge_batch: int = 1
+    overnight: bool = False
+
+    @property
+    def _by_night_rules(self) -> bool:
+        """Repairs bring the night's rules along, since they would be of little use in a run that pauses first."""
+        return self.overnight or self.repairs > 0
+
+    @property
+    def nobody_watches(self) -> bool:
+        """Whether a breakpoint holds only its own ticket, and a dialog waits to be opened."""
+        return self.unattended or self._by_night_rules
+
+    @property
+    def contains_failures(self) -> bool:
+        """Whether a lost or doubted worker holds only its own ticket, and one that waits gives up its slot."""
+        return self._by_night_rules
+
+    @property
+    def file_decides(self) -> bool:
+        """Whether an odd report from a known worker is only logged."""
+        return self._by_night_rules
+
+    @property
+    def counts_given_up(self) -> bool:
+        """Whether breakpoint B-2 counts the tickets that were given up, in place of every failure."""
+        return self._by_night_rules
+
+    @property
+    def allows_silent_start(self) -> bool:
+        """Whether a local worker may show no sign of work until it counts as silent."""
+        return self._by_night_rules
+
+    @property
+    def guards_tickets(self) -> bool:
+        """Whether a row that turns DONE unworked is questioned, and a ticket that git has reset is put back."""
+        return self._by_night_rules
+
+    @property
+    def pauses_for_account(self) -> bool:
+        """Whether a login or billing error pauses the run, before it can use up every ticket."""
+        return self._by_night_rules
 
     def isolates(self, record: Record) -> bool:
         return (record.isolated or self.isolate) and record.merges is None
 
     def is_at_limit(self, count: int) -> bool:
-        """For Renews, and for failures in a row."""
+        """Whether this many Renews, or failures in a row, raise breakpoint B."""
         return 0 < self.max_retries <= count

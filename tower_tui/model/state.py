@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import field
 from enum import StrEnum
+from typing import ClassVar
 
+from tower_tui.model.backends import BackendKind, backend_kind
 from tower_tui.model.counters import Counters
 from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.decisions import Decision
 from tower_tui.model.effects import Effect
-from tower_tui.model.frozen import frozen
+from tower_tui.model.frozen import frozen, stored_as
 from tower_tui.model.merge import Merge, Targets
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.replies import Reply
@@ -29,11 +31,6 @@ class Phase(StrEnum):
 
 
 BY_HAND = "manual"  # the backend of a worker that someone else started
-
-
-def can_follow(backend: str, started_by: str) -> bool:
-    """tmux and plain processes can pick up each other's workers."""
-    return started_by != BY_HAND and (backend == "bat") == (started_by == "bat")
 
 
 @frozen
@@ -82,6 +79,14 @@ class Attempt:
     outcome: str | None = None  # the status that it was taken in with
 
     @property
+    def backend_kind(self) -> BackendKind:
+        return backend_kind(self.backend)
+
+    @property
+    def started_by_hand(self) -> bool:
+        return self.backend == BY_HAND
+
+    @property
     def cost_usd(self) -> float | None:
         return self.stated_cost if self.usage.cost_usd is None else self.usage.cost_usd
 
@@ -122,7 +127,7 @@ class Job:
     raised_suggestions: tuple[str, ...] = ()
     replies: Mapping[str, Reply | None] = field(default_factory=dict)  # by question; None while it is unanswered
     merge: Merge | None = None
-    merges: str | None = None  # in a merge ticket's job, the ticket that it merges
+    merge_ticket_for: str | None = field(default=None, metadata=stored_as("merges"))  # the ticket that it merges
     repairs: int = 0  # used so far
     given_up: bool = False  # it has been counted in the failure streak
     problem: Problem | None = None  # of its last attempt, once the tower has acted on it; cleared by the next launch
@@ -140,14 +145,22 @@ class Job:
         return self.attempts[-1] if self.attempts else None
 
     @property
+    def is_merge_ticket(self) -> bool:
+        return self.merge_ticket_for is not None
+
+    @property
     def has_worker(self) -> bool:
         """Whether its last worker is not known to be gone."""
         return bool(self.attempts) and not self.attempts[-1].gone
 
     @property
+    def has_running_worker(self) -> bool:
+        return self.phase is Phase.RUNNING and self.has_worker
+
+    @property
     def works_in_checkout(self) -> bool:
         """A merge ticket works in the integration worktree."""
-        return bool(self.attempts) and self.attempts[-1].target is None and not self.merges
+        return bool(self.attempts) and self.attempts[-1].target is None and not self.is_merge_ticket
 
     @property
     def has_reviewer(self) -> bool:
@@ -167,8 +180,10 @@ class Job:
 
 
 @frozen
-class Task:
+class PendingEffect:
     """An effect that has been decided on and is not known to be done."""
+
+    stored_as: ClassVar[str] = "Task"
 
     id: int
     effect: Effect
@@ -211,7 +226,7 @@ class Run:
     last_intake: tuple[str, str] | None = None  # (ticket, status)
     counters: Counters = Counters()
     last_decision: int = 0
-    last_task: int = 0
+    last_effect: int = field(default=0, metadata=stored_as("last_task"))
     limits: tuple[Limit, ...] = ()
     deadline: tuple[str, float] | None = None  # --until, and the moment that it stands for
     waived_budget: float | None = None  # the --budget that the operator chose to go past
@@ -228,7 +243,7 @@ class State:
     run: Run = Run()
     jobs: Mapping[str, Job] = field(default_factory=dict)
     decisions: tuple[Decision, ...] = ()
-    tasks: tuple[Task, ...] = ()
+    outbox: tuple[PendingEffect, ...] = field(default=(), metadata=stored_as("tasks"))
     known_history: frozenset[str] = frozenset()  # other towers' entries that raise nothing
     scopes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of the rows as last seen unfinished
     targets: Targets = Targets()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tower_tui.model import effects, merge_effects, run_log
+from tower_tui.model.backends import can_follow
 from tower_tui.model.decisions import Label
 from tower_tui.model.events import Failed, Outcome, Postponed
 from tower_tui.model.git_facts import WorkFacts
@@ -10,7 +11,7 @@ from tower_tui.model.modes import Hold
 from tower_tui.model.records import FINAL, FRESH
 from tower_tui.model.replies import Channel
 from tower_tui.model.run_log import Cue
-from tower_tui.model.state import Job, Phase, Task, can_follow
+from tower_tui.model.state import Job, PendingEffect, Phase
 from tower_tui.rules.attempts import questions, review, testing
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import launching
@@ -22,53 +23,56 @@ _MAX_FAILURES = 3  # failures of one effect, after which it is left to a person
 _MAX_BACKOFF = 30
 
 
-def release(ctx: StepContext) -> list[Task]:
-    """Marks as sent, and returns, the tasks that may go now. Those of one ticket go one after another."""
+def release(ctx: StepContext) -> list[PendingEffect]:
+    """Marks as sent, and returns, the effects that may go now. Those of one ticket go one after another."""
     due, kept, taken = [], [], set()
-    for task in ctx.tasks:
-        key = _queue_key(task)
-        if not task.sent and key not in taken:
-            task = _follow_if_obsolete(ctx, task)
-            may_go = _may_go(ctx, task.effect)
-            if may_go and task.not_before > ctx.now:
-                ctx.wake_by(task.not_before)
-                ctx.expect_progress(task.failures < _MAX_FAILURES)
+    for pending in ctx.outbox:
+        key = _queue_key(pending)
+        if not pending.sent and key not in taken:
+            pending = _follow_if_obsolete(ctx, pending)
+            may_go = _may_go(ctx, pending.effect)
+            if may_go and pending.not_before > ctx.now:
+                ctx.wake_by(pending.not_before)
+                ctx.expect_progress(pending.failures < _MAX_FAILURES)
             elif may_go:
-                task = replace(task, sent=True)
-                due.append(task)
-        ctx.expect_progress(task.sent and task.failures < _MAX_FAILURES)
+                pending = replace(pending, sent=True)
+                due.append(pending)
+        ctx.expect_progress(pending.sent and pending.failures < _MAX_FAILURES)
         taken.add(key)
-        kept.append(task)
-    ctx.tasks = tuple(kept)
+        kept.append(pending)
+    ctx.outbox = tuple(kept)
     return due
 
 
 def any_under_way(ctx: StepContext) -> bool:
-    """Whether a task will change what may run, without a worker having to end first."""
-    blocked = {_queue_key(task) for task in ctx.tasks if _waits_for_old_worker(ctx, task.effect)}
+    """Whether an effect will change what may run, without a worker having to end first."""
+    blocked = {_queue_key(pending) for pending in ctx.outbox if _waits_for_old_worker(ctx, pending.effect)}
     return any(
-        _queue_key(task) not in blocked and not isinstance(task.effect, effects.FoldHistory) for task in ctx.tasks
+        _queue_key(pending) not in blocked and not isinstance(pending.effect, effects.FoldHistory)
+        for pending in ctx.outbox
     )
 
 
-def _queue_key(task: Task) -> object:
-    """Tasks with one key run in order. Closing a worker has its own, since a Renew ahead of it waits for that."""
-    ticket = effects.ticket_of(task.effect)
-    is_about_the_target = ticket is None and isinstance(task.effect, merge_effects.GitEffect)
+def _queue_key(pending: PendingEffect) -> object:
+    """Effects with one key run in order. Closing a worker has its own, since a Renew ahead of it waits for that."""
+    ticket = effects.ticket_of(pending.effect)
+    is_about_the_target = ticket is None and isinstance(pending.effect, merge_effects.GitEffect)
     return (
-        task.id if is_about_the_target or isinstance(task.effect, effects.CloseWorker | effects.FoldHistory) else ticket
+        pending.id
+        if is_about_the_target or isinstance(pending.effect, effects.CloseWorker | effects.FoldHistory)
+        else ticket
     )
 
 
-def _follow_if_obsolete(ctx: StepContext, task: Task) -> Task:
+def _follow_if_obsolete(ctx: StepContext, pending: PendingEffect) -> PendingEffect:
     """A launch is never repeated once its ticket has moved on, or by a backend that cannot know of the first."""
-    effect = task.effect
+    effect = pending.effect
     if isinstance(effect, effects.Launch):
         backend = ctx.jobs[effect.ticket].attempts[-1].backend
         moved_on = ctx.status(effect.ticket) not in FRESH or ctx.has_pending(effects.SetStatus, effect.ticket)
         if moved_on or ctx.jobs[effect.ticket].killed or not can_follow(ctx.policy.backend, backend):
-            return replace(task, effect=effects.Follow(effect.ticket, effect.attempt), not_before=0)
-    return task
+            return replace(pending, effect=effects.Follow(effect.ticket, effect.attempt), not_before=0)
+    return pending
 
 
 def _may_go(ctx: StepContext, effect: effects.Effect) -> bool:
@@ -99,41 +103,41 @@ def _waits_for_old_worker(ctx: StepContext, effect: effects.Effect) -> bool:
 
 
 def conclude(ctx: StepContext, outcome: Outcome) -> None:
-    task = next((each for each in ctx.tasks if each.id == outcome.task), None)
-    if task is None:
+    pending = next((each for each in ctx.outbox if each.id == outcome.effect_id), None)
+    if pending is None:
         return
     if isinstance(outcome, Postponed):
-        _retry(ctx, replace(task, why=outcome.why), outcome.seconds)
+        _retry(ctx, replace(pending, why=outcome.why), outcome.seconds)
     elif isinstance(outcome, Failed):
-        _failed(ctx, task, outcome.error)
-    elif isinstance(task.effect, effects.SendAnswer) and not outcome.result:
+        _failed(ctx, pending, outcome.error)
+    elif isinstance(pending.effect, effects.SendAnswer) and not outcome.result:
         # The question was closed first. BAT's list will soon say how, and so on which channel the answer is to go.
-        _forget(ctx, task)
+        _forget(ctx, pending)
         ctx.wake_by(ctx.now + 1)
     else:
-        _forget(ctx, task)
-        _succeeded(ctx, task.effect, outcome.result)
+        _forget(ctx, pending)
+        _succeeded(ctx, pending.effect, outcome.result)
 
 
-def _forget(ctx: StepContext, task: Task) -> None:
-    ctx.tasks = tuple(each for each in ctx.tasks if each.id != task.id)
+def _forget(ctx: StepContext, pending: PendingEffect) -> None:
+    ctx.outbox = tuple(each for each in ctx.outbox if each.id != pending.id)
 
 
-def _retry(ctx: StepContext, task: Task, seconds: float) -> None:
-    later = replace(task, sent=False, not_before=ctx.now + seconds)
-    ctx.tasks = tuple(later if each.id == task.id else each for each in ctx.tasks)
+def _retry(ctx: StepContext, pending: PendingEffect, seconds: float) -> None:
+    later = replace(pending, sent=False, not_before=ctx.now + seconds)
+    ctx.outbox = tuple(later if each.id == pending.id else each for each in ctx.outbox)
 
 
-def _failed(ctx: StepContext, task: Task, error: str) -> None:
-    effect = task.effect
-    if error != task.why:
+def _failed(ctx: StepContext, pending: PendingEffect, error: str) -> None:
+    effect = pending.effect
+    if error != pending.why:
         ctx.log(run_log.Error(ticket=effects.ticket_of(effect), text=error))
     too_late = isinstance(effect, effects.WriteAnswer) and ctx.status(effect.ticket) in FINAL
     if isinstance(effect, effects.FileEffect) and not too_late:
-        backoff = min(2 ** min(task.failures, 5), _MAX_BACKOFF)
-        _retry(ctx, replace(task, why=error, failures=task.failures + 1), backoff)
+        backoff = min(2 ** min(pending.failures, 5), _MAX_BACKOFF)
+        _retry(ctx, replace(pending, why=error, failures=pending.failures + 1), backoff)
         return
-    _forget(ctx, task)
+    _forget(ctx, pending)
     if isinstance(effect, effects.Launch | merge_effects.MakeWorktree):
         launching.launch_failed(ctx, effect.ticket, error)
     elif isinstance(effect, effects.SendAnswer):

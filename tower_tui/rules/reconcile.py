@@ -1,41 +1,25 @@
 """Holds every ticket against its file and its worker, and keeps open just the decisions that still have a cause."""
 
 from tower_tui.model import effects, run_log
-from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
-from tower_tui.model.decisions import LOSS_REASONS, Action, Decision, Evidence, Label, Option, menu
+from tower_tui.model.decision_kinds import (
+    DecisionKind,
+)
+from tower_tui.model.decisions import Ends
 from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.records import FINAL, FINISHED, FRESH, Record
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import Job, Phase
-from tower_tui.rules.attempts import lost, monitor, questions, repairs, review, testing, worker_facts
+from tower_tui.rules import rivals
+from tower_tui.rules.attempts import lost, monitor, review, testing, unfinished, worker_facts
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import budget, requeue
 from tower_tui.rules.dispatch.launching import evict, follow, target_of
-from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.merge import landing
 from tower_tui.rules.merge import queue as merge_queue
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.table import changes, user_items
 from tower_tui.rules.ticket_states import Move
 from tower_tui.wording.messages import about_runs
-
-_UNFINISHED = {
-    "FAILED": (DecisionKind.FAILED, Reason.FAILED),
-    "BLOCKED": (DecisionKind.FAILED, Reason.BLOCKED),
-    "PARTIAL": (DecisionKind.PARTIAL, Reason.PARTIAL),
-}
-_LAPSING_KINDS = (
-    DecisionKind.FAILED,
-    DecisionKind.PARTIAL,
-    DecisionKind.STALLED,
-    DecisionKind.QUESTION,
-    DecisionKind.INTAKE,
-    DecisionKind.PERMISSION,
-    DecisionKind.KILLED,
-    DecisionKind.WAITING_USER,
-)
-_LAPSING_REASONS = (*LOSS_REASONS, Reason.IN_PROGRESS, Reason.WORKER_UNKNOWN)
-_MAX_FOREIGN_LINES = 20
 
 
 def reconcile(ctx: StepContext) -> None:
@@ -44,19 +28,15 @@ def reconcile(ctx: StepContext) -> None:
     user_items.notice(ctx)
     budget.reconcile(ctx)
     _notice_rows(ctx)
-    _notice_history(ctx)
+    rivals.notice_history(ctx)
     tickets = _tickets_to_check(ctx)
     for ticket in tickets:
         _reconcile_job(ctx, ticket)
     for ticket in tickets:  # only now is it known which workers have left the checkout
         if ctx.jobs[ticket].phase is Phase.TESTING and not ctx.is_changing(ticket):
             testing.reconcile(ctx, ctx.jobs[ticket])
-    ctx.withdraw_lapsed(each for each in ctx.decisions if _may_lapse(each))
+    ctx.withdraw_lapsed()
     merge_queue.advance(ctx)
-
-
-def _may_lapse(decision: Decision) -> bool:
-    return decision.kind in _LAPSING_KINDS or decision.reason in _LAPSING_REASONS
 
 
 def _tickets_to_check(ctx: StepContext) -> list[str]:
@@ -79,29 +59,12 @@ def _notice_rows(ctx: StepContext) -> None:
         record = ctx.record(row.ticket) if row.ticket and row.ticket not in ctx.jobs else None
         if record is None:
             continue
-        if record.status in _UNFINISHED:
+        if record.status in unfinished.DECISIONS:
             ctx.move(record.id, Move.FALL_SHORT, outcome=record.status)
         elif record.status in FINISHED and record.id in ctx.run.unmerged:
             ctx.move(record.id, Move.FINISH_ISOLATED, outcome=record.status, merge=Merge(target_of(ctx, record)))
         elif record.status == "IN_PROGRESS":
-            _suspect_rival(ctx, record.id)
-
-
-def _suspect_rival(ctx: StepContext, ticket: str) -> None:
-    if ctx.in_yolo and (ctx.run.hold is None or ctx.open_decisions(DecisionKind.FOREIGN, ticket)):
-        ctx.raise_decision(DecisionKind.FOREIGN, Reason.IN_PROGRESS, ticket, about_ticket(ctx, ticket))
-
-
-def _notice_history(ctx: StepContext) -> None:
-    if ctx.in_yolo and not ctx.world.other_history <= ctx.known_history:
-        entries = sorted(ctx.world.other_history - ctx.known_history)
-        ctx.known_history = ctx.known_history.union(entries)
-        ctx.raise_decision(
-            DecisionKind.FOREIGN,
-            Reason.HISTORY,
-            None,
-            [quote(Label.HISTORY, entry) for entry in entries[:_MAX_FOREIGN_LINES]],
-        )
+            rivals.suspect(ctx, record.id)
 
 
 def _reconcile_job(ctx: StepContext, ticket: str) -> None:
@@ -120,9 +83,9 @@ def _reconcile_job(ctx: StepContext, ticket: str) -> None:
 
 
 def _awaits_new_worker(ctx: StepContext, job: Job) -> bool:
-    if job.merges and (merge := requeue.merge_served_by(ctx, job)) and merge.stage is Stage.WAITING:
+    if job.is_merge_ticket and (merge := requeue.merge_served_by(ctx, job)) and merge.stage is Stage.WAITING:
         return True
-    was_reopened = job.phase is Phase.IDLE and not job.merges and ctx.status(job.ticket) in FRESH
+    was_reopened = job.phase is Phase.IDLE and not job.is_merge_ticket and ctx.status(job.ticket) in FRESH
     return job.phase is Phase.QUEUED or (was_reopened and ctx.in_yolo)
 
 
@@ -144,13 +107,13 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
     elif record is None:
         return
     elif _has_new_outcome(job, record):
-        ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, job.ticket))
+        ctx.end(Ends.ON_LEAVING_QUEUE, job.ticket)
         take_in(ctx, record, Cue.FILE)
         if job.phase is Phase.QUEUED and (record.status in FINISHED or record.status == "ABANDONED"):
             changes.closed_without_attempt(ctx, record)
         ctx.look_again()  # its phase may be the same, and yet have more to do
     elif _was_reopened(job, record):
-        ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.ticket))
+        ctx.end(Ends.ON_NEW_WORK, job.ticket)
         ctx.move(job.ticket, Move.RESET, merge=None)
     elif _has_lost_its_status(ctx, job, record):
         ctx.log(
@@ -160,33 +123,33 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
     elif record.status == "IN_PROGRESS" and job.phase in (Phase.IDLE, Phase.QUEUED, Phase.UNFINISHED):
         _reconcile_taken_up(ctx, job, record)
     elif job.phase is Phase.UNFINISHED:
-        _reconcile_unfinished(ctx, job, record)
+        unfinished.reconcile(ctx, job, record)
     elif job.phase is Phase.DONE and job.merge and job.merge.stage is Stage.LANDED:
         landing.tidy(ctx, job)
 
 
 def _reconcile_taken_up(ctx: StepContext, job: Job, record: Record) -> None:
     """The ticket is IN_PROGRESS, and the tower has started no worker since it was last taken in."""
-    if job.merges and job.phase is Phase.IDLE:
+    if job.is_merge_ticket and job.phase is Phase.IDLE:
         return  # the merge queue is about to renew it
     if job.attempt and not job.attempt.gone and not job.attempt.evicted:
-        ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, job.ticket))
+        ctx.end(Ends.ON_LEAVING_QUEUE, job.ticket)
         follow(ctx, record)
     else:
-        _suspect_rival(ctx, job.ticket)
+        rivals.suspect(ctx, job.ticket)
 
 
 def _has_new_outcome(job: Job, record: Record) -> bool:
     if record.status not in FINAL or (job.merge and job.merge.stage is Stage.WORKING):
         return False
     if job.phase is Phase.IDLE:
-        return not job.merges
+        return not job.is_merge_ticket
     return job.phase is Phase.QUEUED or record.status != job.outcome
 
 
 def _was_reopened(job: Job, record: Record) -> bool:
     """A finished ticket needs a higher Renew count as well: checking out an old commit also makes it PENDING."""
-    if record.status not in FRESH or job.merges:
+    if record.status not in FRESH or job.is_merge_ticket:
         return False
     was_renewed = job.attempt is None or record.renew_count > job.attempt.renew_count
     is_finished = job.phase in (Phase.DONE, Phase.TESTING, Phase.MERGING) and not (
@@ -197,31 +160,7 @@ def _was_reopened(job: Job, record: Record) -> bool:
 
 def _has_lost_its_status(ctx: StepContext, job: Job, record: Record) -> bool:
     """As by `git reset --hard` in the checkout. An isolated ticket's work is safe from that, and is watched in git."""
-    is_ours_to_mend = ctx.policy.repairs and ctx.in_yolo and ctx.world.repo.branch in (None, ctx.run.target)
+    is_ours_to_mend = ctx.policy.guards_tickets and ctx.in_yolo and ctx.world.repo.branch in (None, ctx.run.target)
     was_finished = job.merge and job.outcome in FINISHED and not ctx.is_held(job.ticket)
     is_renewed = job.attempt is None or record.renew_count > job.attempt.renew_count
     return bool(is_ours_to_mend and was_finished and record.status in FRESH and not is_renewed)
-
-
-def _reconcile_unfinished(ctx: StepContext, job: Job, record: Record) -> None:
-    if not requeue.is_wanted(ctx, job):
-        return
-    if lost.try_waiting_out(ctx, job):
-        return
-    if job.outcome == "BLOCKED" and questions.settle_by_renew(ctx, job, record):
-        return
-    is_repairable = job.outcome == "PARTIAL" and not ctx.open_decisions(DecisionKind.B1, job.ticket)
-    if is_repairable and ctx.policy.repairs and job.attempt and worker_facts.awaits_usage(ctx, job.attempt):
-        return  # its last words may yet be about a limit
-    if is_repairable and repairs.try_repair(ctx, job.ticket, Problem.PARTIAL, about_ticket(ctx, job.ticket)):
-        return
-    kind, reason = _UNFINISHED[job.outcome or ""]
-    options = menu(kind, reason) + ((Option("E", Action.PORT),) if job.merges else ())
-    renews = Evidence(Label.RENEWS, f"{record.renew_count}/{ctx.policy.max_retries}" if record.renew_count else "")
-    ctx.raise_decision(
-        kind,
-        reason,
-        job.ticket,
-        [*about_ticket(ctx, job.ticket), renews, repairs.repairs_used(ctx, job.ticket)],
-        options=options,
-    )

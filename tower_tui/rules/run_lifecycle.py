@@ -4,13 +4,17 @@ from dataclasses import replace
 
 from tower_tui.model import effects, run_log
 from tower_tui.model.counters import Counters
-from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import Action, Evidence, Label, Option, holds_ticket
+from tower_tui.model.decision_kinds import (
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Ends, Evidence, Label, Option, holds_ticket
 from tower_tui.model.events import Started
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.records import FINAL, FINISHED
 from tower_tui.model.state import Phase
 from tower_tui.rules import outbox
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.dispatch import budget
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.dispatch.requeue import ask_before_launch
@@ -20,8 +24,6 @@ from tower_tui.rules.table import changes
 from tower_tui.rules.table.checks import can_adopt
 from tower_tui.rules.ticket_states import Move
 
-_OF_YOLO_ONLY = (DecisionKind.A, DecisionKind.B1, DecisionKind.B2, DecisionKind.FOREIGN, DecisionKind.AGENT)
-
 
 def start(ctx: StepContext, event: Started) -> None:
     ctx.log(run_log.RunStarted(plan=ctx.plan, mode=event.mode))
@@ -29,7 +31,7 @@ def start(ctx: StepContext, event: Started) -> None:
     ctx.set_run(unmerged=event.unmerged)
     changes.forget(ctx, event.imported)
     budget.forget_old_deadline(ctx)
-    ctx.tasks = tuple(replace(task, sent=False, failures=0) for task in ctx.tasks)
+    ctx.outbox = tuple(replace(pending, sent=False, failures=0) for pending in ctx.outbox)
     for job in ctx.jobs.values():
         if job.attempt and job.attempt.evicted and not job.attempt.gone:
             ctx.set_attempt(job.ticket, evicted=False)
@@ -51,7 +53,7 @@ def start(ctx: StepContext, event: Started) -> None:
 def wake_up(ctx: StepContext) -> None:
     """After a start or a jump in the clock, no time that was noted before can be counted from."""
     ctx.set_run(awake_since=ctx.now, countdown=None)
-    ctx.tasks = tuple(replace(task, not_before=0) for task in ctx.tasks)
+    ctx.outbox = tuple(replace(pending, not_before=0) for pending in ctx.outbox)
 
 
 def set_mode(ctx: StepContext, mode: Mode, source: str = "operator") -> None:
@@ -69,15 +71,15 @@ def interrupt(ctx: StepContext, hold: Hold) -> None:
         return
     waiting = [job.ticket for job in ctx.jobs.values() if job.phase is Phase.QUEUED]
     waiting += [job.ticket for job in ctx.jobs.values() if job.phase is Phase.MERGING and hold is Hold.STOPPED]
-    waiting += [task.effect.ticket for task in ctx.tasks if isinstance(task.effect, effects.Launch) and not task.sent]
+    waiting += [
+        pending.effect.ticket
+        for pending in ctx.outbox
+        if isinstance(pending.effect, effects.Launch) and not pending.sent
+    ]
     put_aside = [ctx.run.countdown.ticket, *waiting] if ctx.run.countdown else waiting
     ctx.set_run(hold=hold, countdown=None)
     ctx.count(interrupts=ctx.run.counters.interrupts + 1)
     ctx.log(run_log.Interrupted(hold=hold, put_aside=tuple(dict.fromkeys(put_aside))))
-
-
-def stay_paused(ctx: StepContext) -> None:
-    ctx.set_run(hold=ctx.run.hold or Hold.PAUSED)
 
 
 def resume(ctx: StepContext) -> None:
@@ -101,7 +103,7 @@ def check_completion(ctx: StepContext) -> None:
             return
         ctx.log(run_log.PlanComplete(plan=ctx.plan, again=False))
         _end_yolo(ctx, is_complete=True)
-        ctx.withdraw(ctx.open_decisions(DecisionKind.BUDGET))
+        ctx.end(Ends.WITH_PLAN)
         ctx.set_run(complete=True, ended=ctx.now, asked_to_close=False)
     _offer_closing(ctx)
 
@@ -121,6 +123,11 @@ def _offer_closing(ctx: StepContext) -> None:
         ctx.raise_decision(DecisionKind.CLOSE_PLAN, Reason.COMPLETE, None, evidence)
 
 
+@answers(DecisionKind.CLOSE_PLAN, Action.YES)
+def _close_plan(ctx: StepContext, _: Choice) -> None:
+    ctx.enqueue(effects.ClosePlan(ctx.now))
+
+
 def _is_finished(ctx: StepContext) -> bool:
     return Readiness(ctx.state, ctx.world).is_finished
 
@@ -133,7 +140,7 @@ def _was_revived(ctx: StepContext, ticket: str) -> bool:
 
 
 def _begin(ctx: StepContext, mode: Mode, source: str) -> None:
-    ctx.withdraw(ctx.open_decisions(DecisionKind.CLOSE_PLAN))
+    ctx.end(Ends.ON_NEW_RUN)
     ctx.set_run(
         mode=mode,
         mode_source=source,
@@ -169,4 +176,4 @@ def _end_yolo(ctx: StepContext, is_complete: bool) -> None:
         return
     ctx.enqueue(effects.FoldHistory(ctx.run.began, ended=ctx.now, counters=ctx.run.counters, complete=is_complete))
     ctx.set_run(ended=ctx.now, countdown=None)
-    ctx.withdraw(each for each in ctx.decisions if each.kind in _OF_YOLO_ONLY)
+    ctx.end(Ends.WITH_YOLO)

@@ -117,7 +117,7 @@ def _longest_chain(
 ) -> tuple[tuple[str, ...], float]:
     spent: dict[str, float] = {}
     for bar in bars:
-        owner = jobs[bar.ticket].merges or bar.ticket  # a merge worker's time is its ticket's
+        owner = jobs[bar.ticket].merge_ticket_for or bar.ticket  # a merge worker's time is its ticket's
         spent[owner] = spent.get(owner, 0) + bar.seconds
     numbered = {row.number: row.ticket for row in rows}
     needs = {row.ticket: [numbered.get(n) if isinstance(n, int) else n for n in row.depends_on or ()] for row in rows}

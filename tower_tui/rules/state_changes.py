@@ -27,7 +27,7 @@ class RunChanges(TypedDict, total=False):
     last_intake: tuple[str, str] | None
     counters: Counters
     last_decision: int
-    last_task: int
+    last_effect: int
     limits: tuple[Limit, ...]
     deadline: tuple[str, float] | None
     waived_budget: float | None
@@ -50,7 +50,7 @@ class JobChanges(TypedDict, total=False):
     raised_suggestions: tuple[str, ...]
     replies: Mapping[str, Reply | None]
     merge: Merge | None
-    merges: str | None
+    merge_ticket_for: str | None
     repairs: int
     given_up: bool
     problem: Problem | None

@@ -8,7 +8,7 @@ from tower_tui.model import events as ev
 from tower_tui.model.frozen import frozen
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.modes import Hold
-from tower_tui.model.state import Phase, State, Task
+from tower_tui.model.state import PendingEffect, Phase, State
 from tower_tui.model.world import World
 from tower_tui.rules import decision_actions, outbox, reconcile, run_lifecycle, worker_control
 from tower_tui.rules.attempts import limits, reports, review, time_limit, worker_facts
@@ -20,7 +20,7 @@ from tower_tui.rules.step_context import StepContext
 @frozen
 class Step:
     state: State  # the same object if nothing has changed
-    due: Sequence[Task]  # to be carried out once `state` is stored
+    due: Sequence[PendingEffect]  # to be carried out once `state` is stored
     log_entries: Sequence[LogEntry]
     wake_at: float | None
     needs_person: bool  # nothing more will happen by itself
@@ -54,7 +54,7 @@ def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
 def followed(state: State) -> frozenset[str]:
     """The tickets that the next step's view must hold, whether or not a row names them."""
     done = Phase.DONE
-    return frozenset([job.ticket for job in state.jobs.values() if job.phase is not done or job.merges])
+    return frozenset([job.ticket for job in state.jobs.values() if job.phase is not done or job.is_merge_ticket])
 
 
 def _take_news(ctx: StepContext, event: ev.News) -> None:

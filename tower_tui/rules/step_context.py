@@ -1,18 +1,24 @@
 """The working copy of the state during one step. Nothing outside the step sees it change."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Unpack
 
 from tower_tui.model import effects, merge_effects, run_log
-from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
-from tower_tui.model.decisions import Action, Decision, Evidence, Option, holds_ticket, menu, pauses
+from tower_tui.model.decision_kinds import (
+    About,
+    By,
+    DecisionKind,
+    Problem,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Decision, Ends, Evidence, Option, holds_ticket, menu, pauses
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.plan_view import Row
 from tower_tui.model.records import Record
 from tower_tui.model.run_log import Refusal
-from tower_tui.model.state import Attempt, Job, State, Task
+from tower_tui.model.state import Attempt, Job, PendingEffect, State
 from tower_tui.model.workers import WorkerStatus
 from tower_tui.model.world import World
 from tower_tui.rules import ticket_states
@@ -31,7 +37,7 @@ class StepContext:
         self.run = state.run
         self.jobs: Mapping[str, Job] = state.jobs
         self.decisions = state.decisions
-        self.tasks = state.tasks
+        self.outbox = state.outbox
         self.known_history = state.known_history
         self.scopes = state.scopes
         self.targets = state.targets
@@ -48,7 +54,7 @@ class StepContext:
             self.run,
             self.jobs,
             self.decisions,
-            self.tasks,
+            self.outbox,
             self.known_history,
             self.scopes,
             self.targets,
@@ -131,6 +137,9 @@ class StepContext:
     def set_run(self, **changes: Unpack[RunChanges]) -> None:
         self.run = replace(self.run, **changes)
 
+    def stay_paused(self) -> None:
+        self.set_run(hold=self.run.hold or Hold.PAUSED)
+
     def count(self, **changes: Unpack[CounterChanges]) -> None:
         self.set_run(counters=replace(self.run.counters, **changes))
 
@@ -159,31 +168,32 @@ class StepContext:
     # Effects
 
     def enqueue(self, effect: effects.Effect) -> None:
-        self.set_run(last_task=self.run.last_task + 1)
-        self.tasks = (*self.tasks, Task(self.run.last_task, effect))
+        self.set_run(last_effect=self.run.last_effect + 1)
+        self.outbox = (*self.outbox, PendingEffect(self.run.last_effect, effect))
 
     def has_pending(self, kinds: type | tuple[type, ...], ticket: str | None = None) -> bool:
         return any(
-            isinstance(task.effect, kinds) and ticket in (None, effects.ticket_of(task.effect)) for task in self.tasks
+            isinstance(pending.effect, kinds) and ticket in (None, effects.ticket_of(pending.effect))
+            for pending in self.outbox
         )
 
     def is_changing(self, ticket: str) -> bool:
         """Whether an effect is under way after which the ticket's file will have to be read again."""
         return any(
-            effects.sets_status(task.effect) or isinstance(task.effect, _STARTS_A_WORKER)
-            for task in self.tasks
-            if effects.ticket_of(task.effect) == ticket
+            effects.sets_status(pending.effect) or isinstance(pending.effect, _STARTS_A_WORKER)
+            for pending in self.outbox
+            if effects.ticket_of(pending.effect) == ticket
         )
 
     def cancel_unsent(self, ticket: str, *kinds: type) -> bool:
-        """Whether there was such a task."""
-        before = self.tasks
-        self.tasks = tuple(
-            task
-            for task in before
-            if task.sent or not isinstance(task.effect, kinds) or effects.ticket_of(task.effect) != ticket
+        """Drops the ticket's effects of these kinds that have not been sent, and says whether there were any."""
+        before = self.outbox
+        self.outbox = tuple(
+            pending
+            for pending in before
+            if pending.sent or not isinstance(pending.effect, kinds) or effects.ticket_of(pending.effect) != ticket
         )
-        return len(self.tasks) < len(before)
+        return len(self.outbox) < len(before)
 
     # Decisions
 
@@ -205,12 +215,18 @@ class StepContext:
         evidence: Iterable[Evidence] = (),
         *,
         topic: str = "",
+        about: About | None = None,
+        offering: Collection[Action] = (),
+        without: Collection[Action] = (),
         options: tuple[Option, ...] | None = None,
         candidates: tuple[str, ...] = (),
         problem: Problem | None = None,
         parked: bool = False,
     ) -> None:
-        """Raises a decision, unless the same one is open."""
+        """Raises a decision, unless one with the same kind, reason, ticket and topic is open.
+
+        Its options are those of its row in `TERMS`, which `offering` and `without` adjust, or else `options`.
+        """
         same = (d for d in self.decisions if (d.kind, d.reason, d.ticket, d.topic) == (kind, reason, ticket, topic))
         decision = next(same, None)
         if decision is None:
@@ -220,18 +236,18 @@ class StepContext:
                 kind,
                 reason,
                 ticket,
-                menu(kind, reason) if options is None else options,
+                menu(kind, reason, offering, without) if options is None else options,
                 tuple(fact for fact in evidence if fact.text),
                 self.now,
                 topic,
                 parked,
                 candidates,
                 problem,
+                about,
             )
             self.decisions = (*self.decisions, decision)
-            # A, B-1, B-2, C and E are counted under their letter.
-            if kind.value[0] in self.run.counters.breakpoints and reason != Reason.WORKER_ALIVE:
-                self.count_breakpoint(kind.value[0])
+            if letter := decision.terms.counted_as:
+                self.count_breakpoint(letter)
             self.announce(decision)
         self.keep_open(decision)
 
@@ -242,11 +258,17 @@ class StepContext:
     def keep_open(self, *decisions: Decision) -> None:
         self._still_caused.update(decision.id for decision in decisions)
 
-    def withdraw_lapsed(self, decisions: Iterable[Decision]) -> None:
+    def withdraw_lapsed(self) -> None:
         """Each step raises or keeps open every decision whose cause still holds. This withdraws the others."""
-        self.withdraw(each for each in decisions if each.id not in self._still_caused)
+        lapsing = (each for each in self.decisions if Ends.WITH_CAUSE in each.terms.ends)
+        self.withdraw(each for each in lapsing if each.id not in self._still_caused)
+
+    def end(self, occasion: Ends, ticket: str | None = None) -> None:
+        """Withdraws the decisions that this occasion ends by their terms; with `ticket`, only that ticket's."""
+        self.withdraw(each for each in self.decisions if occasion in each.terms.ends and ticket in (None, each.ticket))
 
     def withdraw(self, decisions: Iterable[Decision]) -> None:
+        """Withdraws decisions whose terms say `BY_ITS_RULE`. For any other, use `end`."""
         for decision in list(decisions):
             self._remove(decision)
             self.log(run_log.Withdrawn(*_naming(decision)))

@@ -1,8 +1,10 @@
 """The operator's `kill`, `skip` and `tell`."""
 
 from tower_tui.model import effects, run_log
-from tower_tui.model.decision_kinds import DecisionKind
-from tower_tui.model.decisions import Action
+from tower_tui.model.decision_kinds import (
+    DecisionKind,
+)
+from tower_tui.model.decisions import Action, Ends
 from tower_tui.model.events import Answer
 from tower_tui.model.records import FINISHED
 from tower_tui.model.run_log import Refusal
@@ -17,7 +19,7 @@ def kill(ctx: StepContext, ticket: str) -> None:
     job = _at_work_on(ctx, ticket)
     if job.has_reviewer:
         review.kill(ctx, job.ticket)
-    elif job.phase is Phase.RUNNING and job.has_worker:
+    elif job.has_running_worker:
         ctx.set_job(job.ticket, killed=True)
     else:
         ctx.refuse(Refusal.NOT_RUNNING, ticket)
@@ -41,14 +43,14 @@ def skip(ctx: StepContext, ticket: str) -> None:
             requeue.cancel(ctx, ticket)
         if not is_our_doing:
             requeue.suspect_other_worker(ctx, ctx.view.records[ticket])  # a later Renew must still wait for it
-        ctx.withdraw(ctx.open_decisions(DecisionKind.B1, ticket))
+        ctx.end(Ends.ON_CLOSING, ticket)
         ctx.enqueue(effects.SetStatus(ticket, "ABANDONED", at=ctx.now, why=effects.Note.ABANDONED))
 
 
 def tell(ctx: StepContext, ticket: str, text: str) -> None:
     job = _at_work_on(ctx, ticket)
-    if job.phase is Phase.RUNNING and job.has_worker:
-        origin = f"{ctx.salt}-{ctx.run.last_task + 1}"
+    if job.has_running_worker:
+        origin = f"{ctx.salt}-{ctx.run.last_effect + 1}"
         ctx.enqueue(effects.TellWorker(job.ticket, job.attempts[-1].key, text, origin))
     else:
         ctx.refuse(Refusal.NOT_RUNNING, ticket)
@@ -56,7 +58,7 @@ def tell(ctx: StepContext, ticket: str, text: str) -> None:
 
 def _at_work_on(ctx: StepContext, ticket: str) -> Job:
     """The ticket's own job, or its merge ticket's while that runs."""
-    merging = (job for job in ctx.jobs.values() if job.merges == ticket and job.phase is Phase.RUNNING)
+    merging = (job for job in ctx.jobs.values() if job.merge_ticket_for == ticket and job.phase is Phase.RUNNING)
     return next(merging, ctx.job(ticket))
 
 

@@ -4,7 +4,7 @@ A field that equals its default is left out, so defaults are as much part of the
 """
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import Field, fields, is_dataclass
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
@@ -32,9 +32,8 @@ def encode(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: encode(each) for key, each in value.items()}
     shape: type = type(value)
-    defaults = _defaults(shape)
-    held = ((name, getattr(value, name)) for name in defaults)
-    return {"is": shape.__name__} | {name: encode(each) for name, each in held if each != defaults[name]}
+    held = ((name, getattr(value, field.name), field.default) for name, field in stored_fields(shape).items())
+    return {"is": stored_name(shape)} | {name: encode(each) for name, each, default in held if each != default}
 
 
 def decode(shape: Any, value: Any) -> Any:
@@ -51,9 +50,11 @@ def decode(shape: Any, value: Any) -> Any:
     if origin is Mapping:
         return {key: decode(parts[1], each) for key, each in value.items()}
     if is_dataclass(shape) and isinstance(shape, type):
-        if unknown := value.keys() - _defaults(shape).keys() - {"is"}:
-            raise Unknown(f"the field {shape.__name__}.{min(unknown)}")
-        return shape(**{name: decode(_hints(shape)[name], each) for name, each in value.items() if name != "is"})
+        known = stored_fields(shape)
+        if unknown := value.keys() - known.keys() - {"is"}:
+            raise Unknown(f"the field {stored_name(shape)}.{min(unknown)}")
+        held = ((known[name].name, each) for name, each in value.items() if name != "is")
+        return shape(**{name: decode(_hints(shape)[name], each) for name, each in held})
     if issubclass(shape, Enum):
         if isinstance(value, str) and value not in shape._value2member_map_:
             raise Unknown(f"the {shape.__name__} `{value}`")
@@ -65,7 +66,7 @@ def decode(shape: Any, value: Any) -> Any:
 
 def _member(shapes: tuple[Any, ...], value: Any) -> Any:
     if isinstance(value, dict):
-        classes = {shape.__name__: shape for shape in shapes if is_dataclass(shape) and isinstance(shape, type)}
+        classes = {stored_name(shape): shape for shape in shapes if is_dataclass(shape) and isinstance(shape, type)}
         if not classes:
             return shapes[0]
         if value["is"] not in classes:
@@ -74,9 +75,14 @@ def _member(shapes: tuple[Any, ...], value: Any) -> Any:
     return type(value) if type(value) in shapes else shapes[0]
 
 
+def stored_name(shape: type) -> str:
+    return getattr(shape, "stored_as", shape.__name__)
+
+
 @cache
-def _defaults(shape: type) -> dict[str, object]:
-    return {field.name: field.default for field in fields(shape)}
+def stored_fields(shape: type) -> dict[str, Field[Any]]:
+    """Gives a class's fields by the names that they are stored under."""
+    return {field.metadata.get("stored_as", field.name): field for field in fields(shape)}
 
 
 @cache

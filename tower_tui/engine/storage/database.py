@@ -11,8 +11,7 @@ from tower_tui.engine.storage import codec
 from tower_tui.engine.storage.paths import put_in_place
 from tower_tui.errors import TowerError
 
-FORMAT = 2
-"""Format 2 only adds to format 1: parts of the state, fields with defaults, and kinds of effect, decision and entry."""
+FORMAT = 3
 
 _SCHEMA = f"""
 CREATE TABLE state (plan TEXT, part TEXT, value TEXT NOT NULL, PRIMARY KEY (plan, part));
@@ -36,8 +35,7 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         connection.execute("PRAGMA synchronous = FULL")
         if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(" ".join(verdict.split()))
-        if found < FORMAT:  # from here on, an older release refuses the journal instead of calling it damaged
-            connection.execute(f"PRAGMA user_version = {FORMAT}")
+        _bring_up_to_date(connection, found)
     return connection
 
 
@@ -74,7 +72,7 @@ def copy_for_reading(path: Path) -> sqlite3.Connection:
             time.sleep(pause)
         else:
             _copy(path, copy, "")  # a backup may hold the write-ahead log without its index, which is then rebuilt
-        _check_format(path, copy)
+        _bring_up_to_date(copy, _check_format(path, copy))
     return copy
 
 
@@ -151,6 +149,18 @@ def _check_format(path: Path, connection: sqlite3.Connection) -> int:
     if found < 1:
         raise sqlite3.DatabaseError("it has no format number")
     return found
+
+
+def _bring_up_to_date(connection: sqlite3.Connection, found: int) -> None:
+    """One transaction upgrades the rows and the number, after which an older release refuses the journal."""
+    if found == FORMAT:
+        return
+    from tower_tui.engine.storage.upgrade import upgrade
+
+    with connection:
+        connection.execute("BEGIN")
+        upgrade(connection, found)
+        connection.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 @contextmanager

@@ -21,8 +21,8 @@ from tower_tui.model.state import State
 from tower_tui.system.spare_copies import spare_of
 
 # A job is a row of its own, so that a step costs the same at the end of a long run as at its start.
-_PARTS = ("salt", "run", "decisions", "tasks", "known_history")
-_LATER_PARTS = ("scopes", "targets")  # format 1 has none
+_PARTS = {part: field.name for part, field in codec.stored_fields(State).items() if part not in ("plan", "jobs")}
+_NEEDED_PARTS = {"salt", "run", "decisions", "tasks", "known_history"}  # without one of these, the journal is damaged
 _JOB = "job "
 _ENTRIES_REMEMBERED = 20_000
 
@@ -131,7 +131,7 @@ class Journal:
                 return None
             jobs = {part.removeprefix(_JOB): job for part, job in parts.items() if part.startswith(_JOB)}
             own = {part: value for part, value in parts.items() if not part.startswith(_JOB)}
-            if missing := set(_PARTS) - own.keys():
+            if missing := _NEEDED_PARTS - own.keys():
                 raise ValueError(f"the {min(missing)} of {plan} is missing")
             state: State = codec.decode(State, {"plan": plan, "jobs": jobs, **own})
         return state
@@ -188,8 +188,8 @@ class Journal:
                 f"The journal {self._path} was moved or deleted while the tower ran.\n"
                 "Let the workers finish, then start again to go on from the ticket files."
             )
-        parts = {part: getattr(after, part) for part in (*_PARTS, *_LATER_PARTS)}
-        changed = {part: value for part, value in parts.items() if not before or getattr(before, part) != value}
+        parts = {part: getattr(after, name) for part, name in _PARTS.items()}
+        changed = {part: value for part, value in parts.items() if not before or getattr(before, _PARTS[part]) != value}
         if not before or before.jobs is not after.jobs:
             old = before.jobs if before else {}
             changed |= {_JOB + ticket: job for ticket, job in after.jobs.items() if old.get(ticket) is not job}

@@ -1,13 +1,19 @@
-"""Taking in a ticket, and breakpoints B and C."""
+"""Taking in a ticket, and breakpoint B-1."""
 
-from tower_tui.model import report_syntax, run_log
-from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
-from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model import effects, report_syntax, run_log
+from tower_tui.model.decision_kinds import (
+    By,
+    DecisionKind,
+    Problem,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Ends, Evidence, Label
 from tower_tui.model.merge import Merge
 from tower_tui.model.records import FAILURES, FINISHED, Record
 from tower_tui.model.run_log import Cue
-from tower_tui.model.state import BY_HAND, Job, Phase
-from tower_tui.rules.attempts import failure_streak, limits, repairs, testing
+from tower_tui.model.state import Job, Phase
+from tower_tui.rules.answers import Choice, answers
+from tower_tui.rules.attempts import failure_streak, limits, repairs, suggestions, testing
 from tower_tui.rules.attempts.reports import doubts_about, file_decides, raise_mismatch, repeats
 from tower_tui.rules.dispatch.launching import close_finished, target_of
 from tower_tui.rules.dispatch.requeue import renew
@@ -20,7 +26,7 @@ def current_word(ctx: StepContext, job: Job, status: str | None) -> str | None:
     """The word of the attempt's report, unless it can be a late repeat of an earlier attempt's."""
     word = job.attempts[-1].word
     # A repaired worker may well say the same again, and that must not let a ticket pass for DONE.
-    casts_doubt = file_decides(ctx) and status in FINISHED and job.attempts[-1].backend != "bat"
+    casts_doubt = file_decides(ctx) and status in FINISHED and not job.attempts[-1].backend_kind.repeats_reports
     is_repeat = repeats(word, job.attempts[:-1]) and not report_syntax.agrees(word, status)
     return None if is_repeat and not casts_doubt else word
 
@@ -44,7 +50,7 @@ def take_in(ctx: StepContext, record: Record, cue: Cue) -> None:
     _record_outcome(ctx, before, record)
 
     if cue is Cue.OPERATOR or report_syntax.agrees(word, status):
-        ctx.withdraw(doubts_about(ctx, ticket))
+        ctx.end(Ends.ON_AGREEMENT, ticket)
     elif word and is_first:
         if status in FINISHED and _repair_mismatch(ctx, ticket, word):
             return
@@ -54,12 +60,12 @@ def take_in(ctx: StepContext, record: Record, cue: Cue) -> None:
         _check_renews(ctx, record)
     if status in FAILURES and before.outcome not in FAILURES and before.attempt:
         _failed(ctx, record)
-    elif is_first and status not in FAILURES and status != "ABANDONED" and not ctx.policy.repairs:
+    elif is_first and status not in FAILURES and status != "ABANDONED" and not ctx.policy.counts_given_up:
         ctx.count(streak=())
     elif is_first and status in FINISHED and ctx.jobs[ticket].phase is Phase.DONE and not doubts_about(ctx, ticket):
         failure_streak.count_success(ctx, ticket)
     if ctx.in_yolo and is_first and status != "ABANDONED":
-        _raise_suggestions(ctx, ticket)
+        suggestions.raise_new(ctx, ticket)
     if status == "DONE" and ctx.policy.close_after is not None:
         close_finished(ctx, ctx.jobs[ticket], ctx.policy.close_after)
 
@@ -73,13 +79,13 @@ def _failed(ctx: StepContext, record: Record) -> None:
     ticket, policy = record.id, ctx.policy
     if limits.met_limit(ctx, ctx.jobs[ticket]):
         return  # that is no failure of the ticket's
-    if not policy.repairs:
+    if not policy.counts_given_up:
         failure_streak.count_failure(ctx, ticket)
     at_limit = policy.is_at_limit(record.renew_count) or failure_streak.is_at_limit(ctx)
     renews = ctx.in_yolo and policy.auto_renew and policy.max_retries and not (at_limit or ctx.jobs[ticket].killed)
     if renews and record.status == "FAILED" and not doubts_about(ctx, ticket):
         renew(ctx, ticket, by=By.TOWER)
-    elif policy.repairs and not (record.question_open or ctx.open_decisions(DecisionKind.QUESTION, ticket)):
+    elif not (record.question_open or ctx.open_decisions(DecisionKind.QUESTION, ticket)):
         failure_streak.give_up(ctx, ticket)
 
 
@@ -87,13 +93,13 @@ def _record_outcome(ctx: StepContext, job: Job, record: Record) -> None:
     status, attempt = record.status, job.attempt
     if attempt:
         # A worker that cannot be watched counts as gone if it set the final status itself.
-        gone = attempt.gone or (attempt.backend == BY_HAND and attempt.final_since is not None)
+        gone = attempt.gone or (attempt.started_by_hand and attempt.final_since is not None)
         ctx.set_attempt(job.ticket, outcome=status, ended=attempt.ended or ctx.now, gone=gone)
     if status in FINISHED and (job.merge or job.phase is Phase.TESTING):
         ctx.set_job(job.ticket, outcome=status)
         return
     target = attempt.target if attempt else target_of(ctx, record) if job.ticket in ctx.run.unmerged else None
-    ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.ticket))
+    ctx.end(Ends.ON_NEW_WORK, job.ticket)
     if status in FINISHED and target:
         ctx.move(job.ticket, Move.FINISH_ISOLATED, outcome=status, merge=Merge(target))
     elif status in FINISHED and job.outcome not in FINISHED and testing.is_needed(ctx, job):
@@ -109,16 +115,7 @@ def _check_renews(ctx: StepContext, record: Record) -> None:
         ctx.raise_decision(DecisionKind.B1, Reason.RENEWED, record.id, [renews, *about_ticket(ctx, record.id)])
 
 
-def _raise_suggestions(ctx: StepContext, ticket: str) -> None:
-    raised = ctx.jobs[ticket].raised_suggestions
-    if new := [line for line in dict.fromkeys(ctx.view.suggestions.get(ticket, ())) if line.strip() not in raised]:
-        job = ctx.set_job(ticket, raised_suggestions=(*raised, *(line.strip() for line in new)))
-        lines = [quote(Label.SUGGESTION, line) for line in new]
-        ctx.raise_decision(
-            DecisionKind.C,
-            Reason.SUGGESTION,
-            ticket,
-            lines,
-            topic=str(len(job.attempts)),
-            parked=ctx.policy.notes_suggestions,
-        )
+@answers(DecisionKind.B1, Action.SPLIT)
+def _split(ctx: StepContext, choice: Choice) -> None:
+    choice.set_status(ctx, None, effects.Note.SPLIT)
+    ctx.stay_paused()

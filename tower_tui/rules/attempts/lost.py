@@ -1,11 +1,16 @@
 """What follows when a worker is gone, or never started, and its ticket has no final status."""
 
 from tower_tui.model import effects
-from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
-from tower_tui.model.decisions import Action, Evidence, Label, Option, menu
+from tower_tui.model.decision_kinds import (
+    DecisionKind,
+    Problem,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Evidence, Label
 from tower_tui.model.records import FINAL, INVALID
 from tower_tui.model.state import Job
 from tower_tui.model.workers import FaultKind
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.attempts import limits, repairs
 from tower_tui.rules.dispatch import requeue
 from tower_tui.rules.evidence import about_ticket, quote
@@ -24,10 +29,11 @@ def reconcile(ctx: StepContext, job: Job) -> None:
         _ask(ctx, job)
 
 
-def wait_for_limit(ctx: StepContext, ticket: str) -> None:
-    """The operator's choice, which no setting bounds."""
-    limits.wait(ctx, ticket, ctx.jobs[ticket].attempts[-1])
-    _continue_later(ctx, ticket)
+@answers(DecisionKind.A, Action.WAIT_FOR_LIMIT)
+def _wait_for_limit(ctx: StepContext, choice: Choice) -> None:
+    """No setting bounds a wait that the operator has chosen."""
+    limits.wait(ctx, choice.ticket, ctx.jobs[choice.ticket].attempts[-1])
+    _continue_later(ctx, choice.ticket)
 
 
 def try_waiting_out(ctx: StepContext, job: Job) -> bool:
@@ -68,11 +74,9 @@ def _hand_to_fallback(ctx: StepContext, job: Job) -> bool:
 
 def _ask(ctx: StepContext, job: Job) -> None:
     reason = Reason.LAUNCH_FAILED if job.trouble else Reason.WORKER_LOST
-    options = menu(DecisionKind.A, reason)
-    if limits.can_pass(job.attempts[-1].fault):
-        options += (Option("E", Action.WAIT_FOR_LIMIT),)
+    offering = [Action.WAIT_FOR_LIMIT] if limits.can_pass(job.attempts[-1].fault) else []
     evidence = [*_evidence(ctx, job), repairs.repairs_used(ctx, job.ticket)]
-    ctx.raise_decision(DecisionKind.A, reason, job.ticket, evidence, options=options, problem=_problem(ctx, job))
+    ctx.raise_decision(DecisionKind.A, reason, job.ticket, evidence, offering=offering, problem=_problem(ctx, job))
 
 
 def _problem(ctx: StepContext, job: Job) -> Problem:
@@ -92,7 +96,7 @@ def _evidence(ctx: StepContext, job: Job) -> list[Evidence]:
     return [
         quote(Label.ERROR, job.trouble),
         *about_ticket(ctx, job.ticket),
-        Evidence(Label.MESSAGE, f"{job.ticket} {attempt.word}" if attempt.word and ctx.policy.repairs else ""),
+        Evidence(Label.MESSAGE, f"{job.ticket} {attempt.word}" if attempt.word and ctx.policy.file_decides else ""),
         Evidence(Label.TIME_LIMIT, f"{ctx.policy.ticket_timeout:g}" if job.problem == Problem.TIMED_OUT else ""),
         Evidence(Label.RESETS, limits.iso_time(reset) if reset else ""),
     ]

@@ -1,13 +1,18 @@
 """Watching a running ticket: has it ended, does it wait for a person, has it stalled or run out of time?"""
 
 from tower_tui.model import run_log
-from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
-from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.decision_kinds import (
+    DecisionKind,
+    Problem,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Evidence, Label
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, FRESH, Record
 from tower_tui.model.run_log import Cue
-from tower_tui.model.state import BY_HAND, Job
+from tower_tui.model.state import Job
 from tower_tui.model.workers import Presence
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.attempts import limits, permissions, questions, repairs, reports, stalls, time_limit
 from tower_tui.rules.attempts.intake import current_word, take_in
 from tower_tui.rules.attempts.reports import doubts_about, in_doubt, raise_mismatch
@@ -86,6 +91,15 @@ def _await_cue(ctx: StepContext, job: Job, record: Record) -> None:
         )
 
 
+@answers(DecisionKind.INTAKE, Action.YES, Action.NO)
+def _confirm_intake(ctx: StepContext, choice: Choice) -> None:
+    record = ctx.record(choice.ticket)
+    if choice.action is Action.NO:
+        ctx.set_attempt(choice.ticket, declined=True)
+    elif record and record.status in FINAL:
+        take_in(ctx, record, Cue.OPERATOR)
+
+
 def _watch_worker(ctx: StepContext, job: Job, record: Record | None) -> None:
     attempt = job.attempts[-1]
     seen = ctx.worker_status(attempt)
@@ -97,7 +111,7 @@ def _watch_worker(ctx: StepContext, job: Job, record: Record | None) -> None:
         ctx.set_attempt(job.ticket, announced_wait=wait.mark)
         ctx.count_breakpoint("D")
         ctx.log(run_log.Waiting(job.ticket, wait.reason, seen.title or job.ticket, seen.words))
-    left_to_operator = attempt.backend == BY_HAND and ctx.run.mode is Mode.OFF and ctx.status(job.ticket) in FRESH
+    left_to_operator = attempt.started_by_hand and ctx.run.mode is Mode.OFF and ctx.status(job.ticket) in FRESH
     needs_person = bool(is_asking or needs_permission or wait or left_to_operator)
 
     is_waiting = needs_person or seen.waits_for_limit
@@ -105,7 +119,7 @@ def _watch_worker(ctx: StepContext, job: Job, record: Record | None) -> None:
     if seen.turn_over and limits.is_handled(ctx, attempt.fault):
         problem = Problem.USAGE_LIMIT
     elif not is_waiting and (reason := stalls.find(ctx, job.ticket, attempt, record)):
-        if attempt.backend != BY_HAND and repairs.can_repair(ctx, job.ticket):
+        if not attempt.started_by_hand and repairs.can_repair(ctx, job.ticket):
             problem = Problem.STALLED
         else:
             stalls.ask(ctx, job.ticket, reason)

@@ -5,7 +5,12 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from tower_tui.model import effects, run_log
-from tower_tui.model.decision_kinds import By, DecisionKind, Reason
+from tower_tui.model.decision_kinds import (
+    AboutQuestion,
+    By,
+    DecisionKind,
+    Reason,
+)
 from tower_tui.model.decisions import Action, Evidence, Label, Option
 from tower_tui.model.frozen import frozen
 from tower_tui.model.modes import Hold
@@ -13,6 +18,7 @@ from tower_tui.model.records import INVALID, Question, Record
 from tower_tui.model.replies import Channel, Reply
 from tower_tui.model.state import Job
 from tower_tui.model.workers import ListedQuestion, Presence
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.attempts.question_policy import may_settle
 from tower_tui.rules.attempts.reports import doubts_about
 from tower_tui.rules.dispatch.requeue import renew
@@ -20,6 +26,7 @@ from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
 
 _LABEL = re.compile(r"(?<![A-Za-z0-9])Q-[0-9]+")
+_SEPARATOR = " — "  # between a chosen option and what the operator adds to it
 _ANSWERS = (effects.WriteAnswer, effects.SendAnswer)
 
 
@@ -90,7 +97,7 @@ def delivered(ctx: StepContext, ticket: str, label: str, channel: Channel) -> No
 def _keep_while_blind(ctx: StepContext, job: Job, record: Record | None) -> bool:
     """A question does not lapse because its file or BAT's list cannot be read just now. True if one is kept."""
     attempt = job.attempt
-    in_bat = attempt is not None and attempt.backend == "bat" and not attempt.gone
+    in_bat = attempt is not None and attempt.backend_kind.lists_questions and not attempt.gone
     unseen = attempt is not None and in_bat and ctx.worker_status(attempt).presence is Presence.UNKNOWN
     kept = (
         ctx.open_decisions(DecisionKind.QUESTION, job.ticket)
@@ -194,8 +201,22 @@ def _raise(ctx: StepContext, ticket: str, asked: _Open) -> None:
         quote(Label.WORKER, question.block if question.block != question.text else ""),
     ]
     ctx.raise_decision(
-        DecisionKind.QUESTION, Reason.ASKED, ticket, evidence, topic=question.label, options=tuple(options)
+        DecisionKind.QUESTION,
+        Reason.ASKED,
+        ticket,
+        evidence,
+        topic=question.label,
+        about=AboutQuestion(question.label, evidence[0].text),
+        options=tuple(options),
     )
+
+
+@answers(DecisionKind.QUESTION)
+def _reply(ctx: StepContext, choice: Choice) -> None:
+    asked = choice.about(AboutQuestion)
+    letter = choice.option.letter if choice.action is Action.CHOOSE else None
+    text = _SEPARATOR.join(filter(None, [choice.option.text, choice.text]))
+    record_reply(ctx, choice.ticket, asked.label, Reply(asked.text, By.OPERATOR, letter, text, ctx.now))
 
 
 def _deliver(ctx: StepContext, ticket: str, asked: _Open, reply: Reply) -> None:

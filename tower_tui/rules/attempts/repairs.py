@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from tower_tui.model import effects, run_log
-from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
-from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.decision_kinds import (
+    Problem,
+)
+from tower_tui.model.decisions import Ends, Evidence, Label
 from tower_tui.rules.attempts import failure_streak
 from tower_tui.rules.dispatch import requeue
 from tower_tui.rules.step_context import StepContext
-
-_MOOT = (Reason.STATUS_MISMATCH, Reason.WORKER_ALIVE)
 
 
 def can_repair(ctx: StepContext, ticket: str) -> bool:
@@ -21,16 +21,16 @@ def try_repair(ctx: StepContext, ticket: str, problem: Problem, evidence: Iterab
     """False if the ticket gets no repair, and the caller is to raise its decision."""
     job = ctx.job(ticket)
     if not can_repair(ctx, ticket):
-        if ctx.policy.repairs and ctx.in_yolo and not job.killed:
+        if ctx.in_yolo and not job.killed:
             failure_streak.give_up(ctx, ticket)
         return False
     count, facts = job.repairs + 1, tuple(fact for fact in evidence if fact.text)
     ctx.log(run_log.Repaired(ticket, problem, count))
-    ctx.withdraw(ctx.open_decisions(DecisionKind.E, ticket) + ctx.open_decisions(DecisionKind.A, ticket, _MOOT))
+    ctx.end(Ends.ON_REPAIR, ticket)
     # A conversation that has gone wrong twice is more of a burden than a help.
     job = ctx.set_job(ticket, repairs=count, problem=problem, starts_afresh=count > 1)
     repair = effects.Repair(ticket, count, problem, facts, ctx.now)
-    if job.merges:
+    if job.is_merge_ticket:
         requeue.reorder_merge(ctx, job, repair)
     else:
         ctx.enqueue(repair)

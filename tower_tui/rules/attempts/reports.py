@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Mapping
 
 from tower_tui.model import report_syntax, run_log
-from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import Action, Decision, Evidence, Label, menu
+from tower_tui.model.decision_kinds import (
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import UNCLEAR_REPORT_REASONS, Action, Decision, Evidence, Label
 from tower_tui.model.events import Message
 from tower_tui.model.records import FINAL, FINISHED
 from tower_tui.model.state import Attempt, Phase
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.dispatch.launching import follow
 from tower_tui.rules.evidence import about_ticket, quote
 from tower_tui.rules.step_context import StepContext
 from tower_tui.wording.messages import about_runs
 
-_OF_ANY_TICKET = (Reason.BAD_REPORT, Reason.UNKNOWN_TICKET, Reason.AMBIGUOUS_TICKET)
 _OF_ONE_TICKET = (Reason.STATUS_MISMATCH, Reason.WORKER_ALIVE)
 
 
@@ -33,8 +36,8 @@ def receive(ctx: StepContext, message: Message) -> None:
 
 
 def file_decides(ctx: StepContext) -> bool:
-    """With repairs on, an odd report stops nothing, unless it casts doubt on a ticket that says DONE."""
-    return ctx.in_yolo and ctx.policy.repairs > 0
+    """By the night's rules an odd report stops nothing, unless it casts doubt on a ticket that says DONE."""
+    return ctx.in_yolo and ctx.policy.file_decides
 
 
 def _is_odd_from_known_worker(ctx: StepContext, message: Message, words: Mapping[str, str] | None) -> bool:
@@ -46,7 +49,7 @@ def _is_odd_from_known_worker(ctx: StepContext, message: Message, words: Mapping
 
 def in_doubt(ctx: StepContext, ticket: str) -> bool:
     """Whether a report that may be this ticket's is still to be made sense of."""
-    return bool(ctx.open_decisions(DecisionKind.A, None, _OF_ANY_TICKET) or doubts_about(ctx, ticket))
+    return bool(ctx.open_decisions(DecisionKind.A, None, UNCLEAR_REPORT_REASONS) or doubts_about(ctx, ticket))
 
 
 def doubts_about(ctx: StepContext, ticket: str) -> list[Decision]:
@@ -69,6 +72,12 @@ def raise_mismatch(ctx: StepContext, ticket: str, word: str) -> None:
         )
     else:
         ctx.log(run_log.Ignored(text=message))
+
+
+@answers(DecisionKind.A, Action.DISMISS, reasons=_OF_ONE_TICKET)
+def _dismiss(ctx: StepContext, choice: Choice) -> None:
+    if ctx.job(choice.ticket).phase is Phase.RUNNING:
+        ctx.set_attempt(choice.ticket, word=None)
 
 
 def _by_ticket(ctx: StepContext, words: dict[str, str], text: str) -> dict[str, str]:
@@ -120,6 +129,6 @@ def _raise_unclear(ctx: StepContext, reason: Reason, text: str, more: Iterable[E
         only,
         [message, *more, *(about_ticket(ctx, only) if only else ())],
         topic=message.text,
-        options=tuple(option for option in menu(DecisionKind.A, reason) if running or option.action not in accepts),
+        without=() if running else accepts,
         candidates=() if only else running,
     )

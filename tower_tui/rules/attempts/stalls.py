@@ -1,11 +1,16 @@
 """A worker that is still there and gets nowhere."""
 
-from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.decision_kinds import (
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Evidence, Label
 from tower_tui.model.records import FRESH, Record
-from tower_tui.model.state import BY_HAND, Attempt
+from tower_tui.model.state import Attempt
 from tower_tui.model.workers import Presence
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.attempts import failure_streak, repairs
+from tower_tui.rules.dispatch import launching
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.step_context import StepContext
 
@@ -42,14 +47,19 @@ def ask(ctx: StepContext, ticket: str, reason: Reason) -> None:
     quiet = Evidence(Label.QUIET, f"{max(ctx.now - (since or ctx.run.awake_since), 0) / 60:.0f}")
     evidence = [quiet, *about_ticket(ctx, ticket), repairs.repairs_used(ctx, ticket)]
     ctx.raise_decision(DecisionKind.STALLED, reason, ticket, evidence)
-    if ctx.policy.repairs and ctx.in_yolo:
+    if ctx.in_yolo:
         failure_streak.give_up(ctx, ticket)
+
+
+@answers(DecisionKind.STALLED, Action.KEEP_WAITING, Action.BACK_TO_ASK)
+def _keep_waiting(ctx: StepContext, choice: Choice) -> None:
+    launching.spare(ctx, choice.ticket)
 
 
 def _is_late_to_start(ctx: StepContext, attempt: Attempt) -> bool:
     """A repair would end the worker, and a local program may well work for minutes without a word."""
-    is_local = attempt.backend not in ("bat", BY_HAND)
-    return not (is_local and ctx.policy.repairs) and ctx.has_waited(attempt.began, START_WITHIN)
+    may_be_silent = attempt.backend_kind.is_local and ctx.policy.allows_silent_start
+    return not may_be_silent and ctx.has_waited(attempt.began, START_WITHIN)
 
 
 def _last_active(ctx: StepContext, ticket: str) -> float:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tower_tui.model import run_log
 from tower_tui.model.records import FINISHED
-from tower_tui.model.state import BY_HAND, Attempt, Phase
+from tower_tui.model.state import Attempt, Phase
 from tower_tui.rules.step_context import StepContext
 
 _SLOW_AFTER = 600  # seconds below which no attempt is called slow
@@ -31,7 +31,7 @@ def check(ctx: StepContext, ticket: str, is_waiting: bool) -> bool:
         return False
     _point_out_if_slow(ctx, ticket, attempt)
     limit = ctx.policy.ticket_timeout
-    return bool(limit) and attempt.backend != BY_HAND and has_worked(ctx, attempt, limit)
+    return bool(limit) and not attempt.started_by_hand and has_worked(ctx, attempt, limit)
 
 
 def has_worked(ctx: StepContext, attempt: Attempt, seconds: float) -> bool:
@@ -55,7 +55,7 @@ def start_again(ctx: StepContext) -> None:
 def _point_out_if_slow(ctx: StepContext, ticket: str, attempt: Attempt) -> None:
     if attempt.announced_slow or not has_worked(ctx, attempt, _SLOW_AFTER):
         return
-    finished = (job.attempt for job in ctx.jobs.values() if job.outcome in FINISHED and not job.merges)
+    finished = (job.attempt for job in ctx.jobs.values() if job.outcome in FINISHED and not job.is_merge_ticket)
     times = sorted(each.ended - each.began - each.waited for each in finished if each and each.ended)
     if len(times) >= _LEAST_SIBLINGS and has_worked(ctx, attempt, _SLOW_FACTOR * (usual := times[len(times) // 2])):
         ctx.set_attempt(ticket, announced_slow=True)

@@ -43,11 +43,13 @@ def has_stopped(ctx: StepContext, job: Job) -> bool:
     return stopped
 
 
-def awaits_usage(ctx: StepContext, attempt: Attempt) -> bool:
+def awaits_usage(ctx: StepContext, attempt: Attempt | None) -> bool:
     """Whether an agent that has been taken in is about to exit with its usage. That is worth a short wait."""
+    if attempt is None or attempt.outcome is None or attempt.gone:
+        return False
     seen = ctx.worker_status(attempt)
-    is_due = attempt.outcome and not attempt.gone and seen.states_usage and not seen.turn_over
-    waits = bool(is_due) and not ctx.has_waited(attempt.ended or 0, USAGE_WITHIN)
+    will_state_it = seen.states_usage and not seen.turn_over
+    waits = will_state_it and not ctx.has_waited(attempt.ended or 0, USAGE_WITHIN)
     ctx.expect_progress(waits)
     return waits
 

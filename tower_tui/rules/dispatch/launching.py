@@ -34,7 +34,7 @@ def launch(ctx: StepContext, record: Record) -> None:
 def _conversation(job: Job, attempt: Attempt) -> str | None:
     """The earlier attempt that this one goes on from."""
     last = job.attempt
-    is_usable = last and last.backend != BY_HAND and last.agent == attempt.agent and not job.trouble
+    is_usable = last and not last.started_by_hand and last.agent == attempt.agent and not job.trouble
     return last.key if last and is_usable and not job.starts_afresh else None
 
 
@@ -78,11 +78,11 @@ def evict(ctx: StepContext, job: Job) -> None:
         return
     if not attempt.evicted:
         ctx.set_attempt(job.ticket, evicted=True, ended=attempt.ended or ctx.now)
-        if attempt.backend != BY_HAND:
+        if not attempt.started_by_hand:
             ctx.enqueue(effects.CloseWorker(job.ticket, attempt.key, force=True))
     unseen = ctx.worker_status(attempt).presence is Presence.UNKNOWN
     if unseen and (
-        attempt.backend == BY_HAND or ctx.open_decisions(DecisionKind.DISPATCH, job.ticket, [Reason.WORKER_UNKNOWN])
+        attempt.started_by_hand or ctx.open_decisions(DecisionKind.DISPATCH, job.ticket, [Reason.WORKER_UNKNOWN])
     ):
         _ask_if_gone(ctx, job.ticket)
     elif ctx.has_pending(effects.CloseWorker, job.ticket):
@@ -91,6 +91,12 @@ def evict(ctx: StepContext, job: Job) -> None:
         _ask_if_gone(ctx, job.ticket)
     elif unseen or not outstays(ctx, job):
         ctx.expect_progress()
+
+
+def spare(ctx: StepContext, ticket: str) -> None:
+    """Lets the ticket's worker go on, though the tower was about to end it or had found it stalled."""
+    ctx.set_attempt(ticket, snoozed=ctx.now, evicted=False)
+    ctx.set_job(ticket, problem=None, killed=False, skipped=False)
 
 
 def outstays(ctx: StepContext, job: Job) -> bool:
@@ -118,7 +124,7 @@ def _ask_if_gone(ctx: StepContext, ticket: str) -> None:
 
 def _has_work_on_its_branch(job: Job) -> bool:
     """Then it stays isolated whatever the settings now say, or that work would never be merged."""
-    return bool(job.attempt and job.attempt.target and job.attempt.backend != BY_HAND and not job.trouble)
+    return bool(job.attempt and job.attempt.target and not job.attempt.started_by_hand and not job.trouble)
 
 
 def _begin_attempt(ctx: StepContext, record: Record, backend: str, agent: str = "") -> Job:

@@ -4,12 +4,12 @@ from functools import cached_property
 
 from tower_tui.model import effects
 from tower_tui.model.decision_kinds import DecisionKind
-from tower_tui.model.decisions import Decision, holds_ticket, is_only_noted
+from tower_tui.model.decisions import Decision, holds_launches, holds_ticket, is_only_noted
 from tower_tui.model.merge import Stage
 from tower_tui.model.plan_view import Row
 from tower_tui.model.records import FAILURES, FINAL, FINISHED, FRESH, INVALID, Record
 from tower_tui.model.row_status import RowState, RowStatus
-from tower_tui.model.state import BY_HAND, Job, Phase, State
+from tower_tui.model.state import Job, Phase, State
 from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.model.world import World
 from tower_tui.rules.dispatch import file_scope
@@ -28,7 +28,9 @@ class Readiness:
         self._state, self._world, self._records = state, world, world.view.records
         self.rows = world.view.rows
         self._held = {each.ticket: each for each in state.decisions if holds_ticket(each)}
-        self._changing = {effects.ticket_of(task.effect) for task in state.tasks if effects.sets_status(task.effect)}
+        self._changing = {
+            effects.ticket_of(pending.effect) for pending in state.outbox if effects.sets_status(pending.effect)
+        }
         self.open_jobs = [job for job in state.jobs.values() if job.phase not in _AT_REST]
         self._running = [job for job in self.open_jobs if job.phase is Phase.RUNNING]
         self._testing = [job for job in self.open_jobs if job.phase is Phase.TESTING and job.ticket not in self._held]
@@ -63,9 +65,9 @@ class Readiness:
 
     @cached_property
     def _slots_in_use(self) -> int:
-        """With repairs on, a worker that waits for a decision gives up its slot."""
+        """By the night's rules, a worker that waits for a decision gives up its slot."""
         waiting = {each.ticket for each in self._state.decisions if not is_only_noted(each)}
-        return sum(not (self._world.policy.repairs and job.ticket in waiting) for job in self._running)
+        return sum(not (self._world.policy.contains_failures and job.ticket in waiting) for job in self._running)
 
     @property
     def is_finished(self) -> bool:
@@ -105,12 +107,12 @@ class Readiness:
 
     def _both_apart(self, job: Job, record: Record) -> bool:
         """A merge ticket works in the integration worktree, so it is as good as isolated."""
-        theirs = job.merges or (job.attempt and job.attempt.target)
+        theirs = job.merge_ticket_for or (job.attempt and job.attempt.target)
         return bool(theirs and (record.merges or self._world.policy.isolates(record)))
 
     def may_jump_queue(self, job: Job) -> bool:
         """A merge ticket goes ahead of the rows. What the operator dispatches waits only for files that are in use."""
-        if not (job.by_operator or job.merges) or self.own_status(job.ticket) is not _READY:
+        if not (job.by_operator or job.is_merge_ticket) or self.own_status(job.ticket) is not _READY:
             return False
         clash = self.clash(self._records[job.ticket])
         if job.by_operator:
@@ -150,7 +152,7 @@ class Readiness:
 
     @cached_property
     def _over_budget(self) -> RowStatus | None:
-        is_reached = any(each.kind == DecisionKind.BUDGET for each in self._state.decisions)
+        is_reached = any(map(holds_launches, self._state.decisions))
         return RowStatus(RowState.OVER_BUDGET) if is_reached else None
 
     def _decision_about(self, ticket: str) -> Decision | None:
@@ -185,7 +187,7 @@ class Readiness:
             return RowStatus(RowState.OLD_WORKER)
         if any(each.kind == DecisionKind.DISPATCH and each.ticket == job.ticket for each in self._state.decisions):
             return RowStatus(RowState.HELD, ("dispatch",))
-        editing = any(effects.ticket_of(task.effect) == job.ticket for task in self._state.tasks)
+        editing = any(effects.ticket_of(pending.effect) == job.ticket for pending in self._state.outbox)
         return _READY if record.status in FRESH and not editing else RowStatus(RowState.STARTING)
 
     def _merging_status(self, job: Job) -> RowStatus:
@@ -200,9 +202,9 @@ class Readiness:
         attempt = job.attempts[-1]
         seen = self._world.workers.get(attempt.key, WorkerStatus())
         kinds = {each.kind for each in self._state.decisions if each.ticket == job.ticket}
-        for task in self._state.tasks:
-            if isinstance(task.effect, effects.Launch) and task.effect.ticket == job.ticket:
-                return RowStatus(RowState.STARTING, (task.why,) if task.why else ())
+        for pending in self._state.outbox:
+            if isinstance(pending.effect, effects.Launch) and pending.effect.ticket == job.ticket:
+                return RowStatus(RowState.STARTING, (pending.why,) if pending.why else ())
         if record and record.status in FINAL:
             return RowStatus(RowState.REPORTED, (record.status,))
         if seen.wait:
@@ -212,7 +214,7 @@ class Readiness:
         # After a Renew the old report stays in the file, so only a first attempt's can be told to be its own.
         if record and record.report.claimed_status in FINAL and len(job.attempts) == 1 and not record.renew_count:
             return RowStatus(RowState.MISMATCH, (record.report.claimed_status or "",))
-        if seen.presence is Presence.UNKNOWN and attempt.backend != BY_HAND:
+        if seen.presence is Presence.UNKNOWN and not attempt.started_by_hand:
             return RowStatus(RowState.UNKNOWN)
         return RowStatus(RowState.RUNNING)
 

@@ -1,16 +1,21 @@
 """Putting a ticket in line for a worker: by hand, again after a loss, or by a Renew."""
 
 from tower_tui.model import effects, run_log
-from tower_tui.model.decision_kinds import By, DecisionKind, Reason
-from tower_tui.model.decisions import Decision, Evidence, Label
+from tower_tui.model.decision_kinds import (
+    By,
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Ends, Evidence, Label
 from tower_tui.model.events import RenewTicket
 from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import FINAL, FINISHED, FRESH, INVALID, Record
 from tower_tui.model.replies import Reply
 from tower_tui.model.run_log import Refusal
-from tower_tui.model.state import BY_HAND, Job, Phase
-from tower_tui.rules.dispatch.launching import follow
+from tower_tui.model.state import Job, Phase
+from tower_tui.rules.answers import Choice, answers
+from tower_tui.rules.dispatch.launching import follow, spare
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.merge import stages
 from tower_tui.rules.step_context import StepContext
@@ -49,7 +54,7 @@ def renew_by_hand(ctx: StepContext, request: RenewTicket) -> None:
 
 def dispatch_again(ctx: StepContext, ticket: str) -> None:
     job = ctx.jobs.get(ticket)
-    if job and job.merges:
+    if job and job.is_merge_ticket:
         reorder_merge(ctx, job, None)
         return
     if ctx.status(ticket) not in FRESH:
@@ -71,22 +76,18 @@ def renew(
 ) -> None:
     record, job = ctx.record(ticket), ctx.jobs.get(ticket)
     if by is By.OPERATOR:
-        ctx.withdraw(each for each in ctx.decisions if each.ticket == ticket and _is_settled_by_renew(each))
+        ctx.end(Ends.ON_RENEW, ticket)
     if record is None:
         return
     count = record.renew_count + 1
     detail = record.status if cause is effects.RenewCause.UNFINISHED else detail
     effect = effects.Renew(ticket, count, facts, instructions, ctx.now, (), cause, detail, replies)
-    if job and job.merges:
+    if job and job.is_merge_ticket:
         reorder_merge(ctx, job, effect, is_port)
     else:
         ctx.enqueue(effect)
         ctx.log(run_log.Renewed(ticket, count, by))
         queue(ctx, ticket)
-
-
-def _is_settled_by_renew(decision: Decision) -> bool:
-    return decision.kind in (DecisionKind.B1, DecisionKind.E) or decision.reason == Reason.STATUS_MISMATCH
 
 
 def reorder_merge(
@@ -95,20 +96,20 @@ def reorder_merge(
     """A merge ticket runs again only through the merge queue, which gives it the integration worktree and a base."""
     ctx.move(job.ticket, Move.RESET)
     merge = merge_served_by(ctx, job)
-    if job.merges and merge and merge.stage is not Stage.WORKING:
-        ctx.withdraw(ctx.open_decisions(DecisionKind.E, job.merges))
-        stages.start_over(ctx, job.merges, why, is_port)
+    if job.merge_ticket_for and merge and merge.stage is not Stage.WORKING:
+        ctx.end(Ends.ON_NEW_WORK, job.merge_ticket_for)
+        stages.start_over(ctx, job.merge_ticket_for, why, is_port)
 
 
 def merge_served_by(ctx: StepContext, job: Job) -> Merge | None:
     """The merge that a merge ticket was written for, unless that has landed or been given up."""
-    merged = ctx.jobs.get(job.merges or "")
+    merged = ctx.jobs.get(job.merge_ticket_for or "")
     merge = merged.merge if merged and merged.phase is Phase.MERGING else None
     return merge if merge and merge.merge_ticket == job.ticket else None
 
 
 def is_wanted(ctx: StepContext, job: Job) -> bool:
-    return (merge_served_by(ctx, job) if job.merges else ctx.row_of(job.ticket)) is not None
+    return (merge_served_by(ctx, job) if job.merge_ticket_for else ctx.row_of(job.ticket)) is not None
 
 
 def queue(ctx: StepContext, ticket: str) -> None:
@@ -124,9 +125,28 @@ def ask_before_launch(ctx: StepContext, ticket: str) -> None:
     )
 
 
+@answers(DecisionKind.DISPATCH, Action.YES, Action.NO)
+def _confirm_launch(ctx: StepContext, choice: Choice) -> None:
+    if choice.action is Action.YES:
+        ctx.set_job(choice.ticket, by_operator=True)
+    else:
+        cancel(ctx, choice.ticket)
+
+
+@answers(DecisionKind.DISPATCH, Action.YES, Action.NO, reasons=[Reason.WORKER_UNKNOWN])
+def _vouch_for_worker(ctx: StepContext, choice: Choice) -> None:
+    """The operator says whether a worker that cannot be seen has ended. If it may be alive, it is followed again."""
+    if choice.action is Action.YES:
+        ctx.set_attempt(choice.ticket, gone=True)
+        return
+    if record := ctx.record(choice.ticket):
+        follow_instead(ctx, record)
+    spare(ctx, choice.ticket)
+
+
 def cancel(ctx: StepContext, ticket: str) -> None:
     ctx.cancel_unsent(ticket, effects.Renew, effects.Repair, effects.SetStatus, effects.CloseWorker)
-    ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, ticket))
+    ctx.end(Ends.ON_LEAVING_QUEUE, ticket)
     if ctx.move(ticket, Move.RESET, by_operator=False, problem=None).attempt:
         ctx.set_attempt(ticket, evicted=False)
 
@@ -136,8 +156,8 @@ def follow_instead(ctx: StepContext, record: Record) -> None:
     cancel(ctx, record.id)
     job = follow(ctx, record)
     merge = merge_served_by(ctx, job)
-    if job.merges and merge and merge.stage is Stage.WAITING:
-        stages.move(ctx, job.merges, Stage.DELEGATED)
+    if job.merge_ticket_for and merge and merge.stage is Stage.WAITING:
+        stages.move(ctx, job.merge_ticket_for, Stage.DELEGATED)
 
 
 def _free_record(ctx: StepContext, ticket: str, ends_worker: bool = False) -> Record | None:
@@ -158,7 +178,7 @@ def _is_under_way(ctx: StepContext, job: Job, record: Record, ends_worker: bool)
     if (merge := merge_served_by(ctx, job)) and merge.stage is Stage.WORKING:
         return True
     if job.phase is Phase.RUNNING:
-        return record.status not in FINAL and job.attempts[-1].backend != BY_HAND and not ends_worker
+        return record.status not in FINAL and not job.attempts[-1].started_by_hand and not ends_worker
     if job.phase is Phase.TESTING:
         return not ctx.open_decisions(DecisionKind.E, job.ticket)
     if job.merge and job.phase is Phase.MERGING:
@@ -177,5 +197,5 @@ def _put_first(ctx: StepContext, ticket: str) -> None:
     readiness, row = Readiness(ctx.state, ctx.world), ctx.row_of(ticket)
     if row and (row.depends_on is None or readiness.unmet(row)):
         needs = ", ".join(readiness.unmet(row)) if row.depends_on else row.needs_cell
-        ctx.withdraw(ctx.open_decisions(DecisionKind.DISPATCH, ticket))
+        ctx.end(Ends.ON_LEAVING_QUEUE, ticket)
         ctx.raise_decision(DecisionKind.DISPATCH, Reason.DEPENDENCIES_UNMET, ticket, [Evidence(Label.NEEDS, needs)])

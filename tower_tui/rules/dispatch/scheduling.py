@@ -2,7 +2,7 @@
 
 from tower_tui.model import effects, run_log
 from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import pauses
+from tower_tui.model.decisions import holds_launches, pauses
 from tower_tui.model.plan_view import Row
 from tower_tui.model.row_status import RowState
 from tower_tui.model.state import Countdown, Job, Phase
@@ -37,7 +37,7 @@ def schedule(ctx: StepContext) -> None:
 def _is_over_budget(ctx: StepContext, ticket: str) -> bool:
     """A budget holds neither a merge nor what the operator dispatches."""
     job = ctx.job(ticket)
-    return not (job.merges or (job.by_operator and job.phase is Phase.QUEUED)) and budget.holds_launch(ctx)
+    return not (job.is_merge_ticket or (job.by_operator and job.phase is Phase.QUEUED)) and budget.holds_launch(ctx)
 
 
 def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None:
@@ -56,9 +56,9 @@ def _await_limits(ctx: StepContext, readiness: Readiness) -> None:
     about_the_table = table_problems.table_decisions(ctx)
     if any(pauses(each, ctx.policy) and each not in about_the_table for each in ctx.decisions):
         return
-    is_over_budget = bool(ctx.open_decisions(DecisionKind.BUDGET))
+    is_over_budget = any(map(holds_launches, ctx.decisions))
     rows = (row for row in readiness.rows_left if _is_for_the_tower(ctx, row) and not is_over_budget)
-    merge_jobs = (job for job in readiness.open_jobs if job.merges and job.phase is Phase.QUEUED)
+    merge_jobs = (job for job in readiness.open_jobs if job.is_merge_ticket and job.phase is Phase.QUEUED)
     ctx.expect_progress(
         any(readiness.row_status(row).place is RowState.LIMITED for row in rows)
         or any(job.ticket in ctx.view.records and readiness.limit(job.ticket) for job in merge_jobs)
@@ -82,7 +82,9 @@ def _next_row(ctx: StepContext, readiness: Readiness) -> Row | None:
     if readiness.free_slots <= 0:
         return None
     # A repair, or a ticket that a limit cut short, goes ahead of the other rows, and its slot is kept for it.
-    retries = [job for job in readiness.open_jobs if job.phase is Phase.QUEUED and job.problem and not job.merges]
+    retries = [
+        job for job in readiness.open_jobs if job.phase is Phase.QUEUED and job.problem and not job.is_merge_ticket
+    ]
     for retry in retries:
         if (row := ctx.row_of(retry.ticket)) and readiness.row_status(row).place is RowState.READY:
             return row
@@ -102,7 +104,7 @@ def _next_row(ctx: StepContext, readiness: Readiness) -> Row | None:
 
 def _keeps_its_turn(ctx: StepContext, job: Job) -> bool:
     """No row below passes a ticket in the moment that it takes to end its last worker and write its Renew."""
-    is_failing = any(task.failures for task in ctx.tasks if effects.ticket_of(task.effect) == job.ticket)
+    is_failing = any(pending.failures for pending in ctx.outbox if effects.ticket_of(pending.effect) == job.ticket)
     is_delayed = is_failing or ctx.open_decisions(DecisionKind.DISPATCH, job.ticket) or outstays(ctx, job)
     return job.phase is Phase.QUEUED and ctx.is_changing(job.ticket) and not is_delayed
 

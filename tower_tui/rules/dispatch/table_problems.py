@@ -4,12 +4,17 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from tower_tui.model import effects
-from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, is_only_noted, menu
+from tower_tui.model.decision_kinds import (
+    AboutProposal,
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, is_only_noted
 from tower_tui.model.plan_view import PlanView, Row, TableProblem
 from tower_tui.model.row_status import RowState
 from tower_tui.model.state import Phase
 from tower_tui.rules import outbox
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
@@ -40,13 +45,25 @@ def check(ctx: StepContext, readiness: Readiness, next_row: Row | None, has_next
         ctx.look_again()  # a merge may have been waiting for it
     # Raising it would hold the launches of the rows above it.
     if problem and reason and ctx.may_launch and not (row and ctx.has_pending(effects.Launch)):
-        offered = (
-            each for each in menu(DecisionKind.A, reason) if ctx.view.proposal or each.action is not Action.APPROVE
-        )
-        evidence = _table_evidence(ctx, readiness, problem, row)
         ctx.raise_decision(
-            DecisionKind.A, reason, row.ticket if row else None, evidence, topic=topic, options=tuple(offered)
+            DecisionKind.A,
+            reason,
+            row.ticket if row else None,
+            _table_evidence(ctx, readiness, problem, row),
+            topic=topic,
+            about=AboutProposal(proposal_mark(ctx.view)),
+            without=[] if ctx.view.proposal else [Action.APPROVE],
         )
+
+
+def is_outdated(ctx: StepContext, decision: Decision) -> bool:
+    """Whether the decision showed a proposal that has changed since."""
+    return isinstance(decision.about, AboutProposal) and decision.about.mark != proposal_mark(ctx.view)
+
+
+@answers(DecisionKind.A, Action.APPROVE)
+def _approve(ctx: StepContext, _: Choice) -> None:
+    ctx.enqueue(effects.WriteTable(ctx.view.proposal or ()))
 
 
 def _table_problem(

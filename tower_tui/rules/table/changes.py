@@ -45,7 +45,7 @@ def closed_without_attempt(ctx: StepContext, record: Record) -> None:
     if not _worker_ran_at(ctx, record.modified):
         return
     ctx.log(run_log.Changed(record.id, RowChange.DONE if record.status in FINISHED else RowChange.ABANDONED))
-    if ctx.policy.repairs and ctx.in_yolo:
+    if ctx.policy.guards_tickets and ctx.in_yolo:
         ctx.raise_decision(DecisionKind.CHANGED, Reason.DONE_UNWORKED, record.id, about_ticket(ctx, record.id))
 
 

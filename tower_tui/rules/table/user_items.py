@@ -3,10 +3,15 @@
 from string import ascii_uppercase
 
 from tower_tui.model import effects
-from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import Action, Decision, Evidence, Label, Option
+from tower_tui.model.decision_kinds import (
+    AboutUserItem,
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Evidence, Label, Option
 from tower_tui.model.plan_view import UserItem
 from tower_tui.model.records import Record
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
 
@@ -18,8 +23,10 @@ def notice(ctx: StepContext) -> None:
             _ask(ctx, record, ctx.view.user_items.get(name) or UserItem(name))
 
 
-def settle(ctx: StepContext, ticket: str, decision: Decision, option: Option, text: str) -> None:
-    ctx.enqueue(effects.SettleItem(ticket, decision.topic, " ".join(filter(None, [option.text, text])), ctx.now))
+@answers(DecisionKind.WAITING_USER)
+def _settle(ctx: StepContext, choice: Choice) -> None:
+    answer = " ".join(filter(None, [choice.option.text, choice.text]))
+    ctx.enqueue(effects.SettleItem(choice.ticket, choice.about(AboutUserItem).item, answer, ctx.now))
 
 
 def _ask(ctx: StepContext, record: Record, item: UserItem) -> None:
@@ -28,4 +35,12 @@ def _ask(ctx: StepContext, record: Record, item: UserItem) -> None:
     ]
     options = (*choices, Option(ascii_uppercase[len(choices)], Action.FREE_TEXT))
     evidence = [quote(Label.QUESTION, f"{item.id} {item.summary}".strip()), Evidence(Label.FILE, record.path)]
-    ctx.raise_decision(DecisionKind.WAITING_USER, Reason.PENDING, record.id, evidence, topic=item.id, options=options)
+    ctx.raise_decision(
+        DecisionKind.WAITING_USER,
+        Reason.PENDING,
+        record.id,
+        evidence,
+        topic=item.id,
+        about=AboutUserItem(item.id),
+        options=options,
+    )
