@@ -70,7 +70,9 @@ def test_a_merge_that_others_took_away_counts_again_once_it_is_back():
 
 def test_a_merge_workers_usage_counts_towards_its_ticket():
     def job(ticket, usage, merges=None):
-        return Job(ticket, Phase.DONE, (Attempt("key", "process", NOW, usage=usage, ended=NOW),), merges=merges)
+        return Job(
+            ticket, Phase.DONE, (Attempt("key", "process", NOW, usage=usage, ended=NOW),), merge_ticket_for=merges
+        )
 
     found = review_json(review_of(jobs=[job("T1", Usage(100)), job("T9", Usage(20, 0.5), merges="T1")]), [])
     assert [(each["tokens"], each["cost_usd"]) for each in (found, *found["rows"])] == [(120, 0.5)] * 2

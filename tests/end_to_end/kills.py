@@ -60,7 +60,7 @@ def _run_with_kills(office, chance, flags, is_isolated, most_events):
             break
         with Journal.for_reading(office.journal) as journal:
             state = journal.current()
-        tally.update(["kills", *{type(task.effect).__name__ for task in (state.tasks if state else ())}])
+        tally.update(["kills", *{type(task.effect).__name__ for task in (state.outbox if state else ())}])
     office.run(*flags)
     return tally
 

@@ -13,7 +13,7 @@ from tower_tui.engine.storage import codec
 from tower_tui.model.effects import Effect
 from tower_tui.model.events import Request
 from tower_tui.model.policy import Policy
-from tower_tui.model.state import Attempt, Run, State, Task
+from tower_tui.model.state import Attempt, PendingEffect, Run, State
 
 PLAIN = {
     str: st.sampled_from(["", "is", "完成\udcff\0"]),
@@ -66,8 +66,8 @@ def test_a_field_that_an_earlier_version_did_not_store_takes_its_default():
         (Run, {"unmerged": "T0001"}),
         (Run, {"last_intake": ["T0001"]}),
         (Run, {"colour": "red"}),
-        (Task, {"id": 1}),
-        (Task, {"id": 1, "effect": {"is": "Explode"}}),
+        (PendingEffect, {"id": 1}),
+        (PendingEffect, {"id": 1, "effect": {"is": "Explode"}}),
         (Request, None),
     ],
 )

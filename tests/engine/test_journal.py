@@ -14,10 +14,12 @@ from tower_tui.model.effects import Launch
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.policy import Policy
 from tower_tui.model.run_log import Dispatched
-from tower_tui.model.state import Job, Phase, Run, State, Task
+from tower_tui.model.state import Job, PendingEffect, Phase, Run, State
 
 JOBS = {name: Job(name, Phase.RUNNING) for name in ("T0002", "T0001")}
-STATE = State("PLAN-001", "salt", Run(began=5, last_decision=7), JOBS, tasks=(Task(1, Launch("T0001", "a", "yolo")),))
+STATE = State(
+    "PLAN-001", "salt", Run(began=5, last_decision=7), JOBS, outbox=(PendingEffect(1, Launch("T0001", "a", "yolo")),)
+)
 NEWS = LogEntry(Dispatched("T0001", 1, By.TOWER), 6)
 
 
@@ -48,7 +50,7 @@ def test_a_step_is_read_back_whole_and_reading_writes_nothing(office, path):
 
 
 def test_a_reader_sees_the_moment_at_which_it_opened(path):
-    later = replace(STATE, jobs=JOBS | {"T0001": Job("T0001", Phase.DONE)}, tasks=())
+    later = replace(STATE, jobs=JOBS | {"T0001": Job("T0001", Phase.DONE)}, outbox=())
     with Journal.for_writing(path) as writer, Journal.for_reading(path) as earlier:
         writer.record(STATE, later, [], set(), Policy())
         with Journal.for_reading(path) as reader:
@@ -56,7 +58,7 @@ def test_a_reader_sees_the_moment_at_which_it_opened(path):
 
 
 def test_a_backup_that_lacks_the_logs_index_is_read_to_its_end(path, tmp_path):
-    later = replace(STATE, tasks=())
+    later = replace(STATE, outbox=())
     with Journal.for_writing(path) as writer:
         writer.record(STATE, later, [], set(), Policy())
         shutil.copytree(path.parent, tmp_path / "backup #1 %41", ignore=shutil.ignore_patterns("*-shm"))
@@ -67,7 +69,7 @@ def test_a_backup_that_lacks_the_logs_index_is_read_to_its_end(path, tmp_path):
 def test_a_step_that_fails_halfway_stores_nothing(path):
     with Journal.for_writing(path) as journal:
         with pytest.raises(TowerError):
-            journal.record(STATE, replace(STATE, tasks=()), [(NEWS, object())], set(), Policy())
+            journal.record(STATE, replace(STATE, outbox=()), [(NEWS, object())], set(), Policy())
         assert journal.current() == STATE
 
 

@@ -130,7 +130,7 @@ def test_a_launch_that_bat_never_answers_is_shown_and_made_once_bat_is_back(offi
         bat.hooks[CREATE] = hang
         monkeypatch.setattr(router, "SECONDS_BEFORE_TELLING", 0)
         tower = screen(worker_cmd=None).open()
-        until(lambda: any(CREATE in task.why for each in list(tower.snapshots) for task in each.state.tasks))
+        until(lambda: any(CREATE in task.why for each in list(tower.snapshots) for task in each.state.outbox))
         assert [each["text"][:23] for each in tower.logs("error")] == ["T0001 is still waiting."]
         bat.hooks.clear()
         tower.logs("dispatched")

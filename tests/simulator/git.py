@@ -69,7 +69,7 @@ class Git:
         return frozenset(t for t, branch in self.branches.items() if branch.tip and branch.tip.sha not in self.landed)
 
     def observe(self, state):
-        is_named = any(isinstance(task.effect, fx.MakeWorktree | fx.InspectBranch) for task in state.tasks)
+        is_named = any(isinstance(task.effect, fx.MakeWorktree | fx.InspectBranch) for task in state.outbox)
         is_watched = state.targets.known or is_named
         if not state.targets.known:
             self.referee.accepted_red.add(self.target.now.product)

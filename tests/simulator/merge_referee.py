@@ -24,7 +24,7 @@ class MergeReferee:
         for ticket, job in state.jobs.items():
             earlier = before.jobs.get(ticket) if before else None
             is_launched = len(job.attempts) > len(earlier.attempts if earlier else ())
-            if is_launched and not (job.by_operator or job.merges or job.attempt.backend == "manual"):
+            if is_launched and not (job.by_operator or job.merge_ticket_for or job.attempt.backend == "manual"):
                 self._launched(state, job)
 
     def released(self, effect):
@@ -58,7 +58,9 @@ class MergeReferee:
     def ending(self, state):
         git, asked_about = self._sim.git, {each.ticket for each in state.decisions}
         # The look at a moved target takes its turn in the queue, and the log then says what it found.
-        merge_workers = [job for job in state.jobs.values() if job.merges and job.phase in ("queued", "running")]
+        merge_workers = [
+            job for job in state.jobs.values() if job.merge_ticket_for and job.phase in ("queued", "running")
+        ]
         is_held = state.run.hold == "stopped" or self._sim.referee.ledger.at_breakpoint or merge_workers
         for ticket, work in self._merged.items():
             job = state.jobs[ticket]

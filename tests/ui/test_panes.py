@@ -45,7 +45,7 @@ async def test_empty_panes_say_why():
 
 
 async def test_a_merge_ticket_stands_under_the_row_that_it_merges():
-    jobs = {**BASE.state.jobs, "T0090": job("T0090", (1400, None), merges="T0042")}
+    jobs = {**BASE.state.jobs, "T0090": job("T0090", (1400, None), merge_ticket_for="T0042")}
     async with dashboard(FakeSession(with_state(BASE, jobs=jobs))) as screen:
         lines = screen.text(screen.main.table).splitlines()
         assert "T0042" in lines[3] and "T0090   Merge T0042" in lines[4] and "running" in lines[4]

@@ -11,7 +11,7 @@ from tower_tui.model import run_log
 from tower_tui.model.effects import ClosePlan
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.row_status import RowState, RowStatus
-from tower_tui.model.state import Countdown, Task
+from tower_tui.model.state import Countdown, PendingEffect
 from tower_tui.model.workers import Wait, WorkerStatus
 from tower_tui.ui.input import keymap
 from tower_tui.ui.panes import status
@@ -79,8 +79,10 @@ def test_a_decision_that_holds_only_its_ticket_claims_no_pause():
 
 
 def test_a_failing_task_says_why_and_a_postponed_one_is_no_alarm():
-    assert "disk full" in said(with_state(RUNNING, tasks=(Task(1, ClosePlan(0), why="disk full", failures=2),)))
-    assert "Nothing needs you" in said(with_state(RUNNING, tasks=(Task(1, ClosePlan(0), why="quota"),)))
+    assert "disk full" in said(
+        with_state(RUNNING, outbox=(PendingEffect(1, ClosePlan(0), why="disk full", failures=2),))
+    )
+    assert "Nothing needs you" in said(with_state(RUNNING, outbox=(PendingEffect(1, ClosePlan(0), why="quota"),)))
 
 
 def alerts_for(*snapshots, project="shop"):

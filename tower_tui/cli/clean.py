@@ -77,7 +77,7 @@ def _find(paths: TowerPaths) -> list[Leftover]:
 
 def _busy_tickets(paths: TowerPaths, state: State) -> Iterator[str]:
     """Those with which the tower is not done, whatever their files say."""
-    yield from filter(None, (ticket_of(task.effect) for task in state.tasks))
+    yield from filter(None, (ticket_of(task.effect) for task in state.outbox))
     yield from (decision.ticket for decision in state.decisions if decision.ticket and not decision.parked)
     for job in state.jobs.values():
         is_alive = job.has_worker and WorkerFolder(paths.root, job.attempts[-1].key).look()[1]

@@ -128,7 +128,7 @@ def _is_at_work(paths: TowerPaths, ticket: str) -> bool:
     """Whether its worker, its merge worker or its reviewer may be running."""
     with Journal.for_reading(paths.journal) as journal:
         state = journal.current()
-    jobs = [job for job in state.jobs.values() if ticket in (job.ticket, job.merges)] if state else []
+    jobs = [job for job in state.jobs.values() if ticket in (job.ticket, job.merge_ticket_for)] if state else []
     return any(job.phase is Phase.RUNNING or job.has_reviewer for job in jobs)
 
 

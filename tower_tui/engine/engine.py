@@ -33,7 +33,7 @@ from tower_tui.model.plan_view import PlanView
 from tower_tui.model.policy import Policy
 from tower_tui.model.row_status import RowStatus
 from tower_tui.model.run_log import Notice
-from tower_tui.model.state import State, Task
+from tower_tui.model.state import PendingEffect, State
 from tower_tui.model.world import World
 from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.rules.step import Step, followed
@@ -160,7 +160,9 @@ class Engine:
 
     def _write_history(self, state: State, policy: Policy) -> float | None:
         """Not while a worker is being launched, which it would slow. Returns the seconds until it is due again."""
-        if not self._is_closing and any(task.sent and isinstance(task.effect, effects.Launch) for task in state.tasks):
+        if not self._is_closing and any(
+            pending.sent and isinstance(pending.effect, effects.Launch) for pending in state.outbox
+        ):
             return None
         if complaint := self._history_writer.write(state, policy.max_retries, self._is_closing):
             self.complain(complaint)
@@ -175,12 +177,14 @@ class Engine:
             events.append(event)
         return events
 
-    def _begin(self, view: PlanView, task: Task) -> None:
+    def _begin(self, view: PlanView, pending: PendingEffect) -> None:
         if self._is_closing:
             return
 
         state = self._journalled.state
-        thread = threads.start_thread(f"task {task.id}", lambda: self.send(self._router.perform(task, state, view)))
+        thread = threads.start_thread(
+            f"task {pending.id}", lambda: self.send(self._router.perform(pending, state, view))
+        )
         self._at_work = [*(each for each in self._at_work if each.is_alive()), thread]
 
     def _show(self, result: Step, world: World, backend_status: BackendStatus) -> None:

@@ -7,9 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.model import effects
+from tower_tui.model.backends import can_follow
 from tower_tui.model.events import Event
 from tower_tui.model.log_entry import LogEntry
-from tower_tui.model.state import State, Task, can_follow
+from tower_tui.model.state import PendingEffect, State
 from tower_tui.model.world import World
 from tower_tui.rules.step import Step, step
 from tower_tui.workers.backend import Worker
@@ -33,7 +34,7 @@ class JournalledStep:
     def workers_to_follow(self, backend: str) -> list[Worker]:
         """Those that may be alive. One whose launch is not known to be done is left to the rules."""
         starts = (effects.Launch, effects.StartReview)
-        launching = {task.effect.attempt for task in self.state.tasks if isinstance(task.effect, starts)}
+        launching = {pending.effect.attempt for pending in self.state.outbox if isinstance(pending.effect, starts)}
         return [
             Worker(job.ticket, attempt.key)
             for job in self.state.jobs.values()
@@ -47,7 +48,7 @@ class JournalledStep:
         inbox: Mapping[str, Event],
         world: World,
         history_lines: HistoryLines,
-        begin: Callable[[Task], None],
+        begin: Callable[[PendingEffect], None],
     ) -> Step:
         """Afterwards every request of `inbox` may be discarded."""
         unread = [request for name, request in inbox.items() if name not in self.requests_read]
@@ -60,6 +61,6 @@ class JournalledStep:
             self.state = self._stored = result.state
             self.requests_read = names
             self.log = (*(self.log if self.state.run.began == before.run.began else ()), *result.log_entries)
-        for task in result.due:
-            begin(task)
+        for pending in result.due:
+            begin(pending)
         return result

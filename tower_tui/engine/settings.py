@@ -136,6 +136,7 @@ class Settings:
             notes_suggestions=self.suggestions == "note",
             reviews=self.reviews,
             merge_batch=self.merge_batch,
+            overnight=self.overnight,
         )
 
     def _close_after(self, config: Config, backend: str) -> float | None:

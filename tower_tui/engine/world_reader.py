@@ -50,10 +50,10 @@ class WorldReader:
         likely_next = islice(self._untouched_rows(state), self._settings.parallel)
         project.store.recheck({*follow, *reported, *likely_next})
         project.read_history(self._our_history)
-        self._view = project.guarded_view(
-            follow, lambda ticket: self._log(TicketRestored(ticket)), self._settings.repairs > 0
-        )
         policy = self._settings.policy(project.config, self._backend)
+        self._view = project.guarded_view(
+            follow, lambda ticket: self._log(TicketRestored(ticket)), policy.guards_tickets
+        )
         return World(
             time.time(),
             self._view,

@@ -70,5 +70,5 @@ def _by_circumstance(decision: Decision, action: Action, state: State, view: Pla
 def _is_isolated(state: State, view: PlanView, ticket: str) -> bool:
     job = state.jobs.get(ticket)
     if job and job.attempt:
-        return bool(job.attempt.target or job.merges)
+        return bool(job.attempt.target or job.merge_ticket_for)
     return ticket in view.records and view.records[ticket].isolated

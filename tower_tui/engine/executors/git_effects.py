@@ -68,7 +68,7 @@ class GitEffects:
 
     def observe(self, state: State) -> RepoFacts:
         """Called at every step. A target is watched from the first effect that names it."""
-        effects = (task.effect for task in state.tasks)
+        effects = (task.effect for task in state.outbox)
         new = {each.target for each in effects if isinstance(each, fx.MakeWorktree | fx.InspectBranch) and each.target}
         return self._refs.read(new.union(target.branch for target in state.targets.known))
 

@@ -31,7 +31,7 @@ class LaunchRequests:
             cwd, env = worktree.path, dict(worktree.env)
         elif launch.target is not None and current_branch(self._root) != launch.target:
             raise TryLater(f"BAT branches from what is checked out; check out {launch.target or 'a branch'}", 2)
-        elif job.merges and backend_kind(self._backend.name).is_local:
+        elif job.merge_ticket_for and backend_kind(self._backend.name).is_local:
             cwd = self._integration_folder()
         running = (each for each in state.jobs.values() if each.phase is Phase.RUNNING)
         is_fallback = launch.agent and launch.agent != (record.agent or "").lower()

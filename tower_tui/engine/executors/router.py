@@ -11,9 +11,10 @@ from tower_tui.engine.executors.launch_requests import LaunchRequests
 from tower_tui.engine.executors.ticket_effects import TicketEffects
 from tower_tui.errors import TowerError
 from tower_tui.model import effects, merge_effects
+from tower_tui.model.backends import can_follow
 from tower_tui.model.events import Failed, Outcome, Postponed, Result, Succeeded
 from tower_tui.model.plan_view import PlanView
-from tower_tui.model.state import State, Task, can_follow
+from tower_tui.model.state import PendingEffect, State
 from tower_tui.system.os_errors import explain
 from tower_tui.wording.messages import about_runs
 from tower_tui.workers.backend import Backend, TryLater, Worker
@@ -45,29 +46,29 @@ class EffectRouter:
         self._complain = complain
         self._overdue_at: dict[int, float] = {}
 
-    def perform(self, task: Task, state: State, view: PlanView) -> Outcome:
+    def perform(self, pending: PendingEffect, state: State, view: PlanView) -> Outcome:
         try:
-            return Succeeded(task.id, self._perform(task.effect, state, view))
+            return Succeeded(pending.id, self._perform(pending.effect, state, view))
         except TryLater as wait:
-            self._tell_if_overdue(task, str(wait))
-            return Postponed(task.id, wait.seconds, str(wait))
+            self._tell_if_overdue(pending, str(wait))
+            return Postponed(pending.id, wait.seconds, str(wait))
         except TowerError as error:
-            return Failed(task.id, str(error))
+            return Failed(pending.id, str(error))
         except OSError as error:
-            if isinstance(task.effect, effects.WorkerEffect):  # a worker may have started, and a repeat finds it
-                return self._postponed(task, explain(error))
-            return Failed(task.id, explain(error))
+            if isinstance(pending.effect, effects.WorkerEffect):  # a worker may have started, and a repeat finds it
+                return self._postponed(pending, explain(error))
+            return Failed(pending.id, explain(error))
 
-    def _tell_if_overdue(self, task: Task, why: str) -> None:
-        """Once for each task. A short wait, as for BAT's second between launches, is not worth a word."""
-        if self._overdue_at.setdefault(task.id, time.monotonic() + SECONDS_BEFORE_TELLING) <= time.monotonic():
-            self._overdue_at[task.id] = math.inf
-            self._complain(about_runs.STILL_WAITING(ticket=effects.ticket_of(task.effect), why=why))
+    def _tell_if_overdue(self, pending: PendingEffect, why: str) -> None:
+        """Tells once for each effect. A short wait, as for BAT's second between launches, is not worth a word."""
+        if self._overdue_at.setdefault(pending.id, time.monotonic() + SECONDS_BEFORE_TELLING) <= time.monotonic():
+            self._overdue_at[pending.id] = math.inf
+            self._complain(about_runs.STILL_WAITING(ticket=effects.ticket_of(pending.effect), why=why))
 
-    def _postponed(self, task: Task, trouble: str) -> Postponed:
-        if trouble != task.why:
+    def _postponed(self, pending: PendingEffect, trouble: str) -> Postponed:
+        if trouble != pending.why:
             self._complain(trouble)
-        return Postponed(task.id, _SECONDS_AFTER_FAULT, trouble)
+        return Postponed(pending.id, _SECONDS_AFTER_FAULT, trouble)
 
     def _perform(self, effect: effects.Effect, state: State, view: PlanView) -> Result:
         if isinstance(effect, effects.FileEffect):

@@ -72,7 +72,7 @@ def _traces_by_ticket(state: State, log: Sequence[LogEntry], bars: Sequence[Time
 
     def of(ticket: str | None) -> _Traces:
         job = state.jobs.get(ticket or "")
-        return traces[job.merges if job and job.merges else ticket]
+        return traces[job.merge_ticket_for if job and job.merge_ticket_for else ticket]
 
     for job in state.jobs.values():
         of(job.ticket).jobs.append(job)

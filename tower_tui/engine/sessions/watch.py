@@ -13,12 +13,13 @@ from tower_tui.engine.snapshot import Preview, Snapshot
 from tower_tui.engine.startup.plan_and_mode import starting_mode
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.errors import TowerError
+from tower_tui.model.backends import can_follow
 from tower_tui.model.effects import Launch
 from tower_tui.model.events import Request
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import Record
-from tower_tui.model.state import Run, State, can_follow
+from tower_tui.model.state import Run, State
 from tower_tui.model.world import World
 from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.workers.backend import BackendStatus, Worker
@@ -117,7 +118,7 @@ class WatchSession(BaseSession):
 
     def _backend_status(self, state: State) -> BackendStatus:
         # A worker that is followed before its launch would show as gone for good.
-        skipped = self._followed | {task.effect.attempt for task in state.tasks if isinstance(task.effect, Launch)}
+        skipped = self._followed | {task.effect.attempt for task in state.outbox if isinstance(task.effect, Launch)}
         for job in state.jobs.values():
             attempt = job.attempt
             if attempt and attempt.key not in skipped and can_follow("process", attempt.backend):

@@ -53,7 +53,7 @@ def starting_mode(settings: Settings, config: Config, state: State | None) -> tu
 def _leaves_work(state: State) -> bool:
     is_asking = {decision.ticket for decision in state.decisions if decision.kind == DecisionKind.E}
     busy = (job for job in state.jobs.values() if job.phase in (Phase.RUNNING, Phase.MERGING))
-    return bool(state.tasks) or any(job.ticket not in is_asking for job in busy)
+    return bool(state.outbox) or any(job.ticket not in is_asking for job in busy)
 
 
 def _plans_asked_about(paths: TowerPaths, journal: Journal, last: State) -> list[str]:

@@ -34,7 +34,7 @@ def is_handled(ctx: StepContext, fault: AgentFault | None) -> bool:
     """Whether the settings have the tower act on this fault by itself."""
     if fault is None or not ctx.in_yolo:
         return False
-    return bool(ctx.policy.limit_wait or (ctx.policy.repairs and not can_pass(fault)))
+    return bool(ctx.policy.limit_wait or (ctx.policy.pauses_for_account and not can_pass(fault)))
 
 
 def met_limit(ctx: StepContext, job: Job) -> bool:

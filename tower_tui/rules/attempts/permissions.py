@@ -1,11 +1,17 @@
 """A worker's requests for more than its settings allow. Only the operator grants one."""
 
 from tower_tui.model import effects, run_log
-from tower_tui.model.decision_kinds import By, DecisionKind, Reason
-from tower_tui.model.decisions import Action, Decision, Evidence, Label, menu
+from tower_tui.model.decision_kinds import (
+    AboutPermission,
+    By,
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Evidence, Label
 from tower_tui.model.modes import Hold
 from tower_tui.model.state import Job
 from tower_tui.model.workers import PermissionRequest, Presence
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
 
@@ -30,20 +36,27 @@ def settle(ctx: StepContext, job: Job) -> bool:
     return waits
 
 
-def answer(ctx: StepContext, ticket: str, decision: Decision, action: Action, reason: str) -> None:
-    facts = {fact.label: fact.text for fact in decision.evidence}
-    if action is Action.ALLOW_THE_LIKE:
-        ctx.set_run(allowed=(*ctx.run.allowed, facts[Label.THE_LIKE]))
-    allow = action is not Action.REFUSE
-    _answer(ctx, ticket, decision.topic, facts.get(Label.REQUEST, ""), allow, By.OPERATOR, reason)
+@answers(DecisionKind.PERMISSION)
+def _rule_on(ctx: StepContext, choice: Choice) -> None:
+    asked = choice.about(AboutPermission)
+    if choice.action is Action.ALLOW_THE_LIKE:
+        ctx.set_run(allowed=(*ctx.run.allowed, asked.like))
+    allow = choice.action is not Action.REFUSE
+    _answer(ctx, choice.ticket, asked.request, asked.subject, allow, By.OPERATOR, choice.text)
 
 
 def _ask(ctx: StepContext, ticket: str, request: PermissionRequest) -> None:
     # The request is not shortened: the operator must see all that they allow.
     evidence = [Evidence(Label.REQUEST, request.subject), Evidence(Label.THE_LIKE, request.like)]
-    kind, reason = DecisionKind.PERMISSION, Reason.REQUESTED
-    options = tuple(each for each in menu(kind, reason) if request.like or each.action is not Action.ALLOW_THE_LIKE)
-    ctx.raise_decision(kind, reason, ticket, evidence, topic=request.id, options=options)
+    ctx.raise_decision(
+        DecisionKind.PERMISSION,
+        Reason.REQUESTED,
+        ticket,
+        evidence,
+        topic=request.id,
+        about=AboutPermission(request.id, request.subject, request.like),
+        without=[] if request.like else [Action.ALLOW_THE_LIKE],
+    )
 
 
 def _answer(ctx: StepContext, ticket: str, request: str, subject: str, allow: bool, by: By, reason: str = "") -> None:

@@ -202,7 +202,7 @@ def _conclude(ctx: StepContext, ticket: str, review: Review, is_untouched: bool)
 def _ask(ctx: StepContext, ticket: str, problem: Problem, evidence: Iterable[Evidence]) -> None:
     _set(ctx, ticket, step=ReviewStep.OVER)
     stop_at(ctx, ticket, Reason.NOT_APPROVED, [*evidence, repairs.repairs_used(ctx, ticket)], problem=problem)
-    if problem == Problem.NO_VERDICT and ctx.policy.repairs and ctx.in_yolo:
+    if problem == Problem.NO_VERDICT and ctx.in_yolo:
         failure_streak.give_up(ctx, ticket)
 
 

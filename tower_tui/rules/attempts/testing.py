@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from tower_tui.model import effects, merge_effects, run_log
 from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
-from tower_tui.model.decisions import Action, Decision, Evidence, Label, Option, menu
+from tower_tui.model.decisions import Action, Evidence, Label
 from tower_tui.model.git_facts import WorkFacts
 from tower_tui.model.state import Job, Phase
+from tower_tui.rules.answers import Choice
 from tower_tui.rules.attempts import failure_streak, repairs, worker_facts
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import quote
@@ -50,28 +51,27 @@ def tested(ctx: StepContext, ticket: str, facts: WorkFacts) -> None:
 
 def ask(ctx: StepContext, ticket: str, evidence: Iterable[Evidence]) -> None:
     kind, reason = DecisionKind.E, Reason.NOT_GREEN
-    options = (Option("A", Action.ACCEPT_UNPROVED), *menu(kind, reason)[1:])
     facts = [*evidence, repairs.repairs_used(ctx, ticket)]
-    ctx.raise_decision(kind, reason, ticket, facts, options=options, problem=Problem.NOT_GREEN)
+    ctx.raise_decision(kind, reason, ticket, facts, offering=[Action.ACCEPT_UNPROVED], problem=Problem.NOT_GREEN)
 
 
-def act(ctx: StepContext, ticket: str, decision: Decision, action: Action, text: str) -> None:
-    """After TRY_AGAIN, `reconcile` looks again."""
+def answer(ctx: StepContext, choice: Choice) -> None:
+    """Handles breakpoint E for work in the checkout. After TRY_AGAIN, `reconcile` looks again."""
+    ticket, decision, action = choice.ticket, choice.decision, choice.action
     if action is Action.ACCEPT_UNPROVED:
         ctx.move(ticket, Move.PASS)
     elif action is Action.GO_ON:
         ctx.set_job(ticket, ignores_stray_work=True)
     elif action in (Action.RENEW_WITH_OUTPUT, Action.REVALIDATE):
         cause = effects.RenewCause.NOT_GREEN if action is Action.RENEW_WITH_OUTPUT else effects.RenewCause.UNVALIDATED
-        renew(ctx, ticket, text, facts=decision.text, cause=cause)
+        renew(ctx, ticket, choice.text, facts=decision.text, cause=cause)
     elif action is not Action.TRY_AGAIN:
         ctx.park(decision)
 
 
 def _ask_about_stray_work(ctx: StepContext, ticket: str, evidence: Iterable[Evidence]) -> None:
     kind, reason = DecisionKind.E, Reason.WORK_ELSEWHERE
-    options = (*menu(kind, reason), Option("E", Action.GO_ON))
-    ctx.raise_decision(kind, reason, ticket, evidence, options=options, problem=Problem.OTHER_BRANCH)
+    ctx.raise_decision(kind, reason, ticket, evidence, offering=[Action.GO_ON], problem=Problem.OTHER_BRANCH)
 
 
 def _may_have_strayed(ctx: StepContext, job: Job) -> bool:
@@ -80,5 +80,5 @@ def _may_have_strayed(ctx: StepContext, job: Job) -> bool:
 
 
 def _is_checkout_in_use(ctx: StepContext) -> bool:
-    others_test = any(isinstance(t.effect, merge_effects.CheckWork) and not t.effect.isolated for t in ctx.tasks)
+    others_test = any(isinstance(t.effect, merge_effects.CheckWork) and not t.effect.isolated for t in ctx.outbox)
     return others_test or any(job.phase is Phase.RUNNING and job.works_in_checkout for job in ctx.jobs.values())

@@ -2,8 +2,12 @@
 
 from datetime import datetime, timedelta
 
-from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import Decision, Evidence, Label
+from tower_tui.model.decision_kinds import (
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Evidence, Label
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.attempts import worker_facts
 from tower_tui.rules.step_context import StepContext
 
@@ -29,8 +33,9 @@ def holds_launch(ctx: StepContext) -> bool:
     )
 
 
-def go_on(ctx: StepContext, decision: Decision) -> None:
-    if decision.reason == Reason.COST:
+@answers(DecisionKind.BUDGET, Action.GO_ON)
+def _go_on(ctx: StepContext, choice: Choice) -> None:
+    if choice.decision.reason == Reason.COST:
         ctx.set_run(waived_budget=ctx.policy.budget)
     elif ctx.policy.until:
         ctx.set_run(deadline=(ctx.policy.until, _next(ctx.policy.until, ctx.now)))

@@ -2,19 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 
-from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
-from tower_tui.model.decisions import Action, Decision, Evidence, Label, Option, menu
+from tower_tui.model.decision_kinds import (
+    About,
+    AboutMissingMerge,
+    DecisionKind,
+    Problem,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Decision, Evidence, Label
 from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.records import Report
 from tower_tui.model.retry_effects import RenewCause
-from tower_tui.rules.attempts import repairs
+from tower_tui.model.state import Phase
+from tower_tui.rules.answers import Choice, answers
+from tower_tui.rules.attempts import repairs, testing
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.merge import scope, stages, verdict
 from tower_tui.rules.merge.stages import merge_of, set_merge
 from tower_tui.rules.step_context import StepContext
-
-NO_RESULT = "no-result"  # the topic of an E about a merge worker that left no branch
 
 _REPAIRABLE = {
     Reason.SHA_MISMATCH: Problem.UNVALIDATED,
@@ -56,13 +62,18 @@ def object_to(ctx: StepContext, ticket: str, reason: Reason) -> None:
 
 
 def repair_or_stop(
-    ctx: StepContext, ticket: str, reason: Reason, problem: Problem, more: Sequence[Evidence] = (), topic: str = ""
+    ctx: StepContext,
+    ticket: str,
+    reason: Reason,
+    problem: Problem,
+    more: Sequence[Evidence] = (),
+    about: About | None = None,
 ) -> None:
-    at_fault = _at_fault(ctx, ticket, topic)
+    at_fault = _at_fault(ctx, ticket, about)
     if repairs.try_repair(ctx, at_fault, problem, [*more, *_evidence(ctx, ticket)]):
         ctx.look_again()
     else:
-        stop_at(ctx, ticket, reason, [*more, repairs.repairs_used(ctx, at_fault)], topic, problem)
+        stop_at(ctx, ticket, reason, [*more, repairs.repairs_used(ctx, at_fault)], about, problem)
 
 
 def stop_at(
@@ -70,15 +81,28 @@ def stop_at(
     ticket: str,
     reason: Reason,
     more: Iterable[Evidence] = (),
-    topic: str = "",
+    about: About | None = None,
     problem: Problem | None = None,
 ) -> None:
     stages.move(ctx, ticket, Stage.ASKING)
-    options = menu(DecisionKind.E, reason)
-    if reason == Reason.WORK_ELSEWHERE:  # what was found may be the operator's own, or of no use
-        options += (Option("E", Action.FAST_FORWARD),)
     evidence = [*more, *_evidence(ctx, ticket)]
-    ctx.raise_decision(DecisionKind.E, reason, ticket, evidence, topic=topic, options=options, problem=problem)
+    ctx.raise_decision(
+        DecisionKind.E, reason, ticket, evidence, about=about, offering=[Action.FAST_FORWARD], problem=problem
+    )
+
+
+@answers(DecisionKind.E)
+def _answer(ctx: StepContext, choice: Choice) -> None:
+    if ctx.job(choice.ticket).phase is Phase.TESTING:
+        testing.answer(ctx, choice)
+    elif choice.action is Action.FAST_FORWARD:
+        let_through(ctx, choice.ticket, choice.decision.reason)
+    elif choice.action is Action.TRY_AGAIN:
+        stages.move(ctx, choice.ticket, Stage.WAITING, candidate=None)
+    elif choice.action in (Action.NOT_NOW, Action.BACK_TO_ASK):
+        ctx.park(choice.decision)
+    else:
+        send_back(ctx, choice.ticket, choice.decision, choice.text)
 
 
 def let_through(ctx: StepContext, ticket: str, reason: Reason) -> None:
@@ -96,13 +120,13 @@ def let_through(ctx: StepContext, ticket: str, reason: Reason) -> None:
 def send_back(ctx: StepContext, ticket: str, decision: Decision, instructions: str) -> None:
     cause = _CAUSES.get(decision.reason, RenewCause.UNVALIDATED)
     detail = merge_of(ctx, ticket).target if cause is RenewCause.NOT_GREEN else ""
-    renew(ctx, _at_fault(ctx, ticket, decision.topic), instructions, facts=decision.text, cause=cause, detail=detail)
+    renew(ctx, _at_fault(ctx, ticket, decision.about), instructions, facts=decision.text, cause=cause, detail=detail)
 
 
-def _at_fault(ctx: StepContext, ticket: str, topic: str) -> str:
+def _at_fault(ctx: StepContext, ticket: str, about: About | None) -> str:
     """The merge ticket, if its result is what was found wanting; else the ticket that it merges."""
     merge = merge_of(ctx, ticket)
-    head_stands = merge.candidate.head == merge.head if merge.candidate else topic == NO_RESULT
+    head_stands = merge.candidate.head == merge.head if merge.candidate else isinstance(about, AboutMissingMerge)
     return merge.merge_ticket if merge.merge_ticket and verdict.is_by_worker(merge) and head_stands else ticket
 
 

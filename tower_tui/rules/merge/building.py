@@ -3,7 +3,11 @@
 from collections.abc import Sequence
 
 from tower_tui.model import merge_log
-from tower_tui.model.decision_kinds import Problem, Reason
+from tower_tui.model.decision_kinds import (
+    AboutMissingMerge,
+    Problem,
+    Reason,
+)
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.git_facts import Batch, Candidate
 from tower_tui.model.merge import Merge, MergeMode, Stage
@@ -56,7 +60,7 @@ def examined(ctx: StepContext, ticket: str, candidate: Candidate | None) -> None
         stages.move(ctx, ticket, Stage.BUILT, candidate=candidate)
     else:
         evidence = [Evidence(Label.ERROR, about_git.NO_MERGE_BRANCH(ticket=ticket))]
-        approval.repair_or_stop(ctx, ticket, Reason.SHA_MISMATCH, Problem.UNCOMMITTED, evidence, approval.NO_RESULT)
+        approval.repair_or_stop(ctx, ticket, Reason.SHA_MISMATCH, Problem.UNCOMMITTED, evidence, AboutMissingMerge())
 
 
 def batch_built(ctx: StepContext, tickets: Sequence[str], batch: Batch) -> None:
@@ -87,7 +91,7 @@ def _order(ctx: StepContext, ticket: str) -> None:
             merge.base,
             merge.head,
             approval.scope_of(ctx, ticket),
-            origin=f"{ctx.salt}-{ctx.run.last_task + 1}",
+            origin=f"{ctx.salt}-{ctx.run.last_effect + 1}",
             at=ctx.now,
             merge_ticket=earlier.id if earlier else None,
             count=earlier.renew_count + 1 if earlier else 0,
@@ -100,6 +104,6 @@ def _order(ctx: StepContext, ticket: str) -> None:
 def ordered(ctx: StepContext, ticket: str, merge_ticket: str) -> None:
     merge = stages.move(ctx, ticket, Stage.DELEGATED, merge_ticket=merge_ticket, instructions="", why_again=None)
     ctx.log(merge_log.MergeOrdered(ticket, merge_ticket, merge.mode.value))
-    ctx.set_job(merge_ticket, merges=ticket, outcome=None)
+    ctx.set_job(merge_ticket, merge_ticket_for=ticket, outcome=None)
     requeue.queue(ctx, merge_ticket)
     ctx.look_again()  # only the next step's view holds the new ticket

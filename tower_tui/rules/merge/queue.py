@@ -49,7 +49,8 @@ def _free_tickets(ctx: StepContext) -> list[str]:
 def _take_back_fast_forward(ctx: StepContext, free: Sequence[str]) -> None:
     """One that has had to wait is judged anew: the mode or a ticket may have changed meanwhile."""
     effect = next(
-        (task.effect for task in ctx.tasks if isinstance(task.effect, fx.FastForward) and not task.sent), None
+        (pending.effect for pending in ctx.outbox if isinstance(pending.effect, fx.FastForward) and not pending.sent),
+        None,
     )
     if effect is None:
         return
@@ -81,11 +82,11 @@ def _look_after(ctx: StepContext, ticket: str) -> None:
 
 def _is_taken(ctx: StepContext) -> bool:
     """Whether git, or a merge worker that has not finished, has the integration worktree."""
-    if any(isinstance(task.effect, fx.QueueEffect | fx.ProveTarget) for task in ctx.tasks):
+    if any(isinstance(pending.effect, fx.QueueEffect | fx.ProveTarget) for pending in ctx.outbox):
         return True
     for job in ctx.jobs.values():
-        at_work = job.merges and job.attempt and job.attempt.outcome is None and not job.attempt.gone
-        if at_work or (job.merges and job.phase is Phase.QUEUED):
+        at_work = job.is_merge_ticket and job.attempt and job.attempt.outcome is None and not job.attempt.gone
+        if at_work or (job.is_merge_ticket and job.phase is Phase.QUEUED):
             return True
     return False
 

@@ -1,9 +1,13 @@
 """Asking what to do when the checkout has left the run's branch."""
 
-from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.decision_kinds import (
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Evidence, Label
 from tower_tui.model.records import FRESH
 from tower_tui.model.state import Job, Phase
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.merge.launch_holds import is_switched
 from tower_tui.rules.step_context import StepContext
 
@@ -28,14 +32,15 @@ def watch(ctx: StepContext) -> None:
     ctx.raise_decision(DecisionKind.TARGET, Reason.OTHER_BRANCH, None, evidence, topic=branch)
 
 
-def follow(ctx: StepContext) -> None:
+@answers(DecisionKind.TARGET, Action.GO_ON, reasons=[Reason.OTHER_BRANCH])
+def _follow(ctx: StepContext, _: Choice) -> None:
     """Makes the branch that is checked out the run's own."""
     ctx.set_run(target=ctx.world.repo.branch or None)
 
 
 def _has_run_in_place(ctx: StepContext, job: Job) -> bool:
     attempt = job.attempt
-    return bool(attempt and attempt.target is None and not job.merges and attempt.began >= ctx.run.began)
+    return bool(attempt and attempt.target is None and not job.is_merge_ticket and attempt.began >= ctx.run.began)
 
 
 def _matters(ctx: StepContext, has_run_in_place: bool) -> bool:

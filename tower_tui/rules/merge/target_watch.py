@@ -8,12 +8,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tower_tui.model import merge_log
-from tower_tui.model.decision_kinds import By, DecisionKind, Reason
-from tower_tui.model.decisions import Decision, Evidence, Label
+from tower_tui.model.decision_kinds import (
+    AboutBranch,
+    By,
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Decision, Ends, Evidence, Label
 from tower_tui.model.git_facts import Change, TargetMove, TargetProof
 from tower_tui.model.merge import Stage, Target
 from tower_tui.model.merge_effects import FastForward, LandReplay, ProveTarget, SurveyTarget
 from tower_tui.model.state import Phase
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.merge import stages
 from tower_tui.rules.step_context import StepContext
@@ -37,7 +43,7 @@ def watch(ctx: StepContext) -> None:
 
 def _must_wait(ctx: StepContext) -> bool:
     """While a fast-forward is under way, the move may be our own."""
-    is_landing = any(task.sent and isinstance(task.effect, FastForward | LandReplay) for task in ctx.tasks)
+    is_landing = any(pending.sent and isinstance(pending.effect, FastForward | LandReplay) for pending in ctx.outbox)
     return is_landing or ctx.has_pending((SurveyTarget, ProveTarget))
 
 
@@ -47,7 +53,7 @@ def surveyed(ctx: StepContext, survey: SurveyTarget, move: TargetMove) -> None:
         return
     for ticket in move.merged_by_hand:
         if stages.is_at(ctx.job(ticket), Stage.ASKING):
-            ctx.withdraw(ctx.open_decisions(DecisionKind.E, ticket))
+            ctx.end(Ends.ON_NEW_WORK, ticket)
             stages.move(ctx, ticket, Stage.WAITING, candidate=None)
     if move.changes_product:
         ctx.withdraw(_alarms(ctx, target.branch))
@@ -87,7 +93,7 @@ def proved(ctx: StepContext, effect: ProveTarget, proof: TargetProof) -> None:
     _settle_merges(ctx, effect.changes, proof.gone, facts)
     if proof.verified is False:
         facts += [Evidence(Label.RUNNING, ", ".join(target.running)), Evidence(Label.TESTS, proof.test_output)]
-        ctx.raise_decision(DecisionKind.TARGET, Reason.NOT_GREEN, None, facts, topic=target.branch)
+        _raise_alarm(ctx, target.branch, facts)
     else:
         accept(ctx, target.branch)
 
@@ -97,7 +103,17 @@ def proof_failed(ctx: StepContext, effect: ProveTarget, error: list[Evidence]) -
     target = ctx.targets.get(effect.target)
     if target and target.moved_to == effect.tip:
         facts = [Evidence(Label.TARGET, f"{target.branch} {effect.tip}"), *error]
-        ctx.raise_decision(DecisionKind.TARGET, Reason.NOT_GREEN, None, facts, topic=target.branch)
+        _raise_alarm(ctx, target.branch, facts)
+
+
+def _raise_alarm(ctx: StepContext, branch: str, facts: list[Evidence]) -> None:
+    ctx.raise_decision(DecisionKind.TARGET, Reason.NOT_GREEN, None, facts, topic=branch, about=AboutBranch(branch))
+
+
+@answers(DecisionKind.TARGET, Action.GO_ON, Action.BACK_TO_ASK, reasons=[Reason.NOT_GREEN])
+def _accept_as_it_is(ctx: StepContext, choice: Choice) -> None:
+    """Going back to ask accepts the target too, since every merge then has to be approved."""
+    accept(ctx, choice.about(AboutBranch).branch)
 
 
 def _settle_merges(ctx: StepContext, changes: Iterable[Change], gone: tuple[str, ...], facts: list[Evidence]) -> None:

@@ -6,14 +6,19 @@ Both are a replay: new commits that are built in the integration worktree, prove
 from collections.abc import Sequence
 
 from tower_tui.model import effects, merge_log
-from tower_tui.model.decision_kinds import By, DecisionKind, Reason
-from tower_tui.model.decisions import Evidence, Label
+from tower_tui.model.decision_kinds import (
+    By,
+    DecisionKind,
+    Reason,
+)
+from tower_tui.model.decisions import Action, Evidence, Label
 from tower_tui.model.events import Undo
 from tower_tui.model.git_facts import Change, Conflicted, Landed, Landing, Refused, Replayed
 from tower_tui.model.merge import Stage
 from tower_tui.model.merge_effects import BuildReplay, LandReplay
 from tower_tui.model.retry_effects import RenewCause
 from tower_tui.model.state import Job, Phase
+from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.dispatch import launching, requeue
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.merge import landing, stages, target_watch, undo_scope
@@ -33,10 +38,27 @@ def request(ctx: StepContext, event: Undo) -> None:
             stages.move(ctx, ticket, Stage.UNDOING, undone_with=event.ticket, instructions=event.text)
 
 
-def restore(ctx: StepContext, ticket: str) -> None:
+@answers(DecisionKind.TARGET, Action.MERGE_AGAIN)
+def _restore(ctx: StepContext, choice: Choice) -> None:
     """Git takes a reverted branch for merged, and merging one that was reset would bring others' commits back too."""
-    ctx.move(ticket, Move.MERGE_AGAIN)
-    stages.move(ctx, ticket, Stage.RESTORING)
+    ctx.move(choice.ticket, Move.MERGE_AGAIN)
+    stages.move(ctx, choice.ticket, Stage.RESTORING)
+
+
+@answers(DecisionKind.TARGET, Action.GO_ON, Action.RENEW, Action.ABANDON, reasons=[Reason.MERGE_GONE])
+@answers(DecisionKind.UNDO, Action.RENEW, Action.ABANDON)
+def _go_on_without_its_work(ctx: StepContext, choice: Choice) -> None:
+    target_watch.forget(ctx, [choice.ticket])
+    ctx.set_job(choice.ticket, merge=None)
+    if choice.action is Action.RENEW:
+        do_again(ctx, choice.ticket, choice.text)
+    elif choice.action is Action.ABANDON:
+        choice.set_status(ctx, "ABANDONED", effects.Note.ABANDONED)
+
+
+@answers(DecisionKind.UNDO, Action.CANCEL)
+def _keep(ctx: StepContext, choice: Choice) -> None:
+    cancel(ctx, choice.ticket)
 
 
 def cancel(ctx: StepContext, ticket: str) -> None:

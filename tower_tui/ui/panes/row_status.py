@@ -96,8 +96,8 @@ def items(snapshot: Snapshot) -> list[TableItem]:
     """The table's rows, each followed by its merge tickets."""
     merge_jobs: dict[str | None, list[Job]] = {}
     for job in snapshot.state.jobs.values():
-        if job.merges:
-            merge_jobs.setdefault(job.merges, []).append(job)
+        if job.merge_ticket_for:
+            merge_jobs.setdefault(job.merge_ticket_for, []).append(job)
     found = []
     for row, status in zip(snapshot.view.rows, snapshot.row_statuses, strict=True):
         found.append(TableItem(row.ticket, status, row))
@@ -184,7 +184,7 @@ def _wording(snapshot: Snapshot, item: TableItem) -> words.StateWording:
 
 def _is_being_repaired(job: Job) -> bool:
     """A Renew keeps the count of repairs, but is not one. A merge ticket's repairs count as Renews too."""
-    was_renewed = len({each.renew_count for each in job.attempts[-2:]}) > 1 and not job.merges
+    was_renewed = len({each.renew_count for each in job.attempts[-2:]}) > 1 and not job.merge_ticket_for
     return bool(job.repairs) and not was_renewed
 
 

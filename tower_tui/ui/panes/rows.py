@@ -161,7 +161,7 @@ def _needs(row: Row) -> str:
 def _title(translator: Translator, snapshot: Snapshot, item: TableItem) -> str:
     if item.row:
         return one_line(_row_title(snapshot, item.row))
-    return translator.say(main_screen.MERGE_OF, ticket=snapshot.state.jobs[item.ticket or ""].merges)
+    return translator.say(main_screen.MERGE_OF, ticket=snapshot.state.jobs[item.ticket or ""].merge_ticket_for)
 
 
 def _row_title(snapshot: Snapshot, row: Row) -> str:

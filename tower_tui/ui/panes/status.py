@@ -93,7 +93,7 @@ def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
             why = row_status.reason(translator.language, snapshot, row_status.TableItem(row.ticket, status, row))
             yield StatusLine(translator.say(words.OTHER_BRANCH), f"{row.ticket} {why}")
             break
-    for task in state.tasks:
+    for task in state.outbox:
         if task.failures:
             yield StatusLine(
                 translator.say(words.FAILING, count=task.failures), translator.language.explain(task.why), level="error"

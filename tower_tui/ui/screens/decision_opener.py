@@ -136,7 +136,7 @@ def _has_ended(snapshot: Snapshot) -> bool:
     if snapshot.state.run.complete:
         return not snapshot.queued
     is_held = bool(snapshot.state.run.hold or snapshot.pausing)
-    is_unattended = snapshot.policy.unattended or snapshot.policy.repairs > 0
+    is_unattended = snapshot.policy.nobody_watches
     return snapshot.needs_person and snapshot.state.in_yolo and is_unattended and not is_held
 
 
@@ -145,5 +145,5 @@ def _has_unseen_work(snapshot: Snapshot) -> bool:
     for log_entry in snapshot.log:
         if isinstance(fact := log_entry.fact, TakenIn | Seen):
             seen[fact.ticket] = isinstance(fact, Seen) and fact.seen
-    merge_tickets = {job.ticket for job in snapshot.state.jobs.values() if job.merges}
+    merge_tickets = {job.ticket for job in snapshot.state.jobs.values() if job.merge_ticket_for}
     return not all(is_seen or ticket in merge_tickets for ticket, is_seen in seen.items())
