@@ -185,3 +185,12 @@ async def test_quitting_offers_to_leave_the_tower_running(keys, detached):
         await screen.press(*keys)
         await screen.until(lambda: screen.app.return_code is not None)
     assert session.detached is detached
+
+
+@pytest.mark.parametrize(("backend", "sent"), [("process", []), ("bat", [Message("see the notes")])])
+async def test_pasted_text_is_taken_for_a_bad_report_only_where_workers_type_theirs(backend, sent):
+    base = snapshot()
+    async with dashboard(FakeSession(replace(base, policy=replace(base.policy, backend=backend))), SMALL) as screen:
+        screen.app.typed_message("see the notes")
+        screen.app.typed_message("T0044 完成")
+        assert screen.session.sent == [*sent, Message("T0044 完成")]

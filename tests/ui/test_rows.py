@@ -138,7 +138,7 @@ async def test_kill_and_skip_ask_first_and_tell_takes_text():
         await screen.press("x", "enter", "a", "enter", "greater_than_sign")
         await screen.shows("go on without it: T0046")
         await screen.press("a", "enter", "at", "h", "enter", "home", "x")
-        await screen.shows("T0041 has no running worker")
+        await screen.shows("No worker is running for T0041")
         assert screen.session.sent == [Kill("T0044"), Skip("T0044"), Tell("T0044", "h")]
 
 

@@ -21,6 +21,8 @@ _EXAMPLES = """examples:
   tower-tui report                                the morning's summary
 
 exit codes: 0 complete or quit, 1 error, 2 wrong usage, 3 the run waits for you"""
+_ABOUT_SETTINGS = """Each setting is also a key in tower-tui.toml, with _ for -.
+A switch is turned off with no-, as in --no-tick."""
 _RUN_FLAGS = [name for name, form in FORMS.items() if form is not TABLE]
 _SCREEN_FLAGS = ["lang", "theme"]
 _DRAFT_FLAGS = ["lang", "agent", "agent_args", "model", "worker_cmd"]
@@ -37,6 +39,15 @@ PLAN_FORMATS = (
 
 
 class _Parser(argparse.ArgumentParser):
+    groups_its_help = False
+
+    def format_help(self) -> str:
+        if not self.groups_its_help:
+            return super().format_help()
+        from tower_tui.cli.run_help import grouped_help
+
+        return grouped_help(self, self._actions)
+
     def has_flag(self, word: str) -> bool:
         return any(word.partition("=")[0] in action.option_strings for action in self._actions)
 
@@ -52,7 +63,7 @@ class _AddCommand(Protocol):
 
 def run_command(words: list[str]) -> int:
     parser, commands = _parsers(words)
-    arguments = parser.parse_args(_with_free_text(_command_first(_glued(words), commands), commands))
+    arguments = parser.parse_args(_with_free_text(_glued(_command_first(words, commands), commands), commands))
     arguments.flags = {name: value for name, value in vars(arguments).items() if name in FORMS}
     arguments.usage_error = commands[arguments.command].error
     module, function = arguments.handler.split(":")
@@ -84,13 +95,15 @@ def _parsers(words: list[str]) -> tuple[_Parser, dict[str, _Parser]]:
 
 def _add_running(add: _AddCommand) -> None:
     run = add("run", "run:run", "be the tower, on the dashboard or headless", _RUN_FLAGS)
-    run.epilog = f"Each setting is also a key in tower-tui.toml, with _ for -.\n\n{_EXAMPLES}"
+    run.epilog = f"{_ABOUT_SETTINGS}\n\n{_EXAMPLES}"
     run.add_argument("targets", nargs="*", metavar="WHAT", help="a plan file, PLANs to run in turn, or loose tickets")
     _add_reading(run)
     check = add("check", "check:check", "say what would stop a run", _RUN_FLAGS)
     check.add_argument("--verify", action="store_true", help="also run the setup and the tests on the base commit")
     check.add_argument("plan", nargs="?", metavar="WHAT", help="a PLAN or a plan file")
     _add_reading(check)
+    check.epilog = _ABOUT_SETTINGS
+    run.groups_its_help = check.groups_its_help = True
     watch = add("watch", "run:watch", "the dashboard, read-only, beside another tower", _SCREEN_FLAGS)
     watch.add_argument("plan", nargs="?", metavar="PLAN")
     add("attach", "detach:attach", "the dashboard of a tower that runs in the background", _SCREEN_FLAGS)
@@ -206,23 +219,50 @@ def _free_text(word: str) -> str:
 
 def _with_free_text(words: list[str], commands: dict[str, _Parser]) -> list[str]:
     """Marks the words of a question or message that start with a dash, so that argparse takes them as text."""
-    if not words or words[0] not in _FREE_TEXT_COMMANDS or "--" in words:
+    if not words or words[0] not in _FREE_TEXT_COMMANDS:
         return words
+    if words[0] == "tell":
+        return _with_message(words)
     is_flag = commands[words[0]].has_flag
-    marked = words[:2] if words[0] == "ask" else words  # a question comes first; after it, a mistyped flag is an error
-    marked = [_NOT_A_FLAG + word if word.startswith("-") and not is_flag(word) else word for word in marked]
-    return marked + words[len(marked) :]
+    if "--" in words:
+        return words
+    # A question comes first. After it, a mistyped flag is an error.
+    marked = [_NOT_A_FLAG + word if word.startswith("-") and not is_flag(word) else word for word in words[:2]]
+    return marked + words[2:]
 
 
-def _glued(words: list[str]) -> list[str]:
-    """The value of these flags may well start with a dash, which argparse would take for another flag."""
+def _with_message(words: list[str]) -> list[str]:
+    """All that follows the ticket of `tell` is its message, except for a `--project` at either end of it."""
+    start = 1 + _project_words(words[1:])  # where the ticket is
+    start += 1 + _project_words(words[start + 1 :])
+    if "--" in words[1 : start + 1]:
+        return words
+    end = next((at for at in (len(words) - 2, len(words) - 1) if at + _project_words(words[at:]) == len(words)), None)
+    message = [_NOT_A_FLAG + word for word in words[start:end]]
+    if message in ([_NOT_A_FLAG + "-h"], [_NOT_A_FLAG + "--help"]):
+        return words
+    return words[:start] + message + words[start + len(message) :]
+
+
+def _project_words(words: list[str]) -> int:
+    """Counts the words at the start that make up a `--project` flag."""
+    if words[:1] == ["--project"]:
+        return 2
+    return 1 if words and words[0].startswith("--project=") else 0
+
+
+def _glued(words: list[str], commands: dict[str, _Parser]) -> list[str]:
+    """Joins a flag to a value that may start with a dash, which argparse would take for another flag."""
+    if not words or words[0] not in commands:
+        return words
+    own_flags = set(filter(commands[words[0]].has_flag, _FREE_TEXT_FLAGS))
     rest = iter(words)
-    return [f"{word}={next(rest, '')}" if word in _FREE_TEXT_FLAGS else word for word in rest]
+    return [f"{word}={next(rest, '')}" if word in own_flags else word for word in rest]
 
 
 def _command_first(words: list[str], commands: Iterable[str]) -> list[str]:
     """`run` may be left out, and `--project` may come before the command."""
-    start = 2 if words[:1] == ["--project"] else 1 if words and words[0].startswith("--project=") else 0
+    start = _project_words(words)
     first = words[start] if start < len(words) else "--"
     if first in commands:
         return [first, *words[:start], *words[start + 1 :]]

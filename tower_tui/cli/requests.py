@@ -12,27 +12,28 @@ from tower_tui.errors import TowerError
 from tower_tui.model.events import FromOperator
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.run_log import Refusal, RequestRefused
+from tower_tui.wording.history import REFUSALS
 
 _Wanted = TypeVar("_Wanted", bound=Fact)
 
 _SECONDS_TO_TAKE = 10
-_REFUSALS = {
-    Refusal.NOT_OPEN: "Decision {about} is not open. `tower-tui status` lists those that are.",
-    Refusal.NO_SUCH_OPTION: "Decision {about} has no such option. `tower-tui status` lists its options.",
-    Refusal.NEEDS_TICKET: "Decision {about} must be told which of its running tickets you mean. Pass --ticket ID.",
-    Refusal.NEEDS_TEXT: "That option of decision {about} is a free answer. Pass --text TEXT.",
-    Refusal.NOT_A_ROW: "{about} is in no row of the running PLAN. `tower-tui plan PLAN` shows the rows.",
-    Refusal.UNDER_WAY: "{about} is already under way.",
-    Refusal.ALREADY_FINAL: "{about} is already finished. To do it again: `tower-tui renew {about} --text TEXT`.",
-    Refusal.INVALID: "{about} cannot be read. `tower-tui check` says why.",
-    Refusal.NEVER_RAN: "{about} has not run yet. Dispatch it instead.",
-    Refusal.NOT_RUNNING: "No worker is running for {about}. `tower-tui status` lists those that are.",
-    Refusal.NOT_MERGED: "{about} has no merge to take back. `tower-tui show {about}` says how it stands.",
+# What a command adds to the refusal itself, as the way to go on.
+_REMEDIES = {
+    Refusal.NOT_OPEN: "`tower-tui status` lists those that are.",
+    Refusal.NO_SUCH_OPTION: "`tower-tui status` lists its options.",
+    Refusal.NEEDS_TICKET: "Pass --ticket ID.",
+    Refusal.NEEDS_TEXT: "Pass --text TEXT.",
+    Refusal.NOT_A_ROW: "`tower-tui plan PLAN` shows the rows.",
+    Refusal.ALREADY_FINAL: "That is `tower-tui renew {about} --text TEXT`.",
+    Refusal.INVALID: "`tower-tui check` says why.",
+    Refusal.NOT_RUNNING: "`tower-tui status` lists those that are.",
+    Refusal.NOT_MERGED: "`tower-tui show {about}` says how it stands.",
 }
 
 
 def refused(reason: Refusal, about: str) -> TowerError:
-    return TowerError(_REFUSALS[reason].format(about=about))
+    remedy = _REMEDIES.get(reason, "").format(about=about)
+    return TowerError(f"{REFUSALS[reason](about=about)}. {remedy}".rstrip())
 
 
 class Posted:

@@ -10,7 +10,8 @@ from textual.screen import Screen
 
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.errors import TowerError
-from tower_tui.model import run_log
+from tower_tui.model import report_syntax, run_log
+from tower_tui.model.backends import backend_kind
 from tower_tui.model.events import Message, Stop
 from tower_tui.system import startup_gc
 from tower_tui.ui import themes
@@ -20,6 +21,7 @@ from tower_tui.ui.screens.main import MainScreen
 from tower_tui.ui.snapshot_feed import Feed, added
 from tower_tui.ui.terminal.alerts import Alerts
 from tower_tui.ui.terminal.signals import exit_on_signals
+from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.wording import Language, controls
 from tower_tui.wording.log_sentences import sentence
@@ -120,8 +122,15 @@ class TowerApp(GatedApp[None]):
         # No report starts with `*`, so this is the operator's own command, pasted or typed in one go.
         if text.startswith(tuple(commands.PREFIXES)):
             self.main.run_line(text)
-        else:
+        elif report_syntax.parse(text) or self._workers_type_here():
             self.main.send(Message(text))
+        elif not report_syntax.is_noise(text):
+            self.main.complain(self._translator.say(controls.PASTE_IGNORED, text=one_line(text)[:60]))
+
+    def _workers_type_here(self) -> bool:
+        """Only then can text that is no report be a worker's, and a reason to stop and ask."""
+        snapshot = self.main.snapshot
+        return snapshot is not None and backend_kind(snapshot.policy.backend).is_host
 
     def typed_stop(self) -> None:
         self.main.send(Stop())

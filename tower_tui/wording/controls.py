@@ -116,3 +116,4 @@ BREAKPOINT_PURPOSES = {
     "D": Phrase("A worker waits for you in its own tab; no pause", "Worker 在自己的分頁等你；不暫停"),
     "E": Phrase("A merge is about to move the target branch", "合併即將推進目標分支"),
 }
+PASTE_IGNORED = Phrase("Pasted text was ignored: {text}", "已忽略貼上的文字：{text}")

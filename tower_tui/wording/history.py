@@ -127,17 +127,23 @@ ENTRIES: dict[type[Fact], LogLine] = {
 UNWORDED = _entry(_NOTE, "{event} {ticket}")
 
 REFUSALS = {
-    Refusal.NOT_OPEN: Phrase("{about}: that decision is no longer open", "{about}：這項決定已經結束"),
-    Refusal.NO_SUCH_OPTION: Phrase("{about}: there is no such option", "{about}：沒有這個選項"),
-    Refusal.NEEDS_TICKET: Phrase("{about}: say which ticket is meant", "{about}：請指明是哪一張工單"),
-    Refusal.NEEDS_TEXT: Phrase("{about}: that option needs text", "{about}：這個選項需要輸入文字"),
-    Refusal.NOT_A_ROW: Phrase("{about} is not in this PLAN's table", "{about} 不在這個 PLAN 的拆單表裡"),
+    Refusal.NOT_OPEN: Phrase("Decision {about} is not open", "{about}：這項決定已經結束"),
+    Refusal.NO_SUCH_OPTION: Phrase("Decision {about} has no such option", "{about}：沒有這個選項"),
+    Refusal.NEEDS_TICKET: Phrase(
+        "Decision {about} must be told which of its running tickets you mean", "{about}：請指明是哪一張工單"
+    ),
+    Refusal.NEEDS_TEXT: Phrase(
+        "That option of decision {about} is a free answer, and needs text", "{about}：這個選項需要輸入文字"
+    ),
+    Refusal.NOT_A_ROW: Phrase("{about} is in no row of the running PLAN", "{about} 不在這個 PLAN 的拆單表裡"),
     Refusal.UNDER_WAY: Phrase("{about} is already under way", "{about} 已經在進行中"),
-    Refusal.ALREADY_FINAL: Phrase("{about} has ended; Renew it to run it again", "{about} 已經收尾，要重跑請用 Renew"),
-    Refusal.INVALID: Phrase("{about} has an invalid file; mend it first", "{about} 的檔案無效，請先修正"),
-    Refusal.NEVER_RAN: Phrase("{about} has never run; dispatch it instead", "{about} 還沒執行過，請直接派發"),
-    Refusal.NOT_RUNNING: Phrase("{about} has no running worker", "{about} 沒有執行中的 Worker"),
-    Refusal.NOT_MERGED: Phrase("{about} is not merged, so there is nothing to undo", "{about} 還沒有合併，無從撤回"),
+    Refusal.ALREADY_FINAL: Phrase(
+        "{about} is already finished; Renew it to run it again", "{about} 已經收尾，要重跑請用 Renew"
+    ),
+    Refusal.INVALID: Phrase("{about} cannot be read; mend its file first", "{about} 的檔案無效，請先修正"),
+    Refusal.NEVER_RAN: Phrase("{about} has not run yet; dispatch it instead", "{about} 還沒執行過，請直接派發"),
+    Refusal.NOT_RUNNING: Phrase("No worker is running for {about}", "{about} 沒有執行中的 Worker"),
+    Refusal.NOT_MERGED: Phrase("{about} has no merge to take back", "{about} 還沒有合併，無從撤回"),
     **from_features(lambda feature: feature.refusals),
 }
 

@@ -74,7 +74,7 @@ EFFECTS = {
         "Keeps the suggestion in a PLAN with status IDEA.", "把建議記在狀態為 IDEA 的新 PLAN，繼續往下。"
     ),
     Action.IGNORE: Phrase("Goes on with the table as it is.", "照原表繼續。"),
-    Action.FAST_FORWARD: Phrase("Moves {target} to the merge commit.", "把 {target} 推進到合併 commit。"),
+    Action.FAST_FORWARD: Phrase("Merges it into {target}.", "把它合併進 {target}。"),
     Action.NOT_NOW: Phrase("Parks the merge. Only its dependants wait.", "保留分支、擱置合併，只有依賴它的列會等。"),
     Action.RENEW_WITH_OUTPUT: Phrase(
         "Sends it back to a worker with the test output.", "附上測試輸出，交回給 Worker。"
@@ -117,6 +117,9 @@ PARTICULAR_EFFECTS: dict[tuple[DecisionKind | Reason, Action], Phrase] = {
     (DecisionKind.BUDGET, Action.GO_ON): Phrase(
         "Lifts this bound for the rest of the run.", "解除這項限制，繼續派發。"
     ),
+    (Reason.TIME, Action.GO_ON): Phrase(
+        "Launches tickets again, until that time next comes round.", "繼續派發，直到下一次到達這個時間。"
+    ),
     (DecisionKind.AGENT, Action.TRY_AGAIN): Phrase(
         "Starts the worker again. Put it right first.", "重新啟動 Worker，請先排除問題。"
     ),
@@ -150,7 +153,7 @@ PARTICULAR_EFFECTS: dict[tuple[DecisionKind | Reason, Action], Phrase] = {
         "Sends it back to a worker with the findings.", "附上審查意見，交回給 Worker。"
     ),
     (Reason.NOT_GREEN, Action.FAST_FORWARD): Phrase(
-        "Moves {target} all the same, with no new test run.", "仍然推進 {target}，不再重跑測試。"
+        "Merges it into {target}, though its tests fail.", "即使測試未通過，仍合併進 {target}。"
     ),
     (Reason.FF_REFUSED, Action.FAST_FORWARD): Phrase("Tries again to move {target}.", "再試一次推進 {target}。"),
     (Reason.HISTORY, Action.FOLLOW): Phrase("Keeps their entries and goes on.", "保留對方的紀錄，繼續往下。"),
