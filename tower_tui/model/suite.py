@@ -19,6 +19,7 @@ class Case:
     outcome: CaseOutcome
     file: str = ""  # from the folder that the command ran in, with `/`; empty if the runner does not say
     message: str = ""  # why it failed or was skipped
+    did_not_load: bool = False  # it stands for a whole file or package, which failed before its tests could run
 
 
 @frozen
@@ -32,7 +33,8 @@ class SuiteRun:
 
     @property
     def ok(self) -> bool:
-        return self.exit_code == 0
+        """A failed test counts even where the command hides it, as with `|| true`."""
+        return self.exit_code == 0 and not self.having(CaseOutcome.FAILED)
 
     def having(self, outcome: CaseOutcome) -> tuple[Case, ...]:
         return tuple(case for case in self.cases if case.outcome is outcome)

@@ -1,0 +1,1 @@
+"""Running the project's tests, and reading their results test by test."""
