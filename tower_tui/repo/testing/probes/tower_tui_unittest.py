@@ -6,7 +6,6 @@ import json
 import sys
 from typing import TYPE_CHECKING, Any
 
-
 if TYPE_CHECKING:
     from .tower_tui_note import Note, is_inside_a_test
 else:

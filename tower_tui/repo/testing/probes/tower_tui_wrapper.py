@@ -9,7 +9,6 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-
 if TYPE_CHECKING:
     from .tower_tui_note import FOLDER, Note, is_inside_a_test
 else:
