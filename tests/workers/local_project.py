@@ -114,6 +114,7 @@ def project_fixture(tmp_path, monkeypatch):
         for name in ("HOME", "USERPROFILE", "XDG_CONFIG_HOME"):
             monkeypatch.setenv(name, str(tmp_path / "home"))
         monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "home/.claude"))
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
         monkeypatch.setenv("CODEX_HOME", str(tmp_path / "home/.codex"))
         monkeypatch.setenv("TMUX_TMPDIR", tmux_folder)
         monkeypatch.setenv("PATH", made.agents.path)

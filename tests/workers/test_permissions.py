@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
 import subprocess
+import tomllib
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +16,7 @@ from tower_tui.errors import TowerError
 from tower_tui.workers import hook
 from tower_tui.workers.agents import claude_permissions
 from tower_tui.workers.backend import WorkToReview
+from tower_tui.workers.grants import Grants
 from tower_tui.workers.local.attempt_folder import WorkerFolder
 
 pytestmark = posix_only
@@ -35,7 +39,7 @@ def test_claude_may_commit_and_check_but_not_answer_for_the_operator(project, mo
     assert ("--permission-mode", "acceptEdits") in flags
     assert {"Bash(git commit *)", "Bash(./check.sh *)", "Bash(npm install *)"} <= set(rules["allow"])
     verbs = {rule.split()[-2] for rule in rules["allow"] if "tower-tui " in rule}
-    assert verbs == {"finish", "ask", "notify"} and not any("push" in rule for rule in rules["allow"])
+    assert verbs == {"finish", "ask", "test", "notify"} and not any("push" in rule for rule in rules["allow"])
     assert rules["deny"] == [f"Edit(/{project.root}/.tower/**)"]
     assert settings.get("sandbox", {}).get("enabled", False) == has_sandbox
 
@@ -59,13 +63,82 @@ def test_the_operators_own_flags_are_left_alone_except_in_a_review(project, agen
     assert {("--permission-mode", "dontAsk"), ("-c", "default_permissions=tower-review")} & set(flags)
 
 
-@pytest.mark.parametrize("args", ["", "-s workspace-write --add-dir .git"])
-def test_isolated_codex_may_write_to_gits_folders_by_their_full_paths(project, tmp_path, args):
+@pytest.fixture
+def tree(project, tmp_path):
     for command in (["init"], ["commit", "--allow-empty", "-m", "Start"], ["worktree", "add", tmp_path / "tree"]):
         subprocess.run(["git", *command], cwd=project.root, capture_output=True, check=True)
-    flags, _ = launch_of(project, "codex", {"cwd": tmp_path / "tree", "isolated": True}, args=args)
-    writable = [".git", ".git/worktrees/tree", *([""] if args else ["_ct-workorders", ".tower/inbox"])]
-    assert [value for flag, value in flags if flag == "--add-dir"] == [str(project.root / each) for each in writable]
+    for folder in (".tower", ".git/tower-tui"):
+        (project.root / folder).mkdir()
+    return tmp_path / "tree"
+
+
+def test_the_operators_add_dir_for_git_is_given_by_its_full_paths(project, tree):
+    flags, _ = launch_of(project, "codex", {"cwd": tree, "isolated": True}, args="-s workspace-write --add-dir .git")
+    writable = [str(project.root / each) for each in (".git", ".git/worktrees/tree", "")]
+    assert [value for flag, value in flags if flag == "--add-dir"] == writable
+
+
+def profile_of(project, tree, **options):
+    flags, _ = launch_of(project, "codex", {"cwd": tree, "isolated": True}, **options)
+    given = [
+        value for flag, value in flags if flag == "-c" and re.match(r"permissions.tower.(filesystem|network)", value)
+    ]
+    return tomllib.loads("\n".join(given))["permissions"]["tower"], ("--enable", "network_proxy") in flags
+
+
+def test_codex_may_commit_but_not_change_gits_settings_or_the_towers_files(project, tree):
+    profile, has_proxy = profile_of(project, tree)
+    rights = {os.path.relpath(path, project.root): right for path, right in profile["filesystem"].items()}
+    assert {rights[each] for each in (".git", ".git/worktrees/tree")} == {"write"}
+    assert {rights[each] for each in (".", ".tower", ".git/config", ".git/hooks", ".git/tower-tui")} == {"read"}
+    assert has_proxy == ("network" in profile)  # never the network without the proxy that closes it
+
+
+def test_what_the_user_has_granted_to_codexs_sandbox_still_holds(project, tree):
+    (home := Path(os.environ["CODEX_HOME"])).mkdir(parents=True)
+    (home / "config.toml").write_text("[sandbox_workspace_write]\nwritable_roots = ['/data']\n")
+    profile, has_proxy = profile_of(project, tree, args="-c sandbox_workspace_write.network_access=true")
+    assert profile["filesystem"]["/data"] == "write" and profile["network"] == {"enabled": True} and not has_proxy
+
+
+def test_what_the_user_lets_out_of_claudes_sandbox_is_not_allowed_with_the_rest(project, monkeypatch):
+    monkeypatch.setattr(claude_permissions, "has_sandbox", lambda: True)
+    own = {"sandbox": {"excludedCommands": ["docker:*", "gh *"]}, "permissions": {"allow": ["Bash(gh:*)"]}}
+    (project.root / ".claude").mkdir()
+    (project.root / ".claude/settings.json").write_text(json.dumps(own))
+    rules = launch_of(project, "claude")[1]["permissions"]["ask"]
+    assert [rule for rule in rules if rule.startswith("Bash")] == ["Bash(docker *)"]
+
+
+@pytest.mark.parametrize("is_let_out", [False, True])
+def test_the_hook_allows_any_command_that_stays_in_the_sandbox(tmp_path, monkeypatch, is_let_out):
+    monkeypatch.setenv(*Grants([], [], [], is_sandboxed=True).as_environment().popitem())
+    given = {"command": "for f in *; do make $f; done", "dangerouslyDisableSandbox": is_let_out}
+    payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": given, "cwd": str(tmp_path)}
+    assert hook.handle(tmp_path, payload, False) == ({} if is_let_out else {"permissionDecision": "allow"})
+
+
+@pytest.mark.parametrize(
+    ("state", "is_given", "sentence"),
+    [
+        ({}, True, "billed by use, through ANTHROPIC_API_KEY."),
+        ({"oauthAccount": {}}, False, "runs on your subscription. It is not given ANTHROPIC_API_KEY"),
+        ({"oauthAccount": {}, "customApiKeyResponses": {"approved": ["1" * 20]}}, True, "not to your subscription"),
+    ],
+)
+def test_a_key_that_was_never_approved_does_not_displace_a_subscription(
+    project, monkeypatch, state, is_given, sentence
+):
+    for name in ("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_AUTH_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-dummy-" + "1" * 20)
+    (home := Path(os.environ["CLAUDE_CONFIG_DIR"])).mkdir(parents=True)
+    (home / ".claude.json").write_text(json.dumps(state))
+    project.agents.install("claude")
+    program = project.program(agent="claude")
+    environments = program.prepare(project.order(), project.agents.folder).env, program.consultation_environment()
+    assert ["ANTHROPIC_API_KEY" in each for each in environments] == [is_given, is_given]
+    assert sentence in program.who_pays() and "1111" not in program.who_pays()
 
 
 def test_a_run_is_refused_where_codex_could_ask_nobody(project):

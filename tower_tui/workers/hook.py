@@ -1,8 +1,8 @@
 """What an agent's hooks run: notes the event in the worker's folder, and passes on what the operator has said.
 
-It runs as `python -I -S hook.py`, so it imports only the standard library. The folder comes from the environment,
-since Codex trusts a hook by its exact command. The event is JSON on stdin or, from Codex's `notify`, the one argument.
-It talks to the tower through files alone, so a request outlasts a restart of the tower.
+It runs as `python -I -S hook.py`, so it imports only the standard library and `grants.py`. The folder comes from the
+environment, since Codex trusts a hook by its exact command. The event is JSON on stdin or, from Codex's `notify`, the
+one argument. It talks to the tower through files alone, so a request outlasts a restart of the tower.
 """
 
 import json
@@ -33,7 +33,7 @@ SECONDS_BETWEEN_LOOKS = 0.2
 
 _FILE_TOOLS = ("Edit", "Write", "NotebookEdit")
 _SHELL_SYNTAX = re.compile(r"[;&|<>`$(){}\n]")
-_FINISH = re.compile(r"""tower.tui(\.exe)?['"]? finish""")
+FINISH = re.compile(r"""tower.tui(\.exe)?['"]? finish""")
 
 
 def summary(payload: dict[str, Any]) -> dict[str, object]:
@@ -91,7 +91,6 @@ def ask_operator(folder: Path, payload: dict[str, Any]) -> dict[str, object]:
     """Waits until the operator has answered, or the agent ends this hook because it was answered in its terminal."""
     event = summary(payload) | {"request": describe_request(payload)}
     answer = folder / ANSWERS / str(event["mark"])
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     while not folder.exists():  # after a `git clean`, until a tower restores it
         time.sleep(SECONDS_BETWEEN_LOOKS)
     note(folder, event)
@@ -113,22 +112,34 @@ def take_messages(folder: Path) -> list[str]:
     return texts
 
 
+def is_granted(payload: dict[str, Any]) -> bool:
+    """Claude Code asks about any command that it cannot take apart, such as a loop, even if its sandbox confines it."""
+    from tower_tui.workers.grants import Grants
+
+    given = payload["tool_input"]
+    is_let_out = given.get("dangerouslyDisableSandbox")
+    return not is_let_out and Grants.from_environment().may_run(given["command"], Path(payload["cwd"]))
+
+
 def handle(folder: Path, payload: dict[str, Any], asks_operator: bool) -> dict[str, object]:
     """Returns what the agent is to be told."""
     name = payload.get("hook_event_name")
+    if name == "PreToolUse" and payload["tool_name"] == "Bash":  # the user's own `ask` and `deny` rules still hold
+        return {"permissionDecision": "allow"} if is_granted(payload) else {}
     if name == "PermissionRequest" and asks_operator and payload["tool_name"] not in QUESTION_TOOLS:
         return ask_operator(folder, payload)
     if not name and "cost" in payload:  # Claude Code's status line
         (folder / COST).write_text(str(payload["cost"]["total_cost_usd"]), encoding="utf-8")
     elif not is_of_another_thread(payload, folder):
         note(folder, summary(payload))
-    goes_on = not payload.get("agent_id") and not _FINISH.search(str(payload.get("tool_input")))
+    goes_on = not payload.get("agent_id") and not FINISH.search(str(payload.get("tool_input")))
     if name in ("PostToolUse", "PostToolUseFailure") and goes_on and (texts := take_messages(folder)):
         return {"additionalContext": "\n\n".join(f"A message from the operator: {text}" for text in texts)}
     return {}
 
 
 def main(arguments: list[str]) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     asks_operator = arguments == [ASKS_OPERATOR]
     payload = json.loads(arguments[0] if arguments and not asks_operator else sys.stdin.buffer.read())
     if reply := handle(Path(os.environ[FOLDER_VARIABLE]), payload, asks_operator):
@@ -136,5 +147,6 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    sys.path.append(str(Path(__file__).parents[2]))
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):  # a failing hook disturbs the agent
         main(sys.argv[1:])

@@ -9,6 +9,7 @@ from tower_tui.engine.settings import Settings
 from tower_tui.errors import TowerError
 from tower_tui.model.backends import BackendKind, backend_kind
 from tower_tui.model.modes import Mode
+from tower_tui.wording.messages import about_agents as says
 from tower_tui.workers.agents.base import CodingAgent
 from tower_tui.workers.agents.known import agent_class
 from tower_tui.workers.agents.options import Permissions, WorkerOptions
@@ -58,10 +59,17 @@ def describe_reviewer(root: Path, settings: Settings) -> str:
 def permissions(root: Path, settings: Settings) -> str:
     """What a worker may do, in a sentence or two. Empty if there is no worker."""
     if backend_of(settings).is_host:
-        return "Whatever BAT's settings for its agent allow."
+        return says.AS_BAT_ALLOWS()
     with suppress(TowerError):
         return _programs(root, settings).default.describe_permissions()
     return ""
+
+
+def who_pays(root: Path, settings: Settings) -> list[str]:
+    """A sentence for each agent of the run. BAT starts its agents with an environment that the tower cannot see."""
+    with suppress(TowerError):
+        return [] if backend_of(settings).is_host else _programs(root, settings).who_pays()
+    return []
 
 
 def permission_level(root: Path, settings: Settings) -> str:
@@ -174,4 +182,4 @@ def _refuse_what_bat_ignores(settings: Settings) -> None:
         flag = "--worker-cmd" if settings.worker_cmd else "--agent-args"
         raise TowerError(f"BAT starts its own agents, and cannot take {flag}. Drop it, or pass --backend process.")
     if (agent := agent_class(settings.agent)) and not agent.typed_in_bat:
-        raise TowerError(f"BAT cannot start {agent.title}. Choose another agent, or pass --backend process.")
+        raise TowerError(says.NOT_IN_BAT(agent=agent.title))

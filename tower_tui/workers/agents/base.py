@@ -1,14 +1,18 @@
 """What the agents have in common. An agent is a subclass in a module of its own, and a line in `model/agents.py`."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.system.command_line import split_words
+from tower_tui.wording.messages import about_agents as says
+from tower_tui.workers import errands
 from tower_tui.workers.agents.arguments import AgentArguments
 from tower_tui.workers.agents.options import Permissions, WorkerOptions
-from tower_tui.workers.agents.program import Assignment, Program
+from tower_tui.workers.agents.program import Assignment, Command, Program
 from tower_tui.workers.agents.progress import Progress
+from tower_tui.workers.agents.sandbox import Sandbox
 from tower_tui.workers.backend import Finding
 
 DROP_YOUR_OWN = "Take the permission flags out of --agent-args, and the tower sets them."
@@ -19,6 +23,7 @@ class CodingAgent(Program, ABC):
     title: str  # as its makers write it
     progress: type[Progress]  # reads its events
     ever_states_cost = False
+    leaves_placeholders = False  # its sandbox puts empty files into the worker's folder
     typed_in_bat: str | None = None  # what starts it on `{ticket}` in a BAT tab; None if BAT does not know it
 
     def __init__(self, root: Path, options: WorkerOptions) -> None:
@@ -47,14 +52,24 @@ class CodingAgent(Program, ABC):
     def findings(self) -> list[Finding]:
         found = super().findings()
         if self.options.interactive and not any(map(self.root.is_relative_to, self._trusted_folders())):
-            text = f"{self.agent} will wait to be told that it may trust this folder. Run it here once, and answer."
-            found.append(Finding("trust", text, "warning"))
+            found.append(Finding("trust", says.WILL_ASK_FOR_TRUST(agent=self.agent), "warning"))
         why = self.why_waits_are_unknown()
         level = "warning" if why and self.options.interactive else "ok"
         return [*found, Finding("breakpoint D", why or "from its hooks", level)]
 
     def consultation(self, prompt: str) -> list[str]:
         return [self.locate(self.agent, self.root), *self._read_only_arguments()]
+
+    def _describe_grants(self, has_sandbox: bool) -> str:
+        """What an agent may do if it puts every other request to the tower."""
+        if self.permissions is Permissions.AGENT:
+            return says.AS_ITS_SETTINGS_ALLOW(agent=self.title)
+        rest = says.IS_REFUSED if self.options.unattended else says.COMES_TO_YOU
+        more = says.AND_RUN(commands=", ".join(self.options.allow)) if self.options.allow else ""
+        if self.permissions is Permissions.ASK:
+            return says.READ_AND_REPORT(more=more, rest=rest)
+        phrase = says.WORK_IN_SANDBOX if has_sandbox else says.WORK_WITHOUT_SANDBOX
+        return phrase(agent=self.title, more=more, rest=rest)
 
     def _permissions_for(self, assignment: Assignment) -> Permissions:
         return Permissions.READ_ONLY if assignment.order.review else self.permissions
@@ -69,3 +84,22 @@ class CodingAgent(Program, ABC):
         if model.startswith("-"):
             raise TowerError(f"`{model}` is not the name of a model. Correct `model`.")
         return [*given.without(lambda flag, _: flag in ("-m", "--model")).words, "--model", model]
+
+
+class SandboxedAgent(CodingAgent, ABC):
+    """An agent with a sandbox of its own, out of which its reports go as errands."""
+
+    def _sandbox(self, assignment: Assignment) -> Sandbox:
+        return Sandbox(self.root, assignment.order.cwd, assignment.order.worker.attempt)
+
+    def _command(self, program: str, assignment: Assignment) -> Command:
+        if self._permissions_for(assignment) is Permissions.AGENT:
+            return super()._command(program, assignment)
+        sandbox = self._sandbox(assignment)
+        sandbox.make_folders()
+        command = super()._command(program, assignment)
+        env = {**command.env, errands.FOLDER_VARIABLE: str(sandbox.errands)}
+        return replace(command, env=env, errands=sandbox.errands, errand_env=self._errand_environment(assignment))
+
+    def _errand_environment(self, assignment: Assignment) -> dict[str, str]:
+        return dict(assignment.env)

@@ -2,18 +2,25 @@
 
 import json
 import shlex
-from types import MappingProxyType
 from typing import Any
 
+from tower_tui.wording.messages import about_agents as says
 from tower_tui.workers import hook
-from tower_tui.workers.agents import ct_exec_skill
-from tower_tui.workers.agents.base import DROP_YOUR_OWN, CodingAgent
-from tower_tui.workers.agents.claude_permissions import EDITING_TOOLS, MODES, has_sandbox, permission_settings
+from tower_tui.workers.agents import claude_billing, ct_exec_skill
+from tower_tui.workers.agents.base import DROP_YOUR_OWN, SandboxedAgent
+from tower_tui.workers.agents.claude_permissions import (
+    EDITING_TOOLS,
+    MODES,
+    has_sandbox,
+    permission_settings,
+    sandbox_environment,
+)
 from tower_tui.workers.agents.claude_stream import ClaudeProgress
 from tower_tui.workers.agents.hook_events import NOTIFIED_WAITS
 from tower_tui.workers.agents.options import Permissions
 from tower_tui.workers.agents.program import Assignment
 from tower_tui.workers.agents.settings_files import claude_settings, claude_state, table
+from tower_tui.workers.agents.usual_grants import usual_grants
 from tower_tui.workers.backend import Finding
 
 _MATCHERS = {"PreToolUse": "|".join(hook.QUESTION_TOOLS), "Notification": "|".join(NOTIFIED_WAITS)}
@@ -23,6 +30,8 @@ _TERMINAL_EVENTS = (
     *("SubagentStop", "Stop", "StopFailure"),
 )
 _SECONDS_FOR_AN_ANSWER = 14 * 24 * 3600
+# A command is cut off after two minutes by default, and each time that `ask` is, the model is called again.
+_LONGER_COMMANDS = {"BASH_DEFAULT_TIMEOUT_MS": "600000"}
 _ALLOWING_FLAGS = ("--allowedTools", "--allowed-tools")
 _FLAGS_THAT_MAY_ALLOW_ANYTHING = ("--dangerously-skip-permissions", "--permission-prompt-tool", "--settings")
 _PERMISSION_FLAGS = (
@@ -33,13 +42,12 @@ _PERMISSION_FLAGS = (
 )
 
 
-class Claude(CodingAgent):
+class Claude(SandboxedAgent):
     agent, title, progress = "claude", "Claude Code", ClaudeProgress
     ever_states_cost = True
     typed_in_bat = 'claude "/ct-exec {ticket}"'
     find_skill = staticmethod(ct_exec_skill.claude_call)
-    # A command is cut off after two minutes by default, and each time that `ask` is, the model is called again.
-    default_environment = MappingProxyType({"BASH_DEFAULT_TIMEOUT_MS": "600000"})
+    leaves_placeholders = True
 
     @property
     def states_cost(self) -> bool:
@@ -51,28 +59,24 @@ class Claude(CodingAgent):
         return flag in _PERMISSION_FLAGS
 
     def describe_permissions(self) -> str:
-        if self.permissions is Permissions.AGENT:
-            return "Whatever Claude Code's own settings and your --agent-args allow."
-        rest = "is refused" if self.options.unattended else "comes to you"
-        allowed = f", and run {', '.join(self.options.allow)}" if self.options.allow else ""
-        if self.permissions is Permissions.ASK:
-            return f"Read the project and report{allowed}. Anything else {rest}."
-        commands = "any command in Claude Code's sandbox" if has_sandbox() else "the project's checks"
-        return f"Edit and commit in its own folder, run {commands}{allowed}. Anything else {rest}."
+        return self._describe_grants(has_sandbox())
+
+    def who_pays(self) -> str:
+        return claude_billing.who_pays(self.root)
 
     def why_waits_are_unknown(self) -> str | None:
         if self.permissions is Permissions.AGENT and not self.options.interactive:
-            return f"With no terminal, Claude Code refuses what your own flags do not allow. {DROP_YOUR_OWN}"
+            return says.OWN_FLAGS_REFUSE()
         return self._why_no_hooks()
 
     def _why_no_hooks(self) -> str | None:
         if self.given.has("--settings"):
-            return "Your --settings takes the place of the tower's hooks. Move it to .claude/settings.local.json."
+            return says.OWN_SETTINGS()
         if self.given.has("--bare", "--safe-mode"):
-            return "--bare and --safe-mode turn Claude Code's hooks off. Take the flag out of --agent-args."
+            return says.BARE()
         settings = {name: value for layer in claude_settings(self.root) for name, value in layer.items()}
         if settings.get("disableAllHooks"):
-            return "Claude Code's settings turn its hooks off. Take `disableAllHooks` out of them."
+            return says.HOOKS_DISABLED()
         return None
 
     def _trusted_folders(self) -> list[str]:
@@ -140,13 +144,35 @@ class Claude(CodingAgent):
         if self.options.interactive:  # in a terminal, only the status line is told the cost
             settings["statusLine"] = noting
         if permissions is not Permissions.AGENT:
-            settings |= permission_settings(self.root, self.options, permissions, assignment)
+            hooks.setdefault("PreToolUse", []).append({"matcher": "Bash", "hooks": [noting]})
+            settings |= permission_settings(self.root, self.options, permissions, assignment, self._sandbox(assignment))
         return settings
+
+    def _environment(self, assignment: Assignment) -> dict[str, str]:
+        env, permissions = _LONGER_COMMANDS | dict(assignment.env), self._permissions_for(assignment)
+        if permissions is not Permissions.AGENT:
+            is_sandboxed = permissions is Permissions.WORKSPACE and has_sandbox()
+            grants = usual_grants(self.root, self.options, permissions, assignment)
+            env |= grants._replace(is_sandboxed=is_sandboxed).as_environment()
+            env |= sandbox_environment(assignment, self._sandbox(assignment)) if is_sandboxed else {}
+        return _without_unapproved_key(env)
+
+    def _errand_environment(self, assignment: Assignment) -> dict[str, str]:
+        """With what Claude Code would have added, from which `ask` and `test` know how long they may take."""
+        return _LONGER_COMMANDS | dict(assignment.env) | {"CLAUDECODE": "1"}
+
+    def consultation_environment(self) -> dict[str, str]:
+        return _without_unapproved_key(super().consultation_environment())
 
     def _read_only_arguments(self) -> list[str]:
         words = self._operators_arguments(Permissions.READ_ONLY, self.options.model)
         limits = ["--permission-mode", MODES[Permissions.READ_ONLY], "--disallowedTools", *EDITING_TOOLS]
         return [*words, *limits, "--output-format", "text", "-p"]
+
+
+def _without_unapproved_key(env: dict[str, str]) -> dict[str, str]:
+    withheld = claude_billing.KEY if claude_billing.withholds_key() else None
+    return {name: value for name, value in env.items() if name != withheld}
 
 
 AGENT = Claude

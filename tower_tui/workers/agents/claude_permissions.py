@@ -1,31 +1,28 @@
-"""The permission settings that Claude Code gets for one launch."""
+"""The permission settings that Claude Code gets for one launch, and the variables that its sandbox needs."""
 
+import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from tower_tui.workers.agents.environment import tower_command
+from tower_tui.errors import TowerError
+from tower_tui.repo.placeholders import IGNORE_PATTERNS
 from tower_tui.workers.agents.options import Permissions, WorkerOptions
 from tower_tui.workers.agents.program import Assignment
+from tower_tui.workers.agents.sandbox import Sandbox
+from tower_tui.workers.agents.settings_files import claude_settings, table
+from tower_tui.workers.agents.usual_grants import reporting_commands, usual_grants
 
 MODES = {Permissions.WORKSPACE: "acceptEdits", Permissions.ASK: "default", Permissions.READ_ONLY: "dontAsk"}
 EDITING_TOOLS = ("Edit", "Write", "NotebookEdit")
 
-# Claude Code itself allows the git commands that only read.
-_COMMITTING = ("git add", "git commit", "git mv", "git rm", "git restore")
-_MERGING = ("git switch -c", "git merge", "git checkout --ours", "git checkout --theirs")
-_USUAL_CHECKS = (
-    *("pytest", "ruff check", "ruff format", "mypy", "uv run pytest", "poetry run pytest"),
-    *(f"{python} -m {module}" for python in ("python", "python3", "py") for module in ("pytest", "unittest")),
-    *(f"{tool} test" for tool in ("npm", "pnpm", "yarn", "bun", "cargo", "go", "make", "dotnet", "mvn", "./gradlew")),
-    *(f"{tool} run {script}" for tool in ("npm", "pnpm", "yarn") for script in ("test", "lint", "build", "typecheck")),
-    *("cargo check", "cargo build", "cargo clippy", "go build", "go vet", "make check", "dotnet build"),
-)
-_SKILL_HELPER = 'node "$BAT_HELPER_DIR/bat-notify.mjs"'
 _SHELLS = ("Bash", "PowerShell") if sys.platform == "win32" else ("Bash",)
 
 
@@ -41,17 +38,9 @@ def has_sandbox() -> bool:
 
 
 def permission_settings(
-    root: Path, options: WorkerOptions, permissions: Permissions, assignment: Assignment
+    root: Path, options: WorkerOptions, permissions: Permissions, assignment: Assignment, sandbox: Sandbox
 ) -> dict[str, object]:
-    reporting = [f"{tower} {verb}" for tower in (tower_command(), "tower-tui") for verb in ("finish", "ask", "notify")]
-    if assignment.uses_skill:
-        reporting.append(_SKILL_HELPER)
-    commands = list(reporting)
-    if permissions is not Permissions.READ_ONLY:
-        commands += options.allow
-    if permissions is Permissions.WORKSPACE:
-        commands += [*_COMMITTING, *_USUAL_CHECKS, *filter(None, [options.verify_cmd, options.setup_cmd])]
-        commands += _MERGING if assignment.order.is_merge else ()
+    commands = usual_grants(root, options, permissions, assignment).commands
     # The operator's answers pass through .tower/, and tower-tui.toml holds the next start's `allow`.
     rules = {
         "allow": [f"Read({_pattern(root)}/**)", *_command_rules(commands)],
@@ -59,15 +48,70 @@ def permission_settings(
         "deny": [f"Edit({_pattern(root)}/.tower/**)"],
     }
     if permissions is not Permissions.WORKSPACE:  # the user's own settings may let a sandboxed command run unasked
-        return {"permissions": rules, "sandbox": {"autoAllowBashIfSandboxed": False, **_unconfined(reporting)}}
+        excluded = list(map(_with_arguments, reporting_commands(assignment)))
+        own_sandbox = {"autoAllowBashIfSandboxed": False, "excludedCommands": excluded}
+        return {"permissions": rules, "sandbox": own_sandbox | {"filesystem": {"allowWrite": [str(sandbox.errands)]}}}
     if not has_sandbox():
         return {"permissions": rules}
-    sandbox = {"enabled": True, "autoAllowBashIfSandboxed": True, **_unconfined([*reporting, *options.allow])}
-    return {"permissions": rules, "sandbox": sandbox}
+    rules["ask"] += _excluded_but_not_allowed(root, rules["allow"])
+    return {"permissions": rules, "sandbox": _sandbox_settings(options, sandbox)}
 
 
-def _unconfined(commands: Iterable[str]) -> dict[str, list[str]]:
-    return {"excludedCommands": [_with_arguments(command) for command in commands]}
+def _sandbox_settings(options: WorkerOptions, sandbox: Sandbox) -> dict[str, object]:
+    # Claude Code guards other worktrees' git folders itself. Named here, they would take in the worker's own.
+    read_only = [str(path) for path in sandbox.read_only() if path.name != "worktrees"]
+    writable = [sandbox.errands, sandbox.caches, *sandbox.temporary_folders]
+    return {
+        "enabled": True,
+        "failIfUnavailable": True,  # any command is allowed, so none may run without it
+        "autoAllowBashIfSandboxed": True,
+        "excludedCommands": list(map(_with_arguments, options.allow)),
+        "filesystem": {"allowWrite": list(map(str, writable)), "denyWrite": read_only},
+        "network": {"allowLocalBinding": True},  # for macOS; on Linux the sandbox has a loopback of its own
+    }
+
+
+def _excluded_but_not_allowed(root: Path, granted: list[str]) -> list[str]:
+    """The user's own `excludedCommands` run outside the sandbox, so being in it is no reason to allow them."""
+    layers = claude_settings(root)
+    excluded = [each for layer in layers for each in _texts(table(layer, "sandbox").get("excludedCommands"))]
+    allowed = [*granted, *(each for layer in layers for each in _texts(table(layer, "permissions").get("allow")))]
+    if "Bash" in allowed:
+        return []
+    spelled_alike = {rule.replace(":*)", " *)") for rule in allowed}
+    return [rule for rule in _command_rules(each.replace(":*", " *") for each in excluded) if rule not in spelled_alike]
+
+
+def _texts(value: Any) -> list[str]:
+    return [each for each in value if isinstance(each, str)] if isinstance(value, list) else []
+
+
+def sandbox_environment(assignment: Assignment, sandbox: Sandbox) -> dict[str, str]:
+    """Has git ignore the sandbox's placeholder files, and gives commands, but not Claude Code itself, their caches."""
+    ignored, script = assignment.folder / "git-excludes", assignment.folder / "shell-start.sh"
+    ignored.write_bytes("\n".join([*IGNORE_PATTERNS, ""]).encode() + _users_ignore_patterns(assignment.order.cwd))
+    lines = [f"export {name}={shlex.quote(value)}" for name, value in sandbox.cache_variables.items()]
+    if own := os.environ.get("CLAUDE_ENV_FILE"):
+        lines.insert(0, f". {shlex.quote(own)}")
+    script.write_text("\n".join([*lines, ""]), encoding="utf-8")
+    count = int(assignment.env.get("GIT_CONFIG_COUNT") or 0)
+    return {
+        "CLAUDE_ENV_FILE": str(script),
+        "GIT_CONFIG_COUNT": str(count + 1),
+        f"GIT_CONFIG_KEY_{count}": "core.excludesFile",
+        f"GIT_CONFIG_VALUE_{count}": str(ignored),
+    }
+
+
+def _users_ignore_patterns(cwd: Path) -> bytes:
+    """Git reads only one such file, so ours has to hold the user's too."""
+    from tower_tui.repo.git import Git
+
+    with suppress(OSError, TowerError):
+        named = Git(cwd, cwd).ask("config", "--path", "core.excludesFile").out.strip()
+        usual = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")
+        return (cwd / named if named else usual).read_bytes().removeprefix(b"\xef\xbb\xbf")
+    return b""
 
 
 def _command_rules(commands: Iterable[str]) -> list[str]:

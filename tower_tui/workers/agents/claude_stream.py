@@ -1,5 +1,6 @@
 """Reads Claude Code's `stream-json`, and its transcript, whose messages have the same form."""
 
+import re
 from contextlib import suppress
 from glob import escape
 from pathlib import Path
@@ -13,6 +14,8 @@ from tower_tui.workers.agents.settings_files import claude_home
 _SUBJECT_KEYS = ("command", "pattern", "url", "query", "description", "skill")
 _TOKENS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _MODEL_TOKENS = ("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
+# The sandbox asks nobody, and only adds to the command's output.
+_REFUSAL = re.compile(r"^<sandbox_violations>\n(.+)|^(.{0,300}[:\]] [Rr]ead-only file system.*)", re.MULTILINE)
 _FAULTS = {
     "usage_limit_reached": FaultKind.LIMIT,
     "authentication_failed": FaultKind.LOGIN,
@@ -109,7 +112,11 @@ class ClaudeProgress(Progress):
 
     def _read_tool_result(self, block: dict[str, Any]) -> None:
         is_awaited = self._calls.pop(block.get("tool_use_id", ""), None)
-        if is_awaited and block.get("is_error") and isinstance(block["content"], str):
+        if not (is_awaited and isinstance(block["content"], str)):
+            return
+        if is_awaited.startswith("Bash ") and (refusal := _REFUSAL.search(block["content"])):
+            self._refuse_command(is_awaited.removeprefix("Bash "), refusal[1] or refusal[2])
+        elif block.get("is_error"):
             self._warn(block["content"])
 
     def _read_result(self, result: dict[str, Any]) -> None:

@@ -1,20 +1,21 @@
 """Codex's command line."""
 
 import json
+import os
 import shlex
 import sys
-from contextlib import suppress
 from pathlib import Path
 
-from tower_tui.system.spare_copies import git_dir_of
-from tower_tui.tickets.files.read import FOLDER
+from tower_tui.wording.messages import about_agents as says
 from tower_tui.workers import hook
 from tower_tui.workers.agents import ct_exec_skill
 from tower_tui.workers.agents.arguments import AgentArguments
-from tower_tui.workers.agents.base import DROP_YOUR_OWN, CodingAgent
+from tower_tui.workers.agents.base import DROP_YOUR_OWN, SandboxedAgent
+from tower_tui.workers.agents.codex_permissions import reviewers_profile, workers_profile
 from tower_tui.workers.agents.codex_stream import CodexProgress
 from tower_tui.workers.agents.options import Permissions
 from tower_tui.workers.agents.program import Assignment
+from tower_tui.workers.agents.sandbox import git_folders
 from tower_tui.workers.agents.settings_files import codex_settings, table
 from tower_tui.workers.backend import Finding
 
@@ -35,10 +36,9 @@ _APPROVAL_FLAGS = ("-a", "--ask-for-approval")
 _UNCONFINED_FLAGS = ("--dangerously-bypass-approvals-and-sandbox", "--yolo", "--approve-for-me")
 _PERMISSION_KEYS = ("sandbox_mode", "approval_policy", "approvals_reviewer", "default_permissions", "permissions.")
 _NEVER_ASK = ("-c", "approval_policy=never")  # `codex exec` has no flag for it
-_INBOX = ".tower/inbox"
 
 
-class Codex(CodingAgent):
+class Codex(SandboxedAgent):
     agent, title, progress = "codex", "Codex", CodexProgress
     typed_in_bat = "codex '$ct-exec {ticket}'"  # single quotes keep `$` in POSIX shells and PowerShell alike
     find_skill = staticmethod(ct_exec_skill.codex_call)
@@ -56,23 +56,32 @@ class Codex(CodingAgent):
         return self.options.interactive and not self.options.unattended and is_noticed
 
     def describe_permissions(self) -> str:
-        rest = "is asked in its window" if self._can_ask else "is refused"
+        rest = says.IS_ASKED_IN_ITS_WINDOW if self._can_ask else says.IS_REFUSED
         if self.permissions is Permissions.AGENT:
-            return "Whatever Codex's own settings and your --agent-args allow."
-        if self.permissions is Permissions.ASK:
-            return f"Read, in Codex's sandbox. Anything else {rest}."
-        return f"Edit and commit in its own folder, and run any command in Codex's sandbox. Anything else {rest}."
+            return says.AS_ITS_SETTINGS_ALLOW(agent=self.title)
+        phrase = says.READ_IN_SANDBOX if self.permissions is Permissions.ASK else says.WORK_IN_SANDBOX
+        return phrase(agent=self.title, more="", rest=rest)
+
+    def who_pays(self) -> str:
+        """Unlike OPENAI_API_KEY, which it leaves alone, CODEX_API_KEY is set for no other purpose than to be used."""
+        settings = codex_settings(self.root, self.given.values("-c", "--config"))
+        provider = next(filter(None, (layer.get("model_provider") for layer in reversed(settings))), "openai")
+        if provider != "openai":
+            return says.PAID_TO_PROVIDER(agent=self.title, provider=provider)
+        if os.environ.get("CODEX_API_KEY") and not self.options.interactive:
+            return says.PAID_BY_KEY(agent=self.title, source="CODEX_API_KEY")
+        return says.PAID_BY_ITS_LOGIN(agent=self.title)
 
     def why_waits_are_unknown(self) -> str | None:
         if not self.options.interactive:
-            return "With no terminal Codex never waits for a person. What its sandbox refuses is shown."
+            return says.CODEX_NEVER_WAITS()
         settings = codex_settings(self.root)[0]
         if table(settings, "features").get("hooks") is False:
-            return "Codex's hooks are off. Take `hooks = false` out of its config.toml."
+            return says.CODEX_HOOKS_OFF()
         states = [table(settings, "hooks", "state", _TRUST_KEY.format(name)) for name in _EVENTS.values()]
         if all(state.get("trusted_hash") and state.get("enabled", True) for state in states):
             return None
-        return "Codex does not trust the tower's hooks yet. Attach to the first worker with w, and trust them once."
+        return says.CODEX_HOOKS_UNTRUSTED()
 
     def _trusted_folders(self) -> list[str]:
         projects = table(codex_settings(self.root)[0], "projects")
@@ -88,7 +97,7 @@ class Codex(CodingAgent):
             text = "On Windows, Codex may only read until its sandbox is set up. Run `codex` once and set it up."
             found.append(Finding("permissions", text, "warning"))
         elif self.options.allow:
-            found.append(Finding("permissions", "`allow` is for Claude Code. Codex goes by its own rules.", "warning"))
+            found.append(Finding("permissions", "Codex goes by its own rules, and not by `allow`.", "warning"))
         return found
 
     def _why_it_cannot_work(self) -> str | None:
@@ -117,7 +126,7 @@ class Codex(CodingAgent):
         permissions, cwd, prompt = self._permissions_for(assignment), assignment.order.cwd, assignment.values["prompt"]
         words = [
             *_with_real_git_folders(self._operators_arguments(permissions, assignment.values["model"]), cwd),
-            *self._permission_arguments(permissions, cwd),
+            *self._permission_arguments(permissions, assignment),
         ]
         session = [assignment.conversation.id] if assignment.conversation else []
         resume = ["resume"] if session else []
@@ -127,21 +136,22 @@ class Codex(CodingAgent):
         # `exec resume` takes no --sandbox of its own.
         return ["exec", *words, *self._outside_git(), *json_flag, *resume, "--", *session, prompt]
 
-    def _permission_arguments(self, permissions: Permissions, cwd: Path) -> list[str]:
-        if permissions is Permissions.READ_ONLY:  # `--sandbox read-only` would leave it no way to give its verdict
-            access = f"{{':root'='read',{_toml_key(self.root / _INBOX)}='write'}}"
-            profile = ["-c", "default_permissions=tower-review", "-c", f"permissions.tower-review.filesystem={access}"]
-            return [*profile, *_NEVER_ASK]
+    def _permission_arguments(self, permissions: Permissions, assignment: Assignment) -> list[str]:
+        cwd, sandbox = assignment.order.cwd, self._sandbox(assignment)
+        if permissions is Permissions.READ_ONLY:
+            return [*reviewers_profile(sandbox), *_NEVER_ASK]
         if permissions is Permissions.AGENT:
             return [] if cwd == self.root or self.options.interactive else ["--add-dir", str(self.root)]
         words = []
-        if not self.given.has(*_SANDBOX_FLAGS, *_UNCONFINED_FLAGS):
-            words += ["--sandbox", "read-only" if permissions is Permissions.ASK else "workspace-write"]
+        if self.given.has(*_SANDBOX_FLAGS, *_UNCONFINED_FLAGS):  # Codex takes no profile beside these
+            if permissions is Permissions.WORKSPACE:
+                words += _add_dirs([*git_folders(cwd), sandbox.errands])
+        elif permissions is Permissions.ASK:
+            words += ["--sandbox", "read-only"]
+        else:
+            words += workers_profile(self.root, assignment, sandbox, self.given.values("-c", "--config"))
         if not self.given.has(*_APPROVAL_FLAGS, *_UNCONFINED_FLAGS):
             words += ["--ask-for-approval", "on-request"] if self._can_ask else _NEVER_ASK
-        if permissions is Permissions.WORKSPACE:
-            for_reports = [] if cwd == self.root else [self.root / FOLDER, self.root / _INBOX]
-            words += _add_dirs([*_git_folders(cwd), *for_reports])
         return words
 
     def _terminal_arguments(self) -> list[str]:
@@ -156,28 +166,18 @@ class Codex(CodingAgent):
 
     def _outside_git(self) -> list[str]:
         """`codex exec` refuses a folder that is in no repository, which the tower allows."""
-        return [] if _git_folders(self.root) or self.given.has("--skip-git-repo-check") else ["--skip-git-repo-check"]
+        return [] if git_folders(self.root) or self.given.has("--skip-git-repo-check") else ["--skip-git-repo-check"]
 
     def _read_only_arguments(self) -> list[str]:
         words = self._operators_arguments(Permissions.READ_ONLY, self.options.model)
         return ["exec", *words, "--sandbox", "read-only", *_NEVER_ASK, *self._outside_git(), "-"]
 
 
-def _git_folders(cwd: Path) -> list[Path]:
-    """Where a commit writes. The sandbox keeps each of them read-only unless it is named by its absolute path."""
-    own = next(filter(None, map(git_dir_of, (cwd, *cwd.parents))), None)
-    if own is None:
-        return []
-    with suppress(FileNotFoundError):
-        return [(own / (own / "commondir").read_text(encoding="utf-8").strip()).resolve(), own.resolve()]
-    return [own.resolve()]
-
-
 def _with_real_git_folders(words: list[str], cwd: Path) -> list[str]:
     """In a worktree `.git` is a file, and the operator's `--add-dir .git` would break every command."""
     given = AgentArguments(words)
     rest = given.without(lambda flag, values: flag == "--add-dir" and list(map(Path, values)) == [Path(".git")]).words
-    return words if rest == words or (cwd / ".git").is_dir() else [*rest, *_add_dirs(_git_folders(cwd))]
+    return words if rest == words or (cwd / ".git").is_dir() else [*rest, *_add_dirs(git_folders(cwd))]
 
 
 def _add_dirs(folders: list[Path]) -> list[str]:
@@ -187,11 +187,6 @@ def _add_dirs(folders: list[Path]) -> list[str]:
 def _toml(value: object) -> str:
     """A string, or a list of strings, is written in TOML as it is in JSON."""
     return json.dumps(value, ensure_ascii=False)
-
-
-def _toml_key(path: Path) -> str:
-    """In single quotes where possible, since a batch file cannot be given double ones."""
-    return _toml(str(path)) if "'" in str(path) else f"'{path}'"
 
 
 AGENT = Codex

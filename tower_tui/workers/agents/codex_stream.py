@@ -19,7 +19,8 @@ from tower_tui.workers.agents.settings_files import codex_home
 
 _REFUSAL = re.compile(
     r"^.{0,300}(?:Read-only file system|Operation not permitted|patch rejected: |approval request failed"
-    r"|approval policy is Never|rejected: blocked by policy).*",
+    r"|approval policy is Never|rejected: blocked by policy|could not write config file"
+    r"|Network access to \S+ was blocked).*|rm -f style commands are not permitted",
     re.MULTILINE,
 )
 _TARGET = re.compile(r'(?:"?cmd"?: ?"|\*\*\* \w+ File: )((?:[^"\\\n]|\\[^n])+)')
@@ -111,7 +112,7 @@ class CodexProgress(Progress):
             case {"type": "custom_tool_call_output" | "function_call_output", "output": output} if not self._has_run:
                 text = output if isinstance(output, str) else "\n".join(part.get("text", "") for part in output)
                 if refusal := _REFUSAL.search(text):
-                    self._refuse(f"{self._target} ({refusal[0].strip()})")
+                    self._refuse_command(self._target, refusal[0])
             case {"type": "item_completed", "item": item}:
                 self._has_run |= item.get("status") == "completed"
                 if not self._has_stream:

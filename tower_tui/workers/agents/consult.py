@@ -4,7 +4,6 @@ import logging
 import subprocess
 
 from tower_tui.errors import TowerError
-from tower_tui.workers.agents.environment import inherited_environment, search_path
 from tower_tui.workers.agents.program import Program
 
 LAST_LINES = 5
@@ -16,7 +15,7 @@ def consult(program: Program, prompt: str) -> str:
     """Runs the program once in the project, and returns what it printed. An agent can only read."""
     argv = program.consultation(prompt)
     _log.info("consulting %s", argv[0])
-    env = inherited_environment() | {"PATH": search_path()}
+    env = program.consultation_environment()
     ended = subprocess.run(argv, cwd=program.root, env=env, input=prompt.encode(), capture_output=True)
     answer = ended.stdout.decode("utf-8-sig", "replace")
     if ended.returncode == 0:

@@ -12,7 +12,7 @@ from tower_tui.system.child_output import UTF8_OUTPUT
 from tower_tui.tickets.config import read_config
 from tower_tui.workers.backend import LaunchRequest
 
-_OURS = ("TOWER_ROLE", "TOWER_WORKER_DIR", "TOWER_TICKET", "TOWER_MODEL")
+_OURS = ("TOWER_ROLE", "TOWER_WORKER_DIR", "TOWER_TICKET", "TOWER_MODEL", "TOWER_ERRANDS", "TOWER_GRANTS")
 
 
 @cache
@@ -20,9 +20,9 @@ def _scripts_folder() -> str:
     return sysconfig.get_path("scripts")
 
 
-def search_path() -> str:
-    """PATH, and after it the folder of `tower-tui`, which an unactivated virtual environment leaves off it."""
-    path, scripts = os.environ.get("PATH", os.defpath), _scripts_folder()
+def search_path(own: str | None = None) -> str:
+    """A worktree's own PATH or else ours, and then the folder of `tower-tui`, which may not have been activated."""
+    path, scripts = own or os.environ.get("PATH", os.defpath), _scripts_folder()
     return path if scripts in path.split(os.pathsep) else path + os.pathsep + scripts
 
 
@@ -47,7 +47,7 @@ def worker_environment(root: Path, order: LaunchRequest, interactive: bool) -> d
     return {
         **inherited_environment(),
         **order.worktree_env,
-        "PATH": search_path(),
+        "PATH": search_path(order.worktree_env.get("PATH")),
         "PWD": str(order.cwd),
         "CT_MODE": order.mode,
         "CT_INTERACTIVE": "1" if may_ask_user else "0",

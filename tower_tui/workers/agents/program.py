@@ -1,18 +1,19 @@
 """What a worker runs: the operator's own command, or an agent that builds on it."""
 
 import shutil
-import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import field
 from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
 from tower_tui.system.command_line import fill, is_batch_file, join_command, refuse_what_cmd_would_run
 from tower_tui.system.find_program import find_program
+from tower_tui.wording.messages import about_agents as says
 from tower_tui.workers import hook
 from tower_tui.workers.agents import ct_exec_skill, review_prompt
 from tower_tui.workers.agents.conversation import Conversation, EarlierAttempt
-from tower_tui.workers.agents.environment import search_path, worker_environment
+from tower_tui.workers.agents.environment import inherited_environment, search_path, worker_environment
 from tower_tui.workers.agents.known import agent_class
 from tower_tui.workers.agents.options import WorkerOptions
 from tower_tui.workers.agents.prompt import full_brief, short_brief
@@ -24,6 +25,8 @@ class Command:
     argv: Sequence[str]
     env: Mapping[str, str]
     expects_hooks: bool  # so that their silence means a dialog is in the way
+    errands: Path | None = None  # the folder in which its launcher takes errands, if a sandbox may confine it
+    errand_env: Mapping[str, str] = field(default_factory=dict)
 
 
 @frozen
@@ -35,13 +38,13 @@ class Assignment:
     values: Mapping[str, str]  # of `{id}`, `{prompt}` and the other placeholders
     uses_skill: bool  # the worker follows `ct-exec`, and so edits and commits its ticket
     conversation: Conversation | None
+    env: Mapping[str, str]  # what any worker gets
 
 
 class Program:
     """`words` is the command as the operator would type it, with `{id}`, `{file}` and `{prompt}` left to fill in."""
 
     agent: str | None = None
-    default_environment: Mapping[str, str] = {}  # the operator's own variables outrank it
 
     def __init__(self, root: Path, words: Sequence[str], options: WorkerOptions) -> None:
         self.root, self.words, self.options = root.absolute(), words, options
@@ -63,7 +66,11 @@ class Program:
         return join_command(fill(self.words, values))
 
     def describe_permissions(self) -> str:
-        return "Whatever you may do: the tower does not confine a --worker-cmd."
+        return says.UNCONFINED()
+
+    def who_pays(self) -> str:
+        """A sentence, or nothing if the tower cannot tell."""
+        return ""
 
     def findings(self) -> list[Finding]:
         found = [Finding("worker", self.describe())]
@@ -74,7 +81,10 @@ class Program:
                 found.append(
                     Finding("prompt", "The skill cannot report or ask without Node.js. Install it.", "warning")
                 )
-        return [*found, Finding("permissions", self.describe_permissions()), *self.obstacles()]
+        found.append(Finding("permissions", self.describe_permissions()))
+        if payer := self.who_pays():
+            found.append(Finding("who pays", payer))
+        return [*found, *self.obstacles()]
 
     def obstacles(self) -> list[Finding]:
         """What may keep a worker from its work. An error is certain to."""
@@ -89,21 +99,20 @@ class Program:
         return []
 
     def why_waits_are_unknown(self) -> str | None:
-        advice = "--agent claude" if sys.platform == "win32" else "--agent claude, or --agent codex with --backend tmux"
-        return f"A --worker-cmd does not say when it waits for a person. Use {advice}."
+        return says.COMMAND_IS_SILENT()
 
-    def locate(self, name: str, cwd: Path) -> str:
+    def locate(self, name: str, cwd: Path, own_path: str | None = None) -> str:
         """A script that git does not track is missing from a worktree, so the project is searched as well."""
-        path = search_path()
+        path = search_path(own_path)
         if found := find_program(name, cwd, path) or find_program(name, self.root, path):
             return found
-        raise TowerError(f"The worker command `{name}` is not on PATH, or cannot be run. Install it or give its path.")
+        raise TowerError(says.COMMAND_NOT_FOUND(name=name))
 
     def prepare(self, order: LaunchRequest, folder: Path, earlier: EarlierAttempt | None = None) -> Command:
         """Files that the launch needs are written into `folder`."""
         ticket, model = order.worker.ticket, order.model or self.options.model or ""
         values = {"id": ticket, "file": str(order.file), "model": model}
-        program = self.locate(fill(self.words[:1], values)[0], order.cwd)
+        program = self.locate(fill(self.words[:1], values)[0], order.cwd, order.worktree_env.get("PATH"))
         # The skill looks for the ticket in the folder that it starts in, and knows nothing of reviews.
         call = None if order.review or order.is_merge else self._skill_call(order.cwd)
         if order.review:
@@ -115,16 +124,25 @@ class Program:
             role = "reviewer" if order.review else "worker"
             pointer = f"You are the {role} for ticket {ticket}. Read and follow {folder / hook.PROMPT}"
             values["prompt"] = pointer if is_batch_file(program) and not call else prompt
-        conversation = earlier.conversation if earlier else None
-        arguments = self._arguments(Assignment(order, folder, values, bool(call), conversation))
-        refuse_what_cmd_would_run(program, arguments, order.cwd)
         env = worker_environment(self.root, order, self.options.interactive) | {hook.FOLDER_VARIABLE: str(folder)}
         if model:
             env["TOWER_MODEL"] = model
         if call:
             env |= ct_exec_skill.HELPER_ENVIRONMENT
+        conversation = earlier.conversation if earlier else None
+        return self._command(program, Assignment(order, folder, values, bool(call), conversation, env))
+
+    def _command(self, program: str, assignment: Assignment) -> Command:
+        arguments = self._arguments(assignment)
+        refuse_what_cmd_would_run(program, arguments, assignment.order.cwd)
         expects_hooks = self.options.interactive and self.why_waits_are_unknown() is None
-        return Command([program, *arguments], {**self.default_environment, **env}, expects_hooks)
+        return Command([program, *arguments], self._environment(assignment), expects_hooks)
+
+    def _environment(self, assignment: Assignment) -> dict[str, str]:
+        return dict(assignment.env)
+
+    def consultation_environment(self) -> dict[str, str]:
+        return inherited_environment() | {"PATH": search_path()}
 
     def consultation(self, prompt: str) -> list[str]:
         """The command that prints an answer to a prompt, which it also gets on stdin, and changes nothing."""

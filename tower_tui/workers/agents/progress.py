@@ -93,6 +93,11 @@ class Progress(ABC):
         if len(self.refused) < MAX_REFUSALS:
             self.refused.append(one_line(what))
 
+    def _refuse_command(self, command: str, why: str) -> None:
+        """A long command is cut, so that there is room for the reason."""
+        room = MAX_STEP_LENGTH // 2
+        self._refuse(f"{command if len(command) <= room else command[: room - 1] + '…'} ({why.strip()})")
+
     def _relative(self, file: str) -> str:
         path = Path(file)
         return path.relative_to(self._cwd).as_posix() if path.is_relative_to(self._cwd) else file

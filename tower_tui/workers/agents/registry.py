@@ -9,6 +9,8 @@ from tower_tui.errors import TowerError
 from tower_tui.model.agents import AGENTS
 from tower_tui.system.command_line import split_command
 from tower_tui.system.find_program import find_program
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_agents as says
 from tower_tui.workers.agents.base import CodingAgent
 from tower_tui.workers.agents.environment import search_path
 from tower_tui.workers.agents.known import agent_class
@@ -58,6 +60,11 @@ class Programs:
             ]
         return found + self.reviewer_findings()
 
+    def who_pays(self) -> list[str]:
+        """A sentence for each agent that the run's flags name."""
+        programs = [self.default, self._fallback(), self.reviewer if self._options.reviews else None]
+        return list(dict.fromkeys(filter(None, (each.who_pays() for each in programs if each))))
+
     def reviewer_findings(self) -> list[Finding]:
         return [Finding("reviewer", self.reviewer.describe())] if self._options.reviews else []
 
@@ -91,19 +98,18 @@ class Programs:
             return self._require(from_environment, "CT_AGENT_CMD")
         installed = [name for name in AGENTS if self._is_installed(name)]
         if not installed:
-            raise TowerError(f"No agent is on PATH. Install one of {', '.join(AGENTS)}, or pass --worker-cmd.")
+            raise TowerError(says.NONE_INSTALLED(agents=", ".join(AGENTS)))
         if len(installed) > 1:
-            choices = " or ".join(f"--agent {name}" for name in installed)
-            raise TowerError(f"Several agents are installed. Choose with {choices}.")
+            choices = joined((f"--agent {name}" for name in installed), " or ", " 或 ")
+            raise TowerError(says.SEVERAL_INSTALLED(choices=choices))
         return installed[0]
 
     def _require(self, written: str, source: str) -> str:
         name = written.strip().lower()
         if name not in AGENTS:
-            known = ", ".join(AGENTS)
-            raise TowerError(f"{source} is `{name}`, but must be one of {known}. For any other, pass --worker-cmd.")
+            raise TowerError(says.UNKNOWN(source=source, name=name, agents=", ".join(AGENTS)))
         if not self._is_installed(name):
-            raise TowerError(f"{source} is `{name}`, which is not on PATH. Install it, or pass --worker-cmd.")
+            raise TowerError(says.NOT_INSTALLED(source=source, name=name))
         return name
 
     @staticmethod

@@ -3,7 +3,7 @@
 import json
 import os
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +27,16 @@ def claude_state() -> dict[str, Any]:
     return _read(Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home(), ".claude.json"), json.loads)
 
 
-def codex_settings(project: Path) -> list[dict[str, Any]]:
-    """From the weakest to the strongest."""
-    return [_read(folder / "config.toml", tomllib.loads) for folder in (codex_home(), project / ".codex")]
+def codex_settings(project: Path, overrides: Iterable[str] = ()) -> list[dict[str, Any]]:
+    """From the weakest to the strongest. `overrides` are values of `-c`, where a text may lack its quotes."""
+    layers = [_read(folder / "config.toml", tomllib.loads) for folder in (codex_home(), project / ".codex")]
+    for override in overrides:
+        try:
+            layers.append(tomllib.loads(override))
+        except ValueError:
+            key, _, text = override.partition("=")
+            layers.append({key: text})
+    return layers
 
 
 def table(settings: Any, *path: str) -> Mapping[str, Any]:

@@ -3,6 +3,7 @@
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import is_ticket
 from tower_tui.model.modes import Mode
+from tower_tui.wording.messages import about_agents as says
 from tower_tui.workers.agents.known import agent_class
 from tower_tui.workers.backend import LaunchRequest
 from tower_tui.workers.bat import protocol
@@ -18,7 +19,7 @@ def shell_command(agent: str | None, ticket: str) -> str:
     """What starts the agent in a BAT that can only type into a shell."""
     known = agent_class(agent or _DEFAULT_AGENT)
     if not (known and known.typed_in_bat):
-        raise TowerError(f"BAT cannot start {agent}. Choose another agent, or pass --backend process.")
+        raise TowerError(says.NOT_IN_BAT(agent=agent))
     return known.typed_in_bat.format(ticket=ticket)
 
 

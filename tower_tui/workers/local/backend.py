@@ -112,7 +112,7 @@ class LocalBackend(ABC):
             "claimed_at": time.time(),
             **(_where_it_resumes(earlier.conversation) if earlier and earlier.conversation else {}),
         }
-        spare = spare_of(folder.path)
+        spare, errand_env = spare_of(folder.path), command.errand_env
         return {
             "folder": str(folder.path),
             "spare": spare and str(spare),
@@ -120,6 +120,7 @@ class LocalBackend(ABC):
             "cwd": str(order.cwd),
             "env": command.env,
             "facts": facts,
+            "errands": command.errands and {"folder": str(command.errands), "cwd": str(order.cwd), "env": errand_env},
         }
 
     def _earlier_attempt(self, order: LaunchRequest, agent: str | None) -> EarlierAttempt | None:

@@ -1,8 +1,8 @@
 """The small process that starts a worker, waits for it and records its end, whatever becomes of the tower.
 
-It runs as `python -I -S launcher.py`, so it imports only the standard library. It says who it is, then takes orders,
-one JSON line each, and answers each twice: when the worker has started, and when it has ended. An order holds the
-worker's environment, which is why it never touches the disk.
+It runs as `python -I -S launcher.py`, so it imports only the standard library and `errand_runner.py`. It says who it
+is, then takes orders, one JSON line each, and answers each twice: when the worker has started, and when it has ended.
+An order holds the worker's environment, which is why it never touches the disk.
 
 Creating the attempt's record is the claim: of any number of launchers, only one can do it.
 """
@@ -117,7 +117,7 @@ class Launcher:
     def run(self, order: dict[str, Any]) -> bool:
         """The files stay open, so that a note reaches the record even if its folder is deleted meanwhile."""
         folder = Path(order["folder"])
-        with ExitStack() as files:
+        with ExitStack() as files, ExitStack() as while_it_works:
             record = None
             try:
                 record = files.enter_context(open(folder / RECORD, "ab", buffering=0, opener=_exclusively))
@@ -125,6 +125,10 @@ class Launcher:
                 log = files.enter_context((folder / LOG).open("a+b", buffering=0))
                 if spare := order.get("spare"):
                     link_spares(folder, Path(spare))
+                if errands := order.get("errands"):
+                    from tower_tui.workers.local.errand_runner import ErrandRunner
+
+                    while_it_works.enter_context(ErrandRunner(**errands))
                 worker = self.start(order, log)
             except FileExistsError:
                 return False
@@ -137,7 +141,9 @@ class Launcher:
             with suppress(OSError):  # on a full disk, this launcher's own life still vouches for the worker
                 send(record, {"worker": [worker.pid, birth(worker.pid)]})
             self.reply(None)
-            send(record, {"exit_code": self.wait(worker, folder, log)})
+            exit_code = self.wait(worker, folder, log)
+            while_it_works.close()
+            send(record, {"exit_code": exit_code})
         self.reply(None)
         return True
 
@@ -205,6 +211,7 @@ def serve_in_pane(address: str) -> None:
 
 
 if __name__ == "__main__":
+    sys.path.append(str(Path(__file__).parents[3]))
     if len(sys.argv) > 1:
         serve_in_pane(sys.argv[1])
     else:

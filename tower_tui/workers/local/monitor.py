@@ -7,7 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tower_tui.model.workers import Presence, WorkerStatus
+from tower_tui.repo.placeholders import remove_lock_placeholders, remove_placeholders
 from tower_tui.system.threads import start_thread
+from tower_tui.workers.agents.known import agent_class
+from tower_tui.workers.agents.sandbox import git_folders
 from tower_tui.workers.backend import Wake, Worker
 from tower_tui.workers.local import launcher, tmux_calls
 from tower_tui.workers.local.attempt_folder import LaunchRecord, WorkerFolder
@@ -82,6 +85,7 @@ class LocalMonitor:
         record, is_alive = reader.folder.look()
         if record.launcher and not is_alive and self._ends_leftovers:
             record = _end_leftovers(reader.folder, record, followed.older)
+            self._remove_placeholders(followed.worker, record)
         followed.record = record
         reader.update(record, is_alive)
         self.has_heard_terminal_hooks |= bool(record.pane) and reader.activity.has_hooks
@@ -89,6 +93,17 @@ class LocalMonitor:
         if is_alive and record.pane and record.pane.server in self._silent_servers:
             seen = replace(seen, presence=Presence.UNKNOWN)
         return replace(seen, last_output=followed.pane_output or seen.last_output, title=followed.worker.ticket)
+
+    def _remove_placeholders(self, worker: Worker, record: LaunchRecord) -> None:
+        """A sandbox that was killed leaves its placeholders. Those that another may still rely on wait for its end."""
+        if not _leaves_placeholders(record):
+            return
+        others = (each.record for each in self._followed.values() if each.worker != worker)
+        in_use = {each.cwd for each in others if _leaves_placeholders(each)}
+        if record.cwd not in in_use:
+            remove_placeholders(Path(record.cwd))
+        if not in_use:
+            remove_lock_placeholders(git_folders(self._root))
 
     def _run(self) -> None:
         next_tmux_call = 0.0
@@ -122,6 +137,11 @@ class LocalMonitor:
             for attempt in old:
                 del self._gone_since[attempt]
                 self._followed.pop(attempt, None)
+
+
+def _leaves_placeholders(record: LaunchRecord) -> bool:
+    agent = agent_class(record.agent)
+    return agent is not None and agent.leaves_placeholders
 
 
 def _is_news(followed: _Followed, earlier: WorkerStatus | None, now: WorkerStatus) -> bool:

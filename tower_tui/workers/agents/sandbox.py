@@ -1,0 +1,66 @@
+"""What a sandbox lets a worker write besides its own folder, and what it keeps from it, whichever agent's it is."""
+
+import os
+import sys
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from tower_tui.system import spare_copies
+
+# The user's own caches stay read-only. Their files are linked into the checkout's environment, and are run outside any
+# sandbox. Cargo's home and Go's modules are only read by a build whose dependencies are there, so they need no other.
+_CACHE_VARIABLES = (
+    *("npm_config_cache", "BUN_INSTALL_CACHE_DIR", "UV_CACHE_DIR", "PIP_CACHE_DIR"),
+    *("GOCACHE", "GOLANGCI_LINT_CACHE", "CCACHE_DIR"),
+)
+_GUARDED_IN_GIT = ("config", "config.worktree", "hooks", "info", "worktrees", spare_copies.FOLDER)
+_GUARDED_IN_A_WORKTREES_GIT = ("commondir", "gitdir", "config.worktree", "tower-tui.json")
+
+
+class Sandbox:
+    def __init__(self, root: Path, cwd: Path, attempt: str) -> None:
+        from platformdirs import user_cache_path
+
+        self._root, self._cwd = root, cwd
+        home = user_cache_path("tower-tui", appauthor=False) / "workers" / f"{zlib.crc32(os.fsencode(root)):08x}"
+        self.caches = home / "caches"  # shared by the project's workers, and used by nothing outside a sandbox
+        self.errands = home / "errands" / attempt
+
+    def make_folders(self) -> None:
+        for folder in (self.caches, self.errands):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for common in git_folders(self._cwd)[:1]:  # a folder that is missing cannot be made read-only
+            with suppress(OSError):
+                (common / "hooks").mkdir(exist_ok=True)
+
+    @property
+    def cache_variables(self) -> dict[str, str]:
+        caches = {name: str(self.caches / name.lower()) for name in _CACHE_VARIABLES}
+        return caches | {"npm_config_update_notifier": "false"}  # or each use of npm would be refused the network
+
+    @property
+    def temporary_folders(self) -> list[Path]:
+        """Agents like to keep scratch files in /tmp. A project that lies there would be laid open with it."""
+        folder = Path("/tmp").resolve()
+        return [] if sys.platform == "win32" or self._root.resolve().is_relative_to(folder) else [folder]
+
+    def read_only(self) -> list[Path]:
+        """The files of git and of the tower that lie inside writable folders. Only those that exist are named."""
+        paths = [self._root / ".tower", self._root / "tower-tui.toml"]
+        if folders := git_folders(self._cwd):
+            common, own = folders[0], folders[-1]
+            paths += [common / name for name in _GUARDED_IN_GIT]
+            paths += [own / name for name in _GUARDED_IN_A_WORKTREES_GIT]
+            paths += [path for name in ("config", "hooks") for path in common.glob(f"modules/*/{name}")]
+        return [path for path in dict.fromkeys(paths) if path.exists()]
+
+
+def git_folders(cwd: Path) -> list[Path]:
+    """Where a commit writes: git's common folder and, in a worktree, that worktree's own folder inside it."""
+    own = next(filter(None, map(spare_copies.git_dir_of, (cwd, *cwd.parents))), None)
+    if own is None:
+        return []
+    with suppress(FileNotFoundError):
+        return [(own / (own / "commondir").read_text(encoding="utf-8").strip()).resolve(), own.resolve()]
+    return [own.resolve()]
