@@ -126,9 +126,7 @@ def test_the_hook_allows_any_command_that_stays_in_the_sandbox(tmp_path, monkeyp
         ({"oauthAccount": {}, "customApiKeyResponses": {"approved": ["1" * 20]}}, True, "not to your subscription"),
     ],
 )
-def test_a_key_that_was_never_approved_does_not_displace_a_subscription(
-    project, monkeypatch, state, is_given, sentence
-):
+def test_an_unapproved_key_does_not_displace_a_subscription(project, monkeypatch, state, is_given, sentence):
     for name in ("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_AUTH_TOKEN"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-dummy-" + "1" * 20)
