@@ -27,6 +27,11 @@ def main(argv: list[str] | None = None) -> int:
 
 def _run(words: list[str]) -> int:
     set_output_encoding(words)
+    if "TOWER_ERRANDS" in os.environ:  # a sandboxed worker's launcher runs the command for it
+        from tower_tui.workers.errands import send
+
+        if (code := send(words)) is not None:
+            return code
     # Every worker runs `notify`, so it does without the parser and all that the parser imports.
     if len(words) == 2 and words[0] == "notify" and words[1] not in ("-h", "--help"):
         from tower_tui.cli.notify import notify

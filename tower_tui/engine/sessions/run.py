@@ -81,7 +81,7 @@ class RunSession(BaseSession):
             obstacle,
             advice.commands(root, settings),
             backend_factory.permission_level(root, settings),
-            (backend_factory.permissions(root, settings),),
+            (backend_factory.permissions(root, settings), *backend_factory.who_pays(root, settings)),
             (*self._notices, *self._warnings()),
             unattended=settings.unattended,
         )
@@ -115,7 +115,7 @@ class RunSession(BaseSession):
         self._engine, self._backend = engine, backend
         complaint = saved_flags.keep(journal, project.reader.plan_id, self._kept, settings)
         engine.start(Started(mode, source, target, unmerged, settings.adopt, self._imported))
-        for text in (*self._notices, *self._warnings()):
+        for text in (*self._notices, *backend_factory.who_pays(self.root, settings), *self._warnings()):
             engine.send(Happened(Notice(text)))
         self._notices = []
         if complaint:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tower_tui.model.frozen import frozen
 from tower_tui.repo.git import Git
+from tower_tui.repo.placeholders import is_placeholder
 from tower_tui.repo.refs import HEADS
 from tower_tui.repo.worktrees.false_changes import false_changes
 from tower_tui.system.real_path import real_path
@@ -56,8 +57,8 @@ def status(git: Git, *pathspecs: str) -> dict[str, str]:
 
 
 def real_changes(git: Git) -> dict[str, str]:
-    """As `status`, less the files that only seem to be modified."""
-    changes = status(git)
+    """As `status`, less a sandbox's placeholders and the files that only seem to be modified."""
+    changes = {name: it for name, it in status(git).items() if it != UNTRACKED or not is_placeholder(git.folder / name)}
     false = false_changes(git) if _MODIFIED in changes.values() else ()
     return {name: letters for name, letters in changes.items() if letters != _MODIFIED or name not in false}
 
