@@ -28,12 +28,13 @@ def new(arguments: Namespace) -> int:
         raise TowerError("A PLAN needs a title")
     source = _source(root, arguments)
     language = TicketLanguage(arguments.flags.get("lang", TicketLanguage.CHINESE))
-    made = prepare(root, arguments.title, source, time.time(), arguments.group is not None, language)
+    made = prepare(root, arguments.title, source, time.time(), arguments.group, language)
     if not arguments.dry_run:
         made.write(root)
     if arguments.json:
-        written = {} if arguments.dry_run else {"plan": made.plan.id, "tickets": [each.id for each in made.tickets]}
-        print_json({"format": source.format, "tasks": list(map(_task_json, source.tasks)), **written})
+        written = {"plan": made.plan.id, "tickets": [each.id for each in made.tickets]}
+        outcome = {"tickets": _tickets_json(made)} if arguments.dry_run else written
+        print_json({"format": source.format, "tasks": list(map(_task_json, source.tasks)), **outcome})
         print(*source.notes, sep="\n", end="\n" * bool(source.notes), file=sys.stderr)
         return 0
     if source.tasks:
@@ -75,9 +76,24 @@ def _task_json(task: SourceTask) -> dict[str, object]:
         "title": task.title,
         "done": task.done,
         "run": task.runs,
+        "for_person": task.for_person,
         "depends_on": [*task.needs, *task.outside_needs],
         "files": task.files,
     }
+
+
+def _tickets_json(made: NewPlan) -> list[dict[str, object]]:
+    """Gives the tickets that have work to do."""
+    drafts = {ticket: draft for ticket, draft in made.drafts.items() if not draft.done}
+    places = {ticket: place for place, ticket in enumerate(drafts, 1)}
+    return [
+        {
+            "tasks": [task.key for task in draft.tasks],
+            "depends_on": [places[need] for need in made.needs[ticket] if need in places],
+            "files": draft.files,
+        }
+        for ticket, draft in drafts.items()
+    ]
 
 
 def _print_rows(plan: SourcePlan, made: NewPlan) -> None:

@@ -15,9 +15,14 @@ def states(plan):
     return {task.key: "done" if task.done else task.left_out or "run" for task in plan.tasks}
 
 
-def waits(plan, grouped=False):
+def tickets(plan, group="auto"):
+    return [" ".join(task.key for task in draft.tasks) for draft in drafts(plan, group)]
+
+
+def waits(plan, group=None):
     """What each ticket waits for, with a ticket named by the key of its first task."""
-    return ticket_needs(plan, {task.key: draft.tasks[0].key for draft in drafts(plan, grouped) for task in draft.tasks})
+    ticket_of = {task.key: draft.tasks[0].key for draft in drafts(plan, group) for task in draft.tasks}
+    return ticket_needs(plan, ticket_of, group)
 
 
 def ticked(text, *keys, name="tasks.md"):

@@ -93,7 +93,7 @@ def test_spec_kit_has_phases_parallel_runs_and_files():
 
 
 def test_grouping_makes_a_ticket_of_each_phase():
-    assert waits(read(SPEC_KIT), grouped=True) == {"T002": [], "T005": ["T002"]}
+    assert waits(read(SPEC_KIT), group="heading") == {"T002": [], "T005": ["T002"]}
 
 
 def test_kiro_runs_the_required_leaves_and_a_parent_with_work_of_its_own():

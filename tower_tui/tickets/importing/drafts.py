@@ -1,4 +1,4 @@
-"""From a plan's tasks to the tickets that will do them: one each, or one for each section."""
+"""From a plan's tasks to the tickets that will do them: their tasks, and what they wait for."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from tower_tui.errors import TowerError
 from tower_tui.model.dependency_cell import MAX_ROWS
 from tower_tui.model.frozen import frozen
+from tower_tui.tickets.importing.grouping import AUTO, HEADING, Arrangement, by_heading
 from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 
@@ -13,11 +14,12 @@ from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceT
 @frozen
 class TicketDraft:
     tasks: tuple[SourceTask, ...]
+    name: str = ""  # of a ticket that holds several tasks
 
     @property
     def title(self) -> str:
         first = self.tasks[0]
-        return first.section if len(self.tasks) > 1 else first.label or first.title
+        return (len(self.tasks) > 1 and self.name) or first.label or first.title
 
     @property
     def done(self) -> bool:
@@ -27,26 +29,46 @@ class TicketDraft:
     def files(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(path for task in self.tasks for path in task.files))
 
+    @property
+    def mentioned_files(self) -> tuple[str, ...]:
+        """Gives those of its files that none of its tasks has in a stated list."""
+        stated = {path for task in self.tasks for path in task.files if path not in task.mentioned_files}
+        return tuple(path for path in self.files if path not in stated)
 
-def drafts(plan: SourcePlan, grouped: bool, taken: Collection[str] = ()) -> list[TicketDraft]:
-    """`taken` are the keys of tasks that have their ticket. A tracker's closed issues are too many to get one each."""
-    keeps_done = not (grouped or plan.done_command)
-    groups: dict[object, list[SourceTask]] = {}
-    stretch, last = 0, None
-    for task in plan.tasks:
-        # Two phases may each have a section called Tests.
-        stretch, last = stretch + (task.follows_order and task.section != last), task.section
-        if task.key not in taken and task.left_out is None and (task.runs or keeps_done):
-            name = (stretch, task.section, task.agent, task.model) if grouped and task.section else task.key
-            groups.setdefault(name, []).append(task)
-    if len(groups) > MAX_ROWS:
+
+def drafts(plan: SourcePlan, group: str | None, taken: Collection[str] = ()) -> list[TicketDraft]:
+    """`group` is the value of `--group`, and `taken` are the keys of the tasks that have their ticket already."""
+    # A tracker's closed issues, and the small tasks of a phase, are too many to get a finished ticket each.
+    keeps_done = not plan.done_command and group != HEADING
+    wanted = {
+        task.key
+        for task in plan.tasks
+        if task.key not in taken and task.left_out is None
+        if task.runs or (keeps_done and not (group == AUTO and task.phase))
+    }
+    if group == AUTO:
+        found = [TicketDraft(tasks, _name(tasks, plan)) for tasks in Arrangement(plan).tickets(wanted)]
+    elif group == HEADING:
+        found = [TicketDraft(tasks, tasks[0].section) for tasks in by_heading(plan, wanted)]
+    else:
+        found = [TicketDraft((task,)) for task in plan.tasks if task.key in wanted]
+    if len(found) > MAX_ROWS:
         raise TowerError(f"The plan is over the limit of {MAX_ROWS:,} tickets. Split it, or pass --group heading.")
-    return [TicketDraft(tuple(tasks)) for tasks in groups.values()]
+    return found
 
 
-def ticket_needs(plan: SourcePlan, ticket_of: Mapping[str, str]) -> dict[str, list[str]]:
-    """What each ticket waits for. `ticket_of` gives the ticket of each task that has one, by its key."""
-    tasks = {task.key: task for task in plan.tasks}
+def _name(tasks: Sequence[SourceTask], plan: SourcePlan) -> str:
+    first, last = tasks[0], tasks[-1]
+    if plan.is_planned:
+        return first.phase
+    is_one_section = first.section and first.section == last.section
+    subject = first.section if is_one_section and plan.has_ids else first.title
+    return f"{first.key} … {last.key}: {subject}" if plan.has_ids else f"{subject} (+{len(tasks) - 1})"
+
+
+def ticket_needs(plan: SourcePlan, ticket_of: Mapping[str, str], group: str | None = None) -> dict[str, list[str]]:
+    """Gives what each ticket waits for. `ticket_of` has the ticket of each task that has one, by its key."""
+    tasks = Arrangement(plan).tasks if group == AUTO else {task.key: task for task in plan.tasks}
     places = {key: place for place, key in enumerate(tasks)}
     behind: dict[str, list[str]] = {}
 
@@ -67,7 +89,7 @@ def ticket_needs(plan: SourcePlan, ticket_of: Mapping[str, str]) -> dict[str, li
                 seen.update(need.needs)
 
     needs: dict[str, list[str]] = {ticket: [] for ticket in ticket_of.values()}
-    for task in plan.tasks:
+    for task in tasks.values():
         found = sorted(set(waited_for(task)), key=places.__getitem__)
         stated = [] if task.follows_order else [key for key in task.needs if key in found]
         behind[task.key] = list(dict.fromkeys([*stated, *found]))
@@ -84,10 +106,10 @@ def check_no_cycle(needs: Mapping[str, Sequence[str]], titles: Mapping[str, str]
         TopologicalSorter({ticket: needs[ticket] for ticket in titles}).prepare()
     except CycleError as error:
         names = " and ".join(f"`{titles[ticket][:60]}`" for ticket in error.args[1][:2])
-        raise TowerError(f"{names} wait for each other. Leave out --group, or remove a dependency.") from None
+        raise TowerError(f"{names} wait for each other. Pass --group task, or remove a dependency.") from None
 
 
 def _with_ticket(task: SourceTask, tasks: Mapping[str, SourceTask], ticket_of: Mapping[str, str]) -> SourceTask | None:
-    """The task itself, or the one that it is a step of."""
+    """Gives the task itself, or the one that it is a step of."""
     holders = [task, *ancestors(task, tasks)] if task.left_out is LeftOut.STEP else [task]
     return next((each for each in holders if each.key in ticket_of), None)

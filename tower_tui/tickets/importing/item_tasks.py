@@ -49,6 +49,7 @@ def task_of(item: Item, key: str, title: str, below: Sequence[Line], outline: Ou
         left_out=None if item.is_ticked else _left_out(item, title) or outline.marks.get(item.box or "x"),
         follows_order=True,
         section=section_of(item.headings),
+        under=titles_above(item.headings, outline, item.lead_in),
         ticks=outline.ticks([item], mark),
     )
     return fields.with_fields(task, below)
@@ -70,7 +71,13 @@ def stated_needs(item: Item, below: Sequence[Line]) -> str | None:
 def with_named_files(task: SourceTask, below: Sequence[Line]) -> SourceTask:
     """For formats with no lists of files: the paths in a task's sentence, or else in its details."""
     details = (path for line in below if not line.fenced for path in files_in_prose(line.text))
-    return replace(task, files=task.files or tuple(dict.fromkeys(files_in_prose(task.title) or details)))
+    return with_mentioned(task, files_in_prose(task.title) or list(details))
+
+
+def with_mentioned(task: SourceTask, paths: Sequence[str]) -> SourceTask:
+    """Takes paths from a task's prose for its files, unless it has a list of them."""
+    mentioned = tuple(dict.fromkeys(paths))
+    return task if task.files else replace(task, files=mentioned, mentioned_files=mentioned)
 
 
 def check_box(item: Item, task: SourceTask, outline: Outline) -> None:
@@ -86,6 +93,12 @@ def check_box(item: Item, task: SourceTask, outline: Outline) -> None:
 
 def section_of(headings: Sequence[Line]) -> str:
     return bare(headings[-1].title) if headings else ""
+
+
+def titles_above(headings: Sequence[Line], outline: Outline, label: Line | None = None) -> tuple[str, ...]:
+    """Gives the words of these headings, less the plan's own title, and then those of a line that labels a list."""
+    titles = [line.title for line in headings if line != outline.title_line]
+    return tuple(map(bare, [*titles, label.text] if label else titles))
 
 
 def own_lines(item: Item, task_lines: Collection[Line]) -> list[Line]:

@@ -15,7 +15,8 @@ from tower_tui.tickets.control_tower.numbering import free_ids, record_use
 from tower_tui.tickets.control_tower.templates import record_path
 from tower_tui.tickets.files.atomic_edit import create_file
 from tower_tui.tickets.files.read import FOLDER
-from tower_tui.tickets.importing.drafts import check_no_cycle, drafts, ticket_needs
+from tower_tui.tickets.importing.checklist import plan_keys
+from tower_tui.tickets.importing.drafts import TicketDraft, check_no_cycle, drafts, ticket_needs
 from tower_tui.tickets.importing.read_plan import read_plan
 from tower_tui.tickets.importing.record_texts import RecordTexts
 from tower_tui.tickets.importing.source import Source
@@ -30,6 +31,8 @@ class NewPlan(NamedTuple):
     tickets: list[Written]
     ticket_of: dict[str, str]  # by the key of its task
     texts: dict[Written, str]
+    drafts: dict[str, TicketDraft]  # by ticket
+    needs: dict[str, list[str]]  # by ticket
 
     def write(self, root: Path) -> None:
         write_all(root, self.texts, highest=[self.plan.id, *(ticket.id for ticket in self.tickets[-1:])])
@@ -46,7 +49,7 @@ def prepare(
     title: str,
     source: SourcePlan,
     at: float,
-    grouped: bool = False,
+    group: str | None = None,
     language: TicketLanguage = TicketLanguage.CHINESE,
 ) -> NewPlan:
     """Writes nothing."""
@@ -54,20 +57,21 @@ def prepare(
     if not one_line(title):
         raise TowerError("A PLAN needs a title")
     check_outside_needs(source, existing)
-    wanted = drafts(source, grouped)
+    wanted = drafts(source, group)
     by_id = dict(zip(islice(free_ids(root, Kind.TICKET, existing), len(wanted)), wanted, strict=True))
     titles = {ticket: draft.title for ticket, draft in by_id.items()}
     ticket_of = {task.key: ticket for ticket, draft in by_id.items() for task in draft.tasks}
-    needs = ticket_needs(source, ticket_of)
+    needs = ticket_needs(source, ticket_of, group)
     check_no_cycle(needs, {ticket: draft.title for ticket, draft in by_id.items() if not draft.done})
 
     plan, rows = next_plan(root, title, existing), table_rows(titles, needs)
     records = RecordTexts(root, plan, title, source, language, at)
     tickets = [Written(ticket, record_path(root, ticket, titles[ticket], "task")) for ticket in by_id]
     # The PLAN goes first: after a crash, its table shows which tickets are missing.
-    texts = {plan: write_table(records.of_plan({}), rows) if rows else records.of_plan({})}
+    about = records.of_plan(plan_keys(source))
+    texts = {plan: write_table(about, rows) if rows else about}
     texts |= {each: records.of_ticket(each.id, by_id[each.id], needs[each.id], {}) for each in tickets}
-    return NewPlan(plan, tickets, ticket_of, texts)
+    return NewPlan(plan, tickets, ticket_of, texts, by_id, needs)
 
 
 def existing_ids(root: Path) -> set[str]:

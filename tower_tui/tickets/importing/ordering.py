@@ -9,30 +9,60 @@ from graphlib import CycleError, TopologicalSorter
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask
 
+# Why a task is not run, by why a task that it is stated to depend on is not.
+_HOLDS_AS = {
+    **dict.fromkeys((LeftOut.ON_HOLD, LeftOut.WAITS, LeftOut.SET_ASIDE, LeftOut.TURNED_OFF), LeftOut.WAITS),
+    **dict.fromkeys((LeftOut.PERSON, LeftOut.AFTER_PERSON), LeftOut.AFTER_PERSON),
+}
+
 
 def ordered(tasks: Sequence[SourceTask], source: Source) -> tuple[SourceTask, ...]:
-    """The same tasks, each with all that it waits for in `needs`."""
+    """Gives the same tasks, each with all that it waits for in `needs`."""
     by_key = _through_containers({task.key: task for task in tasks})
-    last: dict[str, None] = {}  # the tasks so far that no other waits for
+    # For each lane, its tasks so far that no other waits for. The lane "" takes in all the others.
+    last: dict[str, dict[str, None]] = defaultdict(dict)
     before_run: tuple[str, ...] = ()  # what the present run of parallel tasks waits for
-    previous, placed = None, set()
+    placed: dict[str, SourceTask] = {}
+    previous = None
     for key in _sorted(by_key, source):
-        task = by_key[key]
-        if task.runs and any(by_key[need].left_out in (LeftOut.ON_HOLD, LeftOut.WAITS) for need in task.needs):
-            task = replace(task, left_out=LeftOut.WAITS)
-        if not (task.parallel and previous and previous.parallel and previous.section == task.section):
-            before_run = tuple(last) if task.follows_order else ()
+        task = _held_if_its_needs_are(by_key[key], by_key)
+        if not _runs_beside(task, previous):
+            before_run = (tuple(last[task.lane]) or _latest(task.after, placed)) if task.follows_order else ()
         if task.follows_order:
             earlier = (need for need in task.needs if need in placed)  # only one that will not run names a later one
             noted = (need for need in task.noted_needs if need in placed and by_key[need].runs)
             task = replace(task, needs=tuple(dict.fromkeys([*before_run, *earlier, *noted])))
-        if task.follows_order or task.runs:  # a task that is done holds nothing up, and so stands for no other
-            for need in task.needs:
-                last.pop(need, None)
-        last[key] = None
-        placed.add(key)
-        by_key[key] = previous = task
+        for lane in {"", task.lane}:
+            for need in _stands_for(task):
+                last[lane].pop(need, None)
+            last[lane][key] = None
+        by_key[key] = placed[key] = previous = task
     return tuple(by_key.values())
+
+
+def _held_if_its_needs_are(task: SourceTask, tasks: Mapping[str, SourceTask]) -> SourceTask:
+    if not task.runs or task.insisted_on:
+        return task
+    reasons = (tasks[need].left_out for need in task.needs if not tasks[need].done)
+    return replace(task, left_out=next((_HOLDS_AS[each] for each in reasons if each in _HOLDS_AS), None))
+
+
+def _runs_beside(task: SourceTask, previous: SourceTask | None) -> bool:
+    if previous is None:
+        return False
+    return task.parallel and previous.parallel and (previous.section, previous.lane) == (task.section, task.lane)
+
+
+def _stands_for(task: SourceTask) -> tuple[str, ...]:
+    """Gives the tasks that are waited for by waiting for this one."""
+    return task.needs if task.follows_order or task.runs else ()
+
+
+def _latest(keys: Sequence[str], placed: Mapping[str, SourceTask]) -> tuple[str, ...]:
+    """Leaves out the keys for which another of them already stands."""
+    known = [key for key in keys if key in placed]
+    covered = {need for key in known for need in _stands_for(placed[key])}
+    return tuple(key for key in known if key not in covered)
 
 
 def _through_containers(tasks: Mapping[str, SourceTask]) -> dict[str, SourceTask]:

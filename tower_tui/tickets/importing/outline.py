@@ -91,8 +91,12 @@ class Outline:
             chain = (*self._above[heading], heading)
 
     @property
+    def title_line(self) -> Line | None:
+        return next((line for line in self.headings[:1] if line.level == 1), None)
+
+    @property
     def title(self) -> str:
-        return next((bare(line.title) for line in self.headings[:1] if line.level == 1), "")
+        return bare(self.title_line.title) if self.title_line else ""
 
     def section(self, heading: Line) -> list[Line]:
         """The lines under a heading, down to the next one of its level or above."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from tower_tui.errors import TowerError
 from tower_tui.system.real_path import real_path
 from tower_tui.tickets.importing import detect
+from tower_tui.tickets.importing.choices import Choices
 from tower_tui.tickets.importing.formats import (
     backlog,
     beads,
@@ -19,6 +20,7 @@ from tower_tui.tickets.importing.formats import (
     table,
     task_master,
 )
+from tower_tui.tickets.importing.not_for_workers import as_meant
 from tower_tui.tickets.importing.ordering import ordered
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.plan_status import with_plan_status
@@ -54,7 +56,11 @@ def plan_file(path: Path) -> Path:
 
 
 def read_plan(
-    path: Path, format_name: str | None = None, only: str | None = None, texts: dict[Path, str] | None = None
+    path: Path,
+    format_name: str | None = None,
+    only: str | None = None,
+    texts: dict[Path, str] | None = None,
+    choices: str | None = None,
 ) -> SourcePlan:
     """Raises a TowerError that names each line that cannot be read.
 
@@ -76,10 +82,9 @@ def read_plan(
         source.refuse(next((n for n, text in lines if text.strip() and not text.startswith("#")), 1), no_task)
     if format_name == "todo" and all(task.left_out is LeftOut.CANCELLED for task in plan.tasks):
         source.refuse(plan.tasks[0].line, "every task is struck out or cancelled; add one to run")
-    source.check_count([task.line for task in plan.tasks if task.runs])
-    return replace(
-        plan, tasks=ordered(plan.tasks, source), name=path.name, format=format_name, notes=tuple(source.notes)
-    )
+    tasks = Choices.parse(choices).applied_to([as_meant(task) for task in plan.tasks])
+    source.check_count([task.line for task in tasks if task.runs])
+    return replace(plan, tasks=ordered(tasks, source), name=path.name, format=format_name, notes=tuple(source.notes))
 
 
 def _read(source: Source, name: str | None) -> tuple[str, SourcePlan]:

@@ -9,6 +9,7 @@ from tower_tui.model.records import TicketLanguage
 from tower_tui.system.real_path import real_path
 from tower_tui.tickets.control_tower.new_records import Written
 from tower_tui.tickets.control_tower.templates import Keys, plan_text, repo_key, ticket_text
+from tower_tui.tickets.importing.checklist import TASKS, entry
 from tower_tui.tickets.importing.drafts import TicketDraft
 from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
@@ -38,7 +39,13 @@ class RecordTexts:
 
     def of_ticket(self, ticket: str, draft: TicketDraft, needs: Sequence[str], keys: Keys) -> str:
         first = draft.tasks[0]
-        own: Keys = {"repo": self._repo, "depends_on": needs, "affects_files": draft.files}
+        own: Keys = {
+            "repo": self._repo,
+            "depends_on": needs,
+            "affects_files": draft.files,
+            "mentioned_files": draft.mentioned_files,
+            TASKS: [entry(task.key, task.title) for task in draft.tasks],
+        }
         return ticket_text(
             ticket,
             self.plan.id,

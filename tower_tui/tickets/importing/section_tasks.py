@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tower_tui.tickets.importing import fields
-from tower_tui.tickets.importing.item_tasks import section_of
+from tower_tui.tickets.importing.item_tasks import section_of, titles_above
 from tower_tui.tickets.importing.outline import Outline, dedented
 from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask, Tick
 from tower_tui.tickets.importing.status_words import CANCELLED, DONE, ON_HOLD, meaning
@@ -32,6 +32,7 @@ def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], o
         follows_order=True,
         parallel="[P]" in heading.title,
         section=section_of(outline.above(heading)),
+        under=titles_above(outline.above(heading), outline),
         ticks=outline.ticks(boxes),
     )
     status = status_field(body)

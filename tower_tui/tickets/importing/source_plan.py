@@ -21,6 +21,10 @@ class LeftOut(StrEnum):
     CHECK = "a check, not work"
     REPEATED = "repeated"
     UNDER_DONE = "listed as done"
+    SET_ASIDE = "set aside"
+    PERSON = "for a person"
+    AFTER_PERSON = "waits for a person"
+    TURNED_OFF = "turned off"
 
 
 class Tick(NamedTuple):
@@ -47,9 +51,15 @@ class SourceTask:
     outside_needs: tuple[str, ...] = ()  # IDs of tickets and PLANs that exist already
     follows_order: bool = False  # it also waits for the tasks before it
     parallel: bool = False  # but not for its neighbours that are parallel too
+    lane: str = ""  # if set, "before it" means in this lane only; a task with no lane waits for every lane
+    after: tuple[str, ...] = ()  # keys of the earlier tasks that its lane starts after
     section: str = ""  # the phase or heading that it stands under
+    phase: str = ""  # neighbours that have the same one may share a ticket
+    under: tuple[str, ...] = ()  # every heading and label above it but the plan's title, outermost first
     parent: str | None = None  # a key
     files: tuple[str, ...] = ()
+    mentioned_files: tuple[str, ...] = ()  # those of `files` that come from its prose, and from no stated list
+    insisted_on: bool = False  # the operator turned it on, so no task that is left out holds it back
     agent: str | None = None
     model: str | None = None
     ticks: tuple[Tick, ...] = ()
@@ -58,6 +68,10 @@ class SourceTask:
     @property
     def runs(self) -> bool:
         return not self.done and self.left_out is None
+
+    @property
+    def for_person(self) -> bool:
+        return self.left_out is LeftOut.PERSON
 
 
 @frozen
@@ -70,6 +84,9 @@ class SourcePlan:
     done_command: str | None = None  # of a tracker whose files only its own tool may edit; `{}` is the key
     name: str = ""  # of its file
     format: str = ""
+    only: str | None = None  # the Task Master tag that was read
+    is_planned: bool = False  # the planner chose its tasks' phases, and each phase is one ticket
+    answers: tuple[tuple[str, str], ...] = ()  # what the plan left open, and what the operator answered
     notes: tuple[str, ...] = ()  # what the operator should know of how it was read
 
     @property

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
 from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.importing import fields
 from tower_tui.tickets.importing.file_names import files_in_prose
+from tower_tui.tickets.importing.item_tasks import with_mentioned
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
 from tower_tui.tickets.importing.section_kinds import describe_a_design, is_background, is_log, is_under
@@ -64,7 +64,7 @@ def read(outline: Outline) -> SourcePlan:
     ]
     stated = [fields.stated_needs(heading.title, body) for heading, body in zip(found, bodies, strict=True)]
     taken = {heading.line for heading in found}.union(*bodies)
-    tasks = [replace(task, files=task.files or tuple(files_in_prose(task.title))) for task in tasks]
+    tasks = [with_mentioned(task, files_in_prose(task.title)) for task in tasks]
     tasks = with_unique_keys(with_listed_status(tasks, taken, outline) if has_ids else tasks, source)
     _note_other_boxes(tasks, outline)
     is_one_task = [each.line.level for each in found] == [1]  # whose dependencies are in other files

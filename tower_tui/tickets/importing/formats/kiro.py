@@ -79,7 +79,7 @@ def _task(item: Item, place: int, below: Sequence[Line], outline: Outline) -> So
     item = replace(item, text=item.text.partition(" ")[2], starred=True) if is_starred else item
     number, title = numbered(item)
     task = task_of(item, number or item.ordinal or f"#{place}", title, below, outline)
-    return replace(with_named_files(task, below), label=item.text)
+    return replace(with_named_files(task, below), label=item.text, phase=task.section or "tasks")
 
 
 def _with_parents(items: Sequence[Item], tasks: Sequence[SourceTask]) -> list[SourceTask]:

@@ -114,7 +114,7 @@ def _plan(outline: Outline, items: Sequence[Item], is_todo: bool) -> SourcePlan:
         if item.box is None and (parts := children[item]) and all(part.text.startswith("~~") for part in parts):
             task = replace(task, left_out=LeftOut.CANCELLED)
         if not is_todo:
-            task = with_named_files(task, item.below)
+            task = replace(with_named_files(task, item.below), phase=task.section or "tasks")
         if item.parent and not parent:
             task = replace(task, section=bare(item.parent.text), label=f"{item.parent.text.rstrip(':')}: {item.text}")
         if parent:

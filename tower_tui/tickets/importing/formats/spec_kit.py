@@ -92,6 +92,7 @@ def _task(item: Item, below: list[Line], details: list[Line], outline: Outline) 
         with_named_files(task, below),
         parallel="[P]" in tags or title.endswith("[P]"),
         section=_phase(item),
+        phase=_phase(item) or "tasks",
         done=task.done or (item.box is None and ("✅" in item.text or are_done(item.headings))),
         left_out=task.left_out or _left_out_by(tags),
     )

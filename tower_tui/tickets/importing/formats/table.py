@@ -10,7 +10,7 @@ from tower_tui.model.ids import PLAN, TICKET
 from tower_tui.model.text_normalise import bare, says_nothing, traditional, without_remarks
 from tower_tui.tickets.importing.fields import checked_agent
 from tower_tui.tickets.importing.file_names import OUTSIDE
-from tower_tui.tickets.importing.item_tasks import section_of
+from tower_tui.tickets.importing.item_tasks import section_of, titles_above
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask, Tick
@@ -28,6 +28,7 @@ class _Row(NamedTuple):
     cells: Mapping[str, str]  # by the keys of `Table.columns`
     extras: list[str]  # the other columns, as `header: cell`
     section: str
+    under: tuple[str, ...]
     ticks: tuple[Tick, ...]
 
 
@@ -69,6 +70,7 @@ def _rows(table: Table, outline: Outline) -> Iterator[_Row]:
         remedy = "head one Task, Title, 任務 or 標題"
         source.problem(table.lines[0].number + 1, f"this table has no column of tasks; {remedy}")
         return
+    under = titles_above(table.headings, outline)
     for line, row in table.rows.items():
         if any(row[len(header) :]):
             source.problem(line.number + 1, "more cells than the header has; write a | inside a cell as \\|")
@@ -76,7 +78,7 @@ def _rows(table: Table, outline: Outline) -> Iterator[_Row]:
         pairs = enumerate(zip(header, row, strict=False))
         extras = [f"{name}: {cell}" for n, (name, cell) in pairs if cell and n not in columns.values()]
         ticks = status_ticks(line, columns["status"], outline) if "status" in columns else ()
-        yield _Row(line.number + 1, known, extras, section_of(table.headings), ticks)
+        yield _Row(line.number + 1, known, extras, section_of(table.headings), under, ticks)
 
 
 def _task(row: _Row, key: str, source: Source) -> SourceTask:
@@ -89,6 +91,7 @@ def _task(row: _Row, key: str, source: Source) -> SourceTask:
         _BREAK.sub("\n", "\n".join([row.cells.get("text", ""), *row.extras])).strip(),
         done=_DONE.fullmatch(status) is not None,
         section=row.section,
+        under=row.under,
         files=_files(row, source),
         agent=None if says_nothing(agent) else checked_agent(agent.lower(), row.line, source),
         model=None if says_nothing(model) else model,
