@@ -130,7 +130,9 @@ def _add_planning(add: _AddCommand) -> None:
 def _add_reading(command: _Parser) -> None:
     names = ", ".join(PLAN_FORMATS)
     command.add_argument("--format", type=str.lower, choices=PLAN_FORMATS, metavar="NAME", help=f"one of {names}")
-    command.add_argument("--group", type=str.lower, choices=["heading"], help="one ticket for each phase or section")
+    command.add_argument(
+        "--group", type=str.lower, choices=["auto", "task", "heading"], help="which tasks share a ticket"
+    )
     command.add_argument("--only", metavar="NAME", help="read one Task Master tag, or one epic of beads or BMAD")
 
 

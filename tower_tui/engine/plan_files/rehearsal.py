@@ -28,7 +28,7 @@ def rehearse(root: Path, wanted: Link) -> Rehearsal:
     reading = (source.summary, *source.notes)
     if plan:
         return Rehearsal((*reading, f"It continues {plan.id}."), PlanReader(store, plan.id).view())
-    made = prepare(root, source.title or link.source, source, time.time(), link.group is not None)
+    made = prepare(root, source.title or link.source, source, time.time(), link.group)
     with TemporaryDirectory() as folder:
         copy = Path(folder)
         texts = {each._replace(path=copy / FOLDER / each.path.name): text for each, text in made.texts.items()}

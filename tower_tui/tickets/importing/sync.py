@@ -98,10 +98,10 @@ class _Sync:
     def run(self, is_new: bool) -> Synced:
         check_outside_needs(self._source, self._store.ids())
         fixed = {key: ticket for key, ticket in self._owners.items() if ticket not in self._free}
-        wanted = self._with_ids(drafts(self._source, self._link.group is not None, fixed))
+        wanted = self._with_ids(drafts(self._source, self._link.group, fixed))
         ticket_of = {key: ticket for key, ticket in fixed.items() if ticket in self._row_needs}
         ticket_of |= {task.key: ticket for ticket, draft in wanted.items() for task in draft.tasks}
-        needs = ticket_needs(self._without_stale_ticks(fixed), ticket_of)
+        needs = ticket_needs(self._without_stale_ticks(fixed), ticket_of, self._link.group)
         check_no_cycle(needs, {ticket: draft.title for ticket, draft in wanted.items() if not draft.done})
 
         rows = self._rows(wanted, ticket_of, needs)
