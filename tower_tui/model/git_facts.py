@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import field
 
 from tower_tui.model.frozen import frozen
+from tower_tui.model.proof import Proof
+from tower_tui.model.suite import KnownFailures
 
 
 @frozen
@@ -35,6 +37,16 @@ class BranchFacts:
 
 
 @frozen
+class RedTarget:
+    """The tests fail on the target by itself, so a ticket's red run is not that ticket's fault."""
+
+    commit: str
+    test_output: str
+    output_file: str = ""
+    tests: tuple[str, ...] = ()  # those that fail, if they are the whole cause
+
+
+@frozen
 class Candidate:
     """The tip of `ct-merge/<ID>`: what the target would become."""
 
@@ -45,11 +57,17 @@ class Candidate:
     on_base: bool = True  # the commit descends from `base`
     changed: tuple[str, ...] = ()  # since `base`
     diffstat: str = ""
-    verified: bool | None = None  # None if there is no verify command
-    test_output: str = ""  # its last lines
+    verified: bool | None = None  # None if there is no verify command, or if its result says nothing
+    test_output: str = ""  # the failures, and then its last lines
     altered: tuple[str, ...] = ()  # those of `changed` that `base` has too
     reverts: bool = False  # it holds a `git revert` of something in `base`
     dropped: tuple[str, ...] = ()  # files that only one side changed, and whose change a merge worker left out
+    only_in_history: tuple[str, ...] = ()  # files that its commits touch, and that end up as `base` has them
+    private_keys: tuple[str, ...] = ()  # files to which any of its commits adds one
+    markers: tuple[str, ...] = ()  # files in which a merge has left conflict markers
+    proof: Proof | None = None
+    red_target: RedTarget | None = None
+    still_known: KnownFailures | None = None  # what is left of the run's known failures once it has landed
 
 
 @frozen
@@ -94,6 +112,9 @@ class TargetProof:
     commits: str = ""  # those that it has gained, one a line
     verified: bool | None = None  # None if there is no verify command
     test_output: str = ""
+    output_file: str = ""
+    failing_tests: tuple[str, ...] = ()  # if they are the whole cause
+    still_known: KnownFailures | None = None
 
 
 @frozen
@@ -126,6 +147,9 @@ class WorkFacts:
     verified: bool | None = None  # None if the tests were not run
     test_output: str = ""  # its last lines
     elsewhere: tuple[str, ...] = ()  # commits that were made in the checkout, and that its branch lacks
+    output_file: str = ""
+    red_target: RedTarget | None = None
+    still_known: KnownFailures | None = None
 
 
 @frozen

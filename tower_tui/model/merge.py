@@ -48,6 +48,9 @@ class Merge:
     resolution: str = ""  # a merge worker's result on an earlier base, which is merged in place of `head`
     alone: bool = False  # it is not to be proved in a batch
     undone_with: str = ""  # while UNDOING, the ticket that the operator named
+    cleared: tuple[
+        str, ...
+    ] = ()  # the branch's and a merge worker's commits that a reviewer or the operator has passed
 
 
 @frozen
@@ -58,6 +61,9 @@ class Target:
     tip: str  # the newest commit that may be built on
     moved_to: str = ""  # a later tip, made by other hands and not yet proved
     running: tuple[str, ...] = ()  # the tickets whose workers may have moved it
+    was_found_red: bool = False  # it has not moved, and `moved_to` is set only so that it is proved again
+    failing_tests: tuple[str, ...] = ()  # while the operator is asked about them
+    is_accepted_red: bool = False  # the operator has chosen to go on although its tests fail
 
 
 @frozen

@@ -9,6 +9,7 @@ from tower_tui.model.retry_effects import Renew, Repair
 class MakeWorktree:
     ticket: str
     target: str
+    catches_up: bool = False  # the target is first merged into the ticket's branch
 
 
 @frozen
@@ -118,6 +119,16 @@ class ProveTarget:
 
 
 @frozen
+class TryNewTests:
+    """Runs a merged ticket's new tests without its code, in its own worktree."""
+
+    ticket: str
+    base: str
+    commit: str
+    tests: tuple[str, ...]
+
+
+@frozen
 class RemoveWorktree:
     ticket: str
 
@@ -130,9 +141,20 @@ class CheckWork:
     isolated: bool
     runs_tests: bool = True
     attempts_began: tuple[float, ...] = ()  # given if the checkout has changed branch since the first of them
+    base: str = ""  # the commit of the target to test alone, if the tests fail
+
+
+@frozen
+class CheckResolution:
+    """Gives the `WorkFacts` of the integration worktree, in which a merge worker's result is reviewed."""
+
+    ticket: str
+    commit: str
+    checks_out: bool  # else it only looks at what the reviewer has left
 
 
 QueueEffect = (
     InspectBranch | BuildMerge | BuildBatch | OrderMerge | ExamineMerge | FastForward | BuildReplay | LandReplay
 )
-GitEffect = QueueEffect | SurveyTarget | ProveTarget | MakeWorktree | RemoveWorktree | CheckWork
+ReviewCheck = CheckWork | CheckResolution
+GitEffect = QueueEffect | SurveyTarget | ProveTarget | MakeWorktree | RemoveWorktree | ReviewCheck | TryNewTests

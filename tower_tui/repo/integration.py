@@ -1,30 +1,41 @@
 """Making and proving merges in the integration worktree."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.model.git_facts import Batch, Candidate, Change, Conflicted, Replayed, TicketCandidate
-from tower_tui.model.merge_effects import BuildMerge, BuildReplay
+from tower_tui.model.git_facts import Batch, Candidate, Change, Conflicted, Replayed, TargetProof, WorkFacts
+from tower_tui.model.merge_effects import BuildMerge, BuildReplay, CheckResolution
+from tower_tui.repo.candidates import describe
 from tower_tui.repo.integration_tree import Commands as Commands
 from tower_tui.repo.integration_tree import IntegrationTree
 from tower_tui.repo.merge_message import merge_message
+from tower_tui.repo.proof.batches import prove_batch
+from tower_tui.repo.proof.bench import Bench, Standard
+from tower_tui.repo.proof.changes import Changes
+from tower_tui.repo.proof.prover import Prover
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.verify_commands import Outcome
+from tower_tui.repo.work_facts import digest_of_work
 from tower_tui.repo.worktrees.create import move_aside
 
 
 class Integration:
-    def __init__(self, repository: Repository, commands: Commands, message_template: str | None = None) -> None:
+    def __init__(
+        self,
+        repository: Repository,
+        commands: Commands,
+        message_template: str | None = None,
+        standard: Standard | None = None,
+    ) -> None:
         self._repository, self._history = repository, repository.history
         self._branches = repository.branches
-        self._commands, self._template = commands, message_template
+        self._commands, self._template, self._standard = commands, message_template, standard or Standard()
 
     def build(self, merge: BuildMerge) -> Candidate | None:
-        """Merges the head into the base as `ct-merge/<ID>`, and verifies the result. None if they conflict."""
+        """Merges the head into the base as `ct-merge/<ID>`, and proves the result. None if they conflict."""
         tree, branch = self._claim(merge.base), self._branches.merge(merge.ticket)
         old = self._history.tips(branch).get(branch)
         if old and old.parents == (merge.base, merge.head) and self._history.is_plain_merge(old):
@@ -33,35 +44,20 @@ class Integration:
         else:
             tree.check_out(merge.base, merge.head)
             commit = self._merge(tree, merge)
-        return tree.candidate(merge.ticket, merge.base, commit, tree.verify()) if commit else None
+        return self._proved(tree, merge.ticket, merge.base, commit) if commit else None
 
     def build_batch(self, merges: Sequence[BuildMerge]) -> Batch:
-        """Stacks the merges and tests the last. If that fails, it bisects for the first with which the tests fail."""
-        base = merges[0].base
-        tree = self._claim(base)
-        tree.check_out(base, *(merge.head for merge in merges))
-        tickets, commits = [], [base]
+        """Stacks the merges, and proves them together."""
+        tip = merges[0].base
+        tree = self._claim(tip)
+        tree.check_out(tip, *(merge.head for merge in merges))
+        stack: dict[str, Changes] = {}
         for merge in merges:
             with suppress(TowerError):  # it is said when that merge is tried alone
-                if (commit := self._merge(tree, merge)) and commit != commits[-1]:
-                    tickets.append(merge.ticket)
-                    commits.append(commit)
-        outcomes: dict[int, Outcome | None] = {}
-
-        def fails(count: int) -> bool:
-            tree.check_out(commits[count])
-            outcome = outcomes[count] = tree.verify()
-            return outcome is not None and not outcome.ok
-
-        green = len(tickets)
-        if tickets and fails(green):
-            green = bisect_left(range(1, len(tickets)), True, key=fails)
-        proved = tuple(
-            TicketCandidate(ticket, tree.candidate(ticket, commits[index], commits[index + 1], outcomes[green]))
-            for index, ticket in enumerate(tickets[:green])
-        )
-        unmerged = (merge.ticket for merge in merges if merge.ticket not in tickets)
-        return Batch(proved, (*tickets[green : green + 1], *unmerged))
+                if (commit := self._merge(tree, merge)) and commit != tip:
+                    stack[merge.ticket], tip = Changes(self._repository, tip, commit), commit
+        batch = prove_batch(self._repository, self._prover(tree), stack) if stack else Batch()
+        return replace(batch, suspects=(*batch.suspects, *(each.ticket for each in merges if each.ticket not in stack)))
 
     def hand_over(self, ticket: str, base: str) -> Path:
         """Readies the worktree for a merge worker: clean, detached at `base`, and with the branch's name free."""
@@ -80,7 +76,7 @@ class Integration:
             tree.check_out(base, sets_up=False)
             return None
         tree.check_out(commit)
-        candidate = tree.candidate(ticket, base, commit, tree.verify())
+        candidate = self._proved(tree, ticket, base, commit)
         return replace(candidate, dropped=self._dropped(candidate))
 
     def replay(self, effect: BuildReplay) -> Replayed | Conflicted:
@@ -94,7 +90,17 @@ class Integration:
         tree = self._claim(base)
         tree.check_out(commits[-1])
         self._history.name_result(self._branches.merge(effect.ticket), commits[-1])
-        return Replayed(tree.candidate(effect.ticket, base, commits[-1], tree.verify()), tuple(commits[1:]))
+        candidate = describe(self._repository, effect.ticket, Changes(self._repository, base, commits[-1]))
+        if self._commands.verify:  # an undo takes its ticket's tests away with its code, so none is held against it
+            prover = self._prover(tree)
+            candidate = prover.with_result(effect.ticket, candidate, prover.test_alone(commits[-1]), before=None)
+        return Replayed(candidate, tuple(commits[1:]))
+
+    def check_resolution(self, effect: CheckResolution) -> WorkFacts:
+        if effect.checks_out:
+            self._claim(effect.commit).check_out(effect.commit)
+        tree = self._repository.integration_tree()
+        return WorkFacts(tree.head, digest_of_work(self._repository, tree)) if tree else WorkFacts("")
 
     def start_afresh(self, ticket: str, tip: str) -> None:
         """After an undo, clears away whatever would keep the ticket's next worker from starting at the target's tip."""
@@ -106,11 +112,34 @@ class Integration:
         if is_unmerged:
             self._history.rename_aside(self._branches.work(ticket))
 
+    def test_target(self, commit: str) -> TargetProof:
+        tree = self._claim(commit)
+        tree.check_out(commit)
+        prover = self._prover(tree)
+        trial = prover.test_alone(commit)
+        return TargetProof(
+            verified=trial.verified,
+            test_output=trial.digest,
+            output_file=prover.bench.keep_output(trial, None),
+            failing_tests=trial.whole_cause,
+            still_known=trial.judgement.still_known,
+        )
+
     def test(self, commit: str) -> Outcome | None:
         """Runs the setup command, and then the tests if there are any."""
         tree = self._claim(commit)
         tree.check_out(commit)
-        return tree.verify()
+        return tree.workspace.run(self._commands.verify) if self._commands.verify else None
+
+    def _proved(self, tree: IntegrationTree, ticket: str, base: str, commit: str) -> Candidate:
+        changes = Changes(self._repository, base, commit)
+        candidate = describe(self._repository, ticket, changes)
+        return self._prover(tree).prove(ticket, candidate, changes) if self._commands.verify else candidate
+
+    def _prover(self, tree: IntegrationTree) -> Prover:
+        # Running the tests sets the worktree up when that is due, and a set-up that fails is then a red run.
+        bench = Bench(tree.workspace, self._standard, lambda commit: tree.check_out(commit, sets_up=False))
+        return Prover(self._repository, bench)
 
     def _dropped(self, candidate: Candidate) -> tuple[str, ...]:
         """The files that only one side changed, and whose change the merge lacks. No conflict can excuse those."""

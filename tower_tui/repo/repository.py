@@ -11,7 +11,7 @@ from tower_tui.repo.git import Git
 from tower_tui.repo.refs import DIFF, HEADS, History
 from tower_tui.repo.ticket_branches import PORTED, WORK, TicketBranches
 from tower_tui.repo.worktrees.own_changes import OwnChanges
-from tower_tui.repo.worktrees.relocation import TICKET_TREES
+from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, TICKET_TREES
 from tower_tui.repo.worktrees.status import Tree, linked_trees
 from tower_tui.system.real_path import real_path
 from tower_tui.tickets.files.read import FOLDER
@@ -62,6 +62,11 @@ class Repository:
         in_its_place = next((tree for tree in trees if tree.path == place), None)
         branch = self.branches.work(ticket)
         return next((tree for tree in trees if tree.branch == branch), in_its_place)
+
+    def integration_tree(self) -> Tree | None:
+        """The integration worktree as it is, without claiming it."""
+        place = self.beside(INTEGRATION_TREES)
+        return next((tree for tree in linked_trees(self.git) if tree.path == place and tree.usable), None)
 
     def settle(self) -> None:
         """Lets the git commands of a tower that was killed finish, before the first change of ours."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, assert_never
 
@@ -14,8 +15,10 @@ from tower_tui.model import merge_effects as fx
 from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.events import Event, Happened, Result
 from tower_tui.model.git_facts import Landed, Landing, RepoFacts, TargetProof, WorkFacts
+from tower_tui.model.log_entry import Fact
 from tower_tui.model.run_log import ProcessesEnded
 from tower_tui.model.state import State
+from tower_tui.model.suite import KnownFailures
 from tower_tui.repo.ref_files import RefFiles
 from tower_tui.system.command_line import split_command
 from tower_tui.tickets.control_tower import new_records
@@ -23,12 +26,15 @@ from tower_tui.wording.messages import about_git
 
 if TYPE_CHECKING:
     from tower_tui.repo.integration import Commands, Integration
+    from tower_tui.repo.proof.bench import Standard
     from tower_tui.repo.repository import Repository
     from tower_tui.repo.worktrees.per_ticket import Worktree, Worktrees
 
 NO_TARGET = about_git.NO_TARGET()
 
 _SECONDS_BETWEEN_LOOKS = 2
+
+_OnBranches = fx.QueueEffect | fx.SurveyTarget | fx.ProveTarget | fx.MakeWorktree | fx.RemoveWorktree
 
 
 class GitEffects:
@@ -41,6 +47,7 @@ class GitEffects:
         self._refs = RefFiles(self._root)
         self._made: dict[str, Worktree] = {}
         self._may_run_commands = False
+        self._known = KnownFailures()
 
     @cached_property
     def _repository(self) -> "Repository":
@@ -60,11 +67,17 @@ class GitEffects:
 
         return Commands(self._verify, self._setup, self._settings.verify_timeout)
 
-    @cached_property
+    @property
+    def _standard(self) -> "Standard":
+        from tower_tui.repo.proof.bench import Standard
+
+        return Standard(self._known, self._settings.overnight, self._announce, self._first_task)
+
+    @property
     def _integration(self) -> "Integration":
         from tower_tui.repo.integration import Integration
 
-        return Integration(self._repository, self._commands, self._settings.merge_message)
+        return Integration(self._repository, self._commands, self._settings.merge_message, self._standard)
 
     def observe(self, state: State) -> RepoFacts:
         """Called at every step. A target is watched from the first effect that names it."""
@@ -79,8 +92,13 @@ class GitEffects:
 
     def perform(self, effect: fx.GitEffect) -> Result:
         with self._reporting_leftovers(effect.ticket):
-            if isinstance(effect, fx.CheckWork) and not effect.isolated:
-                return self._test_in_place(effect)
+            if isinstance(effect, fx.CheckWork):
+                return self._check_worktree(effect) if effect.isolated else self._test_in_place(effect)
+            if isinstance(effect, fx.CheckResolution):
+                return self._integration.check_resolution(effect)
+            if isinstance(effect, fx.TryNewTests):
+                self._try_new_tests(effect)
+                return None
             return self._perform(effect)
 
     def worktree(self, ticket: str, target: str) -> "Worktree":
@@ -96,17 +114,15 @@ class GitEffects:
 
             cancel_all()
 
-    def _perform(self, effect: fx.GitEffect) -> Result:
-        from tower_tui.repo import branch_facts, target_changes, work_facts
+    def _perform(self, effect: _OnBranches) -> Result:
+        from tower_tui.repo import branch_facts, target_changes
 
         match effect:
-            case fx.MakeWorktree(ticket, target):
-                self._made[ticket] = self.worktree(ticket, target)
+            case fx.MakeWorktree():
+                self._make_worktree(effect)
                 return None
             case fx.InspectBranch():
                 return branch_facts.inspect(self._repository, effect, self._ticked_files())
-            case fx.CheckWork(ticket, _, runs_tests):
-                return work_facts.check_worktree(self._repository, ticket, self._commands if runs_tests else None)
             case fx.BuildMerge():
                 return self._integration.build(effect)
             case fx.BuildBatch(merges):
@@ -127,10 +143,33 @@ class GitEffects:
                 return self._prove(effect, target_changes.gone(self._repository, effect))
             case fx.RemoveWorktree(ticket):
                 keep_in = TowerPaths(self._root).kept
-                kept = self._worktrees.remove(ticket, keep_in, lambda fact: self._send(Happened(fact)))
+                kept = self._worktrees.remove(ticket, keep_in, self._announce)
                 return str(kept) if kept else None
             case _:
                 assert_never(effect)
+
+    def _announce(self, fact: Fact) -> None:
+        self._send(Happened(fact))
+
+    def _first_task(self, ticket: str) -> str:
+        from tower_tui.engine.executors.first_tasks import FirstTasks
+
+        return FirstTasks(self._root, self._ticket_effects.find).of(ticket)
+
+    def _make_worktree(self, effect: fx.MakeWorktree) -> None:
+        from tower_tui.repo.catch_up import catch_up
+
+        if self._verify:
+            self._first_task(effect.ticket)
+        if effect.catches_up and effect.target:
+            catch_up(self._repository, effect.ticket, effect.target, self._settings.merge_message)
+        self._made[effect.ticket] = self.worktree(effect.ticket, effect.target)
+
+    def _try_new_tests(self, effect: fx.TryNewTests) -> None:
+        from tower_tui.repo.proof.new_tests import try_new_tests
+
+        if fact := try_new_tests(self._repository, effect, self._commands):
+            self._announce(fact)
 
     @contextmanager
     def _reporting_leftovers(self, ticket: str | None) -> Iterator[None]:
@@ -144,24 +183,28 @@ class GitEffects:
                 if ended:
                     self._send(Happened(ProcessesEnded(ticket, tuple(ended))))
 
+    def _check_worktree(self, effect: fx.CheckWork) -> WorkFacts:
+        from tower_tui.repo.work_facts import check_worktree
+
+        return check_worktree(self._repository, effect, self._commands, self._standard)
+
     def _test_in_place(self, effect: fx.CheckWork) -> WorkFacts:
         """The checkout need not be a repository, so git is asked only if it has changed branch."""
-        from tower_tui.repo.verify_commands import run_limited
+        from tower_tui.repo.environment.workspace import Workspace
+        from tower_tui.repo.work_facts import tested
 
         if effect.attempts_began:
             from tower_tui.repo.stray_work import find_in_checkout
 
             if places := find_in_checkout(self._repository, effect.attempts_began):
                 return WorkFacts("", elsewhere=places)
-        if not (self._verify and effect.runs_tests):
+        if not effect.runs_tests:
             return WorkFacts("")
-        outcome = run_limited(self._verify, self._root, self._settings.verify_timeout)
-        return WorkFacts("", verified=outcome.ok, test_output=outcome.output)
+        return tested(Workspace(self._root, self._commands), effect.ticket, self._standard)
 
     def _prove(self, effect: fx.ProveTarget, gone: tuple[str, ...]) -> TargetProof:
-        commits = self._repository.history.list_commits(effect.since, effect.tip)
-        outcome = self._integration.test(effect.tip) if self._verify and effect.runs_tests else None
-        return TargetProof(gone, commits, outcome.ok, outcome.output) if outcome else TargetProof(gone, commits)
+        proof = self._integration.test_target(effect.tip) if self._verify and effect.runs_tests else TargetProof()
+        return replace(proof, gone=gone, commits=self._repository.history.list_commits(effect.since, effect.tip))
 
     def _land(self, effect: fx.FastForward) -> Landing:
         from tower_tui.repo.fast_forward import land

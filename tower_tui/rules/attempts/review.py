@@ -2,7 +2,7 @@
 
 The merge queue asks `is_cleared` of a sound branch. Until the answer is yes the merge rests at `Stage.REVIEWING`, and
 this module takes the review through its `ReviewStep`s. Then it hands the merge back, and the queue inspects the branch
-anew.
+anew. What a merge worker has made is reviewed in the same way, before it lands.
 """
 
 from collections.abc import Iterable
@@ -13,13 +13,13 @@ from tower_tui.model import effects, merge_effects, run_log
 from tower_tui.model.decision_kinds import Problem, Reason
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.events import Verdict
-from tower_tui.model.git_facts import WorkFacts
+from tower_tui.model.git_facts import Candidate, WorkFacts
 from tower_tui.model.merge import Stage
 from tower_tui.model.state import Attempt, Job, Review, ReviewStep
 from tower_tui.rules.attempts import failure_streak, limits, repairs, time_limit, worker_facts
 from tower_tui.rules.evidence import quote
-from tower_tui.rules.merge import stages
-from tower_tui.rules.merge.approval import stop_at
+from tower_tui.rules.merge import approval, stages, target_watch, verdict
+from tower_tui.rules.merge.merge_evidence import test_output
 from tower_tui.rules.state_changes import ReviewChanges
 from tower_tui.rules.step_context import StepContext
 from tower_tui.wording.messages import about_workers
@@ -31,14 +31,44 @@ _CHANGED = about_workers.REVIEWER_CHANGED_IT()
 
 def is_cleared(ctx: StepContext, ticket: str, head: str) -> bool:
     """Whether the merge of this commit may go on. If not, the review has taken the merge to `Stage.REVIEWING`."""
-    job = ctx.jobs[ticket]
-    earlier = job.review if job.review and job.review.head == head else None
-    if not ctx.policy.reviews or (earlier and earlier.step is ReviewStep.OVER and earlier.approved):
+    review = ctx.jobs[ticket].review
+    is_approved = review and review.head == head and review.step is ReviewStep.OVER and review.approved
+    if not ctx.policy.reviews or head in stages.merge_of(ctx, ticket).cleared:
         return True
-    ctx.set_job(ticket, review=Review(head, reviewer=job.reviewer))
+    if is_approved:
+        approval.clear(ctx, ticket, head)
+        return True
+    _begin(ctx, ticket, head)
+    return False
+
+
+def is_resolution_cleared(ctx: StepContext, ticket: str) -> bool:
+    """Says the same of a candidate that a merge worker made. It is read in the integration worktree, which is free."""
+    merge = stages.merge_of(ctx, ticket)
+    resolution = verdict.resolution_of(merge)
+    if not (ctx.policy.reviews and resolution and merge.candidate) or resolution in merge.cleared:
+        return True
+    _begin(ctx, ticket, merge.candidate.commit)
+    return False
+
+
+def is_of_resolution(job: Job) -> bool:
+    return is_under_way(job) and _candidate(job) is not None
+
+
+def _candidate(job: Job) -> Candidate | None:
+    """A merge has none yet while its branch is reviewed."""
+    return job.merge.candidate if job.merge else None
+
+
+def _begin(ctx: StepContext, ticket: str, commit: str) -> None:
+    ctx.set_job(ticket, review=Review(commit, reviewer=ctx.jobs[ticket].reviewer))
     stages.move(ctx, ticket, Stage.REVIEWING)
     ctx.look_again()
-    return False
+
+
+def _hand_back(ctx: StepContext, ticket: str) -> None:
+    stages.move(ctx, ticket, Stage.BUILT if _candidate(ctx.jobs[ticket]) else Stage.WAITING)
 
 
 def is_under_way(job: Job) -> bool:
@@ -51,41 +81,38 @@ def reconcile(ctx: StepContext, job: Job) -> None:
     if job.reviewer and job.has_reviewer and not ctx.has_pending(effects.StartReview, job.ticket):
         _watch_reviewer(ctx, job, job.reviewer, is_wanted=is_under_way(job) and job.review.step is ReviewStep.READING)
     job = ctx.jobs[job.ticket]
-    if (
-        job.review
-        and is_under_way(job)
-        and not job.has_reviewer
-        and not ctx.has_pending(merge_effects.CheckWork, job.ticket)
-    ):
+    is_busy = job.has_reviewer or ctx.has_pending((merge_effects.CheckWork, merge_effects.CheckResolution), job.ticket)
+    if job.review and is_under_way(job) and not is_busy:
         _take_next_step(ctx, job, job.review)
 
 
-def receive(ctx: StepContext, verdict: Verdict) -> None:
-    job = ctx.jobs.get(verdict.ticket)
+def receive(ctx: StepContext, given: Verdict) -> None:
+    job = ctx.jobs.get(given.ticket)
     review = job.review if job else None
-    if review and review.reviewer and review.reviewer.key == verdict.attempt and review.step is ReviewStep.READING:
+    if review and review.reviewer and review.reviewer.key == given.attempt and review.step is ReviewStep.READING:
         reviewer = replace(review.reviewer, ended=review.reviewer.ended or ctx.now)
-        findings = quote(Label.REVIEW, verdict.findings).text
-        _set(ctx, verdict.ticket, approved=verdict.approved, findings=findings, reviewer=reviewer)
+        findings = quote(Label.REVIEW, given.findings).text
+        _set(ctx, given.ticket, approved=given.approved, findings=findings, reviewer=reviewer)
 
 
 def checked(ctx: StepContext, ticket: str, facts: WorkFacts) -> None:
-    review = ctx.jobs[ticket].review
+    review, target = ctx.jobs[ticket].review, stages.merge_of(ctx, ticket).target
+    has_moved = review is not None and facts.head != review.head
     if review and review.step is ReviewStep.COMPARING:
         _conclude(ctx, ticket, review, is_untouched=(facts.head, facts.changes) == (review.head, review.changes))
-    elif review and facts.head != review.head:
+    elif candidate := _candidate(ctx.jobs[ticket]):
+        _await_reviewer(ctx, ticket, replace(facts, verified=candidate.verified, test_output=candidate.test_output))
+    elif has_moved or (facts.red_target and target_watch.take_the_blame(ctx, target, ticket, facts.red_target)):
         stages.move(ctx, ticket, Stage.WAITING)
-    elif facts.verified is False and repairs.can_repair(ctx, ticket):
-        repairs.try_repair(ctx, ticket, Problem.NOT_GREEN, [Evidence(Label.TESTS, facts.test_output)])
+    elif facts.verified is False and not facts.red_target and repairs.can_repair(ctx, ticket):
+        repairs.try_repair(ctx, ticket, Problem.NOT_GREEN, test_output(facts.test_output, facts.output_file))
     else:
-        _set(
-            ctx,
-            ticket,
-            step=ReviewStep.WAITING,
-            changes=facts.changes,
-            verified=facts.verified,
-            test_output=facts.test_output,
-        )
+        _await_reviewer(ctx, ticket, facts)
+
+
+def _await_reviewer(ctx: StepContext, ticket: str, facts: WorkFacts) -> None:
+    step = ReviewStep.WAITING
+    _set(ctx, ticket, step=step, changes=facts.changes, verified=facts.verified, test_output=facts.test_output)
 
 
 def started(ctx: StepContext, ticket: str) -> None:
@@ -118,14 +145,22 @@ def _end_reviewer(ctx: StepContext, ticket: str) -> None:
 
 def _take_next_step(ctx: StepContext, job: Job, review: Review) -> None:
     if not ctx.policy.reviews:
-        stages.move(ctx, job.ticket, Stage.WAITING)
+        _hand_back(ctx, job.ticket)
     elif review.step is ReviewStep.TESTING:
-        ctx.enqueue(merge_effects.CheckWork(job.ticket, isolated=True, runs_tests=ctx.policy.verifies))
+        ctx.enqueue(_look_at(ctx, job, review, is_first=True))
     elif review.step is ReviewStep.WAITING:
         _start_reviewer(ctx, job, review)
     else:
         _set(ctx, job.ticket, step=ReviewStep.COMPARING)
-        ctx.enqueue(merge_effects.CheckWork(job.ticket, isolated=True, runs_tests=False))
+        ctx.enqueue(_look_at(ctx, job, review, is_first=False))
+
+
+def _look_at(ctx: StepContext, job: Job, review: Review, is_first: bool) -> merge_effects.ReviewCheck:
+    """The work is looked at before the reviewer has it, and afterwards. A resolution has been tested already."""
+    if _candidate(job):
+        return merge_effects.CheckResolution(job.ticket, review.head, checks_out=is_first)
+    base = stages.merge_of(ctx, job.ticket).base
+    return merge_effects.CheckWork(job.ticket, isolated=True, runs_tests=is_first and ctx.policy.verifies, base=base)
 
 
 def _start_reviewer(ctx: StepContext, job: Job, review: Review) -> None:
@@ -140,7 +175,9 @@ def _start_reviewer(ctx: StepContext, job: Job, review: Review) -> None:
     reviewer = Attempt(key, ctx.policy.backend, ctx.now, agent=ctx.policy.reviewer)
     _set(ctx, job.ticket, step=ReviewStep.READING, reviewer=reviewer)
     ctx.enqueue(
-        effects.StartReview(job.ticket, key, job.merge.target, review.head, review.verified, review.test_output)
+        effects.StartReview(
+            job.ticket, key, job.merge.target, review.head, review.verified, review.test_output, is_of_resolution(job)
+        )
     )
 
 
@@ -185,13 +222,14 @@ def _conclude(ctx: StepContext, ticket: str, review: Review, is_untouched: bool)
     approved = review.approved if is_untouched else None
     ctx.log(run_log.Reviewed(ticket, approved, review.findings if is_untouched else _CHANGED))
     _set(ctx, ticket, step=ReviewStep.OVER, approved=approved)
-    findings = [Evidence(Label.REVIEW, review.findings)]
+    merge, findings = stages.merge_of(ctx, ticket), [Evidence(Label.REVIEW, review.findings)]
     if not is_untouched:
         _ask(ctx, ticket, Problem.NO_VERDICT, [Evidence(Label.ERROR, _CHANGED), *findings])
     elif approved:
-        stages.move(ctx, ticket, Stage.WAITING)
+        approval.clear(ctx, ticket, verdict.resolution_of(merge) if merge.candidate else review.head)
+        _hand_back(ctx, ticket)
     elif approved is False:
-        if not repairs.try_repair(ctx, ticket, Problem.REVIEW, findings):
+        if not repairs.try_repair(ctx, approval.at_fault(ctx, ticket), Problem.REVIEW, findings):
             _ask(ctx, ticket, Problem.REVIEW, findings)
     elif ctx.in_yolo and review.tries < ctx.policy.repairs:
         _set(ctx, ticket, step=ReviewStep.WAITING, tries=review.tries + 1)
@@ -201,7 +239,8 @@ def _conclude(ctx: StepContext, ticket: str, review: Review, is_untouched: bool)
 
 def _ask(ctx: StepContext, ticket: str, problem: Problem, evidence: Iterable[Evidence]) -> None:
     _set(ctx, ticket, step=ReviewStep.OVER)
-    stop_at(ctx, ticket, Reason.NOT_APPROVED, [*evidence, repairs.repairs_used(ctx, ticket)], problem=problem)
+    used = repairs.repairs_used(ctx, approval.at_fault(ctx, ticket))
+    approval.stop_at(ctx, ticket, Reason.NOT_APPROVED, [*evidence, used], problem=problem)
     if problem == Problem.NO_VERDICT and ctx.in_yolo:
         failure_streak.give_up(ctx, ticket)
 

@@ -11,6 +11,7 @@ from tower_tui.rules.answers import Choice
 from tower_tui.rules.attempts import failure_streak, repairs, worker_facts
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import quote
+from tower_tui.rules.merge.merge_evidence import test_output
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
 from tower_tui.wording import joined
@@ -23,7 +24,7 @@ def is_needed(ctx: StepContext, job: Job) -> bool:
 
 
 def reconcile(ctx: StepContext, job: Job) -> None:
-    """`Readiness.clash` starts no worker in the checkout meanwhile, so it will become free."""
+    """Tests the work once the checkout is free. It will be, since no worker starts there while a ticket waits here."""
     if ctx.has_pending(merge_effects.CheckWork, job.ticket) or ctx.is_held(job.ticket):
         return
     if not is_needed(ctx, job):
@@ -45,8 +46,10 @@ def tested(ctx: StepContext, ticket: str, facts: WorkFacts) -> None:
     elif facts.verified is not False:
         ctx.move(ticket, Move.PASS)
         failure_streak.count_success(ctx, ticket)
-    elif not repairs.try_repair(ctx, ticket, Problem.NOT_GREEN, output := [Evidence(Label.TESTS, facts.test_output)]):
-        ask(ctx, ticket, output)
+    else:
+        output = test_output(facts.test_output, facts.output_file)
+        if not repairs.try_repair(ctx, ticket, Problem.NOT_GREEN, output):
+            ask(ctx, ticket, output)
 
 
 def ask(ctx: StepContext, ticket: str, evidence: Iterable[Evidence]) -> None:

@@ -10,6 +10,7 @@ from tower_tui.model.decision_kinds import (
     Reason,
 )
 from tower_tui.model.decisions import Action, Decision, Evidence, Label
+from tower_tui.model.git_facts import Candidate
 from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.records import Report
 from tower_tui.model.retry_effects import RenewCause
@@ -17,17 +18,21 @@ from tower_tui.model.state import Phase
 from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.attempts import repairs, testing
 from tower_tui.rules.dispatch.requeue import renew
-from tower_tui.rules.evidence import quote
-from tower_tui.rules.merge import scope, stages, verdict
+from tower_tui.rules.merge import merge_evidence, scope, stages, target_watch, verdict
 from tower_tui.rules.merge.stages import merge_of, set_merge
 from tower_tui.rules.step_context import StepContext
+from tower_tui.wording.messages import about_merges
 
 _REPAIRABLE = {
     Reason.SHA_MISMATCH: Problem.UNVALIDATED,
-    Reason.NOT_GREEN: Problem.NOT_GREEN,
     Reason.WORK_ELSEWHERE: Problem.OTHER_BRANCH,
+    Reason.CONFLICT: Problem.CONFLICT_MARKERS,
 }
-_CAUSES = {Reason.NOT_GREEN: RenewCause.NOT_GREEN, Reason.NOT_APPROVED: RenewCause.REVIEW}
+_CAUSES = {
+    Reason.NOT_GREEN: RenewCause.NOT_GREEN,
+    Reason.NOT_APPROVED: RenewCause.REVIEW,
+    Reason.CONFLICT: RenewCause.UNFINISHED,
+}
 
 
 def scope_of(ctx: StepContext, ticket: str) -> tuple[str, ...]:
@@ -35,16 +40,26 @@ def scope_of(ctx: StepContext, ticket: str) -> tuple[str, ...]:
     return attempt.scope if attempt else record.affects_files if record else ()
 
 
-def undeclared(ctx: StepContext, ticket: str, changed: Sequence[str]) -> scope.Undeclared:
-    return scope.undeclared(changed, scope_of(ctx, ticket), ctx.policy, verdict.is_by_worker(merge_of(ctx, ticket)))
+def undeclared(ctx: StepContext, ticket: str, touched: scope.Touched) -> scope.Undeclared:
+    """What was only mentioned at any dispatch stays so, since a worker can edit its ticket before the next."""
+    record, attempts = ctx.record(ticket), ctx.jobs[ticket].attempts
+    mentioned = (*(path for each in attempts for path in each.mentioned), *(record.mentioned_files if record else ()))
+    declared = scope.Declared(scope_of(ctx, ticket), mentioned)
+    return scope.undeclared(touched, declared, ctx.policy, verdict.is_by_worker(merge_of(ctx, ticket)))
+
+
+def undeclared_in(ctx: StepContext, ticket: str, candidate: Candidate | None) -> scope.Undeclared:
+    if candidate is None:
+        return scope.Undeclared((), ())
+    return undeclared(ctx, ticket, scope.Touched(candidate.changed, candidate.only_in_history, candidate.private_keys))
 
 
 def objections(ctx: StepContext, ticket: str) -> list[Reason]:
-    """Those that the operator has not accepted."""
+    """Gives the objections to the ticket's candidate that the operator has not accepted."""
     merge = merge_of(ctx, ticket)
     if merge.candidate is None:
         return []
-    extra, report = undeclared(ctx, ticket, merge.candidate.changed), _merge_report(ctx, merge)
+    extra, report = undeclared_in(ctx, ticket, merge.candidate), _merge_report(ctx, merge)
     reasons = verdict.objections(merge, merge.candidate, extra, report, ctx.policy, ctx.in_yolo)
     return [reason for reason in reasons if reason not in merge.waived or reason == Reason.SHA_MISMATCH]
 
@@ -52,13 +67,38 @@ def objections(ctx: StepContext, ticket: str) -> list[Reason]:
 def object_to(ctx: StepContext, ticket: str, reason: Reason) -> None:
     """Acts on an objection to the ticket's candidate."""
     candidate = merge_of(ctx, ticket).candidate
-    if problem := _REPAIRABLE.get(reason):
+    if candidate and reason == Reason.NOT_GREEN:
+        _object_to_tests(ctx, ticket, candidate)
+    elif problem := _REPAIRABLE.get(reason):
         repair_or_stop(ctx, ticket, reason, problem)
-    elif candidate and reason == Reason.OUT_OF_SCOPE:
-        is_protected = undeclared(ctx, ticket, candidate.changed).protected
+    elif reason == Reason.OUT_OF_SCOPE:
+        is_protected = undeclared_in(ctx, ticket, candidate).protected
         stop_at(ctx, ticket, reason, problem=Problem.PROTECTED_FILES if is_protected else Problem.EXTRA_FILES)
     else:
         stop_at(ctx, ticket, reason)
+
+
+def _object_to_tests(ctx: StepContext, ticket: str, candidate: Candidate) -> None:
+    target = merge_of(ctx, ticket).target
+    if candidate.red_target and target_watch.take_the_blame(ctx, target, ticket, candidate.red_target):
+        build_again(ctx, ticket)
+        return
+    if candidate.proof:
+        ctx.log(candidate.proof)
+    if candidate.red_target:
+        why = Evidence(Label.ERROR, about_merges.TARGET_FAILS_TOO(target=target))
+        stop_at(ctx, ticket, Reason.NOT_GREEN, [why], problem=Problem.NOT_GREEN)
+    elif candidate.proof and candidate.proof.switched_off:
+        repair_or_stop(ctx, ticket, Reason.NOT_GREEN, Problem.TESTS_SWITCHED_OFF)
+    else:
+        repair_or_stop(ctx, ticket, Reason.NOT_GREEN, Problem.NOT_GREEN)
+
+
+def build_again(ctx: StepContext, ticket: str) -> None:
+    """Keeps the operator's yes and a merge worker's resolution. The new merge must pass the tests for itself."""
+    merge = merge_of(ctx, ticket)
+    waived = tuple(reason for reason in merge.waived if reason != Reason.NOT_GREEN)
+    stages.move(ctx, ticket, Stage.WAITING, candidate=None, waived=waived, resolution=verdict.resolution_of(merge))
 
 
 def repair_or_stop(
@@ -69,11 +109,11 @@ def repair_or_stop(
     more: Sequence[Evidence] = (),
     about: About | None = None,
 ) -> None:
-    at_fault = _at_fault(ctx, ticket, about)
-    if repairs.try_repair(ctx, at_fault, problem, [*more, *_evidence(ctx, ticket)]):
+    culprit = at_fault(ctx, ticket, about)
+    if repairs.try_repair(ctx, culprit, problem, [*more, *_evidence(ctx, ticket)]):
         ctx.look_again()
     else:
-        stop_at(ctx, ticket, reason, [*more, repairs.repairs_used(ctx, at_fault)], about, problem)
+        stop_at(ctx, ticket, reason, [*more, repairs.repairs_used(ctx, culprit)], about, problem)
 
 
 def stop_at(
@@ -97,6 +137,8 @@ def _answer(ctx: StepContext, choice: Choice) -> None:
         testing.answer(ctx, choice)
     elif choice.action is Action.FAST_FORWARD:
         let_through(ctx, choice.ticket, choice.decision.reason)
+    elif choice.action is Action.TRY_AGAIN and choice.decision.reason == Reason.NOT_GREEN:
+        build_again(ctx, choice.ticket)
     elif choice.action is Action.TRY_AGAIN:
         stages.move(ctx, choice.ticket, Stage.WAITING, candidate=None)
     elif choice.action in (Action.NOT_NOW, Action.BACK_TO_ASK):
@@ -109,21 +151,29 @@ def let_through(ctx: StepContext, ticket: str, reason: Reason) -> None:
     """The dialog shows all the evidence, so one yes covers every objection. A yes to files covers just those files."""
     merge = merge_of(ctx, ticket)
     if merge.candidate:
-        files = undeclared(ctx, ticket, merge.candidate.changed).files
+        files = undeclared_in(ctx, ticket, merge.candidate).files
         set_merge(ctx, ticket, approved_files=tuple(dict.fromkeys([*merge.approved_files, *files])))
+        clear(ctx, ticket, verdict.resolution_of(merge))
         stages.move(ctx, ticket, Stage.BUILT, waived=(*merge.waived, *objections(ctx, ticket)))
     else:
         accepted = () if reason == Reason.FF_REFUSED else (reason,)
         stages.move(ctx, ticket, Stage.WAITING, waived=(*merge.waived, *accepted))
 
 
+def clear(ctx: StepContext, ticket: str, commit: str) -> None:
+    """Notes that a commit of the branch, or a merge worker's resolution, needs no further review."""
+    cleared = merge_of(ctx, ticket).cleared
+    if commit and commit not in cleared:
+        set_merge(ctx, ticket, cleared=(*cleared, commit))
+
+
 def send_back(ctx: StepContext, ticket: str, decision: Decision, instructions: str) -> None:
     cause = _CAUSES.get(decision.reason, RenewCause.UNVALIDATED)
     detail = merge_of(ctx, ticket).target if cause is RenewCause.NOT_GREEN else ""
-    renew(ctx, _at_fault(ctx, ticket, decision.about), instructions, facts=decision.text, cause=cause, detail=detail)
+    renew(ctx, at_fault(ctx, ticket, decision.about), instructions, facts=decision.text, cause=cause, detail=detail)
 
 
-def _at_fault(ctx: StepContext, ticket: str, about: About | None) -> str:
+def at_fault(ctx: StepContext, ticket: str, about: About | None = None) -> str:
     """The merge ticket, if its result is what was found wanting; else the ticket that it merges."""
     merge = merge_of(ctx, ticket)
     head_stands = merge.candidate.head == merge.head if merge.candidate else isinstance(about, AboutMissingMerge)
@@ -132,22 +182,7 @@ def _at_fault(ctx: StepContext, ticket: str, about: About | None) -> str:
 
 def _evidence(ctx: StepContext, ticket: str) -> list[Evidence]:
     merge = merge_of(ctx, ticket)
-    facts = [Evidence(Label.TARGET, f"{merge.target} {merge.base}".strip()), Evidence(Label.HEAD, merge.head)]
-    if candidate := merge.candidate:
-        extra = undeclared(ctx, ticket, candidate.changed)
-        facts += [
-            Evidence(Label.COMMIT, candidate.commit),
-            Evidence(Label.PARENTS, "\n".join(candidate.parents)),
-            quote(
-                Label.WORK_AT,
-                "\n".join(f"one side of the merge, which left out the change to {path}" for path in candidate.dropped),
-            ),
-            quote(Label.PROTECTED, "\n".join(extra.protected)),
-            quote(Label.OUT_OF_SCOPE, "\n".join(extra.files)),
-            quote(Label.DIFFSTAT, candidate.diffstat),
-            Evidence(Label.TESTS, candidate.test_output or _merge_report(ctx, merge).acceptance),
-        ]
-    return facts
+    return merge_evidence.about_merge(merge, undeclared_in(ctx, ticket, merge.candidate), _merge_report(ctx, merge))
 
 
 def _merge_report(ctx: StepContext, merge: Merge) -> Report:

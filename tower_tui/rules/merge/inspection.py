@@ -76,16 +76,16 @@ def _report(ctx: StepContext, ticket: str) -> Report:
 
 def _make_ready(ctx: StepContext, ticket: str, facts: BranchFacts) -> None:
     merge = merge_of(ctx, ticket)
-    extra = scope.undeclared(facts.changed, approval.scope_of(ctx, ticket), ctx.policy)
-    mode = merge.mode if merge.merge_ticket else verdict.choose_mode(facts, extra, ctx.policy.verifies)
+    extra = approval.undeclared(ctx, ticket, scope.Touched(facts.changed))
+    mode = merge.mode if merge.merge_ticket else verdict.choose_mode(facts, ctx.policy.verifies)
     # A batch lands whole or not at all, so a merge that will have to ask stays out of it.
-    will_ask = bool(verdict.files_to_ask_about(merge, extra, ctx.policy, is_proved=True))
+    will_ask = bool(verdict.files_to_ask_about(merge, extra, ctx.policy))
     stages.move(ctx, ticket, Stage.READY, mode=mode, alone=merge.alone or will_ask)
 
 
 def _note_merge_by_hand(ctx: StepContext, change: Change, facts: BranchFacts) -> None:
     """The target was proved before this inspection, so there is nothing left to do."""
-    extra = approval.undeclared(ctx, change.ticket, facts.changed)
+    extra = approval.undeclared(ctx, change.ticket, scope.Touched(facts.changed))
     landing.mark_landed(ctx, change.ticket, change)
     failure_streak.count_success(ctx, change.ticket)
     ctx.log(

@@ -8,12 +8,13 @@ from tower_tui.model.decision_kinds import By, Reason
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.git_facts import Candidate, Change, Landed, Landing, Refused
 from tower_tui.model.merge import Merge, Stage
-from tower_tui.model.merge_effects import FastForward, RemoveWorktree
+from tower_tui.model.merge_effects import FastForward, RemoveWorktree, TryNewTests
+from tower_tui.model.proof import Proof
 from tower_tui.model.state import Job
 from tower_tui.rules.attempts import failure_streak
 from tower_tui.rules.dispatch.launching import close_finished
 from tower_tui.rules.evidence import quote
-from tower_tui.rules.merge import approval, scope, stages, target_watch, verdict
+from tower_tui.rules.merge import approval, scope, stages, target_watch
 from tower_tui.rules.merge.stages import merge_of
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.ticket_states import Move
@@ -30,7 +31,7 @@ def conclude(ctx: StepContext, effect: FastForward, tickets: Sequence[str], land
     if isinstance(landing, Landed):
         # A revert may take another ticket off the target, so it is looked at like a move by other hands.
         if not any(candidate.reverts for candidate in candidates(effect).values()):
-            target_watch.moved_by_us(ctx, effect.target, landing.commit)
+            target_watch.moved_by_us(ctx, effect.target, landing.commit, effect.candidate)
         for ticket in tickets:
             candidate = candidates(effect)[ticket]
             _note_merge(ctx, ticket, candidate, landing.commit if ticket == effect.ticket else candidate.commit)
@@ -39,7 +40,7 @@ def conclude(ctx: StepContext, effect: FastForward, tickets: Sequence[str], land
     elif tickets and isinstance(landing, Refused):
         approval.stop_at(ctx, effect.ticket, Reason.FF_REFUSED, refusal_evidence(landing))
     elif tickets:
-        _build_again(ctx, effect.ticket, effect.candidate)
+        approval.build_again(ctx, effect.ticket)
 
 
 def break_up(ctx: StepContext, tickets: Sequence[str], alone: bool) -> None:
@@ -59,18 +60,13 @@ def mark_landed(ctx: StepContext, ticket: str, change: Change | None = None) -> 
         ctx.targets = replace(ctx.targets, changes=(*ctx.targets.changes, change))
 
 
-def _build_again(ctx: StepContext, ticket: str, outdated: Candidate) -> None:
-    """On a newer base it keeps the operator's yes and a merge worker's resolution, but must pass the tests again."""
-    merge = merge_of(ctx, ticket)
-    waived = tuple(reason for reason in merge.waived if reason != Reason.NOT_GREEN)
-    resolution = (merge.resolution or outdated.commit) if verdict.is_by_worker(merge) else ""
-    stages.move(ctx, ticket, Stage.WAITING, candidate=None, waived=waived, resolution=resolution)
-
-
 def _note_merge(ctx: StepContext, ticket: str, candidate: Candidate, commit: str) -> None:
-    merge, extra = merge_of(ctx, ticket), approval.undeclared(ctx, ticket, candidate.changed)
+    merge, extra = merge_of(ctx, ticket), approval.undeclared_in(ctx, ticket, candidate)
     mark_landed(ctx, ticket, Change(ticket, merge.target, candidate.base, candidate.commit))
     failure_streak.count_success(ctx, ticket)
+    if candidate.proof:
+        ctx.log(candidate.proof)
+        _try_new_tests(ctx, ticket, candidate, candidate.proof)
     ctx.log(
         merge_log.Merged(
             ticket,
@@ -79,12 +75,19 @@ def _note_merge(ctx: StepContext, ticket: str, candidate: Candidate, commit: str
             By.OPERATOR if merge.waived or merge.approved_files else By.TOWER,
             candidate.diffstat,
             candidate.verified,
-            extra.files,
+            extra.files if approval.scope_of(ctx, ticket) else extra.protected,
             scope.tests_among(candidate.altered),
             extra.protected,
             candidate.base,
         )
     )
+
+
+def _try_new_tests(ctx: StepContext, ticket: str, candidate: Candidate, proof: Proof) -> None:
+    """It takes a run of the tests, which a change that leaves the existing tests alone is not to cost by default."""
+    is_worth_a_run = ctx.policy.tries_all_new_tests or scope.tests_among(candidate.altered)
+    if proof.added_tests and candidate.verified and is_worth_a_run:
+        ctx.enqueue(TryNewTests(ticket, candidate.base, candidate.commit, proof.added_tests))
 
 
 def tidy(ctx: StepContext, job: Job) -> None:

@@ -23,7 +23,7 @@ from tower_tui.rules.step_context import StepContext
 
 def may_go(ctx: StepContext, effect: fx.GitEffect) -> bool:
     """A survey changes nothing, and may find that the cause of a pause has gone."""
-    return isinstance(effect, fx.RemoveWorktree | fx.SurveyTarget) or ctx.may_merge
+    return isinstance(effect, fx.RemoveWorktree | fx.SurveyTarget | fx.TryNewTests) or ctx.may_merge
 
 
 def succeeded(ctx: StepContext, effect: fx.GitEffect, result: object) -> None:
@@ -63,6 +63,8 @@ def failed(ctx: StepContext, effect: fx.GitEffect, error: str) -> None:
             target_watch.surveyed(ctx, effect, TargetMove(changes_product=True))
         case fx.ProveTarget():
             target_watch.proof_failed(ctx, effect, evidence)
+        case fx.TryNewTests():
+            pass  # it is only evidence
         case fx.BuildReplay():
             undo.stop(ctx, effect, Reason.FF_REFUSED, evidence)
         case fx.LandReplay(replay):

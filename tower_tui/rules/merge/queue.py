@@ -8,7 +8,7 @@ from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.merge import Stage
 from tower_tui.model.records import FINISHED
 from tower_tui.model.state import Job, Phase
-from tower_tui.rules.attempts import worker_facts
+from tower_tui.rules.attempts import review, worker_facts
 from tower_tui.rules.merge import approval, building, inspection, landing, stages, switched_branch, target_watch, undo
 from tower_tui.rules.merge.launch_holds import is_proved
 from tower_tui.rules.merge.stages import merge_of
@@ -81,14 +81,17 @@ def _look_after(ctx: StepContext, ticket: str) -> None:
 
 
 def _is_taken(ctx: StepContext) -> bool:
-    """Whether git, or a merge worker that has not finished, has the integration worktree."""
-    if any(isinstance(pending.effect, fx.QueueEffect | fx.ProveTarget) for pending in ctx.outbox):
+    """Whether git, a merge worker that has not finished, or its reviewer has the integration worktree."""
+    if any(isinstance(pending.effect, fx.QueueEffect | fx.ProveTarget | fx.CheckResolution) for pending in ctx.outbox):
         return True
-    for job in ctx.jobs.values():
-        at_work = job.is_merge_ticket and job.attempt and job.attempt.outcome is None and not job.attempt.gone
-        if at_work or (job.is_merge_ticket and job.phase is Phase.QUEUED):
-            return True
-    return False
+    return any(map(_has_the_worktree, ctx.jobs.values()))
+
+
+def _has_the_worktree(job: Job) -> bool:
+    if not job.is_merge_ticket:
+        return review.is_of_resolution(job)
+    is_at_work = job.attempt is not None and job.attempt.outcome is None and not job.attempt.gone
+    return is_at_work or job.phase is Phase.QUEUED
 
 
 def _begin_next(ctx: StepContext, jobs: Sequence[Job]) -> None:
@@ -113,6 +116,8 @@ def _begin_last_step(ctx: StepContext, job: Job) -> bool:
     merge = job.merge
     helper = ctx.jobs.get(merge.merge_ticket or "") if merge else None
     if merge and merge.stage is Stage.BUILT and merge.candidate:
+        if not review.is_resolution_cleared(ctx, job.ticket):
+            return True
         ctx.enqueue(fx.FastForward(job.ticket, merge.target, merge.candidate))
     elif merge and merge.stage is Stage.DELEGATED and helper and _has_delivered(ctx, helper):
         ctx.enqueue(fx.ExamineMerge(job.ticket, merge.base))

@@ -1,11 +1,11 @@
 """Which of a merge's files its ticket did not declare, and which of those always need the operator."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from tower_tui.model.frozen import frozen
 from tower_tui.model.policy import Policy
 from tower_tui.rules.dispatch import file_scope
+from tower_tui.rules.proof.file_roles import is_test_file
 
 PROTECTED = (
     "tower-tui.toml",
@@ -22,11 +22,31 @@ PROTECTED = (
     "azure-pipelines.yml",
     "Jenkinsfile",
     ".env*",
+    *("*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk"),
+    *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"),
 )
 
-_TEST_FILE = re.compile(
-    r"(^|/)((?i:tests?|specs?|__tests__|e2e)/|test_[^/]*$|conftest\.py$)|([._-](test|spec)s?|[a-z0-9]Tests?)\.[^/]+$"
-)
+
+@frozen
+class Declared:
+    """The files that a ticket was dispatched with."""
+
+    scope: tuple[str, ...] = ()
+    mentioned: tuple[str, ...] = ()  # those of them that its task only speaks of, perhaps to forbid them
+
+    @property
+    def stated(self) -> list[str]:
+        """A scope such as `*` covers every file, but states none."""
+        return [entry for entry in self.scope if entry not in self.mentioned] if file_scope.is_known(self.scope) else []
+
+
+@frozen
+class Touched:
+    """The files that a merge would bring to its target, or to its history."""
+
+    changed: Sequence[str] = ()
+    only_in_history: Sequence[str] = ()
+    private_keys: Sequence[str] = ()
 
 
 @frozen
@@ -35,21 +55,24 @@ class Undeclared:
     protected: tuple[str, ...]  # those of them that `--extra-files flag` does not let through
 
 
-def undeclared(changed: Sequence[str], scope: Sequence[str], policy: Policy, by_worker: bool = False) -> Undeclared:
+def undeclared(touched: Touched, declared: Declared, policy: Policy, by_worker: bool = False) -> Undeclared:
     """A ticket's branch may not touch the tickets at all; in a merge worker's result they are not judged."""
-    tickets = {path for path in changed if path.startswith(file_scope.WORKORDERS)}
-    product = [path for path in changed if path not in tickets]
-    # A scope such as `*` covers every file, but declares none.
-    unnamed = file_scope.outside(product, scope if file_scope.is_known(scope) else ())
+    tickets = {path for path in touched.changed if path.startswith(file_scope.WORKORDERS)}
+    product = [path for path in touched.changed if path not in tickets]
+    unstated = file_scope.outside([*product, *touched.only_in_history], declared.stated)
     globs = PROTECTED if policy.protected is None else policy.protected
-    protected = _matching([*unnamed, *tickets], globs) | (set() if by_worker else tickets)
-    outside = file_scope.outside(product, scope)
+    protected = _matching([*unstated, *tickets], globs) | (set() if by_worker else tickets)
+    # A task that lists a source file has not thereby asked for a key in it.
+    key_files = _matching(touched.private_keys, PROTECTED) - set(unstated)
+    protected |= set(touched.private_keys) - key_files
+    outside = file_scope.outside(product, declared.scope)
     extra = (set(outside) - _matching(outside, policy.always_allowed)) | protected
-    return Undeclared(tuple(path for path in changed if path in extra), tuple(sorted(protected)))
+    files = (path for path in (*touched.changed, *touched.only_in_history) if path in extra)
+    return Undeclared(tuple(files), tuple(sorted(protected)))
 
 
 def tests_among(paths: Iterable[str]) -> tuple[str, ...]:
-    return tuple(path for path in paths if _TEST_FILE.search(path))
+    return tuple(filter(is_test_file, paths))
 
 
 def _matching(paths: Iterable[str], globs: Sequence[str]) -> set[str]:

@@ -1,7 +1,7 @@
 """The stages of a merge, and every move between them.
 
     WAITING ─> inspect ─> READY ─> build ─> BUILT ─> fast-forward ─> LANDED ─> TIDIED
-                  │         └─> order ─> DELEGATED ─> examine ─> BUILT
+                  │         └─> order ─> DELEGATED ─> examine ─> BUILT ─> REVIEWING ─> BUILT
                   └─> REVIEWING ─> WAITING
 
 Each step in lower case is an effect on git, during which the stage is WORKING. An objection at any step leads to
@@ -31,11 +31,11 @@ MOVES: dict[Stage, set[Stage]] = {
         Stage.BUILT,
         Stage.LANDED,
     },
-    Stage.REVIEWING: {Stage.WAITING, Stage.ASKING},
+    Stage.REVIEWING: {Stage.WAITING, Stage.ASKING, Stage.BUILT},
     Stage.READY: {Stage.WAITING, Stage.WORKING},
     Stage.DELEGATED: {Stage.WAITING, Stage.WORKING},
     Stage.ASKING: {Stage.WAITING, Stage.BUILT},
-    Stage.BUILT: {Stage.WAITING, Stage.WORKING, Stage.ASKING},
+    Stage.BUILT: {Stage.WAITING, Stage.WORKING, Stage.ASKING, Stage.REVIEWING},
     Stage.LANDED: {Stage.TIDIED, Stage.UNDOING, Stage.RESTORING},
     Stage.TIDIED: {Stage.UNDOING, Stage.RESTORING},
     Stage.UNDOING: {Stage.LANDED},
@@ -59,6 +59,7 @@ class MergeChanges(TypedDict, total=False):
     resolution: str
     alone: bool
     undone_with: str
+    cleared: tuple[str, ...]
 
 
 def merge_of(ctx: StepContext, ticket: str) -> Merge:

@@ -15,14 +15,15 @@ from tower_tui.model.decision_kinds import (
     Reason,
 )
 from tower_tui.model.decisions import Action, Decision, Ends, Evidence, Label
-from tower_tui.model.git_facts import Change, TargetMove, TargetProof
+from tower_tui.model.git_facts import Candidate, Change, RedTarget, TargetMove, TargetProof
 from tower_tui.model.merge import Stage, Target
 from tower_tui.model.merge_effects import FastForward, LandReplay, ProveTarget, SurveyTarget
 from tower_tui.model.state import Phase
 from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.evidence import quote
-from tower_tui.rules.merge import stages
+from tower_tui.rules.merge import merge_evidence, stages
 from tower_tui.rules.step_context import StepContext
+from tower_tui.wording.messages import about_merges
 
 
 def watch(ctx: StepContext) -> None:
@@ -58,7 +59,7 @@ def surveyed(ctx: StepContext, survey: SurveyTarget, move: TargetMove) -> None:
     if move.changes_product:
         ctx.withdraw(_alarms(ctx, target.branch))
         running = dict.fromkeys([*target.running, *_workers_about(ctx)])
-        _store(ctx, replace(target, moved_to=survey.tip, running=tuple(running)))
+        _store(ctx, replace(target, moved_to=survey.tip, running=tuple(running), was_found_red=False))
         _inspect_again(ctx, target.branch)
     else:
         _store(ctx, replace(target, moved_to=survey.tip) if target.moved_to else replace(target, tip=survey.tip))
@@ -87,15 +88,32 @@ def proved(ctx: StepContext, effect: ProveTarget, proof: TargetProof) -> None:
     target = ctx.targets.get(effect.target)
     if target is None or target.moved_to != effect.tip:
         return
-    if effect.runs_tests:
+    if effect.runs_tests and not target.was_found_red:
         ctx.log(merge_log.TargetMoved(target.branch, effect.tip, proof.verified))
     facts = [Evidence(Label.TARGET, f"{target.branch} {effect.tip}"), quote(Label.COMMITS, proof.commits)]
     _settle_merges(ctx, effect.changes, proof.gone, facts)
     if proof.verified is False:
-        facts += [Evidence(Label.RUNNING, ", ".join(target.running)), Evidence(Label.TESTS, proof.test_output)]
-        _raise_alarm(ctx, target.branch, facts)
+        _store(ctx, replace(target, failing_tests=proof.failing_tests))
+        facts.append(Evidence(Label.RUNNING, ", ".join(target.running)))
+        _raise_alarm(ctx, target.branch, [*merge_evidence.test_output(proof.test_output, proof.output_file), *facts])
     else:
         accept(ctx, target.branch)
+
+
+def take_the_blame(ctx: StepContext, branch: str, ticket: str, red: RedTarget) -> bool:
+    """Has the ticket's merge wait until the target passes again. False if the operator has chosen not to wait."""
+    target = ctx.targets.get(branch)
+    if target is None or target.is_accepted_red:
+        return False
+    if not target.moved_to:  # else it is about to be proved anyway
+        _store(ctx, replace(target, moved_to=target.tip, was_found_red=True, failing_tests=red.tests))
+        facts = [
+            Evidence(Label.ERROR, about_merges.TARGET_FAILS_ALONE(target=branch, ticket=ticket)),
+            *merge_evidence.test_output(red.test_output, red.output_file),
+            Evidence(Label.TARGET, f"{branch} {target.tip}"),
+        ]
+        _raise_alarm(ctx, branch, facts)
+    return True
 
 
 def proof_failed(ctx: StepContext, effect: ProveTarget, error: list[Evidence]) -> None:
@@ -113,7 +131,8 @@ def _raise_alarm(ctx: StepContext, branch: str, facts: list[Evidence]) -> None:
 @answers(DecisionKind.TARGET, Action.GO_ON, Action.BACK_TO_ASK, reasons=[Reason.NOT_GREEN])
 def _accept_as_it_is(ctx: StepContext, choice: Choice) -> None:
     """Going back to ask accepts the target too, since every merge then has to be approved."""
-    accept(ctx, choice.about(AboutBranch).branch)
+    if target := ctx.targets.get(choice.about(AboutBranch).branch):
+        _store(ctx, Target(target.branch, _latest(target), is_accepted_red=True))
 
 
 def _settle_merges(ctx: StepContext, changes: Iterable[Change], gone: tuple[str, ...], facts: list[Evidence]) -> None:
@@ -140,10 +159,11 @@ def accept(ctx: StepContext, branch: str) -> None:
         _store(ctx, Target(branch, _latest(target)))
 
 
-def moved_by_us(ctx: StepContext, branch: str, commit: str) -> None:
+def moved_by_us(ctx: StepContext, branch: str, commit: str, candidate: Candidate | None = None) -> None:
     target = ctx.targets.get(branch)
     if target and not target.moved_to:
-        _store(ctx, Target(branch, commit))
+        is_mended = candidate is not None and candidate.verified
+        _store(ctx, Target(branch, commit, is_accepted_red=target.is_accepted_red and not is_mended))
     _inspect_again(ctx, branch)
 
 

@@ -14,25 +14,28 @@ def is_validated(report: Report, head: str | None) -> bool:
     return _names(report.validated_sha, head) and (report.head_sha is None or _names(report.head_sha, head))
 
 
-def choose_mode(facts: BranchFacts, extra: Undeclared, verifies: bool) -> MergeMode:
+def choose_mode(facts: BranchFacts, verifies: bool) -> MergeMode:
+    """Without tests of the tower's own, only a worker can vouch for a merge with a target that has moved."""
     if facts.conflicts:
         return MergeMode.CONFLICT
-    is_mechanical = (
-        all(path.startswith(file_scope.WORKORDERS) for path in facts.changed_on_target)
-        and not extra.files
-        and facts.has_worktree
-        and not facts.dirty_in_worktree
-        and set(facts.dirty_in_checkout).isdisjoint(facts.changed)
-    )
-    return MergeMode.MECHANICAL if is_mechanical else MergeMode.CLEAN if verifies else MergeMode.CONFLICT
+    if all(path.startswith(file_scope.WORKORDERS) for path in facts.changed_on_target):
+        return MergeMode.MECHANICAL
+    return MergeMode.CLEAN if verifies else MergeMode.CONFLICT
 
 
 def is_by_worker(merge: Merge) -> bool:
     return merge.mode in (MergeMode.CONFLICT, MergeMode.PORT)
 
 
-def files_to_ask_about(merge: Merge, extra: Undeclared, policy: Policy, is_proved: bool) -> list[str]:
-    doubtful = extra.protected if policy.flags_extra_files and is_proved else extra.files
+def resolution_of(merge: Merge) -> str:
+    """The merge worker's commit that the candidate is, or is built from. Empty if git made the merge by itself."""
+    if not is_by_worker(merge):
+        return ""
+    return merge.resolution or (merge.candidate.commit if merge.candidate else "")
+
+
+def files_to_ask_about(merge: Merge, extra: Undeclared, policy: Policy) -> list[str]:
+    doubtful = extra.protected if policy.flags_extra_files else extra.files
     return [path for path in doubtful if path not in merge.approved_files]
 
 
@@ -42,20 +45,25 @@ def objections(
     """The reasons of breakpoint E that apply, the gravest first. `report` is the merge worker's."""
     is_port = merge.mode == MergeMode.PORT
     rests_on_both = candidate.on_base if is_port else candidate.parents == (merge.base, merge.resolution or merge.head)
-    if candidate.verified is None:
-        is_proved = is_by_worker(merge) and any(_names(sha, candidate.commit) for sha in report.passed_on)
-        is_green = is_proved or not is_by_worker(merge)
-    else:
-        is_proved = is_green = candidate.verified
     applies = {
         Reason.SHA_MISMATCH: not rests_on_both or candidate.head != merge.head,
         Reason.WORK_ELSEWHERE: bool(candidate.dropped) and not is_port,
-        Reason.NOT_GREEN: not is_green,
+        Reason.CONFLICT: bool(candidate.markers),
+        Reason.NOT_GREEN: not _is_green(merge, candidate, report, policy),
         Reason.PORT: is_port,
-        Reason.OUT_OF_SCOPE: bool(files_to_ask_about(merge, extra, policy, is_proved)),
+        Reason.OUT_OF_SCOPE: bool(files_to_ask_about(merge, extra, policy)),
         Reason.NOT_YOLO: not in_yolo,
     }
     return [reason for reason, holds in applies.items() if holds]
+
+
+def _is_green(merge: Merge, candidate: Candidate, report: Report, policy: Policy) -> bool:
+    """Where the tower has no tests to run, a merge worker's own checks must have passed on this very commit."""
+    if candidate.verified is not None:
+        return candidate.verified
+    if is_by_worker(merge) and not policy.verifies:
+        return any(_names(sha, candidate.commit) for sha in report.passed_on)
+    return True
 
 
 def _names(written: str | None, commit: str | None) -> bool:

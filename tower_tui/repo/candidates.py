@@ -1,0 +1,87 @@
+"""What git says of a merge, whatever the tests say: what it changes, and what its commits would bring with them."""
+
+import re
+from collections import Counter
+
+from tower_tui.model.git_facts import Candidate
+from tower_tui.repo.proof.changes import Changes
+from tower_tui.repo.refs import PLAIN_LOG
+from tower_tui.repo.repository import Repository
+
+_LOG = ("log", *PLAIN_LOG, "--no-renames", "--no-relative", "--no-ext-diff", "--no-textconv", "--full-history")
+_MARKER = "^(<{7}|>{7})( |\r?$)"
+_PRIVATE_KEY = "-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----"
+_WHOLE_KEY = re.compile(rf"{_PRIVATE_KEY}(?:\\[rn]|[\s\"'+,]|[\w-]+: .*)*[A-Za-z0-9+/]{{16}}")
+_ADDED_MARKER = re.compile(r"(?m)^\+(?:<{7}|>{7})(?: |\r?$)")
+_REVERTS = re.compile(r"This reverts commit ([0-9a-f]{7,})")
+_PATCH_BYTES = 4 * 1024 * 1024
+
+
+def describe(repository: Repository, ticket: str, changes: Changes) -> Candidate:
+    base, commit, branch = changes.base, changes.commit, repository.branches.work(ticket)
+    head = repository.history.tips(branch).commit(branch)
+    # With -c a merge lists the files that differ from all its parents, and so are its own doing.
+    listing = repository.git(
+        *_LOG, "-c", "--name-only", "-z", "--format=%x01%H %P%x00%B%x02", f"{base}..{commit}", "--"
+    )
+    parents: tuple[str, ...] = ()
+    touched: list[str] = []
+    reverted = []
+    for entry in listing.split("\x01")[1:]:
+        commits, _, rest = entry.partition("\0")
+        message, _, names = rest.rpartition("\x02")
+        if commits.startswith(commit):
+            parents = tuple(commits.split()[1:])
+        reverted += _REVERTS.findall(message)
+        touched += (name for each in names.split("\0") if (name := each.lstrip("\n")))
+    suspects = _files_with_markers_or_keys(repository, base, commit)
+    return Candidate(
+        commit,
+        parents,
+        base,
+        head,
+        on_base=base in parents or repository.history.holds(commit, base),
+        changed=tuple(changes.files),
+        diffstat=changes.diffstat,
+        altered=changes.altered(),
+        reverts=any(_is_in(repository, base, each) for each in reverted),
+        only_in_history=tuple(sorted(set(repository.from_project(touched)) - changes.files.keys())),
+        private_keys=repository.from_project(name for name in suspects if _gains_a_key(repository, changes, name)),
+        markers=repository.from_project(name for name in suspects if _gains_markers(repository, changes, head, name)),
+    )
+
+
+def _files_with_markers_or_keys(repository: Repository, base: str, commit: str) -> list[str]:
+    search = ("-m", "--format=", "--name-only", "-z", "-G", f"{_MARKER}|{_PRIVATE_KEY}")
+    return sorted(
+        {name.lstrip("\n") for name in repository.git.names(*_LOG, *search, f"{base}..{commit}", "--")} - {""}
+    )
+
+
+def _gains_a_key(repository: Repository, changes: Changes, name: str) -> bool:
+    """Code that only looks for a key's first line has no key."""
+    patch = _patch(repository, name, "-c", f"{changes.base}..{changes.commit}")
+    return bool(_WHOLE_KEY.search("\n".join(line.lstrip("+") for line in patch.split("\n") if line.startswith("+"))))
+
+
+def _gains_markers(repository: Repository, changes: Changes, head: str | None, name: str) -> bool:
+    """Whether a merge left them. Those that a plain commit of the ticket wrote, as in a manual of git, are its work."""
+    entry = changes.files.get(repository.from_project([name])[0])
+    if entry is None:
+        return False
+    old, new = (_markers_in(changes.text(version)) for version in (entry.old, entry.new))
+    written = _patch(repository, name, "--no-merges", f"{changes.base}..{head}") if head else ""
+    return (new - old).total() > len(_ADDED_MARKER.findall(written))
+
+
+def _markers_in(text: str | None) -> Counter[str]:
+    return Counter(line for line in (text or "").split("\n") if re.match(_MARKER, line))
+
+
+def _patch(repository: Repository, name: str, *commits: str) -> str:
+    return repository.git.beginning(_PATCH_BYTES, *_LOG, "--format=", "-p", *commits, "--", f":(top,literal){name}")[0]
+
+
+def _is_in(repository: Repository, base: str, named: str) -> bool:
+    """A commit message may name a commit that does not exist."""
+    return repository.git.attempt("merge-base", "--is-ancestor", named, base).code == 0

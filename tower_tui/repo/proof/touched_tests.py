@@ -1,0 +1,112 @@
+"""What a change does to the tests and to what runs them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from tower_tui.model.suite import Case
+from tower_tui.repo.proof.changes import TEXT_BYTES, Changes, Version
+from tower_tui.repo.repository import Repository, is_record
+from tower_tui.rules.proof import weakening
+from tower_tui.rules.proof.file_roles import FileChange, Role, role_of
+from tower_tui.rules.proof.old_versions import with_old_tests
+from tower_tui.rules.proof.scripts import scripts_of
+
+_SOURCE = re.compile(r"\.(py|[cm]?[jt]sx?|go|rs)$")
+_GO_TEST = re.compile(r"\bTest[A-Z_]\w*")
+_MAX_FILES_READ = 200  # of the code, and of unchanged tests
+_DIFF_BYTES = 256 * 1024
+
+
+class TouchedTests:
+    """`folder` is the project's folder in a worktree, from which the files that did not change are read."""
+
+    def __init__(self, repository: Repository, changes: Changes, command: Sequence[str], folder: Path) -> None:
+        self._repository, self._changes, self._folder = repository, changes, folder
+        typed = " ".join(command).replace(str(repository.root), ".")
+        scripts = scripts_of(typed, self._old_text)
+        self._roles = {path: role_of(path, scripts) for path in changes.files if not is_record(path)}
+
+    @cached_property
+    def files(self) -> list[FileChange]:
+        """The changed files that are tests, hold tests or run them."""
+        return [self._change(path) for path, role in self._roles.items() if role is not Role.CODE]
+
+    @cached_property
+    def _code(self) -> list[FileChange]:
+        paths = [path for path, role in self._roles.items() if role is Role.CODE and _SOURCE.search(path)]
+        return [self._change(path) for path in paths[:_MAX_FILES_READ]]
+
+    def may_weaken_the_tests(self) -> bool:
+        """Whether the target's tests could say anything else of the new code than the change's own do."""
+        return any(_may_weaken(each) for each in self.files if self._old_version(each) is not None)
+
+    def gains_an_exit(self) -> bool:
+        return bool(self._spoilt_exits())
+
+    def with_old_tests(self, spoils_exits: bool) -> str | None:
+        """Makes a commit of the new code and the target's tests. None if that would be the change itself."""
+        versions = {each.path: version for each in self.files if (version := self._old_version(each)) is not None}
+        versions |= self._spoilt_exits() if spoils_exits else {}
+        return self._changes.scratch_commit(versions) if versions else None
+
+    def without_new_code(self) -> str | None:
+        """Makes a commit of the target's code and the new tests. None if the change has no code apart from tests."""
+        code = [path for path, role in self._roles.items() if role is Role.CODE]
+        is_mixed = any(each.role is Role.CODE_WITH_TESTS for each in self.files)
+        if is_mixed or not any(map(_SOURCE.search, code)):
+            return None
+        return self._changes.scratch_commit({path: self._changes.files[path].old for path in code})
+
+    def with_sources_of(self, cases: Sequence[Case]) -> list[FileChange]:
+        """The changed files, and the unchanged ones that hold these tests."""
+        paths = {case.file for case in cases if case.file} | set(self._go_files(cases))
+        texts = {path: self._old_text(path) for path in sorted(paths - self._roles.keys())[:_MAX_FILES_READ]}
+        unchanged = (FileChange(path, role_of(path), text, text) for path, text in texts.items())
+        return [*self.files, *self._code, *unchanged]
+
+    def diff(self) -> str:
+        paths = [each.path for each in self.files if self._old_version(each) is not None] + list(self._spoilt_exits())
+        return self._changes.diff(paths or list(self._roles), _DIFF_BYTES)
+
+    def _old_version(self, change: FileChange) -> Version | str | None:
+        """What the file is while the target's tests run. None if it stays as the change has it."""
+        if change.role in (Role.TESTS, Role.RUNNER):
+            return self._changes.files[change.path].old
+        text = with_old_tests(change)
+        if text == change.new:
+            return None
+        return self._changes.files[change.path].old if text is None else text
+
+    def _spoilt_exits(self) -> dict[str, str]:
+        texts = ((each, weakening.with_spoilt_exits(each.old, each.new)) for each in self._code if each.new)
+        return {each.path: text for each, text in texts if text != each.new}
+
+    def _go_files(self, cases: Sequence[Case]) -> Iterator[str]:
+        """Go's report names no files."""
+        found = (_GO_TEST.search(case.id) for case in cases if not case.file)
+        if names := sorted({name[0] for name in found if name})[:50]:
+            patterns = (word for name in names for word in ("-e", f"func {name}("))
+            listing = self._repository.git.ask("grep", "-lzF", *patterns, self._changes.base, "--", "*_test.go").out
+            yield from self._repository.from_project(each.partition(":")[2] for each in listing.split("\0") if each)
+
+    def _change(self, path: str) -> FileChange:
+        entry, text = self._changes.files[path], self._changes.text
+        return FileChange(path, self._roles[path], text(entry.old), text(entry.new))
+
+    def _old_text(self, path: str) -> str | None:
+        if path in self._changes.files:
+            return self._changes.text(self._changes.files[path].old)
+        with suppress(OSError, ValueError):
+            if (self._folder / path).is_file():
+                with (self._folder / path).open("rb") as file:
+                    return file.read(TEXT_BYTES).decode("utf-8", "replace")
+        return None
+
+
+def _may_weaken(change: FileChange) -> bool:
+    if change.role is Role.TESTS and change.old is None:
+        return weakening.silences_others(change)
+    return change.role in (Role.RUNNER, Role.MANIFEST) or not weakening.only_adds_tests(change)

@@ -1,0 +1,1 @@
+"""Judging a change by the tests that the target had before it."""

@@ -1,0 +1,52 @@
+"""Which of the project's files a test command runs as scripts, directly or through one another."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+
+_WORD = re.compile(r"""[^\s"'`;&|()<>=,]+""")
+_FILES_OF_PROGRAM = {
+    "make": ("Makefile", "makefile", "GNUmakefile"),
+    "just": ("justfile", "Justfile", ".justfile"),
+    "task": ("Taskfile.yml", "Taskfile.yaml"),
+    "rake": ("Rakefile",),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json",)),
+}
+_SHELL_LIKE = re.compile(r"(^|/)((GNU)?makefile|\.?justfile|Taskfile\.ya?ml|[^./]+)$|\.(sh|bash|mk|bat|cmd|ps1)$", re.I)
+_ABOUT_TESTING = re.compile(r"test|check|verify|spec|lint|(^|[/_.-])ci([/_.-]|$)|\.mk$", re.I)
+_CHECKER = re.compile(r"\b(ruff|mypy|flake8|pylint|black|eslint|tsc|prettier|shellcheck|py_compile|grep|cat)\b.*")
+
+
+def scripts_of(command: str, read: Callable[[str], str | None]) -> frozenset[str]:
+    """Follows the command through the files that it names. `read` gives None for a word that is no file.
+
+    A script may as well name the code under test, so beyond the command itself only names that speak of testing count.
+    """
+    found: set[str] = set()
+    waiting = list(_named_in(command, is_the_command=True))
+    while waiting:
+        path = waiting.pop()
+        if path not in found and (text := read(path)) is not None:
+            found.add(path)
+            waiting += _named_in(_commands_in(path, text), is_the_command=False)
+    return frozenset(found)
+
+
+def _commands_in(path: str, text: str) -> str:
+    if posixpath.basename(path) != "package.json":
+        return text if _SHELL_LIKE.search(path) else ""
+    try:
+        scripts = json.loads(text.removeprefix("\ufeff"))["scripts"]
+        return "\n".join(str(line) for name, line in scripts.items() if _ABOUT_TESTING.search(name))
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return ""
+
+
+def _named_in(text: str, is_the_command: bool) -> Iterator[str]:
+    for step in re.split(r"&&|\n", text):
+        for word in _WORD.findall(_CHECKER.sub("", step)):
+            path = posixpath.normpath(word.replace("\\", "/").lstrip("@/"))
+            yield from _FILES_OF_PROGRAM.get(word, ())
+            if is_the_command or _ABOUT_TESTING.search(path):
+                yield path
