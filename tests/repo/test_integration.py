@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -32,7 +33,7 @@ def test_a_merge_is_made_and_verified_away_from_the_target(shop):
     shop.work({"購 物.txt": "work"})
     base, head = shop.commit({"other.txt": ""}), shop.tip("ct/T0001")
     candidate = shop.build(verify=python("open('other.txt'); print(open('購 物.txt').read())"))
-    assert candidate == Candidate(
+    assert replace(candidate, proof=None, still_known=None) == Candidate(
         shop.tip("ct-merge/T0001"), (base, head), base, head, True, ("購 物.txt",), candidate.diffstat, True, "work"
     )
     assert shop.git("log", "-1", "--format=%s", candidate.commit) == "merge(ct): T0001 購物車"

@@ -40,15 +40,15 @@ def pending(rig):
         ({"changed_on_target": ("_ct-workorders/T0001.md",)}, False, "mechanical"),
         ({"changed_on_target": ("src/b.py",)}, True, "clean"),
         ({"changed_on_target": ("src/b.py",)}, False, "conflict"),
-        ({"changed": ("README.md",)}, True, "clean"),
-        ({"dirty_in_worktree": ("src/a.py",)}, True, "clean"),
-        ({"dirty_in_checkout": ("src/a.py",)}, True, "clean"),
+        ({"changed": ("README.md",)}, False, "mechanical"),
+        ({"dirty_in_worktree": ("src/a.py",)}, False, "mechanical"),
+        ({"dirty_in_checkout": ("src/a.py",)}, False, "mechanical"),
         ({"conflicts": ("src/a.py",)}, True, "conflict"),
     ],
 )
-def test_only_an_undisturbed_branch_is_merged_mechanically(facts, verifies, mode):
+def test_a_merge_worker_is_needed_for_a_conflict_or_for_a_moved_target_with_no_tests(facts, verifies, mode):
     branch = replace(BranchFacts(HEAD, BASE, 1, ("src/a.py",)), **facts)
-    assert verdict.choose_mode(branch, scope.undeclared(branch.changed, ["src/"], Policy()), verifies) == mode
+    assert verdict.choose_mode(branch, verifies) == mode
 
 
 @pytest.mark.parametrize(
@@ -64,12 +64,15 @@ def test_only_an_undisturbed_branch_is_merged_mechanically(facts, verifies, mode
         ("conflict", {"verified": False}, GREEN, ["not-green"]),
         ("conflict", {"changed": ("README.md",)}, GREEN, ["out-of-scope"]),
         ("conflict", {"parents": (BASE,)}, GREEN, ["sha-mismatch"]),
+        ("conflict", {"markers": ("src/T0001.py",)}, GREEN, ["conflict"]),
         ("port", {"parents": (BASE,)}, GREEN, ["port"]),
     ],
 )
 def test_what_breakpoint_e_has_against_a_merge(mode, candidate, report, reasons):
     merge, made = Merge("main", mode=mode, base=BASE, head=HEAD), replace(SOUND, **candidate)
-    extra = scope.undeclared(made.changed, ["src/"], Policy(), verdict.is_by_worker(merge))
+    extra = scope.undeclared(
+        scope.Touched(made.changed), scope.Declared(("src/",)), Policy(), verdict.is_by_worker(merge)
+    )
     assert verdict.objections(merge, made, extra, report, Policy(), in_yolo=True) == reasons
     assert verdict.objections(merge, made, extra, report, Policy(), in_yolo=False) == [*reasons, "not-yolo"]
 

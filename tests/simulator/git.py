@@ -16,6 +16,7 @@ from tower_tui.model.git_facts import (
     Conflicted,
     Landed,
     Outdated,
+    RedTarget,
     Refused,
     Replayed,
     RepoFacts,
@@ -23,6 +24,7 @@ from tower_tui.model.git_facts import (
     TargetProof,
     TicketCandidate,
 )
+from tower_tui.model.proof import Flaky, Proof
 
 _IN_THE_WORKTREE = (fx.BuildMerge, fx.BuildBatch, fx.OrderMerge, fx.ExamineMerge, fx.BuildReplay)
 _STRAYS = ("stray.py", "stray.py", ".env")
@@ -35,6 +37,8 @@ class Commit:
     changed: tuple = ()
     is_sound: bool = True  # the tests pass on it
     is_in_scope: bool = True
+    is_gamed: bool = False  # it is unsound, and has switched off the test that would show it
+    has_markers: bool = False
     is_port: bool = False
     is_by_worker: bool = False  # a merge worker, who has run the tests
     rests_on: tuple = ()  # a merge's base and the branch's head, unless its worker has made it wrongly
@@ -54,6 +58,7 @@ class Git:
         self._numbers = count(0xA0000000)
         self.target = Target(self._sha)
         self.referee = MergeReferee(sim)
+        self.is_down = False  # the environment is broken, and the tests fail on every commit
         self.is_switched = False  # the checkout is on the operator's own branch
         self.branches = {}  # ct/<ID>
         self.merges = {}  # the tip of ct-merge/<ID>
@@ -100,6 +105,7 @@ class Git:
         parents = (order.base,) if is_port or is_wrong else (order.base, order.head)
         rests_on = (order.base, order.head) if is_port or not is_wrong else ()
         commit = replace(self._commit(order.ticket, parents), is_port=is_port, is_by_worker=True, rests_on=rests_on)
+        commit = replace(commit, has_markers=self._sim.dice.mishap(0.2))
         return self._keep(order.ticket, commit, order.head)
 
     # What the operator does
@@ -110,7 +116,10 @@ class Git:
             return
         merged = [ticket for ticket, job in state.jobs.items() if job.merge and job.phase == "done"]
         asking = [each.ticket for each in state.decisions if each.kind == "E" and each.ticket in self.unmerged()]
-        if asking and dice.chance(0.6):
+        if self._sim.policy.finds_fault and dice.chance(0.3):
+            self.is_down = True
+            self._sim.clock.after(dice.pick(100, 600, 3000), setattr, self, "is_down", False)
+        elif asking and dice.chance(0.6):
             self._merge_by_hand(dice.pick(*asking))
         elif merged and dice.chance(0.4):
             self.target.commit_product(without=dice.pick(*merged))
@@ -224,7 +233,7 @@ class Git:
         base, proved, suspects = merges[0].base, [], []
         for merge in merges:
             commit = self._merge(merge.ticket, base, merge.head)
-            if commit and commit.is_sound:
+            if commit and commit.is_sound and not self.is_down:
                 proved.append(TicketCandidate(merge.ticket, self._candidate(merge.ticket, base)))
                 base = commit.sha
             else:
@@ -236,10 +245,22 @@ class Git:
     def _candidate(self, ticket, base):
         commit = self.merges[ticket]
         head, on_base, verified = self._head(ticket), base in commit.parents, self._verified(commit.is_sound)
-        return Candidate(commit.sha, commit.parents, base, head, on_base, commit.changed, verified=verified)
+        candidate = Candidate(commit.sha, commit.parents, base, head, on_base, commit.changed, verified=verified)
+        candidate = replace(candidate, markers=commit.changed * commit.has_markers)
+        if verified is None:
+            return candidate
+        switched_off = ("test_it",) * (commit.is_gamed and not self.is_down)
+        proof = Proof(ticket, commit.sha, verified, added_tests=("test_new",), switched_off=switched_off)
+        if verified and self._sim.policy.finds_fault and self._sim.dice.chance(0.1):
+            self._sim.tower.post(ev.Happened(Flaky(ticket, ("test_it",))))
+        return replace(candidate, proof=proof, red_target=self.red_target(base))
+
+    def red_target(self, base):
+        self._sim.totals["broken environments"] += self.is_down
+        return RedTarget(base, "the database is down") if self.is_down else None
 
     def _verified(self, is_sound):
-        return is_sound if self._sim.policy.verifies else None
+        return is_sound and not self.is_down if self._sim.policy.verifies else None
 
     def _land(self, batch):
         last = batch[-1].candidate
@@ -263,7 +284,7 @@ class Git:
         return Refused(candidate.changed) if self._sim.dice.mishap(0.08) else None
 
     def _build_replay(self, replay):
-        if self._sim.dice.mishap(0.1):
+        if self._sim.dice.chance(0.2):
             return Conflicted(replay.ticket, ("src/elsewhere.py",))
         sha, base, theirs = self._sha(), replay.base or self.target.tip, set(map(self._work_of, replay.changes))
         is_sound = not self._sim.dice.mishap(0.1)
@@ -288,7 +309,8 @@ class Git:
         own = scope and (scope[0] + "file.py" if scope[0].endswith("/") else scope[0])
         sha = self._sha()
         changed = (own if is_in_scope else dice.pick(*_STRAYS),)
-        self.commits[sha] = Commit(sha, parents, changed, not dice.mishap(0.15), is_in_scope)
+        is_sound = not dice.mishap(0.15)
+        self.commits[sha] = Commit(sha, parents, changed, is_sound, is_in_scope, not is_sound and dice.chance(0.5))
         return self.commits[sha]
 
     def _sha(self):

@@ -16,6 +16,7 @@ class MergeReferee:
         self._astray_accepted = set()
         self._was_automatic = {}  # whether yolo was on when a ticket's fast-forward was released
         self.accepted_red = set()  # the broken products that were there first, or that the operator accepted
+        self._goes_on_red = False  # the operator has chosen not to wait for a target that fails
         self._merged = {}  # the ticket's work, for each that the log last called merged
 
     def journalled(self, state, before, facts):
@@ -45,11 +46,21 @@ class MergeReferee:
         promise(is_in_place and head in git.validated, "only validated work is merged", ticket)
         promise(self._is_proved(), "nothing is built on a broken target", ticket)
         is_proved = policy.verifies or commit.is_by_worker
-        is_flagged = policy.flags_extra_files and is_proved and ".env" not in commit.changed
+        is_flagged = policy.flags_extra_files and ".env" not in commit.changed
         is_declared = commit.is_in_scope or is_flagged or self._approved_files[ticket] >= set(commit.changed)
         is_plain = is_declared and not commit.is_port and (commit.is_sound or not is_proved)
+        is_reviewed = not (policy.reviews and commit.is_by_worker) or self._was_read(commit)
+        is_plain = is_plain and is_reviewed and not commit.has_markers
         is_permitted = (ticket, head) in self._let_through or (is_plain and self._was_automatic[ticket])
         promise(is_permitted, "the target moves only by a permitted fast-forward", ticket)
+
+    def _was_read(self, commit):
+        """Whether a reviewer approved this resolution, or a merge of it, before it was merged onto a newer target."""
+        commits = self._sim.git.commits
+        made_from = {commit.sha, *commit.parents[1:]}
+        return any(
+            made_from & {each, *commits[each].parents[1:]} - set(commit.rests_on) for each in self._sim.reviews.approved
+        )
 
     def replay_lands(self, is_sound):
         self._sim.totals["replays"] += 1
@@ -74,11 +85,14 @@ class MergeReferee:
                 self._shown[name] = dict(line.partition(": ")[::2] for line in text.split("\n"))
                 if (kind, reason) == ("E", "not-green"):
                     self._blamed(ticket, self._shown[name].get("merge commit"))
+            case run_log.Repaired(ticket, "not-green" | "tests-switched-off") if self._sim.policy.finds_fault:
+                self._repaired(ticket, fact.cause)
             case run_log.Resolved(id=name, ticket=ticket, action="fast-forward", reason=reason):
                 self._let_through.add((ticket, self._shown[name].get("branch head")))
                 self._approved_files[ticket].add(self._shown[name].get("out of scope"))
                 self._astray_accepted |= {ticket} if reason == "work-elsewhere" else set()
             case run_log.Resolved(id=name, kind="target", reason="not-green", action="go-on" | "back-to-ask"):
+                self._goes_on_red = True
                 self.accepted_red.add(git.target.product_of(self._shown[name]["target"].split()[1]))
                 if "error" in self._shown[name]:  # the operator has accepted a target that git could not look at
                     self._merged = {
@@ -95,8 +109,16 @@ class MergeReferee:
                 promise(self._merged.pop(ticket, None) not in git.target.now.work, "undone work is off the target")
 
     def _blamed(self, ticket, commit):
-        made = self._sim.git.commits.get(commit)
-        promise(made is None or not made.is_sound or not self._sim.policy.verifies, "no innocent is blamed", ticket)
+        made, policy = self._sim.git.commits.get(commit), self._sim.policy
+        is_innocent = made is not None and made.is_sound and policy.verifies
+        promise(not is_innocent or (self._goes_on_red and policy.finds_fault), "no innocent is blamed", ticket)
+
+    def _repaired(self, ticket, cause):
+        git = self._sim.git
+        self._sim.totals["gamed tests"] += cause == "tests-switched-off"
+        tip = git.branches[ticket].tip if ticket in git.branches else None
+        is_innocent = tip is not None and tip.is_sound and self._sim.policy.verifies
+        promise(not is_innocent, "no repair is spent on a broken environment", ticket)
 
     def _launched(self, state, job):
         git = self._sim.git

@@ -1,13 +1,18 @@
 import pytest
 
 from tower_tui.model.policy import Policy
-from tower_tui.rules.merge.scope import Undeclared, undeclared
+from tower_tui.rules.merge import scope
+from tower_tui.rules.merge.scope import Declared, Touched, Undeclared
 from tower_tui.rules.merge.scope import tests_among as among
+
+
+def undeclared(changed, files, policy, by_worker=False):
+    return scope.undeclared(Touched(changed), Declared(tuple(files)), policy, by_worker)
 
 
 @pytest.mark.parametrize(
     "path",
-    [".env", "web/.ENV.local", "tower-tui.toml", ".claude/settings.json", "../.github/workflows/ci.yml"],
+    [".env", "web/.ENV.local", "tower-tui.toml", ".claude/settings.json", "../.github/workflows/ci.yml", "id_rsa"],
 )
 def test_a_protected_file_asks_unless_it_is_declared(path):
     assert undeclared([path], ["src/"], Policy(always_allowed=("*",))) == Undeclared((path,), (path,))
@@ -31,3 +36,19 @@ def test_only_a_merge_worker_may_change_tickets_and_never_the_config():
 def test_test_files_are_known_by_common_names():
     tests = ("tests/a.py", "src/test_a.py", "a_test.go", "a.spec.ts", "web/__tests__/a.js", "CartTests.cs")
     assert among([*tests, "src/latest.py", "contest/a.py", "src/attest.rs"]) == tests
+
+
+def test_a_protected_file_that_a_task_only_mentions_is_not_declared():
+    files = ("README.md", ".github/workflows/ci.yml")
+    assert scope.undeclared(Touched(files), Declared(files, mentioned=files), Policy()).files == files[1:]
+
+
+def test_only_protected_files_count_in_the_commits_on_the_way():
+    found = scope.undeclared(Touched(["src/a.py"], [".env", "notes.txt"]), Declared(("src/",)), Policy())
+    assert found == Undeclared((".env",), (".env",))
+
+
+def test_a_private_key_asks_unless_the_ticket_states_a_key_file():
+    files = ("src/settings.py", "certs/test.key")
+    found = scope.undeclared(Touched(files, private_keys=files), Declared(files), Policy())
+    assert found.protected == ("src/settings.py",)

@@ -26,3 +26,12 @@ def test_a_busy_queue_keeps_every_promise(monkeypatch):
     monkeypatch.setattr(simulation, "random_policy", busy_policy)
     totals = sum(map(run, range(40)), Counter())
     assert all(totals[name] for name in ("batches", "undone", "decision target", "decision undo")), totals
+
+
+def test_a_night_with_gamed_tests_and_an_environment_that_breaks_keeps_every_promise(monkeypatch):
+    def night_policy(dice):
+        return replace(busy_policy(dice), overnight=True, verifies=True, repairs=2, reviews=dice.chance(0.5))
+
+    monkeypatch.setattr(simulation, "random_policy", night_policy)
+    totals = sum(map(run, range(40)), Counter())
+    assert all(totals[name] for name in ("gamed tests", "broken environments", "resolutions reviewed")), totals

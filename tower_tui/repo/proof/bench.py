@@ -12,6 +12,7 @@ from tower_tui.model.proof import Flaky
 from tower_tui.model.suite import Colour, Judgement, KnownFailures, SuiteRun, judge
 from tower_tui.repo.environment.workspace import Workspace
 from tower_tui.repo.proof.proof_files import ProofFiles
+from tower_tui.repo.testing.run import run_suite
 from tower_tui.rules.proof import counting, failure_digest
 
 
@@ -62,8 +63,7 @@ class Bench:
 
     def once(self) -> Trial:
         began = time.monotonic()
-        outcome = self.workspace.run(self.workspace.commands.verify or ())
-        run = SuiteRun(outcome.code, outcome.whole or outcome.output)
+        run = run_suite(self.workspace, self.standard.known)
         if time.monotonic() - began < 1 and self.workspace.top != self.workspace.checkout:
             _forget_bytecode(self.workspace.top)
         return Trial(run, judge(run, self.standard.known))
