@@ -9,7 +9,7 @@ from tower_tui.model.events import Resume, Stop
 
 def busy_policy(dice):
     policy = plans.random_policy(dice)
-    return replace(policy, isolate=True, parallel=3, merge_batch=3, verifies=dice.chance(0.85), countdown=0)
+    return replace(policy, isolate=True, parallel=3, merge_batch=3, verifies=dice.chance(0.85), countdown=0, overnight=False)
 
 
 def run(seed):
@@ -25,7 +25,7 @@ def run(seed):
 def test_a_busy_queue_keeps_every_promise(monkeypatch):
     monkeypatch.setattr(simulation, "random_policy", busy_policy)
     totals = sum(map(run, range(40)), Counter())
-    assert all(totals[name] for name in ("batches", "undone", "decision target", "decision undo")), totals
+    assert all(totals[name] for name in ("batches", "undone", "decision target", "decision undo")), dict(totals)
 
 
 def test_a_night_with_gamed_tests_and_an_environment_that_breaks_keeps_every_promise(monkeypatch):
