@@ -9,7 +9,9 @@ from tower_tui.model.events import Resume, Stop
 
 def busy_policy(dice):
     policy = plans.random_policy(dice)
-    return replace(policy, isolate=True, parallel=3, merge_batch=3, verifies=dice.chance(0.85), countdown=0, overnight=False)
+    return replace(
+        policy, isolate=True, parallel=3, merge_batch=3, verifies=dice.chance(0.85), countdown=0, overnight=False
+    )
 
 
 def run(seed):
