@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Verdict
 from tower_tui.model.git_facts import WorkFacts
+from tower_tui.model.merge_effects import CheckResolution
 from tower_tui.model.workers import AgentFault, Presence, WorkerStatus
 
 
@@ -26,9 +27,15 @@ class Reviews:
         sim = self._sim
         if sim.dice.mishap(0.02):
             raise TowerError("git failed")
+        if isinstance(effect, CheckResolution):
+            sim.totals["resolutions reviewed"] += effect.checks_out
+            return WorkFacts(effect.commit, str(self._edits.get(effect.ticket)))
         if not effect.isolated:
             return WorkFacts("", verified=not sim.dice.mishap(0.2))
         tip = sim.git.branches[effect.ticket].tip
+        if effect.runs_tests and sim.git.is_down:
+            red_target = sim.git.red_target(effect.base)
+            return WorkFacts(tip.sha, str(self._edits.get(effect.ticket)), False, red_target=red_target)
         return WorkFacts(tip.sha, str(self._edits.get(effect.ticket)), tip.is_sound if effect.runs_tests else None)
 
     def start(self, effect):

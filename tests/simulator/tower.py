@@ -157,7 +157,7 @@ class Tower:
 
     def _carry_out(self, effect):
         sim = self._sim
-        if isinstance(effect, merge_effects.CheckWork):
+        if isinstance(effect, merge_effects.ReviewCheck):
             return sim.reviews.check(effect)
         is_file, is_git = isinstance(effect, effects.FileEffect), isinstance(effect, merge_effects.GitEffect)
         return (sim.files if is_file else sim.git if is_git else sim.workers).perform(effect)

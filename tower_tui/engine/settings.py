@@ -79,6 +79,7 @@ class Settings:
     review_agent: str | None = _setting(None, AGENT, "the reviewer, if not the same agent")
     review_cmd: str | None = _setting(None, COMMAND, "any other reviewer")
     merge_batch: int = _setting(1, number("N", int, 1), "waiting merges that are proved together")
+    try_new_tests: bool = _setting(False, SWITCH, "after every merge, run its new tests without its code")
     merge_message: str | None = _setting(None, text("TEMPLATE"), "of merge commits; {id} and {title} are filled in")
     branch: str | None = _setting(None, text("NAME"), "merge into this new branch")
     tick: bool = _setting(False, SWITCH, "mark each merged task as done in the plan's own file")
@@ -137,6 +138,7 @@ class Settings:
             reviews=self.reviews,
             merge_batch=self.merge_batch,
             overnight=self.overnight,
+            tries_all_new_tests=self.try_new_tests,
         )
 
     def _close_after(self, config: Config, backend: str) -> float | None:

@@ -109,6 +109,8 @@ class Problem(StrEnum):
     NO_VERDICT = "no-verdict"
     EXTRA_FILES = "extra-files"
     PROTECTED_FILES = "protected-files"
+    TESTS_SWITCHED_OFF = "tests-switched-off"
+    CONFLICT_MARKERS = "conflict-markers"
 
 
 class By(StrEnum):

@@ -97,6 +97,11 @@ class Label(StrEnum):
     OUT_OF_SCOPE = "out of scope"
     UNCOMMITTED = "uncommitted"
     TESTS = "test output"
+    WHOLE_OUTPUT = "whole output"  # a file, by its path from the project's folder
+    TEST_CHANGES = "old and new tests"  # the same, holding a diff
+    SWITCHED_OFF = "tests switched off"
+    MARKERS = "conflict markers in"
+    ONLY_IN_HISTORY = "in its commits only"
     REQUEST = "request"  # the command or file that a worker asks for
     THE_LIKE = "the like"  # the rule that "allow the like" would grant
     SANDBOX = "refused by the sandbox"
@@ -266,9 +271,9 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
     (
         DecisionKind.E,
         (Reason.NOT_GREEN,),
-        _breakpoint_e((*_MERGE, Action.RENEW_WITH_OUTPUT), Option("A", Action.ACCEPT_UNPROVED)),
+        _breakpoint_e((*_MERGE, Action.RENEW_WITH_OUTPUT, Action.TRY_AGAIN), Option("A", Action.ACCEPT_UNPROVED)),
     ),
-    (DecisionKind.E, (Reason.NOT_APPROVED,), _breakpoint_e((*_MERGE, Action.RENEW_WITH_OUTPUT))),
+    (DecisionKind.E, (Reason.NOT_APPROVED, Reason.CONFLICT), _breakpoint_e((*_MERGE, Action.RENEW_WITH_OUTPUT))),
     (DecisionKind.E, (Reason.SHA_MISMATCH,), _breakpoint_e((None, Action.NOT_NOW, _ASK, Action.REVALIDATE))),
     # What was found may be the operator's own, so E goes on without it: to the merge, if there is one.
     (

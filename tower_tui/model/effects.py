@@ -39,6 +39,7 @@ class StartReview:
     head: str
     verified: bool | None = None
     test_output: str = ""
+    of_resolution: bool = False  # it reads a merge worker's result, in the integration worktree
 
 
 @frozen

@@ -40,6 +40,7 @@ class Policy:
     reviewer: str = ""  # the reviewing agent, if it is not the run's own
     merge_batch: int = 1
     overnight: bool = False
+    tries_all_new_tests: bool = False
 
     @property
     def _by_night_rules(self) -> bool:
@@ -80,6 +81,11 @@ class Policy:
     def pauses_for_account(self) -> bool:
         """Whether a login or billing error pauses the run, before it can use up every ticket."""
         return self._by_night_rules
+
+    @property
+    def finds_fault(self) -> bool:
+        """Whether a red run is repeated and the target tested alone, and a repair starts from the current target."""
+        return self.overnight
 
     def isolates(self, record: Record) -> bool:
         return (record.isolated or self.isolate) and record.merges is None

@@ -67,6 +67,7 @@ class Record:
     depends_on: tuple[str, ...] = ()
     renew_count: int = 0
     affects_files: tuple[str, ...] = ()
+    mentioned_files: tuple[str, ...] = ()  # those of `affects_files` that its task only speaks of
     isolated: bool = False
     merge_target: str | None = None
     merges: str | None = None  # in a merge ticket, the ticket that it merges

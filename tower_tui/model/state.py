@@ -45,6 +45,7 @@ class Attempt:
     scope: tuple[str, ...] = ()  # `affects_files` at dispatch
     target: str | None = None  # set if isolated
     agent: str = ""  # set if it is not the run's own: the ticket's, or the fallback
+    mentioned: tuple[str, ...] = ()  # `mentioned_files` at dispatch
 
     # What the worker has said and done
     word: str | None = None  # of its latest report

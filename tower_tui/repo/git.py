@@ -53,6 +53,13 @@ class Git:
         self.folder = folder
         self._project = project
         self._mark = ("-c", f"tower.project={project}")
+        self._variables: dict[str, str] = {}
+
+    def with_index(self, file: Path) -> "Git":
+        """The same, with an index of its own in which a tree can be put together."""
+        other = self.at(self.folder)
+        other._variables = {"GIT_INDEX_FILE": str(file)}
+        return other
 
     def at(self, folder: Path) -> "Git":
         return Git(folder, self._project)
@@ -123,7 +130,8 @@ class Git:
         try:
             # In a session of its own, git finishes its step when the terminal closes, and has no terminal to ask on.
             with _starting:
-                return git.Git().execute(command, as_process=True, env=_environment(), start_new_session=True)
+                env = _environment() | self._variables
+                return git.Git().execute(command, as_process=True, env=env, start_new_session=True)
         except (git.GitCommandNotFound, OSError) as error:
             raise TowerError(f"git could not be started: {error.__cause__ or error}") from error
 

@@ -3,14 +3,12 @@
 from contextlib import suppress
 
 from tower_tui.errors import TowerError
-from tower_tui.model.git_facts import Candidate
 from tower_tui.repo import submodules
 from tower_tui.repo.environment.workspace import Commands as Commands
 from tower_tui.repo.environment.workspace import Workspace
 from tower_tui.repo.merge_message import explain_refusal
 from tower_tui.repo.refs import reflog
 from tower_tui.repo.repository import Repository
-from tower_tui.repo.verify_commands import Outcome
 from tower_tui.repo.worktrees.create import add_tree, forget_broken, move_aside, tree_at
 from tower_tui.repo.worktrees.false_changes import attempt_despite_false_changes
 from tower_tui.repo.worktrees.own_changes import OwnChanges
@@ -19,7 +17,7 @@ from tower_tui.repo.worktrees.status import Tree
 from tower_tui.system.retry import lasting_lock
 
 # Each overrules something that the operator's git settings may have turned on.
-_MERGE = ("merge", "--no-ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "--no-rerere-autoupdate")
+MERGE_COMMIT = ("merge", "--no-ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "--no-rerere-autoupdate")
 
 
 class IntegrationTree:
@@ -50,45 +48,17 @@ class IntegrationTree:
     def merge(self, ticket: str, head: str, message: str) -> str | None:
         """Merges `head` into what is checked out, as `ct-merge/<ID>`. None if they conflict."""
         self._own_changes.merging = True
-        reply = attempt_despite_false_changes(self._git, *_MERGE, "--quiet", "-m", message, head)
+        reply = attempt_despite_false_changes(self._git, *MERGE_COMMIT, "--quiet", "-m", message, head)
         is_conflict = reply.code != 0 and self._git("ls-files", "--unmerged")
         if reply.code:
             _abort(self._own_changes.tree)
         else:
+            self._update_submodules()
             self._history.name_result(self._repository.branches.merge(ticket), commit := self._git("rev-parse", "HEAD"))
         self._own_changes.merging = False
         if reply.code and not is_conflict:
             raise TowerError(explain_refusal(reply, message))
         return None if reply.code else commit
-
-    def verify(self) -> Outcome | None:
-        """Runs the tests on what is checked out, if there are any."""
-        if not self._commands.verify:
-            return None
-        self._update_submodules()
-        return self.workspace.run(self._commands.verify)
-
-    def candidate(self, ticket: str, base: str, commit: str, outcome: Outcome | None) -> Candidate:
-        history, from_project = self._history, self._repository.from_project
-        parents = tuple(self._git("rev-parse", f"{commit}^@").split())
-        changed, diffstat = history.changed_with_stat(base, commit)
-        return Candidate(
-            commit,
-            parents,
-            base,
-            head=history.tips(self._repository.branches.work(ticket)).commit(self._repository.branches.work(ticket)),
-            on_base=base in parents or history.holds(commit, base),
-            changed=from_project(changed),
-            diffstat=diffstat,
-            verified=outcome.ok if outcome else None,
-            test_output=outcome.output if outcome else "",
-            altered=from_project(history.altered(base, commit)),
-            reverts=any(self._is_in(base, each) for each in history.reverted(base, commit)),
-        )
-
-    def _is_in(self, base: str, named: str) -> bool:
-        """A commit message may name a commit that does not exist."""
-        return self._git.attempt("merge-base", "--is-ancestor", named, base).code == 0
 
     def _update_submodules(self) -> None:
         submodules.update(self._git, self._repository.checkout.path)

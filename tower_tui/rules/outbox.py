@@ -78,7 +78,7 @@ def _follow_if_obsolete(ctx: StepContext, pending: PendingEffect) -> PendingEffe
 def _may_go(ctx: StepContext, effect: effects.Effect) -> bool:
     if isinstance(effect, effects.Launch | effects.StartReview | merge_effects.MakeWorktree):
         return ctx.may_launch
-    if isinstance(effect, merge_effects.CheckWork):
+    if isinstance(effect, merge_effects.ReviewCheck):
         return ctx.may_merge
     if isinstance(effect, merge_effects.GitEffect):
         return outcomes.may_go(ctx, effect)
@@ -144,7 +144,7 @@ def _failed(ctx: StepContext, pending: PendingEffect, error: str) -> None:
         questions.ask_again(ctx, effect.ticket, effect.label)
     elif isinstance(effect, merge_effects.CheckWork) and ctx.jobs[effect.ticket].phase is Phase.TESTING:
         testing.ask(ctx, effect.ticket, [quote(Label.ERROR, error)])
-    elif isinstance(effect, effects.StartReview | merge_effects.CheckWork):
+    elif isinstance(effect, effects.StartReview | merge_effects.ReviewCheck):
         review.failed(ctx, effect.ticket, error)
     elif isinstance(effect, effects.TellWorker):
         ctx.log(run_log.Told(effect.ticket, effect.text, accepted=False))
@@ -174,7 +174,7 @@ def _succeeded(ctx: StepContext, effect: effects.Effect, result: object) -> None
             review.started(ctx, ticket)
         case effects.TellWorker(ticket, _, text), _:
             ctx.log(run_log.Told(ticket, text, accepted=bool(result)))
-        case merge_effects.CheckWork(ticket), WorkFacts() as facts:
+        case merge_effects.CheckWork(ticket) | merge_effects.CheckResolution(ticket), WorkFacts() as facts:
             _checked(ctx, ctx.jobs[ticket], facts)
         case _ if isinstance(effect, merge_effects.GitEffect):
             outcomes.succeeded(ctx, effect, result)

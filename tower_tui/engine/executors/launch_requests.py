@@ -55,7 +55,8 @@ class LaunchRequests:
         from tower_tui.repo.repository import Repository
 
         repository = Repository(self._root)
-        if not (tree := repository.tree_of(review.ticket)):
+        tree = repository.integration_tree() if review.of_resolution else repository.tree_of(review.ticket)
+        if not tree:
             raise TowerError(f"{review.ticket} has no worktree to review in. Renew it, or merge it without a review.")
         diff = repository.diff(review.ticket, review.target)
         return LaunchRequest(

@@ -25,7 +25,8 @@ def launch(ctx: StepContext, record: Record) -> None:
     agent = agent_for(ctx.run, ctx.policy, record, job) or ""
     attempt = _begin_attempt(ctx, record, ctx.policy.backend, "" if agent == ctx.policy.agent else agent).attempts[-1]
     if attempt.target is not None:
-        ctx.enqueue(merge_effects.MakeWorktree(record.id, attempt.target))
+        catches_up = ctx.policy.finds_fault and bool(job.attempts)
+        ctx.enqueue(merge_effects.MakeWorktree(record.id, attempt.target, catches_up))
     ctx.enqueue(
         effects.Launch(record.id, attempt.key, ctx.run.mode, attempt.target, attempt.agent, _conversation(job, attempt))
     )
@@ -131,7 +132,9 @@ def _begin_attempt(ctx: StepContext, record: Record, backend: str, agent: str = 
     job = ctx.jobs.get(record.id) or Job(record.id)
     target = target_of(ctx, record) if ctx.policy.isolates(record) or _has_work_on_its_branch(job) else None
     key = f"{record.id}-{len(job.attempts) + 1}-{ctx.salt}"
-    attempt = Attempt(key, backend, ctx.now, record.renew_count, record.affects_files, target, agent)
+    attempt = Attempt(
+        key, backend, ctx.now, record.renew_count, record.affects_files, target, agent, record.mentioned_files
+    )
     # An answer in the file speaks for itself, so only the questions that look open there need remembering.
     looks_open = {question.label for question in record.report.questions if not question.answered}
     replies = {label: reply for label, reply in job.replies.items() if label in looks_open}

@@ -107,6 +107,7 @@ def _record(path: str, modified: float, head: Fields, body: Fields, report: Repo
         or any(bare(value).lower().startswith(("research", "研究")) for value in given("type", "類型")[:1]),
         depends_on=tuple(dict.fromkeys(_ids(listed(*_NEEDS_LABELS)))),
         renew_count=_number(given("renew_count", "renew次數")) or 0,
+        mentioned_files=tuple(head.get("mentioned_files", ())),
         affects_files=tuple(head["affects_files"] if "affects_files" in head else _paths(listed("affects_files"))),
         isolated=key("isolation").lower() == "worktree",
         merge_target=key("merge_target") or None,

@@ -104,6 +104,23 @@ _REPAIRS = {
             "Fix what the output above shows, commit, and run the tests again. Do not delete or weaken a test.",
         ),
     ),
+    Problem.TESTS_SWITCHED_OFF: (
+        Bilingual("原本會失敗的測試被刪除、略過或壓下了。", "Tests that would fail were removed, skipped or silenced."),
+        Bilingual(
+            "把上面列出的測試與執行測試的設定還原，修正程式使它們通過，再提交並回報。"
+            "若任務本來就要改變其行為，就改寫測試的預期，不要刪除。若測試確實該刪，以 BLOCKED 回報並說明。",
+            "Put back the tests named above, and whatever runs them. Fix the code so that they pass, commit, and "
+            "report again. If the task is meant to change what they check, edit what they expect and keep them. If "
+            "one really has to go, report BLOCKED and say why.",
+        ),
+    ),
+    Problem.CONFLICT_MARKERS: (
+        Bilingual("檔案裡還留有衝突標記。", "Conflict markers were left in files."),
+        Bilingual(
+            "解決上面列出的檔案裡的衝突，保留雙方的用意，再提交並回報。",
+            "Resolve the conflicts in the files named above, keeping what both sides meant. Commit, and report again.",
+        ),
+    ),
     Problem.UNCOMMITTED: (
         Bilingual("有變更尚未提交。", "Some of the work was not committed."),
         Bilingual(
