@@ -1,6 +1,7 @@
 """The one way to run the project's tests."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +20,7 @@ def run_suite(workspace: Workspace, known: KnownFailures) -> SuiteRun:
     return run_tests(workspace, goes_past_failures=bool(known.tests))[0]
 
 
-def run_tests(workspace: Workspace, goes_past_failures: bool) -> tuple[SuiteRun, Outcome]:
+def run_tests(workspace: Workspace, goes_past_failures: bool, variables: Mapping[str, str] | None = None) -> tuple[SuiteRun, Outcome]:
     """Also returns the command's own outcome, which tells a missing program or a failed set-up.
 
     With `goes_past_failures`, failed tests do not stop the steps after them. Only so can it be seen whether those
@@ -28,6 +29,7 @@ def run_tests(workspace: Workspace, goes_past_failures: bool) -> tuple[SuiteRun,
     assert workspace.commands.verify
     with TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as scratch:
         probes = ProbeFolder(Path(scratch), is_lenient=goes_past_failures)
-        outcome = workspace.run(probes.kept_in(workspace.commands.verify), probes.variables(workspace.environment()))
+        added = {**(variables or {}), **probes.variables(workspace.environment())}
+        outcome = workspace.run(probes.kept_in(workspace.commands.verify), added)
         output = _WHERE_THE_REPORT_IS.sub("", outcome.whole)
         return suite_run(outcome.code, output, probes.notes(workspace.folder), workspace.folder), outcome

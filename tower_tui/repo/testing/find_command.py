@@ -1,0 +1,115 @@
+"""Finding the project's own test command in its manifests."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+_NODE_TOOLS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run", "bun.lockb": "bun run"}
+_BY_FILE = {
+    "Cargo.toml": "cargo test",
+    "go.mod": "go test ./...",
+    "pom.xml": "mvn -q test",
+    "gradlew": "gradlew.bat test" if sys.platform == "win32" else "./gradlew test",
+    "*.sln": "dotnet test",
+    "mix.exs": "mix test",
+    ".rspec": "bundle exec rspec",
+    "Rakefile": "bundle exec rake test",
+}
+_PYTHON_MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements*.txt", "requirements/*.txt")
+_PYTHON_TESTS = ("test*.py", "*_test.py", "test*/**/test*.py", "test*/**/*_test.py", "*/test*/test*.py")
+_PYTEST_FILES = ("pytest.ini", "pytest.toml", "conftest.py", "test*/conftest.py")
+
+
+def find_test_command(root: Path) -> str | None:
+    """Prefers `make test`, which speaks for the whole project. Otherwise it joins the commands of each language."""
+    if re.search(r"^test[ \t]*:(?!=)", _text(root, "Makefile", "GNUmakefile"), re.MULTILINE) and _has_program("make"):
+        return "make test"
+    found = [*_for_node(root), *(command for name, command in _BY_FILE.items() if _has(root, name)), *_for_python(root)]
+    if "bundle exec rspec" in found:
+        found = [command for command in found if command != _BY_FILE["Rakefile"]]
+    return " && ".join(found) or None
+
+
+def _for_node(root: Path) -> Iterator[str]:
+    manifest = _json(root / "package.json")
+    tool = _node_tool(root)
+    scripts = manifest.get("scripts")
+    script = scripts.get("test") if isinstance(scripts, dict) else None
+    if isinstance(script, str) and script and "no test specified" not in script:
+        # These would otherwise wait for changes, and never end.
+        watches = re.search(r"react-scripts test|--watch\b", script)
+        yield f"{'CI=true ' if watches else ''}{tool} test"
+    elif (root / "pnpm-workspace.yaml").is_file():
+        yield "pnpm -r test"
+    elif manifest.get("workspaces"):
+        yield "npm test --workspaces --if-present"
+
+
+def _node_tool(root: Path) -> str:
+    """A package of a workspace has its lock file in a folder above it."""
+    for folder in _up_to_the_top(root):
+        for lock_file, tool in _NODE_TOOLS.items():
+            if (folder / lock_file).is_file() and _has_program(tool.split()[0]):
+                return tool
+    return "npm"
+
+
+def _for_python(root: Path) -> Iterator[str]:
+    tests = next(filter(None, (sorted(root.glob(pattern))[:20] for pattern in _PYTHON_TESTS)), [])
+    wants_pytest = "pytest" in _text(root, *_PYTHON_MANIFESTS) or _has(root, *_PYTEST_FILES)
+    if not (tests or wants_pytest):
+        return
+    python = _python(root)
+    is_all_unittest = all(re.search(r"TestCase\b", _text(file.parent, file.name)) for file in tests)
+    if wants_pytest or not is_all_unittest:
+        yield "pytest -q" if python in ("python", "python3") and _has_program("pytest") else f"{python} -m pytest -q"
+    elif "django" in _text(root, "manage.py"):
+        yield f"{python} manage.py test"
+    else:
+        top = tests[0].relative_to(root).parts[0]
+        is_found_unaided = top.endswith(".py") or (root / top / "__init__.py").is_file()
+        yield f"{python} -m unittest" if is_found_unaided else f"{python} -m unittest discover -s {top}"
+
+
+def _python(root: Path) -> str:
+    """Gives the project's own Python where it has one, whether or not it is active in this terminal."""
+    for folder in (".venv", "venv"):
+        for inside in ("bin/python", "Scripts/python.exe"):
+            if (root / folder / inside).exists():
+                return f"{folder}/{inside}"
+    for lock_file, tool in (("uv.lock", "uv"), ("poetry.lock", "poetry"), ("pdm.lock", "pdm"), ("Pipfile", "pipenv")):
+        if any((folder / lock_file).is_file() for folder in _up_to_the_top(root)) and _has_program(tool):
+            return f"{tool} run python"
+    return "python" if _has_program("python") else "python3"
+
+
+def _up_to_the_top(root: Path) -> Iterator[Path]:
+    for folder in (root, *root.parents):
+        yield folder
+        if (folder / ".git").exists():
+            return
+
+
+def _has(root: Path, *patterns: str) -> bool:
+    return any(any(root.glob(pattern)) for pattern in patterns)
+
+
+def _has_program(name: str) -> bool:
+    from shutil import which
+
+    return which(name) is not None
+
+
+def _text(root: Path, *patterns: str) -> str:
+    files = (file for pattern in patterns for file in root.glob(pattern) if file.is_file())
+    return "\n".join(file.read_text(encoding="utf-8-sig", errors="replace") for file in files)
+
+
+def _json(file: Path) -> dict[str, object]:
+    with suppress(OSError, ValueError, RecursionError):
+        if isinstance(value := json.loads(file.read_bytes()), dict):
+            return value
+    return {}
