@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from tower_tui.cli import check_git, targets
+from tower_tui.cli import check_git, check_tests, targets
 from tower_tui.cli.records import describe_problem
 from tower_tui.cli.text import say
 from tower_tui.engine.plan_files.rehearsal import rehearse
@@ -30,7 +30,8 @@ _NOT_WORKERS = ("setup", "verify")  # the backend describes the others
 
 def check(arguments: Namespace) -> int:
     root = targets.project_for(arguments, [arguments.plan] if arguments.plan else [])
-    settings, kept = saved_flags.for_start(root, arguments.plan, arguments.flags)
+    flags = {"rehearse": True, **arguments.flags} if arguments.verify else arguments.flags
+    settings, kept = saved_flags.for_start(root, arguments.plan, flags)
     notices = [Finding("setting", kept.notice, "warning")] if kept.notice else []
     view: PlanView | None
     if arguments.plan and targets.is_file(arguments.plan):
@@ -44,7 +45,12 @@ def check(arguments: Namespace) -> int:
         findings.append(finding)
         say(f"{finding.level:<8}{finding.subject}: {finding.text}".replace("\n", "\n" + " " * 10))
     errors = sum(finding.level == "error" for finding in findings)
-    say(f"\n{errors} of these would stop a run." if errors else "\nNothing would stop a run.")
+    if errors:
+        say(f"\n{errors} of these would stop a run.")
+    elif settings.verify_cmd and not any(finding.subject == check_tests.SUBJECT for finding in findings):
+        say("\nNo fault so far, but the tests were not tried. Add --verify to try them as a run would.")
+    else:
+        say("\nNothing would stop a run.")
     return 1 if errors else 0
 
 
@@ -82,8 +88,7 @@ def _findings(root: Path, settings: Settings, view: PlanView | None, runs_tests:
     yield from check_git.findings(root, settings, view, state)
     yield from backend_factory.findings(root, settings, mode)
     yield from (Finding(role, command) for role, command in advice.commands(root, settings) if role in _NOT_WORKERS)
-    if runs_tests:
-        yield from check_git.verify_base(paths, settings, view, state)
+    yield from check_tests.findings(paths, settings, view, state, runs_tests)
 
 
 def _of_dashboard(settings: Settings) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""The part of `check` that is about git: the target, whether the tower could commit, and the tests on the base."""
+"""The part of `check` that is about git: the target, and whether the tower could commit."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -8,28 +8,21 @@ from tempfile import TemporaryDirectory
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.startup import backend_factory
 from tower_tui.engine.startup.worktree_checks import missing_programs, starting_target, unmerged_tickets
-from tower_tui.engine.storage import lock
-from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import FRESH, Record
-from tower_tui.model.state import Phase, State
-from tower_tui.repo import verify_commands
-from tower_tui.repo.integration import Commands, Integration
+from tower_tui.model.state import State
 from tower_tui.repo.merge_message import explain_refusal, merge_message
 from tower_tui.repo.repository import Repository
-from tower_tui.repo.worktrees import relocation
 from tower_tui.rules.dispatch import file_scope
 from tower_tui.system.command_line import refuse_what_cmd_would_run, split_command
 from tower_tui.system.find_program import find_program
 from tower_tui.tickets.control_tower.templates import repo_name
 from tower_tui.workers.backend import Finding
 
-_LINES_OF_OUTPUT = 15
-
 
 def findings(root: Path, settings: Settings, view: PlanView | None, state: State | None) -> Iterator[Finding]:
-    isolated = _isolated_tickets(settings, view)
+    isolated = isolated_tickets(settings, view)
     try:
         target = starting_target(root, settings, state)
         unmerged_tickets(root, settings, view, target)
@@ -49,46 +42,7 @@ def findings(root: Path, settings: Settings, view: PlanView | None, state: State
             yield Finding("command", str(error), "error")
 
 
-def verify_base(paths: TowerPaths, settings: Settings, view: PlanView | None, state: State | None) -> Iterator[Finding]:
-    """`--verify`: runs the setup and the tests as a run would, before any ticket has changed anything."""
-    if not (settings.verify_cmd or settings.setup_cmd):
-        yield Finding("verify", "--verify has nothing to run. Give a --verify-cmd.", "error")
-        return
-    if state and any(job.phase in (Phase.RUNNING, Phase.MERGING) for job in state.jobs.values()):
-        yield Finding("verify", "not run: the open run's workers or merges may be using the folder", "warning")
-        return
-    try:
-        paths.make()
-        with lock.as_the_tower(paths), verify_commands.leftovers() as ended:
-            where, outcome = _run_tests(
-                paths.root, settings, bool(settings.isolate or _isolated_tickets(settings, view))
-            )
-    except TowerError as error:
-        yield Finding("verify", str(error), "error")
-        return
-    finally:
-        verify_commands.cancel_all()  # after Ctrl+C, which does not reach a command in a session of its own
-    if outcome is None or outcome.ok:
-        yield Finding("verify", f"{'the tests pass' if outcome else 'there are no tests to run'} {where}")
-    else:
-        last_lines = "\n".join(outcome.output.splitlines()[-_LINES_OF_OUTPUT:])
-        yield Finding("verify", f"the tests already fail {where}:\n{last_lines}", "error")
-    if ended:
-        yield Finding("verify", f"left running, and ended: {'; '.join(ended)}", "warning")
-
-
-def _run_tests(root: Path, settings: Settings, is_isolated: bool) -> tuple[str, verify_commands.Outcome | None]:
-    verify = _words(settings.verify_cmd)
-    if not is_isolated:
-        return "in the checkout", verify_commands.run_limited(verify, root, settings.verify_timeout) if verify else None
-    list(relocation.repair(root))
-    repository = Repository(root)
-    base = repository.git("rev-parse", "HEAD")
-    commands = Commands(verify, _words(settings.setup_cmd), settings.verify_timeout)
-    return f"on {base[:12]}, in a worktree", Integration(repository, commands).test(base)
-
-
-def _isolated_tickets(settings: Settings, view: PlanView | None) -> list[Record]:
+def isolated_tickets(settings: Settings, view: PlanView | None) -> list[Record]:
     tickets = (view.records[row.ticket] for row in view.proposal or view.rows if row.ticket) if view else ()
     return [each for each in tickets if each.status in FRESH and (each.isolated or settings.isolate)]
 

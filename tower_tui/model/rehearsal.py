@@ -1,10 +1,11 @@
 """The rehearsal: a trial of the project's tests in a fresh worktree, before any worker is paid for."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.frozen import frozen
-from tower_tui.model.log_entry import Fact
+from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.suite import KnownFailures
 
 
@@ -91,6 +92,12 @@ class RehearsalCaveat(Fact, event="rehearsal-caveat"):
     about: Caveat
     names: tuple[str, ...] = ()  # of tests or of files
     missing_files: tuple[str, ...] = ()
+
+
+def last_scene(log: Sequence[LogEntry]) -> Rehearsing | None:
+    """Gives the step that a rehearsal has reached, if one is under way."""
+    last = next((each.fact for each in reversed(log) if isinstance(each.fact, Rehearsing | Rehearsed)), None)
+    return last if isinstance(last, Rehearsing) else None
 
 
 def caveats_of(trial: Trial) -> list[RehearsalCaveat]:

@@ -51,7 +51,7 @@ def conclude(ctx: StepContext, result: Rehearsal) -> None:
     else:
         assert trial.fault
         offering = [Action.COPY_FILES] if trial.missing_files else []
-        ctx.raise_decision(DecisionKind.REHEARSAL, trial.fault, None, _evidence(trial), offering=offering)
+        ctx.raise_decision(DecisionKind.REHEARSAL, trial.fault, None, evidence_of(trial), offering=offering)
 
 
 def failed(ctx: StepContext, error: str) -> None:
@@ -100,7 +100,7 @@ def _was_accepted(before: Rehearsal, trial: Trial) -> bool:
     return set(trial.failures.tests) <= set(before.known.tests) and not has_new_kind_of_failure
 
 
-def _evidence(trial: Trial) -> list[Evidence]:
+def evidence_of(trial: Trial) -> list[Evidence]:
     return [
         Evidence(Label.TEST_COMMAND, trial.command),
         Evidence(Label.MISSING_PROGRAM, trial.missing_program),

@@ -20,7 +20,9 @@ def run_suite(workspace: Workspace, known: KnownFailures) -> SuiteRun:
     return run_tests(workspace, goes_past_failures=bool(known.tests))[0]
 
 
-def run_tests(workspace: Workspace, goes_past_failures: bool, variables: Mapping[str, str] | None = None) -> tuple[SuiteRun, Outcome]:
+def run_tests(
+    workspace: Workspace, goes_past_failures: bool, variables: Mapping[str, str] | None = None
+) -> tuple[SuiteRun, Outcome]:
     """Also returns the command's own outcome, which tells a missing program or a failed set-up.
 
     With `goes_past_failures`, failed tests do not stop the steps after them. Only so can it be seen whether those

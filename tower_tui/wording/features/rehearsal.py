@@ -44,12 +44,16 @@ _CAVEATS = {
         "There is no test command, so all work is merged untested.", "沒有測試指令，所有成果都不經測試就合併。"
     ),
 }
-_NAME_THEM = Phrase(" They may need {files}: name that in .worktreeinclude.", "可能需要 {files}：請寫進 .worktreeinclude。")
+_NAME_THEM = Phrase(
+    " They may need {files}: name that in .worktreeinclude.", "可能需要 {files}：請寫進 .worktreeinclude。"
+)
 _AND_MORE = Phrase("{names} and {count} more", "{names} 等，另有 {count} 個")
-_PASSED = Phrase("the tests pass{counts}, in {seconds:.0f} s", "測試通過{counts}，費時 {seconds:.0f} 秒")
+_PASSED = Phrase("the tests pass{counts}", "測試通過{counts}")
 _FAILED = Phrase("the tests fail{counts}", "測試未通過{counts}")
 _NOTHING_RAN = Phrase("there is no test command", "沒有測試指令")
-_COUNTS = Phrase(" ({passed} passed, {failed} failed, {skipped} skipped)", "（{passed} 通過、{failed} 失敗、{skipped} 略過）")
+_COUNTS = Phrase(
+    " ({passed} passed, {failed} failed, {skipped} skipped)", "（{passed} 通過、{failed} 失敗、{skipped} 略過）"
+)
 
 
 def scene(fact: Rehearsing) -> Worded:
@@ -64,7 +68,7 @@ def caveat(fact: RehearsalCaveat) -> Worded:
 def result(fact: Rehearsed) -> Worded:
     counts = _COUNTS(**vars(fact)) if fact.passed + fact.failed + fact.skipped else ""
     phrase = _NOTHING_RAN if fact.reason == Reason.NO_TESTS else _PASSED if fact.ok else _FAILED
-    return phrase(counts=counts, seconds=fact.seconds)
+    return phrase(counts=counts)
 
 
 def some_of(names: Sequence[str]) -> str:
@@ -90,7 +94,9 @@ WORDING = Feature(
         ),
         (DecisionKind.REHEARSAL, Reason.RED): (
             Phrase("Tests already fail", "測試原本就失敗"),
-            Phrase("The tests fail before any ticket has changed anything.", "還沒有任何工單動過程式碼，測試就已經失敗。"),
+            Phrase(
+                "The tests fail before any ticket has changed anything.", "還沒有任何工單動過程式碼，測試就已經失敗。"
+            ),
         ),
         (DecisionKind.REHEARSAL, Reason.NO_TESTS): (
             Phrase("No test command", "沒有測試指令"),
@@ -103,7 +109,9 @@ WORDING = Feature(
     options={
         Action.COPY_FILES: (
             Phrase("Copy the missing files", "複製缺少的檔案"),
-            Phrase("Gives every worktree a copy of them, and rehearses again.", "每個 worktree 都複製一份，再預演一次。"),
+            Phrase(
+                "Gives every worktree a copy of them, and rehearses again.", "每個 worktree 都複製一份，再預演一次。"
+            ),
         )
     },
     particular_options={
