@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from tests.end_to_end.office import python
-from tower_tui.engine.startup import advice
 
 needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="git hooks need sh")
 
@@ -51,38 +50,23 @@ def test_verify_runs_the_setup_and_the_tests_on_the_base_commit(office, check):
     office.write("uncommitted", "")
     tests = ("--verify", "--verify-cmd", python("import os; open('made'); assert not os.path.exists('uncommitted')"))
     failed = check("--isolate", *tests)
-    assert failed.code == 1 and "already fail" in failed.out and "FileNotFoundError" in failed.out
+    assert failed.code == 1 and "fail before any ticket" in failed.out and "FileNotFoundError" in failed.out
     passed = check("--isolate", *tests, "--setup-cmd", python("open('made', 'w')"))
     assert passed.code == 0 and "the tests pass" in passed.out and not (office.root / "made").exists()
-    assert "already fail in the checkout" in check(*tests).out
+    assert "fail before any ticket" in check(*tests).out
 
 
 @pytest.mark.parametrize(
     ("flags", "code", "words"),
     [
-        (["--overnight"], 0, 'suggests --verify-cmd "cargo test"'),
+        (["--overnight"], 1, "with no test command"),
+        (["--overnight", "--verify-cmd", "git status"], 0, "the tests were not tried"),
         (["--budget", "5"], 0, "states no cost"),
         (["--verify-cmd", "git status", "--parallel", "2"], 0, "while other workers share the checkout"),
         (["--review-cmd", "git diff"], 1, "Add --isolate"),
-        (["--verify"], 1, "nothing to run"),
+        (["--verify"], 1, "No test command was found"),
     ],
 )
 def test_settings_that_do_not_go_together_are_said(office, check, flags, code, words):
-    office.write("Cargo.toml", "")
     result = check(*flags)
     assert result.code == code and words in result.out
-
-
-@pytest.mark.parametrize(
-    ("files", "command"),
-    [
-        ({"package.json": '\ufeff{"scripts": {"test": "jest"}}', "pnpm-lock.yaml": ""}, "pnpm test"),
-        ({"package.json": '{"scripts": {"test": "echo Error: no test specified"}}'}, None),
-        ({"package.json": "[", "Makefile": "all:\r\ntest: all\r\n"}, "make test"),
-        ({"pyproject.toml": "", "uv.lock": ""}, "uv run pytest -q"),
-    ],
-)
-def test_a_test_command_is_suggested_from_the_projects_files(tmp_path, files, command):
-    for name, text in files.items():
-        (tmp_path / name).write_bytes(text.encode())
-    assert advice.test_command(tmp_path) == command

@@ -1,0 +1,37 @@
+import pytest
+
+from tower_tui.repo.testing import find_command, spoiling
+
+UNITTEST = "import unittest\nclass T(unittest.TestCase): pass\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        ({"package.json": '\ufeff{"scripts": {"test": "jest"}}', "pnpm-lock.yaml": ""}, "pnpm test"),
+        ({"package.json": '{"scripts": {"test": "echo Error: no test specified"}}'}, None),
+        ({"package.json": '{"scripts": {"test": "react-scripts test"}}'}, "CI=true npm test"),
+        ({"package.json": '{"workspaces": ["packages/*"]}'}, "npm test --workspaces --if-present"),
+        ({"package.json": "[", "Makefile": "all:\r\ntest: all\r\n"}, "make test"),
+        ({"Makefile": "test := 1\n", "go.mod": ""}, "go test ./..."),
+        ({"pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": ""}, "uv run python -m pytest -q"),
+        ({"tests/test_a.py": "def test_a(): pass", ".venv/bin/python": ""}, ".venv/bin/python -m pytest -q"),
+        ({"tests/test_a.py": UNITTEST}, "python -m unittest discover -s tests"),
+        ({"test_a.py": UNITTEST}, "python -m unittest"),
+        ({"pyproject.toml": "[tool.ruff]"}, None),
+        ({"package.json": '{"scripts": {"test": "tape"}}', "conftest.py": ""}, "npm test && pytest -q"),
+    ],
+)
+def test_the_command_follows_from_the_projects_files(tmp_path, monkeypatch, files, command):
+    monkeypatch.setattr(find_command, "_has_program", lambda name: True)
+    for name, text in {".git": "", **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(text.encode())
+    assert find_command.find_test_command(tmp_path) == command
+
+
+def test_only_the_projects_own_code_is_spoiled():
+    spared = ["tests/helper.py", "conftest.py", "a.test.ts", "jest.config.js", "setup.py", "run.py", "README.md"]
+    code = ["src/latest.py", "lib/contest.js"]
+    assert spoiling.choose([*spared, *code], ["python", "run.py"]) == code
+    assert spoiling.choose(["total.txt", "check.sh", "package.json"], ["sh", "check.sh"]) == ["total.txt"]
