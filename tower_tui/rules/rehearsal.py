@@ -59,8 +59,10 @@ def failed(ctx: StepContext, error: str) -> None:
     conclude(ctx, Rehearsal(trial=Trial(fault=Reason.ENVIRONMENT, output=error)))
 
 
-def narrow(ctx: StepContext, still_known: KnownFailures) -> None:
+def narrow(ctx: StepContext, still_known: KnownFailures | None) -> None:
     """Takes note of what a commit that has landed still fails. A failure that has passed is never excused again."""
+    if still_known is None:
+        return
     known, left = ctx.rehearsal.known, set(still_known.tests)
     tests = tuple(name for name in known.tests if name in left)
     command = known.command and still_known.command

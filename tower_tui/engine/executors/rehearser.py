@@ -38,11 +38,7 @@ class Rehearser:
         return workspace_for(self._root, self._settings)
 
     def perform(self, effect: Rehearse) -> Rehearsal:
-        from tower_tui.repo.environment.missing import always_copy
-
         vars(self).pop("_checkout", None)  # what it has learnt of the checkout may be out of date
-        if effect.copy_first:
-            always_copy(self._checkout, effect.copy_first)
         commit = self._commit(effect.target)
         if effect.earlier and (held := self._held_before(effect.earlier, commit, effect.is_under_way)):
             return held
@@ -71,9 +67,9 @@ class Rehearser:
         if not (earlier.trial or self._file.exists()):
             return None
         setting = self._setting()
-        if earlier.trial and earlier.trial.setting == setting:
-            if earlier.trial.commit == commit or (earlier.is_settled and is_under_way):
-                return earlier
+        trial, covers_later_commits = earlier.trial, earlier.is_settled and is_under_way
+        if trial and trial.setting == setting and (trial.commit == commit or covers_later_commits):
+            return earlier
         with suppress(OSError, *codec.DAMAGE):
             kept: Rehearsal = codec.decode(Rehearsal, json.loads(self._file.read_bytes()))
             is_same = kept.trial and kept.trial.setting == setting and self._has_same_code(kept.trial.commit, commit)
@@ -93,16 +89,13 @@ class Rehearser:
         from tower_tui.repo.testing.stage import Stage
 
         stage = Stage(self._checkout, self._announce)
-        if self._settings.isolate:
-            trial = stage.in_worktree(Repository(self._root), commit)
-        else:
-            trial = stage.in_checkout()
+        trial = stage.in_worktree(Repository(self._root), commit) if self._settings.isolate else stage.in_checkout()
         vars(self).pop("_checkout")  # a run of the tests in the checkout may have changed its ignored files
         return replace(trial, commit=commit, setting=self._setting(), uncommitted=self.uncommitted())
 
     def _setting(self) -> str:
         settings = self._settings
-        environment = self._checkout.fingerprint() if settings.isolate else ""
+        environment = self._checkout.environment().get("PATH") if settings.isolate else ""
         facts = [settings.verify_cmd, settings.setup_cmd, settings.isolate, environment]
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 

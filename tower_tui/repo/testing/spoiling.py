@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 _NONSENSE = b"))) this file was spoiled to see whether the tests notice (((\n"
 _CODE = re.compile(r"\.(pyx?|[cm]?[jt]sx?|vue|svelte|go|rs|rb|java|kt|scala|cs|fs|c|cc|cpp|h|hpp|swift|php|exs?|dart)$")
 # To spoil any of these would fail the run before it reached the code.
-_TESTS = re.compile(r"(^|[/_.-])(tests?|specs?|testing|fixtures|mocks|e2e|conftest)([/_.-]|$)|Tests?\.", re.IGNORECASE)
+_TESTS = re.compile(r"(?i:(^|[/_.-])(tests?|specs?|testing|fixtures|mocks|e2e|conftest)([/_.-]|$))|Tests?\.")
 _TOOLING = re.compile(
     r"(^|/)(\.|(setup|noxfile|manage|build|gulpfile|mix)\.\w+$|Makefile$|requirements|go\.(mod|sum)$)"
     r"|^(scripts|tools)/|\.config\.\w+$|\.(toml|cfg|ini|lock|ya?ml)$|(^|/)(package|tsconfig)[^/]*\.json$"

@@ -10,8 +10,8 @@ from tower_tui.errors import TowerError
 from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.rehearsal import Rehearsing, Scene, Trial
 from tower_tui.model.suite import CaseOutcome, SuiteRun, failures_of
-from tower_tui.repo.environment.missing import likely_missing
 from tower_tui.repo.environment.workspace import SetUpFailed, Workspace
+from tower_tui.repo.proof.proof_files import Results
 from tower_tui.repo.repository import Repository, is_record
 from tower_tui.repo.testing import spoiling
 from tower_tui.repo.testing.run import run_tests
@@ -32,7 +32,6 @@ class Stage:
     def __init__(self, checkout: Workspace, announce: Callable[[Rehearsing], None]) -> None:
         self._checkout, self._commands, self._announce = checkout, checkout.commands, announce
         self._command = join_chain(self._commands.verify or ())
-        self.run: SuiteRun | None = None  # the last one on the code as it is committed
 
     def in_checkout(self) -> Trial:
         """Rehearses for a run that has no worktrees."""
@@ -52,6 +51,7 @@ class Stage:
             if not self._commands.verify:
                 return Trial(fault=Reason.NO_TESTS)
             trial, run = self._test(place)
+            Results(repository, self._commands.verify).put(commit, run)  # what the first ticket is compared with
             if trial.fault or trial.skipped:
                 trial = self._compared(trial, run, place)
             is_worth_spoiling = trial.fault != Reason.ENVIRONMENT and not trial.failures.command
@@ -61,7 +61,6 @@ class Stage:
         self._announce(Rehearsing(Scene.TESTS, self._command))
         began = time.monotonic()
         run, outcome = run_tests(place, goes_past_failures=True)
-        self.run = run
         trial = Trial(
             command=self._command,
             fault=None if run.ok else Reason.RED,
@@ -117,7 +116,7 @@ class Stage:
 
 
 def _offered(place: Workspace, clues: str) -> tuple[str, ...]:
-    return tuple(likely_missing(place, clues)[:_MOST_FILES_OFFERED])
+    return ()
 
 
 def _last_lines(run: SuiteRun, outcome: Outcome) -> str:
