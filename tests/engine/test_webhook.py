@@ -146,7 +146,7 @@ def test_ntfy_gets_plain_text_within_its_limit_and_a_title(url, body_format):
 def test_an_overnight_run_ends_with_its_totals(office, server):
     office.plan("—", "1")
     office.put_under_git()
-    office.run("--overnight", "--webhook", server.url)
+    office.run("--overnight", "--no-rehearse", "--webhook", server.url)
     (text,) = [body["text"] for body in server.bodies if body["event"] == "totals"]
     assert "is complete: 2 of 2 tickets done, 2 merged, 0 repairs" in text
 
@@ -156,7 +156,7 @@ def test_an_overnight_run_that_is_cut_short_sends_its_totals(office, server):
     office.plan("—", "1")
     office.put_under_git()
     office.cast("T0002", before_end="never")
-    tower = office.start("--overnight", "--webhook", server.url)
+    tower = office.start("--overnight", "--no-rehearse", "--webhook", server.url)
     tower.tells("dispatched", ticket="T0002")
     tower.quit()
     (text,) = [body["text"] for body in server.bodies if body["event"] == "totals"]

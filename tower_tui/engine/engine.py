@@ -14,6 +14,7 @@ from secrets import token_hex
 from tower_tui.engine.executors.decision_log_writer import DecisionLogWriter
 from tower_tui.engine.executors.git_effects import GitEffects
 from tower_tui.engine.executors.history_writer import HistoryWriter
+from tower_tui.engine.executors.rehearser import Rehearser
 from tower_tui.engine.executors.router import EffectRouter
 from tower_tui.engine.executors.ticket_effects import TicketEffects
 from tower_tui.engine.journalled_step import JournalledStep
@@ -71,7 +72,10 @@ class Engine:
         self.ticket_effects = TicketEffects(project, self._history_writer, self.complain)
         self._git_effects = GitEffects(project, settings, self.ticket_effects, self.send)
         self._decision_log = DecisionLogWriter(project.store, self.complain)
-        self._router = EffectRouter(paths.root, backend, self.ticket_effects, self._git_effects, self.complain)
+        self._rehearser = Rehearser(paths.root, project.reader.plan_id, settings, self.note)
+        self._router = EffectRouter(
+            paths.root, backend, self.ticket_effects, self._git_effects, self._rehearser, self.complain
+        )
         self._at_work: list[threading.Thread] = []
         self._world = WorldReader(
             project, settings, backend.name, self._history_writer.ours, self._git_effects.observe, self.note
@@ -120,6 +124,7 @@ class Engine:
                 self._pass(WakeCause.USUAL)
         finally:
             self._git_effects.cancel()
+            self._rehearser.close(self._journalled.state)
             self._project.stop_watching()
             threads.on_crash(None)
 

@@ -33,6 +33,7 @@ TOO_QUICK = "must be at least 1, except with --headless"
 OVERNIGHT: Mapping[str, object] = {
     "mode": "yolo",
     "isolate": True,
+    "rehearse": True,
     "unattended": True,
     "auto_renew": True,
     "repairs": 2,
@@ -87,6 +88,7 @@ class Settings:
     webhook_format: str = _setting("auto", one_of("auto", "slack", "ntfy"), "the webhook's body")
     verify_cmd: str | None = _setting(None, ONE_STEP, "must pass on each merge commit")
     setup_cmd: str | None = _setting(None, ONE_STEP, "prepares each new worktree")
+    rehearse: bool = _setting(False, SWITCH, "try the tests in a fresh worktree before the first launch")
     verify_timeout: float = _setting(1800, number("SECONDS", float, 0.1), "limit of each verify and setup command")
     stall_after: float = _setting(1200, number("SECONDS", float, 0.1), "silence after which a worker has stalled")
     adopt: bool = _setting(False, SWITCH, "approve a complete proposal at the start")
@@ -123,6 +125,7 @@ class Settings:
             unattended=self.unattended,
             isolate=self.isolate,
             verifies=self.verify_cmd is not None,
+            rehearses=self.rehearse,
             close_after=self._close_after(config, backend),
             reviewer=self.review_agent or "",
             fallback=self.fallback or "",

@@ -33,6 +33,7 @@ class DecisionKind(StrEnum):
     WAITING_USER = "waiting-user"  # an LLM tower left a decision open
     TARGET = "target"  # the target branch is not as the tower left it
     UNDO = "undo"
+    REHEARSAL = "rehearsal"  # the tests cannot vouch for a ticket, as was found before the first launch
 
 
 class Reason(StrEnum):
@@ -88,6 +89,9 @@ class Reason(StrEnum):
     MERGE_GONE = "merge-gone"
     CONFLICT = "conflict"
     UNDONE = "undone"
+    ENVIRONMENT = "environment"
+    RED = "red"
+    NO_TESTS = "no-tests"
 
 
 class Problem(StrEnum):

@@ -51,6 +51,7 @@ class Action(StrEnum):
     TRY_AGAIN = "try-again"
     MERGE_AGAIN = "merge-again"
     CANCEL = "cancel"
+    COPY_FILES = "copy-files"  # from the checkout into every worktree
 
 
 @frozen
@@ -117,6 +118,11 @@ class Label(StrEnum):
     RUNNING = "running then"
     CONFLICTS = "conflicts"
     DEPENDANTS = "dependants"
+    TEST_COMMAND = "test command"
+    MISSING_PROGRAM = "not found"
+    MISSING_FILES = "likely missing"
+    ALREADY_FAILING = "failing tests"
+    FAIL_IN_WORKTREE = "pass in the checkout"
 
 
 @frozen
@@ -326,6 +332,16 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
         DecisionKind.AGENT,
         (Reason.LOGIN, Reason.BILLING),
         Terms((Action.TRY_AGAIN, Action.STAY_PAUSED, _ASK), Holds.RUN, Ends.WITH_YOLO),
+    ),
+    (
+        DecisionKind.REHEARSAL,
+        (Reason.ENVIRONMENT,),
+        Terms((Action.TRY_AGAIN,), Holds.RUN, Ends.BY_ITS_RULE, extra=(Option("C", Action.COPY_FILES),)),
+    ),
+    (
+        DecisionKind.REHEARSAL,
+        (Reason.RED, Reason.NO_TESTS),
+        Terms((Action.TRY_AGAIN, Action.GO_ON), Holds.RUN, Ends.BY_ITS_RULE, extra=(Option("C", Action.COPY_FILES),)),
     ),
     (DecisionKind.KILLED, (Reason.KILLED,), Terms(_UNFINISHED, ends=Ends.WITH_CAUSE)),
     (

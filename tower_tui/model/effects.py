@@ -13,6 +13,7 @@ from tower_tui.model.counters import Counters
 from tower_tui.model.frozen import frozen
 from tower_tui.model.merge_effects import GitEffect
 from tower_tui.model.plan_view import Row
+from tower_tui.model.rehearsal import Rehearse
 from tower_tui.model.replies import Reply
 from tower_tui.model.retry_effects import Renew as Renew
 from tower_tui.model.retry_effects import RenewCause as RenewCause
@@ -169,7 +170,7 @@ WorkerEffect = Launch | Follow | CloseWorker | SendAnswer | AnswerPermission | T
 FileEffect = (
     WriteAnswer | SetStatus | Renew | Repair | SettleItem | WriteTable | AddRow | OpenPlan | ClosePlan | FoldHistory
 )
-Effect = WorkerEffect | FileEffect | GitEffect
+Effect = WorkerEffect | FileEffect | GitEffect | Rehearse
 
 
 def sets_status(effect: Effect) -> bool:

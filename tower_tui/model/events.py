@@ -5,8 +5,9 @@ from tower_tui.model.git_facts import GitOutcome
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Row
+from tower_tui.model.rehearsal import Rehearsal
 
-Result = GitOutcome | str | bool | None
+Result = GitOutcome | Rehearsal | str | bool | None
 
 
 @frozen

@@ -24,6 +24,7 @@ class Policy:
     unattended: bool = False
     isolate: bool = False
     verifies: bool = False
+    rehearses: bool = False
     close_after: float | None = None  # how long a DONE worker's tab stays; None keeps it
     agent: str = ""  # the name that usage limits are kept under, for tickets that name no agent
     fallback: str = ""  # the agent that takes new tickets while another is at its limit

@@ -18,6 +18,7 @@ class RowState(StrEnum):
     OVER_BUDGET = "over-budget"  # --budget or --until holds it
     OTHER_BRANCH = "other-branch"  # the branch that should be checked out
     TARGET_UNPROVED = "target-unproved"  # the target, which others have moved and the tests have yet to pass
+    REHEARSING = "rehearsing"
     MERGE_BACKLOG = "merge-backlog"  # too many finished tickets wait for the merge queue
     NO_TICKET = "no-ticket"
     UNREADABLE = "unreadable"  # the 依賴 cell

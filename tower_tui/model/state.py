@@ -13,6 +13,7 @@ from tower_tui.model.effects import Effect
 from tower_tui.model.frozen import frozen, stored_as
 from tower_tui.model.merge import Merge, Targets
 from tower_tui.model.modes import Hold, Mode
+from tower_tui.model.rehearsal import Rehearsal
 from tower_tui.model.replies import Reply
 from tower_tui.model.workers import AgentFault, Usage
 
@@ -248,6 +249,7 @@ class State:
     known_history: frozenset[str] = frozenset()  # other towers' entries that raise nothing
     scopes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of the rows as last seen unfinished
     targets: Targets = Targets()
+    rehearsal: Rehearsal = Rehearsal()
 
     @property
     def in_yolo(self) -> bool:

@@ -9,9 +9,11 @@ from tower_tui.model.events import Failed, Outcome, Postponed
 from tower_tui.model.git_facts import WorkFacts
 from tower_tui.model.modes import Hold
 from tower_tui.model.records import FINAL, FRESH
+from tower_tui.model.rehearsal import Rehearsal, Rehearse
 from tower_tui.model.replies import Channel
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import Job, PendingEffect, Phase
+from tower_tui.rules import rehearsal
 from tower_tui.rules.attempts import questions, review, testing
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import launching
@@ -57,6 +59,8 @@ def _queue_key(pending: PendingEffect) -> object:
     """Effects with one key run in order. Closing a worker has its own, since a Renew ahead of it waits for that."""
     ticket = effects.ticket_of(pending.effect)
     is_about_the_target = ticket is None and isinstance(pending.effect, merge_effects.GitEffect)
+    if isinstance(pending.effect, Rehearse):
+        return Rehearse
     return (
         pending.id
         if is_about_the_target or isinstance(pending.effect, effects.CloseWorker | effects.FoldHistory)
@@ -146,6 +150,8 @@ def _failed(ctx: StepContext, pending: PendingEffect, error: str) -> None:
         testing.ask(ctx, effect.ticket, [quote(Label.ERROR, error)])
     elif isinstance(effect, effects.StartReview | merge_effects.ReviewCheck):
         review.failed(ctx, effect.ticket, error)
+    elif isinstance(effect, Rehearse):
+        rehearsal.failed(ctx, error)
     elif isinstance(effect, effects.TellWorker):
         ctx.log(run_log.Told(effect.ticket, effect.text, accepted=False))
     elif isinstance(effect, merge_effects.GitEffect):
@@ -174,6 +180,8 @@ def _succeeded(ctx: StepContext, effect: effects.Effect, result: object) -> None
             review.started(ctx, ticket)
         case effects.TellWorker(ticket, _, text), _:
             ctx.log(run_log.Told(ticket, text, accepted=bool(result)))
+        case Rehearse(), Rehearsal() as outcome:
+            rehearsal.conclude(ctx, outcome)
         case merge_effects.CheckWork(ticket) | merge_effects.CheckResolution(ticket), WorkFacts() as facts:
             _checked(ctx, ctx.jobs[ticket], facts)
         case _ if isinstance(effect, merge_effects.GitEffect):

@@ -10,7 +10,7 @@ from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.modes import Hold
 from tower_tui.model.state import PendingEffect, Phase, State
 from tower_tui.model.world import World
-from tower_tui.rules import decision_actions, outbox, reconcile, run_lifecycle, worker_control
+from tower_tui.rules import decision_actions, outbox, reconcile, rehearsal, run_lifecycle, worker_control
 from tower_tui.rules.attempts import limits, reports, review, time_limit, worker_facts
 from tower_tui.rules.dispatch import requeue, scheduling
 from tower_tui.rules.merge import undo
@@ -40,6 +40,7 @@ def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
             _take_news(ctx, event)
     run_lifecycle.reopen_if_queued(ctx)
     reconcile.reconcile(ctx)
+    rehearsal.begin_if_due(ctx)
     scheduling.schedule(ctx)
     run_lifecycle.check_completion(ctx)
     due = outbox.release(ctx)
@@ -61,6 +62,7 @@ def _take_news(ctx: StepContext, event: ev.News) -> None:
     match event:
         case ev.Started():
             run_lifecycle.start(ctx, event)
+            rehearsal.start(ctx)
         case ev.ClockJumped():
             run_lifecycle.wake_up(ctx)
             time_limit.start_again(ctx)

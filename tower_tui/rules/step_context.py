@@ -41,6 +41,7 @@ class StepContext:
         self.known_history = state.known_history
         self.scopes = state.scopes
         self.targets = state.targets
+        self.rehearsal = state.rehearsal
         self.log_entries: list[LogEntry] = []
         self.wake_at: float | None = None
         self._progresses_unaided = False
@@ -58,6 +59,7 @@ class StepContext:
             self.known_history,
             self.scopes,
             self.targets,
+            rehearsal=self.rehearsal,
         )
         return self._before if after == self._before else after
 

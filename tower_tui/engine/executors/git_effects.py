@@ -90,7 +90,8 @@ class GitEffects:
         is_asking = any(each.kind in (DecisionKind.E, DecisionKind.TARGET) for each in state.decisions)
         return _SECONDS_BETWEEN_LOOKS if is_asking else None
 
-    def perform(self, effect: fx.GitEffect) -> Result:
+    def perform(self, effect: fx.GitEffect, known: KnownFailures) -> Result:
+        self._known = known
         with self._reporting_leftovers(effect.ticket):
             if isinstance(effect, fx.CheckWork):
                 return self._check_worktree(effect) if effect.isolated else self._test_in_place(effect)

@@ -8,12 +8,14 @@ from typing import assert_never
 
 from tower_tui.engine.executors.git_effects import GitEffects
 from tower_tui.engine.executors.launch_requests import LaunchRequests
+from tower_tui.engine.executors.rehearser import Rehearser
 from tower_tui.engine.executors.ticket_effects import TicketEffects
 from tower_tui.errors import TowerError
 from tower_tui.model import effects, merge_effects
 from tower_tui.model.backends import can_follow
 from tower_tui.model.events import Failed, Outcome, Postponed, Result, Succeeded
 from tower_tui.model.plan_view import PlanView
+from tower_tui.model.rehearsal import Rehearse
 from tower_tui.model.state import PendingEffect, State
 from tower_tui.system.os_errors import explain
 from tower_tui.wording.messages import about_runs
@@ -39,11 +41,12 @@ class EffectRouter:
         backend: Backend,
         ticket_effects: TicketEffects,
         git_effects: GitEffects,
+        rehearser: Rehearser,
         complain: Callable[[str], None],
     ) -> None:
         self._backend, self._ticket_effects, self._git_effects = backend, ticket_effects, git_effects
         self._requests = LaunchRequests(root, backend, ticket_effects, git_effects)
-        self._complain = complain
+        self._rehearser, self._complain = rehearser, complain
         self._overdue_at: dict[int, float] = {}
 
     def perform(self, pending: PendingEffect, state: State, view: PlanView) -> Outcome:
@@ -76,7 +79,9 @@ class EffectRouter:
         if isinstance(effect, merge_effects.MakeWorktree) and self._backend.makes_worktrees:
             return None
         if isinstance(effect, merge_effects.GitEffect):
-            return self._git_effects.perform(effect)
+            return self._git_effects.perform(effect, state.rehearsal.known)
+        if isinstance(effect, Rehearse):
+            return self._rehearser.perform(effect)
         if isinstance(effect, effects.SendAnswer):
             return self._backend.answer(effect.question_id, effect.choice, effect.text)
         return self._perform_on_worker(effect, state, view)

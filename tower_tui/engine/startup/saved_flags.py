@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tower_tui.engine.settings import FILE, FORMS, Settings, combined, flag_of, overlaid, read_file
+from tower_tui.engine.startup.found_command import with_test_command
 from tower_tui.engine.startup.plan_and_mode import open_plan
 from tower_tui.engine.storage import codec
 from tower_tui.engine.storage.database import explained
@@ -49,6 +50,15 @@ class KeptSettings:
 
 
 def for_start(root: Path, plan: str | None, given: Values) -> tuple[Settings, KeptSettings]:
+    """A test command that is found in the project is kept like a flag, so that no ticket can change it."""
+    given_settings, kept = _as_given(root, plan, given)
+    settings = with_test_command(root, given_settings)
+    if settings.verify_cmd != given_settings.verify_cmd:
+        kept = replace(kept, flags={**kept.flags, "verify_cmd": settings.verify_cmd})
+    return settings, kept
+
+
+def _as_given(root: Path, plan: str | None, given: Values) -> tuple[Settings, KeptSettings]:
     """Only a start that names no PLAN takes up the settings of the open run."""
     paths = TowerPaths(root)
     if plan is None and (resumed := open_plan(paths)):

@@ -11,6 +11,7 @@ from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.merge_effects import FastForward, RemoveWorktree, TryNewTests
 from tower_tui.model.proof import Proof
 from tower_tui.model.state import Job
+from tower_tui.rules import rehearsal
 from tower_tui.rules.attempts import failure_streak
 from tower_tui.rules.dispatch.launching import close_finished
 from tower_tui.rules.evidence import quote
@@ -32,6 +33,7 @@ def conclude(ctx: StepContext, effect: FastForward, tickets: Sequence[str], land
         # A revert may take another ticket off the target, so it is looked at like a move by other hands.
         if not any(candidate.reverts for candidate in candidates(effect).values()):
             target_watch.moved_by_us(ctx, effect.target, landing.commit, effect.candidate)
+        rehearsal.narrow(ctx, effect.candidate.still_known)
         for ticket in tickets:
             candidate = candidates(effect)[ticket]
             _note_merge(ctx, ticket, candidate, landing.commit if ticket == effect.ticket else candidate.commit)

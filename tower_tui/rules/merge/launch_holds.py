@@ -16,6 +16,8 @@ def launch_hold(state: State, world: World, record: Record) -> RowStatus | None:
     target = (record.merge_target if is_isolated else None) or state.run.target or ""
     if is_switched(state, world, record):
         return RowStatus(RowState.OTHER_BRANCH, (state.run.target or "",))
+    if state.rehearsal.is_due:
+        return RowStatus(RowState.REHEARSING)
     if not is_proved(state.targets, world.repo, target):
         return RowStatus(RowState.TARGET_UNPROVED, (target,))
     if is_isolated and _has_backlog(state, world):

@@ -28,6 +28,7 @@ _STATES_BY_LOOK = {
         RowState.OLD_WORKER,
         RowState.LIMITED,
         RowState.TARGET_UNPROVED,
+        RowState.REHEARSING,
         RowState.MERGE_BACKLOG,
     ),
     ("○", WARN): (RowState.OVER_BUDGET, RowState.OTHER_BRANCH),

@@ -10,6 +10,7 @@ from tower_tui.model.backends import backend_kind
 from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.decisions import Decision, is_only_noted, pauses
 from tower_tui.model.modes import Hold, Mode
+from tower_tui.model.rehearsal import last_scene
 from tower_tui.model.row_status import SETTLED, RowState, RowStatus
 from tower_tui.model.run_log import Interrupted, Resumed
 from tower_tui.model.state import Countdown
@@ -22,6 +23,7 @@ from tower_tui.ui.themes import BUSY, GOOD, KEY, MUTED, WARN
 from tower_tui.wording import Language, main_screen
 from tower_tui.wording import status as words
 from tower_tui.wording.decisions import decision_name, decision_title
+from tower_tui.wording.features import rehearsal
 from tower_tui.wording.row_status import WAITS
 
 _MOST_NOTICES = 3
@@ -72,6 +74,9 @@ def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
         yield StatusLine(
             completion(translator.language, snapshot), "", translator.say(words.TO_REVIEW), "review", "success"
         )
+    if state.rehearsal.is_due and (scene := last_scene(snapshot.log)):
+        title, step = translator.say(rehearsal.TITLE), translator.language.explain(rehearsal.scene(scene))
+        yield StatusLine(title, step, level="primary")
     if decisions := pressing_decisions(snapshot):
         first, more = decisions[0], len(decisions) - 1
         title, name = (
