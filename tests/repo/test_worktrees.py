@@ -15,12 +15,15 @@ def test_a_worktree_is_made_where_bat_would_make_it_from_the_targets_tip(shop):
     shop.commit({"elsewhere.txt": ""})
     worktree = shop.ensure()
     assert worktree.path == shop.root.parent / ".bat-worktrees" / shop.root.name / "T0001"
-    assert worktree.env == {
-        "CT_HOME": str(shop.root),
-        "CT_WORKTREE": str(worktree.path),
-        "CT_WORKTREE_BRANCH": "ct/T0001",
-        "CT_WORKTREE_BASE": shop.tip("main"),
-    }
+    assert (
+        worktree.env.items()
+        > {
+            "CT_HOME": str(shop.root),
+            "CT_WORKTREE": str(worktree.path),
+            "CT_WORKTREE_BRANCH": "ct/T0001",
+            "CT_WORKTREE_BASE": shop.tip("main"),
+        }.items()
+    )
     assert git(worktree.path, "branch", "--show-current") == "ct/T0001" and shop.tip("ct/T0001") == shop.tip("main")
 
 

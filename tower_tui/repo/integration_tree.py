@@ -12,7 +12,6 @@ from tower_tui.repo.repository import Repository
 from tower_tui.repo.worktrees.create import add_tree, forget_broken, move_aside, tree_at
 from tower_tui.repo.worktrees.false_changes import attempt_despite_false_changes
 from tower_tui.repo.worktrees.own_changes import OwnChanges
-from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES
 from tower_tui.repo.worktrees.status import Tree
 from tower_tui.system.retry import lasting_lock
 
@@ -26,7 +25,7 @@ class IntegrationTree:
     def __init__(self, repository: Repository, commands: Commands, base: str) -> None:
         """Claims a worktree with nobody's work in it: the old one if it has none, else a new one at `base`."""
         self._repository, self._history, self._commands = repository, repository.history, commands
-        self.path = repository.beside(INTEGRATION_TREES)
+        self.path = repository.integration_tree
         self._claim(base)
         self.workspace = Workspace(repository.root, commands, self.path)
         self._own_changes = self.workspace.own_changes
@@ -39,15 +38,16 @@ class IntegrationTree:
         reply = attempt_despite_false_changes(self._git, "switch", "--quiet", "--no-recurse-submodules", "-d", commit)
         if reply.code:
             raise TowerError(f"git switch failed in {self.path}: {reply.last_words}")
-        if own_changes.merging:
-            own_changes.merging = False
+        own_changes.note(merging=False)
         self._update_submodules()
-        if sets_up and self.workspace.prepare():
+        # A test run prepares by itself, and there a set-up that fails is a failure of that commit.
+        is_tested_next = self._commands.verify and not then
+        if sets_up and not is_tested_next and self.workspace.prepare():
             own_changes.sweep(commit, *then)
 
     def merge(self, ticket: str, head: str, message: str) -> str | None:
         """Merges `head` into what is checked out, as `ct-merge/<ID>`. None if they conflict."""
-        self._own_changes.merging = True
+        self._own_changes.note(merging=True)
         reply = attempt_despite_false_changes(self._git, *MERGE_COMMIT, "--quiet", "-m", message, head)
         is_conflict = reply.code != 0 and self._git("ls-files", "--unmerged")
         if reply.code:
@@ -55,7 +55,7 @@ class IntegrationTree:
         else:
             self._update_submodules()
             self._history.name_result(self._repository.branches.merge(ticket), commit := self._git("rev-parse", "HEAD"))
-        self._own_changes.merging = False
+        self._own_changes.note(merging=False)
         if reply.code and not is_conflict:
             raise TowerError(explain_refusal(reply, message))
         return None if reply.code else commit
@@ -82,7 +82,7 @@ class IntegrationTree:
         own_changes.end_stray_command()
         if lasting_lock(tree.git_dir / "index", tree.git_dir / "HEAD"):
             return False
-        if own_changes.merging and tree.branch is None:
+        if own_changes.notes.merging and tree.branch is None:
             _abort(tree)
         elif tree.branch is None and not (self._history.is_on_a_branch(tree.head) or _was_only_switched(tree)):
             return False
@@ -92,7 +92,7 @@ class IntegrationTree:
 
 
 def _was_only_switched(tree: Tree) -> bool:
-    """Then its commit is one that the target had, and that has since been reset or rebased away."""
+    """Whether nobody has committed here since the last switch. If no branch holds the commit, the target once did."""
     return any(message.startswith("checkout: moving") for _, message in reflog(tree.git, "HEAD")[:1])
 
 

@@ -22,11 +22,25 @@ def find_project(given: str | None) -> Path:
     for folder in candidates:  # `git clean` may have deleted the tickets' folder, which is then put back
         if (spare := spare_of(folder / _WORKORDERS)) and any(spare.glob("PLAN-*")):
             return folder
+    if not given and (only := _only_project_of_checkout(start)):
+        return only
     raise TowerError(
         f"There is no {_WORKORDERS}/ in {start}{'' if given else ' or above it'}.\n"
         'Go to your project or pass --project DIR; start one with `tower-tui new "Title" --from tasks.md`; '
         "or try `tower-tui demo`."
     )
+
+
+def _only_project_of_checkout(start: Path) -> Path | None:
+    """A run that was started in one package of a repository can be reached from anywhere in it."""
+    from tower_tui.system.spare_copies import FOLDER, checkout_of
+
+    if not (checkout := checkout_of(start / _WORKORDERS)):
+        return None
+    top, spares = checkout[0], checkout[1] / FOLDER
+    folders = [top / spare.parent.relative_to(spares) for spare in spares.rglob(".tower")]
+    projects = [folder for folder in folders if (folder / _WORKORDERS).is_dir()]
+    return projects[0] if len(projects) == 1 else None
 
 
 def put_in_place(draft: Path, path: Path) -> None:
@@ -54,6 +68,7 @@ class TowerPaths:
         self.workers = self.folder / "workers"
         self.log = self.folder / "tower.log"
         self.kept = self.folder / "kept"  # ignored files from removed worktrees
+        self.terminal = self.folder / "terminal.json"  # the search paths that the open run began with
         self.crash_log = self.folder / "crash.log"
 
     @property

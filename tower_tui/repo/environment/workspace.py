@@ -1,17 +1,30 @@
 """One place where the project's commands run: a worktree, or the checkout itself."""
 
+import os
+import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
+from tower_tui.repo.environment import cargo, node_modules
+from tower_tui.repo.environment.find_venvs import lying_venv, venv_for_checkout
+from tower_tui.repo.environment.mirror import Mirror
+from tower_tui.repo.environment.preparation import Preparation
+from tower_tui.repo.environment.preparation import SetUpFailed as SetUpFailed
+from tower_tui.repo.environment.stores import digest
 from tower_tui.repo.git import Git
 from tower_tui.repo.verify_commands import Outcome, command_environment, run_limited
 from tower_tui.repo.worktrees.own_changes import OwnChanges
 from tower_tui.repo.worktrees.status import Tree
+from tower_tui.system import ports, terminal
+from tower_tui.system.command_chain import AND, CHANGE_FOLDER, steps_of
+from tower_tui.system.find_program import activation, find_program
+from tower_tui.system.os_errors import explain
 from tower_tui.system.real_path import real_path
 from tower_tui.system.spare_copies import checkout_of
+from tower_tui.wording.messages import worktrees as say
 
 
 @frozen
@@ -23,10 +36,6 @@ class Commands:
     timeout: float
 
 
-class SetUpFailed(TowerError):
-    """The worktree could not be made ready."""
-
-
 class Workspace:
     """`root` is the project's folder in the checkout. `top` is the top of a worktree, or None for the checkout."""
 
@@ -35,48 +44,118 @@ class Workspace:
         self.checkout = _top_of(self.root)
         self.top = top or self.checkout
         self.folder = self.top / self.root.relative_to(self.checkout)
+        self._words = [*(commands.verify or ()), AND, *(commands.setup or ())]
         self._is_the_towers = self.top != self.checkout
+        self._port: str | None = None
 
     @classmethod
     def of_worker(cls, root: Path, commands: Commands, cwd: Path) -> "Workspace":
         """The place that a worker is in. Its files are the worker's, so nothing is prepared, noted or swept."""
         workspace = cls(root, commands, _top_of(real_path(cwd)))
-        workspace._is_the_towers = False
+        workspace._is_the_towers, workspace._port = False, os.environ.get(ports.VARIABLE)
         return workspace
 
     @cached_property
     def own_changes(self) -> OwnChanges:
         return OwnChanges(Tree(Git(self.top, self.root)), self.root.relative_to(self.checkout).as_posix())
 
-    def prepare(self) -> bool:
-        """Does whatever is due, and says whether a command ran."""
-        return self._is_the_towers and self.own_changes.set_up(self.commands.setup, self.commands.timeout)
+    @cached_property
+    def _preparation(self) -> Preparation:
+        return Preparation(Git(self.checkout, self.root), self.root, self.own_changes, self._words, self._run)
 
-    def variables(self) -> dict[str, str]:
-        """What a worker or a command needs here, to be laid over the tower's own variables."""
-        return {}
+    def prepare(self) -> bool:
+        """Does whatever is due, and says whether a command ran. Raises SetUpFailed."""
+        try:
+            return self._is_the_towers and self._preparation.carry_out(self.commands.setup)
+        except OSError as error:
+            raise SetUpFailed(say.NOT_COPIED(folder=self.top, why=explain(error))) from error
+
+    def fingerprint(self) -> str:
+        """A digest of what a fresh worktree gets beside its commit: ignored files, dependencies and search paths."""
+        return digest([self._preparation.fingerprint(), terminal.search_variables()])
+
+    def variables(self, user: str = "") -> dict[str, str]:
+        """What a worker or a command needs here, to be laid over the tower's own variables.
+
+        Workers that share the checkout each give their ticket as `user`, and so get ports of their own.
+        """
+        variables = self._search_variables()
+        return variables | {ports.VARIABLE: self._port or str(ports.first_port(self.top, user))}
 
     def environment(self) -> dict[str, str]:
         return command_environment(self.variables())
 
     def translated(self, words: Sequence[str]) -> list[str]:
         """The command as it has to be typed here."""
-        return list(words)
+        if self.top == self.checkout:
+            return list(words)
+        mirror, translated, folder = self._mirror(), [], self.root
+        for previous, word in zip(["", *words], words, strict=False):
+            path = Path(os.path.normpath(folder / os.path.expanduser(word)))  # noqa: PTH111 (a Path raises for `~x`)
+            leaves_the_tree = word.startswith("..") and not path.is_relative_to(self.checkout)
+            is_a_path = (leaves_the_tree or word.startswith("~")) and os.path.lexists(path)
+            translated.append(mirror.value(str(path) if is_a_path else word))
+            folder = path if previous == CHANGE_FOLDER else folder
+        return translated
+
+    def missing_program(self, words: Sequence[str]) -> str | None:
+        """The first program that is named without a path and is not found. One with a path may yet be made."""
+        path = self._search_variables().get("PATH") or os.environ.get("PATH", os.defpath)
+        for step in steps_of(words):
+            if "PATH" in step.variables or step.activates:
+                return None
+            if (
+                step.program
+                and Path(step.program).name == step.program
+                and not find_program(step.program, self.folder, path)
+            ):
+                return step.program
+        return None
 
     def run(
-        self,
-        words: Sequence[str],
-        variables: Mapping[str, str] | None = None,
-        extra_words: Sequence[str] = (),
-        timeout: float | None = None,
+        self, words: Sequence[str], variables: Mapping[str, str] | None = None, timeout: float | None = None
     ) -> Outcome:
-        """Runs a chain of commands, once the place is ready. `extra_words` go to the last of them."""
-        self.prepare()
-        argv, limit = [*self.translated(words), *extra_words], timeout or self.commands.timeout
+        """Runs a chain of commands, once the place is ready. If it cannot be made ready, the outcome is a failure."""
+        try:
+            self.prepare()
+        except SetUpFailed as failure:
+            outcome = failure.outcome or Outcome(False, "")
+            return replace(outcome, output=str(failure), whole=f"{outcome.whole}\n{failure}", set_up_failed=True)
+        return self._run(words, variables, timeout)
+
+    def _run(
+        self, words: Sequence[str], variables: Mapping[str, str] | None = None, timeout: float | None = None
+    ) -> Outcome:
+        argv, limit = self.translated(words), timeout or self.commands.timeout
         given = {**self.variables(), **(variables or {})}
         if self._is_the_towers:
             return self.own_changes.run(argv, limit, given)
         return run_limited(argv, self.folder, limit, variables=given)
+
+    def _mirror(self) -> Mirror:
+        moved = self.own_changes.notes.moved
+        return Mirror(self.checkout, self.top, {Path(source): Path(copy) for source, copy in moved.items()})
+
+    def _search_variables(self) -> dict[str, str]:
+        if self.top == self.checkout:
+            venv = venv_for_checkout(self.checkout, self.root, self._words)
+            return activation(venv, os.environ) if venv else {}
+        notes, mirror = self.own_changes.notes, self._mirror()
+        variables = mirror.variables(os.environ)
+        if venv := (Path(notes.venv) if notes.venv else lying_venv(self.folder, self.top)):
+            variables |= activation(venv, {**os.environ, **variables})
+            if sys.platform != "darwin":  # elsewhere uv links each file hard to its cache, and so to the checkout
+                variables["UV_LINK_MODE"] = "copy"
+        if notes.imported:
+            given = variables.get("PYTHONPATH") or os.environ.get("PYTHONPATH", "")
+            variables["PYTHONPATH"] = os.pathsep.join(
+                dict.fromkeys(filter(None, [*given.split(os.pathsep), *notes.imported]))
+            )
+        return (
+            variables
+            | cargo.variables(self.root, self.checkout, mirror)
+            | node_modules.variables(self.folder, self.top)
+        )
 
 
 def _top_of(folder: Path) -> Path:

@@ -10,7 +10,7 @@ from tower_tui.repo.refs import HEADS, Tip
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.ticket_branches import MERGE, WORK
 from tower_tui.repo.worktrees.per_ticket import Worktrees
-from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, TICKET_TREES
+from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, OF_FOLDER, TICKET_TREES
 from tower_tui.repo.worktrees.status import Tree, linked_trees
 
 _SET_ASIDE = re.compile(r"\.(old|kept)-[0-9]+$")
@@ -53,7 +53,10 @@ class GitLeftovers:
         if tree.path.parent.parent.name == TICKET_TREES and self._ticket_named(tree.path.name):
             checkout = tree.path.parents[2] / tree.path.parent.name
         elif tree.path.parent.name == INTEGRATION_TREES:
-            checkout = tree.path.parents[1] / _SET_ASIDE.sub("", tree.path.name)
+            name, _, folder = _SET_ASIDE.sub("", tree.path.name).partition(OF_FOLDER)
+            if folder and folder != self._repository.integration_tree.name.partition(OF_FOLDER)[2]:
+                return False
+            checkout = tree.path.parents[1] / name
         else:
             return False
         was_moved_here = not checkout.exists()

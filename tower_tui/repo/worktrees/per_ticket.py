@@ -1,18 +1,19 @@
 """The worktrees of isolated tickets, in the places where BAT would make them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
 from tower_tui.model.merge_log import FilesKept
+from tower_tui.repo.environment.workspace import Commands, SetUpFailed, Workspace
 from tower_tui.repo.fast_forward import FAST_FORWARD
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.ticket_branches import MERGE, WORK
 from tower_tui.repo.worktrees import ignored_files
 from tower_tui.repo.worktrees.create import KEPT, add_tree, forget_broken, moved_aside, tree_at
 from tower_tui.repo.worktrees.false_changes import attempt_despite_false_changes
-from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, TICKET_TREES
+from tower_tui.repo.worktrees.relocation import TICKET_TREES
 from tower_tui.repo.worktrees.stale_lock import remove_stale_lock
 from tower_tui.repo.worktrees.status import Tree, linked_trees, real_changes
 
@@ -37,7 +38,7 @@ class Worktrees:
         self._history = repository.history
         self._folder = repository.beside(TICKET_TREES)
 
-    def ensure(self, ticket: str, target: str, setup: Sequence[str] | None, timeout: float) -> Worktree:
+    def ensure(self, ticket: str, target: str, commands: Commands) -> Worktree:
         """The ticket's worktree, made and set up if it has not been. Any work in it or on its branch stays."""
         self._repository.settle()
         name = self._repository.branches.claim(ticket)
@@ -51,15 +52,21 @@ class Worktrees:
         else:
             base = self._catch_up(branch, target, tree)
         tree = tree or add_tree(self._git, self._folder / name, branch)
-        own_changes = self._repository.own_changes(tree)
-        own_changes.set_up(setup, timeout)
+        workspace = Workspace(self._repository.root, commands, tree.path)
+        try:
+            workspace.prepare()
+        except SetUpFailed:
+            has_work = self._history.count(branch, target) or workspace.own_changes.work()
+            if not has_work:  # otherwise that work may be the cause, and a worker has to be let in to mend it
+                raise
         env = {
+            **workspace.variables(),
             "CT_HOME": str(self._repository.root),
             "CT_WORKTREE": str(tree.path),
             "CT_WORKTREE_BRANCH": branch,
             "CT_WORKTREE_BASE": base,
         }
-        return Worktree(own_changes.folder, env)
+        return Worktree(workspace.folder, env)
 
     def remove(
         self, ticket: str, keep_in: Path | None = None, on_kept: Callable[[FilesKept], None] | None = None
@@ -95,7 +102,7 @@ class Worktrees:
 
     def kept(self) -> list[KeptWorktree]:
         """The worktrees with unmerged or uncommitted work, and whatever was moved out of a worktree's way."""
-        integration = self._repository.beside(INTEGRATION_TREES)
+        integration = self._repository.integration_tree
         kept = []
         for tree in linked_trees(self._git):
             ticket = self._ticket_of(tree)

@@ -15,6 +15,7 @@ from tower_tui.wording.messages import about_git
 
 TICKET_TREES = ".bat-worktrees"  # holds <checkout's name>/<ticket>
 INTEGRATION_TREES = ".ct-integration"  # holds <checkout's name>
+OF_FOLDER = ".in-"  # joins that name to the project's folder, where one checkout may hold several projects
 
 
 def repair(root: Path) -> Iterator[str]:
@@ -73,7 +74,8 @@ def _places_of(listed: Path, top: Path) -> tuple[Path, Path] | None:
         trees = top.parent / TICKET_TREES
         return trees / top.name / listed.name, trees / listed.parent.name / listed.name
     if listed.parent.name == INTEGRATION_TREES:
-        return top.parent / INTEGRATION_TREES / top.name, top.parent / INTEGRATION_TREES / listed.name
+        trees, (_, *of_folder) = top.parent / INTEGRATION_TREES, listed.name.partition(OF_FOLDER)
+        return trees / "".join([top.name, *of_folder]), trees / listed.name
     return None
 
 

@@ -63,13 +63,6 @@ def real_changes(git: Git) -> dict[str, str]:
     return {name: letters for name, letters in changes.items() if letters != _MODIFIED or name not in false}
 
 
-def ignored_files(git: Git) -> list[str]:
-    """Those that are ignored one by one: not the folders that are ignored as a whole, nor Python's caches."""
-    entries = git.names(*_STATUS, "--ignored=matching")
-    names = (entry[3:] for entry in entries if entry.startswith("!!") and "__pycache__/" not in entry)
-    return [name for name in names if (git.folder / name).is_file()]
-
-
 def linked_trees(git: Git) -> list[Tree]:
     """All the worktrees but the repository's first and the one that `git` runs in."""
     trees = []
