@@ -25,7 +25,7 @@ class IntegrationTree:
     def __init__(self, repository: Repository, commands: Commands, base: str) -> None:
         """Claims a worktree with nobody's work in it: the old one if it has none, else a new one at `base`."""
         self._repository, self._history, self._commands = repository, repository.history, commands
-        self.path = repository.integration_tree
+        self.path = repository.integration_place
         self._claim(base)
         self.workspace = Workspace(repository.root, commands, self.path)
         self._own_changes = self.workspace.own_changes

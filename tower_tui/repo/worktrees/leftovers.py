@@ -54,7 +54,7 @@ class GitLeftovers:
             checkout = tree.path.parents[2] / tree.path.parent.name
         elif tree.path.parent.name == INTEGRATION_TREES:
             name, _, folder = _SET_ASIDE.sub("", tree.path.name).partition(OF_FOLDER)
-            if folder and folder != self._repository.integration_tree.name.partition(OF_FOLDER)[2]:
+            if folder and folder != self._repository.integration_place.name.partition(OF_FOLDER)[2]:
                 return False
             checkout = tree.path.parents[1] / name
         else:

@@ -102,7 +102,7 @@ class Worktrees:
 
     def kept(self) -> list[KeptWorktree]:
         """The worktrees with unmerged or uncommitted work, and whatever was moved out of a worktree's way."""
-        integration = self._repository.integration_tree
+        integration = self._repository.integration_place
         kept = []
         for tree in linked_trees(self._git):
             ticket = self._ticket_of(tree)
