@@ -89,4 +89,4 @@ def test_help_is_never_taken_for_a_report(office, monkeypatch, capsys):
 
 @pytest.mark.parametrize("flag", ["--verify-cmd", "--setup-cmd"])
 def test_a_command_that_only_a_shell_would_run_whole_is_refused(office, flag):
-    assert "without a shell" in office.refuses("run", flag, "npm ci && npm test", code=2)
+    assert "without a shell" in office.refuses("run", flag, "npm ci || npm test", code=2)

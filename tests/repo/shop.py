@@ -94,7 +94,7 @@ class Shop:
         return file
 
     def ensure(self, ticket="T0001", setup=None):
-        return self.worktrees.ensure(ticket, "main", setup, LIMIT)
+        return self.worktrees.ensure(ticket, "main", Commands(None, setup, LIMIT))
 
     def work(self, files=None, ticket="T0001"):
         """Commits on the ticket's branch, and returns its worktree."""

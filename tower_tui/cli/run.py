@@ -24,12 +24,13 @@ if TYPE_CHECKING:
 def run(arguments: Namespace) -> int:
     from tower_tui.cli import targets
     from tower_tui.engine.plan_files.session import Agenda, PlanFileSession
-    from tower_tui.engine.startup import saved_flags
+    from tower_tui.engine.startup import same_programs, saved_flags
 
     root = targets.project_for(arguments, arguments.targets)
     settings, kept = saved_flags.for_start(root, next(iter(arguments.targets), None), arguments.flags)
     _check_usage(arguments, settings)
     agenda = replace(targets.agenda_for(root, arguments, TicketLanguage(_language(settings))), kept=kept)
+    same_programs.take_up(root, is_resume=not arguments.targets)
     if settings.detach:
         return _detach(root, agenda, settings)
     with closing(PlanFileSession(root, agenda, settings)) as session:

@@ -10,6 +10,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tower_tui.cli.start_folder import project_of_files
 from tower_tui.cli.text import say
 from tower_tui.engine.plan_files.session import Agenda
 from tower_tui.engine.storage import lock
@@ -33,16 +34,16 @@ def is_file(target: str) -> bool:
 
 
 def project_for(arguments: Namespace, targets: Sequence[str]) -> Path:
-    """A plan file needs no `_ct-workorders/` yet: the project is then the repository around the current folder."""
+    """A plan file needs no `_ct-workorders/` yet: the project is then the current folder."""
+    given, files = arguments.project or os.environ.get("TOWER_PROJECT"), list(filter(is_file, targets))
     try:
-        return find_project(arguments.project)
+        known = find_project(arguments.project)
     except TowerError:
-        given = arguments.project or os.environ.get("TOWER_PROJECT")
-        start = real_path(Path(given or "."))
-        root = start if given else next((each for each in (start, *start.parents) if (each / ".git").exists()), start)
-        if root.is_dir() and (any(map(is_file, targets)) or (not targets and _can_pick_a_file(arguments, root))):
+        root = real_path(Path(given or "."))
+        if root.is_dir() and (files or (not targets and _can_pick_a_file(arguments, root))):
             return root
         raise
+    return project_of_files(known, files) if files and not given else known
 
 
 def agenda_for(root: Path, arguments: Namespace, language: TicketLanguage) -> Agenda:

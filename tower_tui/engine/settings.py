@@ -8,10 +8,10 @@ from typing import Any
 
 from tower_tui.engine.settings_forms import (
     AGENT,
+    CHAIN,
     COMMAND,
     COMMANDS,
     GLOBS,
-    ONE_STEP,
     SWITCH,
     TABLE,
     TIME_OF_DAY,
@@ -86,8 +86,8 @@ class Settings:
     tick: bool = _setting(False, SWITCH, "mark each merged task as done in the plan's own file")
     detach: bool = _setting(False, SWITCH, "run in the background; `attach` shows it")
     webhook_format: str = _setting("auto", one_of("auto", "slack", "ntfy"), "the webhook's body")
-    verify_cmd: str | None = _setting(None, ONE_STEP, "must pass on each merge commit")
-    setup_cmd: str | None = _setting(None, ONE_STEP, "prepares each new worktree")
+    verify_cmd: str | None = _setting(None, CHAIN, "must pass on each merge commit")
+    setup_cmd: str | None = _setting(None, CHAIN, "prepares each new worktree")
     rehearse: bool = _setting(False, SWITCH, "try the tests in a fresh worktree before the first launch")
     verify_timeout: float = _setting(1800, number("SECONDS", float, 0.1), "limit of each verify and setup command")
     stall_after: float = _setting(1200, number("SECONDS", float, 0.1), "silence after which a worker has stalled")

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from tower_tui.errors import TowerError
 from tower_tui.model.agents import AGENTS
+from tower_tui.system.command_chain import split_chain
 from tower_tui.system.command_line import split_command
 
 
@@ -70,12 +71,6 @@ def _check_url(url: str) -> None:
         raise ValueError("must be a URL that starts with https:// or http://")
 
 
-def _check_one_step(command: str) -> None:
-    """`npm ci && npm test` would pass without running a test."""
-    if joint := next((word for word in split_command(command) if word in ("&&", "||", "|")), None):
-        raise ValueError(f"runs without a shell, so it cannot hold `{joint}`. Put the steps in a script")
-
-
 def _read_switch(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError("must be true or false, without quotes")
@@ -108,7 +103,7 @@ TABLE = Form("", _read_keys)
 AGENT = one_of(*AGENTS)
 GLOBS = Form("GLOB,...", _read_list)
 COMMAND = text("CMD", split_command)
-ONE_STEP = text("CMD", _check_one_step)
+CHAIN = text("CMD", split_chain)
 COMMANDS = Form("CMD,...", _read_list)
 TIME_OF_DAY = Form("HH:MM", _read_time)
 URL = text("URL", _check_url)

@@ -11,7 +11,7 @@ from tower_tui.repo.git import Git
 from tower_tui.repo.refs import DIFF, HEADS, History
 from tower_tui.repo.ticket_branches import PORTED, WORK, TicketBranches
 from tower_tui.repo.worktrees.own_changes import OwnChanges
-from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, TICKET_TREES
+from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES, OF_FOLDER, TICKET_TREES
 from tower_tui.repo.worktrees.status import Tree, linked_trees
 from tower_tui.system.real_path import real_path
 from tower_tui.tickets.files.read import FOLDER
@@ -45,6 +45,12 @@ class Repository:
         """This checkout's place in the folder `name` next to it, where Control Tower keeps worktrees."""
         return real_path(self.checkout.path.parent / name / self.checkout.path.name)
 
+    @property
+    def integration_place(self) -> Path:
+        """Each project of a checkout has its own, so that their towers can merge at the same time."""
+        of_folder = "" if self._folder == "." else OF_FOLDER + self._folder.replace("/", "+")
+        return Path(f"{self.beside(INTEGRATION_TREES)}{of_folder}")
+
     def from_project(self, paths: Iterable[str]) -> tuple[str, ...]:
         """Git's paths as the project sees them. Those outside its folder begin with `../`."""
         return tuple(posixpath.relpath(f"/{path}", f"/{self._folder}") for path in paths)
@@ -65,7 +71,7 @@ class Repository:
 
     def integration_tree(self) -> Tree | None:
         """The integration worktree as it is, without claiming it."""
-        place = self.beside(INTEGRATION_TREES)
+        place = self.integration_place
         return next((tree for tree in linked_trees(self.git) if tree.path == place and tree.usable), None)
 
     def settle(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, assert_never
 
 from tower_tui.engine.executors.ticket_effects import TicketEffects
@@ -20,7 +21,7 @@ from tower_tui.model.run_log import ProcessesEnded
 from tower_tui.model.state import State
 from tower_tui.model.suite import KnownFailures
 from tower_tui.repo.ref_files import RefFiles
-from tower_tui.system.command_line import split_command
+from tower_tui.system.command_chain import split_chain
 from tower_tui.tickets.control_tower import new_records
 from tower_tui.wording.messages import about_git
 
@@ -63,7 +64,7 @@ class GitEffects:
 
     @cached_property
     def _commands(self) -> "Commands":
-        from tower_tui.repo.integration import Commands
+        from tower_tui.repo.environment.workspace import Commands
 
         return Commands(self._verify, self._setup, self._settings.verify_timeout)
 
@@ -103,10 +104,16 @@ class GitEffects:
             return self._perform(effect)
 
     def worktree(self, ticket: str, target: str) -> "Worktree":
-        worktrees, timeout = self._worktrees, self._settings.verify_timeout
+        worktrees = self._worktrees
         if not target:
             raise TowerError(NO_TARGET)
-        return self._made.pop(ticket, None) or worktrees.ensure(ticket, target, self._setup, timeout)
+        return self._made.pop(ticket, None) or worktrees.ensure(ticket, target, self._commands)
+
+    def variables(self, ticket: str, top: Path | None) -> dict[str, str]:
+        """What a worker needs in a worktree that is ready, or in the checkout if `top` is None."""
+        from tower_tui.repo.environment.workspace import Workspace
+
+        return Workspace(self._root, self._commands, top).variables("" if top else ticket)
 
     def cancel(self) -> None:
         """Ends a verify or setup command that is still running. The next start runs it again."""
@@ -266,4 +273,4 @@ class GitEffects:
 
 
 def _words(command: str | None) -> Sequence[str] | None:
-    return split_command(command) if command else None
+    return split_chain(command) if command else None

@@ -32,7 +32,10 @@ class LaunchRequests:
         elif launch.target is not None and current_branch(self._root) != launch.target:
             raise TryLater(f"BAT branches from what is checked out; check out {launch.target or 'a branch'}", 2)
         elif job.merge_ticket_for and backend_kind(self._backend.name).is_local:
-            cwd = self._integration_folder()
+            top, cwd = self._integration_tree()
+            env = self._git_effects.variables(launch.ticket, top)
+        elif backend_kind(self._backend.name).is_local:
+            env = self._git_effects.variables(launch.ticket, None)
         running = (each for each in state.jobs.values() if each.phase is Phase.RUNNING)
         is_fallback = launch.agent and launch.agent != (record.agent or "").lower()
         return LaunchRequest(
@@ -59,23 +62,24 @@ class LaunchRequests:
         if not tree:
             raise TowerError(f"{review.ticket} has no worktree to review in. Renew it, or merge it without a review.")
         diff = repository.diff(review.ticket, review.target)
+        variables = self._git_effects.variables(review.ticket, tree.path)
         return LaunchRequest(
             Worker(review.ticket, review.attempt),
             self._root / self._ticket_effects.find(review.ticket).path,
             repository.own_changes(tree).folder,
             state.run.mode,
             isolated=True,
-            worktree_env={"CT_HOME": str(self._root), "CT_WORKTREE": str(tree.path)},
+            worktree_env={**variables, "CT_HOME": str(self._root), "CT_WORKTREE": str(tree.path)},
             review=WorkToReview(review.head, diff, review.verified, review.test_output),
         )
 
-    def _integration_folder(self) -> Path:
-        """The project's folder in the integration worktree."""
+    def _integration_tree(self) -> tuple[Path, Path]:
+        """The top of the integration worktree, and the project's folder in it."""
         from tower_tui.repo.repository import Repository
-        from tower_tui.repo.worktrees.relocation import INTEGRATION_TREES
 
         repository = Repository(self._root)
-        return repository.beside(INTEGRATION_TREES) / repository.root.relative_to(repository.checkout.path)
+        top = repository.integration_place
+        return top, top / repository.root.relative_to(repository.checkout.path)
 
 
 def _dependencies(record: Record, view: PlanView) -> tuple[Dependency, ...]:

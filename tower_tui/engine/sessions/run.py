@@ -12,7 +12,7 @@ from tower_tui.engine.project_files import ProjectFiles
 from tower_tui.engine.sessions.base import BaseSession
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.snapshot import Preview, Snapshot
-from tower_tui.engine.startup import advice, backend_factory, obstacles, saved_flags
+from tower_tui.engine.startup import advice, backend_factory, obstacles, same_programs, saved_flags
 from tower_tui.engine.startup.plan_and_mode import open_plan, starting_mode, state_to_resume
 from tower_tui.engine.startup.saved_flags import KeptSettings
 from tower_tui.engine.startup.worktree_checks import enter_branch, missing_programs, starting_target, unmerged_tickets
@@ -113,6 +113,7 @@ class RunSession(BaseSession):
         self._running.callback(webhook.close)
         self._running.callback(engine.close)
         self._engine, self._backend = engine, backend
+        same_programs.remember(self._paths)
         complaint = saved_flags.keep(journal, project.reader.plan_id, self._kept, settings)
         engine.start(Started(mode, source, target, unmerged, settings.adopt, self._imported))
         for text in (*self._notices, *backend_factory.who_pays(self.root, settings), *self._warnings()):

@@ -1,6 +1,5 @@
 """What a PLAN needs of git before it starts."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,8 +10,7 @@ from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import FINISHED
 from tower_tui.model.state import State
 from tower_tui.repo.current_branch import ask_git, current_branch
-from tower_tui.system.command_line import split_command
-from tower_tui.system.find_program import find_program
+from tower_tui.system.command_chain import split_chain
 from tower_tui.wording.messages import about_runs
 
 _OUR_BRANCHES = ("ct/", "ct-merge/")
@@ -20,10 +18,14 @@ _OUR_BRANCHES = ("ct/", "ct-merge/")
 
 def missing_programs(root: Path, settings: Settings) -> Iterator[str]:
     """One that is given by a path may yet be made by the setup command or by a ticket, and is not looked for."""
-    for flag, command in (("--verify-cmd", settings.verify_cmd), ("--setup-cmd", settings.setup_cmd)):
-        program = split_command(command)[0] if command else ""
-        is_bare = program and Path(program).name == program
-        if is_bare and not find_program(program, root, os.environ.get("PATH", os.defpath)):
+    if not (settings.verify_cmd or settings.setup_cmd):
+        return
+    from tower_tui.repo.environment.workspace import Commands, Workspace
+
+    verify, setup = (split_chain(command) if command else [] for command in (settings.verify_cmd, settings.setup_cmd))
+    checkout = Workspace(root, Commands(verify, setup, settings.verify_timeout))
+    for flag, words in (("--verify-cmd", verify), ("--setup-cmd", setup)):
+        if program := checkout.missing_program(words):
             yield about_runs.NOT_ON_PATH(flag=flag, program=program)
 
 
