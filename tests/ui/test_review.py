@@ -11,6 +11,7 @@ from tower_tui.model.decision_kinds import By, Problem
 from tower_tui.model.decisions import Label
 from tower_tui.model.events import Answer, MarkSeen, RenewTicket, Undo
 from tower_tui.model.merge import Merge, Stage
+from tower_tui.model.proof import Flaky, NewTestsTried, Proof
 from tower_tui.model.state import Phase
 
 FAILED = decision("failed", "failed", "T0045", id="3")
@@ -25,8 +26,10 @@ def morning(*decisions):
     for ticket in ("T0041", "T0042"):
         jobs[ticket] = replace(jobs[ticket], merge=Merge("main", Stage.TIDIED))
     merged = {"commit": "3b7e90c1d2", "target": "main", "by": By.TOWER, "verified": True}
+    records = {**base.view.records, "T0041": replace(base.view.records["T0041"], affects_files=("shop/",))}
     return logged(
-        with_state(base, jobs=jobs),
+        with_state(replace(base, view=replace(base.view, records=records)), jobs=jobs),
+        log_entry(run_log.Tested, 0, ticket="T0043", passed=True),
         log_entry(run_log.Repaired, 1, ticket="T0041", cause=Problem.UNCOMMITTED, count=1),
         log_entry(
             run_log.TakenIn, 2, ticket="T0041", status="DONE", cue=run_log.Cue.REPORT, notes="", summary="Added it."
@@ -41,7 +44,7 @@ async def test_on_returning_a_pause_comes_first_then_the_review_which_lists_the_
     async with dashboard(FakeSession(morning(decision(), FAILED)), SMALL) as screen:
         await screen.shows("YOLO PAUSED")
         await screen.publish(morning(FAILED))
-        await screen.shows("Review of PLAN-007", "Needs you", "Ticket failed", "The export hangs")
+        await screen.shows("Review of PLAN-007", "Waiting for you", "Ticket failed", "The export hangs")
         await screen.press("enter", "d", "enter")
         assert screen.session.sent == [Answer("3", "D")] and screen.dialogs == ["ReviewScreen"]
         await screen.press("escape")
@@ -67,7 +70,7 @@ async def test_closing_the_plan_is_asked_after_the_review():
 
 async def test_a_ticket_shows_its_facts_and_its_diff_and_is_marked_as_seen():
     async with dashboard(FakeSession(morning())) as screen:
-        await screen.shows("+7 -2 ↻1 · extra files", "Added it.", "✓ passed", "approved · Reads well.", "not committed")
+        await screen.shows("+7 -2 ↻1", "extra files", "Added it.", "passed", "approved · Reads well.", "not committed")
         await screen.shows("CHANGELOG.md", "shop/model.py | 9", "0 of 3 seen")
         await screen.press("f")
         await screen.shows("+new line")
@@ -96,7 +99,7 @@ async def test_rejecting_names_the_dependants_asks_and_takes_a_comment():
 async def test_what_is_wrong_shows_on_the_smallest_screen_without_scrolling():
     facts = {Label.FILE: "T0043.md", Label.STATUS: "BLOCKED", Label.NOTES: "### Problems\nI need the key."}
     async with dashboard(FakeSession(morning(decision("failed", "blocked", "T0043", facts))), SMALL) as screen:
-        await screen.shows("Needs you", "I need the key.")
+        await screen.shows("Waiting for you", "I need the key.")
 
 
 async def test_a_merge_that_waits_shows_its_objection_once_and_leaves_the_hashes_to_the_dialog():
@@ -104,7 +107,7 @@ async def test_a_merge_that_waits_shows_its_objection_once_and_leaves_the_hashes
     jobs = {**waiting.state.jobs, "T0043": replace(waiting.state.jobs["T0043"], phase=Phase.MERGING)}
     waiting = replace(with_state(waiting, jobs=jobs), policy=replace(waiting.policy, unattended=True))
     async with dashboard(FakeSession(waiting)) as screen:
-        await screen.shows("Needs you", "Extra files  shop/settings.py")
+        await screen.shows("Waiting for you", "Extra files  shop/settings.py")
         assert screen.text().count("Extra files  shop/") == screen.text().count("3 files changed") == 1
         assert "Parents" not in screen.text()
         await screen.press("enter")
@@ -138,3 +141,33 @@ async def test_a_run_that_ends_under_the_review_does_not_open_it_a_second_time()
         await screen.press("escape")
         await screen.shows("h to review")
         assert screen.dialogs == []
+
+
+def risky():
+    """T0042 changed what a test expects, and T0043 was not tested."""
+    proof = {"commit": "3b7e90c1d2", "verified": True, "passed": 26, "passed_before": 24, "output_file": "out.txt"}
+    return logged(
+        morning(),
+        log_entry(Proof, 6, ticket="T0042", changed_expectations=("test_total",), changes_file="tests.diff", **proof),
+        log_entry(merge_log.Merged, 7, ticket="T0042", commit="3b7e90c1d2", target="main", by=By.TOWER, verified=True),
+        log_entry(Flaky, 7, ticket="T0042", tests=("test_clock",), own_tests=("test_clock",)),
+        log_entry(NewTestsTried, 8, ticket="T0042", fail_without_code=False),
+        log_entry(run_log.Dispatched, 9, ticket="T0043", row=3, by=By.TOWER),
+    )
+
+
+async def test_risks_come_first_with_whole_marks_and_one_key_marks_only_the_rest_as_seen(tmp_path):
+    (tmp_path / "tests.diff").write_text("-assert total == 3\n+assert total == 4\n")
+    session = FakeSession(risky())
+    session.root = tmp_path
+    async with dashboard(session) as screen:
+        await screen.shows("changes what a test expects, new tests prove nothing, makes tests flaky", "24 → 26 passed")
+        order = ["Changed what the tests expect", "T0042  CSV", "Not proved by the tests", "T0043", "The rest", "T0041"]
+        listed = screen.text(screen.app.screen.body)
+        assert sorted(order, key=listed.index) == order
+        await screen.press("t")
+        await screen.shows("-assert total == 3", "+assert total == 4")
+        await screen.press("escape", "o")
+        await screen.shows("out.txt cannot be read")
+        await screen.press("escape", "a")
+        assert session.sent == [MarkSeen("T0041")]

@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from tower_tui.cli.markdown_text import print_markdown
+from tower_tui.cli.pull_request import pull_request
 from tower_tui.cli.report_json import review_json
-from tower_tui.cli.report_markdown import morning_report, pull_request
+from tower_tui.cli.report_markdown import morning_report
 from tower_tui.cli.text import print_json, say, typed_id
 from tower_tui.engine.review.kept_worktrees import left_worktrees
 from tower_tui.engine.review.load import load_review, plans_that_ran

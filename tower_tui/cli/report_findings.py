@@ -1,16 +1,17 @@
-"""What an operator should know of a ticket before keeping it, as lines of Markdown."""
+"""Decisions and findings as lines of Markdown."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Iterable
 
 from tower_tui.cli.markdown_text import fenced, inline, quoted
-from tower_tui.cli.plain_words import CHANGES, PROBLEMS, headline, moment, option_name, what_the_tower_did
+from tower_tui.engine.review.findings import Finding, Topic, findings
 from tower_tui.engine.review.summary import TicketSummary
 from tower_tui.model.decisions import Decision, Label
-from tower_tui.model.merge_log import Merged
-from tower_tui.model.run_log import PermissionAnswered, Repaired
 from tower_tui.tickets.markdown.escaping import code
+from tower_tui.wording import Language
+from tower_tui.wording import review as words
+from tower_tui.wording.decisions import decision_cause, name_phrase
+from tower_tui.wording.evidence import label_of
+from tower_tui.wording.option_effects import option_name
 
 _LISTED = 30
 _LEFT_TO_STATUS = (Label.COMMIT, Label.PARENTS)  # hashes that help nobody decide
@@ -19,66 +20,44 @@ _LEFT_TO_STATUS = (Label.COMMIT, Label.PARENTS)  # hashes that help nobody decid
 def decision_lines(decision: Decision, row: str | None) -> list[str]:
     """`row` is the ticket that it holds up, which for a merge ticket's decision is the one being merged."""
     ticket = decision.ticket if row in (None, decision.ticket) else f"{decision.ticket}, which merges {row}"
-    what = ": ".join(filter(None, [ticket, headline(decision)]))
-    options = ", ".join(f"{option.letter} {inline(option_name(option))}" for option in decision.options)
-    shown = replace(decision, evidence=tuple(each for each in decision.evidence if each.label not in _LEFT_TO_STATUS))
-    evidence = fenced(shown.text, indent="  ") if shown.text else []
-    return [f"- **{what[0].upper()}{what[1:]}.** `tower-tui answer {decision.id} LETTER`: {options}", *evidence]
+    name = name_phrase(decision)
+    what = f"{ticket}: {Language.EN.mid_sentence(name)}" if ticket else name.en
+    options = ", ".join(f"{it.letter} {inline(option_name(Language.EN, decision, it))}" for it in decision.options)
+    evidence = [
+        f"{label_of(decision.reason, each.label).en}: {each.text}"
+        for each in decision.evidence
+        if each.label not in _LEFT_TO_STATUS
+    ]
+    return [
+        f"- **{what}{'' if what.endswith('?') else '.'}** `tower-tui answer {decision.id} LETTER`: {options}  ",
+        f"  {inline(decision_cause(Language.EN, decision))}",
+        *(fenced("\n".join(evidence), indent="  ") if evidence else []),
+    ]
 
 
-def about_the_change(summary: TicketSummary) -> Iterator[str]:
-    """What bears on anyone who reads the diff."""
-    for label, names in (
-        ("Protected files", summary.protected_files),
-        ("Extra files", [name for name in summary.extra_files if name not in summary.protected_files]),
-        ("Changed or deleted tests", summary.changed_tests),
-    ):
-        if names:
-            yield f"{label}: {listed(names)}"
-    if verdict := summary.verdict:
-        said = {True: "approved", False: "sent it back", None: "gave no verdict"}[verdict.approved]
-        yield f"Reviewer: {said}" + (f". {inline(verdict.findings)}" if verdict.findings else "")
+def finding_line(finding: Finding) -> str:
+    return ": ".join(filter(None, [finding.label.en, inline(finding.text), listed(finding.names)]))
 
 
-def about_the_work(summary: TicketSummary) -> Iterator[str]:
-    """What happened on the way."""
-    if undone := summary.undone:
-        cause = f", because it builds on {undone.because}" if undone.because else ""
-        yield f"Undone by {undone.commit:.10}{cause}" + (f": {inline(undone.text)}" if undone.text else "")
-    elif summary.reverted:
-        yield "Someone reset or reverted its merge"
-    if summary.changed_nothing:
-        yield "Its worker finished and changed nothing"
-    if summary.repairs:
-        yield f"Repairs: {', '.join(PROBLEMS[cause] for cause in summary.repairs)}"
-    if summary.limits:
-        last = summary.limits[-1]
-        yield f"Usage limit: wait until {moment(datetime.fromisoformat(last.until).timestamp())} ({inline(last.text)})"
-    if summary.refused:
-        yield f"Permissions refused: {listed(summary.refused)}"
-    if summary.changes:
-        yield f"Changed while a worker ran: {', '.join(dict.fromkeys(CHANGES[each] for each in summary.changes))}"
-    for kept in summary.kept_files:
-        if kept.files:
-            yield f"Ignored files, kept in {code(kept.folder)}: {listed(kept.files)}"
-        if kept.too_large:
-            yield f"Ignored files, too large to keep: {listed(kept.too_large)}"
-    if summary.ended_processes:
-        yield f"Left running, and ended: {listed(summary.ended_processes)}"
+def by_ticket(rows: Iterable[TicketSummary], *topics: Topic) -> list[str]:
+    """Lists the findings of each ticket that has any."""
+    lines = []
+    for row in rows:
+        if own := [f"  - {finding_line(each)}" for each in findings(row, *topics)]:
+            lines += [f"- {named(row)}", *own]
+    return lines
 
 
-def towers_decisions(summary: TicketSummary) -> Iterator[str]:
-    """Less the merges, repairs and refusals, which have places of their own."""
-    for fact in dict.fromkeys(entry.fact for entry in summary.decided):
-        if not isinstance(fact, Merged | Repaired) and not (isinstance(fact, PermissionAnswered) and not fact.allowed):
-            yield inline(what_the_tower_did(fact))
+def named(row: TicketSummary) -> str:
+    return f"**{row.ticket or f'Row {row.number}'}** {inline(row.title)}".rstrip()
 
 
 def quotations(texts: Iterable[tuple[str | None, str]]) -> list[str]:
-    """Of (ticket, text)."""
+    """Quotes each text under its ticket."""
     return [line for ticket, text in texts if text.strip() for line in (f"- {ticket}", *quoted(text, "  "))]
 
 
 def listed(names: Iterable[str]) -> str:
     spans = [code(name) for name in names]
-    return ", ".join(spans[:_LISTED]) + (f" and {len(spans) - _LISTED} more" if len(spans) > _LISTED else "")
+    more = f" {words.AND_MORE(count=len(spans) - _LISTED)}" if len(spans) > _LISTED else ""
+    return ", ".join(spans[:_LISTED]) + more

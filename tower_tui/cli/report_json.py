@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
-from tower_tui.cli.plain_words import standing, what_the_tower_did
 from tower_tui.cli.status import counters_json, decision_json, limits_json
+from tower_tui.engine.review.findings import findings, marks
 from tower_tui.engine.review.kept_worktrees import LeftWorktree
+from tower_tui.engine.review.morning import by_risk
+from tower_tui.engine.review.standing import standing
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.tickets.markdown.escaping import timestamp
+from tower_tui.wording import Language
+from tower_tui.wording.log_sentences import about_its_ticket, sentence
 
 
 def review_json(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> dict[str, object]:
@@ -19,6 +23,8 @@ def review_json(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> dict[s
         "hold": run.hold,
         "complete": review.is_complete,
         "began": timestamp(times.began),
+        "by_risk": _by_risk_json(review),
+        "noted": [{"event": fact.event, **vars(fact), "what": sentence(Language.EN, fact)} for fact in review.noted],
         "rows": [ticket_json(row) for row in review.rows],
         "dropped": [ticket_json(row) for row in review.dropped],
         "decisions": [decision_json(each) for each in review.decisions],
@@ -39,6 +45,15 @@ def review_json(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> dict[s
     }
 
 
+def _by_risk_json(review: PlanReview) -> dict[str, object]:
+    morning = by_risk(review)
+    return {
+        "needs_you": [each.id for each in morning.needs_you],
+        "changed_expectations": [each.ticket for each in morning.changed_expectations],
+        "unproved": [each.ticket for each in morning.unproved],
+    }
+
+
 def ticket_json(row: TicketSummary) -> dict[str, object]:
     verdict, undone = row.verdict, row.undone
     return {
@@ -47,7 +62,7 @@ def ticket_json(row: TicketSummary) -> dict[str, object]:
         "title": row.title,
         "status": row.status,
         "standing": " ".join([row.row_status.place, *row.row_status.about]),
-        "state": standing(row),
+        "state": standing(Language.EN, row),
         "settled": row.is_settled,
         "skipped": row.skipped,
         "seen": row.seen,
@@ -64,6 +79,14 @@ def ticket_json(row: TicketSummary) -> dict[str, object]:
         "suggestions": row.suggestions,
         "diffstat": row.diffstat,
         "tests_passed": row.tests_passed,
+        "proof": row.proof and vars(row.proof),
+        "flaky": [vars(each) for each in row.flaky],
+        "new_tests": row.new_tests and vars(row.new_tests),
+        "marks": [each.en for each in marks(row)],
+        "findings": [
+            {"topic": each.topic, "label": each.label.en, "text": each.text, "names": each.names}
+            for each in findings(row)
+        ],
         "review": verdict and {"approved": verdict.approved, "findings": verdict.findings},
         "extra_files": row.extra_files,
         "protected_files": row.protected_files,
@@ -84,7 +107,7 @@ def decided_json(rows: Iterable[TicketSummary]) -> list[dict[str, object]]:
             "at": timestamp(entry.at),
             "event": entry.fact.event,
             "ticket": entry.data["ticket"],
-            "what": what_the_tower_did(entry.fact),
+            "what": about_its_ticket(entry.fact),
         }
         for entry in entries
     ]

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from textwrap import indent
 from typing import Any
 
-from tower_tui.cli.plain_words import headline, option_name
 from tower_tui.cli.text import print_json, say
 from tower_tui.engine.snapshot import is_complete
 from tower_tui.engine.storage import inbox_reader, lock
@@ -18,6 +17,9 @@ from tower_tui.model.events import Answer, Pause, Resume, Stop
 from tower_tui.model.modes import Hold
 from tower_tui.model.state import Phase, Run, State
 from tower_tui.tickets.markdown.escaping import timestamp
+from tower_tui.wording import Language
+from tower_tui.wording.decisions import decision_cause, name_phrase
+from tower_tui.wording.option_effects import option_name
 
 
 def status(arguments: Namespace) -> int:
@@ -49,7 +51,7 @@ def status(arguments: Namespace) -> int:
 
 
 def open_decisions(state: State | None, waiting: Collection[object]) -> list[Decision]:
-    """Less those whose answer is in the inbox."""
+    """Lists the open decisions, apart from those whose answer is in the inbox."""
     answered = {request.decision for request in waiting if isinstance(request, Answer)}
     return [each for each in state.decisions if each.id not in answered] if state else []
 
@@ -62,6 +64,7 @@ def decision_json(decision: Decision) -> dict[str, object]:
         "ticket": decision.ticket,
         "options": [option.letter for option in decision.options],
         "actions": {option.letter: option.text or option.action for option in decision.options},
+        "names": {option.letter: option_name(Language.EN, decision, option) for option in decision.options},
         "text": decision.text,
         "problem": decision.problem,
         "parked": decision.parked,
@@ -110,11 +113,11 @@ def _print(facts: dict[str, Any], decisions: list[Decision]) -> None:
         say(f"Waiting in the inbox: {facts['inbox']}")
     for decision in decisions:
         say(f"\nDecision {decision.id}: {_title(decision)}")
-        say(indent(decision.text, "  "))
+        say(indent(f"{decision_cause(Language.EN, decision)}\n{decision.text}".rstrip(), "  "))
         for option in decision.options:
-            say(f"  tower-tui answer {decision.id} {option.letter}    {option_name(option)}")
+            say(f"  tower-tui answer {decision.id} {option.letter}    {option_name(Language.EN, decision, option)}")
 
 
 def _title(decision: Decision) -> str:
-    what = ": ".join(filter(None, [decision.ticket, headline(decision)]))
+    what = ": ".join(filter(None, [decision.ticket, Language.EN.mid_sentence(name_phrase(decision))]))
     return f"{what} ({subject(decision.kind, decision.reason, None)}{', kept for later' * decision.parked})"

@@ -4,7 +4,7 @@ from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Decision, pauses
 from tower_tui.model.policy import Policy
 from tower_tui.model.state import Job
-from tower_tui.wording import Language, Phrase
+from tower_tui.wording import Language, Phrase, Worded
 from tower_tui.wording.breakpoints import BREAKPOINTS
 from tower_tui.wording.features import from_features
 from tower_tui.wording.other_decisions import OTHER_DECISIONS
@@ -45,6 +45,10 @@ def decision_name(language: Language, kind: DecisionKind, reason: Reason, proble
 
 def problem_name(language: Language, problem: Problem) -> str:
     return language.mid_sentence(PROBLEMS[problem][0])
+
+
+def problem_message(problem: Problem) -> Worded:
+    return Worded.of(problem_name(Language.EN, problem), problem_name(Language.ZH, problem))
 
 
 def is_about_the_checkout(decision: Decision, job: Job | None) -> bool:

@@ -71,3 +71,9 @@ MODES = {
     Mode.ON: Phrase("You pick each ticket, and it is launched at once.", "你選工單，選了立刻派發。"),
     Mode.YOLO: Phrase("The tower runs the table, and stops at breakpoints.", "塔台照表自動派發，遇到斷點才停。"),
 }
+
+VIEW_OUTPUT = Phrase("test output", "測試輸出")
+OUTPUT_TITLE = Phrase("The whole output of the tests", "完整的測試輸出")
+TO_THE_END = Phrase("to the end", "跳到結尾")
+VIEW_TEST_CHANGES = Phrase("old/new tests", "新舊測試")
+TEST_CHANGES_TITLE = Phrase("The tests before (-) and after (+)", "修改前（-）與修改後（+）的測試")

@@ -63,3 +63,7 @@ INVISIBLE = Phrase(
     "It holds characters that cannot be shown. They are written as escapes, such as \\x1b.",
     "內容含有無法顯示的字元，已改用 \\x1b 這類跳脫寫法表示。",
 )
+
+
+def label_of(reason: Reason, label: Label) -> Phrase:
+    return PARTICULAR_LABELS.get(reason, {}).get(label) or LABELS[label]

@@ -34,3 +34,13 @@ def cost(usage: Usage) -> str:
     if usage.cost_usd is None:
         return ""
     return f"${usage.cost_usd:.2f}" if usage.cost_usd < 99.995 else f"${usage.cost_usd:.0f}"
+
+
+def moment(at: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
+
+
+def spending(usage: Usage) -> str:
+    """Gives tokens and cost in full, and is empty if neither is known."""
+    counted = [] if usage.tokens is None else [f"{usage.tokens:,} tokens"]
+    return ", ".join(counted if usage.cost_usd is None else [*counted, f"${usage.cost_usd:,.2f}"])

@@ -107,7 +107,7 @@ ENTRIES: dict[type[Fact], LogLine] = {
         _MERGE,
         "{target} was moved to {commit:.8} by someone else{outcome}",
         "{target} 被別人推進到 {commit:.8}{outcome}",
-    ),
+    )._replace(in_the_morning=True),
     merge_log.NothingToMerge: _entry(_MERGE, "{ticket} changed nothing", "{ticket} 沒有任何變更"),
     merge_log.Undone: _entry(
         Phrase("undo", "撤回"),

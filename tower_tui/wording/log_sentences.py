@@ -5,13 +5,20 @@ from datetime import datetime
 from tower_tui.model import merge_log, run_log
 from tower_tui.model.decision_kinds import By
 from tower_tui.model.log_entry import Fact
-from tower_tui.wording import Language, history, row_status, status
+from tower_tui.wording import Language, Worded, history, row_status, status
 from tower_tui.wording.decisions import decision_name, problem_name
 from tower_tui.wording.figures import duration, time_of_day
 from tower_tui.wording.option_effects import action_name
 
 
-def sentence(language: Language, fact: Fact) -> str:
+def about_its_ticket(fact: Fact) -> Worded:
+    """Words an entry for a list under its ticket's name, in which all was decided by the tower."""
+    en, zh = (sentence(language, fact, decider="") for language in (Language.EN, Language.ZH))
+    ticket = f"{vars(fact).get('ticket')} "
+    return Worded.of(en.removeprefix(ticket), zh.removeprefix(ticket))
+
+
+def sentence(language: Language, fact: Fact, **given: str) -> str:
     fields, line = vars(fact), history.ENTRIES.get(type(fact), history.UNWORDED)
     values = {
         **fields,
@@ -24,6 +31,7 @@ def sentence(language: Language, fact: Fact) -> str:
         **_of_worker(language, fact),
         **_of_run(language, fact),
         **line.values(fact),
+        **given,
     }
     return language.say(line.sentence, **values).strip()
 

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
-from tower_tui.engine.review.ticket_log import with_entry
+from tower_tui.engine.review.ticket_log import is_for_the_morning, with_entry
 from tower_tui.engine.snapshot import is_complete
-from tower_tui.model.decision_kinds import Problem, Reason
 from tower_tui.model.decisions import Decision, Label
 from tower_tui.model.log_entry import LogEntry
+from tower_tui.model.proof import Flaky
 from tower_tui.model.records import Record
 from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.run_log import Changed, ProcessesEnded
 from tower_tui.model.state import Job, Phase, State
 from tower_tui.model.workers import Usage
 from tower_tui.model.world import World
+from tower_tui.rules.dispatch import file_scope
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.run_times import TimeBar, timeline
 
@@ -48,7 +49,7 @@ def build_review(state: State, world: World, log: Sequence[LogEntry], members: I
 
     logged = (ticket for ticket, each in traces.items() if ticket and each.log)
     unlisted = sorted({*linked, *logged} - {row.ticket for row in view.rows if row.ticket})
-    without_ticket = (entry.fact for entry in traces[None].log)
+    without_ticket = [entry.fact for entry in traces[None].log]
     return PlanReview(
         state.plan,
         view.plan.title,
@@ -64,6 +65,7 @@ def build_review(state: State, world: World, log: Sequence[LogEntry], members: I
         _total(state.jobs.values()),
         tuple(each for fact in without_ticket if isinstance(fact, ProcessesEnded) for each in fact.commands),
         is_complete(state),
+        tuple(dict.fromkeys(fact for fact in without_ticket if is_for_the_morning(fact) or isinstance(fact, Flaky))),
     )
 
 
@@ -107,9 +109,22 @@ def _filled_in(
         seconds=sum(bar.seconds for bar in traces.bars),
         usage=_total(traces.jobs),
     )
-    if job and job.merge and job.merge.candidate and summary.merges and summary.tests_passed is None:
-        summary = replace(summary, tests_passed=job.merge.candidate.verified)  # the log of format 1 does not say
-    return _with_waiting_change(summary, job) if job and job.phase in (Phase.MERGING, Phase.TESTING) else summary
+    if job and _has_waiting_change(job):
+        summary = _with_waiting_change(summary, job)
+    if not _declares_files(job, record):  # then every file would be an extra one
+        summary = replace(summary, extra_files=summary.protected_files)
+    return summary
+
+
+def _has_waiting_change(job: Job) -> bool:
+    """The candidate of an undo is a revert, and its tests say nothing of the ticket's own work."""
+    is_being_undone = job.merge is not None and bool(job.merge.undone_with)
+    return job.phase in (Phase.MERGING, Phase.TESTING) and not is_being_undone
+
+
+def _declares_files(job: Job | None, record: Record | None) -> bool:
+    given = job.attempt.scope if job and job.attempt else ()
+    return file_scope.is_known(given or (record.affects_files if record else ()))
 
 
 def _target(job: Job) -> str | None:
@@ -120,11 +135,11 @@ def _with_waiting_change(summary: TicketSummary, job: Job) -> TicketSummary:
     """Work that has not landed is in no entry of the log. Its candidate and its open decisions describe it."""
     candidate = job.merge.candidate if job.merge else None
     evidence = {fact.label: fact.text for decision in summary.decisions for fact in decision.evidence}
-    is_red = any(Reason.NOT_GREEN is each.reason or Problem.NOT_GREEN is each.problem for each in summary.decisions)
+    if candidate and candidate.verified and not (summary.proof and summary.proof.commit == candidate.commit):
+        summary = replace(summary, tests_passed=True, proof=None)  # a pass is logged only once it lands
     return replace(
         summary,
         diffstat=evidence.get(Label.DIFFSTAT) or (candidate.diffstat if candidate else summary.diffstat),
-        tests_passed=False if is_red else candidate.verified if candidate else summary.tests_passed,
         extra_files=tuple(evidence.get(Label.OUT_OF_SCOPE, "").splitlines()) or summary.extra_files,
         protected_files=tuple(evidence.get(Label.PROTECTED, "").splitlines()) or summary.protected_files,
     )

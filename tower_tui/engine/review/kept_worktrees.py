@@ -15,7 +15,7 @@ class LeftWorktree:
 
 
 def left_worktrees(root: Path, review: PlanReview) -> list[LeftWorktree]:
-    """Less those in which a worker is running."""
+    """Lists them, apart from those in which a worker is running."""
     if not any(each.target for each in review.tickets):
         return []
     from tower_tui.repo.repository import Repository

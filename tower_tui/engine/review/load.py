@@ -26,7 +26,7 @@ from tower_tui.wording.messages import about_runs
 def load_review(
     store: TicketStore, plan: str | None = None, workers: Mapping[str, WorkerStatus] = {}
 ) -> PlanReview | None:
-    """Of `plan`, or else of the PLAN that ran last. None if that has never run."""
+    """Reads the review of `plan`, or else of the PLAN that ran last. It is None if that has never run."""
     paths = TowerPaths(store.root)
     waiting = inbox_reader.waiting(paths).values()  # first: a request leaves the inbox only after the journal has it
     with Journal.for_reading(paths.journal) as journal:
@@ -59,7 +59,7 @@ def plans_that_ran(root: Path) -> list[str]:
 
 
 def find_summary(store: TicketStore, ticket: str) -> tuple[str, TicketSummary]:
-    """With its PLAN's ID. A merge ticket leads to the ticket that it merges."""
+    """Finds a ticket's PLAN and its summary. A merge ticket leads to the ticket that it merges."""
     record = store.find(ticket)
     wanted, latest_first = (record and record.merges) or ticket, reversed(plans_that_ran(store.root))
     for plan in sorted(latest_first, key=lambda plan: not record or plan != record.plan):
@@ -82,3 +82,11 @@ def ticket_diff(root: Path, summary: TicketSummary) -> str:
     if target and summary.row_status.place is not RowState.MERGED and (waiting := repository.diff(ticket, target)):
         return waiting
     return "\n".join(repository.merged_diff(merged.commit, merged.base) for merged in merges)
+
+
+def kept_text(root: Path, *paths: str) -> str:
+    """Reads files that the tower has kept of a test run. `clean` may have removed them since."""
+    try:
+        return "\n".join((root / path).read_text(encoding="utf-8", errors="replace") for path in paths)
+    except OSError as error:
+        raise TowerError(about_runs.FILE_GONE(path=error.filename, why=error.strerror)) from error

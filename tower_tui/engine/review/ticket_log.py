@@ -4,14 +4,24 @@ from dataclasses import replace
 
 from tower_tui.engine.review.summary import TicketSummary
 from tower_tui.model import merge_log, run_log
-from tower_tui.model.decision_kinds import By, Reason
+from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
 from tower_tui.model.log_entry import Fact, LogEntry
+from tower_tui.model.proof import Flaky, NewTestsTried, Proof
+from tower_tui.wording import history
 
 
 def with_entry(summary: TicketSummary, entry: LogEntry) -> TicketSummary:
     if _is_the_towers_decision(entry.fact):
         summary = replace(summary, decided=(*summary.decided, entry))
-    return _with_incident(_with_merge(_with_result(summary, entry.fact), entry.fact), entry.fact)
+    if is_for_the_morning(entry.fact) and entry.fact not in summary.noted:
+        summary = replace(summary, noted=(*summary.noted, entry.fact))
+    for add in (_with_result, _with_tests, _with_merge, _with_incident):
+        summary = add(summary, entry.fact)
+    return summary
+
+
+def is_for_the_morning(fact: Fact) -> bool:
+    return history.ENTRIES.get(type(fact), history.UNWORDED).in_the_morning
 
 
 def _is_the_towers_decision(fact: Fact) -> bool:
@@ -30,11 +40,9 @@ def _with_result(summary: TicketSummary, fact: Fact) -> TicketSummary:
     """A merge worker's report does not replace that of the ticket's own worker."""
     match fact:
         case run_log.Dispatched() if fact.ticket == summary.ticket:
-            return replace(summary, seen=False, skipped=False, changed_nothing=False, tests_passed=None, verdict=None)
+            return replace(summary, seen=False, skipped=False, changed_nothing=False, verdict=None)
         case run_log.TakenIn() if fact.ticket == summary.ticket:
             return replace(summary, summary=fact.summary, notes=fact.notes)
-        case run_log.Tested():
-            return replace(summary, tests_passed=fact.passed)
         case run_log.Reviewed():
             return replace(summary, verdict=fact)
         case run_log.Skipped():
@@ -42,6 +50,42 @@ def _with_result(summary: TicketSummary, fact: Fact) -> TicketSummary:
         case run_log.Seen():
             return replace(summary, seen=fact.seen)
     return summary
+
+
+def _with_tests(summary: TicketSummary, fact: Fact) -> TicketSummary:
+    """A failure stands until the tests run again, and so does the result of a merge."""
+    match fact:
+        case run_log.Dispatched() if fact.ticket == summary.ticket and summary.tests_passed and not summary.merges:
+            return replace(summary, tests_passed=None, proof=None)
+        case run_log.Tested():
+            return replace(summary, tests_passed=fact.passed)
+        case Proof():
+            return replace(summary, tests_passed=fact.verified, proof=fact)
+        case run_log.Repaired(cause=Problem.NOT_GREEN):
+            return _with_failure(summary)
+        case run_log.DecisionRaised(kind=DecisionKind.E, reason=Reason.NOT_GREEN):
+            return _with_failure(summary)
+        case Flaky() if fact not in summary.flaky:
+            return replace(summary, flaky=(*summary.flaky, fact))
+        case NewTestsTried():
+            return replace(summary, new_tests=fact)
+        case merge_log.Merged():
+            proof = summary.proof if summary.proof not in summary.landed_proofs else None
+            return replace(
+                summary,
+                tests_passed=proof.verified if proof else fact.verified,
+                proof=proof,
+                landed_proofs=(*summary.landed_proofs, *filter(None, [proof])),
+                new_tests=None,
+            )
+        case merge_log.Undone():
+            return replace(summary, tests_passed=None, proof=None, landed_proofs=(), flaky=(), new_tests=None)
+    return summary
+
+
+def _with_failure(summary: TicketSummary) -> TicketSummary:
+    is_of_this_failure = summary.proof is not None and summary.proof.verified is False
+    return replace(summary, tests_passed=False, proof=summary.proof if is_of_this_failure else None)
 
 
 def _with_merge(summary: TicketSummary, fact: Fact) -> TicketSummary:
@@ -53,7 +97,6 @@ def _with_merge(summary: TicketSummary, fact: Fact) -> TicketSummary:
                 undone=None,
                 reverted=(),
                 seen=False,
-                tests_passed=fact.verified,
                 extra_files=_joined(summary.extra_files, fact.extra_files),
                 protected_files=_joined(summary.protected_files, fact.protected_files),
                 changed_tests=_joined(summary.changed_tests, fact.changed_tests),
@@ -61,7 +104,7 @@ def _with_merge(summary: TicketSummary, fact: Fact) -> TicketSummary:
         case merge_log.NothingToMerge():
             return replace(summary, changed_nothing=True)
         case merge_log.Undone():
-            summary = replace(summary, tests_passed=None, extra_files=(), protected_files=(), changed_tests=())
+            summary = replace(summary, extra_files=(), protected_files=(), changed_tests=())
             return replace(summary, undone=fact, reverted=summary.merges or summary.reverted, merges=())
         case merge_log.MergeGone():
             return replace(summary, reverted=summary.merges or summary.reverted, merges=())

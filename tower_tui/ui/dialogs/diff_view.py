@@ -14,11 +14,8 @@ from tower_tui.wording import dialogs as words
 _STYLES = {"+": GOOD, "-": BAD, "@": "$text-accent"}
 
 
-class DiffView(Reader):
+class DiffReader(Reader):
     KEYS = (Key("down", "step(1)", words.SCROLL), Key("n", "jump", words.NEXT_FILE))
-
-    def __init__(self, language: Language, session: Session, ticket: str) -> None:
-        super().__init__(language, language.say(words.DIFF_TITLE, ticket=ticket), lambda: session.diff(ticket))
 
     def typeset(self, text: str, width: int) -> ReaderText:
         lines: list[Content] = []
@@ -33,3 +30,8 @@ class DiffView(Reader):
                 in_header, style = True, STRONG
             lines += wrap(plain(line, style), width)
         return ReaderText(lines, files if len(files) > 1 else ())
+
+
+class DiffView(DiffReader):
+    def __init__(self, language: Language, session: Session, ticket: str) -> None:
+        super().__init__(language, language.say(words.DIFF_TITLE, ticket=ticket), lambda: session.diff(ticket))

@@ -17,7 +17,7 @@ from tower_tui.ui.text.sanitise import exactly, plain
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
 from tower_tui.wording import Language
 from tower_tui.wording.decisions import decision_cause, decision_name
-from tower_tui.wording.evidence import INVISIBLE, LABELS, PARTICULAR_LABELS, QUOTED_LABELS
+from tower_tui.wording.evidence import INVISIBLE, LABELS, QUOTED_LABELS, label_of
 from tower_tui.wording.figures import duration
 from tower_tui.wording.option_effects import fact
 
@@ -76,9 +76,15 @@ def evidence_lines(
                 text = _without_repeats(text, decision)
             texts.setdefault(each.label, []).append(text.strip("\n"))
     values = {label: _value(label, "\n".join(parts)) for label, parts in texts.items()}
-    names = LABELS | PARTICULAR_LABELS.get(decision.reason, {})
     sections = [
-        facts([(language.say(names[label]), value) for label, value in values.items() if label not in _QUOTED], width),
+        facts(
+            [
+                (language.say(label_of(decision.reason, label)), value)
+                for label, value in values.items()
+                if label not in _QUOTED
+            ],
+            width,
+        ),
         *(_quote(language.say(LABELS[label]), values[label], width) for label in _QUOTED if label in values),
         proposal_lines(language, view, width) if decision.reason in TABLE_REASONS else [],
     ]

@@ -1,20 +1,24 @@
-"""The review screen: first what needs the operator, then each ticket, to be kept or rejected."""
+"""The review screen: first what needs the operator, then the risks, and then the rest, each to be kept or rejected."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.content import Content
 
+from tower_tui.engine.review.morning import by_risk
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.model.decisions import Decision
 from tower_tui.model.events import MarkSeen
+from tower_tui.model.log_entry import Fact
 from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.list_dialog import ListDialog
-from tower_tui.ui.dialogs.review_lines import ReviewLines, has_work
+from tower_tui.ui.dialogs.proof_files import OutputView, both_versions
+from tower_tui.ui.dialogs.review_lines import ReviewLines
 from tower_tui.ui.dialogs.ticket_view import TicketView
 from tower_tui.ui.panes.status import completion
 from tower_tui.ui.text.layout import cell, flow, heading, wrap
@@ -22,9 +26,9 @@ from tower_tui.ui.themes import GOOD, MUTED
 from tower_tui.ui.widgets.page import Drawn, Page, Picker
 from tower_tui.wording import Language, Phrase
 from tower_tui.wording import review as words
-from tower_tui.wording.dialogs import LOADING, VIEW_DIFF, VIEW_TICKET
+from tower_tui.wording.dialogs import LOADING, VIEW_DIFF, VIEW_OUTPUT, VIEW_TEST_CHANGES, VIEW_TICKET
 
-_Line = Phrase | Decision | TicketSummary  # a phrase is a heading
+_Item = Decision | TicketSummary | Fact
 
 
 class ReviewScreen(ListDialog[None]):
@@ -33,7 +37,10 @@ class ReviewScreen(ListDialog[None]):
         Key("enter", "decide", words.DECIDE),
         Key("enter", "open"),
         Key("f", "diff", VIEW_DIFF),
+        Key("t", "test_changes", VIEW_TEST_CHANGES),
+        Key("o", "output", VIEW_OUTPUT),
         Key("m", "mark", words.MARK),
+        Key("a", "mark_the_rest", words.MARK_THE_REST),
         Key("u", "reject", words.REJECT),
         Key("v", "view", VIEW_TICKET),
         Key("pagedown", "turn(1)", words.MORE),
@@ -54,7 +61,9 @@ class ReviewScreen(ListDialog[None]):
         self._decide, self._reject = decide, reject
         self._review: PlanReview | None = None
         self._drawer: ReviewLines | None = None
-        self._lines: list[_Line] = []
+        self._sections: dict[Phrase, Sequence[_Item]] = {}
+        self._items: list[_Item] = []
+        self._unseen_rest: list[str] = []
         self._details = Page(self._lay_out_details, "ticket")
         self._is_loading = self._is_stale = False
 
@@ -89,21 +98,18 @@ class ReviewScreen(ListDialog[None]):
     def _loaded(self, review: PlanReview) -> None:
         selected, is_first = self._selected, self._review is None
         self._review, self._drawer = review, ReviewLines(self.language, self._snapshot, review)
-        sections: dict[Phrase, Sequence[_Line]] = {
-            words.NEEDS_YOU: review.decisions,
-            words.TICKETS: review.rows,
-            words.DROPPED: review.dropped,
-        }
-        self._lines = [line for title, members in sections.items() if members for line in (title, *members)]
-        self.body.items = [range(at, at + 1) for at, line in enumerate(self._lines) if not isinstance(line, Phrase)]
-        worked = [each for each in review.tickets if has_work(each)]
+        self._sections = _sections(review)
+        self._items = [item for members in self._sections.values() for item in members]
+        morning = by_risk(review)
+        self._unseen_rest = [each.ticket or "" for each in (*morning.the_rest, *morning.dropped) if _is_unseen(each)]
+        worked = [each for each in review.tickets if each.has_work]
         seen = self.say(words.SEEN_COUNT, seen=sum(each.seen for each in worked), total=len(worked))
         self.frame.border_subtitle = cell(seen if worked else "")
-        names = [_name(self._lines[lines.start]) for lines in self.body.items]
+        names = [_name(item) for item in self._items]
         if selected and _name(selected) in names:
             self.body.cursor = names.index(_name(selected))
         self.redraw()
-        if is_first and not review.decisions:
+        if is_first:
             self.call_after_refresh(self._point_at_unseen, 0)
         self.body.cursor = max(min(self.body.cursor, len(names) - 1), 0)
         self._is_loading = False
@@ -111,22 +117,24 @@ class ReviewScreen(ListDialog[None]):
             self._load()
 
     @property
-    def _selected(self) -> Decision | TicketSummary | None:
-        index = self.body.selected
-        line = None if index is None else self._lines[self.body.items[index].start]
-        return None if isinstance(line, Phrase) else line
+    def _selected(self) -> _Item | None:
+        return self._items[self.body.cursor] if self.body.cursor < len(self._items) else None
 
     @property
     def _summary(self) -> TicketSummary | None:
-        """Of the selected ticket, or of the one that the selected decision is about."""
+        """Finds the selected ticket, or the one that the selected item is about."""
         selected = self._selected
-        if isinstance(selected, Decision):
-            return self._review.find(selected.ticket) if self._review and selected.ticket else None
-        return selected
+        if isinstance(selected, TicketSummary):
+            return selected
+        return self._review.find(self._ticket) if self._review and self._ticket else None
+
+    @property
+    def _ticket(self) -> str | None:
+        return getattr(self._selected, "ticket", None)
 
     @property
     def _record(self) -> Record | None:
-        return self._snapshot.view.records.get(self._selected.ticket or "") if self._selected else None
+        return self._snapshot.view.records.get(self._ticket or "")
 
     def _lay_out_totals(self, width: int) -> list[Content]:
         if not self._drawer:
@@ -136,25 +144,30 @@ class ReviewScreen(ListDialog[None]):
         return ending + flow(self._drawer.totals(), width)
 
     def lay_out(self, width: int) -> Sequence[Content]:
-        lines, drawer = self._lines, self._drawer
-        if not drawer:
+        if not self._drawer:
             return ()
+        blocks: list[Sequence[Content]] = []
+        starts, items = [0], []
+        for title, members in self._sections.items():
+            blocks.append([heading(self.say(title), width)])
+            starts.append(starts[-1] + 1)
+            for item in members:
+                blocks.append(_draw(self._drawer, item, width))
+                starts.append(starts[-1] + len(blocks[-1]))
+                items.append(range(starts[-2], starts[-1]))
+        self.body.items = items
 
         def draw(index: int) -> Content:
-            line = lines[index]
-            if isinstance(line, Phrase):
-                return heading(self.say(line), width)
-            return drawer.decision_line(line, width) if isinstance(line, Decision) else drawer.ticket_line(line, width)
+            block = bisect_right(starts, index) - 1
+            return blocks[block][index - starts[block]]
 
-        return Drawn(len(lines), draw)
+        return Drawn(starts[-1], draw)
 
     def _lay_out_details(self, width: int) -> list[Content]:
-        selected = self._selected
-        if not (selected and self._drawer):
-            return []
-        if isinstance(selected, Decision):
-            return self._drawer.decision_details(selected, self._summary, width)
-        return self._drawer.details(selected, width)
+        selected, summary = self._selected, self._summary
+        if self._drawer and isinstance(selected, Decision):
+            return self._drawer.decision_details(selected, summary, width)
+        return self._drawer.details(summary, width) if self._drawer and summary else []
 
     def on_picker_moved(self) -> None:
         self._details.scroll_home(animate=False)
@@ -163,11 +176,14 @@ class ReviewScreen(ListDialog[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         summary, may_write = self._summary, not self._session.read_only
-        is_worked = bool(summary and has_work(summary))
+        is_worked = bool(summary and summary.has_work)
         is_ticket = isinstance(self._selected, TicketSummary)
         return {
             "decide": isinstance(self._selected, Decision),
             "diff": bool(summary and (summary.diffstat or summary.merges or summary.reverted)),
+            "test_changes": bool(summary and summary.test_changes_files),
+            "output": bool(summary and summary.output_file),
+            "mark_the_rest": may_write and bool(self._unseen_rest),
             "mark": may_write and is_worked and is_ticket,
             "reject": may_write and is_worked and is_ticket and self._record is not None,
             "view": self._record is not None,
@@ -206,20 +222,65 @@ class ReviewScreen(ListDialog[None]):
             if not summary.seen:
                 self._point_at_unseen(self.body.cursor + 1)
 
+    def action_mark_the_rest(self) -> None:
+        for ticket in self._unseen_rest:
+            self._session.send(MarkSeen(ticket))
+        self._unseen_rest = []
+
+    def action_output(self) -> None:
+        if self._summary:
+            self.app.push_screen(OutputView(self.language, self._session.root, self._summary.output_file))
+
+    def action_test_changes(self) -> None:
+        if self._summary:
+            self.app.push_screen(both_versions(self.language, self._session.root, *self._summary.test_changes_files))
+
     def action_reject(self) -> None:
         if self._record:
             self._reject(self._record)
 
     def _point_at_unseen(self, start: int) -> None:
-        for index, lines in enumerate(self.body.items[start:], start):
-            line = self._lines[lines.start]
-            if isinstance(line, TicketSummary) and has_work(line) and not line.seen:
+        """Goes to the next item that the operator has yet to deal with."""
+        can_wait = self._sections.get(words.CAN_WAIT, ())
+        for index, item in enumerate(self._items[start:], start):
+            if _is_unseen(item) and item not in can_wait:
                 self.body.point_at(index)
                 return
 
 
-def _name(line: _Line) -> object:
-    """What stays the same of a line from one reading to the next."""
-    if isinstance(line, TicketSummary):
-        return line.ticket or line.number
-    return line.id if isinstance(line, Decision) else line
+def _sections(review: PlanReview) -> dict[Phrase, Sequence[_Item]]:
+    morning = by_risk(review)
+    risks: dict[Phrase, Sequence[_Item]] = {
+        words.NEEDS_YOU: morning.needs_you,
+        words.CHANGED_EXPECTATIONS: morning.changed_expectations,
+        words.UNPROVED: morning.unproved,
+        words.ON_THE_WAY: review.noted,
+    }
+    others: dict[Phrase, Sequence[_Item]] = {
+        words.THE_REST if any(risks.values()) else words.TICKETS: morning.the_rest,
+        words.DROPPED: morning.dropped,
+        words.CAN_WAIT: morning.can_wait,
+    }
+    return {title: members for title, members in (risks | others).items() if members}
+
+
+def _draw(drawer: ReviewLines, item: _Item, width: int) -> Sequence[Content]:
+    match item:
+        case Decision():
+            return [drawer.decision_line(item, width)]
+        case TicketSummary():
+            return drawer.ticket_lines(item, width)
+    return drawer.noted(item, width)
+
+
+def _is_unseen(item: _Item) -> bool:
+    if isinstance(item, TicketSummary):
+        return item.has_work and not item.seen
+    return isinstance(item, Decision)
+
+
+def _name(item: _Item) -> object:
+    """Gives what stays the same of an item from one reading to the next."""
+    if isinstance(item, TicketSummary):
+        return item.ticket or item.number
+    return ("decision", item.id) if isinstance(item, Decision) else item

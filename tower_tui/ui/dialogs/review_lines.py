@@ -1,38 +1,42 @@
 """Draws the review: the totals, a line for each decision and ticket, and all that is known of one ticket."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from textual.content import Content
 
+from tower_tui.engine.review.findings import Finding, Topic, findings, marks
+from tower_tui.engine.review.morning import by_risk
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import TABLE_REASONS, Decision, Label
 from tower_tui.model.log_entry import Fact
-from tower_tui.model.merge_log import Merged
 from tower_tui.model.row_status import RowState
-from tower_tui.model.run_log import Repaired
 from tower_tui.model.workers import Usage
 from tower_tui.ui.dialogs.evidence import cause_lines, diffstat, evidence_lines
 from tower_tui.ui.panes import row_status
-from tower_tui.ui.text.layout import BLANK, cell, columns, facts, fit, joined, notes, widths_for
+from tower_tui.ui.panes.log_entries import TONES
+from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, facts, fit, hang, joined, notes, widths_for
 from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
-from tower_tui.wording import Language, Phrase, figures, history, main_screen
+from tower_tui.ui.widgets.page import Drawn
+from tower_tui.wording import Language, Phrase, figures, main_screen
 from tower_tui.wording import review as words
-from tower_tui.wording.decisions import name_phrase, problem_name
+from tower_tui.wording.decisions import name_phrase
+from tower_tui.wording.features import Tone
 from tower_tui.wording.log_sentences import sentence
 from tower_tui.wording.option_effects import fact
 
 _LINES_CHANGED = re.compile(r"(\d+) (insertion|deletion)s?\([+-]\)")
-_STATE_WIDTH = 40
+_STATE_WIDTH = 28
 _MOST_LINES = 40  # of one fact; the ticket and the diff have the rest
 _SAME_FACTS = {
     Label.NOTES: words.NOTES,
     Label.SUGGESTION: words.SUGGESTIONS,
     Label.OUT_OF_SCOPE: words.EXTRA_FILES,
     Label.PROTECTED: words.PROTECTED_FILES,
+    Label.REVIEW: words.REVIEWER,
 }
 
 
@@ -46,7 +50,7 @@ class ReviewLines:
     def totals(self) -> list[Content]:
         review, say = self._review, self._say
         done, repairs = sum(each.is_done for each in review.rows), sum(len(each.repairs) for each in review.tickets)
-        waiting = sum(not each.parked for each in review.decisions)
+        waiting = sum(not each.parked for each in by_risk(review).needs_you)
         parts = (
             cell(say(words.DONE_COUNT, done=done, total=len(review.rows)), f"bold {GOOD}"),
             cell(say(words.NEED_YOU_COUNT, count=waiting) if waiting else "", f"bold {WARN}"),
@@ -75,24 +79,22 @@ class ReviewLines:
             width, mark, decision.ticket, cell(about.title), name, figures.time_of_day(decision.raised)
         )
 
-    def ticket_line(self, summary: TicketSummary, width: int) -> Content:
-        is_new = has_work(summary) and not summary.seen
+    def ticket_lines(self, summary: TicketSummary, width: int) -> Sequence[Content]:
+        """Its marks get lines of their own, so that none is ever cut off. The first line is drawn only when seen."""
+        marked = cell(", ".join(map(self._say, marks(summary))), WARN)
+        below = hang(Content.blank(2 + self._ticket_width + GAP), marked, width) if marked else []
+        return Drawn(1 + len(below), lambda index: below[index - 1] if index else self._ticket_line(summary, width))
+
+    def _ticket_line(self, summary: TicketSummary, width: int) -> Content:
+        is_new = summary.has_work and not summary.seen
         state = row_status.state(self._language, self._snapshot, self._item(summary))
         spent = figures.cost(summary.usage) or (figures.duration(summary.seconds) if summary.attempts else "")
         title = cell(summary.title, "" if is_new else MUTED)
-        state = joined((joined((state, *_counts(summary)), " "), self._remarks(summary)))
+        state = joined((state, *_counts(summary)), " ")
         return self._columns(width, cell("•" if is_new else "", KEY), summary.ticket, title, state, spent)
 
-    def _remarks(self, summary: TicketSummary) -> Content:
-        worth_a_look = {
-            words.NO_CHANGE: summary.changed_nothing,
-            words.TESTS_CHANGED: summary.changed_tests,
-            words.EXTRA: summary.merges and summary.extra_files,
-            words.WAS_REFUSED: summary.refused,
-            words.WAS_CHANGED: summary.changes,
-            words.SUGGESTS: summary.suggestions,
-        }
-        return cell(", ".join(self._say(name) for name, applies in worth_a_look.items() if applies), WARN)
+    def noted(self, noted: Fact, width: int) -> list[Content]:
+        return hang(Content.styled("! ", WARN), cell(sentence(self._language, noted)), width)
 
     def details(self, summary: TicketSummary, width: int) -> list[Content]:
         name = Content.assemble((summary.ticket or "—", "bold"), "  ", cell(summary.title, "bold"))
@@ -114,37 +116,26 @@ class ReviewLines:
         return facts([(self._say(label), value) for label, value in shown], width)
 
     def _facts(self, summary: TicketSummary) -> Iterator[tuple[Phrase, Content]]:
-        language, say = self._language, self._say
         yield words.NOW, cell(self._now(summary))
-        yield words.COMMENT, notes(summary.undone.text if summary.undone else "")
+        yield from map(self._finding, findings(summary, Topic.EXPECTATIONS))
         yield words.SUMMARY, notes(summary.summary)
-        if has_work(summary) and not (summary.undone and summary.tests_passed is None):  # an undo forgets the result
-            tone = {True: GOOD, False: BAD, None: MUTED}[summary.tests_passed]
-            yield words.TESTS, cell(say(words.TESTS_PASSED[summary.tests_passed]), tone)
-        if verdict := summary.verdict:
-            outcome = cell(say(history.VERDICTS[verdict.approved]), GOOD if verdict.approved else WARN)
-            yield words.REVIEWER, joined((outcome, notes(verdict.findings)))
-        yield (
-            words.REPAIRS,
-            cell(
-                ", ".join(f"#{count} {problem_name(language, each)}" for count, each in enumerate(summary.repairs, 1))
-            ),
-        )
-        yield words.EXTRA_FILES, cell("  ".join(summary.extra_files), WARN)
-        yield words.PROTECTED_FILES, cell("  ".join(summary.protected_files), WARN)
-        yield words.CHANGED_TESTS, cell("  ".join(summary.changed_tests), WARN)
+        yield from map(self._finding, findings(summary, Topic.TESTS, Topic.CHANGE, Topic.WORK))
         yield words.CHANGES, diffstat("\n".join(line.strip() for line in summary.diffstat.splitlines()))
-        attempts = say(words.ATTEMPTS, count=summary.attempts) if summary.attempts > 1 else ""
+        attempts = self._say(words.ATTEMPTS, count=summary.attempts) if summary.attempts > 1 else ""
         yield words.USED, joined((*self._used(summary.seconds, summary.usage), attempts))
-        yield words.SUGGESTIONS, _listed(summary.suggestions)
-        decided = (each.fact for each in summary.decided if not isinstance(each.fact, Merged | Repaired))  # shown above
-        yield words.DECIDED, _listed(self._decided(each, summary) for each in decided)
-        yield words.LIMITS, _listed(self._decided(each, summary) for each in summary.limits)
-        yield words.REFUSED, _listed(summary.refused)
-        yield words.KEPT, _listed(f"{each.folder}: {' '.join(each.files)}" for each in summary.kept_files)
-        yield words.ENDED, _listed(summary.ended_processes)
-        yield words.ROW_CHANGED, _listed(say(history.CHANGES[each]) for each in summary.changes)
+        yield words.SUGGESTIONS, self._listed(summary.suggestions)
+        yield from map(self._finding, findings(summary, Topic.DECIDED))
         yield words.NOTES, notes(summary.other_notes)
+
+    def _finding(self, finding: Finding) -> tuple[Phrase, Content]:
+        tone = "" if finding.tone is Tone.PLAIN else TONES[finding.tone]
+        text = notes(self._language.explain(finding.text)).stylize(tone)
+        names = self._listed(finding.names)
+        return finding.label, joined((text, names if text else names.stylize(tone)), "\n")
+
+    def _listed(self, lines: Sequence[str]) -> Content:
+        more = self._say(words.AND_MORE, count=len(lines) - _MOST_LINES) if len(lines) > _MOST_LINES else ""
+        return joined(map(cell, (*lines[:_MOST_LINES], more)), "\n")
 
     def _item(self, summary: TicketSummary) -> row_status.TableItem:
         """The review shows no row numbers, so what a row waits for is named by its ticket."""
@@ -153,21 +144,10 @@ class ReviewLines:
             status = replace(status, about=tuple(self._ticket_of_row.get(each) or each for each in status.about))
         return row_status.TableItem(summary.ticket, status)
 
-    def _decided(self, decided: Fact, summary: TicketSummary) -> str:
-        """Without the ticket and the decider, which the heading and the label give."""
-        text = sentence(self._language, decided).removeprefix(summary.ticket or "")
-        return text.replace(self._say(history.TOWER_DECIDED), "")
-
     def _now(self, summary: TicketSummary) -> str:
         if summary.can_undo:
             return self._say(words.MERGED_AS, **vars(summary.merges[-1]))
-        reason = row_status.reason(self._language, self._snapshot, self._item(summary))
-        return f"{reason} · {self._say(words.UNDONE_BY, **vars(summary.undone))}" if summary.undone else reason
-
-
-def has_work(summary: TicketSummary) -> bool:
-    """Whether there is anything to look at, and so to mark as seen."""
-    return bool(summary.attempts or summary.merges)
+        return row_status.reason(self._language, self._snapshot, self._item(summary))
 
 
 def _left_to_the_dialog(decision: Decision, summary: TicketSummary) -> set[Label]:
@@ -194,7 +174,3 @@ def _counts(summary: TicketSummary) -> Iterator[Content]:
     yield cell(f"+{changed['insertion']}" if changed["insertion"] else "", GOOD)
     yield cell(f"-{changed['deletion']}" if changed["deletion"] else "", BAD)
     yield cell(f"↻{len(summary.repairs)}" if summary.repairs else "", MUTED)
-
-
-def _listed(lines: Iterable[str]) -> Content:
-    return Content("\n").join(map(cell, list(lines)[:_MOST_LINES]))

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from tower_tui.engine.review.unseen import has_unseen_work
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.decisions import Decision
 from tower_tui.model.events import Answer
 from tower_tui.model.modes import Mode
-from tower_tui.model.run_log import Seen, TakenIn
 from tower_tui.ui.panes.status import headline
 from tower_tui.ui.screens.main_view import MainView
 from tower_tui.ui.text.sanitise import one_line
@@ -141,9 +141,4 @@ def _has_ended(snapshot: Snapshot) -> bool:
 
 
 def _has_unseen_work(snapshot: Snapshot) -> bool:
-    seen = {}
-    for log_entry in snapshot.log:
-        if isinstance(fact := log_entry.fact, TakenIn | Seen):
-            seen[fact.ticket] = isinstance(fact, Seen) and fact.seen
-    merge_tickets = {job.ticket for job in snapshot.state.jobs.values() if job.merge_ticket_for}
-    return not all(is_seen or ticket in merge_tickets for ticket, is_seen in seen.items())
+    return has_unseen_work(snapshot.state, snapshot.log)

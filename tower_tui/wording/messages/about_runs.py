@@ -45,3 +45,4 @@ STATUS_PUT_BACK = Phrase(
     "{ticket} 的檔案變回了 {status}，已再改為 {outcome}。",
 )
 TOO_LONG = Phrase("the message is over the limit of 64 KiB", "訊息超過 64 KiB 的上限")
+FILE_GONE = Phrase("{path} cannot be read: {why}", "無法讀取 {path}：{why}")
