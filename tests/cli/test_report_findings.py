@@ -183,4 +183,4 @@ def test_a_night_awaits_its_morning_until_it_is_seen_or_closed():
 
     closing = {"kind": DecisionKind.CLOSE_PLAN, "reason": Reason.COMPLETE, "option": "B", "action": Action.NO}
     assert awaits() and not awaits(run_log.Seen("T1", True))
-    assert not awaits(run_log.Resolved(id="1", ticket=None, **closing))
+    assert not awaits(run_log.Resolved(id="1", ticket=None, by=By.OPERATOR, **closing))

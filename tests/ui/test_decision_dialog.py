@@ -171,9 +171,9 @@ async def test_a_merge_shows_its_facts_and_the_diff_is_a_key_away():
         assert "The branch is gone." in host.text
 
 
-async def test_a_red_merge_opens_at_the_end_of_its_test_output():
+async def test_a_red_merge_opens_at_the_failures_with_which_its_test_output_begins():
     asked = decision(
-        "E", "not-green", evidence={Label.TESTS: "...\n" * 80 + "1 failed", Label.OUT_OF_SCOPE: "stray.py"}
+        "E", "not-green", evidence={Label.TESTS: "1 failed" + "\n..." * 80, Label.OUT_OF_SCOPE: "stray.py"}
     )
     async with asking(asked) as host:
         assert "1 failed" in host.text and "has not passed" in host.text and "stray.py" in host.text

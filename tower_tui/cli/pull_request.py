@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tower_tui.cli.markdown_text import inline, quoted, section
-from tower_tui.cli.report_findings import by_ticket, named, quotations
+from tower_tui.cli.report_findings import by_ticket, checklist, named, quotations, tasks_of
 from tower_tui.cli.report_markdown import count_done, unchecked_targets
 from tower_tui.engine.review.findings import Topic
 from tower_tui.engine.review.standing import standing
@@ -30,6 +30,8 @@ def pull_request(review: PlanReview) -> list[str]:
         *section(
             "Not in this pull request", [f"- {named(row)}: {inline(standing(Language.EN, row))}" for row in missing]
         ),
+        *section("Left for a person", checklist(review.for_person)),
+        *section(words.AFTER_YOU.en, checklist(review.after_person)),
         *section("Follow-ups", quotations((row.ticket, "\n".join(row.suggestions)) for row in done)),
     ]
     # A zero-width space keeps a worker's `@name` from notifying anyone.
@@ -42,7 +44,7 @@ def _is_on_the_branch(row: TicketSummary) -> bool:
 
 def _change(row: TicketSummary) -> list[str]:
     commits = ", ".join(merged.commit[:10] for merged in row.merges) or (words.NO_CHANGE.en * row.changed_nothing)
-    return [f"- {named(row)}" + (f" ({commits})" if commits else ""), *quoted(row.summary, "  ")]
+    return [f"- {named(row)}" + (f" ({commits})" if commits else ""), *quoted(row.summary, "  "), *tasks_of(row)]
 
 
 def _claims(changed: Sequence[TicketSummary]) -> Iterator[str]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from tower_tui.cli.markdown_text import fenced, inline, quoted
 from tower_tui.engine.review.findings import Finding, Topic, findings
-from tower_tui.engine.review.summary import TicketSummary
+from tower_tui.engine.review.summary import Task, TicketSummary
+from tower_tui.engine.review.tasks import task_name, ticket_checklist, why_yours
 from tower_tui.model.decisions import Decision, Label
 from tower_tui.tickets.markdown.escaping import code
 from tower_tui.wording import Language
@@ -46,6 +47,16 @@ def by_ticket(rows: Iterable[TicketSummary], *topics: Topic) -> list[str]:
         if own := [f"  - {finding_line(each)}" for each in findings(row, *topics)]:
             lines += [f"- {named(row)}", *own]
     return lines
+
+
+def checklist(tasks: Iterable[Task]) -> list[str]:
+    return [
+        f"- [ ] {inline(task_name(task))}" + (f" ({inline(why)})" if (why := why_yours(task)) else "") for task in tasks
+    ]
+
+
+def tasks_of(row: TicketSummary, indent: str = "  ") -> list[str]:
+    return [f"{indent}- [{'x' if is_done else ' '}] {inline(name)}" for is_done, name in ticket_checklist(row)]
 
 
 def named(row: TicketSummary) -> str:

@@ -25,6 +25,10 @@ def review_json(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> dict[s
         "began": timestamp(times.began),
         "by_risk": _by_risk_json(review),
         "noted": [{"event": fact.event, **vars(fact), "what": sentence(Language.EN, fact)} for fact in review.noted],
+        "for_person": [
+            {"key": it.key, "title": it.title, "ticket": it.ticket, "reason": it.reason} for it in review.for_person
+        ],
+        "after_person": [{"key": it.key, "title": it.title} for it in review.after_person],
         "rows": [ticket_json(row) for row in review.rows],
         "dropped": [ticket_json(row) for row in review.dropped],
         "decisions": [decision_json(each) for each in review.decisions],
@@ -77,6 +81,7 @@ def ticket_json(row: TicketSummary) -> dict[str, object]:
         "summary": row.summary,
         "notes": row.notes,
         "suggestions": row.suggestions,
+        "tasks": [{"key": it.key, "title": it.title, "handed_back": it.handed_back} for it in row.tasks],
         "diffstat": row.diffstat,
         "tests_passed": row.tests_passed,
         "proof": row.proof and vars(row.proof),

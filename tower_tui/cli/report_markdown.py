@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from tower_tui.cli.markdown_text import cell, inline, section
-from tower_tui.cli.report_findings import by_ticket, decision_lines, listed, named, quotations
+from tower_tui.cli.report_findings import by_ticket, checklist, decision_lines, listed, named, quotations, tasks_of
 from tower_tui.engine.review.findings import Topic, findings
 from tower_tui.engine.review.kept_worktrees import LeftWorktree
 from tower_tui.engine.review.morning import Morning, by_risk
@@ -31,10 +31,13 @@ def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> lis
         *section(words.NEEDS_YOU.en, list(_waiting(review, morning, worktrees)), "Nothing."),
         *section(words.CHANGED_EXPECTATIONS.en, _changed_expectations(morning)),
         *section(words.UNPROVED.en, [_unproved(row.as_landed) for row in morning.unproved]),
+        *section(words.FOR_YOU.en, checklist(review.for_person)),
+        *section(words.AFTER_YOU.en, checklist(review.after_person)),
         *section(words.ON_THE_WAY.en, list(_beside_the_tickets(review))),
         *section("Done", _table([row for row in review.rows if row.is_done]), "Nothing yet."),
         *section("Not done", _table([row for row in review.rows if not row.is_settled])),
         *section("Skipped or dropped", _table(left_out)),
+        *section(words.TASKS.en, list(_grouped_tasks(review))),
         *section("Tests", by_ticket((row for row in tickets if row.ticket not in unproved), Topic.TESTS)),
         *section("Worth a look", by_ticket(tickets, Topic.CHANGE, Topic.WORK)),
         *section("Suggestions", quotations((each.ticket, "\n".join(each.suggestions)) for each in tickets)),
@@ -91,6 +94,12 @@ def _beside_the_tickets(review: PlanReview) -> Iterator[str]:
         yield f"- {inline(sentence(Language.EN, fact))}"
     if review.ended_processes:
         yield f"- Left running by the tests, and ended: {listed(review.ended_processes)}"
+
+
+def _grouped_tasks(review: PlanReview) -> Iterator[str]:
+    for row in review.rows:
+        if lines := tasks_of(row):
+            yield from (f"- {named(row)}", *lines)
 
 
 def _can_wait(morning: Morning) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tower_tui.cli.markdown_text import fenced, inline, print_markdown, quoted, section
-from tower_tui.cli.report_findings import decision_lines, finding_line
+from tower_tui.cli.report_findings import decision_lines, finding_line, tasks_of
 from tower_tui.cli.report_json import decided_json, ticket_json
 from tower_tui.cli.status import decision_json
 from tower_tui.cli.text import print_json, typed_id
@@ -48,6 +48,7 @@ def _description(plan: str, summary: TicketSummary) -> list[str]:
         "",
         *(f"- {line}" for line in _facts(plan, summary)),
         *section("Waiting for you", waiting),
+        *section("Tasks", tasks_of(summary, indent="")),
         *section("Summary", quoted(summary.summary)),
         *section("Worker's notes", quoted(summary.other_notes)),
         *section("Suggestions", quoted("\n".join(summary.suggestions))),

@@ -14,6 +14,7 @@ ASSUMPTIONS = Phrase("Assumed", "塔台先行假設")
 CHANGED_EXPECTATIONS = Phrase("Changed what the tests expect", "改了測試的預期")
 UNPROVED = Phrase("Not proved by the tests", "未經測試證明")
 FOR_YOU = Phrase("For you to do", "要你親自做的")
+AFTER_YOU = Phrase("Waiting for those", "要等上述任務完成")
 ON_THE_WAY = Phrase("Beside the tickets", "工單以外")
 THE_REST = Phrase("The rest", "其餘工單")
 TICKETS = Phrase("Tickets", "工單")
@@ -60,6 +61,7 @@ UNDONE = Phrase("Undone", "已撤回")
 RESULT = Phrase("Result", "結果")
 SUGGESTIONS = Phrase("Suggests", "建議")
 NOTES = Phrase("Notes", "回報說明")
+TASKS = Phrase("Tasks", "任務")
 NOTED = Phrase("Note", "附註")
 DECIDED = Phrase("Tower decided", "塔台代決")
 LIMITS = Phrase("Usage limit", "用量上限")
@@ -77,6 +79,16 @@ WHILE_A_WORKER_RAN = Phrase("{what} while a worker ran", "Worker 執行期間{wh
 KEPT_IN = Phrase("kept in `{folder}`", "保留在 `{folder}`")
 TOO_LARGE = Phrase("too large to keep", "太大而未保留")
 NOW_ENDED = Phrase("now ended", "已被結束")
+HANDED_BACK = Phrase("left for you by {ticket}", "由 {ticket} 交還給你")
+LEFT_FOR_YOU = Phrase("left for you", "留給你做")
+WAITS_FOR_PERSON = Phrase(
+    "It depends on a task of yours. Tick that in the plan, and run the plan again.",
+    "它依賴一項要你做的任務。請在計畫檔裡勾選那一項，再重新執行。",
+)
+FROM_THE_PLAN = Phrase(
+    "Only a person can do this, so no worker was given it. Tick it in the plan when it is done.",
+    "這項任務只有人能做，因此沒有派給 Worker。做完後請在計畫檔裡勾選。",
+)
 AND_MORE = Phrase("and {count} more", "另有 {count} 項")
 
 DECIDE = Phrase("decide", "決定")

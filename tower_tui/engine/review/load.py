@@ -7,17 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from tower_tui.engine.review.build import build_review
-from tower_tui.engine.review.summary import PlanReview, TicketSummary
+from tower_tui.engine.review.summary import PlanReview, Task, TicketSummary
 from tower_tui.engine.storage import inbox_reader
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Answer
 from tower_tui.model.merge import Targets
+from tower_tui.model.plan_view import PlanView
 from tower_tui.model.row_status import RowState
 from tower_tui.model.workers import WorkerStatus
 from tower_tui.model.world import World
 from tower_tui.repo.ref_files import RefFiles
+from tower_tui.tickets.importing import checklist
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 from tower_tui.wording.messages import about_runs
@@ -38,7 +40,24 @@ def load_review(
     review = build_review(state, World(time.time(), view, policy, workers), log, store.members(state.plan))
     answered = {request.decision for request in waiting if isinstance(request, Answer)}
     decisions = tuple(each for each in review.decisions if each.id not in answered)
+    review = _with_tasks(review, store.root, view)
     return replace(review, decisions=decisions, moved_targets=tuple(_moved_targets(store.root, state.targets)))
+
+
+def _with_tasks(review: PlanReview, root: Path, view: PlanView) -> PlanReview:
+    def with_its_own(row: TicketSummary) -> TicketSummary:
+        record = view.records.get(row.ticket or "")
+        return replace(row, tasks=tuple(Task(*each) for each in checklist.tasks_of(root, record))) if record else row
+
+    rows = tuple(map(with_its_own, review.rows))
+    handing_back = [view.records[row.ticket] for row in rows if row.ticket and any(it.handed_back for it in row.tasks)]
+    for_person = checklist.for_person(root, view.plan, handing_back)
+    return replace(
+        review,
+        rows=rows,
+        for_person=tuple(Task(it.key, it.title, bool(it.ticket), it.reason, it.ticket) for it in for_person),
+        after_person=tuple(Task(*each) for each in checklist.after_person(root, view.plan)),
+    )
 
 
 def _moved_targets(root: Path, targets: Targets) -> Iterator[str]:

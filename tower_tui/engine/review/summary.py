@@ -16,6 +16,17 @@ from tower_tui.rules.run_times import RunTimes
 
 
 @frozen
+class Task:
+    """A task of the plan that the PLAN was made from."""
+
+    key: str
+    title: str
+    handed_back: bool = False  # its worker has left it for a person
+    reason: str = ""  # in that worker's words
+    ticket: str | None = None  # whose worker that was
+
+
+@frozen
 class TicketSummary:
     """One row over all runs of its PLAN. What its merge workers and reviewers did and used counts as its own."""
 
@@ -28,6 +39,7 @@ class TicketSummary:
     summary: str = ""  # what its worker says that it did
     notes: str = ""
     suggestions: tuple[str, ...] = ()
+    tasks: tuple[Task, ...] = ()  # those of the plan that it holds
 
     target: str | None = None  # the branch that it merges into; None if it has never run in a worktree
     merges: tuple[Merged, ...] = ()  # those that were not undone, oldest first; each Renew can add one
@@ -142,6 +154,8 @@ class PlanReview:
     ended_processes: tuple[str, ...] = ()  # those that belonged to no one ticket
     is_complete: bool = False
     noted: tuple[Fact, ...] = ()  # the entries for the morning that are about no one ticket
+    for_person: tuple[Task, ...] = ()
+    after_person: tuple[Task, ...] = ()  # not run, because they depend on one of those
     moved_targets: tuple[str, ...] = ()  # that have changed since a tower last made sure that the merges are on them
 
     @property

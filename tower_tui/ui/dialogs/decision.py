@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tower_tui.engine.snapshot import Session, Snapshot
-from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.decisions import Action, Decision, Label, Option, pauses
 from tower_tui.model.events import Answer
 from tower_tui.model.records import Record
@@ -19,6 +19,7 @@ from tower_tui.ui.dialogs.decision_choices import listed_options, word_option
 from tower_tui.ui.dialogs.diff_view import DiffView
 from tower_tui.ui.dialogs.evidence import cause_lines, evidence_lines
 from tower_tui.ui.dialogs.prompt import PromptField, TextPrompt
+from tower_tui.ui.dialogs.proof_files import OutputView, both_versions
 from tower_tui.ui.dialogs.renew import renew_form
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.ui.dialogs.ticket_view import TicketView
@@ -31,12 +32,16 @@ from tower_tui.wording import dialogs as words
 from tower_tui.wording.decisions import decision_name, decision_title, is_about_the_checkout
 from tower_tui.wording.option_effects import fact, option_name, tickets_concerned
 
+_FILES = {"output": Label.WHOLE_OUTPUT, "test_changes": Label.TEST_CHANGES}
+
 
 class DecisionDialog(ChoiceDialog[Answer]):
     KEYS = (
         *ChoiceDialog.KEYS,
         Key("v", "view", words.VIEW_TICKET),
         Key("f", "diff", words.VIEW_DIFF),
+        Key("o", "output", words.VIEW_OUTPUT),
+        Key("t", "test_changes", words.VIEW_TEST_CHANGES),
         Key("l", "list", words.LIST_DECISIONS),
     )
     ESCAPE = words.LATER
@@ -56,8 +61,6 @@ class DecisionDialog(ChoiceDialog[Answer]):
     def on_mount(self) -> None:
         if self._session.read_only:
             self.tell(self.say(words.READ_ONLY), WARN)
-        if self.decision.reason == Reason.NOT_GREEN:
-            self.call_after_refresh(self.body.scroll_end, animate=False)  # a test run ends with its verdict
 
     def _label_frame(self) -> None:
         state, policy = self._snapshot.state, self._snapshot.policy
@@ -137,6 +140,8 @@ class DecisionDialog(ChoiceDialog[Answer]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "view":
             return self._record is not None
+        if action in _FILES:
+            return bool(fact(self.decision, _FILES[action]))
         if action == "diff":
             return self.decision.kind == DecisionKind.E and not is_about_the_checkout(self.decision, self._job)
         return super().check_action(action, parameters)
@@ -144,6 +149,12 @@ class DecisionDialog(ChoiceDialog[Answer]):
     def action_view(self) -> None:
         if self._record:
             self.app.push_screen(TicketView(self.language, self._session, self._record))
+
+    def action_output(self) -> None:
+        self.app.push_screen(OutputView(self.language, self._session.root, fact(self.decision, Label.WHOLE_OUTPUT)))
+
+    def action_test_changes(self) -> None:
+        self.app.push_screen(both_versions(self.language, self._session.root, fact(self.decision, Label.TEST_CHANGES)))
 
     def action_list(self) -> None:
         self.left_for_list = True

@@ -99,6 +99,8 @@ def _without_repeats(block: str, decision: Decision) -> str:
 
 
 def _is_shown_elsewhere(evidence: Evidence, decision: Decision, view: PlanView) -> bool:
+    if evidence.label in (Label.WHOLE_OUTPUT, Label.TEST_CHANGES):
+        return True  # a key opens the file
     if evidence.label is Label.RECOMMENDED:
         return decision.option(evidence.text) is not None
     if decision.reason is Reason.NO_RESEARCH and evidence.label in (Label.FILE, Label.ERROR):

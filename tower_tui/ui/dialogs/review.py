@@ -8,9 +8,9 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 
 from tower_tui.engine.review.morning import by_risk
-from tower_tui.engine.review.summary import PlanReview, TicketSummary
+from tower_tui.engine.review.summary import PlanReview, Task, TicketSummary
 from tower_tui.engine.snapshot import Session, Snapshot
-from tower_tui.model.decisions import Decision
+from tower_tui.model.decisions import Decision, Label
 from tower_tui.model.events import MarkSeen
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.records import Record
@@ -27,8 +27,9 @@ from tower_tui.ui.widgets.page import Drawn, Page, Picker
 from tower_tui.wording import Language, Phrase
 from tower_tui.wording import review as words
 from tower_tui.wording.dialogs import LOADING, VIEW_DIFF, VIEW_OUTPUT, VIEW_TEST_CHANGES, VIEW_TICKET
+from tower_tui.wording.option_effects import fact
 
-_Item = Decision | TicketSummary | Fact
+_Item = Decision | TicketSummary | Task | Fact
 
 
 class ReviewScreen(ListDialog[None]):
@@ -136,6 +137,18 @@ class ReviewScreen(ListDialog[None]):
     def _record(self) -> Record | None:
         return self._snapshot.view.records.get(self._ticket or "")
 
+    @property
+    def _output_file(self) -> str:
+        selected = self._selected
+        own = fact(selected, Label.WHOLE_OUTPUT) if isinstance(selected, Decision) else ""
+        return own or getattr(self._summary or selected, "output_file", "")
+
+    @property
+    def _test_changes_files(self) -> tuple[str, ...]:
+        if isinstance(self._selected, Decision) and (own := fact(self._selected, Label.TEST_CHANGES)):
+            return (own,)
+        return self._summary.test_changes_files if self._summary else ()
+
     def _lay_out_totals(self, width: int) -> list[Content]:
         if not self._drawer:
             return [cell(self.say(LOADING), MUTED)]
@@ -167,6 +180,8 @@ class ReviewScreen(ListDialog[None]):
         selected, summary = self._selected, self._summary
         if self._drawer and isinstance(selected, Decision):
             return self._drawer.decision_details(selected, summary, width)
+        if self._drawer and isinstance(selected, Task):
+            return self._drawer.task_details(selected, width)
         return self._drawer.details(summary, width) if self._drawer and summary else []
 
     def on_picker_moved(self) -> None:
@@ -181,8 +196,8 @@ class ReviewScreen(ListDialog[None]):
         return {
             "decide": isinstance(self._selected, Decision),
             "diff": bool(summary and (summary.diffstat or summary.merges or summary.reverted)),
-            "test_changes": bool(summary and summary.test_changes_files),
-            "output": bool(summary and summary.output_file),
+            "test_changes": bool(self._test_changes_files),
+            "output": bool(self._output_file),
             "mark_the_rest": may_write and bool(self._unseen_rest),
             "mark": may_write and is_worked and is_ticket,
             "reject": may_write and is_worked and is_ticket and self._record is not None,
@@ -228,12 +243,10 @@ class ReviewScreen(ListDialog[None]):
         self._unseen_rest = []
 
     def action_output(self) -> None:
-        if self._summary:
-            self.app.push_screen(OutputView(self.language, self._session.root, self._summary.output_file))
+        self.app.push_screen(OutputView(self.language, self._session.root, self._output_file))
 
     def action_test_changes(self) -> None:
-        if self._summary:
-            self.app.push_screen(both_versions(self.language, self._session.root, *self._summary.test_changes_files))
+        self.app.push_screen(both_versions(self.language, self._session.root, *self._test_changes_files))
 
     def action_reject(self) -> None:
         if self._record:
@@ -254,6 +267,8 @@ def _sections(review: PlanReview) -> dict[Phrase, Sequence[_Item]]:
         words.NEEDS_YOU: morning.needs_you,
         words.CHANGED_EXPECTATIONS: morning.changed_expectations,
         words.UNPROVED: morning.unproved,
+        words.FOR_YOU: review.for_person,
+        words.AFTER_YOU: review.after_person,
         words.ON_THE_WAY: review.noted,
     }
     others: dict[Phrase, Sequence[_Item]] = {
@@ -270,6 +285,8 @@ def _draw(drawer: ReviewLines, item: _Item, width: int) -> Sequence[Content]:
             return [drawer.decision_line(item, width)]
         case TicketSummary():
             return drawer.ticket_lines(item, width)
+        case Task():
+            return [drawer.task_line(item)]
     return drawer.noted(item, width)
 
 

@@ -8,7 +8,8 @@ from textual.content import Content
 
 from tower_tui.engine.review.findings import Finding, Topic, findings, marks
 from tower_tui.engine.review.morning import by_risk
-from tower_tui.engine.review.summary import PlanReview, TicketSummary
+from tower_tui.engine.review.summary import PlanReview, Task, TicketSummary
+from tower_tui.engine.review.tasks import task_name, ticket_checklist, why_yours
 from tower_tui.engine.snapshot import Snapshot
 from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import TABLE_REASONS, Decision, Label
@@ -18,7 +19,7 @@ from tower_tui.model.workers import Usage
 from tower_tui.ui.dialogs.evidence import cause_lines, diffstat, evidence_lines
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.log_entries import TONES
-from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, facts, fit, hang, joined, notes, widths_for
+from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, facts, fit, hang, joined, notes, widths_for, wrap
 from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
 from tower_tui.ui.widgets.page import Drawn
 from tower_tui.wording import Language, Phrase, figures, main_screen
@@ -93,6 +94,14 @@ class ReviewLines:
         state = joined((state, *_counts(summary)), " ")
         return self._columns(width, cell("•" if is_new else "", KEY), summary.ticket, title, state, spent)
 
+    def task_line(self, task: Task) -> Content:
+        return cell("☐", WARN) + cell(task_name(task)).pad_left(1)
+
+    def task_details(self, task: Task, width: int) -> list[Content]:
+        usual = words.WAITS_FOR_PERSON if task in self._review.after_person else words.FROM_THE_PLAN
+        why = self._language.explain(why_yours(task)) or self._say(usual)
+        return [*wrap(cell(task_name(task), "bold"), width), *wrap(cell(why), width)]
+
     def noted(self, noted: Fact, width: int) -> list[Content]:
         return hang(Content.styled("! ", WARN), cell(sentence(self._language, noted)), width)
 
@@ -120,6 +129,11 @@ class ReviewLines:
         yield from map(self._finding, findings(summary, Topic.EXPECTATIONS))
         yield words.SUMMARY, notes(summary.summary)
         yield from map(self._finding, findings(summary, Topic.TESTS, Topic.CHANGE, Topic.WORK))
+        tasks = ticket_checklist(summary)
+        yield (
+            words.TASKS,
+            self._listed([f"{'✓' if done else '☐'} {self._language.explain(name)}" for done, name in tasks]),
+        )
         yield words.CHANGES, diffstat("\n".join(line.strip() for line in summary.diffstat.splitlines()))
         attempts = self._say(words.ATTEMPTS, count=summary.attempts) if summary.attempts > 1 else ""
         yield words.USED, joined((*self._used(summary.seconds, summary.usage), attempts))
