@@ -27,7 +27,7 @@ def test_the_report_says_in_plain_words_what_a_night_left(office):
     assert found["T0001"].items() >= {"repairs": ["worker-lost"], "extra_files": ["change_log.md"]}.items()
     assert [row["tests_passed"] for row in found.values()] == [True, False, None, True]
     assert found["T0001"]["tokens"] is found["T0001"]["cost_usd"] is None
-    assert "**T0002: tests failed.** `tower-tui answer" in text and "held" not in text
+    assert "**T0002: tests failed.** `tower-tui answer" in text and "A Merge anyway" in text and "held" not in text
     assert "Extra files: `change_log.md`" in text and "Repairs: worker lost" in text
     assert text.count("separate ticket") == 1
 
@@ -98,7 +98,7 @@ def test_a_running_worker_is_ended_only_when_the_operator_says_so(office, monkey
     assert "Use tabs" in office.file("T0001").read()
     office.do("kill", "T0001")
     tower.asks("killed")
-    assert "T0001: worker ended by you" in office.do("status")
+    assert "T0001: ended by you" in office.do("status")
     office.do("skip", "T0001")
     tower.ends(0)
     assert "1 of 2 rows done, 1 skipped" in office.do("report") and rows(office)["T0001"]["state"] == "skipped"
@@ -125,7 +125,7 @@ def test_a_plan_is_no_longer_complete_once_its_merge_is_reverted(office):
     office.git("revert", "--no-edit", "--mainline", "1", rows(office)["T0001"]["commit"])
     office.run_to_pause(*NIGHT).asks("target", "merge-gone")
     text = office.do("report")
-    assert not office.status()["complete"] and "; complete" not in text and "no longer on the target" in text
+    assert not office.status()["complete"] and "; complete" not in text and "T0001: merge is gone" in text
 
 
 def test_an_undo_waits_for_its_own_plan(office):

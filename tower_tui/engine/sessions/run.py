@@ -47,7 +47,7 @@ class RunSession(BaseSession):
         if problem := next(chain(obstacles.conflicting_settings(settings), missing_programs(root, settings)), None):
             raise TowerError(problem)
         restore_deleted_plan(root)
-        self.first_plan = plan or open_plan(self._paths)
+        self.first_plan = plan or open_plan(self._paths, on_screen=not (settings.headless or settings.detach))
         if self.first_plan is None and settings.headless and obstacles.is_tracked(self._paths):
             raise TowerError(obstacles.TRACKED)
         self.confirms_first = bool(self.first_plan and not plan) and obstacles.came_from_elsewhere(self._paths)

@@ -1,5 +1,6 @@
 """Which PLAN a start takes up, in which mode, and whether it may."""
 
+from tower_tui.engine.review.unseen import awaits_its_morning
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.startup.obstacles import TRACKED, is_tracked
 from tower_tui.engine.storage import inbox_reader
@@ -10,19 +11,24 @@ from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.events import AboutTicket
 from tower_tui.model.modes import Mode
 from tower_tui.model.state import Phase, State
+from tower_tui.repo.current_branch import current_branch
 from tower_tui.tickets.config import Config
 from tower_tui.wording.messages import about_runs
 
 
-def open_plan(paths: TowerPaths) -> str | None:
-    """The PLAN that ran last, unless nothing of it is left to do, or it may be somebody else's."""
+def open_plan(paths: TowerPaths, on_screen: bool = False) -> str | None:
+    """The PLAN that ran last, unless nothing of it is left to do or to review, or it may be somebody else's."""
     if is_tracked(paths):
         return None
     with Journal.for_reading(paths.journal) as journal:
         last = journal.current()
         if last and (not last.run.complete or _leaves_work(last)):
             return last.plan
-        return next(iter(_plans_asked_about(paths, journal, last)), None) if last else None
+        if last and (asked := _plans_asked_about(paths, journal, last)):
+            return asked[0]
+        if not (last and on_screen) or last.run.target not in (None, current_branch(paths.root)):
+            return None  # an operator who has left the night's branch has moved on
+        return last.plan if awaits_its_morning(last, journal.log(last)) else None
 
 
 def state_to_resume(paths: TowerPaths, plan: str) -> State | None:

@@ -61,7 +61,7 @@ def for_start(root: Path, plan: str | None, given: Values) -> tuple[Settings, Ke
 def _as_given(root: Path, plan: str | None, given: Values) -> tuple[Settings, KeptSettings]:
     """Only a start that names no PLAN takes up the settings of the open run."""
     paths = TowerPaths(root)
-    if plan is None and (resumed := open_plan(paths)):
+    if plan is None and (resumed := open_plan(paths, on_screen=not (given.get("headless") or given.get("detach")))):
         with Journal.for_reading(paths.journal) as journal, explained(paths.journal):
             flags, file = _restored(journal.flags(resumed)), journal.settings_file(resumed)
             file = None if file is None else _restored(file)
