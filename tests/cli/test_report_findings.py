@@ -20,6 +20,7 @@ from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView, Row
 from tower_tui.model.proof import Flaky, NewTestsTried, Proof
 from tower_tui.model.records import Record
+from tower_tui.model.rehearsal import Caveat, RehearsalCaveat, Rehearsed
 from tower_tui.model.state import Attempt, Job, Phase, State
 from tower_tui.model.workers import Usage
 from tower_tui.model.world import World
@@ -111,6 +112,7 @@ def test_new_work_on_a_ticket_is_no_longer_seen():
 GREEN = replace(MERGED, verified=True, changed_tests=(), protected_files=())
 PROOF = Proof("T1", GREEN.commit, True, passed=26, passed_before=24, skipped=0, added=2, removed=0, output_file="out")
 RED = Proof("T1", "c" * 40, False, failing_tests=("test_total",), output_file="red")
+REHEARSED, BLIND = Rehearsed(True, None, "f" * 40, "pytest", 24, 0, 0, 1), RehearsalCaveat(Caveat.PROVES_NOTHING)
 AGAIN = run_log.Dispatched("T1", 1, By.TOWER)
 
 
@@ -129,6 +131,8 @@ def text_of(report, *facts):
         ((replace(GREEN, verified=None),), "Not tested: T1."),
         ((replace(PROOF, verified=None), GREEN), "Not tested: T1."),
         ((Proof("T1", "d" * 40, True, tested_with="T3"), GREEN), "only together with the changes up to T3: T1."),
+        ((REHEARSED, BLIND, PROOF, GREEN), "Not tested: T1.\n- The tests prove nothing"),
+        ((REHEARSED, BLIND, replace(REHEARSED, command="tox"), PROOF, GREEN), "for every change.\n- **T1**"),
         ((RED, replace(GREEN, verified=False)), "The tests FAILED for T1."),
         ((replace(PROOF, changed_expectations=("test_total",)), GREEN), "passed only as changed by T1."),
         ((replace(PROOF, failed=1), GREEN), "apart from those that failed before, for T1."),

@@ -9,8 +9,10 @@ from tower_tui.cli.report_markdown import count_done, unchecked_targets
 from tower_tui.engine.review.findings import Topic
 from tower_tui.engine.review.standing import standing
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
+from tower_tui.model.rehearsal import Caveat, RehearsalCaveat
 from tower_tui.wording import Language
 from tower_tui.wording import review as words
+from tower_tui.wording.features.rehearsal import caveat
 
 _MENTION = re.compile(r"(`[^`]+`)|(?<!\w)@(?=\w)")
 _PASSED = "The tests passed for"
@@ -25,7 +27,9 @@ def pull_request(review: PlanReview) -> list[str]:
         *unchecked_targets(review),
         *section("Changes", [line for row in done for line in _change(row)], "None yet."),
         *section(words.CHANGED_EXPECTATIONS.en, by_ticket(done, Topic.EXPECTATIONS)),
-        *section("Tests", [*_claims(changed), *by_ticket(filter(_has_more_to_say, changed), Topic.TESTS)]),
+        *section(
+            "Tests", [*_claims(changed), *_caveats(review), *by_ticket(filter(_has_more_to_say, changed), Topic.TESTS)]
+        ),
         *section("For the reviewer", by_ticket(done, Topic.CHANGE)),
         *section(
             "Not in this pull request", [f"- {named(row)}: {inline(standing(Language.EN, row))}" for row in missing]
@@ -54,6 +58,12 @@ def _claims(changed: Sequence[TicketSummary]) -> Iterator[str]:
     for claim, named_here in tickets.items():
         is_all = claim == _PASSED and len(tickets) == 1
         yield f"- {claim} {'every change' if is_all else ', '.join(named_here)}."
+
+
+def _caveats(review: PlanReview) -> Iterator[str]:
+    for fact in review.noted:
+        if isinstance(fact, RehearsalCaveat) and fact.about is not Caveat.UNCOMMITTED:  # which is about the checkout
+            yield f"- {inline(caveat(fact))}"
 
 
 def _claim(row: TicketSummary) -> str:

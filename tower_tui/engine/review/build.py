@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from tower_tui.engine.review.caveats import as_far_as_proved
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.engine.review.ticket_log import is_for_the_morning, with_entry
 from tower_tui.engine.snapshot import is_complete
@@ -35,7 +36,7 @@ def build_review(state: State, world: World, log: Sequence[LogEntry], members: I
     """`members` are the tickets that link to the PLAN, whether or not they have a row."""
     view, readiness = world.view, Readiness(state, world)
     times = timeline(state, view.rows, log, world.now, since=log[0].at if log else None)
-    traces = _traces_by_ticket(state, log, times.bars)
+    traces = _traces_by_ticket(state, as_far_as_proved(log), times.bars)
     linked = {record.id: record for record in members if not (record.is_research or record.merges)}
     records = {**linked, **view.records}
 
@@ -69,7 +70,7 @@ def build_review(state: State, world: World, log: Sequence[LogEntry], members: I
     )
 
 
-def _traces_by_ticket(state: State, log: Sequence[LogEntry], bars: Sequence[TimeBar]) -> Mapping[str | None, _Traces]:
+def _traces_by_ticket(state: State, log: Iterable[LogEntry], bars: Sequence[TimeBar]) -> Mapping[str | None, _Traces]:
     traces: dict[str | None, _Traces] = defaultdict(_Traces)
 
     def of(ticket: str | None) -> _Traces:
