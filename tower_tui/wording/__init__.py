@@ -43,7 +43,7 @@ class Language(StrEnum):
     ZH = "zh-TW"
 
     def say(self, phrase: Phrase, /, **values: object) -> str:
-        said = {name: self._value(value) for name, value in values.items()}
+        said = {name: value if type(value) is str else self._value(value) for name, value in values.items()}
         return (phrase.zh if self is Language.ZH else phrase.en).format(**said)
 
     def explain(self, text: str) -> str:

@@ -35,7 +35,8 @@ class Bar(Widget):
     def redraw(self) -> None:
         lines = self._draw(self.app.size.width)
         content = Content("\n").join(lines)
-        self.styles.height = self.line_count = len(lines)
+        if not self.styles.inline.has_rule("height") or len(lines) != self.line_count:
+            self.styles.height = self.line_count = len(lines)
         if not content.is_same(self._content):
             self._content = content
             self.refresh()

@@ -1,6 +1,7 @@
 """The keys at the foot of the screen: those that fit the selected row, then those for the run."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from textual.content import Content
 
@@ -43,9 +44,16 @@ def footer(
         "command",
         *_FOR_THE_RUN[3:],
     )
+    return [_line(translator, tuple(filter(offered, dict.fromkeys(wanted))), tuple(for_the_row), open_count, width)]
+
+
+@lru_cache(maxsize=16)  # it is asked for at every move of the cursor, and is the same for most rows
+def _line(
+    translator: Translator, wanted: tuple[str, ...], for_the_row: tuple[str, ...], open_count: int, width: int
+) -> Content:
     rule = Content.styled("│", FAINT)
     hints, room = {}, width - rule.cell_length
-    for name in filter(offered, dict.fromkeys(wanted)):
+    for name in wanted:
         label = Content(translator.say(controls.LABELS[name]))
         if name == "decisions" and open_count:
             label = (label + f" ({open_count})").stylize(f"bold {WARN}")
@@ -57,7 +65,7 @@ def footer(
     groups = (
         Content().join(hints[name] for name in names if name in hints) for names in (for_the_row, _FOR_THE_RUN + _LAST)
     )
-    return [rule.join(group for group in groups if group)]
+    return rule.join(group for group in groups if group)
 
 
 def _row_keys(snapshot: Snapshot, item: TableItem) -> list[str]:

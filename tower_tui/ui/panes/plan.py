@@ -23,6 +23,7 @@ from tower_tui.ui.themes import KEY
 from tower_tui.wording import main_screen
 
 _ROOM_FOR_DETAILS = 5
+_HEADER = -1  # as the index of a line
 
 
 class PlanPane(Pane):
@@ -38,6 +39,7 @@ class PlanPane(Pane):
         self._touched = False
         self._wanted_widths: rows.Widths | None = None
         self._used = Usage()
+        self._drawn: dict[tuple[int, rows.Widths], Content] = {}  # lines that change only with a snapshot
         self._relabel()
 
     @property
@@ -53,7 +55,7 @@ class PlanPane(Pane):
             self._cursor, self._touched, selected = 0, False, None
         elif before and all(old is new for old, new in zip(_sources(before), _sources(snapshot), strict=True)):
             return
-        self.items = row_status.items(snapshot)
+        self.items, self._drawn = row_status.items(snapshot), {}
         tickets = [item.ticket for item in self.items]
         if selected and selected.ticket and selected.ticket in tickets:
             self._cursor = tickets.index(selected.ticket)
@@ -160,11 +162,11 @@ class PlanPane(Pane):
                 width, translator.say(main_screen.READING if self._expects_plan else main_screen.NO_PLAN)
             )
         widths = rows.fitted_widths(self._wanted_widths, self._used, width - 2)
-        lines = [" " + rows.header(translator, widths)] if self.items else []
         top = self.scroll_offset.y
-        for index, item in enumerate(self.items[top : top + height - 1], top):
-            line = rows.line(translator, snapshot, item, widths)
-            lines.append(self._highlighted(line, width) if index == self._cursor else " " + line)
+        shown = range(top, min(top + height - 1, len(self.items)))
+        lines = [self._line(snapshot, index, widths) for index in (_HEADER, *shown)] if self.items else []
+        if self._cursor in shown:
+            lines[1 + self._cursor - top] = self._highlighted(lines[1 + self._cursor - top][1:], width)
         if not snapshot.view.rows:
             return lines + self._explained(width, *self._why_no_rows(snapshot))
         if snapshot.view.proposal and height > len(lines):
@@ -172,6 +174,17 @@ class PlanPane(Pane):
         if self.selected and height - len(lines) >= _ROOM_FOR_DETAILS:
             lines += [BLANK, *(" " + line for line in rows.details(translator, snapshot, self.selected, width - 2))]
         return lines
+
+    def _line(self, snapshot: Snapshot, index: int, widths: rows.Widths) -> Content:
+        if (index, widths) in self._drawn:
+            return self._drawn[index, widths]
+        if index == _HEADER:
+            return self._drawn.setdefault((index, widths), " " + rows.header(self.translator, widths))
+        item = self.items[index]
+        line = " " + rows.line(self.translator, snapshot, item, widths)
+        if item.status.place in SETTLED or item.ticket not in snapshot.state.jobs:  # it has no clock and no step
+            self._drawn[index, widths] = line
+        return line
 
     def _highlighted(self, line: Content, width: int) -> Content:
         marked = padded(Content.styled("▌", KEY) + line, width)
@@ -191,13 +204,8 @@ class PlanPane(Pane):
 
     def _about_proposal(self, snapshot: Snapshot) -> str:
         is_asked = any(decision.reason in TABLE_REASONS for decision in snapshot.state.decisions)
-        way = (
-            main_screen.REVIEW
-            if is_asked
-            else main_screen.PRINT_PROPOSAL
-            if self.translator.read_only
-            else main_screen.REVIEW_IN_EDITOR
-        )
+        in_editor = main_screen.PRINT_PROPOSAL if self.translator.read_only else main_screen.REVIEW_IN_EDITOR
+        way = main_screen.REVIEW if is_asked else in_editor
         waits = self.translator.say(main_screen.PROPOSAL, count=len(snapshot.view.proposal or ()))
         return f"{waits} {self.translator.say(way, plan=snapshot.state.plan)}"
 

@@ -13,7 +13,8 @@ class Translator:
     read_only: bool = False
 
     def say(self, phrase: Phrase, /, **values: object) -> str:
-        return self.language.say(phrase, **{**self.keys, **values})
+        keys = self.keys if "{" in phrase.en else {}  # most phrases have no field, and every frame says dozens
+        return self.language.say(phrase, **{**keys, **values})
 
     def hint(self, phrase: Phrase) -> str:
         """A pointer to a key that writes, which `watch` does not offer."""

@@ -8,6 +8,7 @@ from textual.visual import Visual
 from tower_tui.ui.text.layout import padded
 
 _PAGES_KEPT = 4
+_STEPS_IN_A_CELL = 8  # of a scroll bar
 
 
 class LineView(ScrollView):
@@ -22,6 +23,15 @@ class LineView(ScrollView):
     def watch_show_vertical_scrollbar(self, shown: bool) -> None:
         if shown:  # a hidden bar is not told of scrolling
             self.vertical_scrollbar.position = self.scroll_y
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        """Repaints the scroll bar only if its thumb would move. In a long text it mostly would not."""
+        bar = self.vertical_scrollbar if self.show_vertical_scrollbar else None
+        least_step = self.virtual_size.height / max(self.size.height * _STEPS_IN_A_CELL, 1)
+        if bar and (abs(new_value - bar.position) >= least_step or new_value in (0, self.max_scroll_y)):
+            bar.position = new_value
+        if round(old_value) != round(new_value):
+            self.refresh(self.size.region)
 
     def render_line(self, y: int) -> Strip:
         line, (width, height), style = self.line_on_show(y), self.size, self.visual_style
