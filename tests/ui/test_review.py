@@ -169,5 +169,5 @@ async def test_risks_come_first_with_whole_marks_and_one_key_marks_only_the_rest
         await screen.shows("-assert total == 3", "+assert total == 4")
         await screen.press("escape", "o")
         await screen.shows("out.txt cannot be read")
-        await screen.press("escape", "a")
+        await screen.press("escape", "e")
         assert session.sent == [MarkSeen("T0041")]

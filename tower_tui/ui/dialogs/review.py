@@ -41,7 +41,7 @@ class ReviewScreen(ListDialog[None]):
         Key("t", "test_changes", VIEW_TEST_CHANGES),
         Key("o", "output", VIEW_OUTPUT),
         Key("m", "mark", words.MARK),
-        Key("a", "mark_the_rest", words.MARK_THE_REST),
+        Key("e", "mark_the_rest", words.MARK_THE_REST),
         Key("u", "reject", words.REJECT),
         Key("v", "view", VIEW_TICKET),
         Key("pagedown", "turn(1)", words.MORE),
