@@ -3,4 +3,9 @@
 AGENTS = (
     "claude",
     "codex",
+    "opencode",
+    "copilot",
+    "gemini",
+    "qwen",
 )
+ANY_ACP_AGENT = "acp"  # the name under which an --acp-cmd is kept; it cannot be chosen

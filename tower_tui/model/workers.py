@@ -4,6 +4,7 @@ from dataclasses import replace
 from enum import StrEnum
 
 from tower_tui.model.frozen import frozen
+from tower_tui.model.quota import QuotaReading
 
 
 class Presence(StrEnum):
@@ -41,7 +42,8 @@ class FaultKind(StrEnum):
     LIMIT = "limit"  # the account's usage limit
     PASSING = "passing"  # an overload or a dropped connection
     LOGIN = "login"
-    BILLING = "billing"
+    BILLING = "billing"  # also a subscription that has lapsed
+    MODEL = "model"  # there is no such model, or the account may not use it
 
 
 @frozen
@@ -66,13 +68,15 @@ class WorkerStatus:
     step: str = ""  # the latest thing that it did, in one line
     usage: Usage = Usage()  # final by the time that it is GONE
     states_usage: bool = False  # its usage comes with its exit, which is therefore worth a short wait
-    fault: AgentFault | None = None  # set only once it is gone or its turn is over
+    fault: AgentFault | None = None  # set only once it is gone, its turn is over or it is offline
     waits_for_limit: bool = False  # the agent is waiting out a limit or retrying by itself
     idle: bool = False  # it has printed nothing for a while; BAT cannot tell whether its turn is over
     never_started: bool = False  # the backend knows that the agent did not start
     permissions: tuple[PermissionRequest, ...] = ()  # those not yet answered
     refused: tuple[str, ...] = ()  # what its sandbox refused, oldest first, where it could not ask
     ended_processes: tuple[str, ...] = ()  # what it left running, and the backend has ended
+    offline_since: float | None = None  # it has found no network since then, and will try for ever
+    quota: tuple[QuotaReading, ...] = ()
 
     def without_output(self) -> "WorkerStatus":
         """Less what changes with every line that the worker prints, for telling whether anything else has changed."""

@@ -23,6 +23,7 @@ ASKS_OPERATOR = "--ask-operator"  # an argument: a permission request waits for 
 EVENTS = "hooks.jsonl"
 PROMPT = "prompt.md"
 COST = "cost.txt"
+QUOTA = "quota.json"
 ANSWERS = "answers"
 MESSAGES = "messages"
 
@@ -112,6 +113,10 @@ def take_messages(folder: Path) -> list[str]:
     return texts
 
 
+def from_operator(text: str) -> str:
+    return f"A message from the operator: {text}"
+
+
 def is_granted(payload: dict[str, Any]) -> bool:
     """Claude Code asks about any command that it cannot take apart, such as a loop, even if its sandbox confines it."""
     from tower_tui.workers.grants import Grants
@@ -130,11 +135,12 @@ def handle(folder: Path, payload: dict[str, Any], asks_operator: bool) -> dict[s
         return ask_operator(folder, payload)
     if not name and "cost" in payload:  # Claude Code's status line
         (folder / COST).write_text(str(payload["cost"]["total_cost_usd"]), encoding="utf-8")
+        (folder / QUOTA).write_text(json.dumps(payload.get("rate_limits")), encoding="utf-8")
     elif not is_of_another_thread(payload, folder):
         note(folder, summary(payload))
     goes_on = not payload.get("agent_id") and not FINISH.search(str(payload.get("tool_input")))
     if name in ("PostToolUse", "PostToolUseFailure") and goes_on and (texts := take_messages(folder)):
-        return {"additionalContext": "\n\n".join(f"A message from the operator: {text}" for text in texts)}
+        return {"additionalContext": "\n\n".join(map(from_operator, texts))}
     return {}
 
 

@@ -21,9 +21,14 @@ def backend_name(settings: Settings) -> str:
     if settings.backend != "auto":
         return settings.backend
     # BAT can start only the agents that it knows.
-    if os.environ.get("BAT_SESSION") == "1" and not settings.worker_cmd:
+    if os.environ.get("BAT_SESSION") == "1" and _bat_knows_the_worker(settings):
         return "bat"
     return "tmux" if os.environ.get("TMUX") else "process"
+
+
+def _bat_knows_the_worker(settings: Settings) -> bool:
+    agent = agent_class(settings.agent)
+    return not (settings.worker_cmd or settings.acp_cmd) and (agent is None or agent.typed_in_bat is not None)
 
 
 def backend_of(settings: Settings) -> BackendKind:
@@ -178,8 +183,8 @@ def _programs_if_needed(root: Path, settings: Settings, mode: Mode) -> Programs 
 
 
 def _refuse_what_bat_ignores(settings: Settings) -> None:
-    if settings.worker_cmd or settings.agent_args:
-        flag = "--worker-cmd" if settings.worker_cmd else "--agent-args"
+    flags = {"--worker-cmd": settings.worker_cmd, "--acp-cmd": settings.acp_cmd, "--agent-args": settings.agent_args}
+    if flag := next(filter(flags.get, flags), None):
         raise TowerError(f"BAT starts its own agents, and cannot take {flag}. Drop it, or pass --backend process.")
     if (agent := agent_class(settings.agent)) and not agent.typed_in_bat:
         raise TowerError(says.NOT_IN_BAT(agent=agent.title))

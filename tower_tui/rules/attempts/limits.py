@@ -12,8 +12,9 @@ from tower_tui.rules.step_context import StepContext
 
 _MARGIN = 5  # seconds after a reset, for clocks that differ
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 15, 1800
+_LONGEST_OFFLINE = 300  # seconds that an agent may wait for the network by itself
 _TRUSTED_RESETS = 2  # a ticket that is refused more often than this backs off, whatever reset time it is given
-_NO_WAIT_HELPS = {FaultKind.LOGIN: Reason.LOGIN, FaultKind.BILLING: Reason.BILLING}
+_NO_WAIT_HELPS = {FaultKind.LOGIN: Reason.LOGIN, FaultKind.BILLING: Reason.BILLING, FaultKind.MODEL: Reason.MODEL}
 _ABOUT_AN_ENDING = (DecisionKind.A, DecisionKind.B1, DecisionKind.FAILED, DecisionKind.PARTIAL)
 
 
@@ -37,13 +38,26 @@ def is_handled(ctx: StepContext, fault: AgentFault | None) -> bool:
     return bool(ctx.policy.limit_wait or (ctx.policy.pauses_for_account and not can_pass(fault)))
 
 
+def has_been_stopped(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
+    """Whether a worker that is still there has met a fault that the tower acts on, and so has to be ended."""
+    seen = ctx.worker_status(attempt)
+    if not is_handled(ctx, attempt.fault):
+        return False
+    if seen.offline_since is None:
+        return seen.turn_over
+    is_outage = ctx.has_waited(seen.offline_since, min(_LONGEST_OFFLINE, ctx.policy.stall_after))
+    if is_outage and not ctx.job(ticket).limit_waits:  # once, however often it is tried again
+        ctx.log(run_log.Outage(ticket, agent_of(ctx, attempt), attempt.fault.text if attempt.fault else ""))
+    return is_outage
+
+
 def met_limit(ctx: StepContext, job: Job) -> bool:
     fault = job.attempt.fault if job.attempt and not job.killed else None
     return fault is not None and fault.kind is FaultKind.LIMIT and bool(ctx.policy.limit_wait) and ctx.in_yolo
 
 
 def try_pausing(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
-    """Pauses the run for a login or billing error, which every other ticket would meet too."""
+    """Pauses the run for a fault of the login, the bill or the model, which every other ticket would meet too."""
     fault = attempt.fault
     if not (fault and fault.kind in _NO_WAIT_HELPS and is_handled(ctx, fault)):
         return False

@@ -1,4 +1,4 @@
-"""Which agent takes a ticket while some are at their usage limit."""
+"""Which agent takes a ticket while some are at their usage limit, or are held back by `--reserve`."""
 
 from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.policy import Policy
@@ -16,7 +16,16 @@ def own_agent(policy: Policy, record: Record, job: Job | None) -> str:
 def agent_for(run: Run, policy: Policy, record: Record, job: Job | None) -> str | None:
     """None if the ticket has to wait."""
     own = own_agent(policy, record, job)
-    if not run.limit_on(own) or (job and job.by_operator and job.phase is Phase.QUEUED):
+    is_by_operator = job is not None and job.by_operator and job.phase is Phase.QUEUED
+    if is_by_operator or _has_room(run, own, record):
         return own
-    is_cut_short = job is not None and job.problem == Problem.USAGE_LIMIT
-    return policy.fallback if policy.fallback and not (is_cut_short or run.limit_on(policy.fallback)) else None
+    waits_for_its_conversation = job is not None and job.problem == Problem.USAGE_LIMIT and run.limit_on(own)
+    if policy.fallback and not waits_for_its_conversation and _has_room(run, policy.fallback, record):
+        return policy.fallback
+    return None
+
+
+def _has_room(run: Run, agent: str, record: Record) -> bool:
+    """Like a budget, the reserve does not hold up the merging of work that is already done."""
+    is_reserved = record.merges is None and any(each.agent == agent for each in run.reservations)
+    return not (is_reserved or run.limit_on(agent))

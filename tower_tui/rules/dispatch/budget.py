@@ -2,22 +2,22 @@
 
 from datetime import datetime, timedelta
 
-from tower_tui.model.decision_kinds import (
-    DecisionKind,
-    Reason,
-)
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Action, Evidence, Label
 from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.attempts import worker_facts
+from tower_tui.rules.dispatch import reserve
 from tower_tui.rules.step_context import StepContext
 
 _DAY = 24 * 3600
+_REASONS = [Reason.COST, Reason.TIME]
 
 
 def reconcile(ctx: StepContext) -> None:
     _fix_deadline(ctx)
-    reached = _reached(ctx) if ctx.open_decisions(DecisionKind.BUDGET) else None
-    ctx.withdraw(each for each in ctx.open_decisions(DecisionKind.BUDGET) if not reached or each.reason != reached[0])
+    asked = ctx.open_decisions(DecisionKind.BUDGET, None, _REASONS)
+    reached = _reached(ctx) if asked else None
+    ctx.withdraw(each for each in asked if not reached or each.reason != reached[0])
 
 
 def holds_launch(ctx: StepContext) -> bool:
@@ -27,13 +27,15 @@ def holds_launch(ctx: StepContext) -> bool:
             ctx.look_again()  # the rows that it holds no longer count as next
         ctx.raise_decision(DecisionKind.BUDGET, reached[0], None, [reached[1]])
         return True
+    if reserve.awaits_first_reading(ctx):
+        return True
     last_attempts = (job.attempt for job in ctx.jobs.values() if job.has_worker)
     return ctx.policy.budget is not None and any(
         each and worker_facts.awaits_usage(ctx, each) for each in last_attempts
     )
 
 
-@answers(DecisionKind.BUDGET, Action.GO_ON)
+@answers(DecisionKind.BUDGET, Action.GO_ON, reasons=_REASONS)
 def _go_on(ctx: StepContext, choice: Choice) -> None:
     if choice.decision.reason == Reason.COST:
         ctx.set_run(waived_budget=ctx.policy.budget)

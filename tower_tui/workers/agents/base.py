@@ -22,13 +22,14 @@ class CodingAgent(Program, ABC):
     agent: str  # its name in flags and tickets, and the name of its program
     title: str  # as its makers write it
     progress: type[Progress]  # reads its events
+    is_a_first_choice = True  # with no --agent, the others count only if none of these is installed
     ever_states_cost = False
     leaves_placeholders = False  # its sandbox puts empty files into the worker's folder
     typed_in_bat: str | None = None  # what starts it on `{ticket}` in a BAT tab; None if BAT does not know it
 
     def __init__(self, root: Path, options: WorkerOptions) -> None:
         self.given = AgentArguments(split_words(options.agent_args))
-        super().__init__(root, [self.agent, "{prompt}", *self.given.words], options)
+        super().__init__(root, [*self._shown_words(), *self.given.words], options)
         sets_its_own = self.given.without(self._sets_permissions).words != self.given.words
         implied = Permissions.AGENT if sets_its_own else Permissions.WORKSPACE
         self.permissions = Permissions(options.permissions or implied)
@@ -38,13 +39,11 @@ class CodingAgent(Program, ABC):
         """The prompt that calls Control Tower's `ct-exec` skill, if this agent has it."""
         return None
 
-    @staticmethod
-    @abstractmethod
-    def _sets_permissions(flag: str, values: list[str]) -> bool: ...
+    def _shown_words(self) -> list[str]:
+        return [self.agent, "{prompt}"]
 
     @abstractmethod
-    def _read_only_arguments(self) -> list[str]:
-        """For one answer on stdout to a prompt on stdin."""
+    def _sets_permissions(self, flag: str, values: list[str]) -> bool: ...
 
     @abstractmethod
     def _trusted_folders(self) -> list[str]: ...
@@ -55,10 +54,7 @@ class CodingAgent(Program, ABC):
             found.append(Finding("trust", says.WILL_ASK_FOR_TRUST(agent=self.agent), "warning"))
         why = self.why_waits_are_unknown()
         level = "warning" if why and self.options.interactive else "ok"
-        return [*found, Finding("breakpoint D", why or "from its hooks", level)]
-
-    def consultation(self, prompt: str) -> list[str]:
-        return [self.locate(self.agent, self.root), *self._read_only_arguments()]
+        return [*found, Finding("breakpoint D", why or "from its hooks or its requests", level)]
 
     def _describe_grants(self, has_sandbox: bool) -> str:
         """What an agent may do if it puts every other request to the tower."""
@@ -88,6 +84,13 @@ class CodingAgent(Program, ABC):
 
 class SandboxedAgent(CodingAgent, ABC):
     """An agent with a sandbox of its own, out of which its reports go as errands."""
+
+    @abstractmethod
+    def _read_only_arguments(self) -> list[str]:
+        """For one answer on stdout to a prompt on stdin."""
+
+    def consultation(self, prompt: str) -> list[str]:
+        return [self.locate(self.agent, self.root), *self._read_only_arguments()]
 
     def _sandbox(self, assignment: Assignment) -> Sandbox:
         return Sandbox(self.root, assignment.order.cwd, assignment.order.worker.attempt)

@@ -54,8 +54,7 @@ class Claude(SandboxedAgent):
         """In its stream, or to the status line that comes with the tower's hooks."""
         return not self._why_no_hooks() if self.options.interactive else not self.given.has("--output-format")
 
-    @staticmethod
-    def _sets_permissions(flag: str, values: list[str]) -> bool:
+    def _sets_permissions(self, flag: str, values: list[str]) -> bool:
         return flag in _PERMISSION_FLAGS
 
     def describe_permissions(self) -> str:

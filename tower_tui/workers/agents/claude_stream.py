@@ -1,11 +1,13 @@
 """Reads Claude Code's `stream-json`, and its transcript, whose messages have the same form."""
 
+import json
 import re
 from contextlib import suppress
 from glob import escape
 from pathlib import Path
 from typing import Any
 
+from tower_tui.model.quota import Window
 from tower_tui.model.workers import AgentFault, FaultKind
 from tower_tui.workers import hook
 from tower_tui.workers.agents.progress import Progress
@@ -16,10 +18,16 @@ _TOKENS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_cr
 _MODEL_TOKENS = ("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
 # The sandbox asks nobody, and only adds to the command's output.
 _REFUSAL = re.compile(r"^<sandbox_violations>\n(.+)|^(.{0,300}[:\]] [Rr]ead-only file system.*)", re.MULTILINE)
+_WINDOWS = {"five_hour": Window.SHORT, "seven_day": Window.WEEK}
 _FAULTS = {
     "usage_limit_reached": FaultKind.LIMIT,
     "authentication_failed": FaultKind.LOGIN,
     "billing_error": FaultKind.BILLING,
+    "oauth_org_not_allowed": FaultKind.BILLING,
+    "account_on_hold": FaultKind.BILLING,
+    "verification_required": FaultKind.LOGIN,
+    "cloud_credential_error": FaultKind.LOGIN,
+    "model_not_found": FaultKind.MODEL,
     "rate_limit": FaultKind.PASSING,
     "overloaded": FaultKind.PASSING,
     "server_error": FaultKind.PASSING,
@@ -52,6 +60,10 @@ class ClaudeProgress(Progress):
     def read_terminal_files(self, folder: Path) -> None:
         with suppress(OSError, ValueError):
             self.total_cost = float((folder / hook.COST).read_bytes())
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+            for name, stated in json.loads((folder / hook.QUOTA).read_bytes()).items():
+                if name in _WINDOWS:
+                    self._state_quota(_WINDOWS[name], float(stated["used_percentage"]), float(stated["resets_at"]))
 
     def fault(self, now: float) -> AgentFault | None:
         """The events outrank the words: a message about monthly spending can hide a five-hour limit."""
@@ -84,6 +96,9 @@ class ClaudeProgress(Progress):
             case {"type": "rate_limit_event", "rate_limit_info": info}:
                 self._is_limited = info["status"] == "rejected" and not info.get("isUsingOverage")
                 self._resets_at = float(info.get("resetsAt") or 0) or None
+                for name, stated in (info.get("unifiedWindows") or {}).items():
+                    if name in _WINDOWS:
+                        self._state_quota(_WINDOWS[name], 100 * float(stated["utilization"]), float(stated["resetsAt"]))
             case {"type": "result"}:
                 self._read_result(event)
 

@@ -43,8 +43,7 @@ class Codex(SandboxedAgent):
     typed_in_bat = "codex '$ct-exec {ticket}'"  # single quotes keep `$` in POSIX shells and PowerShell alike
     find_skill = staticmethod(ct_exec_skill.codex_call)
 
-    @staticmethod
-    def _sets_permissions(flag: str, values: list[str]) -> bool:
+    def _sets_permissions(self, flag: str, values: list[str]) -> bool:
         if flag in ("-c", "--config"):
             return any(value.startswith(_PERMISSION_KEYS) for value in values)
         return flag in (*_SANDBOX_FLAGS, *_APPROVAL_FLAGS, *_UNCONFINED_FLAGS)

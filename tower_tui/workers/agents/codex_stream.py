@@ -13,6 +13,7 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
+from tower_tui.model.quota import Window
 from tower_tui.workers import hook
 from tower_tui.workers.agents.progress import Progress, one_line
 from tower_tui.workers.agents.settings_files import codex_home
@@ -25,6 +26,7 @@ _REFUSAL = re.compile(
 )
 _TARGET = re.compile(r'(?:"?cmd"?: ?"|\*\*\* \w+ File: )((?:[^"\\\n]|\\[^n])+)')
 _NOISE = re.compile(r"Reading additional input from stdin|\S+Z +(ERROR|WARN) codex_")
+_MINUTES_IN_A_DAY = 24 * 60
 _BYTES_WITH_THE_PROMPT = 512 * 1024
 
 
@@ -64,11 +66,13 @@ class CodexProgress(Progress):
             case {"type": "turn.started"}:
                 self.is_busy = True
             case {"type": "item.started", "item": {"type": "command_execution", "command": command}}:
+                self.is_retrying, self.offline_since = False, None
                 self._do("Run", _without_shell(command))
             case {"type": "item.completed", "item": item}:
                 self._read_item(item)
             case {"type": "error", "message": str(message)}:
                 self.is_retrying = message.startswith("Reconnecting")
+                self.offline_since = (self.offline_since or time.time()) if "waiting for network" in message else None
                 self._warn(message)
             case {"type": "turn.completed", "usage": usage}:
                 self.total_tokens = int(usage["input_tokens"]) + int(usage["output_tokens"])
@@ -77,7 +81,7 @@ class CodexProgress(Progress):
                 self._end_turn(message)
 
     def _read_item(self, item: dict[str, Any]) -> None:
-        self.is_retrying = False
+        self.is_retrying, self.offline_since = False, None
         match item:
             case {"type": "agent_message", "text": text}:
                 self._say(text)
@@ -102,8 +106,8 @@ class CodexProgress(Progress):
         match payload:
             case {"id": str(session)} if kind == "session_meta":
                 self.session = session
-            case {"type": "token_count", "info": {"total_token_usage": {"total_tokens": int(tokens)}}}:
-                self.total_tokens = max(tokens, self.total_tokens or 0)
+            case {"type": "token_count"}:
+                self._read_counts(payload)
             case {"type": "custom_tool_call" | "function_call"}:
                 named = _TARGET.search(payload.get("input") or payload["arguments"])
                 self._target, self._has_run = named[1].replace('\\"', '"') if named else payload["name"], False
@@ -122,12 +126,22 @@ class CodexProgress(Progress):
             case {"type": "task_complete"} if not self._has_stream:
                 self._end_turn((payload.get("error") or {}).get("message", ""))
 
+    def _read_counts(self, payload: dict[str, Any]) -> None:
+        match payload:
+            case {"info": {"total_token_usage": {"total_tokens": int(tokens)}}}:
+                self.total_tokens = max(tokens, self.total_tokens or 0)
+        limits = payload.get("rate_limits") or {}
+        for stated in filter(None, [limits.get("primary"), limits.get("secondary")]):
+            window = Window.SHORT if stated["window_minutes"] <= _MINUTES_IN_A_DAY else Window.WEEK
+            self._state_quota(window, float(stated["used_percent"]), float(stated["resets_at"]))
+
     def _edit(self, files: Iterable[str]) -> None:
         self._do("Edit", ", ".join(map(self._relative, files)))
 
     def _end_turn(self, error: str) -> None:
         self.turn_over, self.error = True, error
         self.is_busy = self.is_retrying = False
+        self.offline_since = None
 
 
 def transcript_with(prompt: str, since: float) -> Path | None:

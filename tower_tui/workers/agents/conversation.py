@@ -12,7 +12,7 @@ class Conversation:
 
     agent: str
     id: str
-    transcript: Path
+    transcript: Path | None  # None if only the agent knows where it is
     used: Usage  # so far; after a resume the agents count on from this
 
 

@@ -1,4 +1,4 @@
-"""Reads an agent's last words for a cause that lies with its service: a limit, an overload, the login or the bill.
+"""Reads an agent's last words for a cause that lies with its service: a limit, an overload, or the account.
 
 A message counts only if it opens a line and is the last thing said, so one that was printed earlier or is quoted
 does not.
@@ -32,10 +32,20 @@ _KINDS = {
         r"(?:API Error: 400 .*)?(?:Your )?credit balance is too low",
         r"Your (?:seat type doesn't include|usage allocation has been disabled|workspace is out of credits)",
         rf"You hit your spend cap|Quota exceeded\.|To use Codex with your ChatGPT plan|{_STATUS} 402\b",
+        r"Claude Code can't use your Claude subscription|Your (?:organization has disabled Claude|account is on hold)",
+        r"Your (?:account|organization) does not have access to Claude",
+        r"(?:API Error: 400 .*)?This organization has been disabled",
+        rf"(?:Failed to authenticate\. )?{_STATUS} 403\b.*OAuth authentication is currently not allowed",
+    ),
+    FaultKind.MODEL: _openings(
+        r"There's an issue with the selected model",
+        rf"{_STATUS} 40[04]\b.*(?:\bmodel: |model.not.found|model\b.* (?:does not exist|is not supported))",
+        r"The (?:requested )?(?:model \S+ does not exist|\S+ model is not supported)",
     ),
     FaultKind.LOGIN: _openings(
-        rf"(?:Invalid API key|Not logged in|Login expired|OAuth token (?:has expired|revoked)) [·∙]|{_STATUS} 401\b",
-        r"Please run /login\b|Failed to authenticate[.:] .*(?:API Error|login)",
+        rf"(?:Invalid API key|Not logged in|Login expired|OAuth token (?:has expired|revoked)) [·∙]|{_STATUS} 40[13]\b",
+        r"Please run /login\b|Failed to authenticate[.:] .*(?:API Error|login|OAuth)",
+        r"(?:AWS|Google Cloud) credentials expired|(?:AWS|Google Cloud|Microsoft Foundry) authentication fail",
         r"Your access token could not be refreshed",
     ),
     FaultKind.LIMIT: _openings(
@@ -50,6 +60,15 @@ _KINDS = {
         r"Selected model is at capacity|We're currently experiencing high demand",
         r"stream disconnected before completion:",
     ),
+}
+
+# In what is known to be an agent's error, these count wherever they stand.
+_IN_AN_ERROR = {
+    FaultKind.BILLING: _openings(r"\b402\b|insufficient.(?:quota|credits|balance)|billing|subscription"),
+    FaultKind.LIMIT: _openings(r"usage.limit|quota.exceeded|exhausted your .*quota"),
+    FaultKind.MODEL: _openings(r"\bmodel: \S|model.not.found|model\b.* (?:not (?:exist|found|supported|available))"),
+    FaultKind.LOGIN: _openings(r"\b40[13]\b|authentication|unauthorized|invalid .{0,10}key|key is missing"),
+    FaultKind.PASSING: _openings(r"\b(?:429|50[0234]|529)\b|rate.limit|overloaded|fetch failed|connection error"),
 }
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
@@ -86,6 +105,16 @@ def read_fault(last_words: str, now: float) -> AgentFault | None:
     if (kind := _kind(message)) is None:
         return None
     return AgentFault(kind, message[:_LONGEST_TEXT], _reset_time(message, now) if kind is FaultKind.LIMIT else None)
+
+
+def fault_in_error(error: str, now: float) -> AgentFault | None:
+    """`error` is what an agent has reported as an error. It may be passed on from any provider, in any wording."""
+    if known := read_fault(error, now):
+        return known
+    message = " ".join(error.split())[:_LONGEST_TEXT]
+    kind = next((kind for kind, signs in _IN_AN_ERROR.items() if signs.search(message)), None)
+    until = _reset_time(message, now) if kind is FaultKind.LIMIT else None
+    return AgentFault(kind, message, until) if kind else None
 
 
 def waits_by_itself(last_words: str) -> bool:

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tower_tui.model.agents import AGENTS
+from tower_tui.model.agents import AGENTS, ANY_ACP_AGENT
 
 if TYPE_CHECKING:
     from tower_tui.workers.agents.base import CodingAgent
@@ -11,4 +11,4 @@ if TYPE_CHECKING:
 
 def agent_class(name: str | None) -> "type[CodingAgent] | None":
     """Each agent's module gives its class as `AGENT`."""
-    return import_module(f"{__package__}.{name}").AGENT if name in AGENTS else None
+    return import_module(f"{__package__}.{name}").AGENT if name in (*AGENTS, ANY_ACP_AGENT) else None

@@ -18,6 +18,7 @@ class WorkerOptions:
 
     interactive: bool = False  # workers have a terminal
     worker_cmd: str | None = None
+    acp_cmd: str | None = None
     agent: str | None = None
     agent_args: str = ""
     model: str | None = None

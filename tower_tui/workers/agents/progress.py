@@ -1,17 +1,25 @@
 """What an agent's own events say: its steps, what it has used, and why it stopped."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from tower_tui.model.quota import QuotaReading, Window
 from tower_tui.model.workers import AgentFault, Usage
 
 MAX_LINES = 1000
 MAX_STEP_LENGTH = 200
 MAX_REFUSALS = 50
+
+_OVERFLOW = re.compile(
+    r"prompt is too long|context.length.exceeded|maximum context length|ran out of room in the model",
+    re.IGNORECASE,
+)
+_LATEST_RESET = 2.0**33  # beyond this, a number is no time in seconds
 
 _Amount = TypeVar("_Amount", int, float)
 
@@ -21,6 +29,7 @@ class Progress(ABC):
     does not know.
     """
 
+    has_transcript = True  # without that file, its conversation cannot be continued
     stream_is_whole = True  # with no terminal, its transcript adds nothing to its stream
     is_heard_without_hooks = False  # in a terminal, its transcript can be found even if no hook runs
 
@@ -32,6 +41,8 @@ class Progress(ABC):
         self.has_events = False
         self.is_busy = False  # it is waiting for its model or a command, which can be long and silent
         self.is_retrying = False
+        self.offline_since: float | None = None
+        self.quota: dict[Window, QuotaReading] = {}
         self.turn_over = False
         self.error = ""  # what its last turn failed with
         self.refused: list[str] = []
@@ -61,10 +72,18 @@ class Progress(ABC):
         elif line.strip() and not line.endswith("}"):  # a cut in the log leaves the end of an event
             self._read_text(line)
 
-    def fault(self, now: float) -> AgentFault | None:
-        from tower_tui.workers.agents.faults import read_fault
+    def feed_note(self, line: str) -> None:  # noqa: B027
+        """Takes a line of the hooks' file."""
 
-        return read_fault(self.error, now) if self.error else None
+    def fault(self, now: float) -> AgentFault | None:
+        from tower_tui.workers.agents.faults import fault_in_error
+
+        return fault_in_error(self.error, now) if self.error and not self.has_overflowed else None
+
+    @property
+    def has_overflowed(self) -> bool:
+        """Whether the conversation no longer fits the model, so that going on with it would fail again."""
+        return bool(_OVERFLOW.search(self.error))
 
     def usage(self, before: Usage) -> Usage:
         """This attempt's share. `before` is what the conversation had used when it began."""
@@ -74,6 +93,13 @@ class Progress(ABC):
 
     def _read_text(self, line: str) -> None:
         self.lines.append(line)
+
+    def _state_quota(self, window: Window, used: float, resets_at: float) -> None:
+        if not (0 <= used <= 1000 and 0 < resets_at < _LATEST_RESET):
+            return
+        earlier, used = self.quota.get(window), round(used, 1)
+        first_used = used if earlier is None else earlier.first_used if used >= earlier.used else 0
+        self.quota[window] = QuotaReading(window, used, resets_at, first_used)
 
     def _say(self, text: str) -> None:
         if lines := text.strip().splitlines():

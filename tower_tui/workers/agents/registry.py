@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.model.agents import AGENTS
+from tower_tui.model.agents import AGENTS, ANY_ACP_AGENT
 from tower_tui.system.command_line import split_command
 from tower_tui.system.find_program import find_program
 from tower_tui.wording import joined
@@ -27,9 +27,11 @@ class Programs:
 
     @cached_property
     def default(self) -> Program:
-        """`worker_cmd` outranks `agent`, which outranks CT_AGENT_CMD and then whichever agent is installed."""
+        """The first given of `worker_cmd`, `acp_cmd`, `agent` and CT_AGENT_CMD, or else the installed agent."""
         if self._options.worker_cmd is not None:
             return self._command(self._options.worker_cmd)
+        if self._options.acp_cmd is not None:
+            return self._class_of(ANY_ACP_AGENT)(self._root, self._options)
         return self._class_of(self._default_agent())(self._root, self._options)
 
     @cached_property
@@ -87,7 +89,8 @@ class Programs:
     def _agent(self, name: str, source: str) -> Program:
         """--agent-args and --model belong to the run's own agent, and would mean nothing to the other."""
         name = self._require(name, source)
-        if self._options.worker_cmd is None and name == (self._options.agent or self.default.agent):
+        has_own_command = self._options.worker_cmd is not None or self._options.acp_cmd is not None
+        if not has_own_command and name == (self._options.agent or self.default.agent):
             return self.default
         return self._class_of(name)(self._root, replace(self._options, agent_args="", model=None))
 
@@ -97,6 +100,7 @@ class Programs:
         if from_environment := os.environ.get("CT_AGENT_CMD", "").strip():
             return self._require(from_environment, "CT_AGENT_CMD")
         installed = [name for name in AGENTS if self._is_installed(name)]
+        installed = [name for name in installed if self._class_of(name).is_a_first_choice] or installed
         if not installed:
             raise TowerError(says.NONE_INSTALLED(agents=", ".join(AGENTS)))
         if len(installed) > 1:

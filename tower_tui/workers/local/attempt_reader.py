@@ -55,14 +55,20 @@ class AttemptReader:
         return max(file.modified for file in (self._hooks, self._log, self._transcript) if file)
 
     def update(self, record: LaunchRecord, is_alive: bool) -> None:
-        for line in self._hooks.new_lines():
+        notes = self._hooks.new_lines()
+        for line in notes:
             with suppress(ValueError, RecursionError):
                 self.activity.read(json.loads(line))
         if not (agent := agent_class(record.agent)):
             return
-        if self.progress is None or (not record.pane and self._log.has_shrunk()):  # the launcher has cut the log
+        is_cut = not record.pane and self._log.has_shrunk()  # by the launcher
+        if self.progress is None or is_cut:
             self.progress = agent.progress(record.cwd)
             self._log, self._transcript = GrowingFile(self._log.path), None
+            self._hooks = GrowingFile(self._hooks.path)
+            notes = self._hooks.new_lines()
+        for line in notes:
+            self.progress.feed_note(line)
         streamed = [] if record.pane else self._log.new_lines(is_whole=not is_alive)
         for line in streamed:
             self.progress.feed(line)
@@ -78,10 +84,11 @@ class AttemptReader:
         return self.progress.usage(record.used_before) if self.progress else Usage()
 
     def conversation(self, record: LaunchRecord) -> Conversation | None:
-        """None unless the agent has saved one."""
-        if not (record.agent and self.progress and self.progress.session):
+        """None unless the agent has saved one that can go on."""
+        if not (record.agent and self.progress and self.progress.session) or self.progress.has_overflowed:
             return None
-        if not (transcript := self.progress.find_transcript()):
+        transcript = self.progress.find_transcript()
+        if self.progress.has_transcript and not transcript:
             return None
         before, own = record.used_before, self.usage(record)
         used = Usage((before.tokens or 0) + (own.tokens or 0), (before.cost_usd or 0) + (own.cost_usd or 0))

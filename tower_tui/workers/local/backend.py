@@ -213,7 +213,8 @@ def _output(reader: AttemptReader) -> list[str]:
 
 def _where_it_resumes(conversation: Conversation) -> dict[str, object]:
     transcript = conversation.transcript
-    return {"resumed": [str(transcript), transcript.stat().st_size], "used_before": astuple(conversation.used)}
+    resumed = transcript and [str(transcript), transcript.stat().st_size]
+    return {"resumed": resumed, "used_before": astuple(conversation.used)}
 
 
 def _did_not_start(worker: Worker, cause: str) -> TowerError:

@@ -4,7 +4,7 @@ import re
 import time
 from dataclasses import replace
 
-from tower_tui.model.workers import AgentFault, Presence, Wait, WorkerStatus
+from tower_tui.model.workers import AgentFault, FaultKind, Presence, Wait, WorkerStatus
 from tower_tui.wording import joined
 from tower_tui.wording.messages import about_workers
 from tower_tui.workers import hook
@@ -27,6 +27,9 @@ def at_work(record: LaunchRecord, reader: AttemptReader) -> WorkerStatus:
     seen = _with_progress(Presence.ALIVE, record, reader)
     if record.pane:
         seen = _in_terminal(seen, record, reader)
+    if (progress := reader.progress) and progress.offline_since:  # its attempts to connect are no sign of work
+        since, fault = progress.offline_since, AgentFault(FaultKind.PASSING, progress.step)
+        seen = replace(seen, offline_since=since, last_output=since, fault=fault, waits_for_limit=False)
     # A request whose answer is on its way to the hook waits for nobody.
     requests = tuple(each for each in reader.activity.requests if not reader.folder.is_answered(each.id))
     if requests:
@@ -69,6 +72,7 @@ def _with_progress(presence: Presence, record: LaunchRecord, reader: AttemptRead
         states_usage=progress.has_events,
         waits_for_limit=progress.is_retrying,
         refused=tuple(progress.refused),
+        quota=tuple(progress.quota.values()),
     )
 
 
