@@ -25,7 +25,7 @@ _ABOUT_SETTINGS = """Each setting is also a key in tower-tui.toml, with _ for -.
 A switch is turned off with no-, as in --no-tick."""
 _RUN_FLAGS = [name for name, form in FORMS.items() if form is not TABLE]
 _SCREEN_FLAGS = ["lang", "theme"]
-_DRAFT_FLAGS = ["lang", "agent", "agent_args", "model", "worker_cmd"]
+_DRAFT_FLAGS = ["lang", "agent", "agent_args", "model", "acp_cmd", "worker_cmd"]
 _FREE_TEXT_FLAGS = (
     *("--agent-args", "--merge-message", "--goal"),
     *("--text", "--summary", "--problems", "--follow-up", "--option"),

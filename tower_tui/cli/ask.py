@@ -1,7 +1,5 @@
 """`ask`: a worker puts a question into its ticket, and waits for the answer there. It needs no running tower."""
 
-import math
-import os
 import sys
 import time
 from argparse import Namespace
@@ -20,14 +18,13 @@ from tower_tui.tickets.control_tower.write_question import NewQuestion
 from tower_tui.tickets.files.change_stamp import is_unchanged, read
 from tower_tui.tickets.files.read import read_text
 from tower_tui.tickets.markdown.escaping import one_line
+from tower_tui.workers.command_time import seconds_for_one_call
 
 NO_ANSWER = 3
 STILL_WAITING = 4
 
 _LETTERS = ascii_uppercase[:-1]  # the last is kept for the operator's own words
 _SECONDS_BETWEEN_LOOKS = 0.2
-_CLAUDE_COMMAND_MS = 120_000  # unless BASH_DEFAULT_TIMEOUT_MS says otherwise
-_SHARE_OF_COMMAND_TIME = 0.9
 
 
 def ask(arguments: Namespace) -> int:
@@ -74,7 +71,7 @@ def _ask(own: OwnTicket, new: NewQuestion) -> int:
     since = max(write_question.asked_at(question) or began, job.attempt.began if job and job.attempt else 0)
     minutes = read_config(own.root).question_minutes if record.question_timeout is None else record.question_timeout
     deadline = since + minutes * 60
-    answer = _wait(own, record, question.label, min(deadline, began + _seconds_for_one_call()))
+    answer = _wait(own, record, question.label, min(deadline, began + seconds_for_one_call()))
     if answer is not None:
         own.edit(own.record(), write_question.close_questions)
         say(answer)
@@ -107,14 +104,6 @@ def _wait(own: OwnTicket, record: Record, label: str, until: float) -> str | Non
         if time.time() >= until:
             return None
         time.sleep(_SECONDS_BETWEEN_LOOKS)
-
-
-def _seconds_for_one_call() -> float:
-    """Claude Code cuts a command off after a set time, so there the call ends first, and says what to do."""
-    if not os.environ.get("CLAUDECODE"):
-        return math.inf
-    limit = os.environ.get("BASH_DEFAULT_TIMEOUT_MS", "")
-    return (int(limit) if limit.isdecimal() else _CLAUDE_COMMAND_MS) / 1000 * _SHARE_OF_COMMAND_TIME
 
 
 def _stop(code: int, why: str) -> int:

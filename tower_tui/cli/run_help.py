@@ -8,7 +8,7 @@ USAGE = "%(prog)s [WHAT ...] [--overnight] [--verify-cmd CMD] [--parallel N] ...
 _GROUPS = {
     "to begin with": "overnight verify_cmd parallel agent branch tick webhook",
     "reading a plan": "format group only adopt",
-    "workers": "model agent_args worker_cmd backend permissions allow fallback keep_finished",
+    "workers": "model agent_args acp_cmd worker_cmd backend permissions allow fallback keep_finished",
     "worktrees and tests": "isolate setup_cmd verify_timeout",
     "merging": "review review_agent review_cmd extra_files always_allowed protected merge_batch merge_message",
     "when the tower stops to ask": "mode unattended question_policy suggestions scope_rule repairs auto_renew",

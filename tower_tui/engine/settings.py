@@ -12,6 +12,7 @@ from tower_tui.engine.settings_forms import (
     COMMAND,
     COMMANDS,
     GLOBS,
+    PERCENT,
     SWITCH,
     TABLE,
     TIME_OF_DAY,
@@ -43,7 +44,12 @@ OVERNIGHT: Mapping[str, object] = {
     "suggestions": "note",
 }
 # To name one of these is also to set aside the other, where it comes from a lower layer.
-_REPLACES = {"agent": "worker_cmd", "review_agent": "review_cmd", "review_cmd": "review_agent"}
+_REPLACES = {
+    "agent": ("worker_cmd", "acp_cmd"),
+    "acp_cmd": ("worker_cmd",),
+    "review_agent": ("review_cmd",),
+    "review_cmd": ("review_agent",),
+}
 
 
 def _setting(default: Any, form: Form, purpose: str) -> Any:
@@ -57,6 +63,7 @@ class Settings:
     agent: str | None = _setting(None, AGENT, "default: the one that is installed")
     agent_args: str = _setting("", text("ARGS", split_words), "more arguments for the agent")
     worker_cmd: str | None = _setting(None, COMMAND, "any other worker; {id}, {file} and {prompt} are filled in")
+    acp_cmd: str | None = _setting(None, COMMAND, "starts any other agent that speaks the Agent Client Protocol")
     parallel: int = _setting(1, number("N", int, 1), "tickets that may run at once")
     isolate: bool = _setting(False, SWITCH, "give every ticket a git worktree of its own")
     auto_renew: bool = _setting(False, SWITCH, "renew a FAILED ticket without asking")
@@ -71,6 +78,7 @@ class Settings:
     fallback: str | None = _setting(None, AGENT, "takes new tickets while the agent is at its limit")
     ticket_timeout: float = _setting(0, number("SECONDS", float, 0), "end an attempt that takes longer")
     budget: float | None = _setting(None, number("USD", float, 0), "launch nothing more once this is spent")
+    reserve: float = _setting(0, PERCENT, "leave this much of the agent's quota unused")
     until: str | None = _setting(None, TIME_OF_DAY, "launch nothing more after this time")
     extra_files: str = _setting("ask", one_of("ask", "flag"), "for a green change outside the ticket's files")
     always_allowed: tuple[str, ...] = _setting((), GLOBS, "files that are never extra")
@@ -133,6 +141,7 @@ class Settings:
             limit_wait=self.limit_wait,
             ticket_timeout=self.ticket_timeout,
             budget=self.budget,
+            reserve=self.reserve,
             until=self.until,
             flags_extra_files=self.extra_files == "flag",
             always_allowed=self.always_allowed,
@@ -166,7 +175,7 @@ def combined(given: Mapping[str, Any]) -> Settings:
 
 
 def overlaid(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    set_aside = {_REPLACES[name] for name in over if name in _REPLACES}
+    set_aside = {other for name in over for other in _REPLACES.get(name, ())}
     if over.get("review") is False:
         set_aside |= {"review_agent", "review_cmd"}
     return {name: value for name, value in under.items() if name not in set_aside} | dict(over)

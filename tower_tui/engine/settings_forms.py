@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -98,6 +99,14 @@ def _read_time(value: Any) -> str:
     return f"{found[1]:0>2}:{found[2]}"
 
 
+def _read_percent(value: Any) -> float:
+    with suppress(ValueError):
+        if 0 <= (percent := float(unicodedata.normalize("NFKC", str(value)).strip().removesuffix("%"))) < 100:
+            return percent
+    raise ValueError("must be a percentage from 0 to 99")
+
+
+PERCENT = Form("PERCENT", _read_percent)
 SWITCH = Form("", _read_switch)
 TABLE = Form("", _read_keys)
 AGENT = one_of(*AGENTS)

@@ -41,6 +41,8 @@ def alert_for(fact: Fact, plan: str) -> Alert | None:
             return Alert(fact.event, plan, text, fact.ticket)
         case run_log.Waiting(ticket=ticket):
             return Alert(fact.event, plan, f"{ticket} waits for you in {fact.title} ({fact.reason})", ticket)
+        case run_log.Outage(ticket=ticket):
+            return Alert(fact.event, plan, f"{fact.agent} cannot reach its service, so {ticket} waits", ticket)
         case run_log.PlanComplete(again=False):
             return Alert(fact.event, plan, "all tickets are done")
     return None

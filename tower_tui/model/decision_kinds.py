@@ -80,6 +80,8 @@ class Reason(StrEnum):
     REQUESTED = "requested"
     COST = "cost"
     TIME = "time"
+    QUOTA = "quota"
+    MODEL = "model"
     LOGIN = "login"
     BILLING = "billing"
     KILLED = "killed"

@@ -110,6 +110,7 @@ class Label(StrEnum):
     TIME_LIMIT = "time limit"  # in seconds
     RESETS = "limit resets"  # ISO 8601
     SPENT = "spent"  # "$1.20 of $1.00"
+    QUOTA = "quota"
     DEADLINE = "deadline"  # "07:00"
     REVIEW = "review"  # the reviewer's findings
     WORK_AT = "the work is at"
@@ -325,12 +326,12 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
     ),
     (
         DecisionKind.BUDGET,
-        (Reason.COST, Reason.TIME),
+        (Reason.COST, Reason.TIME, Reason.QUOTA),
         Terms((Action.GO_ON, Action.STAY_PAUSED), Holds.LAUNCHES, Ends.BY_ITS_RULE | Ends.WITH_PLAN),
     ),
     (
         DecisionKind.AGENT,
-        (Reason.LOGIN, Reason.BILLING),
+        (Reason.LOGIN, Reason.BILLING, Reason.MODEL),
         Terms((Action.TRY_AGAIN, Action.STAY_PAUSED, _ASK), Holds.RUN, Ends.WITH_YOLO),
     ),
     (

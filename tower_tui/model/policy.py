@@ -32,6 +32,7 @@ class Policy:
     limit_wait: float = 0  # the most that one ticket waits for usage limits in all
     ticket_timeout: float = 0  # 0 is no limit
     budget: float | None = None  # in USD
+    reserve: float = 0  # the percentage of each usage window that is to be left
     until: str | None = None  # HH:MM
     flags_extra_files: bool = False
     always_allowed: tuple[str, ...] = ()

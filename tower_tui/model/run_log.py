@@ -157,6 +157,15 @@ class Limited(Fact, event="limited"):
 
 
 @frozen
+class Outage(Fact, event="outage"):
+    """A worker has waited for the network for too long, and is ended."""
+
+    ticket: str
+    agent: str
+    text: str  # the agent's own words
+
+
+@frozen
 class Waiting(Fact, event="waiting"):
     """Breakpoint D."""
 

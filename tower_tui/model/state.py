@@ -13,6 +13,7 @@ from tower_tui.model.effects import Effect
 from tower_tui.model.frozen import frozen, stored_as
 from tower_tui.model.merge import Merge, Targets
 from tower_tui.model.modes import Hold, Mode
+from tower_tui.model.quota import Quota, Reservation
 from tower_tui.model.rehearsal import Rehearsal
 from tower_tui.model.replies import Reply
 from tower_tui.model.workers import AgentFault, Usage
@@ -231,6 +232,9 @@ class Run:
     last_effect: int = field(default=0, metadata=stored_as("last_task"))
     limits: tuple[Limit, ...] = ()
     deadline: tuple[str, float] | None = None  # --until, and the moment that it stands for
+    quotas: tuple[Quota, ...] = ()
+    reservations: tuple[Reservation, ...] = ()
+    waived_reserve: float | None = None  # the --reserve that the operator chose to use up
     waived_budget: float | None = None  # the --budget that the operator chose to go past
     allowed: tuple[str, ...] = ()  # each `PermissionRequest.like` that the operator has granted for this run
 

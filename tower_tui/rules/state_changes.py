@@ -7,6 +7,7 @@ from tower_tui.model.counters import Counters
 from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.merge import Merge
 from tower_tui.model.modes import Hold, Mode
+from tower_tui.model.quota import Quota, Reservation
 from tower_tui.model.replies import Reply
 from tower_tui.model.state import Attempt, Countdown, Limit, Review, ReviewStep
 from tower_tui.model.workers import AgentFault, Usage
@@ -29,6 +30,9 @@ class RunChanges(TypedDict, total=False):
     last_decision: int
     last_effect: int
     limits: tuple[Limit, ...]
+    quotas: tuple[Quota, ...]
+    reservations: tuple[Reservation, ...]
+    waived_reserve: float | None
     deadline: tuple[str, float] | None
     waived_budget: float | None
     allowed: tuple[str, ...]

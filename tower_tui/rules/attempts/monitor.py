@@ -116,7 +116,7 @@ def _watch_worker(ctx: StepContext, job: Job, record: Record | None) -> None:
 
     is_waiting = needs_person or seen.waits_for_limit
     problem = None
-    if seen.turn_over and limits.is_handled(ctx, attempt.fault):
+    if limits.has_been_stopped(ctx, job.ticket, attempt):
         problem = Problem.USAGE_LIMIT
     elif not is_waiting and (reason := stalls.find(ctx, job.ticket, attempt, record)):
         if not attempt.started_by_hand and repairs.can_repair(ctx, job.ticket):

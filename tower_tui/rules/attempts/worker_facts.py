@@ -6,6 +6,7 @@ from tower_tui.model import run_log
 from tower_tui.model.events import Spent
 from tower_tui.model.state import Attempt, Job
 from tower_tui.model.workers import Presence, Usage
+from tower_tui.rules.dispatch import reserve
 from tower_tui.rules.step_context import StepContext
 
 QUIET_FOR = 5  # seconds without output, after which a worker that sent no report is no longer at work
@@ -19,6 +20,8 @@ def noticed(ctx: StepContext, ticket: str, attempt: Attempt) -> Attempt:
         return attempt
     for request in seen.refused[attempt.announced_refusals :]:
         ctx.log(run_log.SandboxRefused(ticket, request))
+    if seen.quota:
+        reserve.record(ctx, attempt, seen.quota)
     gone = seen.presence is Presence.GONE
     if gone and seen.ended_processes:
         ctx.log(run_log.ProcessesEnded(ticket, seen.ended_processes))

@@ -126,7 +126,7 @@ class Readiness:
             self._records[ticket],
             self._state.jobs.get(ticket),
         )
-        if not run.limits or agent_for(run, policy, record, job) is not None:
+        if not (run.limits or run.reservations) or agent_for(run, policy, record, job) is not None:
             return None
         return RowStatus(RowState.LIMITED, (own_agent(policy, record, job),))
 

@@ -6,7 +6,7 @@ from tower_tui.model.decisions import holds_launches, pauses
 from tower_tui.model.plan_view import Row
 from tower_tui.model.row_status import RowState
 from tower_tui.model.state import Countdown, Job, Phase
-from tower_tui.rules.dispatch import budget, table_problems
+from tower_tui.rules.dispatch import budget, reserve, table_problems
 from tower_tui.rules.dispatch.launching import launch, outstays
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.dispatch.requeue import queue
@@ -14,6 +14,7 @@ from tower_tui.rules.step_context import StepContext
 
 
 def schedule(ctx: StepContext) -> None:
+    reserve.reconcile(ctx)
     if ctx.has_pending((effects.WriteTable, effects.AddRow)):
         ctx.set_run(countdown=None)
         return
@@ -30,6 +31,7 @@ def schedule(ctx: StepContext) -> None:
             return
         ctx.set_run(countdown=None)
         launch(ctx, ctx.view.records[ticket])
+        reserve.reconcile(ctx)
         readiness = Readiness(ctx.state, ctx.world)
     ctx.set_run(countdown=None)
 
@@ -50,7 +52,7 @@ def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None
 
 
 def _await_limits(ctx: StepContext, readiness: Readiness) -> None:
-    if not ctx.run.limits or ctx.run.hold:
+    if not (ctx.run.limits or ctx.run.reservations) or ctx.run.hold:
         return
     # A pause for the table's next row lapses when a limit ends and another row is next.
     about_the_table = table_problems.table_decisions(ctx)
@@ -59,9 +61,11 @@ def _await_limits(ctx: StepContext, readiness: Readiness) -> None:
     is_over_budget = any(map(holds_launches, ctx.decisions))
     rows = (row for row in readiness.rows_left if _is_for_the_tower(ctx, row) and not is_over_budget)
     merge_jobs = (job for job in readiness.open_jobs if job.is_merge_ticket and job.phase is Phase.QUEUED)
+    waiting = [(row, status) for row in rows if (status := readiness.row_status(row)).place is RowState.LIMITED]
+    for row, status in waiting:
+        reserve.explain_wait(ctx, row.ticket or "", status.about[0])
     ctx.expect_progress(
-        any(readiness.row_status(row).place is RowState.LIMITED for row in rows)
-        or any(job.ticket in ctx.view.records and readiness.limit(job.ticket) for job in merge_jobs)
+        bool(waiting) or any(job.ticket in ctx.view.records and readiness.limit(job.ticket) for job in merge_jobs)
     )
 
 

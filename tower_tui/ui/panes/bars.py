@@ -16,7 +16,7 @@ from tower_tui.ui.text.layout import BLANK, STRONG, cell, clickable, gauge, join
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import BAD, GOOD, MUTED, WARN
-from tower_tui.wording import figures, main_screen
+from tower_tui.wording import figures, main_screen, quota
 
 SECONDS_SHOWN = 600  # of a longer wait only the minutes are counted, so that a night's wait draws little
 _ROOMY = 120
@@ -83,7 +83,9 @@ def _spent(translator: Translator, snapshot: Snapshot, used: Usage, is_roomy: bo
     if cost and snapshot.policy.budget:
         cost += f"/${snapshot.policy.budget:g}"
     tokens = translator.say(main_screen.TOKEN_COUNT if is_roomy else main_screen.TOKEN_COUNT_SHORT, count=count)
-    return joined((cell(tokens if count else "", MUTED), cost), " ")
+    windows = translator.language.explain(quota.in_short(snapshot.state.run.quotas, time.time(), is_roomy))
+    shows_tokens = count and (is_roomy or not windows)
+    return joined((cell(tokens if shows_tokens else "", MUTED), cost, windows), " ")
 
 
 def next_reset(snapshot: Snapshot) -> Limit | None:
