@@ -5,7 +5,7 @@ import pytest
 from tests.tickets.importing.reading import read, states, ticked, waits
 from tower_tui.cli.arguments import PLAN_FORMATS
 from tower_tui.errors import TowerError
-from tower_tui.tickets.importing.read_plan import FORMATS, read_plan
+from tower_tui.tickets.importing.read_plan import read_plan
 
 
 def task(key, status="pending", needs=(), **more):
@@ -34,8 +34,10 @@ TAGS = json.dumps(
 )
 
 
-def test_the_flag_offers_every_reader():
-    assert set(PLAN_FORMATS) == FORMATS
+@pytest.mark.parametrize("name", PLAN_FORMATS)
+def test_every_format_of_the_flag_has_a_reader(name):
+    with pytest.raises(TowerError, match="line 1"):
+        read("\x1b", format_name=name)
 
 
 def test_task_master_reads_one_tag_and_holds_what_needs_a_deferred_task():
@@ -44,7 +46,9 @@ def test_task_master_reads_one_tag_and_holds_what_needs_a_deferred_task():
     assert waits(plan) == {"3": ["1"], "1": [], "2": ["3"]}
     assert "Use a queue." in plan.tasks[0].text and any("99 (of 2)" in note for note in plan.notes)
     assert states(read(TAGS, "tasks.json", only="side")) == {"1": "run"}
-    assert ticked(TAGS, "3", name="tasks.json") == TAGS.replace("in-progress", "done")
+    after = json.loads(ticked(TAGS, "3", name="tasks.json"))["master"]["tasks"]
+    third = next(task for task in after if str(task["id"]) == "3")
+    assert {third["status"], *(each["status"] for each in third["subtasks"])} == {"done"}
 
 
 def test_ralph_goes_by_priority_and_ticks_one_story():

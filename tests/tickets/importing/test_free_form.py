@@ -31,7 +31,7 @@ def test_a_table_that_tracks_the_work_is_read_among_logs_and_notes(beside):
 
 
 def test_such_a_table_beside_a_shorter_list_of_work_is_refused():
-    with pytest.raises(TowerError, match=r"line 9: .*--format table"):
+    with pytest.raises(TowerError, match="--format table: 3"):
         read(f"{TRACKER}## Also\n- [ ] Wash up\n")
 
 
@@ -67,19 +67,30 @@ def test_a_label_can_make_boxes_checks():
 @pytest.mark.parametrize(
     "body", ["- steel\n- round\n\n**Why:** heat\n", "It is lost. Look in:\n- the shed\n- the car\n"]
 )
-def test_bullets_that_explain_a_heading_are_no_tasks(body):
-    assert titles(read(f"## Lid\n{body}## Spout\n{body}", "TODO.md")) == ["Lid", "Spout"]
+def test_bullets_among_prose_may_only_explain_their_heading(body):
+    text = f"## Lid\n{body}## Spout\n{body}"
+    with pytest.raises(TowerError, match=r"--format todo: 4.*\n.*--format headings: 2, the first `Lid`\n.*--planner"):
+        read(text, "TODO.md")
+    assert titles(read(text, format_name="headings")) == ["Lid", "Spout"]
 
 
 def test_numbered_sections_with_done_marks_are_tasks():
     assert states(read("## 1. Lid ✅ DONE\n- steel\n- round\n## 2. Spout\n- long\n")) == {"1": "done", "2": "run"}
 
 
-def test_a_design_is_one_task_if_it_is_a_ticket_and_is_otherwise_refused():
-    design = "## Problem\n- cold tea\n## Requirements\n- a cosy\n- wool\n"
-    assert states(read(f"# Request #7: Cosy\nStatus: open\n{design}")) == {"7": "run"}
-    with pytest.raises(TowerError, match="reads as a document"):
-        read(f"# Cosy\n{design}")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Cosy\n## Problem\n- cold tea\n## Requirements\n- a cosy\n- wool\n",
+        "# 차\n## 이유\n- 갈증\n## 할 일\n- 사기\n- 끓이기\n",
+        "## Kupić\nHerbatę.\nDużo.\n## Zagotować\nWodę.\nSzybko.\n## Kryteria\n- [ ] Gorąca\n",
+        "## Etapa 1: Comprar\nTé.\n## Etapa 2: Hervir\nAgua.\n## Criterios\n- [ ] Caliente\n",
+        "## 1. Überblick\nTee.\n## 2. Risiken\nHeiß.\n",
+    ],
+)
+def test_a_document_is_put_to_the_operator_in_any_language(text):
+    with pytest.raises(TowerError, match="it is unclear"):
+        read(text, "plan.md")
 
 
 @pytest.mark.parametrize(
@@ -103,7 +114,7 @@ def test_a_section_of_dependencies_keeps_parallel_tasks_apart(note):
 
 @pytest.mark.parametrize(
     ("more", "expected"),
-    [("", ["Buy", "Boil"]), ("- Goal: tea\n", ["Shop", "Stove"]), ("## Cups we own\n- a mug\n", ["Shop", "Stove"])],
+    [("", ["Buy", "Boil"]), ("- Goal: tea\n", ["Shop", "Stove"]), ("## Cups we own\n- a mug\n", ["Buy", "Boil"])],
 )
 def test_phases_are_the_tasks_unless_they_only_group_a_list(more, expected):
     assert titles(read(f"## Phase 1: Shop\n- Buy\n## Phase 2: Stove\n- Boil\n{more}")) == expected
@@ -113,7 +124,7 @@ def test_phases_are_the_tasks_unless_they_only_group_a_list(more, expected):
 def test_a_numbered_order_of_work_is_told_from_the_other_lists(heading):
     text = f"## Agreed decisions\n- green\n## {heading}\n1. Buy\n2. Boil\n## Verification plan\n- Sip it\n"
     assert titles(read(text)) == ["Buy", "Boil"]
-    with pytest.raises(TowerError, match="reads as a document"):
+    with pytest.raises(TowerError, match="it is unclear"):
         read(text.replace(heading, "Kitchen"))
 
 
@@ -134,15 +145,14 @@ def test_the_status_of_a_plan_speaks_for_tasks_with_no_marks():
 def test_a_few_sections_with_fields_do_not_hide_a_list_of_boxes():
     releases = "".join(f"## Release {name}\n- Date: soon\n- Theme: tea\n" for name in ("one", "two"))
     assert titles(read(f"## Work\n- [ ] Buy\n- [ ] Boil\n- [ ] Pour\n{releases}")) == ["Buy", "Boil", "Pour"]
-    assert "belong to no task: 1" in read(f"- [ ] Buy\n{releases}").notes[0]
 
 
 def test_numbered_steps_beside_other_bullets_are_refused_if_no_heading_says_which_is_work():
-    with pytest.raises(TowerError, match="reads as a document"):
+    with pytest.raises(TowerError, match="it is unclear"):
         read("## Kitchen\n1. Buy\n2. Boil\n## Mind\n- It is hot\n")
 
 
 def test_each_proposed_change_is_a_task():
     changes = "### Pot\n#### [NEW] pot/lid.py\n- round\n#### [MODIFY] pot/spout.py\n- long\n### Cups\n- two\n"
     plan = read(f"## Proposed changes\n{changes}## Verification\n- Sip\n")
-    assert [task.files for task in plan.tasks] == [("pot/lid.py",), ("pot/spout.py",), ()]
+    assert titles(plan) == ["Pot", "Cups"] and "pot/spout.py" in plan.tasks[0].text

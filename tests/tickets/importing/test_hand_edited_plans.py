@@ -84,7 +84,7 @@ def test_the_steps_of_a_document_are_its_tasks(steps, checks):
 
 def test_a_plan_of_checks_alone_is_refused_with_a_remedy_that_works():
     text = "# Tea\n- thirst\n## Acceptance criteria\n- [ ] It is hot\n"
-    with pytest.raises(TowerError, match=r"line 4.*## Tasks"):
+    with pytest.raises(TowerError, match="line 4: it is unclear"):
         read(text)
     assert [task.title for task in read(f"{text}## Tasks\n- [ ] Boil\n").tasks if task.runs] == ["Boil"]
 
@@ -100,9 +100,9 @@ def test_one_heading_may_hold_a_range_of_tasks():
 
 def test_a_todo_file_may_describe_each_task_under_a_heading():
     idea = "It would help.\n\n**Why:**\n- it is quick\n"
-    plan = read(f"## Ideas\n### Lid\n{idea}### Spout\nLonger.\n### Notes\nA.\n## Done\n### Pot\n{idea}", "TODO.md")
-    assert [(task.title, task.done) for task in plan.tasks] == [("Lid", False), ("Spout", False), ("Pot", True)]
-    assert states(read("# Later\n## Lid\nStatus: deferred\n- Goal: a\n- Risk: b\n", "TODO.md")) == {"1": "on hold"}
+    text = f"## Wishes\n### Lid\n{idea}### Spout\nLonger.\n### Notes\nA.\n## Done\n### Pot\n{idea}"
+    tasks = read(text, "TODO.md", format_name="headings").tasks
+    assert [(task.title, task.done) for task in tasks] == [("Lid", False), ("Spout", False), ("Pot", True)]
 
 
 def test_a_bullet_whose_parts_are_all_struck_out_is_not_run():

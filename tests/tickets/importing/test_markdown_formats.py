@@ -147,8 +147,8 @@ def test_the_format_is_told_from_the_text(text, format_name, expected):
 @pytest.mark.parametrize(
     ("text", "message", "remedy", "count"),
     [
-        ("- a\n\n| Task |\n|-|\n| b |\n| c |\n", "line 1: .*--format table", "table", 2),
-        ("## A\none\ntwo\n- x\n## B\nthree\nfour\n- y\n", "line 4: .*--format headings", "headings", 2),
+        ("- a\n\n| Task |\n|-|\n| b |\n| c |\n", "--format table: 2", "table", 2),
+        ("## A\none\ntwo\n- x\n## B\nthree\nfour\n- y\n", "--format headings: 2", "headings", 2),
     ],
 )
 def test_an_ambiguous_file_is_refused_with_a_remedy_that_works(text, message, remedy, count):

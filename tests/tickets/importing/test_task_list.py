@@ -86,7 +86,7 @@ HEAD = "| # | Task | Depends on | Files | Status |\n|-|-|-|-|-|\n"
         ("- a\n- b\n  Depends on: 7\n", "line 2: the dependency `7` is no task here"),
         ("- a\n```\n- b\n", "line 2: this code fence is never closed"),
         ("- a\n<!--\n- b\n", "line 2: this comment is never closed"),
-        (f"{HEAD}| 1 | a |\n\n- b\n", "line 5: a list item, but line 1 starts a table"),
+        (f"{HEAD}| 1 | a |\n\n- b\n", "line 3: it is unclear"),
         ("| x | y |\n|-|-|\n| 1 | 2 |\n", "line 1: this table has no column of tasks"),
         (f"{HEAD}| 1 | a | 7 |\n| 2 | b | when ready |\n", "line 3: the dependency `7`.*\n.*line 4: .*`when ready`"),
         (f"{HEAD}| 1 | a | 2 |\n| 2 | b | 1 |\n", "line 3: this task waits for itself, through the task on line 4"),

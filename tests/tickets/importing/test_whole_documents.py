@@ -67,7 +67,7 @@ def test_a_lone_task_heading_is_the_subject_of_its_list():
 
 def test_a_heading_that_names_the_list_is_no_task():
     shelved = "# Shelved\nCoffee was too dear.\n"
-    with pytest.raises(TowerError, match="line 1: no task is listed"):
+    with pytest.raises(TowerError, match="no task found"):
         read(f"# Open tasks\nNothing.\n{shelved}", "TODO.md")
     assert [task.title for task in read(f"# Open tasks\n- Buy\n\nSoon.\n{shelved}", "TODO.md").tasks] == ["Buy"]
 

@@ -8,7 +8,9 @@ from dataclasses import replace
 from tower_tui.model.text_normalise import without_remarks
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.source_plan import SourceTask
+from tower_tui.tickets.markdown.lines import Line
 
+_HEADING = re.compile(r"(?i)^(?!\W*phase ?[0-9]).*(?:dependenc|execution order|依[賴赖存]|相依)")
 _ID = r"T[0-9]{3}[a-z]?"
 _IDS = rf"{_ID}(?:(?:, ?|,? and | ?[-–+&/] ?){_ID})*+"
 # The IDs must lead the clause, so that `not T1 before T2` and `only the docs of T1 before T2` say nothing.
@@ -21,9 +23,8 @@ _STATEMENT = re.compile(
 def with_noted_needs(tasks: Sequence[SourceTask], outline: Outline) -> list[SourceTask]:
     """They only keep parallel neighbours apart: the file's order holds for the rest."""
     places = {task.key: place for place, task in enumerate(tasks)}
-    sections = (outline.section(line) for line in outline.headings if re.search("(?i)dependenc", line.title))
     needs: dict[int, set[int]] = defaultdict(set)
-    for line in {line for section in sections for line in section if not line.fenced}:
+    for line in (line for line in about_dependencies(outline) if not line.fenced):
         for left, is_first, right in _STATEMENT.findall(" ".join(without_remarks(line.text[:1000]).split())):
             earlier, later = (_places(ids, places) for ids in ((left, right) if is_first else (right, left)))
             for place in later:
@@ -32,6 +33,12 @@ def with_noted_needs(tasks: Sequence[SourceTask], outline: Outline) -> list[Sour
         replace(task, noted_needs=tuple(tasks[each].key for each in sorted(needs[place])))
         for place, task in enumerate(tasks)
     ]
+
+
+def about_dependencies(outline: Outline) -> list[Line]:
+    """Gives the lines of the sections that speak of dependencies."""
+    headings = (line for line in outline.headings if _HEADING.search(line.title) and line != outline.title_line)
+    return sorted({line for heading in headings for line in outline.section(heading)})
 
 
 def _are_neighbours(one: SourceTask, other: SourceTask) -> bool:

@@ -2,24 +2,34 @@
 
 import re
 
-from tower_tui.tickets.importing import free_form, section_kinds, task_tables
-from tower_tui.tickets.importing.formats import bmad, headings, ralph, spec_kit
+from tower_tui.tickets.importing import readings, section_kinds, task_headings
+from tower_tui.tickets.importing.formats import backlog, bmad, cursor, gsd, marked_lists, prp, ralph, spec_kit
 from tower_tui.tickets.importing.item_tasks import numbered
 from tower_tui.tickets.importing.json_places import listed, parsed
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.markdown.lines import Line
 
+_MARKS = {
+    "agent-os": marked_lists.is_agent_os,
+    "conductor": marked_lists.is_conductor,
+    "execplan": marked_lists.is_exec_plan,
+    "prp": prp.is_plan,
+}
+
 
 def of_data(source: Source) -> str | None:
-    """The format of a file that is not Markdown."""
+    """Gives the format of a folder, or of a file whose tasks are not written in Markdown."""
+    if source.path.is_dir():
+        return "gsd" if gsd.is_plan(source) else "backlog"
     suffix, text = source.path.suffix.lower(), source.text
     if suffix in (".yaml", ".yml"):
         return "bmad"
     if suffix == ".jsonl" or re.match(r'\s*\{.*"issue_type".*\}\s*(?:\n|$)', text[:100_000]):
         return "beads"
     if suffix != ".json" and not re.match(r'\s*(?:\[\s*)?\{\s*"', text):
-        return None
+        marks = {"backlog": backlog.is_task_file, "gsd": gsd.is_plan, "cursor": cursor.is_plan}
+        return next((name for name, has_mark in marks.items() if has_mark(source)), None)
     value = parsed(text, source)
     if not isinstance(value, dict) or re.search(r'"passes"\s*:', text):
         return "ralph"
@@ -31,19 +41,21 @@ def of_data(source: Source) -> str | None:
 
 def of_markdown(outline: Outline) -> str:
     """Refuses a document that could be read in two ways."""
-    stories, marked, named = bmad.stories(outline), spec_kit.task_items(outline), headings.named(outline)
+    stories, marked, named = bmad.stories(outline), spec_kit.task_items(outline), task_headings.named(outline)
     if _is_one_story([line for line, _, _ in stories], outline):
         return "bmad-story"
     if _is_spec_kit(marked, named, outline):
         return "spec-kit"
+    if by_mark := next((name for name, has_mark in _MARKS.items() if has_mark(outline)), None):
+        return by_mark
     are_groups = any("." in number for number in _outer_numbers(outline))  # as `Task 2` is, over 2.1 and 2.2
     if outline.boxes and (are_groups or not named) and (by_place := _by_place(outline)):
         return by_place
     if len(stories) > len(named):
         return "bmad"
-    if named and not _are_stray(named, outline):
+    if len(named) > 2:
         return "headings"
-    return _by_numbers(outline) or free_form.format_of(outline)
+    return (not named and _by_numbers(outline)) or readings.format_of(outline)
 
 
 def _is_one_story(stories: list[Line], outline: Outline) -> bool:
@@ -54,7 +66,7 @@ def _is_one_story(stories: list[Line], outline: Outline) -> bool:
     return bool(steps) and (len(stories) < 2 or all(steps[0].number < line.number for line in stories))
 
 
-def _is_spec_kit(marked: list[Item], named: list[headings.TaskHeading], outline: Outline) -> bool:
+def _is_spec_kit(marked: list[Item], named: list[task_headings.TaskHeading], outline: Outline) -> bool:
     padded = [item for item in marked if re.search(r"(?i)T-?[0-9]{3}", item.text[:40])]
     if not padded:
         return False
@@ -70,13 +82,6 @@ def _by_place(outline: Outline) -> str | None:
     if "openspec" in folders or outline.source.beside("proposal.md"):
         return "kiro" if _is_nested_by_number(outline) else "openspec"
     return "kiro" if ".kiro" in folders and any(numbered(box)[0] for box in outline.boxes) else None
-
-
-def _are_stray(named: list[headings.TaskHeading], outline: Outline) -> bool:
-    """Whether these headings only happen to say Task, in a file whose tasks are rows or boxes elsewhere."""
-    if all(section_kinds.is_log(outline.above(each.line)) for each in named):
-        return bool(task_tables.of_tasks(outline) or free_form.boxes_outside(named, outline))
-    return len(named) < 3 and len(free_form.boxes_outside(named, outline)) > 5 + len(outline.boxes) // 2
 
 
 def _is_nested_by_number(outline: Outline) -> bool:
@@ -99,5 +104,5 @@ def _by_numbers(outline: Outline) -> str | None:
         has_children = any("." in numbered(box)[0] for box in boxes) and any(map(str.isdecimal, numbers))
         if cites or has_children or _is_nested_by_number(outline) or any(box.starred for box in boxes):
             return "kiro"
-        return "openspec" if all("." in number for number in numbers) else "todo"
+        return "openspec" if all("." in number for number in numbers) else None
     return None

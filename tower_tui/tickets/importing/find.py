@@ -14,6 +14,7 @@ _PLACES = (
     *("_bmad-output/epics.md", "_bmad-output/*/epics.md", "docs/epics.md"),
     *("docs/plans/*.md", "docs/superpowers/plans/*.md"),
     *(".taskmaster/tasks/tasks.json", "prd.json", "scripts/ralph/prd.json", "backlog/tasks", ".beads/issues.jsonl"),
+    *(".planning/phases/*", ".cursor/plans/*.plan.md", "conductor/tracks/*/plan.md", "agent-os/specs/*/tasks.md"),
     *("[Tt][Oo][Dd][Oo].md", "[Tt][Aa][Ss][Kk][Ss].md", "PLAN.md"),
 )
 _MOST_READ = 40  # the picker waits for this

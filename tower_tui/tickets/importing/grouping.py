@@ -17,6 +17,8 @@ from tower_tui.tickets.importing.task_kinds import is_checkpoint, is_meant_to_fa
 AUTO, HEADING = "auto", "heading"
 _FULL = 8  # small tasks to a ticket
 _MOST_TIED = 10  # small tasks that stay together because they are tied
+_LEAST_APART = 2  # parallel tasks that are worth a conversation of their own
+_WIDEST = 4
 _SMALL = 700  # characters of instructions; a longer task counts as several
 
 _Tasks = list[SourceTask]
@@ -113,17 +115,19 @@ class Arrangement:
         return bool(other.phase) and is_alike and not is_independent
 
     def _filled(self, stretch: _Tasks) -> list[_Tasks]:
+        """A long run of parallel tasks is spread over tickets that run side by side, if that ends it sooner."""
+        runs = [list(run) for _, run in groupby(self._parts(stretch), _parallel_kind)]
         tickets: list[_Tasks] = []
-        total = _size(stretch)
-        even = min(_FULL, ceil(total / (ceil(total / _FULL) or 1)))
-        for part in self._parts(stretch):
-            so_far = _size(tickets[-1]) if tickets else _FULL
-            has_room = so_far < even and so_far + _size(part) <= _FULL
-            if tickets and (has_room or not _size(part)):
-                tickets[-1] += part
+        waiting: list[_Tasks] = []
+        for place, run in enumerate(runs):
+            width = min(len(run) // _LEAST_APART, _WIDEST) if _parallel_kind(run[0]) is not None else 1
+            extra_conversations = bool(waiting) + (place + 1 < len(runs))
+            if width > 1 and len(run) - ceil(len(run) / width) > extra_conversations:
+                tickets += _packed(waiting) + _packed(run, width)
+                waiting = []
             else:
-                tickets.append(part)
-        return tickets
+                waiting += run
+        return tickets + _packed(waiting)
 
     def _parts(self, stretch: _Tasks) -> Iterator[_Tasks]:
         """Gives the tasks that are tied together as one part, unless they are too many for a ticket."""
@@ -136,6 +140,29 @@ class Arrangement:
             part = list(tied)
             fits = _size(part) <= _MOST_TIED or not part[0].phase
             yield from [part] if fits else ([task] for task in part)
+
+
+def _parallel_kind(part: _Tasks) -> bool | None:
+    """Tells tests from code among the parallel tasks, since the tests may wait for the code. None for any other."""
+    return writes_tests(part[0]) if len(part) == 1 and part[0].parallel else None
+
+
+def _packed(parts: Sequence[_Tasks], at_least: int = 1) -> list[_Tasks]:
+    """Fills as few tickets as will do, evenly."""
+    tickets: list[_Tasks] = []
+    total = sum(map(_size, parts))
+    even = min(_FULL, ceil(total / max(at_least, ceil(total / _FULL))))
+    so_far = 0.0
+    for part in parts:
+        size = _size(part)
+        has_room = so_far < even and so_far + size <= _FULL
+        if tickets and (has_room or not size or not so_far):
+            tickets[-1] += part
+            so_far += size
+        else:
+            tickets.append(list(part))
+            so_far = size
+    return tickets
 
 
 def _size(tasks: _Tasks) -> float:

@@ -30,6 +30,9 @@ class Placed:
         parts = list(self._parts()) if isinstance(self.value, dict) else []
         return {name.value: value for name, value in zip(parts[::2], parts[1::2], strict=True)}
 
+    def entries(self) -> list["Placed"]:
+        return list(self._parts()) if isinstance(self.value, list) else []
+
     def objects(self) -> list["Placed"]:
         """The entries of a list of tasks."""
         entries = list(self._parts()) if isinstance(self.value, list) else [self]

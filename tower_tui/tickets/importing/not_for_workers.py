@@ -6,6 +6,7 @@ A person's task is known by what it opens with, since that is what it asks for. 
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from tower_tui.model.text_normalise import bare, traditional
 from tower_tui.tickets.importing.source_plan import LeftOut, SourceTask
@@ -78,7 +79,7 @@ _SET_ASIDE = re.compile(
     r"|(?:未[來来]|將來|日後|以後|遠期)(?:的|再)?(?:規劃|計[劃畫]|功能|優化|改[進善]|[擴扩][展充]|增[強强]|工作|方向|考慮|展望|說|做)?"
     r"|暫不(?:處理|實[作現]|考慮|做)|不做|暫[緩缓]|已?(?:否決|拒[絕绝]|放[棄弃])(?:的\w{2})?|範圍[之以]?外|不在範圍內)"
     r"(?: ?\(.*\)| [-–—] .*)?\W*"
-    r"|.*\((?:future|deferred|postponed|out of scope|not now|暫緩|未來)(?: (?:work|phase|release|enhancements?))?\)\W*"
+    r"|.*\((?:future|deferred|postponed|out of scope|not now|暫緩|未來)(?: (?:work|phase|release|enhancements?))?\).*"
 )
 
 
@@ -86,14 +87,19 @@ def as_meant(task: SourceTask) -> SourceTask:
     """Leaves an open task out if the plan sets it aside, or if it is a person's."""
     if not task.runs:
         return task
-    above = [traditional(title) for title in task.under if len(title) < 200]
-    if any(map(_SET_ASIDE.fullmatch, above)):
+    if any(map(sets_aside, task.under)):
         return replace(task, left_out=LeftOut.SET_ASIDE)
+    above = [traditional(title[:200]) for title in task.under]
     title = traditional(bare(task.title[:400]))
     is_listed_as_one = any(map(_PERSONS_HEADING.fullmatch, above)) and not _WRITES.match(opening(title))
     if is_listed_as_one or _ACT.match(opening(title)) or _MARK.search(title) or _MARK.search(task.label[:400]):
         return replace(task, left_out=LeftOut.PERSON)
     return task
+
+
+@lru_cache(maxsize=1024)  # it is asked for every task under the heading
+def sets_aside(heading: str) -> bool:
+    return _SET_ASIDE.fullmatch(traditional(bare(heading[:200]))) is not None
 
 
 def opening(title: str) -> str:

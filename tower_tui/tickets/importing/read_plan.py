@@ -12,9 +12,13 @@ from tower_tui.tickets.importing.formats import (
     backlog,
     beads,
     bmad,
+    cursor,
+    gsd,
     headings,
     kiro,
     lists,
+    marked_lists,
+    prp,
     ralph,
     spec_kit,
     table,
@@ -35,6 +39,10 @@ _OF_MARKDOWN: dict[str, Callable[[Outline], SourcePlan]] = {
     "bmad": bmad.read_epics,
     "bmad-story": bmad.read_story,
     "headings": headings.read,
+    "conductor": marked_lists.read_conductor,
+    "agent-os": marked_lists.read_agent_os,
+    "execplan": marked_lists.read_exec_plan,
+    "prp": prp.read,
     "todo": lists.read_todo,
     "table": table.read,
 }
@@ -43,9 +51,10 @@ _OF_DATA: dict[str, Callable[[Source], SourcePlan]] = {
     "ralph": ralph.read,
     "backlog": backlog.read,
     "beads": beads.read,
+    "gsd": gsd.read,
+    "cursor": cursor.read,
     "bmad": bmad.read_sprint,
 }
-FORMATS = frozenset({*_OF_MARKDOWN, *_OF_DATA})
 _IN_A_FOLDER = ("tasks.md", "epics.md", "planning-artifacts/epics.md", "tasks.json", "tasks/tasks.json", "issues.jsonl")
 _NO_TASK = "no task found; start each with `- `, `1. ` or `- [ ] `, or use a table with a Task column"
 
@@ -77,7 +86,7 @@ def read_plan(
     source.raise_problems()
     if not plan.tasks:
         if path.is_dir():
-            raise TowerError(f"{path.name} is a folder with no Backlog.md task in it; name the plan's own file")
+            raise TowerError(f"{path.name} is a folder with no GSD plan or Backlog.md task in it; name a file")
         lines = enumerate(source.text.splitlines(), 1)
         source.refuse(next((n for n, text in lines if text.strip() and not text.startswith("#")), 1), no_task)
     if format_name == "todo" and all(task.left_out is LeftOut.CANCELLED for task in plan.tasks):
@@ -88,12 +97,9 @@ def read_plan(
 
 
 def _read(source: Source, name: str | None) -> tuple[str, SourcePlan]:
-    if source.path.is_dir():
-        return "backlog", backlog.read(source)
     is_yaml = source.path.suffix.lower() in (".yaml", ".yml")
-    name = name or detect.of_data(source)
-    if name is None and backlog.is_task_file(source):
-        name = "backlog"
+    if name is None or source.path.is_dir():
+        name = detect.of_data(source)
     if name in _OF_DATA and (name != "bmad" or is_yaml):
         return name, _OF_DATA[name](source)
     outline = Outline(source)

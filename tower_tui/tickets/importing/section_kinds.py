@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tower_tui.model.text_normalise import without_remarks
 from tower_tui.tickets.importing.item_tasks import LEGEND
@@ -15,7 +16,8 @@ _LOG = (
 )
 _BACKGROUND = (
     rf"{LEGEND}|(?:(?:dev|implementation|technical|design|project|general|other|key) )?"
-    r"(?:notes?|overview|summary|context|background|goals?|references?|links|resources|risks?"
+    r"(?:notes?|overview|summary|context|background|goals?|references?|links|resources|risks?|caveats"
+    r"|problem(?: statement)?|requirements|motivation|architecture|current state"
     r"|assumptions|constraints|conventions|decisions|guidelines|principles)|non-goals|out of scope|open questions"
     r"|see also|how to use.*|about|tech stack|備[註注]|注意事項|背景|參考(?:資料)?|目標|說明"
 )
@@ -24,28 +26,28 @@ _CHECKS = (
     r"|驗收(?:條件|標準)"
 )
 _LIKE_CHECKS = re.compile(
-    r"criteria|verif|validat|definition of done|done when|acceptance|\bgates?\b|^test(?:ing|s| plan| cases)?$"
+    r"criteria|metrics|verif|validat|definition of done|done when|acceptance|\bgates?\b|^test(?:ing|s| plan| cases)?$"
     r"|(?<!implementation )(?<!task )checklist|open questions|驗收|驗證"
 )
-_A_LIST = r"(?:(?:pending|open|active|current|remaining|completed) )?(?:tasks|to-? ?dos?)|pending|in progress|done"
-_OF_A_DESIGN = (
-    r"(?:\w+ ){0,2}(?:description|problem|solution|requirements|architecture|approach|objectives?|motivation|purpose"
-    r"|scope|decisions|outcome|evidence|gates|criteria|verification|considerations|risks|files)"
-    r"|design|problem statement|root cause|current (?:state|behaviou?r)|files (?:to .*|changed)|proposed changes"
-    r"|(?:verification|test|testing|rollback) (?:plan|strategy)"
+_WORK = (
+    r"(?:(?:plan|implementation|detailed|open|active|remaining|ordered|pending|execution|step-by-step) )*"
+    r"(?:tasks|steps|task (?:list|breakdown)|to-?dos?(?: list)?|plan|order|sequence|stages|phases)|implementation"
+    r"|(?:implementation|task) checklist|progress|plan of work|(?:proposed |planned )?changes|(?:work|action) items"
+    r"|(?:實[作現施]|開發|執行)?(?:任務|待[辦办](?:事項)?|步[驟骤]|計[劃畫])(?:列表|清單)?"
 )
 
 
 def is_under(headings: Sequence[Line], form: str, from_level: int = SUBSECTION) -> bool:
-    return any(line.level >= from_level and re.fullmatch(form, words(line)) for line in headings)
+    return any(line.level >= from_level and re.fullmatch(form, _words(line)) for line in headings)
 
 
-def words(heading: Line) -> str:
+@lru_cache(maxsize=1024)  # it is asked for every item under the heading
+def _words(heading: Line) -> str:
     return re.sub(r"\W+$", "", without_remarks(caption(heading))).lower()
 
 
 def is_log(headings: Sequence[Line]) -> bool:
-    """A record of what happened. It names tasks, but is not their list."""
+    """Whether they head a record of what happened, which names tasks but is not their list."""
     return is_under(headings, _LOG)
 
 
@@ -53,22 +55,18 @@ def is_background(headings: Sequence[Line]) -> bool:
     return is_under(headings, f"{_BACKGROUND}|{_CHECKS}|{_LOG}")
 
 
+def names_the_work(heading: Line) -> bool:
+    return is_under([heading], _WORK)
+
+
 def is_check(item: Item) -> bool:
-    return is_under(item.headings, _CHECKS) or is_under(_label(item), _CHECKS)
+    return is_under((*item.headings, *_label(item)), _CHECKS)
 
 
 def may_be_check(item: Item) -> bool:
     """Boxes under Verification are work in a list of boxes, and checks where the tasks are written in another way."""
-    over = (*item.headings[-2:], *_label(item))
-    return is_log(item.headings) or any(_LIKE_CHECKS.search(words(line)) for line in over if line.level >= SUBSECTION)
-
-
-def names_a_list(heading: Line) -> bool:
-    return is_under([heading], _A_LIST, from_level=1)
-
-
-def describe_a_design(headings: Sequence[Line]) -> bool:
-    return sum(is_under([line], _OF_A_DESIGN) for line in headings) > 1
+    over = (line for line in (*item.headings[-2:], *_label(item)) if line.level >= SUBSECTION)
+    return is_log(item.headings) or any(_LIKE_CHECKS.search(_words(line)) for line in over)
 
 
 def _label(item: Item) -> list[Line]:

@@ -9,6 +9,7 @@ from tower_tui.errors import TowerError
 from tower_tui.model.dependency_cell import MAX_ROWS
 from tower_tui.tickets.files.read import Unreadable, decode, read_text
 from tower_tui.tickets.markdown.escaping import one_line
+from tower_tui.tickets.markdown.frontmatter import BadFrontmatter, Parts, split
 
 _SHOWN = 10
 _MAX_TRACKER_BYTES = 32 * 1024 * 1024
@@ -30,6 +31,13 @@ class Source:
         if path not in self.texts:
             self.texts[path] = _read_export(path) if path.suffix == ".jsonl" and path.is_file() else read_text(path)
         return self.texts[path]
+
+    def frontmatter(self, path: Path) -> Parts:
+        try:
+            return split(self.read(path))
+        except BadFrontmatter as error:
+            self.notes.append(f"{path.name} {error}. That part is not read.")
+            return Parts({}, self.read(path))
 
     def beside(self, *names: str) -> tuple[Path, ...]:
         return tuple(path for name in names if (path := self.path.parent / name).exists())

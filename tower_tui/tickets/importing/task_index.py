@@ -21,12 +21,9 @@ class _Entry(NamedTuple):
     ticks: tuple[Tick, ...]
 
 
-def with_listed_status(tasks: Sequence[SourceTask], sections: Collection[Line], outline: Outline) -> list[SourceTask]:
-    """`sections` are the tasks' own lines. A list of other things may use the same numbers, so it must name all."""
-    keys = {task.key.lower() for task in tasks}
-    first = next((line.title for line in outline.headings if line in sections), "")
-    lists = (*_checklists(sections, _word(_LEAD.match(bare(first))), outline), *_tables(sections, outline))
-    index = next((each for each in lists if len(keys) > 1 and each.keys() >= keys), None)
+def with_listed_status(tasks: Sequence[SourceTask], sections: Sequence[Line], outline: Outline) -> list[SourceTask]:
+    """`sections` are the tasks' headings."""
+    index = index_of([task.key for task in tasks], sections, outline)
     if index is None:
         return list(tasks)
     return [
@@ -41,9 +38,14 @@ def with_listed_status(tasks: Sequence[SourceTask], sections: Collection[Line], 
     ]
 
 
-def listed_keys(outline: Outline) -> list[set[str]]:
-    """The keys in each table that has statuses."""
-    return [set(each) for each in _tables((), outline) if each]
+def index_of(keys: Sequence[str], sections: Sequence[Line], outline: Outline) -> dict[str, _Entry] | None:
+    """A list of other things may use the same numbers, so an index must name every one of the keys."""
+    wanted = {key.lower() for key in keys}
+    if len(wanted) < 2:
+        return None
+    own = {line for heading in sections for line in (heading, *outline.section(heading))}
+    lists = (*_checklists(own, _word(_LEAD.match(bare(sections[0].title))), outline), *_tables(own, outline))
+    return next((each for each in lists if each.keys() >= wanted), None)
 
 
 def _checklists(sections: Collection[Line], word: str, outline: Outline) -> Iterator[dict[str, _Entry]]:

@@ -12,7 +12,6 @@ from tower_tui.model.text_normalise import bare, traditional, without_remarks
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.section_kinds import is_log
 from tower_tui.tickets.importing.source_plan import Tick
-from tower_tui.tickets.importing.status_words import meaning
 from tower_tui.tickets.markdown.lines import Line
 from tower_tui.tickets.markdown.tables import cells, is_empty, is_framed, is_ruler, tables
 
@@ -87,10 +86,6 @@ class Table:
     def tracks_work(self) -> bool:
         return (self.names_tasks or "label" in self.columns) and not self.columns.keys().isdisjoint(("status", "needs"))
 
-    @property
-    def open_rows(self) -> int:
-        return sum(meaning(self.cell(line, "status")) == (False, None) for line in self.rows)
-
     def cell(self, line: Line, column: str) -> str:
         place = self.columns.get(column)
         return "" if place is None else "".join(self.rows[line][place : place + 1])
@@ -126,11 +121,6 @@ def of_tasks(outline: Outline) -> list[Table]:
     if not any(table.names_tasks and table.tracks_work for table in found):
         return found
     return [table for table in found if table.names_tasks or ("label" in table.columns and table.tracks_work)]
-
-
-def trackers(outline: Outline) -> list[Table]:
-    """Those that give each task a status or dependencies."""
-    return [table for table in of_tasks(outline) if table.tracks_work and table.rows and not is_log(table.headings)]
 
 
 def status_ticks(line: Line, column: int, outline: Outline) -> tuple[Tick, ...]:

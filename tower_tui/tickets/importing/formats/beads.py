@@ -52,7 +52,14 @@ def read(source: Source) -> SourcePlan:
     tasks = [
         _task(issues[key], lines[key], tuple(needs(key)), [issues[up] for up in above[key]], source) for key in chosen
     ]
+    _note_age(source)
     return SourcePlan(with_known_needs(tasks, source), done_command="bd close {}")
+
+
+def _note_age(source: Source) -> None:
+    """Only `bd export` writes the file, so the tracker may have moved on without it."""
+    command = f"`bd export -o {source.path.parent.name}/{source.path.name}`"
+    source.notes.append(f"This is an export, and may be stale. Run {command} first if the tracker has changed since.")
 
 
 def _linked(issue: dict[str, Any], kind: str) -> list[str]:

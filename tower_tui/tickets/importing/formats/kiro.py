@@ -20,6 +20,7 @@ from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
+from tower_tui.tickets.importing.waves import with_waves
 from tower_tui.tickets.markdown.lines import Line
 
 _UNDER_WAY = ("-", "~")  # in progress, and queued
@@ -42,7 +43,7 @@ def read(outline: Outline) -> SourcePlan:
         tasks = [replace(task, section=[task, *ancestors(task, by_key)][-1].label) for task in tasks]
     stated = [stated_needs(item, texts[item]) for item in items]
     return SourcePlan(
-        tuple(with_stated_needs(tasks, stated, source)),
+        tuple(with_waves(with_stated_needs(tasks, stated, source), outline)),
         outline.text_without({item.line for item in items}.union(*texts.values())),
         outline.title,
         source.beside("requirements.md", "bugfix.md", "design.md"),

@@ -21,16 +21,12 @@ from tower_tui.tickets.importing.item_tasks import (
 )
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
-from tower_tui.tickets.importing.section_kinds import is_background, is_check, is_under, may_be_check
+from tower_tui.tickets.importing.section_kinds import is_background, is_check, is_under, may_be_check, names_the_work
 from tower_tui.tickets.importing.section_tasks import are_done
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 from tower_tui.tickets.importing.status_words import CANCELLED, DONE
+from tower_tui.tickets.importing.task_headings import is_phase
 
-_LIST_OF_TASKS = r"(?:implementation )?(?:tasks|task list|steps)|任務"
-_ORDER_OF_WORK = (
-    r"(?:(?:implementation|execution|action|work) )?(?:plan|order|sequence|stages|phases)|implementation|plan of work"
-)
-_BOXES_OF_TASKS = rf"{_LIST_OF_TASKS}|to-?dos?(?: list)?|progress|(?:implementation|task) checklist|action items"
 _FINISHED = rf"(?:recently |already |previously )?(?:{DONE})(?: (?:tasks|items|features|work|column|recently|in .*))?"
 _DONE_SIGN = re.compile(r"^\W{0,3}[✅✓✔☑]|[✅✓✔☑]\W*$|^\W*DONE\b|[(\[](?i:done)[)\]]\W*$")
 _FIELD = re.compile(r"(?i)\W*(?:notes?|files?|depends on|status|priority|description|owner)\W{0,2}[:：]")
@@ -41,32 +37,45 @@ def read_todo(outline: Outline) -> SourcePlan:
     items = todo_items(outline) or outermost
     used = {each for item in items for each in (item, *item.ancestors())}
     if others := [item.line.number + 1 for item in outermost if item not in used]:
-        outline.source.notes.append(f"Bullets taken as background: {len(others)}, the first on line {others[0]}.")
-    return _plan(outline, items, is_todo=True)
+        outline.source.notes.append(f"List items taken as background: {len(others)}, the first on line {others[0]}.")
+    return plan_of(outline, items, is_todo=True)
 
 
 def read_openspec(outline: Outline) -> SourcePlan:
-    plan = _plan(outline, carrying_on(outline) or todo_items(outline), is_todo=False)
+    plan = plan_of(outline, carrying_on(outline) or todo_items(outline), is_todo=False)
     return replace(plan, companions=outline.source.beside("proposal.md", "design.md", "specs"))
 
 
 def todo_items(outline: Outline) -> list[Item]:
-    bullets = loose_bullets(outline)
-    named = set(named_steps(outline))
-    if named and all(map(may_be_check, outline.boxes)):
-        return [item for item in bullets if item in named or _is_finished(item)]
-    if not outline.boxes:
+    """Gives the boxes that are work; or, if there are none, the bullets."""
+    bullets = [item for item in outline.items if item.parent is None and item.box is None]
+    bullets = [item for item in bullets if not is_background(item.headings)]
+    named = [item for item in bullets if is_named_as_work(item)]
+    boxes = carrying_on(outline)
+    if named and all(map(may_be_check, boxes)):
+        return sorted({*named, *filter(is_finished, bullets)}, key=lambda item: item.line.number)
+    if not boxes:
         return bullets
-    boxes = set(carrying_on(outline))
-    chosen = boxes | _bullets_among(boxes, bullets)
+    # Beside boxes that surely are the work, a closing checklist is none.
+    placed = set(filter(is_named_as_work, boxes))
+    work = {box for box in boxes if box in placed or not (placed and may_be_check(box))}
+    chosen = work | _bullets_among(work, bullets)
     return [item for item in outline.items if item in chosen]
+
+
+def is_named_as_work(item: Item) -> bool:
+    """Under a heading such as Plan, a bullet with no box or number may as well be a remark."""
+    is_marked = item.box is not None or bool(item.ordinal)
+    named = [line for line in item.headings if names_the_work(line)]
+    is_in_a_phase = any(map(is_phase, item.headings))
+    return is_in_a_phase or any(is_marked or re.search(r"(?i)task|step|to-?do|任[務务]", line.title) for line in named)
 
 
 def _bullets_among(boxes: set[Item], bullets: list[Item]) -> set[Item]:
     """Those that are tasks although they have no box. In a document that has other bullets, only finished ones are."""
     holders = {parent for box in boxes for parent in box.ancestors()}
     lists = {item.list_start for item in (*boxes, *holders) if item.parent is None}
-    finished = {item for item in bullets if item not in holders and _is_finished(item)}
+    finished = {item for item in bullets if item not in holders and is_finished(item)}
     if any(item.list_start not in lists and item not in finished for item in bullets):
         return finished
     # A bullet over some boxes only names their group, unless it is numbered or its neighbours have none.
@@ -74,29 +83,11 @@ def _bullets_among(boxes: set[Item], bullets: list[Item]) -> set[Item]:
     return {item for item in bullets if item.list_start in plain and (item in holders or not _FIELD.match(item.text))}
 
 
-def loose_bullets(outline: Outline) -> list[Item]:
-    """The outermost items with no box, less those under a heading such as Notes."""
-    bullets = (item for item in outline.items if item.parent is None and item.box is None)
-    return [item for item in bullets if not is_background(item.headings)]
-
-
-def named_steps(outline: Outline) -> list[Item]:
-    """The bullets that a heading calls the tasks. Under a heading such as Plan, they have to be numbered."""
-    bullets = loose_bullets(outline)
-    named = [item for item in bullets if is_under(item.headings, _LIST_OF_TASKS)]
-    planned = [item for item in bullets if is_under(item.headings, f"{_ORDER_OF_WORK}|(?:proposed )?changes")]
-    return named or (planned if all(item.ordinal for item in planned) else [])
-
-
-def is_called_a_task(box: Item) -> bool:
-    return is_under(box.headings, f"{_BOXES_OF_TASKS}|{_ORDER_OF_WORK}")
-
-
-def _is_finished(item: Item) -> bool:
+def is_finished(item: Item) -> bool:
     return is_under(item.headings, _FINISHED, from_level=1)
 
 
-def _plan(outline: Outline, items: Sequence[Item], is_todo: bool) -> SourcePlan:
+def plan_of(outline: Outline, items: Sequence[Item], is_todo: bool) -> SourcePlan:
     source = outline.source
     source.check_count([item.line.number + 1 for item in items])
     chosen, lines = set(items), {item.line for item in items}
@@ -142,7 +133,7 @@ def _keys(parents: dict[Item, Item | None]) -> tuple[dict[Item, str], bool]:
 
 
 def _by_headings(task: SourceTask, item: Item) -> SourceTask:
-    under_done = _is_finished(item)
+    under_done = is_finished(item)
     if item.box is None:
         is_marked = any(_DONE_SIGN.search(text) for text in (bare(item.text), *(line.title for line in item.headings)))
         task = replace(task, done=under_done or is_marked or are_done(item.headings))

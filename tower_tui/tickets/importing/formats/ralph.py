@@ -1,4 +1,4 @@
-"""Ralph's `prd.json`: user stories that go one at a time, by priority."""
+"""Ralph's `prd.json`: user stories that go one at a time, by priority, unless they state their dependencies."""
 
 from dataclasses import replace
 
@@ -55,7 +55,7 @@ def _task(place: int, entry: Placed, source: Source) -> SourceTask:
         entry.line,
         paragraphs(given, {name: "" if name == "description" else name for name in given if name not in _NOT_TEXT}),
         needs=tuple(text_of(need) for name in _NEEDS for need in listed(given.get(name))),
-        follows_order=True,
+        follows_order=not any(isinstance(given.get(name), list | str) for name in _NEEDS),
         files=tuple(dict.fromkeys(path for each in files for path in listed_files(f"`{each}`") or listed_files(each))),
         ticks=tuple(members[name].tick(*texts) for name, texts in marks.items() if name in members),
     )

@@ -7,13 +7,14 @@ from dataclasses import replace
 from tower_tui.model.text_normalise import bare, narrow
 from tower_tui.tickets.importing import fields
 from tower_tui.tickets.importing.dependency_notes import with_noted_needs
-from tower_tui.tickets.importing.formats import headings
 from tower_tui.tickets.importing.item_tasks import check_box, indented, own_lines, task_of, with_named_files, wrapped
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
 from tower_tui.tickets.importing.section_kinds import may_be_check
 from tower_tui.tickets.importing.section_tasks import are_done
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
+from tower_tui.tickets.importing.story_order import with_story_lanes
+from tower_tui.tickets.importing.task_headings import ID, matching
 from tower_tui.tickets.markdown.lines import Line
 
 _TAGS = r"(?:[*`]*+\[[^\[\]]{1,30}\](?!\()[*`]*+\s*+)*"
@@ -61,8 +62,9 @@ def read(outline: Outline) -> SourcePlan:
     taken = lines.union(*texts.values(), *told.values())
     if others := [box.line.number + 1 for box in outline.boxes if box.line not in taken]:
         source.notes.append(f"Boxes with no T-number are not tasks: {len(others)}, the first on line {others[0]}.")
+    tasks = with_noted_needs(with_stated_needs(tasks, stated, source, adds_to_order=True), outline)
     return SourcePlan(
-        tuple(with_noted_needs(with_stated_needs(tasks, stated, source, adds_to_order=True), outline)),
+        tuple(with_story_lanes(tasks, outline)),
         outline.text_without(taken),
         outline.title,
         source.beside(*_COMPANIONS),
@@ -71,7 +73,7 @@ def read(outline: Outline) -> SourcePlan:
 
 def _details(task_lines: Set[Line], outline: Outline) -> dict[str, list[Line]]:
     """The sections such as `### T001: title`, which some plans have as well as the boxes."""
-    sections = ((each, outline.section(each.line)) for each in headings.matching(outline, headings.ID))
+    sections = ((each, outline.section(each.line)) for each in matching(outline, ID))
     return {each.key.upper(): [each.line, *body] for each, body in sections if task_lines.isdisjoint(body)}
 
 
