@@ -35,6 +35,7 @@ _NOT_A_FLAG = "\0"  # no argument of a process can hold it
 PLAN_FORMATS = (
     *("spec-kit", "kiro", "openspec", "bmad", "bmad-story", "headings"),
     *("taskmaster", "ralph", "backlog", "beads", "todo", "table"),
+    *("gsd", "cursor", "conductor", "agent-os", "execplan", "prp"),
 )
 
 
