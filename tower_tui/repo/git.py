@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
-from tower_tui.system import awake_time
+from tower_tui.repo.git_guard import safe_options
+from tower_tui.system import awake_time, secrets
 from tower_tui.system.child_output import OutputTail
 from tower_tui.system.command_line import join_command
 from tower_tui.system.process_tree import end_family, wait_for_orphans
@@ -42,7 +43,8 @@ class GitResult:
 
     @property
     def last_words(self) -> str:
-        lines = [line for line in (self.err or self.out).splitlines() if line.strip() and not line.startswith("hint:")]
+        said = secrets.blank(self.err or self.out)  # a hook may print anything
+        lines = [line for line in said.splitlines() if line.strip() and not line.startswith("hint:")]
         return "\n".join(lines[-8:])[-2000:] or f"exit code {self.code}"
 
 
@@ -126,7 +128,7 @@ class Git:
         _log.debug("git %s (in %s)", join_command(arguments), self.folder)
         # With -C a missing folder is an error; GitPython's own working folder would fall back to ours.
         options = [*self._mark, "-c", "core.longpaths=true", "-c", "core.quotepath=false", "-C", str(self.folder)]
-        command = [git.Git.GIT_PYTHON_GIT_EXECUTABLE, *options, *arguments]
+        command = [git.Git.GIT_PYTHON_GIT_EXECUTABLE, *options, *safe_options(self._project), *arguments]
         try:
             # In a session of its own, git finishes its step when the terminal closes, and has no terminal to ask on.
             with _starting:

@@ -118,7 +118,7 @@ def run_limited(
     for step in steps_of(argv):
         environment["PWD"] = str(cwd)
         assigned = {name: expand(value, environment) for name, value in step.variables.items()}
-        secrets.learn_variables(assigned)
+        secrets.learn_variables(environment | assigned)
         if step.program:
             began = time.monotonic()
             try:

@@ -2,18 +2,16 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tower_tui.system import secrets
+
 MAX_BYTES = 2 * 1024 * 1024
 OLDER_FILES = 3
-
-_SECRET_VARIABLE = re.compile("TOKEN|SECRET|PASSWORD|API_KEY", re.IGNORECASE)
-_SHORTEST_SECRET = 6  # blanking out a value such as `1` would make the log unreadable
 
 
 @contextmanager
@@ -22,7 +20,8 @@ def logging_to(path: Path, webhook: str | None) -> Iterator[None]:
     logger = logging.getLogger("tower_tui")
     with closing(_LogFile(path, maxBytes=MAX_BYTES, backupCount=OLDER_FILES, encoding="utf-8", delay=True)) as handler:
         handler.errors = "backslashreplace"
-        handler.setFormatter(_WithoutSecrets(_secrets(webhook)))
+        secrets.learn_variables(os.environ)
+        handler.setFormatter(_WithoutSecrets(_secrets_of(webhook) if webhook else ()))
         logger.setLevel(logging.DEBUG)
         logger.addHandler(handler)
         try:
@@ -32,23 +31,20 @@ def logging_to(path: Path, webhook: str | None) -> Iterator[None]:
             logger.setLevel(logging.NOTSET)
 
 
-def _secrets(webhook: str | None) -> list[str]:
-    secrets = [value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)]
-    if webhook:
-        parts = urlsplit(webhook)
-        secrets += [webhook, parts.path, parts.query, parts.password or ""]
-    return [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
+def _secrets_of(webhook: str) -> list[str]:
+    parts = urlsplit(webhook)
+    return [webhook, parts.path, parts.query, parts.password or ""]
 
 
 class _WithoutSecrets(logging.Formatter):
-    def __init__(self, secrets: Iterable[str]) -> None:
+    def __init__(self, more: Iterable[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s [%(threadName)s] %(name)s: %(message)s")
-        self._secrets = sorted(secrets, key=len, reverse=True)
+        self._more = sorted((each for each in more if len(each) >= secrets.SHORTEST), key=len, reverse=True)
 
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
-        for secret in self._secrets:
-            text = text.replace(secret, "<secret>")
+        text = secrets.blank(super().format(record))
+        for secret in self._more:
+            text = text.replace(secret, secrets.BLANK)
         return text
 
 

@@ -1,10 +1,17 @@
 """Blanking the values of secrets in text, before it is stored, shown or sent."""
 
+import mmap
 import os
 import re
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import is_dataclass, replace
+from enum import Enum
 from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 BLANK = "<secret>"
 SHORTEST = 6  # to blank a value such as `1` would leave nothing readable
@@ -27,18 +34,46 @@ _ENV_LINE = re.compile(
 )
 _ORDINARY_WORDS = frozenset({"password", "secret", "postgres", "example", "default", "enabled", "disabled", "testing"})
 
-_learnt: set[str] = set()
+_learning = threading.Lock()
+_known: tuple[str, ...] = ()  # the longest first, since one may hold another
 
 
 def blank(text: str) -> str:
     """The text, without the values of this process's secret variables and of those that it has learnt."""
-    for secret in sorted(_learnt.union(_secrets_among(os.environ)), key=len, reverse=True):
-        text = text.replace(secret, BLANK)
+    for secret in _known:
+        if secret in text:
+            text = text.replace(secret, BLANK)
     return text
 
 
+def blank_within(value: T) -> T:
+    """Blanks every text in a data class, a tuple or a list. What holds no secret is returned as the same object."""
+    blanked: Any = value
+    if isinstance(value, str):
+        blanked = value if isinstance(value, Enum) else blank(value)
+    elif type(value) in (tuple, list):
+        blanked = type(blanked)(map(blank_within, blanked))
+    elif is_dataclass(value) and not isinstance(value, type):
+        changes = {name: new for name, old in vars(value).items() if (new := blank_within(old)) is not old}
+        blanked = replace(value, **changes) if changes else value
+    return value if blanked == value else blanked
+
+
+def blank_file(file: Path) -> None:
+    """Overwrites the secrets in a log with stars, in place, so that its other names and its readers' places hold."""
+    with suppress(OSError, ValueError), file.open("r+b") as log, mmap.mmap(log.fileno(), 0) as content:
+        for secret in (each.encode("utf-8", "replace") for each in _known):
+            at = content.find(secret, 0)
+            while at >= 0:
+                content[at : at + len(secret)] = b"*" * len(secret)
+                at = content.find(secret, at + len(secret))
+
+
 def learn(values: Iterable[str]) -> None:
-    _learnt.update(value for value in values if len(value) >= SHORTEST)
+    global _known
+    with _learning:
+        long_enough = (value for value in values if len(value) >= SHORTEST)
+        _known = tuple(sorted({*_known, *long_enough}, key=len, reverse=True))
 
 
 def learn_variables(variables: Mapping[str, str]) -> None:
@@ -60,3 +95,6 @@ def _secrets_among(variables: Mapping[str, str]) -> Iterator[str]:
         if _SECRET_NAME.search(name) and not _ABOUT_A_SECRET.search(name):
             found += [value, *value.splitlines()]  # a key of many lines may be printed indented
         yield from (each for each in found if len(each) >= SHORTEST and each.lower() not in _ORDINARY_WORDS)
+
+
+learn_variables(os.environ)

@@ -6,15 +6,26 @@ from contextlib import suppress
 
 from tower_tui.engine.storage import codec
 from tower_tui.engine.storage.paths import TowerPaths
-from tower_tui.model.events import Request, Trouble
+from tower_tui.model.events import FromWorker, Request, Trouble
+from tower_tui.system.secrets import blank_within
+from tower_tui.wording.messages.worktrees import NOT_THE_OPERATORS
 
 
 def waiting(paths: TowerPaths) -> dict[str, Request | Trouble]:
-    """By file name, oldest first."""
+    """The requests by file name, oldest first. One in the inbox counts only if a worker may make it."""
     requests: dict[str, Request | Trouble] = {}
-    for path in sorted(paths.inbox.glob("*.json")):
+    is_of_older_format = not paths.requests.is_dir()
+    # Where a worker's file has the name of one of the operator's, the operator's comes last and counts.
+    files = {path.name: path for folder in (paths.inbox, paths.requests) for path in folder.glob("*.json")}
+    for _, path in sorted(files.items()):
         try:
-            requests[path.name] = codec.decode(Request, json.loads(path.read_bytes()))
+            request = codec.decode(Request, json.loads(path.read_bytes()))
+            if isinstance(request, FromWorker):
+                requests[path.name] = blank_within(request)
+            elif path.parent == paths.requests or is_of_older_format:
+                requests[path.name] = request
+            else:
+                requests[path.name] = Trouble(NOT_THE_OPERATORS(file=path, kind=type(request).__name__))
         except OSError:
             continue  # the tower has just taken it, or a virus scanner holds it for a moment
         except codec.Unknown as unknown:
@@ -29,5 +40,6 @@ def waiting(paths: TowerPaths) -> dict[str, Request | Trouble]:
 
 def discard(paths: TowerPaths, names: Iterable[str]) -> None:
     for name in names:
-        with suppress(OSError):  # the journal knows that it was read, and the next step tries again
-            (paths.inbox / name).unlink()
+        for folder in (paths.inbox, paths.requests):
+            with suppress(OSError):  # the journal knows that it was read, and the next step tries again
+                (folder / name).unlink()

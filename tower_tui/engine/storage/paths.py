@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from tower_tui.errors import TowerError
@@ -58,7 +59,8 @@ class TowerPaths:
         self.root = root
         self.folder = root / ".tower"
         self._ignore = self.folder / ".gitignore"
-        self.inbox = self.folder / "inbox"
+        self.inbox = self.folder / "inbox"  # workers' reports
+        self.requests = self.folder / "operator"  # the operator's requests, where no sandbox lets a worker write
         # In a folder of its own, so that it can be watched without the workers' logs.
         self.journal = self.folder / "journal" / "journal.db"
         self.lock = self.folder / "tower.lock"
@@ -81,17 +83,34 @@ class TowerPaths:
     def make(self) -> None:
         if not self.is_made:
             self.restore()
-        self.inbox.mkdir(exist_ok=True)
+        self._make_folders()
 
     def restore(self) -> None:
         """Makes the folder, with the spares of the workers' files if it had been deleted."""
         from tower_tui.system import spare_copies
 
-        self.folder.mkdir(exist_ok=True)
+        self._make_folders()
         self._ignore.write_text("*\n", encoding="utf-8")
-        self.inbox.mkdir(exist_ok=True)
         spare_copies.restore(self.workers)
         spare_copies.restore(self.kept)
+
+    def make_private(self) -> None:
+        """Leaves the tower's files, and their spares, readable by their owner alone."""
+        from tower_tui.system.spare_copies import FOLDER, checkout_of
+
+        checkout = checkout_of(self.folder)
+        for path in (self.folder, self.journal, self.log, *([checkout[1] / FOLDER] if checkout else [])):
+            with suppress(OSError):  # some file systems have no modes
+                path.chmod(0o700 if path.is_dir() else 0o600)
+
+    def _make_folders(self) -> None:
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        self.inbox.mkdir(exist_ok=True)
+        with suppress(FileExistsError):
+            self.requests.mkdir()
+            for waiting in self.inbox.glob("*.json"):  # formats 1 and 2 kept the operator's requests there too
+                with suppress(FileNotFoundError):
+                    waiting.rename(self.requests / waiting.name)
 
     def wait_until_unchanged(self) -> None:
         """Lets whoever is deleting the folder finish: `git clean` fails if a file appears in it meanwhile."""

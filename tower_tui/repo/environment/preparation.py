@@ -16,11 +16,12 @@ from tower_tui.repo.environment.shared_hooks import hooks_kept_from
 from tower_tui.repo.environment.stores import Store, digest, installed_from, manifests_digest
 from tower_tui.repo.environment.venv_copy import VenvCopy
 from tower_tui.repo.git import Git
+from tower_tui.repo.git_guard import waiting_for_trust
 from tower_tui.repo.verify_commands import Outcome
 from tower_tui.repo.worktrees.ignored import Ignored, find_ignored
 from tower_tui.repo.worktrees.own_changes import OwnChanges, stamp
 from tower_tui.repo.worktrees.status import status
-from tower_tui.system import secrets
+from tower_tui.system import env_files
 from tower_tui.wording import Phrase
 from tower_tui.wording.messages import worktrees as say
 
@@ -119,7 +120,7 @@ class Preparation:
         for name in self._ignored_files:
             source, copy = self._checkout / name, self._tree.path / name
             if ignored_copies.is_env_file(name):
-                secrets.learn_env_file(source)
+                env_files.note_copied(self._checkout, name)
             is_outdated = stamp(copy) == noted.get(name) != stamp(source) and name in earlier
             leads_elsewhere = not copy.parent.resolve().is_relative_to(self._tree.path.resolve())
             if (is_outdated or not (copy.is_symlink() or copy.exists())) and not leads_elsewhere:
@@ -169,7 +170,8 @@ class Preparation:
 
     def _install(self, words: Sequence[str], failure: Phrase = say.INSTALL_FAILED) -> None:
         self._has_run = True
-        with hooks_kept_from(self._tree.git), self._own.installing():
+        # An installer may change the hooks, and git is needed for putting them back.
+        with waiting_for_trust(False), hooks_kept_from(self._tree.git), self._own.installing():
             outcome = self._run(words)
         if not outcome.ok:
             last_lines = "\n".join(outcome.output.splitlines()[-_LINES_SHOWN:])

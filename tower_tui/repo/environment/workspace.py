@@ -47,6 +47,7 @@ class Workspace:
         self._words = [*(commands.verify or ()), AND, *(commands.setup or ())]
         self._is_the_towers = self.top != self.checkout
         self._port: str | None = None
+        self._failure: SetUpFailed | None = None  # what `environment` met, for the next `run` to report
 
     @classmethod
     def of_worker(cls, root: Path, commands: Commands, cwd: Path) -> "Workspace":
@@ -83,6 +84,8 @@ class Workspace:
         return variables | {ports.VARIABLE: self._port or str(ports.first_port(self.top, user))}
 
     def environment(self) -> dict[str, str]:
+        """All the variables of the next `run`. They depend on the preparation, so that is done first."""
+        self._failure = self._failure_to_prepare()
         return command_environment(self.variables())
 
     def translated(self, words: Sequence[str]) -> list[str]:
@@ -116,12 +119,18 @@ class Workspace:
         self, words: Sequence[str], variables: Mapping[str, str] | None = None, timeout: float | None = None
     ) -> Outcome:
         """Runs a chain of commands, once the place is ready. If it cannot be made ready, the outcome is a failure."""
-        try:
-            self.prepare()
-        except SetUpFailed as failure:
+        failure, self._failure = self._failure or self._failure_to_prepare(), None
+        if failure:
             outcome = failure.outcome or Outcome(False, "")
             return replace(outcome, output=str(failure), whole=f"{outcome.whole}\n{failure}", set_up_failed=True)
         return self._run(words, variables, timeout)
+
+    def _failure_to_prepare(self) -> SetUpFailed | None:
+        try:
+            self.prepare()
+        except SetUpFailed as failure:
+            return failure
+        return None
 
     def _run(
         self, words: Sequence[str], variables: Mapping[str, str] | None = None, timeout: float | None = None

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tower_tui.errors import TowerError
+from tower_tui.repo.git_guard import waiting_for_trust
 from tower_tui.repo.verify_commands import Outcome, new_tag, run_limited
 from tower_tui.repo.worktrees.ignored import find_ignored
 from tower_tui.repo.worktrees.status import UNTRACKED, Tree, real_changes
@@ -84,7 +85,8 @@ class OwnChanges:
         try:
             return run_limited(argv, self.folder, timeout, tag, variables)
         finally:
-            self.note(running=None, left=self._stamps(real_changes(self.tree.git).keys() - theirs))
+            with waiting_for_trust(False):  # or what the command left would be taken for somebody's work
+                self.note(running=None, left=self._stamps(real_changes(self.tree.git).keys() - theirs))
 
     @contextmanager
     def installing(self) -> Iterator[None]:

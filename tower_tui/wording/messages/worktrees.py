@@ -1,4 +1,4 @@
-"""About getting a worktree ready."""
+"""About getting a worktree ready, and about what a worker does outside it."""
 
 from tower_tui.wording import Phrase
 
@@ -18,4 +18,8 @@ NOT_COPIED = Phrase(
 NOT_UTF8 = Phrase(
     "{file} is not in UTF-8, so git cannot read it. Save it as UTF-8.",
     "{file} 不是 UTF-8，git 無法讀取。請改存成 UTF-8。",
+)
+NOT_THE_OPERATORS = Phrase(
+    "{file} is a request ({kind}) that only you may make, in a folder where workers may write. It was dropped.",
+    "{file} 是只有你能提出的要求（{kind}），卻放在 Worker 也能寫入的資料夾，已捨棄。",
 )
