@@ -12,6 +12,7 @@ from tower_tui.cli.text import say
 from tower_tui.errors import TowerError
 from tower_tui.model.records import FINAL, Record
 from tower_tui.model.report_syntax import QUESTION
+from tower_tui.system.secrets import blank_within
 from tower_tui.tickets.config import read_config
 from tower_tui.tickets.control_tower import write_question
 from tower_tui.tickets.control_tower.write_question import NewQuestion
@@ -48,7 +49,8 @@ def _question(arguments: Namespace) -> NewQuestion:
     letter = arguments.recommend and arguments.recommend.strip("[] ").upper()
     if letter is not None and letter not in letters:
         raise TowerError(f"--recommend takes the letter of an --option: {', '.join(letters) or 'none was given'}.")
-    return NewQuestion(arguments.question, arguments.options, letter, [_from_project(path) for path in arguments.files])
+    question, options = blank_within((arguments.question, arguments.options))
+    return NewQuestion(question, options, letter, [_from_project(path) for path in arguments.files])
 
 
 def _from_project(path: str) -> str:

@@ -16,6 +16,7 @@ from tower_tui.repo.git import Git
 from tower_tui.repo.ticket_branches import branches_of
 from tower_tui.repo.worktrees.own_changes import OwnChanges
 from tower_tui.repo.worktrees.status import Tree
+from tower_tui.system.secrets import blank_within
 from tower_tui.tickets.config import read_config
 from tower_tui.tickets.control_tower.edit_field import RecordText
 from tower_tui.tickets.control_tower.write_report import BranchEvidence, MergeResult, WorkerReport, write_report
@@ -32,7 +33,8 @@ def finish(arguments: Namespace) -> int:
     own.job()
     record = own.record()
     work = _work(own, record, must_be_ready=status == "DONE")
-    report = WorkerReport(status, time.time(), arguments.summary, arguments.problems, arguments.follow_ups, work)
+    summary, problems, follow_ups = blank_within((arguments.summary, arguments.problems, arguments.follow_ups))
+    report = WorkerReport(status, time.time(), summary, problems, follow_ups, work)
     _post_cost(own, arguments.cost)
     own.edit(record, lambda text: write_report(text, report))
     _commit_if_configured(own, record, status)

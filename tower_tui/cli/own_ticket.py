@@ -12,6 +12,7 @@ from tower_tui.engine.ticket_copies import CopyFolder
 from tower_tui.errors import TowerError
 from tower_tui.model.records import Record
 from tower_tui.model.state import Job, Phase
+from tower_tui.system.env_files import learn_secrets
 from tower_tui.system.real_path import real_path
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.files.read import FOLDER
@@ -37,6 +38,7 @@ class OwnTicket:
         given = project or os.environ.get("TOWER_PROJECT")  # not checked: a clean may have deleted the tickets' folder
         self.root = real_path(Path(given)) if given else find_project(None)
         self._paths = TowerPaths(self.root)
+        learn_secrets(self.root)
 
     @cached_property
     def _store(self) -> TicketStore:

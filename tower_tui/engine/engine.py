@@ -28,7 +28,7 @@ from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.engine.world_reader import WorldReader
 from tower_tui.errors import TowerError
 from tower_tui.model import effects
-from tower_tui.model.events import ClockJumped, Event, Happened, Started, Trouble
+from tower_tui.model.events import ClockJumped, Event, Failed, Happened, Message, Started, Trouble
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.policy import Policy
@@ -40,6 +40,7 @@ from tower_tui.rules.dispatch.readiness import row_statuses
 from tower_tui.rules.step import Step, followed
 from tower_tui.system import threads
 from tower_tui.system.os_errors import explain
+from tower_tui.system.secrets import blank_within
 from tower_tui.tickets.files.atomic_edit import discard_drafts
 from tower_tui.wording.messages import about_runs
 from tower_tui.workers.backend import Backend, BackendStatus
@@ -95,7 +96,7 @@ class Engine:
         self.send(started)
         self._pass(WakeCause.USUAL)
         self._project.start_watching(
-            [self._paths.inbox],
+            [self._paths.inbox, self._paths.requests],
             self._loop.wake,
             on_screen=not self._settings.headless,
             tell=lambda text: self.note(Notice(text)),
@@ -179,7 +180,7 @@ class Engine:
             event = self._events.get()
             if isinstance(event, Exception):
                 raise event
-            events.append(event)
+            events.append(blank_within(event) if isinstance(event, Message | Failed | Trouble) else event)
         return events
 
     def _begin(self, view: PlanView, pending: PendingEffect) -> None:

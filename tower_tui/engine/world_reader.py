@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import replace
 from itertools import islice
 
+from tower_tui.engine.executors.git_watch import with_git_changes
 from tower_tui.engine.project_files import ProjectFiles
 from tower_tui.engine.settings import Settings
 from tower_tui.model import report_syntax
@@ -18,6 +19,7 @@ from tower_tui.model.run_log import TicketRestored
 from tower_tui.model.state import Run, State
 from tower_tui.model.world import World
 from tower_tui.rules.step import followed
+from tower_tui.system.secrets import blank_within
 from tower_tui.wording.messages import about_runs
 from tower_tui.workers.backend import BackendStatus
 
@@ -59,10 +61,10 @@ class WorldReader:
             self._view,
             replace(policy, agent=workers.agent) if workers.agent else policy,
             workers.workers,
-            workers.questions,
+            blank_within(workers.questions),
             workers.link_up,
             project.other_history_set,
-            self._observe_repo(state),
+            with_git_changes(self._observe_repo(state), project.store.root, state),
         )
 
     def config_news(self, run: Run) -> list[Event]:

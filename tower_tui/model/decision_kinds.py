@@ -89,6 +89,7 @@ class Reason(StrEnum):
     PENDING = "pending"
     OTHER_BRANCH = "other-branch"
     MERGE_GONE = "merge-gone"
+    GIT_CHANGED = "git-changed"
     CONFLICT = "conflict"
     UNDONE = "undone"
     ENVIRONMENT = "environment"
@@ -161,10 +162,23 @@ class AboutBranch:
 
 
 @frozen
+class AboutGitChanges:
+    changes: tuple[str, ...]
+    digest: str
+
+
+@frozen
 class AboutMissingMerge:
     """A merge worker has left no branch, so the fault is the merge ticket's."""
 
 
 About = (
-    AboutQuestion | AboutPermission | AboutSuggestions | AboutProposal | AboutUserItem | AboutBranch | AboutMissingMerge
+    AboutQuestion
+    | AboutPermission
+    | AboutSuggestions
+    | AboutProposal
+    | AboutUserItem
+    | AboutBranch
+    | AboutMissingMerge
+    | AboutGitChanges
 )

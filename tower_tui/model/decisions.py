@@ -117,6 +117,7 @@ class Label(StrEnum):
     PROTECTED = "protected"
     COMMITS = "commits"
     RUNNING = "running then"
+    GIT_CHANGES = "changed in git"
     CONFLICTS = "conflicts"
     DEPENDANTS = "dependants"
     TEST_COMMAND = "test command"
@@ -356,6 +357,7 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
         (Reason.NOT_GREEN,),
         Terms((Action.TRY_AGAIN, Action.GO_ON, _ASK), Holds.TICKET | Holds.RUN, Ends.BY_ITS_RULE),
     ),
+    (DecisionKind.TARGET, (Reason.GIT_CHANGED,), Terms((Action.TRY_AGAIN, Action.GO_ON), Holds.RUN, Ends.WITH_CAUSE)),
     (
         DecisionKind.TARGET,
         (Reason.OTHER_BRANCH,),

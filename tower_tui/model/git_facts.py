@@ -104,6 +104,7 @@ class TargetMove:
 
     changes_product: bool  # anything outside `_ct-workorders/`
     merged_by_hand: tuple[str, ...] = ()
+    commits: tuple[str, ...] = ()  # those that it has gained, a line for each
 
 
 @frozen
@@ -159,6 +160,8 @@ class RepoFacts:
     branch: str | None = None  # the one that is checked out; empty for a detached HEAD
     tips: Mapping[str, str] = field(default_factory=dict)  # of the branches that the run merges into
     switched_at: float = 0  # when HEAD was last pointed at a branch or a commit
+    git_changes: tuple[str, ...] = ()  # the hooks and settings that have changed while a worker ran
+    git_changes_digest: str = ""
 
 
 GitOutcome = BranchFacts | Candidate | Batch | Replayed | Conflicted | TargetMove | TargetProof | Landing | WorkFacts

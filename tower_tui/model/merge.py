@@ -72,6 +72,7 @@ class Targets:
 
     known: tuple[Target, ...] = ()
     changes: tuple[Change, ...] = ()  # what the merged tickets have brought to them, oldest first
+    trusted_changes: str = ""  # the digest of the changes to git's hooks and settings that the operator last accepted
 
     def get(self, branch: str | None) -> Target | None:
         return next((target for target in self.known if target.branch == branch), None)

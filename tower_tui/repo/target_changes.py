@@ -5,6 +5,7 @@ from itertools import groupby
 from tower_tui.model.git_facts import Change, TargetMove
 from tower_tui.model.merge_effects import ProveTarget, SurveyTarget
 from tower_tui.repo.repository import Repository
+from tower_tui.system.secrets import blank
 
 
 def survey(repository: Repository, effect: SurveyTarget) -> TargetMove:
@@ -18,7 +19,7 @@ def survey(repository: Repository, effect: SurveyTarget) -> TargetMove:
         return history.adds_nothing(effect.tip, head) and not history.adds_nothing(effect.since, head)
 
     merged = (ticket for branch, ticket in asking.items() if branch in tips and has_arrived(tips[branch].commit))
-    return TargetMove(True, tuple(merged))
+    return TargetMove(True, tuple(merged), tuple(blank(history.list_commits(effect.since, effect.tip)).splitlines()))
 
 
 def gone(repository: Repository, effect: ProveTarget) -> tuple[str, ...]:

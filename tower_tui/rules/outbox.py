@@ -80,6 +80,8 @@ def _follow_if_obsolete(ctx: StepContext, pending: PendingEffect) -> PendingEffe
 
 
 def _may_go(ctx: StepContext, effect: effects.Effect) -> bool:
+    if isinstance(effect, merge_effects.GitEffect) and ctx.world.repo.git_changes:
+        return False
     if isinstance(effect, effects.Launch | effects.StartReview | merge_effects.MakeWorktree):
         return ctx.may_launch
     if isinstance(effect, merge_effects.ReviewCheck):

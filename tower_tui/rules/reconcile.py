@@ -14,7 +14,7 @@ from tower_tui.rules.attempts import lost, monitor, review, testing, unfinished,
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import budget, requeue
 from tower_tui.rules.dispatch.launching import evict, follow, target_of
-from tower_tui.rules.merge import landing
+from tower_tui.rules.merge import git_changes, landing
 from tower_tui.rules.merge import queue as merge_queue
 from tower_tui.rules.step_context import StepContext
 from tower_tui.rules.table import changes, user_items
@@ -27,6 +27,7 @@ def reconcile(ctx: StepContext) -> None:
     changes.notice(ctx)
     user_items.notice(ctx)
     budget.reconcile(ctx)
+    git_changes.reconcile(ctx)
     _notice_rows(ctx)
     rivals.notice_history(ctx)
     tickets = _tickets_to_check(ctx)

@@ -17,6 +17,7 @@ from tower_tui.model.events import Failed, Outcome, Postponed, Result, Succeeded
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.rehearsal import Rehearse
 from tower_tui.model.state import PendingEffect, State
+from tower_tui.repo.git_guard import GitChanged, guard_of, waiting_for_trust
 from tower_tui.system.os_errors import explain
 from tower_tui.wording.messages import about_runs
 from tower_tui.workers.backend import Backend, TryLater, Worker
@@ -47,11 +48,15 @@ class EffectRouter:
         self._backend, self._ticket_effects, self._git_effects = backend, ticket_effects, git_effects
         self._requests = LaunchRequests(root, backend, ticket_effects, git_effects)
         self._rehearser, self._complain = rehearser, complain
+        self._guard = guard_of(root)
         self._overdue_at: dict[int, float] = {}
 
     def perform(self, pending: PendingEffect, state: State, view: PlanView) -> Outcome:
         try:
-            return Succeeded(pending.id, self._perform(pending.effect, state, view))
+            with waiting_for_trust(isinstance(pending.effect, merge_effects.GitEffect)):
+                return Succeeded(pending.id, self._perform(pending.effect, state, view))
+        except GitChanged:
+            return Postponed(pending.id, 0.1, "")  # the next step sees the change too, and holds the effect back
         except TryLater as wait:
             self._tell_if_overdue(pending, str(wait))
             return Postponed(pending.id, wait.seconds, str(wait))
@@ -94,8 +99,10 @@ class EffectRouter:
             return False if isinstance(effect, effects.TellWorker) else None
         match effect:
             case effects.Launch():
+                self._guard.watch()
                 self._backend.launch(self._requests.for_worker(effect, state, view))
             case effects.StartReview():
+                self._guard.watch()
                 self._backend.launch(self._requests.for_reviewer(effect, state))
             case effects.Follow():
                 self._backend.follow(worker)

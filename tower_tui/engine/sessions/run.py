@@ -29,6 +29,7 @@ from tower_tui.model.state import State
 from tower_tui.repo.current_branch import current_branch
 from tower_tui.repo.worktrees import relocation
 from tower_tui.system import spare_copies
+from tower_tui.system.env_files import learn_secrets
 from tower_tui.system.log_file import logging_to
 from tower_tui.tickets.control_tower import new_records
 from tower_tui.wording.messages import about_runs
@@ -168,6 +169,8 @@ class RunSession(BaseSession):
             self._held.enter_context(logging_to(self._paths.log, self._settings.webhook))
             self._journal = self._held.enter_context(Journal.for_writing(self._paths.journal))
             self._journal.keep_root(self.root)
+            self._paths.make_private()
+            learn_secrets(self.root)
             if self._journal.was_restored:
                 self._paths.restore()
                 self._notices.append(_RESTORED)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tower_tui.model import merge_log
+from tower_tui.model.beside_log import CommittedToTarget
 from tower_tui.model.decision_kinds import (
     AboutBranch,
     By,
@@ -58,6 +59,8 @@ def surveyed(ctx: StepContext, survey: SurveyTarget, move: TargetMove) -> None:
             stages.move(ctx, ticket, Stage.WAITING, candidate=None)
     if move.changes_product:
         ctx.withdraw(_alarms(ctx, target.branch))
+        if move.commits and not move.merged_by_hand and not ctx.run.complete:
+            ctx.log(CommittedToTarget(target.branch, move.commits, tuple(_workers_about(ctx))))
         running = dict.fromkeys([*target.running, *_workers_about(ctx)])
         _store(ctx, replace(target, moved_to=survey.tip, running=tuple(running), was_found_red=False))
         _inspect_again(ctx, target.branch)

@@ -8,6 +8,7 @@ from pathlib import Path
 from tower_tui.model.ids import PLAN, Kind, ids_in, is_ticket, kind_of
 from tower_tui.model.records import INVALID, Record, Report, TicketLanguage
 from tower_tui.model.text_normalise import bare, says_nothing, without_remarks
+from tower_tui.system.secrets import blank
 from tower_tui.tickets.control_tower.read_fields import H1, STATUS_LABELS, read_fields
 from tower_tui.tickets.control_tower.read_report import above_report, mended_lines, read_report
 from tower_tui.tickets.control_tower.statuses import status_in
@@ -46,7 +47,7 @@ def read_record(path: str, content: bytes, modified: float = 0, *, with_report: 
     except BadFrontmatter as error:
         return unreadable(path, str(error), modified, content)
     fields = read_fields(above_report(scan(body)))
-    report = read_report(mended_lines(body)) if with_report and "#" in body else Report()
+    report = read_report(mended_lines(blank(body))) if with_report and "#" in body else Report()
     return _record(path, modified, head, fields, report)
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from tower_tui.model.frozen import frozen
 from tower_tui.model.workers import Usage
 from tower_tui.system import spare_copies
+from tower_tui.system.secrets import blank
 from tower_tui.workers import hook
 from tower_tui.workers.local import launcher
 from tower_tui.workers.local.process_identity import Identity, identities_with
@@ -149,5 +150,5 @@ def _any_runs(processes: list[Identity]) -> bool:
 
 
 def last_lines(output: bytes) -> list[str]:
-    text = output.decode(errors="replace").rstrip()
+    text = blank(output.decode(errors="replace")).rstrip()
     return [line.rstrip("\r") for line in text.split("\n")[-launcher.MAX_LINES :]] if text else []

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tower_tui.model.workers import Presence, WorkerStatus
 from tower_tui.repo.placeholders import remove_lock_placeholders, remove_placeholders
+from tower_tui.system.secrets import blank_file, blank_within
 from tower_tui.system.threads import start_thread
 from tower_tui.workers.agents.known import agent_class
 from tower_tui.workers.agents.sandbox import git_folders
@@ -59,7 +60,7 @@ class LocalMonitor:
             if self._stopped.is_set() or not (followed := self._followed.get(attempt)):
                 return
             try:
-                worker_status = self._observe(followed)
+                worker_status = blank_within(self._observe(followed))
             except OSError:
                 worker_status = WorkerStatus(Presence.UNKNOWN, title=followed.worker.ticket)
             if worker_status.presence is not Presence.GONE:
@@ -86,6 +87,8 @@ class LocalMonitor:
         if record.launcher and not is_alive and self._ends_leftovers:
             record = _end_leftovers(reader.folder, record, followed.older)
             self._remove_placeholders(followed.worker, record)
+            for log in (launcher.LOG, launcher.HOOK_EVENTS):
+                blank_file(reader.folder.path / log)
         followed.record = record
         reader.update(record, is_alive)
         self.has_heard_terminal_hooks |= bool(record.pane) and reader.activity.has_hooks
