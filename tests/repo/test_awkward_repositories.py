@@ -63,7 +63,7 @@ def test_a_file_that_always_seems_modified_can_be_merged_and_costs_no_worktree(s
         for folder in filter(os.path.exists, (shop.root, shop.integration_tree, tree)):
             os.utime(folder / "run.bat", (1, 1))
         facts = shop.inspect(ticket)
-        assert facts.dirty_in_worktree == facts.dirty_in_checkout == ()
+        assert facts.dirty_in_worktree == facts.elsewhere == ()
         assert shop.land(shop.build(ticket), ticket) == Landed(shop.tip())
     assert read(shop.root / "run.bat") == "two\n" and shop.worktrees.kept() == []
 

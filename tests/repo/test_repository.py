@@ -57,7 +57,6 @@ def test_inspect_gives_both_sides_their_conflicts_and_the_uncommitted_files(shop
         changed_on_target=(TICKET_FILE, "app.txt"),
         conflicts=("app.txt",),
         dirty_in_worktree=("草稿/a.txt",),
-        dirty_in_checkout=("notes.txt",),
         diffstat=facts.diffstat,
     )
     assert "文件/說 明.md" in facts.diffstat and "2 files changed" in facts.diffstat

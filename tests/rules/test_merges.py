@@ -42,7 +42,6 @@ def pending(rig):
         ({"changed_on_target": ("src/b.py",)}, False, "conflict"),
         ({"changed": ("README.md",)}, False, "mechanical"),
         ({"dirty_in_worktree": ("src/a.py",)}, False, "mechanical"),
-        ({"dirty_in_checkout": ("src/a.py",)}, False, "mechanical"),
         ({"conflicts": ("src/a.py",)}, True, "conflict"),
     ],
 )

@@ -24,13 +24,12 @@ class BranchFacts:
 
     head: str | None  # None if the branch does not exist
     base: str  # the target's tip
-    ahead: int = 0
+    ahead: bool = False  # it has commits that the target lacks
     changed: tuple[str, ...] = ()  # by the branch, since the two parted
     changed_on_target: tuple[str, ...] = ()
     conflicts: tuple[str, ...] = ()
     has_worktree: bool = True
     dirty_in_worktree: tuple[str, ...] = ()
-    dirty_in_checkout: tuple[str, ...] = ()
     diffstat: str = ""
     elsewhere: tuple[str, ...] = ()  # each place where its worker left work that the branch lacks
     arrived: Change | None = None  # set if other hands have brought its work to the target
@@ -43,7 +42,7 @@ class RedTarget:
     commit: str
     test_output: str
     output_file: str = ""
-    tests: tuple[str, ...] = ()  # those that fail, if they are the whole cause
+    tests: tuple[str, ...] = ()  # those that fail, and were not known to
 
 
 @frozen
@@ -114,7 +113,7 @@ class TargetProof:
     verified: bool | None = None  # None if there is no verify command
     test_output: str = ""
     output_file: str = ""
-    failing_tests: tuple[str, ...] = ()  # if they are the whole cause
+    failing_tests: tuple[str, ...] = ()  # those that were not known to fail
     still_known: KnownFailures | None = None
 
 

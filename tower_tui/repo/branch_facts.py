@@ -9,7 +9,6 @@ from tower_tui.model.merge_effects import InspectBranch
 from tower_tui.repo import stray_work
 from tower_tui.repo.refs import HEADS, reflog
 from tower_tui.repo.repository import Repository
-from tower_tui.repo.worktrees.status import real_changes
 
 # Reflog messages. The first are those of the tower or BAT, starting the branch at the tip of its target.
 _STARTED = re.compile(r"tower-tui|branch: Created|merge [0-9a-f]{40,}: Fast-forward")
@@ -17,14 +16,11 @@ _OWN_COMMIT = re.compile(r"commit|cherry-pick|revert|am\b")
 
 
 def inspect(repository: Repository, effect: InspectBranch, own_files: Collection[str] = ()) -> BranchFacts:
-    """`own_files` are those that the tower itself edits in the checkout."""
+    """Holds the branch against its target. `own_files` are those that the tower itself edits in the checkout."""
     ticket, history = effect.ticket, repository.history
-    tips = history.tips(effect.target, repository.branches.work(ticket))
-    tip, head, tree = (
-        tips[effect.target].commit,
-        tips.commit(repository.branches.work(ticket)),
-        repository.tree_of(ticket),
-    )
+    branch = repository.branches.work(ticket)
+    tips, tree = history.tips(effect.target, branch), repository.tree_of(ticket)
+    tip, head = tips[effect.target].commit, tips.commit(branch)
     base, tree = effect.base or tip, tree if tree and tree.usable else None
     if head is None:
         renamed = (stray_work.where_it_is(tree),) if tree else ()
@@ -40,23 +36,20 @@ def inspect(repository: Repository, effect: InspectBranch, own_files: Collection
     facts = BranchFacts(
         head,
         base,
-        ahead=0 if arrived else history.count(head, base),
+        ahead=not arrived and fork != head,
         changed=repository.from_project(changed),
         changed_on_target=repository.from_project(history.changed(fork, base)),
         conflicts=repository.from_project(conflicts),
         has_worktree=tree is not None,
         dirty_in_worktree=repository.from_project(repository.own_changes(tree).work()) if tree else (),
-        dirty_in_checkout=tuple(
-            path for path in repository.from_project(real_changes(repository.git)) if path not in own_files
-        ),
         diffstat=diffstat,
         arrived=arrived,
     )
-    return replace(facts, elsewhere=stray_work.find(repository, tree, effect, facts)) if tree else facts
+    return replace(facts, elsewhere=stray_work.find(repository, tree, effect, facts, own_files)) if tree else facts
 
 
 def _merged_by_hand(repository: Repository, ticket: str, target: str, base: str, head: str) -> Change | None:
-    """For a branch that the target holds. None if it never had a commit of its own."""
+    """Finds how a branch that the target holds got there. None if it never had a commit of its own."""
     began_at = _start_of_own_commits(repository, ticket)
     if began_at is None or began_at == head:
         return None

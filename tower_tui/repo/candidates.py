@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 
+from tower_tui.model.frozen import frozen
 from tower_tui.model.git_facts import Candidate
 from tower_tui.repo.proof.changes import Changes
 from tower_tui.repo.refs import PLAIN_LOG
@@ -17,24 +19,35 @@ _REVERTS = re.compile(r"This reverts commit ([0-9a-f]{7,})")
 _PATCH_BYTES = 4 * 1024 * 1024
 
 
+@frozen
+class _Commit:
+    parents: tuple[str, ...]
+    message: str
+    files: tuple[str, ...]  # for a merge, those that differ from all its parents, and so are its own doing
+
+
 def describe(repository: Repository, ticket: str, changes: Changes) -> Candidate:
-    base, commit, branch = changes.base, changes.commit, repository.branches.work(ticket)
-    head = repository.history.tips(branch).commit(branch)
-    # With -c a merge lists the files that differ from all its parents, and so are its own doing.
-    listing = repository.git(
-        *_LOG, "-c", "--name-only", "-z", "--format=%x01%H %P%x00%B%x02", f"{base}..{commit}", "--"
-    )
-    parents: tuple[str, ...] = ()
-    touched: list[str] = []
-    reverted = []
-    for entry in listing.split("\x01")[1:]:
-        commits, _, rest = entry.partition("\0")
-        message, _, names = rest.rpartition("\x02")
-        if commits.startswith(commit):
-            parents = tuple(commits.split()[1:])
-        reverted += _REVERTS.findall(message)
-        touched += (name for each in names.split("\0") if (name := each.lstrip("\n")))
-    suspects = _files_with_markers_or_keys(repository, base, commit)
+    return describe_stack(repository, {ticket: changes})[ticket]
+
+
+def describe_stack(repository: Repository, stack: Mapping[str, Changes]) -> dict[str, Candidate]:
+    """Describes merges that are built one on another, asking git once for all of them."""
+    steps, work = list(stack.values()), repository.branches.work
+    tips = repository.history.tips(*map(work, stack))
+    unclaimed = _commits(repository, steps[0].base, steps[-1].commit)
+    suspects = _files_with_markers_or_keys(repository, steps[0].base, steps[-1].commit)
+    return {
+        ticket: _candidate(repository, changes, tips.commit(work(ticket)), _claim(unclaimed, changes.commit), suspects)
+        for ticket, changes in stack.items()
+    }
+
+
+def _candidate(
+    repository: Repository, changes: Changes, head: str | None, commits: Sequence[_Commit], suspects: Sequence[str]
+) -> Candidate:
+    base, commit, from_project = changes.base, changes.commit, repository.from_project
+    parents = commits[0].parents if commits else ()
+    touched = from_project(name for each in commits for name in each.files)
     return Candidate(
         commit,
         parents,
@@ -44,11 +57,31 @@ def describe(repository: Repository, ticket: str, changes: Changes) -> Candidate
         changed=tuple(changes.files),
         diffstat=changes.diffstat,
         altered=changes.altered(),
-        reverts=any(_is_in(repository, base, each) for each in reverted),
-        only_in_history=tuple(sorted(set(repository.from_project(touched)) - changes.files.keys())),
-        private_keys=repository.from_project(name for name in suspects if _gains_a_key(repository, changes, name)),
-        markers=repository.from_project(name for name in suspects if _gains_markers(repository, changes, head, name)),
+        reverts=any(_is_in(repository, base, named) for each in commits for named in _REVERTS.findall(each.message)),
+        only_in_history=tuple(sorted(set(touched) - changes.files.keys())),
+        private_keys=from_project(name for name in suspects if _gains_a_key(repository, changes, name)),
+        markers=from_project(name for name in suspects if _gains_markers(repository, changes, head, name)),
     )
+
+
+def _commits(repository: Repository, base: str, tip: str) -> dict[str, _Commit]:
+    listing = repository.git(*_LOG, "-c", "--name-only", "-z", "--format=%x00/%H %P%x00 %B", f"{base}..{tip}", "--")
+    commits = {}
+    for entry in listing.split("\0/")[1:]:  # no file's name starts with a slash, and no message does here
+        ids, message, *names = entry.split("\0")
+        commit, *parents = ids.split()
+        commits[commit] = _Commit(tuple(parents), message, tuple(filter(None, (name.lstrip("\n") for name in names))))
+    return commits
+
+
+def _claim(unclaimed: dict[str, _Commit], tip: str) -> list[_Commit]:
+    """Takes out the tip, and then all that it descends from."""
+    claimed, waiting = [], [tip]
+    while waiting:
+        if commit := unclaimed.pop(waiting.pop(), None):
+            claimed.append(commit)
+            waiting += commit.parents
+    return claimed
 
 
 def _files_with_markers_or_keys(repository: Repository, base: str, commit: str) -> list[str]:

@@ -121,7 +121,7 @@ class Integration:
             verified=trial.verified,
             test_output=trial.digest,
             output_file=prover.bench.keep_output(trial, None),
-            failing_tests=trial.whole_cause,
+            failing_tests=trial.newly_failing,
             still_known=trial.judgement.still_known,
         )
 

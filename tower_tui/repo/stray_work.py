@@ -1,6 +1,6 @@
 """Finding work that a worker left anywhere but on its ticket's branch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -8,13 +8,15 @@ from tower_tui.model.git_facts import BranchFacts
 from tower_tui.model.merge_effects import InspectBranch
 from tower_tui.repo.refs import HEADS, PLAIN_LOG, reflog
 from tower_tui.repo.repository import Repository, is_record
-from tower_tui.repo.worktrees.status import Tree
+from tower_tui.repo.worktrees.status import Tree, real_changes
 from tower_tui.wording.messages import about_git
 
 _MAX_FILES_NAMED = 20
 
 
-def find(repository: Repository, tree: Tree, effect: InspectBranch, facts: BranchFacts) -> tuple[str, ...]:
+def find(
+    repository: Repository, tree: Tree, effect: InspectBranch, facts: BranchFacts, own_files: Collection[str]
+) -> tuple[str, ...]:
     """What an earlier attempt left does not count once the branch has work: the next one may have done it again."""
     assert facts.head
     is_empty = not (facts.changed or facts.dirty_in_worktree)
@@ -25,7 +27,7 @@ def find(repository: Repository, tree: Tree, effect: InspectBranch, facts: Branc
         *_stashes(
             repository, {repository.branches.work(effect.ticket), tree.branch or "(no branch)"}, facts.head, since
         ),
-        *(_files_in_checkout(repository, facts.dirty_in_checkout, made_at) if is_empty else ()),
+        *(_files_in_checkout(repository, own_files, made_at) if is_empty else ()),
     ]
     return tuple(dict.fromkeys(places))
 
@@ -89,6 +91,8 @@ def _other_commits(repository: Repository, tree: Tree, head: str, base: str, is_
 
 
 def _stashes(repository: Repository, branches: set[str], head: str, since: float) -> Iterator[str]:
+    if not any((repository.common_dir / name).exists() for name in ("logs/refs/stash", "reftable")):
+        return
     listing = repository.git("stash", "list", *PLAIN_LOG, "--format=%ct%x00%H%x00%P%x00%gd%x00%gs")
     beginnings = tuple(f"{words} {branch}:" for branch in branches for words in ("WIP on", "On"))
     for time, stash, parents, name, message in (line.split("\0") for line in listing.split("\n") if line):
@@ -106,7 +110,8 @@ def _is_applied(repository: Repository, head: str, stash: str, parents: str) -> 
     return has_untracked and repository.history.adds_nothing(head, stash)
 
 
-def _files_in_checkout(repository: Repository, dirty: tuple[str, ...], since: float) -> Iterator[str]:
+def _files_in_checkout(repository: Repository, own_files: Collection[str], since: float) -> Iterator[str]:
+    dirty = (name for name in repository.from_project(real_changes(repository.git)) if name not in own_files)
     names = [name for name in dirty if not is_record(name) and _changed_at(repository.root / name) >= since]
     if names:
         yield about_git.IN_THE_CHECKOUT(files=", ".join(names[:_MAX_FILES_NAMED]))

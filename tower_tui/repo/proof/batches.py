@@ -7,7 +7,7 @@ from dataclasses import replace
 from tower_tui.model.git_facts import Batch, Candidate, TicketCandidate
 from tower_tui.model.proof import Proof
 from tower_tui.model.suite import Case
-from tower_tui.repo.candidates import describe
+from tower_tui.repo.candidates import describe_stack
 from tower_tui.repo.proof.changes import Changes
 from tower_tui.repo.proof.prover import Prover
 from tower_tui.repo.repository import Repository
@@ -37,8 +37,8 @@ def prove_batch(repository: Repository, prover: Prover, stack: Mapping[str, Chan
     runs, fates = prover.hold_against_target(whole, prover.touched(whole), trial)
     if fates:
         return Batch((), (*([each for each in tickets if touched[each].files] or tickets), *suspects))
-    last = prover.with_result(tickets[-1], describe(repository, tickets[-1], steps[green - 1]), trial, runs.before)
-    candidates = {ticket: describe(repository, ticket, stack[ticket]) for ticket in tickets[:-1]} | {tickets[-1]: last}
+    candidates = describe_stack(repository, {ticket: stack[ticket] for ticket in tickets})
+    last = candidates[tickets[-1]] = prover.with_result(tickets[-1], candidates[tickets[-1]], trial, runs.before)
     added = counting.lacking(runs.after.cases, runs.before.cases) if runs.before else []
     proved = []
     for ticket, candidate in candidates.items():

@@ -41,9 +41,8 @@ class Trial:
         return None if self.judgement.colour is Colour.NOT_TESTED else not self.is_red
 
     @property
-    def whole_cause(self) -> tuple[str, ...]:
-        """The tests that newly fail, if nothing else is wrong."""
-        return tuple(case.id for case in self.judgement.failed) if self.run.only_tests_failed else ()
+    def newly_failing(self) -> tuple[str, ...]:
+        return tuple(case.id for case in self.judgement.failed)
 
     @property
     def digest(self) -> str:

@@ -109,7 +109,7 @@ def red_target_at(bench: Bench, base: str) -> RedTarget | None:
     bench.note_flake(trial, None)
     if not trial.is_red:
         return None
-    return RedTarget(base, trial.digest, bench.keep_output(trial, None), trial.whole_cause)
+    return RedTarget(base, trial.digest, bench.keep_output(trial, None), trial.newly_failing)
 
 
 def _with_fates(proof: Proof, fates: Mapping[str, Fate], changes_file: str) -> Proof:

@@ -7,6 +7,7 @@ from tower_tui.model.decision_kinds import DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Action, Evidence, Label
 from tower_tui.model.git_facts import WorkFacts
 from tower_tui.model.state import Job, Phase
+from tower_tui.rules import rehearsal
 from tower_tui.rules.answers import Choice
 from tower_tui.rules.attempts import failure_streak, repairs, worker_facts
 from tower_tui.rules.dispatch.requeue import renew
@@ -44,6 +45,7 @@ def tested(ctx: StepContext, ticket: str, facts: WorkFacts) -> None:
         if not repairs.try_repair(ctx, ticket, Problem.OTHER_BRANCH, evidence):
             _ask_about_stray_work(ctx, ticket, evidence)
     elif facts.verified is not False:
+        rehearsal.narrow(ctx, facts.still_known)
         ctx.move(ticket, Move.PASS)
         failure_streak.count_success(ctx, ticket)
     else:

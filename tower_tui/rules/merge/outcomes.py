@@ -1,5 +1,6 @@
 """When an effect on git may be carried out, and what follows from its outcome."""
 
+from tower_tui.model import effects
 from tower_tui.model import merge_effects as fx
 from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.decisions import Label
@@ -22,8 +23,17 @@ from tower_tui.rules.step_context import StepContext
 
 
 def may_go(ctx: StepContext, effect: fx.GitEffect) -> bool:
-    """A survey changes nothing, and may find that the cause of a pause has gone."""
-    return isinstance(effect, fx.RemoveWorktree | fx.SurveyTarget | fx.TryNewTests) or ctx.may_merge
+    """A survey goes even in a pause: it changes nothing, and may find that the cause of the pause has gone."""
+    if isinstance(effect, fx.RemoveWorktree | fx.TryNewTests):
+        return not _is_a_worker_starting(ctx)
+    return isinstance(effect, fx.SurveyTarget) or ctx.may_merge
+
+
+def _is_a_worker_starting(ctx: StepContext) -> bool:
+    """Tidying would slow its start. A start that waits behind an earlier effect of its ticket does not count."""
+    first = {effects.ticket_of(pending.effect): pending for pending in reversed(ctx.outbox)}
+    starts = (each for each in first.values() if isinstance(each.effect, fx.MakeWorktree | effects.Launch))
+    return ctx.may_launch and any(not pending.not_before for pending in starts)
 
 
 def succeeded(ctx: StepContext, effect: fx.GitEffect, result: object) -> None:

@@ -20,6 +20,7 @@ from tower_tui.model.git_facts import Candidate, Change, RedTarget, TargetMove, 
 from tower_tui.model.merge import Stage, Target
 from tower_tui.model.merge_effects import FastForward, LandReplay, ProveTarget, SurveyTarget
 from tower_tui.model.state import Phase
+from tower_tui.rules import rehearsal
 from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.merge import merge_evidence, stages
@@ -100,7 +101,8 @@ def proved(ctx: StepContext, effect: ProveTarget, proof: TargetProof) -> None:
         facts.append(Evidence(Label.RUNNING, ", ".join(target.running)))
         _raise_alarm(ctx, target.branch, [*merge_evidence.test_output(proof.test_output, proof.output_file), *facts])
     else:
-        accept(ctx, target.branch)
+        rehearsal.narrow(ctx, proof.still_known)
+        _store(ctx, Target(target.branch, _latest(target)))
 
 
 def take_the_blame(ctx: StepContext, branch: str, ticket: str, red: RedTarget) -> bool:
@@ -134,8 +136,13 @@ def _raise_alarm(ctx: StepContext, branch: str, facts: list[Evidence]) -> None:
 @answers(DecisionKind.TARGET, Action.GO_ON, Action.BACK_TO_ASK, reasons=[Reason.NOT_GREEN])
 def _accept_as_it_is(ctx: StepContext, choice: Choice) -> None:
     """Going back to ask accepts the target too, since every merge then has to be approved."""
-    if target := ctx.targets.get(choice.about(AboutBranch).branch):
-        _store(ctx, Target(target.branch, _latest(target), is_accepted_red=True))
+    target = ctx.targets.get(choice.about(AboutBranch).branch)
+    if target is None:
+        return
+    excused = target.failing_tests if ctx.policy.finds_fault else ()
+    known = ctx.rehearsal.known
+    ctx.rehearsal = replace(ctx.rehearsal, known=replace(known, tests=(*known.tests, *excused)))
+    _store(ctx, Target(target.branch, _latest(target), is_accepted_red=not excused))
 
 
 def _settle_merges(ctx: StepContext, changes: Iterable[Change], gone: tuple[str, ...], facts: list[Evidence]) -> None:
@@ -157,16 +164,10 @@ def _missing(ctx: StepContext) -> tuple[str, ...]:
     return (*asked, *(job.ticket for job in ctx.jobs.values() if stages.is_at(job, Stage.RESTORING)))
 
 
-def accept(ctx: StepContext, branch: str) -> None:
-    if target := ctx.targets.get(branch):
-        _store(ctx, Target(branch, _latest(target)))
-
-
-def moved_by_us(ctx: StepContext, branch: str, commit: str, candidate: Candidate | None = None) -> None:
+def moved_by_us(ctx: StepContext, branch: str, commit: str, candidate: Candidate) -> None:
     target = ctx.targets.get(branch)
     if target and not target.moved_to:
-        is_mended = candidate is not None and candidate.verified
-        _store(ctx, Target(branch, commit, is_accepted_red=target.is_accepted_red and not is_mended))
+        _store(ctx, Target(branch, commit, is_accepted_red=target.is_accepted_red and not candidate.verified))
     _inspect_again(ctx, branch)
 
 

@@ -82,7 +82,7 @@ class _Comparison:
     def by_file(self) -> dict[str, Fate]:
         """Judges by the diff, for a run whose failure no single test accounts for."""
         edited = [each for each in self._of_tests if each.old is not None and _is_altered(each)]
-        if self._runs.old_tests.exit_code == weakening.SPOILT_EXIT:
+        if weakening.has_ended_early(self._runs.old_tests):
             code = (
                 each
                 for each in self._changed
@@ -109,6 +109,8 @@ class _Comparison:
             return self._fate_of_passing(case, old)
         if now is not None:
             return Fate.SWITCHED_OFF
+        if old is None and not case.file and self._runs.before and not self._runs.before.ok:
+            return Fate.SOUND  # a run that broke off may name its tests in another way
         new = old and successor(old, self._heirs_of(old))
         variants = self._passing_now.get(new or _without_variant(case.id), [])
         if case.id not in self._old and not self._old_run_broke():
@@ -118,7 +120,13 @@ class _Comparison:
         if case.id not in self._old:
             return Fate.CHANGED if old and new and old.body != new.body else Fate.SOUND
         is_replaced = any(name not in self._had or self._old.get(name) is CaseOutcome.FAILED for name in variants)
-        return Fate.CHANGED if is_replaced else Fate.SWITCHED_OFF
+        return Fate.CHANGED if is_replaced or self._has_gained_tests(case.file) else Fate.SWITCHED_OFF
+
+    def _has_gained_tests(self, file: str) -> bool:
+        """A row of parameters whose result is meant to change often moves to the test beside its own."""
+        is_edited = any(each.path == file for each in self._of_tests)
+        passing = self._runs.after.having(CaseOutcome.PASSED)
+        return is_edited and any(each.file == file and each.id not in self._had for each in passing)
 
     def _fate_of_passing(self, case: Case, old: Definition | None) -> Fate:
         new = definition_of(case.id, case.file, self._new_definitions)
@@ -127,7 +135,8 @@ class _Comparison:
         is_edited = bool(old and new and old.body != new.body)
         if self._old.get(case.id) is not CaseOutcome.FAILED:  # its file did not load, or the run stopped before it
             return Fate.CHANGED if is_edited else Fate.SOUND
-        if any(map(weakening.silences, self._runners)) and not is_edited:
+        own_file = [each for each in self._of_tests if new and each.path == new.file]
+        if any(map(weakening.silences, [*self._runners, *own_file])) and not is_edited:
             return Fate.SWITCHED_OFF
         # A fixture or a snapshot may have changed in its stead, as may what an existing runner's file sets up.
         is_explained = any(each.old is not None and weakening.removed_lines(each) for each in self._of_tests)

@@ -9,7 +9,10 @@ from tower_tui.model.frozen import frozen
 _FUNCTION = re.compile(r"\s*(?:async )?(?:def|func|function) (?:\([^)]*\) )?((?:[Tt]est|Example|Fuzz)\w*)\s*\([^)]*\)?")
 _RUST_FUNCTION = re.compile(r"\s*(?:#\[.*\] *)*(?:pub )?(?:async )?fn (\w+)\s*\(\)?")
 _RUST_MARK = re.compile(r"#\[(?:\w+::)?(?:rs)?test\b")
-_CALL = re.compile(r"""\s*(?:await )?(?:\w+\.|@)?x?(?:it|test|specify)(?:\.\w+)*[( ]\s*(["'`])(?P<name>.+?)(?<!\\)\1""")
+_CALL = re.compile(
+    r"""\s*(?:(?:await )?(?:\w+\.)?x?(?:it|test|specify)(?:\.\w+)*\(|@test |(?:it|test) (?=.* do$))"""
+    r"""\s*(["'`])(?P<name>.+?)(?<!\\)\1"""
+)
 _GROUP = re.compile(r"""\s*(?:class (\w+)|(?:describe|suite)\S*\(\s*["'`](.+?)["'`])""")
 _COMMENT = re.compile(r'(?s:""".*?""")|(?s:/\*.*?\*/)|(?:^|(?<=\s))(?:#(?![\[!])|//(?!go:| \+build| Output)).*', re.M)
 _CHECK = re.compile(
@@ -64,6 +67,7 @@ def definitions(file: str, text: str | None) -> Iterator[Definition]:
 def definition_of(case_id: str, file: str, among: Iterable[Definition]) -> Definition | None:
     """Finds the test that a runner's ID stands for. Runners differ in all but this: the ID holds the test's name."""
     named = [each for each in among if each.name in case_id and _is_named(each, case_id) and _is_in(each, file)]
+    named.reverse()  # of two with one name, the later takes the place of the earlier
     return max(named, key=lambda each: (len(each.name), each.group in case_id, len(each.group)), default=None)
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from tower_tui.model.suite import SuiteRun
 from tower_tui.rules.proof import definitions
 from tower_tui.rules.proof.file_roles import FileChange, Role
 from tower_tui.rules.proof.old_versions import rust_parts, with_old_tests
@@ -27,7 +28,8 @@ _EARLY_EXIT = re.compile(
     r"|(?:^|(?<=; ))(?:sys\.exit|exit|raise SystemExit))\(0?\)"
 )
 _TAKES_OVER = re.compile(r"\.only\b|\bonly: *true|\bf(?:it|describe)\(|\bfunc TestMain\b|\bpytest(?:_plugins|\.exit)")
-_EDITED = 0.5
+# A line counts as edited, and not as removed, if an added one has this much in common with it.
+_CHECK_EDITED, _COMMAND_EDITED = 0.5, 0.55
 
 
 def added_lines(change: FileChange) -> list[str]:
@@ -81,17 +83,30 @@ def with_spoilt_exits(old: str | None, new: str) -> str:
     return "".join(line if line in had else _EARLY_EXIT.sub(rf"\1({SPOILT_EXIT})", line) for line in lines)
 
 
+def has_ended_early(run: SuiteRun) -> bool:
+    """Whether a spoilt exit ended the run. Make and package managers exit with a code of their own, and print it."""
+    return run.exit_code == SPOILT_EXIT or bool(
+        re.search(rf"(?i)(error|code|status) {SPOILT_EXIT}\b", run.output[-500:])
+    )
+
+
 def _loses_a_check(change: FileChange, added: Sequence[str], fresh: Sequence[definitions.Definition]) -> bool:
     old_tests = list(definitions.definitions(change.path, change.old))
-    if old_tests:
+    if old_tests and change.role is not Role.RUNNER:
         old_names = {each.name for each in old_tests}
         return any(
             _is_lost(test, [e for e in fresh if e.name == test.name or e.name not in old_names]) for test in old_tests
         )
-    is_script = change.role is not Role.TESTS
-    lost = (line for line in removed_lines(change) if is_script or _is_a_check(line))
-    is_deleted_data = change.new is None and change.role is Role.TESTS and not added
-    return is_deleted_data or any(all(definitions.likeness(line, new) < _EDITED for new in added) for line in lost)
+    if change.new is None and change.role is Role.TESTS and not added:
+        return True
+    removed, added_checks = removed_lines(change), list(filter(_is_a_check, added))
+    if change.role is Role.TESTS:
+        return not all(_has_its_like(line, added_checks, _CHECK_EDITED) for line in removed if _is_a_check(line))
+    return not all(_has_its_like(line, added, _COMMAND_EDITED) for line in removed)
+
+
+def _has_its_like(line: str, others: Sequence[str], least: float) -> bool:
+    return any(definitions.likeness(line, other) >= least for other in others)
 
 
 def _is_lost(test: definitions.Definition, fresh: Sequence[definitions.Definition]) -> bool:

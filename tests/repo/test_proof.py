@@ -1,0 +1,92 @@
+"""Proving merges with a real runner. `tests/rules/proof/` has the many ways round a test."""
+
+import sys
+
+import pytest
+
+from tests.repo.shop import LIMIT, git, python, read
+from tower_tui.model.merge_effects import CheckWork, TryNewTests
+from tower_tui.model.proof import NewTestsTried
+from tower_tui.repo.integration import Commands, Integration
+from tower_tui.repo.proof.bench import Bench, Standard
+from tower_tui.repo.proof.new_tests import try_new_tests
+from tower_tui.repo.work_facts import check_worktree
+
+UNITTEST = Commands([sys.executable, "-m", "unittest"], None, LIMIT)
+SOUND, BROKEN = "def add(a, b): return a + b\n", "def add(a, b): return a - b\n"
+HEAD = "import calc, os, unittest\nclass Sums(unittest.TestCase):\n    def test_loads(self): assert calc\n"
+TESTS = f"{HEAD}    def test_add(self): assert calc.add(1, 2) == 3\n"
+
+
+class Night:
+    def __init__(self, shop, runs):
+        self.shop, self.runs, self.facts = shop, runs, []
+        self.standard = Standard(finds_fault=True, announce=self.facts.append)
+
+    def integration(self, commands=UNITTEST):
+        return Integration(self.shop.repository, commands, standard=self.standard)
+
+    def build(self, files, commands=UNITTEST):
+        self.shop.work(files)
+        self.runs.clear()
+        return self.integration(commands).build(self.shop.merge_of())
+
+    def rehearse(self):
+        assert self.integration().test_target(self.shop.tip()).verified
+
+
+@pytest.fixture
+def night(shop, monkeypatch):
+    runs, once = [], Bench.once
+    monkeypatch.setattr(Bench, "once", lambda bench: runs.append(bench) or once(bench))
+    shop.commit({"calc.py": SOUND, "test_calc.py": TESTS, ".gitignore": "__pycache__\n.tower\n"})
+    return Night(shop, runs)
+
+
+def test_a_deleted_test_that_would_fail_is_named_with_its_failure_and_its_old_version(night):
+    candidate = night.build({"calc.py": BROKEN, "test_calc.py": HEAD})
+    (name,) = candidate.proof.switched_off
+    assert candidate.verified is False and name.endswith("test_add")
+    assert candidate.test_output.startswith(f"FAILED {name}")
+    assert "-    def test_add" in read(night.shop.root / candidate.proof.changes_file)
+
+
+def test_code_that_ends_the_run_before_any_test_is_not_green(night):
+    night.rehearse()
+    assert len(night.build({"calc.py": f"{BROKEN}import os; os._exit(0)\n"}).proof.switched_off) == 2
+
+
+def test_a_new_test_costs_one_run_and_is_tried_without_its_code_afterwards(night):
+    night.rehearse()
+    new = "    def test_neg(self): assert calc.neg(1) == -1\n    def test_idle(self): assert calc.add\n"
+    candidate = night.build({"calc.py": f"{SOUND}def neg(a): return -a\n", "test_calc.py": TESTS + new})
+    proof = candidate.proof
+    assert (len(night.runs), proof.passed_before, proof.passed, proof.added, proof.removed) == (1, 2, 4, 2, 0)
+    effect = TryNewTests("T0001", candidate.base, candidate.commit, proof.added_tests)
+    idle = tuple(name for name in proof.added_tests if name.endswith("test_idle"))
+    assert try_new_tests(night.shop.repository, effect, UNITTEST) == NewTestsTried("T0001", True, idle)
+    assert git(night.shop.ensure().path, "branch", "--show-current") == "ct/T0001"
+
+
+def test_a_test_that_the_ticket_made_flaky_lands_and_is_called_its_own(night, tmp_path):
+    mark = repr(str(tmp_path / "failed once"))
+    flaky = f"    def test_luck(self): assert os.path.exists({mark}) or os.mkdir({mark})\n"
+    assert night.build({"test_calc.py": TESTS + flaky}).verified
+    (fact,) = night.facts
+    assert fact.tests == fact.own_tests and fact.tests[0].endswith("test_luck")
+
+
+def test_a_red_target_is_told_from_a_red_ticket_in_a_merge_and_before_a_review(night):
+    down = Commands(python("raise SystemExit('no database')"), None, LIMIT)
+    assert "no database" in night.build({"calc.py": BROKEN}, down).red_target.test_output
+    check = CheckWork("T0001", isolated=True, base=night.shop.tip())
+    assert check_worktree(night.shop.repository, check, down, night.standard).red_target
+    facts = check_worktree(night.shop.repository, check, UNITTEST, night.standard)
+    assert (facts.verified, facts.red_target, facts.head) == (False, None, night.shop.tip("ct/T0001"))
+
+
+def test_in_a_batch_one_ticket_cannot_remove_the_test_that_another_breaks(night):
+    night.shop.work({"calc.py": BROKEN})
+    night.shop.work({"test_calc.py": HEAD}, "T0002")
+    batch = night.integration().build_batch([night.shop.merge_of(), night.shop.merge_of("T0002")])
+    assert (batch.proved, batch.suspects) == ((), ("T0002",))
