@@ -120,7 +120,7 @@ def landed(ctx: StepContext, effect: LandReplay, outcome: Landing) -> None:
     if isinstance(outcome, Refused):
         stop(ctx, replay, Reason.FF_REFUSED, landing.refusal_evidence(outcome))
     elif isinstance(outcome, Landed):
-        target_watch.moved_by_us(ctx, replay.target, outcome.commit)
+        target_watch.moved_by_us(ctx, replay.target, outcome.commit, effect.built.candidate)
         target_watch.forget(ctx, (change.ticket for change in replay.changes))
         if replay.reverts:
             _note_undone(ctx, replay, effect.built)
