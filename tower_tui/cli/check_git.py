@@ -15,7 +15,8 @@ from tower_tui.model.state import State
 from tower_tui.repo.merge_message import explain_refusal, merge_message
 from tower_tui.repo.repository import Repository
 from tower_tui.rules.dispatch import file_scope
-from tower_tui.system.command_line import refuse_what_cmd_would_run, split_command
+from tower_tui.system.command_chain import split_chain, steps_of
+from tower_tui.system.command_line import refuse_what_cmd_would_run
 from tower_tui.system.find_program import find_program
 from tower_tui.tickets.control_tower.templates import repo_name
 from tower_tui.workers.backend import Finding
@@ -34,7 +35,8 @@ def findings(root: Path, settings: Settings, view: PlanView | None, state: State
     except TowerError as error:
         yield Finding("git", str(error), "error")
     yield from (Finding("command", problem, "error") for problem in missing_programs(root, settings))
-    for argv in filter(None, map(_words, (settings.setup_cmd, settings.verify_cmd))):
+    steps = (step for text in (settings.setup_cmd, settings.verify_cmd) if text for step in steps_of(split_chain(text)))
+    for argv in (step.words for step in steps if step.program):
         try:
             program = find_program(argv[0], root, os.environ.get("PATH", os.defpath))
             refuse_what_cmd_would_run(program or argv[0], argv[1:], root)
@@ -88,7 +90,3 @@ def _of_commits(repository: Repository, settings: Settings, record: Record | Non
         yield Finding("git", text, "error")
     else:
         yield Finding("git", f"a merge would be committed as `{message}`")
-
-
-def _words(command: str | None) -> Sequence[str] | None:
-    return split_command(command) if command else None

@@ -27,7 +27,7 @@ _MOST_FILES_NAMED = 20
 
 def finish(arguments: Namespace) -> int:
     own, status = OwnTicket("finish", arguments.project), arguments.status.upper()
-    refuse_if_long(arguments.summary, arguments.problems, *arguments.follow_ups)
+    refuse_if_long(arguments.summary, arguments.problems, *arguments.follow_ups, *arguments.hand_backs)
     if own.is_reviewer:
         return _give_verdict(own, arguments)
     own.job()
@@ -36,11 +36,19 @@ def finish(arguments: Namespace) -> int:
     summary, problems, follow_ups = blank_within((arguments.summary, arguments.problems, arguments.follow_ups))
     report = WorkerReport(status, time.time(), summary, problems, follow_ups, work)
     _post_cost(own, arguments.cost)
-    own.edit(record, lambda text: write_report(text, report))
+    own.edit(record, lambda text: write_report(_with_hand_backs(text, arguments.hand_backs), report))
     _commit_if_configured(own, record, status)
     own.report(next(word for word, statuses in WORDS.items() if status in statuses))
     say(f"{own.id} is handed in as {status}. Change nothing more, and end your turn.")
     return 0
+
+
+def _with_hand_backs(text: str, remarks: list[str]) -> str:
+    if not remarks:
+        return text
+    from tower_tui.tickets.importing.checklist import hand_back
+
+    return hand_back(text, remarks)
 
 
 def _give_verdict(own: OwnTicket, arguments: Namespace) -> int:

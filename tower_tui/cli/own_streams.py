@@ -7,7 +7,7 @@ shell speaks in a pipe, unless that has no Chinese: then it is UTF-8 too.
 import io
 import sys
 
-_READ_BY_PROGRAMS = ("--json", "--headless", "report", "show", "ask", "finish", "notify")
+_READ_BY_PROGRAMS = ("--json", "--headless", "report", "show", "ask", "finish", "test", "notify")
 _PROTOCOL_WORDS = "完成失敗需要協助提問停"
 
 

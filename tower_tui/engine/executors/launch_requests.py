@@ -10,8 +10,13 @@ from tower_tui.model.effects import Launch, StartReview
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import FRESH, Record
-from tower_tui.model.state import Phase, State
+from tower_tui.model.state import Job, Phase, State
 from tower_tui.repo.current_branch import current_branch
+from tower_tui.rules.dispatch import file_scope
+from tower_tui.tickets.control_tower.addenda import task_and_addenda
+from tower_tui.tickets.files.read import read_text
+from tower_tui.tickets.importing.checklist import tasks_of
+from tower_tui.workers.briefing import Briefing
 from tower_tui.workers.backend import Backend, Dependency, LaunchRequest, TryLater, Worker, WorkToReview
 
 
@@ -51,8 +56,15 @@ class LaunchRequests:
             model="" if is_fallback else record.model or "",
             earlier=next((each.key for each in reversed(job.attempts) if each.key != launch.attempt), None),
             continues=launch.continues,
-            dependencies=_dependencies(record, view),
+            dependencies=_dependencies(record, state, view),
+            briefing=self._briefing(record, state),
         )
+
+    def _briefing(self, record: Record, state: State) -> Briefing:
+        task, additions = task_and_addenda(read_text(self._root / record.path))
+        keys = tuple(each.key for each in tasks_of(self._root, record))
+        files = record.affects_files if file_scope.is_known(record.affects_files) else ()
+        return Briefing(task, additions, files, keys, state.rehearsal.known if state.rehearsal.is_settled else None)
 
     def for_reviewer(self, review: StartReview, state: State) -> LaunchRequest:
         from tower_tui.repo.repository import Repository
@@ -82,10 +94,14 @@ class LaunchRequests:
         return top, top / repository.root.relative_to(repository.checkout.path)
 
 
-def _dependencies(record: Record, view: PlanView) -> tuple[Dependency, ...]:
-    """Those in the ticket's frontmatter, and those in its row of the table."""
+def _dependencies(record: Record, state: State, view: PlanView) -> tuple[Dependency, ...]:
+    """Gathers the tickets that its frontmatter and its row of the table depend on."""
     by_number = {row.number: row.ticket for row in view.rows}
     in_table = (need for row in view.rows if row.ticket == record.id for need in row.depends_on or ())
     named = [*record.depends_on, *(by_number.get(need) if isinstance(need, int) else need for need in in_table)]
     records = (view.records[ticket] for ticket in dict.fromkeys(named) if ticket and ticket in view.records)
-    return tuple(Dependency(each.id, each.title, each.report.summary) for each in records)
+    return tuple(Dependency(each.id, each.title, each.report.summary, _answers(state.jobs.get(each.id)), each.report.follow_ups) for each in records)
+
+
+def _answers(job: Job | None) -> tuple[str, ...]:
+    return tuple(f"{reply.asked} → {reply.text}" for reply in (job.replies.values() if job else ()) if reply)

@@ -9,7 +9,6 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,7 +22,7 @@ from tower_tui.repo.current_branch import ask_git
 from tower_tui.system.command_chain import split_chain
 
 if TYPE_CHECKING:
-    from tower_tui.repo.environment.workspace import Workspace
+    from tower_tui.repo.environment.workspace import Commands, Workspace
 
 _MOST_UNCOMMITTED = 100
 
@@ -32,13 +31,14 @@ class Rehearser:
     def __init__(self, root: Path, plan: str | None, settings: Settings, announce: Callable[[Fact], None]) -> None:
         self._root, self._plan, self._settings, self._announce = root, plan, settings, announce
         self._file = TowerPaths(root).folder / "rehearsal.json"
-
-    @cached_property
-    def _checkout(self) -> "Workspace":
-        return workspace_for(self._root, self._settings)
+        self._has_begun = False
 
     def perform(self, effect: Rehearse) -> Rehearsal:
-        vars(self).pop("_checkout", None)  # what it has learnt of the checkout may be out of date
+        from tower_tui.repo.environment.missing import always_copy
+
+        self._has_begun = True
+        if effect.copy_first:
+            always_copy(self._checkout(), effect.copy_first)
         commit = self._commit(effect.target)
         if effect.earlier and (held := self._held_before(effect.earlier, commit, effect.is_under_way)):
             return held
@@ -51,13 +51,19 @@ class Rehearser:
 
     def close(self, state: State) -> None:
         """Ends a rehearsal's command, and leaves word of what is known about the target as the run leaves it."""
-        if "_checkout" in vars(self):
+        if self._has_begun:
             from tower_tui.repo.verify_commands import cancel_all
 
             cancel_all()
         rehearsal, target = state.rehearsal, state.targets.get(state.run.target or "")
         if rehearsal.is_settled and rehearsal.trial and target and not target.moved_to:
             self._keep(replace(rehearsal, is_due=False, trial=replace(rehearsal.trial, commit=target.tip)))
+
+    def _checkout(self) -> "Workspace":
+        """Each call looks at the checkout afresh, since a run of the tests there may change its ignored files."""
+        from tower_tui.repo.environment.workspace import Workspace
+
+        return Workspace(self._root, commands_of(self._settings))
 
     def _commit(self, target: str | None) -> str:
         ref = f"refs/heads/{target}" if target else "HEAD"
@@ -88,14 +94,13 @@ class Rehearser:
         from tower_tui.repo.repository import Repository
         from tower_tui.repo.testing.stage import Stage
 
-        stage = Stage(self._checkout, self._announce)
+        stage = Stage(self._checkout(), self._announce)
         trial = stage.in_worktree(Repository(self._root), commit) if self._settings.isolate else stage.in_checkout()
-        vars(self).pop("_checkout")  # a run of the tests in the checkout may have changed its ignored files
         return replace(trial, commit=commit, setting=self._setting(), uncommitted=self.uncommitted())
 
     def _setting(self) -> str:
         settings = self._settings
-        environment = self._checkout.environment().get("PATH") if settings.isolate else ""
+        environment = self._checkout().fingerprint() if settings.isolate else ""
         facts = [settings.verify_cmd, settings.setup_cmd, settings.isolate, environment]
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
@@ -118,8 +123,8 @@ class Rehearser:
             self._file.write_text(json.dumps(codec.encode(rehearsal)), encoding="utf-8")
 
 
-def workspace_for(root: Path, settings: Settings) -> "Workspace":
-    from tower_tui.repo.environment.workspace import Commands, Workspace
+def commands_of(settings: Settings) -> "Commands":
+    from tower_tui.repo.environment.workspace import Commands
 
     verify, setup = (split_chain(text) if text else None for text in (settings.verify_cmd, settings.setup_cmd))
-    return Workspace(root, Commands(verify, setup, settings.verify_timeout))
+    return Commands(verify, setup, settings.verify_timeout)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tower_tui.model.suite import KnownFailures, SuiteRun
-from tower_tui.repo.environment.workspace import Workspace
+from tower_tui.repo.environment.workspace import SetUpFailed, Workspace
 from tower_tui.repo.testing.probe_folder import ProbeFolder
 from tower_tui.repo.testing.results import suite_run
 from tower_tui.repo.verify_commands import Outcome
@@ -29,6 +30,8 @@ def run_tests(
     steps, a linter for one, would fail as well.
     """
     assert workspace.commands.verify
+    with suppress(SetUpFailed):  # the run reports it. The variables below depend on what has been prepared.
+        workspace.prepare()
     with TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as scratch:
         probes = ProbeFolder(Path(scratch), is_lenient=goes_past_failures)
         added = {**(variables or {}), **probes.variables(workspace.environment())}

@@ -10,6 +10,7 @@ from tower_tui.errors import TowerError
 from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.rehearsal import Rehearsing, Scene, Trial
 from tower_tui.model.suite import CaseOutcome, SuiteRun, failures_of
+from tower_tui.repo.environment.missing import likely_missing
 from tower_tui.repo.environment.workspace import SetUpFailed, Workspace
 from tower_tui.repo.proof.proof_files import Results
 from tower_tui.repo.repository import Repository, is_record
@@ -106,17 +107,14 @@ class Stage:
         self._announce(Rehearsing(Scene.SPOILED))
         spoiling.spoil(place.folder, names)
         commands = replace(self._commands, timeout=min(self._commands.timeout, 2 * trial.seconds + _SPARE_SECONDS))
-        try:
-            spoiled = run_tests(Workspace(place.root, commands, place.top), bool(trial.failures.tests))[0]
-        except SetUpFailed:
-            return False
+        spoiled = run_tests(Workspace(place.root, commands, place.top), bool(trial.failures.tests))[0]
         # A linter after the tests notices spoiled code, even where the tests do not.
         passed, passed_spoiled = ({case.id for case in each.having(CaseOutcome.PASSED)} for each in (run, spoiled))
         return spoiled.ok or (bool(passed) and passed <= passed_spoiled)
 
 
 def _offered(place: Workspace, clues: str) -> tuple[str, ...]:
-    return ()
+    return tuple(likely_missing(place, clues)[:_MOST_FILES_OFFERED])
 
 
 def _last_lines(run: SuiteRun, outcome: Outcome) -> str:

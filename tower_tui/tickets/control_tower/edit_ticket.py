@@ -4,7 +4,9 @@ import re
 from itertools import takewhile
 
 from tower_tui.errors import TowerError
-from tower_tui.model.effects import Renew, Repair
+from tower_tui.model.decision_kinds import Problem
+from tower_tui.model.effects import Renew, RenewCause, Repair
+from tower_tui.tickets.control_tower.addenda import fold_repairs
 from tower_tui.model.ids import Kind
 from tower_tui.model.records import TicketLanguage
 from tower_tui.model.text_normalise import narrow
@@ -26,6 +28,7 @@ _REPAIR = Bilingual("## 塔台補充（修復 #{count}）", "## From the tower (
 _FACTS = Bilingual("**補充內容**：", "**What happened**:")
 _INSTRUCTIONS = Bilingual("**新指示**：", "**What to do**:")
 _RENEW_LABELS = ("renew次數",)
+_INTERRUPTIONS = (Problem.WORKER_LOST, Problem.LAUNCH_FAILED, Problem.STALLED, Problem.TIMED_OUT, Problem.USAGE_LIMIT)
 _STATUS_WORD = re.compile(r"((?:~~[^~]*+~~\W*+)?)(\W*+)(IN[ _-]PROGRESS|[A-Z_]+)", re.IGNORECASE)
 
 
@@ -89,7 +92,7 @@ def renew(text: str, effect: Renew) -> str:
     """Adds the Renew's section, sets the count and makes the ticket PENDING."""
     record = RecordText(text)
     heading, addendum = _RENEW(record.language, count=effect.count), words.renewal(effect, record.language)
-    renewed = _with_addendum(record, heading, addendum, effect.at)
+    renewed = _with_addendum(record, heading, addendum, effect.at, effect.cause is not RenewCause.ANSWERED)
     return text if renewed == text else _set_renew_count(renewed, effect.count)
 
 
@@ -97,10 +100,12 @@ def repair(text: str, effect: Repair, last_good: str | None = None) -> str:
     """Adds the repair's section, and makes the ticket PENDING. `last_good` is the ticket as it could last be read."""
     record = RecordText(mended(text, last_good))
     heading = _REPAIR(record.language, count=effect.count)
-    return _with_addendum(record, heading, words.repair(effect, record.language), effect.at)
+    # A worker that was only cut off has yet to deal with the last repair's output.
+    folds = effect.cause not in _INTERRUPTIONS
+    return _with_addendum(record, heading, words.repair(effect, record.language), effect.at, folds)
 
 
-def _with_addendum(record: RecordText, heading: str, addendum: words.Addendum, at: float) -> str:
+def _with_addendum(record: RecordText, heading: str, addendum: words.Addendum, at: float, folds: bool) -> str:
     # The heading alone proves nothing: the research template comes with an empty Renew #1.
     if any(number > 1 and record.lines[number - 2].text == heading for number in _dated(record, at)):
         return record.text
@@ -112,7 +117,7 @@ def _with_addendum(record: RecordText, heading: str, addendum: words.Addendum, a
     if addendum.answers:
         section += [*(_answer_line(label, line, language) for label, line in addendum.answers), ""]
     section += [_INSTRUCTIONS(language), *instructions]
-    record = RecordText(set_status(record.text, "PENDING", at))
+    record = RecordText(set_status(fold_repairs(record.text) if folds else record.text, "PENDING", at))
     return record.with_changes(record.paragraph(_place_for_addendum(record), section))
 
 
