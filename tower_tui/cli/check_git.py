@@ -1,7 +1,7 @@
 """The part of `check` that is about git: the target, and whether the tower could commit."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 

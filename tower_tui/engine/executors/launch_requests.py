@@ -16,8 +16,8 @@ from tower_tui.rules.dispatch import file_scope
 from tower_tui.tickets.control_tower.addenda import task_and_addenda
 from tower_tui.tickets.files.read import read_text
 from tower_tui.tickets.importing.checklist import tasks_of
-from tower_tui.workers.briefing import Briefing
 from tower_tui.workers.backend import Backend, Dependency, LaunchRequest, TryLater, Worker, WorkToReview
+from tower_tui.workers.briefing import Briefing
 
 
 class LaunchRequests:
@@ -100,7 +100,10 @@ def _dependencies(record: Record, state: State, view: PlanView) -> tuple[Depende
     in_table = (need for row in view.rows if row.ticket == record.id for need in row.depends_on or ())
     named = [*record.depends_on, *(by_number.get(need) if isinstance(need, int) else need for need in in_table)]
     records = (view.records[ticket] for ticket in dict.fromkeys(named) if ticket and ticket in view.records)
-    return tuple(Dependency(each.id, each.title, each.report.summary, _answers(state.jobs.get(each.id)), each.report.follow_ups) for each in records)
+    return tuple(
+        Dependency(each.id, each.title, each.report.summary, _answers(state.jobs.get(each.id)), each.report.follow_ups)
+        for each in records
+    )
 
 
 def _answers(job: Job | None) -> tuple[str, ...]:

@@ -6,10 +6,10 @@ from itertools import takewhile
 from tower_tui.errors import TowerError
 from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.effects import Renew, RenewCause, Repair
-from tower_tui.tickets.control_tower.addenda import fold_repairs
 from tower_tui.model.ids import Kind
 from tower_tui.model.records import TicketLanguage
 from tower_tui.model.text_normalise import narrow
+from tower_tui.tickets.control_tower.addenda import fold_repairs
 from tower_tui.tickets.control_tower.edit_field import RecordText, find_label, set_field, set_label
 from tower_tui.tickets.control_tower.mend_ticket import mended
 from tower_tui.tickets.control_tower.read_fields import STATUS_LABELS

@@ -11,11 +11,11 @@ from tower_tui.workers.agents.options import WorkerOptions
 from tower_tui.workers.backend import Dependency, LaunchRequest
 
 # The brief is one argument of a command, and Windows allows a command 32,767 characters.
-MAX_TASK = 7000
-MAX_ADDITIONS = 7000
+MAX_TASK = 6000
+MAX_ADDITIONS = 6000
 MAX_DEPENDENCIES = 8
 MAX_SUMMARY = 500
-MAX_REMARKS = 500
+MAX_REMARKS = 300
 MAX_NAMES = 1000
 
 _BANNER = """\
@@ -128,7 +128,9 @@ def _reading(root: Path, order: LaunchRequest) -> str:
     top = found[0] if (found := checkout_of(order.cwd / ".git")) else order.cwd
     files = [folder / name for folder in dict.fromkeys([top, order.cwd]) for name in ("AGENTS.md", "CLAUDE.md")]
     rules = [str(file) for file in (*files, root / "_ct-workorders" / "_local-rules.md") if file.is_file()]
-    return f"Read the whole ticket, and the project's rules in {', '.join(rules)}." if rules else "Read the whole ticket."
+    return (
+        f"Read the whole ticket, and the project's rules in {', '.join(rules)}." if rules else "Read the whole ticket."
+    )
 
 
 def _scope(order: LaunchRequest, options: WorkerOptions) -> str:
@@ -159,7 +161,9 @@ def _before(known: KnownFailures | None) -> str:
 def _hand_back(keys: tuple[str, ...]) -> str:
     if not keys:
         return ""
-    return _HAND_BACK.format(keys=f"KEY is {keys[0]}" if len(keys) == 1 else f"keys are {_cut(', '.join(keys), MAX_NAMES)}")
+    return _HAND_BACK.format(
+        keys=f"KEY is {keys[0]}" if len(keys) == 1 else f"keys are {_cut(', '.join(keys), MAX_NAMES)}"
+    )
 
 
 def _task(order: LaunchRequest) -> str:
