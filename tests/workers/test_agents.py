@@ -102,7 +102,7 @@ def test_the_brief_holds_only_the_parts_that_apply(project):
     program = project.program(python("", "{prompt}"), verify_cmd="make {test}")
     for part, order in zip(parts, orders, strict=True):
         prompt = program.prepare(project.order(**order), project.root).argv[-1]
-        assert [each for each in parts if each in prompt] == [part] and "Run `make {test}`" in prompt
+        assert [each for each in parts if each in prompt] == [part] and "It runs `make {test}`" in prompt
 
 
 @posix_only

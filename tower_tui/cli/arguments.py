@@ -28,7 +28,7 @@ _SCREEN_FLAGS = ["lang", "theme"]
 _DRAFT_FLAGS = ["lang", "agent", "agent_args", "model", "acp_cmd", "worker_cmd"]
 _FREE_TEXT_FLAGS = (
     *("--agent-args", "--merge-message", "--goal"),
-    *("--text", "--summary", "--problems", "--follow-up", "--option"),
+    *("--text", "--summary", "--problems", "--follow-up", "--hand-back", "--option"),
 )
 _FREE_TEXT_COMMANDS = ("ask", "tell")
 _NOT_A_FLAG = "\0"  # no argument of a process can hold it
@@ -180,12 +180,16 @@ def _add_for_workers(add: _AddCommand) -> None:
     finish.add_argument(
         "--follow-up", dest="follow_ups", action="append", default=[], metavar="TEXT", help="work outside the PLAN"
     )
+    finish.add_argument(
+        "--hand-back", dest="hand_backs", action="append", default=[], metavar="'KEY: WHY'", help="a task for a person"
+    )
     finish.add_argument("--cost", type=_dollars, metavar="USD", help="what this attempt cost")
     ask = add("ask", "ask:ask", "in a worker: ask the operator, and wait for the answer")
     ask.add_argument("question", type=_free_text, metavar="QUESTION")
     ask.add_argument("--option", dest="options", action="append", default=[], metavar="TEXT", help="A, then B, ...")
     ask.add_argument("--recommend", metavar="LETTER", help="the option that you would choose")
     ask.add_argument("--files", nargs="+", action="extend", default=[], metavar="PATH", help="the files concerned")
+    add("test", "worker_tests:test", "in a worker: run the set-up if it is due, and the tests, as the tower will")
     add("notify", "control:notify", "hand in a worker's report").add_argument("text", nargs="+", metavar="TEXT")
 
 

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from tower_tui.model.frozen import frozen
 from tower_tui.model.workers import ListedQuestion, WorkerStatus
+from tower_tui.workers.briefing import Briefing
 
 Wake = Callable[[], None]
 """Tells the tower, from any thread, that `status` has something new other than the time of a worker's last output."""
@@ -36,6 +37,8 @@ class Dependency:
     ticket: str
     title: str
     summary: str  # from its report
+    answers: tuple[str, ...] = ()  # each question that its worker asked, with the answer
+    follow_ups: tuple[str, ...] = ()
 
 
 @frozen
@@ -61,6 +64,7 @@ class LaunchRequest:
     earlier: str | None = None  # the ticket's last attempt
     continues: str | None = None  # the attempt whose conversation goes on, where the agent can do that
     dependencies: tuple[Dependency, ...] = ()
+    briefing: Briefing = field(default_factory=Briefing)
     review: WorkToReview | None = None  # set for a reviewer
 
 

@@ -72,6 +72,11 @@ def _as_given(root: Path, plan: str | None, given: Values) -> tuple[Settings, Ke
     return combined(overlaid(file, given)), KeptSettings(_storable_flags(given), _storable(file))
 
 
+def as_kept(journal: Journal, plan: str) -> Settings:
+    """Gives the settings that the run was last started with, whatever the project's files say now."""
+    return combined(overlaid(_restored(journal.settings_file(plan) or {}), _restored(journal.flags(plan))))
+
+
 def keep(journal: Journal, plan: str, kept: KeptSettings, settings: Settings) -> str | None:
     """Stores the settings. Returns a warning if an open run thereby loses one that it was not told to drop."""
     earlier = overlaid(journal.settings_file(plan) or {}, journal.flags(plan))

@@ -51,7 +51,7 @@ class Workspace:
 
     @classmethod
     def of_worker(cls, root: Path, commands: Commands, cwd: Path) -> "Workspace":
-        """The place that a worker is in. Its files are the worker's, so nothing is prepared, noted or swept."""
+        """The place that a worker is in. What commands change there counts as the worker's, and is never swept."""
         workspace = cls(root, commands, _top_of(real_path(cwd)))
         workspace._is_the_towers, workspace._port = False, os.environ.get(ports.VARIABLE)
         return workspace
@@ -67,7 +67,7 @@ class Workspace:
     def prepare(self) -> bool:
         """Does whatever is due, and says whether a command ran. Raises SetUpFailed."""
         try:
-            return self._is_the_towers and self._preparation.carry_out(self.commands.setup)
+            return self.top != self.checkout and self._preparation.carry_out(self.commands.setup)
         except OSError as error:
             raise SetUpFailed(say.NOT_COPIED(folder=self.top, why=explain(error))) from error
 

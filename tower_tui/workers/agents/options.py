@@ -29,6 +29,8 @@ class WorkerOptions:
     setup_cmd: str | None = None
     isolate: bool = False
     unattended: bool = False
+    extra_files: str = "ask"
+    question_policy: str = "recommended"
     review: bool = False
     review_agent: str | None = None
     review_cmd: str | None = None

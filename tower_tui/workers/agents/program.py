@@ -156,7 +156,7 @@ class Program:
     def _prompt(self, order: LaunchRequest, folder: Path, earlier: EarlierAttempt | None) -> str:
         if order.review:
             return review_prompt.review_prompt(order, order.review, folder)
-        return full_brief(self.root, order, self.options.verify_cmd, earlier)
+        return full_brief(self.root, order, self.options, earlier)
 
     def _arguments(self, assignment: Assignment) -> list[str]:
         return fill(self.words[1:], assignment.values)
