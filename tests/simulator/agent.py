@@ -41,17 +41,18 @@ class Agent:
     def _work(self):
         dice, files = self.sim.dice, self.sim.files
         yield from self._maybe_break_down()
-        yield dice.uniform(0.5, 60)
+        keeps_pace = self.sim.policy.parallel > 3  # workers that end together fill a batch
+        yield 5 if keeps_pace else dice.uniform(0.5, 60)
         if files.status(self.ticket) not in FINAL:
             files.edit(self.ticket, status="IN_PROGRESS")
-            yield dice.uniform(0.1, 200)
+            yield 60 - self.sim.clock.steady % 60 if keeps_pace else dice.uniform(0.1, 200)
             if dice.mishap(0.05):
                 yield from self._wait_for_person()
             if self.key and self.sim.policy.backend != "bat" and dice.mishap(0.06):
                 yield from self._ask_permission()
             if dice.mishap(0.03):
                 self._close_another_row()
-            fell_back = dice.mishap(0.18) and not (yield from self._ask())
+            fell_back = dice.mishap(0.35 if self.sim.policy.assumes else 0.18) and not (yield from self._ask())
             yield from self._maybe_break_down()
             yield from self._close("BLOCKED" if fell_back else self._outcome())
         self.is_working, self.has_finished = False, True
@@ -127,6 +128,7 @@ class Agent:
         in_bat = sim.policy.backend == "bat" and self.key
         question = Question(label, "Which one?", (("A", "this"), ("B", "that")), sim.dice.pick("A", None))
         question = replace(question, paths=record.affects_files[:1], by_file=not in_bat or sim.dice.chance(0.2))
+        question = replace(question, cannot_be_assumed=sim.dice.chance(0.2))
         sim.files.edit_report(self.ticket, questions=(*record.report.questions, question))
         sim.files.edit(self.ticket, question_open=True)
         sim.referee.questions += 1

@@ -13,7 +13,7 @@ from tower_tui.model.records import FINAL, FRESH, Record
 class Files:
     def __init__(self, sim):
         self._sim = sim
-        rows, records = random_table(sim.dice)
+        rows, records = random_table(sim.dice, is_wide=sim.policy.parallel > 3)
         self.records = {each.id: each for each in [*records, Record(PLAN, Kind.PLAN, f"{PLAN}.md", "IN_PROGRESS")]}
         self.rows, self.proposal = ((), rows) if sim.dice.mishap(0.06) else (rows, None)
         self.suggestions = {}
@@ -78,7 +78,10 @@ class Files:
             case effects.Renew(ticket, count, replies=replies) if self._is_new(effect):
                 self._set_status(ticket, "PENDING", renew_count=count)
                 for label, reply in replies:
-                    self._answer(ticket, label, reply.choice, "Renew")
+                    if reply.replaces:
+                        self._sim.referee.assumptions.overrule_arrived(ticket, label)
+                    else:
+                        self._answer(ticket, label, reply.choice, "Renew")
             case effects.Repair(ticket) if self._is_new(effect):
                 self._set_status(ticket, "PENDING")
             case effects.WriteTable(rows):

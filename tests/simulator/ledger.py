@@ -7,8 +7,8 @@ from tower_tui.model import events as ev
 
 class Ledger:
     def __init__(self, policy):
-        self._repairs = policy.repairs
-        holds_only_a_ticket = policy.unattended or policy.repairs
+        self.by_night_rules = policy.overnight or policy.repairs > 0
+        holds_only_a_ticket = policy.unattended or self.by_night_rules
         self._pausing = {"A", "B-2", "foreign", "agent"} | (
             set() if holds_only_a_ticket else {"B-1", "C", "E", "question"}
         )
@@ -25,7 +25,12 @@ class Ledger:
         return any(self._pauses(data) and name not in self.parked for name, data in self.open.items())
 
     def _pauses(self, data):
-        if self._repairs and data["reason"] in ("worker-lost", "launch-failed", "status-mismatch", "worker-alive"):
+        if self.by_night_rules and data["reason"] in (
+            "worker-lost",
+            "launch-failed",
+            "status-mismatch",
+            "worker-alive",
+        ):
             return data["problem"] == "usage-limit"
         return data["kind"] in self._pausing or (data["kind"], data["reason"]) == ("target", "not-green")
 

@@ -16,6 +16,8 @@ _HELPFUL = (
     Action.DISPATCH_AGAIN,
     Action.RENEW,
     Action.IGNORE,
+    Action.UNDO_ALL,
+    Action.OVERRULE,
 )
 
 
@@ -64,6 +66,14 @@ class Person:
             post(ev.SetMode(Mode.YOLO))
         for decision in self._state.decisions:
             self._answer(decision, True)
+
+    def review(self):
+        """Looks over a complete PLAN, and takes a merged ticket back."""
+        merged = [ticket for ticket, job in self._state.jobs.items() if job.merge and job.phase is Phase.DONE]
+        self._answers_left = 4
+        if merged:
+            undo = ev.Undo(self._dice.pick(*merged), self._dice.pick("", "once more"), alone=self._dice.chance(0.5))
+            self._sim.tower.post(undo)
 
     def _answer(self, decision, is_helpful):
         dice, sim = self._dice, self._sim

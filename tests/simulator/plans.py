@@ -14,7 +14,15 @@ OTHER_PLAN = "PLAN-002"
 
 def random_policy(dice):
     policy = _control_towers_policy(dice)
+    if dice.chance(0.2):
+        return _for_a_busy_night(dice, policy)
     return _for_a_night(dice, policy) if dice.chance(0.5) else policy
+
+
+def _for_a_busy_night(dice, policy):
+    """What `--overnight --parallel 4` stands for, under which merges pile up and are proved in batches."""
+    night = _for_a_night(dice, policy)
+    return replace(night, overnight=True, unattended=True, isolate=True, verifies=True, parallel=4, merge_batch=4)
 
 
 def _for_a_night(dice, policy):
@@ -35,6 +43,8 @@ def _for_a_night(dice, policy):
         flags_extra_files=dice.chance(0.5),
         parallel=dice.pick(1, 2, 3, 3),
         merge_batch=dice.pick(1, 3, 3),
+        overnight=dice.chance(0.5),
+        assumes=dice.chance(0.6),
     )
 
 
@@ -59,14 +69,15 @@ def random_mode(dice):
     return Mode.YOLO if dice.chance(0.85) else dice.pick(Mode.OFF, Mode.ASK, Mode.ON)
 
 
-def random_table(dice):
+def random_table(dice, is_wide=False):
     """The rows, and the records that they name."""
     size = dice.pick(1, 1, 1, 2, 2, 2, 2, 3) if dice.chance(0.9) else dice.randint(4, 7)
+    size = dice.randint(3, 5) if is_wide else size
     isolation = dice.pick(0, 0, 0.5, 1)
     rows, records = [], [Record(OTHER_PLAN, Kind.PLAN, f"{OTHER_PLAN}.md", dice.pick("DONE", "PLANNED"))]
     for number in range(1, size + 1):
         ticket = None if dice.mishap(0.04) else ticket_id(number)
-        rows.append(Row(number, f"Row {number}", ticket, _random_needs(dice, number, size)))
+        rows.append(Row(number, f"Row {number}", ticket, _random_needs(dice, number, size, 0.15 if is_wide else 0.4)))
         if ticket:
             records.append(
                 new_ticket(ticket, _random_status(dice), _random_scope(dice, number), dice.chance(isolation))
@@ -82,10 +93,10 @@ def new_ticket(ticket, status="PENDING", scope=("src/new.py",), isolated=False, 
     return Record(ticket, Kind.TICKET, f"{ticket}.md", status, affects_files=scope, isolated=isolated, merges=merges)
 
 
-def _random_needs(dice, number, size):
+def _random_needs(dice, number, size, density):
     if dice.mishap(0.03):
         return None
-    needs = [earlier for earlier in range(1, number) if dice.chance(0.4)]
+    needs = [earlier for earlier in range(1, number) if dice.chance(density)]
     if number < size and dice.mishap(0.04):
         needs.append(size)  # often makes a cycle
     return (*needs, OTHER_PLAN) if dice.mishap(0.03) else tuple(needs)

@@ -2,11 +2,13 @@
 
 from collections import Counter
 
+from tests.simulator.assumption_referee import AssumptionReferee
 from tests.simulator.ledger import Ledger
 from tests.simulator.night_referee import NightReferee
 from tests.simulator.promise import promise
 from tower_tui.model import effects, report_syntax
 from tower_tui.model import events as ev
+from tower_tui.model.decisions import is_only_noted
 from tower_tui.model.records import FINAL, FINISHED
 
 _ABOUT_DONE = ("changed", "target", "undo")  # decisions whose tickets say DONE and may not be
@@ -17,6 +19,7 @@ class Referee:
         self._sim = sim
         self.ledger = Ledger(sim.policy)
         self.night = NightReferee(sim)
+        self.assumptions = AssumptionReferee(sim)
         self.unread = {}  # letters that no journalled step has read
         self.answers = {}  # (channel, text) by ticket and label
         self.waits = self.questions = 0
@@ -24,6 +27,7 @@ class Referee:
         self._counted = Counter()  # over all runs
         self._by_hand = set()  # tickets whose dispatch the operator has asked for or confirmed
         self._dispatched = Counter()
+        self._closed_under_worker = set()  # tickets that the operator has accepted, though a worker was still at it
 
     # The journal
 
@@ -43,6 +47,7 @@ class Referee:
                 self._check_dispatch(state, ticket, job)
         self.night.journalled(state, self._state, letters, [each.fact for each in log_entries])
         self._sim.git.referee.journalled(state, self._state, [each.fact for each in log_entries])
+        self.assumptions.journalled([each.fact for each in log_entries])
         self._state = state
 
     def recovered(self, state):
@@ -88,6 +93,8 @@ class Referee:
                 promise(not is_finished, "finished work is not done again", ticket)
             elif (data["kind"], data["action"]) == ("dispatch", "yes"):
                 self._by_hand.add(ticket)
+            elif data["action"].startswith("accept"):
+                self._closed_under_worker.add(ticket)
         elif what == "dispatched":
             self._dispatched[ticket] += 1
         elif what == "plan_complete":
@@ -111,14 +118,24 @@ class Referee:
         row = next((row for row in rows if row.ticket == ticket), None)
         if row and not (job.by_operator and ticket in self._by_hand):
             running = [each for each in state.jobs.values() if each.phase == "running"]
-            if self._sim.policy.repairs:  # a worker that a decision is about gives up its slot
+            if self.ledger.by_night_rules:  # a worker that a decision is about gives up its slot
                 running = [each for each in running if each.ticket not in {d.ticket for d in state.decisions}]
             promise(len(running) <= self._sim.policy.parallel, "no more tickets run than `parallel` allows", ticket)
             tickets = {each.number: each.ticket for each in rows}
             is_ready = row.depends_on is not None and all(self._is_met(tickets.get(n, n)) for n in row.depends_on)
             promise(is_ready, "no row starts before its dependencies are met", ticket)
             promise(self.ledger.mode != "ask", "in mode ask the operator confirms each launch", ticket)
+            if self._sim.policy.parallel == 1 and job.works_in_checkout:
+                self._check_checkout(state)
         self._by_hand.discard(ticket)
+
+    def _check_checkout(self, state):
+        """A worker may stay once its ticket is closed, or while the operator is asked about it."""
+        excused = {each.ticket for each in state.decisions if not is_only_noted(each)} | self._closed_under_worker
+        at_work = [each for each in self._sim.workers.started.values() if each.is_alive and not each.has_closed]
+        rivals = [each.ticket for each in at_work if state.jobs[each.ticket].works_in_checkout]
+        abandoned = [each for each in rivals if each not in excused and state.jobs[each].phase == "done"]
+        promise(not abandoned, "at most one live worker is in the checkout", abandoned)
 
     def _is_met(self, ticket):
         status = ticket and self._sim.files.status(ticket)
@@ -187,6 +204,7 @@ class Referee:
         promise(not self.unread, "no letter is lost", self.unread)
         promise(step.needs_person, "a tower with nothing to wait for says so")
         self._sim.git.referee.ending(state)
+        self.assumptions.ending(state)
         started = Counter(agent.ticket for agent in self._sim.workers.started.values())
         started -= Counter(task.effect.ticket for task in state.outbox if isinstance(task.effect, effects.Launch))
         promise(started <= self._dispatched, "every launch is logged")

@@ -49,6 +49,9 @@ class Simulation:
                     if ending != "complete" and self.dice.chance(0.8):
                         self.person.come_back()
                         ending = self._settle()
+                if ending == "complete" and self.dice.chance(0.5):
+                    self.person.review()
+                    ending = self._settle()
         except Exception as error:
             at = "" if self._crash_at is None else f", crash point {self._crash_at}"
             raise Failure(f"{error!r} (seed {self.seed}{at})\n{self.trace()}") from error

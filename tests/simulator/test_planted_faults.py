@@ -11,7 +11,7 @@ from tower_tui.model import effects
 from tower_tui.model.decision_kinds import By
 from tower_tui.model.state import Run
 from tower_tui.rules import outbox
-from tower_tui.rules.attempts import permissions, questions, repairs, review
+from tower_tui.rules.attempts import assumptions, permissions, questions, repairs, review
 from tower_tui.rules.dispatch import budget, requeue
 from tower_tui.rules.dispatch.readiness import Readiness
 from tower_tui.rules.merge import verdict
@@ -20,13 +20,13 @@ from tower_tui.rules.step_context import StepContext
 
 
 class LaunchesBeforeJournalling(JournalledStep):
-    def advance(self, events, inbox, world, chronicler, begin):
+    def advance(self, events, inbox, world, history_lines, begin):
         unread = [letter for name, letter in inbox.items() if name not in self.requests_read]
         due = step(self.state, [*events, *unread], world).due
         early = [task for task in due if isinstance(task.effect, effects.Launch)]
         for task in early:
             begin(task)
-        return super().advance(events, inbox, world, chronicler, lambda task: task in early or begin(task))
+        return super().advance(events, inbox, world, history_lines, lambda task: task in early or begin(task))
 
 
 class ForgetsWhatItHasRead(JournalledStep):
@@ -67,7 +67,21 @@ def grant_unasked(ctx, ticket, request):
     permissions._answer(ctx, ticket, request.id, request.subject, True, By.TOWER)
 
 
+def abandon_under_its_worker(ctx, ticket, /, set_job=StepContext.set_job, **changes):
+    if changes.get("skipped"):
+        ctx.enqueue(effects.SetStatus(ticket, "ABANDONED", at=ctx.now))
+        return ctx.job(ticket)
+    return set_job(ctx, ticket, **changes)
+
+
+def assume_anything(question, *rest, towers_reply=questions.towers_reply):
+    return towers_reply(replace(question, cannot_be_assumed=False), *rest)
+
+
 FAULTS = [
+    ("at most one live worker is in the checkout", StepContext, "set_job", abandon_under_its_worker),
+    ("what cannot be taken back is never assumed", questions, "towers_reply", assume_anything),
+    ("every assumption waits for the operator", assumptions, "note", lambda *_: None),
     ("a launch is journalled before it happens", tower, "JournalledStep", LaunchesBeforeJournalling),
     ("no letter is read twice", tower, "JournalledStep", ForgetsWhatItHasRead),
     ("no letter is lost", tower, "JournalledStep", ReadsOnlyTheFirstLetter),

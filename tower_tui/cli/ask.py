@@ -50,7 +50,8 @@ def _question(arguments: Namespace) -> NewQuestion:
     if letter is not None and letter not in letters:
         raise TowerError(f"--recommend takes the letter of an --option: {', '.join(letters) or 'none was given'}.")
     question, options = blank_within((arguments.question, arguments.options))
-    return NewQuestion(question, options, letter, [_from_project(path) for path in arguments.files])
+    files = [_from_project(path) for path in arguments.files]
+    return NewQuestion(question, options, letter, files, arguments.needs_operator)
 
 
 def _from_project(path: str) -> str:

@@ -34,6 +34,7 @@ class DecisionKind(StrEnum):
     TARGET = "target"  # the target branch is not as the tower left it
     UNDO = "undo"
     REHEARSAL = "rehearsal"  # the tests cannot vouch for a ticket, as was found before the first launch
+    ASSUMPTION = "assumption"  # the tower has answered a question, and the operator is to check that
 
 
 class Reason(StrEnum):
@@ -95,6 +96,7 @@ class Reason(StrEnum):
     ENVIRONMENT = "environment"
     RED = "red"
     NO_TESTS = "no-tests"
+    ASSUMED = "assumed"
 
 
 class Problem(StrEnum):
@@ -132,6 +134,18 @@ class By(StrEnum):
 class AboutQuestion:
     label: str  # "Q-1"
     text: str
+
+
+@frozen
+class AboutAssumption:
+    label: str
+    question: str
+    options: tuple[tuple[str, str], ...]  # (letter, text)
+    letter: str  # the one that was assumed
+
+    @property
+    def choice(self) -> str:
+        return f"[{self.letter}] {dict(self.options)[self.letter]}"
 
 
 @frozen
@@ -174,6 +188,7 @@ class AboutMissingMerge:
 
 About = (
     AboutQuestion
+    | AboutAssumption
     | AboutPermission
     | AboutSuggestions
     | AboutProposal

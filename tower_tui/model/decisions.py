@@ -52,6 +52,9 @@ class Action(StrEnum):
     MERGE_AGAIN = "merge-again"
     CANCEL = "cancel"
     COPY_FILES = "copy-files"  # from the checkout into every worktree
+    UNDO_ALL = "undo-all"  # with the tickets that build on it
+    CONFIRM = "confirm"  # the worker's option that was assumed
+    OVERRULE = "overrule"  # another of them
 
 
 @frozen
@@ -125,6 +128,8 @@ class Label(StrEnum):
     MISSING_FILES = "likely missing"
     ALREADY_FAILING = "failing tests"
     FAIL_IN_WORKTREE = "pass in the checkout"
+    STAYING = "staying"  # the merged dependants of a ticket that is undone alone
+    ASSUMED = "assumed"
 
 
 @frozen
@@ -139,7 +144,7 @@ class Decision:
     evidence: tuple[Evidence, ...]
     raised: float
     topic: str = ""  # only tells apart two causes of one kind and ticket
-    parked: bool = False  # kept for later: an E that was answered "not now", or a C under `--suggestions note`
+    parked: bool = False  # kept for later: it was answered "not now", or is only noted
     candidates: tuple[str, ...] = ()  # the tickets that "accept" may apply to, if `ticket` is None
     problem: Problem | None = None  # where one reason covers several
     about: About | None = None
@@ -195,6 +200,7 @@ class Terms:
     ends: Ends = Ends.ONLY_BY_ANSWER
     counted_as: str = ""  # the breakpoint's letter in the run's counters
     extra: tuple[Option, ...] = ()  # offered only when the rule asks; each takes the place of its letter
+    may_be_noted: bool = False  # once parked, it is kept for later and nothing waits for it
 
 
 UNCLEAR_REPORT_REASONS = (Reason.BAD_REPORT, Reason.UNKNOWN_TICKET, Reason.AMBIGUOUS_TICKET)
@@ -272,7 +278,7 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
     (
         DecisionKind.C,
         (Reason.SUGGESTION,),
-        Terms((Action.ADD_ROW, Action.OPEN_PLAN, Action.IGNORE), _AT_BREAKPOINT, counted_as="C"),
+        Terms((Action.ADD_ROW, Action.OPEN_PLAN, Action.IGNORE), _AT_BREAKPOINT, counted_as="C", may_be_noted=True),
     ),
     (DecisionKind.E, (Reason.NOT_YOLO, Reason.OUT_OF_SCOPE, Reason.PORT, Reason.FF_REFUSED), _breakpoint_e(_MERGE)),
     # For a ticket that is not isolated there is nothing to merge, so A accepts it.
@@ -371,8 +377,9 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
     (
         DecisionKind.UNDO,
         (Reason.CONFLICT, Reason.NOT_GREEN, Reason.FF_REFUSED),
-        Terms((Action.TRY_AGAIN, Action.CANCEL), Holds.TICKET, Ends.BY_ITS_RULE),
+        Terms((Action.TRY_AGAIN, Action.CANCEL), Holds.TICKET, Ends.BY_ITS_RULE, extra=(Option("C", Action.UNDO_ALL),)),
     ),
+    (DecisionKind.ASSUMPTION, (Reason.ASSUMED,), Terms(_THE_ASKERS_OWN, ends=Ends.BY_ITS_RULE, may_be_noted=True)),
     (
         DecisionKind.UNDO,
         (Reason.UNDONE,),
@@ -420,5 +427,5 @@ def holds_launches(decision: Decision) -> bool:
 
 
 def is_only_noted(decision: Decision) -> bool:
-    """Whether it is a suggestion that is kept for later, and that nothing waits for."""
-    return decision.kind == DecisionKind.C and decision.parked
+    """Whether the decision is kept for later, and nothing waits for it."""
+    return decision.parked and decision.terms.may_be_noted

@@ -106,6 +106,7 @@ class Tell:
 class Undo:
     ticket: str
     text: str = ""  # with it, the ticket is done again
+    alone: bool = False  # the tickets that build on it stay
 
 
 @frozen

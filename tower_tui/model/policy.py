@@ -43,6 +43,7 @@ class Policy:
     merge_batch: int = 1
     overnight: bool = False
     tries_all_new_tests: bool = False
+    assumes: bool = False  # a worker's recommendation is taken wherever it can be taken back
 
     @property
     def _by_night_rules(self) -> bool:
@@ -77,12 +78,12 @@ class Policy:
     @property
     def guards_tickets(self) -> bool:
         """Whether a row that turns DONE unworked is questioned, and a ticket that git has reset is put back."""
-        return self._by_night_rules
+        return self.nobody_watches
 
     @property
     def pauses_for_account(self) -> bool:
         """Whether a login or billing error pauses the run, before it can use up every ticket."""
-        return self._by_night_rules
+        return self.nobody_watches
 
     @property
     def finds_fault(self) -> bool:

@@ -32,6 +32,8 @@ class Question:
     by_file: bool = False  # marked 通道：工單
     answered: bool = False  # by an answer line that the worker would accept, or in 互動紀錄
     needs_person: bool = False  # it speaks of scope, deleting, publishing or taste
+    cannot_be_assumed: bool = False  # it may delete data, act outside the repository, spend money or widen the PLAN
+    asks_for_files: bool = False  # it asks for leave to change `paths`
 
 
 @frozen

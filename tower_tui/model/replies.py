@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from tower_tui.model.decision_kinds import By
+from tower_tui.model.decision_kinds import AboutAssumption, By
 from tower_tui.model.frozen import frozen
 
 
@@ -20,7 +20,15 @@ class Reply:
     text: str
     at: float
     delivered: Channel | None = None  # the channel that took it
+    assumption: AboutAssumption | None = None  # set if the tower assumed it, for the operator to check
+    replaces: str = ""  # the assumed answer that it overrules
 
     @property
     def choice(self) -> str:
         return f"[{self.letter}] {self.text}" if self.letter else self.text
+
+
+@frozen
+class Overrule:
+    assumption: AboutAssumption
+    reply: Reply

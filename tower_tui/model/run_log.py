@@ -21,6 +21,8 @@ class Refusal(StrEnum):
     NEVER_RAN = "never-ran"
     NOT_RUNNING = "not-running"
     NOT_MERGED = "not-merged"
+    DEPENDANT_UNDER_WAY = "dependant-under-way"
+    CANNOT_OVERRULE_YET = "cannot-overrule-yet"
 
 
 class Cue(StrEnum):
@@ -111,6 +113,7 @@ class DecisionRaised(Fact, event="decision"):
     text: str
     again: bool  # it is an old one, logged again at a start
     problem: Problem | None = None
+    noted: bool = False  # it is kept for later, and nothing waits for it
 
 
 @frozen
@@ -196,6 +199,8 @@ class Answered(Fact, event="answered"):
     asked: str  # its text
     answer: str
     by: By
+    assumed: bool = False
+    options: tuple[str, ...] = ()  # of an assumption, each as `[A] text`
 
 
 @frozen

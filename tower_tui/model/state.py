@@ -15,7 +15,7 @@ from tower_tui.model.merge import Merge, Targets
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.quota import Quota, Reservation
 from tower_tui.model.rehearsal import Rehearsal
-from tower_tui.model.replies import Reply
+from tower_tui.model.replies import Overrule, Reply
 from tower_tui.model.workers import AgentFault, Usage
 
 
@@ -142,6 +142,7 @@ class Job:
     ignores_stray_work: bool = False  # the operator says that what lies on other branches is not its work
     review: Review | None = None  # the latest
     earlier_reviewers: tuple[Attempt, ...] = ()
+    overrules: tuple[Overrule, ...] = ()  # for its next Renew, which waits for its merge to be undone
 
     @property
     def attempt(self) -> Attempt | None:
@@ -150,6 +151,10 @@ class Job:
     @property
     def is_merge_ticket(self) -> bool:
         return self.merge_ticket_for is not None
+
+    @property
+    def is_dispatched_by_hand(self) -> bool:
+        return self.by_operator and self.phase is Phase.QUEUED
 
     @property
     def has_worker(self) -> bool:
@@ -198,8 +203,15 @@ class PendingEffect:
 
 @frozen
 class Countdown:
+    """The wait before the next launch. Every other row that is ready counts down beside it."""
+
     ticket: str
     since: float
+    others: tuple[tuple[str, float], ...] = ()  # each ticket, and when its row became ready
+
+    @property
+    def tickets(self) -> dict[str, float]:
+        return dict([(self.ticket, self.since), *self.others])
 
 
 @frozen

@@ -9,9 +9,11 @@ from itertools import product
 from typing import TypeVar
 
 from tower_tui.model import effects
-from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import Action, Decision, Option
 from tower_tui.model.frozen import frozen
+from tower_tui.model.replies import Reply
+from tower_tui.model.run_log import Refusal
 from tower_tui.rules.step_context import StepContext
 
 T = TypeVar("T")
@@ -34,27 +36,40 @@ class Choice:
         assert isinstance(about, shape), f"decision {self.decision.id} has no {shape.__name__}"
         return about
 
+    def as_reply(self, question: str, now: float) -> Reply:
+        """Gives the chosen option, with whatever the operator adds to it, as the answer to a worker's question."""
+        letter = None if self.action is Action.FREE_TEXT else self.option.letter
+        return Reply(question, By.OPERATOR, letter, " — ".join(filter(None, [self.option.text, self.text])), now)
+
     def set_status(self, ctx: StepContext, status: str | None, why: effects.Note) -> None:
         """Writes the status into the ticket, with a note that names this decision."""
         decision = (self.decision.id, self.decision.kind.value)
         ctx.enqueue(effects.SetStatus(self.ticket, status, at=ctx.now, why=why, decision=decision, detail=self.text))
 
 
-Handler = Callable[[StepContext, Choice], None]
+Act = Callable[[StepContext, Choice], None]
+Objection = Callable[[StepContext, Choice], Refusal | None]
+
+
+@frozen
+class Handler:
+    act: Act
+    unless: Objection | None  # asked first; if it refuses, the decision stays open
+
 
 _HANDLERS: dict[tuple[DecisionKind | None, Reason | None, Action | None], Handler] = {}
 
 
 def answers(
-    kind: DecisionKind | None, *actions: Action, reasons: Iterable[Reason] = ()
-) -> Callable[[Handler], Handler]:
-    """Makes a function the handler of these options. Whatever is left out, of the three, stands for any."""
+    kind: DecisionKind | None, *actions: Action, reasons: Iterable[Reason] = (), unless: Objection | None = None
+) -> Callable[[Act], Act]:
+    """Makes a function the handler of these options. A kind, actions or reasons that are left out stand for any."""
 
-    def register(handler: Handler) -> Handler:
+    def register(act: Act) -> Act:
         for key in product([kind], tuple(reasons) or [None], actions or [None]):
             assert key not in _HANDLERS, f"{key} has two handlers"
-            _HANDLERS[key] = handler
-        return handler
+            _HANDLERS[key] = Handler(act, unless)
+        return act
 
     return register
 

@@ -40,9 +40,14 @@ def answer(ctx: StepContext, event: Answer) -> None:
     if option.action is Action.APPROVE and table_problems.is_outdated(ctx, decision):
         ctx.withdraw([decision])
         return
+    choice = Choice(decision, option, decision.ticket or event.ticket or "", event.text.strip())
+    handler = handler_of(decision.kind, decision.reason, option.action)
+    if handler and handler.unless and (reason := handler.unless(ctx, choice)):
+        ctx.refuse(reason, decision.id)
+        return
     ctx.resolve(decision, option)
-    if handler := handler_of(decision.kind, decision.reason, option.action):
-        handler(ctx, Choice(decision, option, decision.ticket or event.ticket or "", event.text.strip()))
+    if handler:
+        handler.act(ctx, choice)
     # These two mean the same for every kind, whatever else a handler does for them.
     if option.action is Action.BACK_TO_ASK:
         run_lifecycle.set_mode(ctx, Mode.ASK)
@@ -86,7 +91,7 @@ def _renew(ctx: StepContext, choice: Choice) -> None:
 @answers(None, Action.ABANDON)
 def _abandon(ctx: StepContext, choice: Choice) -> None:
     ctx.end(Ends.ON_CLOSING, choice.ticket)
-    if ctx.policy.contains_failures and ctx.job(choice.ticket).phase is Phase.RUNNING:
+    if ctx.job(choice.ticket).phase is Phase.RUNNING:
         ctx.set_job(choice.ticket, killed=True, skipped=True)  # the status is written once the worker has ended
     else:
         choice.set_status(ctx, "ABANDONED", effects.Note.ABANDONED)

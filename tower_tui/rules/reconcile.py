@@ -10,7 +10,7 @@ from tower_tui.model.records import FINAL, FINISHED, FRESH, Record
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import Job, Phase
 from tower_tui.rules import rivals
-from tower_tui.rules.attempts import lost, monitor, review, testing, unfinished, worker_facts
+from tower_tui.rules.attempts import assumptions, lost, monitor, review, testing, unfinished, worker_facts
 from tower_tui.rules.attempts.intake import take_in
 from tower_tui.rules.dispatch import budget, requeue
 from tower_tui.rules.dispatch.launching import evict, follow, target_of
@@ -36,6 +36,7 @@ def reconcile(ctx: StepContext) -> None:
     for ticket in tickets:  # only now is it known which workers have left the checkout
         if ctx.jobs[ticket].phase is Phase.TESTING and not ctx.is_changing(ticket):
             testing.reconcile(ctx, ctx.jobs[ticket])
+    assumptions.reconcile(ctx)
     ctx.withdraw_lapsed()
     merge_queue.advance(ctx)
 

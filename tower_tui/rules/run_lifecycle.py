@@ -76,7 +76,7 @@ def interrupt(ctx: StepContext, hold: Hold) -> None:
         for pending in ctx.outbox
         if isinstance(pending.effect, effects.Launch) and not pending.sent
     ]
-    put_aside = [ctx.run.countdown.ticket, *waiting] if ctx.run.countdown else waiting
+    put_aside = [*ctx.run.countdown.tickets, *waiting] if ctx.run.countdown else waiting
     ctx.set_run(hold=hold, countdown=None)
     ctx.count(interrupts=ctx.run.counters.interrupts + 1)
     ctx.log(run_log.Interrupted(hold=hold, put_aside=tuple(dict.fromkeys(put_aside))))

@@ -77,7 +77,7 @@ def _waits(log: Sequence[LogEntry], end: float) -> Iterator[Span]:
     since: dict[str | None, float] = {}  # by decision; None is the operator's own pause or stop
     for each in log:
         match each.fact:
-            case DecisionRaised(id=number, kind=kind) if kind is not DecisionKind.CLOSE_PLAN:
+            case DecisionRaised(id=number, kind=kind, noted=False) if kind is not DecisionKind.CLOSE_PLAN:
                 since.setdefault(number, each.at)  # an open decision is logged again at each start
             case Interrupted():
                 since.setdefault(None, each.at)

@@ -8,7 +8,7 @@ from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.merge import Merge
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.quota import Quota, Reservation
-from tower_tui.model.replies import Reply
+from tower_tui.model.replies import Overrule, Reply
 from tower_tui.model.state import Attempt, Countdown, Limit, Review, ReviewStep
 from tower_tui.model.workers import AgentFault, Usage
 
@@ -66,6 +66,7 @@ class JobChanges(TypedDict, total=False):
     ignores_stray_work: bool
     review: Review | None
     earlier_reviewers: tuple[Attempt, ...]
+    overrules: tuple[Overrule, ...]
 
 
 class AttemptChanges(TypedDict, total=False):

@@ -12,7 +12,17 @@ from tower_tui.model.decision_kinds import (
     Problem,
     Reason,
 )
-from tower_tui.model.decisions import Action, Decision, Ends, Evidence, Option, holds_ticket, menu, pauses
+from tower_tui.model.decisions import (
+    Action,
+    Decision,
+    Ends,
+    Evidence,
+    Option,
+    holds_ticket,
+    is_only_noted,
+    menu,
+    pauses,
+)
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.plan_view import Row
@@ -255,7 +265,8 @@ class StepContext:
 
     def announce(self, decision: Decision, again: bool = False) -> None:
         letters = tuple(option.letter for option in decision.options)
-        self.log(run_log.DecisionRaised(*_naming(decision), letters, decision.text, again, decision.problem))
+        noted = is_only_noted(decision)
+        self.log(run_log.DecisionRaised(*_naming(decision), letters, decision.text, again, decision.problem, noted))
 
     def keep_open(self, *decisions: Decision) -> None:
         self._still_caused.update(decision.id for decision in decisions)

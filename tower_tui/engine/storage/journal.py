@@ -14,7 +14,7 @@ from tower_tui.engine.storage import codec, database
 from tower_tui.engine.storage.database import explained
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
-from tower_tui.model import beside_log, merge_log, proof, run_log  # noqa: F401 (importing them fills `Fact.by_event`)
+from tower_tui.model import assumption_log, beside_log, merge_log, proof, run_log  # noqa: F401 (for `Fact.by_event`)
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.policy import Policy
 from tower_tui.model.state import State

@@ -19,14 +19,14 @@ from tower_tui.model.replies import Channel, Reply
 from tower_tui.model.state import Job
 from tower_tui.model.workers import ListedQuestion, Presence
 from tower_tui.rules.answers import Choice, answers
-from tower_tui.rules.attempts.question_policy import may_settle
+from tower_tui.rules.attempts import assumptions
+from tower_tui.rules.attempts.question_policy import towers_reply
 from tower_tui.rules.attempts.reports import doubts_about
 from tower_tui.rules.dispatch.requeue import renew
 from tower_tui.rules.evidence import quote
 from tower_tui.rules.step_context import StepContext
 
 _LABEL = re.compile(r"(?<![A-Za-z0-9])Q-[0-9]+")
-_SEPARATOR = " — "  # between a chosen option and what the operator adds to it
 _ANSWERS = (effects.WriteAnswer, effects.SendAnswer)
 
 
@@ -89,9 +89,17 @@ def ask_again(ctx: StepContext, ticket: str, label: str) -> None:
 
 
 def delivered(ctx: StepContext, ticket: str, label: str, channel: Channel) -> None:
-    if reply := ctx.jobs[ticket].replies.get(label):
-        record_reply(ctx, ticket, label, replace(reply, delivered=channel))
-        ctx.log(run_log.Answered(ticket=ticket, question=label, asked=reply.asked, answer=reply.choice, by=reply.by))
+    reply = ctx.jobs[ticket].replies.get(label)
+    if reply is None:
+        return
+    record_reply(ctx, ticket, label, replace(reply, delivered=channel))
+    answered = run_log.Answered(ticket, label, reply.asked, reply.choice, reply.by)
+    if assumption := reply.assumption:
+        options = tuple(f"[{letter}] {text}" for letter, text in assumption.options)
+        ctx.log(replace(answered, assumed=True, options=options))
+        assumptions.note(ctx, ticket, assumption)
+    else:
+        ctx.log(answered)
 
 
 def _keep_while_blind(ctx: StepContext, job: Job, record: Record | None) -> bool:
@@ -163,11 +171,14 @@ def _as_asked(label: str, written: Question | None, entry: ListedQuestion | None
     advised = dict(question.options).get(question.recommended or "", "")
     matches = [letter for letter, text in options if advised and text.removeprefix(f"[{letter}]").strip() == advised]
     block = "\n".join(filter(None, [question.block or entry.text, entry.detail]))
-    recommended, needs_person = (
-        matches[0] if len(matches) == 1 else None,
-        question.needs_person or entry.needs_person,
+    return replace(
+        question,
+        options=options,
+        recommended=matches[0] if len(matches) == 1 else None,
+        block=block,
+        needs_person=question.needs_person or entry.needs_person,
+        cannot_be_assumed=question.cannot_be_assumed or entry.needs_person,
     )
-    return replace(question, options=options, recommended=recommended, block=block, needs_person=needs_person)
 
 
 def _reply_to(ctx: StepContext, ticket: str, asked: _Open, tower_may: bool = True) -> Reply | None:
@@ -178,15 +189,14 @@ def _reply_to(ctx: StepContext, ticket: str, asked: _Open, tower_may: bool = Tru
     if (reply := job.replies.get(question.label)) and (tower_may or reply.by != By.TOWER):
         return reply
     was_raised = any(each.topic == question.label for each in ctx.open_decisions(DecisionKind.QUESTION, ticket))
-    scope = job.attempt.scope if job.attempt else ()
-    if was_raised or not (tower_may and ctx.in_yolo and ctx.policy.settles_questions and may_settle(question, scope)):
+    is_for_the_tower = tower_may and ctx.in_yolo and not was_raised
+    own = towers_reply(question, job, ctx.policy, ctx.now) if is_for_the_tower else None
+    if own is None:
         _raise(ctx, ticket, asked)
+    if own is None or ctx.run.hold is Hold.STOPPED:
         return None
-    if ctx.run.hold is not Hold.STOPPED:
-        letter = question.recommended or ""
-        reply = Reply(question.text, By.TOWER, letter, dict(question.options)[letter], ctx.now)
-        record_reply(ctx, ticket, question.label, reply)
-    return reply
+    record_reply(ctx, ticket, question.label, own)
+    return own
 
 
 def _raise(ctx: StepContext, ticket: str, asked: _Open) -> None:
@@ -214,9 +224,7 @@ def _raise(ctx: StepContext, ticket: str, asked: _Open) -> None:
 @answers(DecisionKind.QUESTION)
 def _reply(ctx: StepContext, choice: Choice) -> None:
     asked = choice.about(AboutQuestion)
-    letter = choice.option.letter if choice.action is Action.CHOOSE else None
-    text = _SEPARATOR.join(filter(None, [choice.option.text, choice.text]))
-    record_reply(ctx, choice.ticket, asked.label, Reply(asked.text, By.OPERATOR, letter, text, ctx.now))
+    record_reply(ctx, choice.ticket, asked.label, choice.as_reply(asked.text, ctx.now))
 
 
 def _deliver(ctx: StepContext, ticket: str, asked: _Open, reply: Reply) -> None:

@@ -1,6 +1,7 @@
 """Putting a ticket in line for a worker: by hand, again after a loss, or by a Renew."""
 
 from tower_tui.model import effects, run_log
+from tower_tui.model.assumption_log import Overruled
 from tower_tui.model.decision_kinds import (
     By,
     DecisionKind,
@@ -80,6 +81,7 @@ def renew(
     if record is None:
         return
     count = record.renew_count + 1
+    replies += _take_overrules(ctx, ticket)
     detail = record.status if cause is effects.RenewCause.UNFINISHED else detail
     effect = effects.Renew(ticket, count, facts, instructions, ctx.now, (), cause, detail, replies)
     if job and job.is_merge_ticket:
@@ -88,6 +90,15 @@ def renew(
         ctx.enqueue(effect)
         ctx.log(run_log.Renewed(ticket, count, by))
         queue(ctx, ticket)
+
+
+def _take_overrules(ctx: StepContext, ticket: str) -> tuple[tuple[str, Reply], ...]:
+    """Gives the answers with which the operator has overruled assumptions, by the question's label."""
+    replies = tuple((each.assumption.label, each.reply) for each in ctx.job(ticket).overrules)
+    for label, reply in replies:
+        ctx.log(Overruled(ticket, label, reply.asked, reply.choice, reply.replaces))
+        ctx.set_job(ticket, overrules=())
+    return replies
 
 
 def reorder_merge(
@@ -161,17 +172,21 @@ def follow_instead(ctx: StepContext, record: Record) -> None:
 
 
 def _free_record(ctx: StepContext, ticket: str, ends_worker: bool = False) -> Record | None:
-    """The ticket's record if the operator may give it a new worker; otherwise says why not."""
-    record, job = ctx.record(ticket), ctx.jobs.get(ticket)
-    if record is None or not (is_wanted(ctx, job) if job else ctx.row_of(ticket)):
-        ctx.refuse(Refusal.NOT_A_ROW, ticket)
-    elif record.status == INVALID:
-        ctx.refuse(Refusal.INVALID, ticket)
-    elif ctx.is_changing(ticket) or (job and _is_under_way(ctx, job, record, ends_worker)):
-        ctx.refuse(Refusal.UNDER_WAY, ticket)
-    else:
-        return record
-    return None
+    """Gives the ticket's record if the operator may give it a new worker, and otherwise logs why not."""
+    if refusal := why_not_free(ctx, ticket, ends_worker):
+        ctx.refuse(refusal, ticket)
+        return None
+    return ctx.record(ticket)
+
+
+def why_not_free(ctx: StepContext, ticket: str, ends_worker: bool) -> Refusal | None:
+    record, job = ctx.record(ticket), ctx.job(ticket)
+    if record is None or not is_wanted(ctx, job):
+        return Refusal.NOT_A_ROW
+    if record.status == INVALID:
+        return Refusal.INVALID
+    is_busy = ctx.is_changing(ticket) or _is_under_way(ctx, job, record, ends_worker)
+    return Refusal.UNDER_WAY if is_busy else None
 
 
 def _is_under_way(ctx: StepContext, job: Job, record: Record, ends_worker: bool) -> bool:

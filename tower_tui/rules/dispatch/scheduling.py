@@ -29,7 +29,6 @@ def schedule(ctx: StepContext) -> None:
             break
         if not _counted_down(ctx, ticket):
             return
-        ctx.set_run(countdown=None)
         launch(ctx, ctx.view.records[ticket])
         reserve.reconcile(ctx)
         readiness = Readiness(ctx.state, ctx.world)
@@ -39,7 +38,7 @@ def schedule(ctx: StepContext) -> None:
 def _is_over_budget(ctx: StepContext, ticket: str) -> bool:
     """A budget holds neither a merge nor what the operator dispatches."""
     job = ctx.job(ticket)
-    return not (job.is_merge_ticket or (job.by_operator and job.phase is Phase.QUEUED)) and budget.holds_launch(ctx)
+    return not (job.is_merge_ticket or job.is_dispatched_by_hand) and budget.holds_launch(ctx)
 
 
 def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None:
@@ -114,16 +113,33 @@ def _keeps_its_turn(ctx: StepContext, job: Job) -> bool:
 
 
 def _counted_down(ctx: StepContext, ticket: str) -> bool:
-    job, countdown = ctx.jobs.get(ticket), ctx.run.countdown
-    if not ctx.in_yolo or (job and job.by_operator and job.phase is Phase.QUEUED):
+    job = ctx.job(ticket)
+    if not ctx.in_yolo or job.is_dispatched_by_hand:
         return True
-    if job and job.by_operator:
+    if job.by_operator:
         ctx.set_job(ticket, by_operator=False)
-    if countdown is None or countdown.ticket != ticket:
-        countdown = Countdown(ticket, ctx.now)
-        ctx.set_run(countdown=countdown)
-        row = ctx.row_of(ticket)
-        ctx.log(run_log.CountdownBegan(ticket=ticket, row=row.number if row else None, seconds=ctx.policy.countdown))
-    is_over = ctx.has_waited(countdown.since, ctx.policy.countdown)
+    counting = ctx.run.countdown.tickets if ctx.run.countdown else {}
+    if ticket in counting and ctx.has_waited(counting[ticket], ctx.policy.countdown):
+        return True
+    ready = _launched_in_turn(ctx, ticket) if ctx.policy.countdown else [ticket]
+    for each in (each for each in ready if each not in counting):
+        row = ctx.row_of(each)
+        ctx.log(run_log.CountdownBegan(each, row.number if row else None, ctx.policy.countdown))
+    first, *others = ((each, counting.get(each, ctx.now)) for each in ready)
+    ctx.set_run(countdown=Countdown(*first, tuple(others)))
+    is_over = ctx.has_waited(first[1], ctx.policy.countdown)
     ctx.expect_progress(not is_over)
     return is_over
+
+
+def _launched_in_turn(ctx: StepContext, first: str) -> list[str]:
+    """Finds every ticket that would be launched now, by launching them in a copy of the state."""
+    trial = StepContext(ctx.state, ctx.world)
+    tickets: list[str] = []
+    ticket: str | None = first
+    while ticket:
+        tickets.append(ticket)
+        launch(trial, ctx.view.records[ticket])
+        readiness = Readiness(trial.state, ctx.world)
+        ticket = _next_ticket(readiness, _next_row(trial, readiness))
+    return tickets

@@ -17,6 +17,7 @@ from tower_tui.model.git_facts import Change, Conflicted, Landed, Landing, Refus
 from tower_tui.model.merge import Stage
 from tower_tui.model.merge_effects import BuildReplay, LandReplay
 from tower_tui.model.retry_effects import RenewCause
+from tower_tui.model.run_log import Refusal
 from tower_tui.model.state import Job, Phase
 from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.dispatch import launching, requeue
@@ -28,14 +29,38 @@ from tower_tui.rules.ticket_states import Move
 
 
 def request(ctx: StepContext, event: Undo) -> None:
-    if reason := undo_scope.refusal(ctx.state, ctx.view, event.ticket):
+    if reason := undo_scope.refusal(ctx.state, ctx.view, event.ticket, event.alone):
         ctx.refuse(reason, event.ticket)
         return
-    target = merge_of(ctx, event.ticket).target
-    for ticket in (event.ticket, *undo_scope.undone_with(ctx.state, ctx.view, event.ticket)):
-        if merge_of(ctx, ticket).target == target:
-            ctx.move(ticket, Move.MERGE_AGAIN)
-            stages.move(ctx, ticket, Stage.UNDOING, undone_with=event.ticket, instructions=event.text)
+    _mark(ctx, event.ticket, event.ticket, event.text)
+    if not event.alone:
+        _add_dependants(ctx, event.ticket)
+
+
+def _mark(ctx: StepContext, ticket: str, named: str, comment: str = "") -> None:
+    ctx.move(ticket, Move.MERGE_AGAIN)
+    stages.move(ctx, ticket, Stage.UNDOING, undone_with=named, instructions=comment)
+
+
+def _add_dependants(ctx: StepContext, named: str) -> None:
+    for ticket in _merged_dependants(ctx, named):
+        _mark(ctx, ticket, named, merge_of(ctx, named).instructions)
+
+
+def _merged_dependants(ctx: StepContext, named: str) -> list[str]:
+    target = merge_of(ctx, named).target
+    dependants = undo_scope.undone_with(ctx.state, ctx.view, named)
+    return [ticket for ticket in dependants if merge_of(ctx, ticket).target == target]
+
+
+def _why_not_all(ctx: StepContext, choice: Choice) -> Refusal | None:
+    is_busy = undo_scope.is_any_dependant_under_way(ctx.state, ctx.view, choice.ticket)
+    return Refusal.DEPENDANT_UNDER_WAY if is_busy else None
+
+
+@answers(DecisionKind.UNDO, Action.UNDO_ALL, unless=_why_not_all)
+def _undo_all(ctx: StepContext, choice: Choice) -> None:
+    _add_dependants(ctx, choice.ticket)
 
 
 @answers(DecisionKind.TARGET, Action.MERGE_AGAIN)
@@ -135,7 +160,10 @@ def stop(ctx: StepContext, replay: BuildReplay, reason: Reason, evidence: Sequen
     facts = [Evidence(Label.TARGET, f"{replay.target} {replay.base}".strip()), *evidence]
     if replay.reverts:
         others = ", ".join(ticket for ticket in _group(ctx, replay.ticket) if ticket != replay.ticket)
-        ctx.raise_decision(DecisionKind.UNDO, reason, replay.ticket, [Evidence(Label.DEPENDANTS, others), *facts])
+        left_in_place = "" if others else ", ".join(_merged_dependants(ctx, replay.ticket))
+        facts = [Evidence(Label.DEPENDANTS, others), Evidence(Label.STAYING, left_in_place), *facts]
+        offering = [Action.UNDO_ALL] if left_in_place else []
+        ctx.raise_decision(DecisionKind.UNDO, reason, replay.ticket, facts, offering=offering)
     else:
         landing.mark_landed(ctx, replay.ticket)
         ctx.raise_decision(DecisionKind.TARGET, Reason.MERGE_GONE, replay.ticket, facts)
@@ -156,7 +184,7 @@ def _note_undone(ctx: StepContext, replay: BuildReplay, built: Replayed) -> None
         ctx.log(merge_log.Undone(ticket, commit, replay.target, None if ticket == named else named, text))
         if ticket != named:
             do_again(ctx, ticket, "", because=named)
-        elif text:
+        elif text or ctx.job(ticket).overrules:
             do_again(ctx, ticket, text)
         else:
             ctx.enqueue(effects.SetStatus(ticket, "PENDING", at=ctx.now, why=effects.Note.UNDONE, detail=commit))

@@ -31,20 +31,26 @@ def building_on(view: PlanView, tickets: Iterable[str]) -> set[str]:
 def undone_with(state: State, view: PlanView, ticket: str) -> tuple[str, ...]:
     """The merged tickets that build on this one, in the table's order."""
     others = building_on(view, [ticket]) - {ticket}
-    return tuple(row.ticket for row in view.rows if row.ticket in others and _is_merged(state, row.ticket))
+    return tuple(row.ticket for row in view.rows if row.ticket in others and is_merged(state, row.ticket))
 
 
-def refusal(state: State, view: PlanView, ticket: str) -> Refusal | None:
+def refusal(state: State, view: PlanView, ticket: str, alone: bool = False) -> Refusal | None:
     job = state.jobs.get(ticket)
     if job and job.merge and job.merge.stage is Stage.UNDOING:
         return Refusal.UNDER_WAY
-    if not _is_merged(state, ticket):
+    if not is_merged(state, ticket):
         return Refusal.NOT_MERGED
-    others = (state.jobs[name] for name in building_on(view, [ticket]) if name in state.jobs)
-    return Refusal.UNDER_WAY if any(_is_under_way(other) for other in others) else None
+    # Beside an undo of one ticket, work that is under way is later proved on a target without that ticket.
+    is_blocked = not alone and is_any_dependant_under_way(state, view, ticket)
+    return Refusal.UNDER_WAY if is_blocked else None
 
 
-def _is_merged(state: State, ticket: str) -> bool:
+def is_any_dependant_under_way(state: State, view: PlanView, ticket: str) -> bool:
+    dependants = building_on(view, [ticket]) - {ticket}
+    return any(_is_under_way(state.jobs[name]) for name in dependants if name in state.jobs)
+
+
+def is_merged(state: State, ticket: str) -> bool:
     job = state.jobs.get(ticket)
     is_gone = any(each.ticket == ticket and each.reason == Reason.MERGE_GONE for each in state.decisions)
     return bool(job and job.phase is Phase.DONE and job.merge and not is_gone)
