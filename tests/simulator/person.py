@@ -70,8 +70,8 @@ class Person:
     def review(self):
         """Looks over a complete PLAN, and takes a merged ticket back."""
         merged = [ticket for ticket, job in self._state.jobs.items() if job.merge and job.phase is Phase.DONE]
-        self._answers_left = 4
         if merged:
+            self._answers_left = 4
             undo = ev.Undo(self._dice.pick(*merged), self._dice.pick("", "once more"), alone=self._dice.chance(0.5))
             self._sim.tower.post(undo)
 

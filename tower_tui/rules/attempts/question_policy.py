@@ -9,7 +9,7 @@ from tower_tui.model.records import Question
 from tower_tui.model.replies import Reply
 from tower_tui.model.state import Job
 from tower_tui.rules.dispatch import file_scope
-from tower_tui.rules.merge.scope import undeclared
+from tower_tui.rules.merge.scope import Declared, Touched, undeclared
 
 _LEAVES_THE_PROJECT = re.compile(r"^(?:[/~$%]|[A-Za-z]:)|(?:^|/)(?:\.\.|\.git)(?:/|$)")
 _YES = re.compile(r"yes\b|是|可以|好", re.IGNORECASE)
@@ -22,7 +22,7 @@ def towers_reply(question: Question, job: Job, policy: Policy, now: float) -> Re
     if not policy.settles_questions or question.cannot_be_assumed:
         return None
     options, letter = dict(question.options), question.recommended
-    may_touch_its_files = _may_touch(question.paths, scope, policy)
+    may_touch_its_files = _may_touch(question.paths, job, policy)
     if may_touch_its_files and _asks_only_for_files(question, scope, policy):
         letter = letter or next((each for each, text in options.items() if _YES.match(text)), None)
         if letter or not options:
@@ -43,11 +43,12 @@ def may_settle(question: Question, scope: Sequence[str]) -> bool:
     return all([has_advice, question.paths, is_within_scope, not question.needs_person])
 
 
-def _may_touch(paths: Sequence[str], scope: Sequence[str], policy: Policy) -> bool:
+def _may_touch(paths: Sequence[str], job: Job, policy: Policy) -> bool:
     """Whether a green change to these files would merge without the operator."""
     if any(map(_LEAVES_THE_PROJECT.search, paths)):
         return False
-    extra = undeclared(paths, scope, policy)
+    declared = Declared(job.attempt.scope, job.attempt.mentioned) if job.attempt else Declared()
+    extra = undeclared(Touched(paths), declared, policy)
     return not (extra.protected if policy.flags_extra_files else extra.files)
 
 

@@ -92,14 +92,15 @@ def cancel(ctx: StepContext, ticket: str) -> None:
 
 
 def cancel_failed(ctx: StepContext, gone: Sequence[str]) -> None:
-    """Drops an undo that had failed, once its work has left the target anyway, as by a revert by hand.
+    """Drops an undo that has not landed, once its work has left the target anyway, as by a revert by hand.
 
-    Its tickets are then asked about like any whose merge is gone. Otherwise "cancel" would show them as merged.
+    Its tickets are then asked about like any whose merge is gone. Otherwise a later "cancel" would show them as merged.
     """
-    for decision in ctx.open_decisions(DecisionKind.UNDO):
-        if decision.ticket and not set(_group(ctx, decision.ticket)).isdisjoint(gone):
-            ctx.withdraw([decision])
-            cancel(ctx, decision.ticket)
+    for ticket in gone:
+        if stages.is_at(ctx.job(ticket), Stage.UNDOING):
+            named = merge_of(ctx, ticket).undone_with
+            ctx.withdraw(ctx.open_decisions(DecisionKind.UNDO, named))
+            cancel(ctx, named)
 
 
 def withdraw_lapsed(ctx: StepContext, merging: Sequence[Job]) -> None:
