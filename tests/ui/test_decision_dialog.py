@@ -38,7 +38,7 @@ def test_every_decision_option_label_and_clue_has_words():
     for language in Language:
         for asked in (decision(*key) for key in MENUS):
             worded = [word_option(language, snapshot(), asked, each) for each in asked.options]
-            assert all(choice.effect or asked.kind in ("question", "waiting-user") for choice in worded)
+            assert all(choice.effect or asked.kind in ("question", "waiting-user", "assumption") for choice in worded)
 
 
 @pytest.mark.parametrize(

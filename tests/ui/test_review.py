@@ -85,7 +85,7 @@ async def test_rejecting_names_the_dependants_asks_and_takes_a_comment():
     async with dashboard(FakeSession(morning()), SMALL) as screen:
         await screen.shows("Added it.")
         await screen.press("u", "enter")
-        await screen.shows("go too", "T0042  CSV writer")
+        await screen.shows("built on it", "T0042  CSV writer")
         assert screen.session.sent == []
         await screen.press("a", "enter")
         screen.app.post_message(events.Paste("Use tabs"))
@@ -93,7 +93,7 @@ async def test_rejecting_names_the_dependants_asks_and_takes_a_comment():
         await screen.press("enter")
         await screen.until(lambda: screen.dialogs == ["ReviewScreen"])
         await screen.press("down", "down", "u", "enter")
-        await screen.until(lambda: screen.session.sent == [Undo("T0041", "Use tabs"), RenewTicket("T0043")])
+        await screen.until(lambda: screen.session.sent == [Undo("T0041", "Use tabs", alone=True), RenewTicket("T0043")])
 
 
 async def test_what_is_wrong_shows_on_the_smallest_screen_without_scrolling():

@@ -126,11 +126,12 @@ async def test_the_footer_offers_what_fits_the_selected_row():
         assert "kill" not in screen.text(footer) and "undo" not in screen.text(footer)
 
 
-async def test_an_undo_that_must_wait_for_a_dependant_says_so():
+async def test_while_a_dependant_runs_a_ticket_can_only_be_undone_alone():
     merged = replace(BASE.state.jobs["T0041"], merge=Merge("main", Stage.TIDIED))
     async with dashboard(FakeSession(with_state(BASE, jobs={**BASE.state.jobs, "T0041": merged}))) as screen:
         await screen.press("home", "u")
-        await screen.shows("T0041 cannot be taken back", "builds on it")
+        await screen.shows("Take just this one back")
+        assert "them all" not in screen.text()
 
 
 async def test_kill_and_skip_ask_first_and_tell_takes_text():

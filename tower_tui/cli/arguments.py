@@ -146,6 +146,7 @@ def _add_reviewing(add: _AddCommand) -> None:
     undo = add("undo", "control:undo", "take back a merged ticket and what was built on it")
     undo.add_argument("ticket", metavar="ID")
     undo.add_argument("--text", default="", help="renew the ticket with this comment")
+    undo.add_argument("--alone", action="store_true", help="leave the later tickets in place, if the tests allow it")
     for command in (undo, add("clean", "clean:clean", "remove merged branches, spare worktrees and old logs")):
         command.add_argument("--yes", action="store_true", help="do not ask first")
 
@@ -189,6 +190,11 @@ def _add_for_workers(add: _AddCommand) -> None:
     ask.add_argument("--option", dest="options", action="append", default=[], metavar="TEXT", help="A, then B, ...")
     ask.add_argument("--recommend", metavar="LETTER", help="the option that you would choose")
     ask.add_argument("--files", nargs="+", action="extend", default=[], metavar="PATH", help="the files concerned")
+    ask.add_argument(
+        "--needs-operator",
+        action="store_true",
+        help="an option deletes data, acts outside the repository, spends money or widens the plan: never assume it",
+    )
     add("test", "worker_tests:test", "in a worker: run the set-up if it is due, and the tests, as the tower will")
     add("notify", "control:notify", "hand in a worker's report").add_argument("text", nargs="+", metavar="TEXT")
 

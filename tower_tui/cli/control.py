@@ -92,19 +92,23 @@ def undo(arguments: Namespace) -> int:
     if not is_current and lock.is_held(paths):
         raise TowerError(f"{ticket} belongs to {state.plan}, and the tower is running another PLAN. End that first.")
     view = PlanReader(TicketStore(paths.root), state.plan).view(frozenset(state.jobs))
-    if reason := undo_scope.refusal(state, view, ticket):
+    if reason := undo_scope.refusal(state, view, ticket, arguments.alone):
         if reason is Refusal.UNDER_WAY:
             raise TowerError(f"{ticket}, or a ticket that builds on it, is under way. Wait for that, or `kill` it.")
         raise refused(reason, ticket)
     others = ", ".join(undo_scope.undone_with(state, view, ticket))
     what = f"This reverts {ticket}, and with it what builds on it: {others}." if others else f"This reverts {ticket}."
+    if others and arguments.alone:
+        what = f"This reverts {ticket} alone, if the tests pass without it. These stay: {others}."
+    elif others:
+        what += " With --alone they would stay."
     then = "It is then done again with your comment." if arguments.text.strip() else "It then waits for you."
     if arguments.yes:
         say(f"{what} {then}")
     else:
         _confirm(f"{what} {then}", "Go on?")
     next_run = "tower-tui run" if is_current else f"tower-tui run {state.plan}"
-    return Posted(paths, Undo(ticket, arguments.text.strip())).wait(about=ticket, next_run=next_run)
+    return Posted(paths, Undo(ticket, arguments.text.strip(), arguments.alone)).wait(about=ticket, next_run=next_run)
 
 
 def _named_ticket(arguments: Namespace) -> tuple[TowerPaths, str]:

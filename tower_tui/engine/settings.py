@@ -42,6 +42,7 @@ OVERNIGHT: Mapping[str, object] = {
     "ticket_timeout": 7200,
     "extra_files": "flag",
     "suggestions": "note",
+    "question_policy": "assume",
 }
 # To name one of these is also to set aside the other, where it comes from a lower layer.
 _REPLACES = {
@@ -103,7 +104,9 @@ class Settings:
     countdown: float = _setting(1.5, number("SECONDS", float, 0), "before each launch; at least 1 on a screen")
     report_grace: float = _setting(120, number("SECONDS", float, 0), "wait for a finished ticket's report")
     scope_rule: str = _setting("refined", one_of("refined", "literal"), "what raises breakpoint C")
-    question_policy: str = _setting("recommended", one_of("recommended", "ask"), "who answers small questions")
+    question_policy: str = _setting(
+        "recommended", one_of("recommended", "assume", "ask"), "who answers a worker's questions"
+    )
     webhook: str | None = _setting(None, URL, "POST each decision, wait and finished PLAN")
     lang: str | None = _setting(None, one_of("zh-TW", "en"), "of the screen; default: from the locale")
     theme: str | None = _setting(None, text("NAME"), "dark, light or one of Textual's themes")
@@ -113,7 +116,7 @@ class Settings:
 
     @property
     def is_too_quick_to_stop(self) -> bool:
-        return self.countdown < 1 and not self.headless
+        return self.countdown < 1 and not (self.headless or self.detach)
 
     @property
     def reviews(self) -> bool:
@@ -128,7 +131,8 @@ class Settings:
             stall_after=self.stall_after,
             max_retries=config.max_retries,
             question_minutes=config.question_minutes,
-            settles_questions=self.question_policy == "recommended",
+            settles_questions=self.question_policy != "ask",
+            assumes=self.question_policy == "assume",
             auto_renew=self.auto_renew,
             unattended=self.unattended,
             isolate=self.isolate,
@@ -171,6 +175,8 @@ def load(root: Path, flags: Mapping[str, Any]) -> Settings:
 def combined(given: Mapping[str, Any]) -> Settings:
     """Fills in what `overnight` stands for, beneath all that is given."""
     implied = {**OVERNIGHT, "merge_batch": given.get("parallel", 1)} if given.get("overnight") else {}
+    if implied and (given.get("headless") or given.get("detach")):
+        implied["countdown"] = 0  # nobody could see it
     return Settings(**{**implied, **given})
 
 

@@ -46,7 +46,7 @@ PURPOSES = {
     "kill": Phrase("End the selected row's worker", "結束選取那一列的 Worker"),
     "skip": Phrase("Abandon the selected row", "放棄選取的那一列"),
     "undo": Phrase(
-        "Take the selected ticket's merge back, with its dependants", "撤回選取工單的合併，連同依賴它的工單"
+        "Take the selected ticket's merge back, alone or with later ones", "撤回選取工單的合併，單獨或連同後續工單"
     ),
     "review": Phrase("Review the run: keep or reject each ticket", "檢閱成果：逐張保留或退回"),
     "diff": Phrase("Read the selected ticket's diff", "查看選取工單的變更"),

@@ -39,16 +39,16 @@ TELL_INSTEAD = (
 
 UNDO_TITLE = Phrase("Take {ticket} back?", "要撤回 {ticket} 嗎？")
 CANNOT_UNDO_YET = Phrase(
-    "{ticket} cannot be taken back while it, or a ticket that builds on it, is under way",
-    "{ticket} 或依賴它的工單還在進行中，暫時無法撤回",
+    "{ticket} is being taken back already",
+    "{ticket} 已經在撤回中",
 )
 UNDO_HINT = Phrase(
     "New commits revert its work, and pass through the merge queue and its tests. History is not rewritten.",
     "以新的 commit 還原它的變更，同樣要經過合併佇列與測試，不會改寫歷史。",
 )
 GO_TOO = Phrase(
-    "These were built on it, and go too. They run again once it is done again:",
-    "下列工單建立在它之上，會一併撤回，等它重做完再重跑：",
+    "These come after it in the plan, and may be built on it:",
+    "下列工單在計畫中排在它之後，可能建立在它之上：",
 )
 NONE_GO_TOO = Phrase("No merged ticket was built on it.", "沒有已合併的工單依賴它。")
 UNDO_AND_REDO = (
@@ -61,6 +61,30 @@ UNDO_AND_REDO = (
 UNDO_ONLY = (
     Phrase("Only take it back", "只撤回"),
     Phrase("Reverts it. It then waits for your decision.", "撤回後，等你決定下一步。"),
+)
+UNDO_ALONE_AND_REDO = (
+    Phrase("Do just this one again…", "只重做這一張…"),
+    Phrase(
+        "Reverts it alone if the tests pass without it, then renews it with your comment.",
+        "若少了它測試仍通過就單獨撤回，再帶著你的意見 Renew。",
+    ),
+)
+UNDO_ALONE = (
+    Phrase("Take just this one back", "只撤回這一張"),
+    Phrase(
+        "Reverts it alone if the tests pass without it. If not, you are asked about the rest.",
+        "若少了它測試仍通過就單獨撤回，否則再問你其餘的怎麼辦。",
+    ),
+)
+UNDO_ALL_AND_REDO = (
+    Phrase("Do them all again…", "全部重做…"),
+    Phrase(
+        "Reverts them all. They run again after it, with your comment.", "全部撤回，帶著你的意見重做它，再重跑其餘的。"
+    ),
+)
+UNDO_ALL = (
+    Phrase("Take them all back", "全部撤回"),
+    Phrase("Reverts them all. They then wait for your decision.", "全部撤回後，等你決定下一步。"),
 )
 COMMENT_TITLE = Phrase("What should {ticket} do differently?", "{ticket} 該怎麼改？")
 COMMENT = Phrase("Comment", "意見")

@@ -9,9 +9,7 @@ from tower_tui.model.events import Resume, Stop
 
 def busy_policy(dice):
     policy = plans.random_policy(dice)
-    return replace(
-        policy, isolate=True, parallel=3, merge_batch=3, verifies=dice.chance(0.85), countdown=0, overnight=False
-    )
+    return replace(policy, isolate=True, parallel=4, merge_batch=4, verifies=dice.chance(0.85), countdown=0)
 
 
 def run(seed):

@@ -1,5 +1,6 @@
 """Why git holds a launch back."""
 
+from tower_tui.model.decisions import is_only_noted
 from tower_tui.model.git_facts import RepoFacts
 from tower_tui.model.merge import Stage, Targets
 from tower_tui.model.records import Record
@@ -39,7 +40,7 @@ def is_proved(targets: Targets, repo: RepoFacts, branch: str) -> bool:
 
 def _has_backlog(state: State, world: World) -> bool:
     """Two rounds of work keep the queue busy. More would only fill the disk, and grow stale."""
-    asking = {decision.ticket for decision in state.decisions}
+    asking = {decision.ticket for decision in state.decisions if not is_only_noted(decision)}
     merging = (job for job in state.jobs.values() if job.phase is Phase.MERGING and job.ticket not in asking)
     waiting = sum(job.merge is not None and job.merge.stage in _IN_THE_QUEUE for job in merging)
     return waiting >= 2 * max(world.policy.parallel, world.policy.merge_batch)

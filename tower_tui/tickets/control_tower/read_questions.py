@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from tower_tui.model.records import Question
 from tower_tui.model.text_normalise import bare, narrow
+from tower_tui.tickets.control_tower.question_risks import asks_for_files, cannot_be_assumed
 from tower_tui.tickets.control_tower.question_topics import needs_person
 from tower_tui.tickets.control_tower.read_fields import labelled
 from tower_tui.tickets.markdown.lines import Line, caption, sections
@@ -55,15 +56,20 @@ def _question(heading: Line, body: Sequence[Line], answered: set[str]) -> Questi
     advice = _RECOMMENDED.match(bare(field("worker建議", "建議", "recommended")))
     block = "\n".join(line.text for line in (heading, *body)).rstrip()
     letter = (advice[1] or advice[2]) if advice else None
+    paths = _paths(field("影響範圍", "affects"))
+    is_marked = headings.YES.leads(bare(field("須由使用者決定", "needstheoperator")))
+    is_for_files = bool(paths) and asks_for_files(text)
     return Question(
         label=label,
         text=text,
         options=options,
         recommended=letter if letter in dict(options) else None,
-        paths=_paths(field("影響範圍", "affects")),
+        paths=paths,
         block=block,
         by_file=headings.BY_FILE.leads(bare(field("通道", "channel"))),
         needs_person=needs_person(block),
+        cannot_be_assumed=is_marked or cannot_be_assumed(block, paths, is_for_files),
+        asks_for_files=is_for_files,
         answered=label in answered,
     )
 
@@ -103,13 +109,15 @@ def _normalised(paths: Iterable[str]) -> tuple[str, ...]:
 def answers_in_file(ticket: Sequence[Line]) -> dict[str, str]:
     """By the question's label. As strict as the worker is: it goes on waiting past any other line."""
     answers: dict[str, str] = {}
-    counts = False
+    renewed: dict[str, str] = {}  # an answer in a Renew overrules the one under the question
+    counts, found = False, answers
     for line in ticket:
         if line.level in (2, 3):
             counts = _ANSWERS_COUNT_UNDER.match(line.text) is not None
+            found = renewed if line.level == 2 else answers
         elif counts and not line.fenced and (answer := _ANSWER.match(line.text)):
-            answers[answer[1]] = answer[2]
-    return answers
+            found[answer[1]] = answer[2]
+    return answers | renewed
 
 
 def _answered_in_log(area: Sequence[Line]) -> Iterator[str]:

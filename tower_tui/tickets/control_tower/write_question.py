@@ -28,6 +28,7 @@ class NewQuestion:
     options: Sequence[str] = ()
     recommended: str | None = None  # a letter
     files: Sequence[str] = ()
+    needs_operator: bool = False
 
     @property
     def title(self) -> str:
@@ -89,6 +90,7 @@ def _block(record: RecordText, label: str, new: NewQuestion, at: float) -> list[
         *field(headings.OPTIONS, items=options),
         *field(headings.RECOMMENDED, f"[{new.recommended}]" if new.recommended else ""),
         *field(headings.AFFECTS, items=[code(path) for path in new.files]),
+        *field(headings.NEEDS_OPERATOR, headings.YES(language) if new.needs_operator else ""),
         f"- **{headings.CHANNEL(language)}**{colon}{headings.BY_FILE(language)}",
     ]
 

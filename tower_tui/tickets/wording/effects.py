@@ -37,6 +37,13 @@ _GROUNDS = {
     By.OPERATOR: Bilingual("依使用者的選擇", "the operator's choice"),
 }
 
+_ASSUMED = Bilingual("採用 Worker 建議，待使用者確認", "assumed as recommended, for the operator to check")
+_OVERRULED = Bilingual(
+    "使用者推翻了先前假設的答覆。「{asked}」的答案是 {choice}，不是 {replaces}。凡依舊答覆所做的都要改掉。",
+    "The operator has overruled an assumed answer. To “{asked}” the answer is {choice}, not {replaces}. "
+    "Change whatever rests on the old one.",
+)
+
 _STOPPED_AT = Bilingual("上一輪停在 {detail}。", "The last attempt stopped at {detail}.")
 _GO_ON = Bilingual(
     "重讀工單與回報區，完成尚未完成的部分。", "Read the ticket and its report again, and do what is left."
@@ -175,13 +182,14 @@ def settled_item(item: UserItem, answer: str, language: TicketLanguage) -> str:
 
 
 def answer(reply: Reply, language: TicketLanguage) -> str:
-    why, who = _GROUNDS[reply.by](language), DECIDED_BY[reply.by](language)
+    grounds = _ASSUMED if reply.assumption else _GROUNDS[reply.by]
+    why, who = grounds(language), DECIDED_BY[reply.by](language)
     return _ANSWER(language, choice=reply.choice, why=why, time=timestamp(reply.at), who=who)
 
 
 def without_grounds(line: str) -> str:
     """The choice alone, from a line that `answer` has worded. Anyone else's line stays whole."""
-    for grounds in _GROUNDS.values():
+    for grounds in (*_GROUNDS.values(), _ASSUMED):
         for ending in (f"——{grounds.chinese}（", f" — {grounds.english} ("):
             if ending in line:
                 return line.rpartition(ending)[0]
@@ -207,6 +215,9 @@ def renewal(effect: Renew, language: TicketLanguage) -> Addendum:
         case RenewCause.UNDONE:
             facts = _lines(said(_UNDONE_WITH if effect.detail else _UNDONE), facts)
             instructions = _lines(said(_DO_AGAIN), instructions)
+    for reply in (reply for _, reply in effect.replies if reply.replaces):
+        overruled = _OVERRULED(language, asked=reply.asked, choice=reply.choice, replaces=reply.replaces)
+        instructions = _lines(instructions, overruled)
     answers = tuple((label, answer(reply, language)) for label, reply in effect.replies)
     return Addendum(facts, instructions, effect.answers + answers)
 

@@ -54,6 +54,8 @@ def _command(words: list[str]) -> Request | ScreenAction | None:
             return ScreenAction(_SCREEN_ACTIONS[name])
         case [name, ticket] if name in _WITH_TICKET and is_ticket(ticket.upper()):
             return _WITH_TICKET[name](ticket.upper())
+        case ["undo", ticket, text] if is_ticket(ticket.upper()) and text.split()[0] == "--alone":
+            return Undo(ticket.upper(), words[2][len("--alone") :].strip(), alone=True)
         case [name, ticket, *_] if name in _WITH_TEXT and is_ticket(ticket.upper()):
             return _WITH_TEXT[name](ticket.upper(), "".join(words[2:]))
     return None

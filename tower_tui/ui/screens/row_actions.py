@@ -127,7 +127,7 @@ class RowActions(MainView):
         from tower_tui.rules.merge import undo_scope
         from tower_tui.ui.dialogs.undo import UndoDialog
 
-        refusal = undo_scope.refusal(self.current.state, self.current.view, record.id)
+        refusal = undo_scope.refusal(self.current.state, self.current.view, record.id, alone=True)
         if refusal is Refusal.UNDER_WAY:
             self.complain(self.translator.say(words.CANNOT_UNDO_YET, ticket=record.id))
         elif refusal:
