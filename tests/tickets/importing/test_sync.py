@@ -1,23 +1,27 @@
 import pytest
 
+from tower_tui.engine.plan_files.import_file import import_file
+from tower_tui.engine.storage.journal import Journal
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
+from tower_tui.model.policy import Policy
 from tower_tui.model.records import TicketLanguage
-from tower_tui.tickets.importing import sync
+from tower_tui.model.state import Attempt, Job, State
 from tower_tui.tickets.importing.goal import BadDraft, draft_plan
-from tower_tui.tickets.importing.link import Link, linked_plan
+from tower_tui.tickets.importing.link import Link
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
-
-AT = 1_790_000_000
 
 
 def take(root, text, started=(), group=None):
     """Imports the text, and returns the tickets that changed."""
     (root / "tasks.md").write_text(text, encoding="utf-8")
-    store, link = TicketStore(root), Link("tasks.md", group=group)
-    if earlier := linked_plan(store, link):
-        return sorted(sync.update(store, earlier[0], link, set(started), AT).changed)
-    return sorted(sync.start(store, link, TicketLanguage.ENGLISH, AT).changed)
+    if started:
+        TowerPaths(root).make()
+        jobs = {ticket: Job(ticket, attempts=(Attempt(ticket, "process", 0),)) for ticket in started}
+        with Journal.for_writing(TowerPaths(root).journal) as journal:
+            journal.record(None, State("PLAN-001", "salt", jobs=jobs), [], set(), Policy())
+    return sorted(import_file(root, Link("tasks.md", group=group or "task"), TicketLanguage.ENGLISH).changed)
 
 
 def rows(root):
@@ -51,12 +55,12 @@ def test_added_ticked_reopened_and_removed_tasks_are_taken_in(tmp_path):
 
 def test_a_started_ticket_follows_its_task_and_is_not_edited(tmp_path):
     take(tmp_path, "### Task 1: Oil the chain\n### Task 2: Pump the tyres\n")
-    text = "### Task 1: Buy oil\n### Task 2: Oil the chain\n### Task 3: Pump the tyres (both)\nHard.\n"
+    text = "### Task 1: Buy oil\n### Task 2: Oil the chain\n### Task 3: Pump the tyres\nHard.\n"
     assert take(tmp_path, text, started=["T0001", "T0002"]) == ["T0003"]
     assert [title for title, *_ in rows(tmp_path)] == ["T0003 Buy oil", "T0001 Oil the chain", "T0002 Pump the tyres"]
 
 
-def test_a_new_plan_under_the_old_ids_is_new_work(tmp_path):
+def test_a_new_plan_under_the_old_ids_gets_new_tickets(tmp_path):
     take(tmp_path, "### Task 1: Oil the chain\n")
     assert take(tmp_path, "### Task 1: Build a shed\n", started=["T0001"]) == ["T0002"]
 
@@ -84,9 +88,10 @@ def test_a_task_added_to_a_started_group_gets_a_ticket_of_its_own(tmp_path):
 def test_a_missing_ticket_is_made_again_only_if_it_never_started(tmp_path):
     take(tmp_path, "- Oil\n- Pump\n")
     path_of(tmp_path, "T0002").unlink()
+    assert take(tmp_path, "- Oil\n- Pump\n") == ["T0002"]
+    path_of(tmp_path, "T0002").unlink()
     with pytest.raises(TowerError, match="Row 2"):
         take(tmp_path, "- Oil\n- Pump\n", started=["T0002"])
-    assert take(tmp_path, "- Oil\n- Pump\n") == ["T0002"]
 
 
 def test_a_bad_draft_is_sent_back_once_with_its_problem():

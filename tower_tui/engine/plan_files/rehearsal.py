@@ -6,13 +6,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from tower_tui.engine.plan_files.finding import plan_of
 from tower_tui.model.plan_view import PlanView
 from tower_tui.tickets.files.read import FOLDER
-from tower_tui.tickets.importing.link import Link, linked_plan
+from tower_tui.tickets.importing.grouping import AUTO
+from tower_tui.tickets.importing.link import Link
 from tower_tui.tickets.importing.new_plan import prepare, write_all
-from tower_tui.tickets.importing.read_plan import read_plan
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
+from tower_tui.wording.messages import identity as words
 
 
 class Rehearsal(NamedTuple):
@@ -23,12 +25,14 @@ class Rehearsal(NamedTuple):
 def rehearse(root: Path, wanted: Link) -> Rehearsal:
     """A file that has a PLAN already is read too, but the view is of that PLAN as it stands."""
     store = TicketStore(root)
-    plan, link = ((root / FOLDER).is_dir() and linked_plan(store, wanted)) or (None, wanted)
-    source = read_plan(root / link.source, wanted.format or link.format, link.only)
+    plan = plan_of(store, wanted)
+    link = wanted.following(plan.link) if plan else wanted
+    source = link.read(root)
+    plan = plan or plan_of(store, wanted._replace(only=source.only))
     reading = (source.summary, *source.notes)
-    if plan:
-        return Rehearsal((*reading, f"It continues {plan.id}."), PlanReader(store, plan.id).view())
-    made = prepare(root, source.title or link.source, source, time.time(), link.group)
+    if plan and not plan.copies:
+        return Rehearsal((*reading, words.CONTINUES(plan=plan.id)), PlanReader(store, plan.id).view())
+    made = prepare(root, source.title or link.source, source, time.time(), link.group or AUTO)
     with TemporaryDirectory() as folder:
         copy = Path(folder)
         texts = {each._replace(path=copy / FOLDER / each.path.name): text for each, text in made.texts.items()}

@@ -1,24 +1,36 @@
 """The session of `run`: one PLAN after another, each of which may come from a plan file."""
 
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tower_tui.engine.plan_files.plan_queue import carried_to, queue_for, unfinished_queue
 from tower_tui.engine.sessions.run import RunSession
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.snapshot import FoundPlan, Preview, Snapshot
 from tower_tui.engine.startup import backend_factory
+from tower_tui.engine.startup.plan_and_mode import own_journal
 from tower_tui.engine.startup.saved_flags import KeptSettings
+from tower_tui.engine.storage.journal import Journal
+from tower_tui.engine.storage.paths import TowerPaths
+from tower_tui.engine.ticket_copies import CopyFolder, keep_copies, restore_deleted_plan
 from tower_tui.errors import TowerError
+from tower_tui.model.events import Carried
 from tower_tui.model.frozen import frozen
 from tower_tui.model.modes import Mode
-from tower_tui.model.records import TicketLanguage
+from tower_tui.model.plan_queue import PlanQueue
+from tower_tui.model.records import FRESH, TicketLanguage
 from tower_tui.system.threads import start_thread
+from tower_tui.tickets.plan_reader import PlanReader
+from tower_tui.tickets.store import TicketStore
+from tower_tui.wording.messages import identity as words
 
 if TYPE_CHECKING:
-    from tower_tui.engine.plan_files.follower import TickFollower
+    from tower_tui.engine.plan_files.follower import FileFollower
 
 
 @frozen
@@ -34,14 +46,25 @@ class Agenda:
 
 class PlanFileSession(RunSession):
     def __init__(self, root: Path, agenda: Agenda, settings: Settings) -> None:
-        super().__init__(root, settings, next(iter(agenda.plans), None), agenda.kept)
+        store = TicketStore(root)
+        restore_deleted_plan(root)
+        named = [_plan_id(store, plan) for plan in agenda.plans]
+        with own_journal(TowerPaths(root)) as journal:
+            stored, last = unfinished_queue(journal), journal.current()
+            self._queue, first = queue_for(journal, named, lambda plan: _has_work(store, plan))
+        super().__init__(root, settings, first if named else None, agenda.kept)
+        if self.first_plan not in self._queue.plans:
+            self._queue = PlanQueue(tuple(filter(None, [self.first_plan])), time.time())
+        forgotten = stored.after(last.plan) if stored and last else ()
+        if dropped := [plan for plan in forgotten if plan not in self._queue.plans]:
+            self._notices.append(words.QUEUE_DROPPED(plans=", ".join(dropped)))
         self.can_detach = not backend_factory.backend_of(settings).is_host
         self.confirms_first |= self.first_plan in agenda.readings
         self._readings = dict(agenda.readings)
         self.tracker_commands: list[str] = []  # that the operator is to run, since the tower may not tick a tracker
-        self._given, self._language, self._imported = settings, agenda.language, agenda.imported
-        self._queued = tuple(self._files_of(plan).reader.plan_id for plan in agenda.plans[1:])
-        self._follower: TickFollower | None = None
+        self._language, self._imported = agenda.language, agenda.imported
+        self._queued = tuple(_plan_id(self._store, plan) for plan in self._queue.after(self.first_plan or ""))
+        self._follower: FileFollower | None = None
         self._show: Callable[[Snapshot], None] = lambda _: None
         self._switching = threading.RLock()  # held while a PLAN is opened or closed
         self._is_closed = False
@@ -64,8 +87,8 @@ class PlanFileSession(RunSession):
             publish(replace(snapshot, queued=self._queued, needs_person=needs_person))
 
         with self._switching:
-            plan = self._files_of(plan).reader.plan_id
-            follower = self._new_follower(plan) if self._given.tick else None
+            plan = _plan_id(self._store, plan)
+            follower = self._new_follower(plan)
             try:
                 super().open(plan, show, mode)
             except BaseException:
@@ -74,13 +97,14 @@ class PlanFileSession(RunSession):
                 raise
             self._close_follower()
             self._follower, self._show = follower, show
-            self._queued = tuple(each for each in self._queued if each != plan)
 
     def queue(self, plan: str) -> None:
         plan = self._files_of(plan).reader.plan_id
         if self._snapshot is None or plan == self._snapshot.state.plan:
-            raise TowerError(f"{plan} can only be queued while another PLAN is open.")
-        self._queued = tuple(dict.fromkeys([*self._queued, plan]))
+            raise TowerError(words.ONLY_WHILE_OPEN(plan=plan))
+        with self._switching:
+            self._queued = tuple(dict.fromkeys([*self._queued, plan]))
+            self._keep_queue(self._snapshot.state.plan)
         self._show(replace(self._snapshot, news=()))
 
     def found_plans(self) -> Sequence[FoundPlan]:
@@ -96,13 +120,13 @@ class PlanFileSession(RunSession):
         return found
 
     def import_plan(self, path: str) -> str:
+        from tower_tui.engine.plan_files.finding import plan_of
         from tower_tui.engine.plan_files.import_file import import_file, link_to
-        from tower_tui.tickets.importing.link import linked_plan
 
         link = link_to(self.root, self.root / path)
-        earlier = linked_plan(self._store, link)
-        if earlier and self._snapshot and self._snapshot.state.plan == earlier[0].id:
-            return earlier[0].id  # the rows of the open PLAN are not changed under its workers
+        earlier = plan_of(self._store, link)
+        if earlier and self._snapshot and self._snapshot.state.plan == earlier.id:
+            return earlier.id  # the rows of the open PLAN are not changed under its workers
         synced = import_file(self.root, link, self._language)
         self._imported |= synced.changed
         self._readings[synced.plan] = synced.reading
@@ -123,23 +147,38 @@ class PlanFileSession(RunSession):
         with self._switching:
             if self._is_closed or not self._snapshot:
                 return
-            plan, self._queued = self._queued[0], self._queued[1:]
+            plan = self._queued[0]
             try:
                 self.open(plan, publish, mode)
             except TowerError as error:
                 self._queued = ()
-                publish(replace(self._snapshot, news=(), failure=f"{plan} could not start. {error}"))
+                publish(replace(self._snapshot, news=(), failure=words.COULD_NOT_START(plan=plan, error=str(error))))
 
-    def _new_follower(self, plan: str) -> "TickFollower | None":
-        from tower_tui.engine.plan_files.follower import TickFollower
+    def _new_follower(self, plan: str) -> "FileFollower | None":
+        from tower_tui.engine.plan_files.follower import FileFollower
         from tower_tui.engine.plan_files.ticks import plan_file_of
 
-        file = plan_file_of(self.root, plan)
-        # A worker that ticks its own task has not left its scope.
-        self._settings = replace(
-            self._given, always_allowed=(*self._given.always_allowed, *(file.files() if file else ()))
-        )
-        return TickFollower(self.root, file, self._complain) if file else None
+        file, ticks = plan_file_of(self._store, plan), self._given.tick
+        self._also_allowed = tuple(file.files()) if file and ticks else ()  # a worker may tick its own task
+        if file is None:
+            return None
+        with suppress(TowerError):  # the next tick meets the same problem, and reports it
+            file.put_back_ticks(after_crash=self._journal is None)
+        return FileFollower(self.root, file, ticks, self._complain)
+
+    def _carried_to(self, plan: str, journal: Journal) -> Carried:
+        self._queued = tuple(each for each in self._queued if each != plan)
+        self._keep_queue(plan)
+        return carried_to(plan, self._queue, journal)
+
+    def _keep_queue(self, open_plan: str) -> None:
+        assert self._journal
+        waiting = (open_plan, *self._queued)
+        earlier = (plan for plan in self._queue.before(open_plan) if plan not in waiting)
+        self._queue = replace(self._queue, plans=(*earlier, *waiting))
+        self._journal.keep_queue(self._queue)
+        for plan in self._queued:
+            keep_copies(self._store, plan)
 
     def _close_follower(self) -> None:
         if self._follower:
@@ -150,3 +189,16 @@ class PlanFileSession(RunSession):
     def _complain(self, text: str) -> None:
         if self._engine:
             self._engine.complain(text)
+
+
+def _plan_id(store: TicketStore, name: str) -> str:
+    """Raises TowerError if there is no such PLAN. One that `git clean` has deleted is put back."""
+    for folder in CopyFolder.all_of(store):
+        if folder.path.name == name and not store.exists(name):
+            folder.restore_all()
+    store.refresh()
+    return PlanReader(store, name).plan_id
+
+
+def _has_work(store: TicketStore, plan: str) -> bool:
+    return any(ticket.status in FRESH for ticket in store.members(plan))

@@ -1,18 +1,24 @@
-"""`--tick`: marking finished tasks in the plan's own file, and keeping those marks out of a merge's way."""
+"""`--tick`: marking finished tasks in the plan's own file, and not believing the marks that workers make there."""
 
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from tower_tui.engine.plan_files.memo import FORGED, Memo
 from tower_tui.errors import TowerError
+from tower_tui.model.decision_kinds import Reason
 from tower_tui.tickets.files.atomic_edit import edit
-from tower_tui.tickets.importing.link import TASKS, Link, entry_of, frontmatter, link_of, tickets_of_tasks
-from tower_tui.tickets.importing.read_plan import read_plan
-from tower_tui.tickets.importing.source_plan import SourcePlan
+from tower_tui.tickets.importing import matching
+from tower_tui.tickets.importing.checklist import handed_back
+from tower_tui.tickets.importing.link import Link, LinkedTicket, frontmatter, link_of, linked_tickets
+from tower_tui.tickets.importing.matching import Identity, Known, Standing
+from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.ticking import ticked_texts
 from tower_tui.tickets.store import TicketStore
+from tower_tui.wording.messages import identity as words
 
 _editing = threading.RLock()  # a tick must not fall between setting the ticks aside and the fast-forward
 
@@ -20,101 +26,196 @@ _editing = threading.RLock()  # a tick must not fall between setting the ticks a
 class Ticked(NamedTuple):
     commands: list[str]  # for the operator to run, where only a tracker's own tool may edit its files
     unmarked: list[str]  # keys of the finished tasks that have no box or status to change
+    lost: list[str]  # finished tickets with a task that the file no longer has word for word
 
 
-class _SetAside(NamedTuple):
-    """Each task's `entry_of`, by its key, since a merge may renumber them."""
+class _Reading:
+    """One parse of the file, with the marks that the tower has made since. A large plan is slow to parse."""
 
-    ticked: dict[str, list[str]]
-    undone: dict[str, list[str]]
+    def __init__(self, root: Path, link: Link) -> None:
+        self._parsed: dict[Path, str] = {}
+        self.plan = link.read(root, self._parsed)
+        self.texts = dict(self._parsed)
+        self.done = {task.key for task in self.plan.tasks if task.done}
+        self.owners: dict[str, Known] | None = None
+        self._ticked: set[str] = set()
+        self._reopened: set[str] = set()
+
+    def is_current(self) -> bool:
+        with suppress(TowerError, OSError):
+            return all(Source(path).text == text for path, text in self.texts.items())
+        return False
+
+    def mark(self, ticked: Collection[str], reopened: Collection[str]) -> None:
+        if self.done.issuperset(ticked) and self.done.isdisjoint(reopened):
+            return
+        self._ticked = self._ticked.difference(reopened).union(ticked)
+        self._reopened = self._reopened.difference(ticked).union(reopened)
+        self.done = self.done.difference(reopened).union(ticked)
+        before = self.texts
+        self.texts = self._parsed | ticked_texts(self.plan, self._ticked, self._parsed, self._reopened)
+        _write({path: text for path, text in self.texts.items() if text != before[path]}, before)
 
 
 class PlanFile:
-    """The file that a PLAN runs."""
+    """The file that a PLAN runs, while that PLAN's tickets are not being changed to match it."""
 
     def __init__(self, root: Path, plan: str, link: Link) -> None:
         self._root, self._plan, self._link = root, plan, link
+        self._reading: _Reading | None = None
+        self._handed_back: dict[str, frozenset[str]] = {}
 
     def files(self) -> list[str]:
-        """Those that a tick may change, relative to the project."""
-        texts: dict[Path, str] = {}
+        """Gives those that a tick may change, relative to the project."""
         try:
-            is_tracker = self._read(texts).done_command is not None
+            with _editing:
+                reading = self._reading or self._read()
         except TowerError:
             return []
-        inside = (path for path in texts if path.is_relative_to(self._root) and not is_tracker)
+        inside = (path for path in reading.texts if path.is_relative_to(self._root) and not reading.plan.done_command)
         return [path.relative_to(self._root).as_posix() for path in inside]
 
-    def tick(self, tickets: Collection[str], undone: Collection[str] = ()) -> Ticked:
-        """Marks the tasks of these tickets, unless they are marked already, and opens those of `undone` again."""
-        members = TicketStore(self._root).members(self._plan)
-        entries = {record.id: frontmatter(self._root, record).get(TASKS, ()) for record in members}
-        with _editing:
-            texts: dict[Path, str] = {}
-            plan = self._read(texts)
-            owners = tickets_of_tasks(plan, entries)
-            keys = {key for key, ticket in owners.items() if ticket in tickets}
-            _write(ticked_texts(plan, keys, texts, {key for key, ticket in owners.items() if ticket in undone}), texts)
-        left = [task for task in plan.tasks if task.key in keys and not task.done]
-        if plan.done_command:
-            return Ticked([plan.done_command.format(task.key) for task in left], [])
-        return Ticked([], [task.key for task in left if not task.ticks])
+    def tick(self, finished: Collection[str], undone: Collection[str] = ()) -> Ticked:
+        """Marks the tasks of the finished tickets. Those of `undone`, and those that a worker marked, are opened."""
+        with self.memo() as memo:
+            for ticket in undone:
+                self._handed_back.pop(ticket, None)
+            reading = self._read()
+            plan, owners = reading.plan, self._owners(reading, memo)
+            keys = {key for key, task in owners.items() if task.ticket in finished and not self._is_handed_back(task)}
+            left = [task for task in plan.tasks if task.key in keys and task.key not in reading.done]
+            if plan.done_command:
+                return Ticked([plan.done_command.format(task.key) for task in left], [], [])
+            unmarked = [task.key for task in left if not task.ticks]
+            false = [task for task, why in memo.disbelieved.items() if why != Reason.TICKED_UNSEEN.value]
+            disbelieved = matching.find(plan, false) if false else {}
+            reopened = {key for key, task in owners.items() if task.ticket in undone} | (disbelieved.keys() - keys)
+            reading.mark(keys.difference(unmarked), reopened)
+            for task in disbelieved.values():
+                del memo.disbelieved[task]
+            memo.ticked -= {owners[key].name for key in reopened if key in owners}
+            memo.ticked |= {owners[key].name for key in keys.difference(unmarked)}
+            found = memo.left | memo.ticked | {task.name for task in owners.values()}
+        lost = (each.ticket for each in self._known(memo) if each.ticket in finished and each.name not in found)
+        return Ticked([], unmarked, list(dict.fromkeys(lost)))
 
-    def take_out_ticks(self) -> _SetAside | None:
-        """Undoes the uncommitted changes if they are all ticks. Returns what `put_back` needs."""
+    def suspect_ticks(self, unfinished: Collection[str]) -> None:
+        """Notes that a worker in the checkout may have made the ticks that these tickets' tasks now have."""
+        with self.memo() as memo:
+            reading = self._read()
+            tasks, owners = matching.identities(reading.plan), self._owners(reading, memo)
+            ticked = (tasks[key] for key in reading.done if key in owners and owners[key].ticket in unfinished)
+            memo.disbelieved = dict.fromkeys(ticked, Reason.TICKED_UNSEEN.value) | memo.disbelieved
+
+    def _ticked_tasks(self) -> set[Identity]:
+        with _editing:
+            reading = self._read()
+            return {task for key, task in matching.identities(reading.plan).items() if key in reading.done}
+
+    @contextmanager
+    def memo(self) -> Iterator[Memo]:
+        with _editing:
+            memo = Memo.of(self._root, self._plan)
+            yield memo
+            memo.save()
+
+    @contextmanager
+    def landing(self, base: str, commit: str, changed: Collection[str], sets_aside: bool) -> Iterator[None]:
+        """Surrounds a fast-forward, which git will not make over a changed file.
+
+        Uncommitted ticks are set aside meanwhile. Any other edit of the operator's is left, and may block it.
+        """
+        touched = [name for name in self.files() if name in changed]
+        if not touched:
+            yield
+            return
+        with _editing:
+            brought: set[Identity] = set()
+            with suppress(TowerError):  # the next tick meets the same problem, and reports it
+                brought = self._ticks_in(commit, touched) - self._ticks_in(base, touched) - self._ticked_tasks()
+                with self.memo() as memo:
+                    memo.disbelieved |= dict.fromkeys(brought, FORGED)
+                if sets_aside:
+                    self._take_out_ticks()
+            try:
+                yield
+            finally:
+                with suppress(TowerError):
+                    self.put_back_ticks()
+                    with self.memo() as memo:  # the merge may have been refused
+                        for task in brought - self._ticked_tasks():
+                            memo.disbelieved.pop(task, None)
+
+    def put_back_ticks(self, after_crash: bool = False) -> None:
+        if not Memo.of(self._root, self._plan).set_aside:
+            return
+        if after_crash:
+            from tower_tui.repo.git import Git
+
+            Git(self._root, self._root).wait_for_earlier_tower()
+        with self.memo() as memo:
+            reading = self._read()
+            marks = {key: memo.set_aside[task] for key, task in matching.find(reading.plan, memo.set_aside).items()}
+            reading.mark([key for key in marks if marks[key]], [key for key in marks if not marks[key]])
+            memo.set_aside = {}
+
+    def _take_out_ticks(self) -> None:
+        """Undoes the uncommitted changes if they are all ticks. They are stored first, so that a crash loses none."""
         from tower_tui.repo.git import Git
 
-        git, now = Git(self._root, self._root), dict[Path, str]()
-        present, names = self._read(now), self.files()
-        changed = names and git.names("diff", "-z", "--name-only", "--relative", "--", *map(_literal, names))
+        git, now = Git(self._root, self._root), self._read()
+        changed = git.names("diff", "-z", "--name-only", "--relative", "--", *map(_literal, self.files()))
         if not changed:
-            return None
-        before = now | {self._root / name: git("show", f":./{name}") for name in changed}
-        plan = self._read(before)
-        done = {task.key for task in present.tasks if task.done}
+            return
+        before = now.texts | {self._root / name: git("show", f":./{name}") for name in changed}
+        plan = self._link.read(self._root, before)
         was_done = {task.key for task in plan.tasks if task.done}
-        undone = [task for task in present.tasks if task.runs and task.key in was_done]
-        again = before | ticked_texts(plan, done, before, {task.key for task in undone})
-        if any(_plain(again[path]) != _plain(text) for path, text in now.items()):
-            return None
+        again = before | ticked_texts(plan, now.done, before, was_done - now.done)
+        if any(_plain(again[path]) != _plain(text) for path, text in now.texts.items()):
+            return
+        with self.memo() as memo:
+            tasks = matching.identities(plan)
+            memo.set_aside |= {tasks[key]: key in now.done for key in (now.done ^ was_done) & tasks.keys()}
         git("restore", "--", *map(_literal, changed))
-        ticked = {task.key: [entry_of(task)] for task in present.tasks if task.done and task.key not in was_done}
-        return _SetAside(ticked, {task.key: [entry_of(task)] for task in undone})
 
-    def put_back(self, entries: _SetAside) -> None:
-        texts: dict[Path, str] = {}
-        plan = self._read(texts)
-        ticked, undone = (tickets_of_tasks(plan, each) for each in entries)
-        _write(ticked_texts(plan, ticked, texts, undone), texts)
+    def _ticks_in(self, commit: str, names: Collection[str]) -> set[Identity]:
+        from tower_tui.repo.git import Git
 
-    def _read(self, texts: dict[Path, str]) -> SourcePlan:
-        return read_plan(self._root / self._link.source, self._link.format, self._link.only, texts)
+        git = Git(self._root, self._root)
+        texts = {self._root / name: git("show", f"{commit}:./{name}").removeprefix("\ufeff") for name in names}
+        plan = self._link.read(self._root, texts)
+        done = {task.key for task in plan.tasks if task.done}
+        return {task for key, task in matching.identities(plan).items() if key in done}
+
+    def _read(self) -> _Reading:
+        if self._reading is None or not self._reading.is_current():
+            self._reading = _Reading(self._root, self._link)
+        return self._reading
+
+    def _owners(self, reading: _Reading, memo: Memo) -> dict[str, Known]:
+        if reading.owners is None:
+            reading.owners = matching.match(reading.plan, self._known(memo)).same
+        return reading.owners
+
+    def _known(self, memo: Memo) -> Iterator[Known]:
+        """No ticket is drafted anew during a run, so each is held to its task as strictly as a finished one."""
+        return (each._replace(standing=Standing.FINISHED) for each in memo.known(self._tickets, self._tickets.keys()))
+
+    def _is_handed_back(self, task: Known) -> bool:
+        """Its worker says so as it finishes, so the ticket is read again then."""
+        if task.ticket not in self._handed_back:
+            self._handed_back[task.ticket] = handed_back(frontmatter(self._root, self._tickets[task.ticket].record))
+        return Identity(task.entry).key in self._handed_back[task.ticket]
+
+    @cached_property
+    def _tickets(self) -> dict[str, LinkedTicket]:
+        return linked_tickets(TicketStore(self._root), self._plan)
 
 
-def plan_file_of(root: Path, plan: str) -> PlanFile | None:
-    record = TicketStore(root).find(plan)
-    link = link_of(root, record) if record else None
-    return PlanFile(root, plan, link) if link else None
-
-
-def ticked_files(root: Path, plan: str) -> frozenset[str]:
-    file = plan_file_of(root, plan)
-    return frozenset(file.files() if file else ())
-
-
-@contextmanager
-def ticks_set_aside(root: Path, plan: str) -> Iterator[None]:
-    """Git will not fast-forward over a changed file. Any other edit of the operator's is left, and may block it."""
-    file, entries = plan_file_of(root, plan), None
-    with _editing:
-        with suppress(TowerError):
-            entries = file.take_out_ticks() if file else None
-        try:
-            yield
-        finally:
-            if file and entries:
-                with suppress(TowerError):  # the next tick meets the same problem, and reports it
-                    file.put_back(entries)
+def plan_file_of(store: TicketStore, plan: str) -> PlanFile | None:
+    record = store.find(plan)
+    link = link_of(store.root, record) if record else None
+    return PlanFile(store.root, plan, link) if link else None
 
 
 def _write(changes: Mapping[Path, str], read: Mapping[Path, str]) -> None:
@@ -122,7 +223,7 @@ def _write(changes: Mapping[Path, str], read: Mapping[Path, str]) -> None:
 
         def change(text: str, old: str = read[path], new: str = new) -> str:
             if text not in (old, new):
-                raise TowerError("it was edited just now, and will be ticked with the next task")
+                raise TowerError(words.EDITED_JUST_NOW())
             return new
 
         edit(path, change)
@@ -133,5 +234,5 @@ def _literal(name: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """As it compares whatever git does to line ends."""
+    """Gives the text as it compares whatever git does to line ends."""
     return text.removeprefix("\ufeff").replace("\r\n", "\n").rstrip("\r\n")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -21,12 +22,13 @@ from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.ticket_copies import restore_deleted_plan
 from tower_tui.engine.webhook import Webhook
 from tower_tui.errors import TowerError
-from tower_tui.model.events import Happened, Request, Started
+from tower_tui.model.events import Carried, Happened, Request, Started
 from tower_tui.model.modes import Mode
 from tower_tui.model.records import Record
 from tower_tui.model.run_log import Notice
 from tower_tui.model.state import State
 from tower_tui.repo.current_branch import current_branch
+from tower_tui.repo.ticket_branches import branches_of
 from tower_tui.repo.worktrees import relocation
 from tower_tui.system import spare_copies
 from tower_tui.system.env_files import learn_secrets
@@ -52,7 +54,8 @@ class RunSession(BaseSession):
         if self.first_plan is None and settings.headless and obstacles.is_tracked(self._paths):
             raise TowerError(obstacles.TRACKED)
         self.confirms_first = bool(self.first_plan and not plan) and obstacles.came_from_elsewhere(self._paths)
-        self._kept = kept or KeptSettings()
+        self._given, self._kept = settings, kept or KeptSettings()
+        self._also_allowed: tuple[str, ...] = ()  # files that are in the scope of every ticket of the next PLAN
         self._imported: frozenset[str] = frozenset()  # see `Started.imported`
         self._notices = [self._kept.notice] if self._kept.notice else []  # for the next PLAN's log
         self._engine: Engine | None = None
@@ -61,7 +64,8 @@ class RunSession(BaseSession):
         self._running = ExitStack()  # all that belongs to one PLAN
 
     def preview(self, plan: str) -> Preview:
-        project, root, settings = self._files_of(plan), self.root, self._settings
+        project, root = self._files_of(plan), self.root
+        settings, kept = saved_flags.for_plan(self._paths, project.reader.plan_id, self._given, self._kept)
         state, worker, target, obstacle = None, "", current_branch(root), None
         try:
             state = self._state_for(project)
@@ -83,14 +87,16 @@ class RunSession(BaseSession):
             advice.commands(root, settings),
             backend_factory.permission_level(root, settings),
             (backend_factory.permissions(root, settings), *backend_factory.who_pays(root, settings)),
-            (*self._notices, *self._warnings()),
+            (*self._notices, *kept.carried_over, *self._warnings(settings)),
             unattended=settings.unattended,
         )
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
         """Nothing is written until all is known to be in order."""
-        project, loop, settings = self._files_of(plan), Loop(), self._settings
+        project, loop = self._files_of(plan), Loop()
         state = self._state_for(project)
+        settings, kept = saved_flags.for_plan(self._paths, project.reader.plan_id, self._given, self._kept)
+        settings = replace(settings, always_allowed=(*settings.always_allowed, *self._also_allowed))
         usual, source = starting_mode(settings, project.config, state)
         mode, source = (mode, "operator") if mode and mode is not usual else (usual, source)
         self._follow_a_move()
@@ -113,11 +119,17 @@ class RunSession(BaseSession):
         )
         self._running.callback(webhook.close)
         self._running.callback(engine.close)
-        self._engine, self._backend = engine, backend
+        self._engine, self._backend, self._settings = engine, backend, settings
         same_programs.remember(self._paths)
-        complaint = saved_flags.keep(journal, project.reader.plan_id, self._kept, settings)
-        engine.start(Started(mode, source, target, unmerged, settings.adopt, self._imported))
-        for text in (*self._notices, *backend_factory.who_pays(self.root, settings), *self._warnings()):
+        complaint = saved_flags.keep(journal, project.reader.plan_id, kept, settings)
+        carried = self._carried_to(project.reader.plan_id, journal)
+        engine.start(Started(mode, source, target, unmerged, settings.adopt, self._imported, carried))
+        for text in (
+            *self._notices,
+            *backend_factory.who_pays(self.root, settings),
+            *kept.carried_over,
+            *self._warnings(settings),
+        ):
             engine.send(Happened(Notice(text)))
         self._notices = []
         if complaint:
@@ -133,6 +145,7 @@ class RunSession(BaseSession):
         ticket = ticket_effects.author(
             lambda: new_records.write_ticket(self._store, plan, title, instructions, time.time(), files=files)
         )
+        branches_of(self.root).begin([ticket])
         return ticket_effects.find(ticket)
 
     def close(self) -> None:
@@ -151,9 +164,13 @@ class RunSession(BaseSession):
             raise TowerError(about_runs.ABOUT_TO_LAUNCH(plan=running.plan))
         return state
 
-    def _warnings(self) -> Iterator[str]:
-        yield from advice.warnings(self.root, self._settings)
-        yield from backend_factory.trust_warnings(self.root, self._settings)
+    def _warnings(self, settings: Settings) -> Iterator[str]:
+        yield from advice.warnings(self.root, settings)
+        yield from backend_factory.trust_warnings(self.root, settings)
+
+    def _carried_to(self, plan: str, journal: Journal) -> Carried:
+        """Called as a PLAN is about to start."""
+        return Carried()
 
     def _follow_a_move(self) -> None:
         """The project may have been moved or copied since the last start."""

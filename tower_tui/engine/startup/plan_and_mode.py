@@ -16,13 +16,16 @@ from tower_tui.tickets.config import Config
 from tower_tui.wording.messages import about_runs
 
 
+def own_journal(paths: TowerPaths) -> Journal:
+    """Opens the journal for reading. One that git tracks may be somebody else's, and reads as empty."""
+    return Journal.for_reading(paths.folder / "none" if is_tracked(paths) else paths.journal)
+
+
 def open_plan(paths: TowerPaths, on_screen: bool = False) -> str | None:
     """The PLAN that ran last, unless nothing of it is left to do or to review, or it may be somebody else's."""
-    if is_tracked(paths):
-        return None
-    with Journal.for_reading(paths.journal) as journal:
+    with own_journal(paths) as journal:
         last = journal.current()
-        if last and (not last.run.complete or _leaves_work(last)):
+        if last and (not last.run.complete or _leaves_work(last) or journal.queue().after(last.plan)):
             return last.plan
         if last and (asked := _plans_asked_about(paths, journal, last)):
             return asked[0]

@@ -10,7 +10,7 @@ from typing import Any
 
 from tower_tui.engine.settings import FILE, FORMS, Settings, combined, flag_of, overlaid, read_file
 from tower_tui.engine.startup.found_command import with_test_command
-from tower_tui.engine.startup.plan_and_mode import open_plan
+from tower_tui.engine.startup.plan_and_mode import open_plan, own_journal
 from tower_tui.engine.storage import codec
 from tower_tui.engine.storage.database import explained
 from tower_tui.engine.storage.journal import Journal
@@ -18,20 +18,18 @@ from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
 from tower_tui.wording.messages import about_runs
+from tower_tui.wording.messages import identity as words
 
 _NEVER_KEPT = ("countdown", "lang", "theme", "keys", "headless", "exit_on_pause", "detach")
 _FLAGS_OF_ONE_START = ("mode", "adopt")  # in the file they apply to every start, and are kept with it
 _SECRET = "webhook"  # only that it was given is kept
+# A PLAN keeps each of these groups from start to start, until one of its settings is named.
+_SAFEGUARDS = (("isolate",), ("verify_cmd",), ("setup_cmd",), ("protected",), ("review", "review_agent", "review_cmd"))
 _WARNED_OF_IF_LOST = (
     "overnight",
-    "isolate",
-    "verify_cmd",
     "worker_cmd",
     "acp_cmd",
     "permissions",
-    "review",
-    "review_agent",
-    "review_cmd",
     "branch",
     "budget",
     "reserve",
@@ -49,6 +47,7 @@ class KeptSettings:
     flags: Values = field(default_factory=dict)
     file: Values = field(default_factory=dict)
     notice: str | None = None  # that the file now says something else
+    carried_over: tuple[str, ...] = ()  # a notice of the safeguards that the PLAN keeps from its last start, if any
 
 
 def for_start(root: Path, plan: str | None, given: Values) -> tuple[Settings, KeptSettings]:
@@ -72,9 +71,25 @@ def _as_given(root: Path, plan: str | None, given: Values) -> tuple[Settings, Ke
     return combined(overlaid(file, given)), KeptSettings(_storable_flags(given), _storable(file))
 
 
-def as_kept(journal: Journal, plan: str) -> Settings:
-    """Gives the settings that the run was last started with, whatever the project's files say now."""
-    return combined(overlaid(_restored(journal.settings_file(plan) or {}), _restored(journal.flags(plan))))
+def for_plan(paths: TowerPaths, plan: str, settings: Settings, kept: KeptSettings) -> tuple[Settings, KeptSettings]:
+    """Adds the safeguards that the PLAN last had. Without them, naming it to settle an undo would merge untested."""
+    with own_journal(paths) as journal, explained(paths.journal):
+        flags, file = _restored(journal.flags(plan)), _restored(journal.settings_file(plan) or {})
+    earlier = overlaid(file, flags)
+    if earlier.get("overnight"):
+        earlier.setdefault("isolate", True)
+    earlier = {name: value for name, value in earlier.items() if value is not False}
+    from_flags: dict[str, Any] = {}
+    from_file: dict[str, Any] = {}
+    for group in _SAFEGUARDS:
+        was_a_flag = not flags.keys().isdisjoint(group)
+        named_now = kept.flags if was_a_flag else {**kept.file, **kept.flags}  # the file never outranks a flag
+        if named_now.keys().isdisjoint(group) and any(name in earlier for name in group):
+            (from_flags if was_a_flag else from_file).update({name: earlier[name] for name in group if name in earlier})
+    carried = {name: value for name, value in (from_file | from_flags).items() if getattr(settings, name) != value}
+    notices = [words.KEEPS_SETTINGS(plan=plan, flags=", ".join(map(flag_of, carried)))] if carried else []
+    kept = replace(kept, flags={**from_flags, **kept.flags}, file={**from_file, **kept.file})
+    return replace(settings, **carried), replace(kept, carried_over=tuple(notices))
 
 
 def keep(journal: Journal, plan: str, kept: KeptSettings, settings: Settings) -> str | None:

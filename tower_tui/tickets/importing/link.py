@@ -3,26 +3,24 @@
 It is kept in their frontmatter, so it lasts as long as they do.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
-from tower_tui.model.records import Record
-from tower_tui.model.text_normalise import bare
+from tower_tui.model.decision_kinds import Reason, doubt_reason
+from tower_tui.model.records import FINISHED, FRESH, Record
 from tower_tui.tickets.control_tower.templates import Keys
 from tower_tui.tickets.files.read import read_text
-from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
-from tower_tui.tickets.markdown.escaping import one_line
+from tower_tui.tickets.importing.checklist import TASKS as TASKS
+from tower_tui.tickets.importing.matching import Identity, Standing
+from tower_tui.tickets.importing.source_plan import SourcePlan
 from tower_tui.tickets.markdown.frontmatter import Fields, first, split
 from tower_tui.tickets.store import TicketStore
 
-TASKS = "tower_tasks"
-_SOURCE, _FORMAT, _ONLY, _GROUP = "tower_source", "tower_format", "tower_only", "tower_group"
-_SEPARATOR = " | "
-_ALIKE = 0.6
+TASK_DIGESTS = "tower_task_digests"  # one for each of `tower_tasks`
+WAS_TICKED = "tower_ticked"  # the ticket is DONE because the file says so
 
 
 class Link(NamedTuple):
@@ -30,15 +28,61 @@ class Link(NamedTuple):
     format: str | None = None  # as the operator gave it
     only: str | None = None
     group: str | None = None
+    choices: str | None = None  # what the operator and the planner have said of its tasks
 
     def keys(self) -> Keys:
-        return dict(zip((_SOURCE, _FORMAT, _ONLY, _GROUP), self, strict=True))
+        return {f"tower_{name}": value for name, value in self._asdict().items()}
+
+    def read(self, root: Path, texts: dict[Path, str] | None = None) -> SourcePlan:
+        from tower_tui.tickets.importing.read_plan import read_plan
+
+        return read_plan(root / self.source, self.format, self.only, texts, self.choices)
+
+    def following(self, earlier: "Link") -> "Link":
+        """Fills in whatever was said of the file before, and is not said now."""
+        return Link(self.source, *(own or other for own, other in zip(self[1:], earlier[1:], strict=True)))
 
 
-class _Known(NamedTuple):
-    ticket: str
-    key: str
-    title: str
+class Doubt(NamedTuple):
+    """Why the operator is asked before a task is run or ticked."""
+
+    reason: Reason
+    ticket: str = ""  # whose work it may repeat
+
+    @staticmethod
+    def keys(doubt: "Doubt | None") -> Keys:
+        return {
+            "tower_doubt": doubt.reason.value if doubt else None,
+            "tower_may_repeat": (doubt and doubt.ticket) or None,
+        }
+
+
+class LinkedTicket(NamedTuple):
+    record: Record
+    fields: Fields
+
+    @property
+    def tasks(self) -> list[Identity]:
+        listed = zip_longest(self.fields.get(TASKS, ()), self.fields.get(TASK_DIGESTS, ()), fillvalue="")
+        return [Identity(entry, digest) for entry, digest in listed if entry]
+
+    @property
+    def doubt(self) -> Doubt | None:
+        return Doubt(doubt_reason(self.record.doubt), self.record.may_repeat or "") if self.record.doubt else None
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it is neither finished nor skipped."""
+        return self.record.status not in (*FINISHED, "ABANDONED")
+
+    def standing(self, is_started: bool) -> Standing:
+        """A ticket is free while nobody but the file has set its status."""
+        status = self.record.status
+        if not is_started and (status in FRESH or (status == "DONE" and WAS_TICKED in self.fields)):
+            return Standing.FREE
+        if status in FINISHED:
+            return Standing.FINISHED
+        return Standing.SKIPPED if status == "ABANDONED" else Standing.BEGUN
 
 
 def frontmatter(root: Path, record: Record) -> Fields:
@@ -48,66 +92,29 @@ def frontmatter(root: Path, record: Record) -> Fields:
         return {}
 
 
+def link_in(fields: Fields) -> Link | None:
+    source, *others = (first(fields, f"tower_{name}") for name in Link._fields)
+    return Link(source, *(each or None for each in others)) if source else None
+
+
 def link_of(root: Path, plan: Record) -> Link | None:
-    fields = frontmatter(root, plan)
-    source = first(fields, _SOURCE)
-    return Link(source, *(first(fields, key) or None for key in (_FORMAT, _ONLY, _GROUP))) if source else None
+    return link_in(frontmatter(root, plan))
+
+
+def linked_plans(store: TicketStore) -> Iterator[tuple[Record, Link]]:
+    """Gives the PLANs that run a file, the latest first."""
+    for plan in reversed(store.plans()):
+        if not plan.archived and (link := link_of(store.root, plan)):
+            yield plan, link
 
 
 def linked_plan(store: TicketStore, wanted: Link) -> tuple[Record, Link] | None:
-    for plan in reversed(store.plans()):
-        link = None if plan.archived else link_of(store.root, plan)
-        if link and (Path(link.source), link.only) == (Path(wanted.source), wanted.only):
-            return plan, link
-    return None
+    return next((each for each in linked_plans(store) if is_same_file(each[1], wanted)), None)
 
 
-def entry_of(task: SourceTask) -> str:
-    """How a ticket names one of its tasks."""
-    return f"{one_line(task.key)}{_SEPARATOR}{one_line(task.title)[:200]}"
+def is_same_file(one: Link, other: Link) -> bool:
+    return (Path(one.source), one.only) == (Path(other.source), other.only)
 
 
-def tickets_of_tasks(plan: SourcePlan, entries: Mapping[str, Iterable[str]]) -> dict[str, str]:
-    """The ticket of each task that has one, by its key. `entries` are each ticket's `entry_of` its tasks.
-
-    Since the import, tasks may have been renumbered or reworded, or the file may hold a new plan with the same IDs.
-    """
-    known = [_Known(ticket, *_parts(entry)) for ticket, each in entries.items() for entry in each]
-    tasks = [_Known("", *_parts(entry_of(task))) for task in plan.tasks]
-    keys = dict(zip(tasks, (task.key for task in plan.tasks), strict=True))
-    found: dict[str, str] = {}
-
-    def pair(name: Callable[[_Known], object], fits: Callable[[str, str], bool] = lambda *_: True) -> None:
-        free = defaultdict(list)
-        for each in known:
-            free[name(each)].append(each)
-        for task in (task for task in tasks if keys[task] not in found):
-            if old := next((each for each in free[name(task)] if fits(each.title, task.title)), None):
-                found[keys[task]] = old.ticket
-                free[name(task)].remove(old)
-                known.remove(old)
-
-    if plan.has_ids:
-        pair(lambda each: (each.key, each.title))
-    if plan.done_command:  # a tracker never uses an ID again
-        pair(lambda each: each.key)
-        return found
-    pair(lambda each: each.title)
-    if plan.has_ids:
-        pair(lambda each: each.key, _are_alike)
-    pair(lambda each: each.title[:8], _is_annotated)
-    return found
-
-
-def _parts(entry: str) -> Sequence[str]:
-    key, _, title = entry.partition(_SEPARATOR)
-    return key, " ".join(bare(title).replace("~~", "").casefold().split())
-
-
-def _are_alike(old: str, new: str) -> bool:
-    return new.startswith(old) or SequenceMatcher(None, old, new).ratio() >= _ALIKE
-
-
-def _is_annotated(old: str, new: str) -> bool:
-    """Whether a remark was added, as in `Fix the timer (done in #12)`."""
-    return new.startswith(old) and new[len(old) :].lstrip()[:1] in tuple("(-–—[✅.:")
+def linked_tickets(store: TicketStore, plan: str) -> dict[str, LinkedTicket]:
+    return {record.id: LinkedTicket(record, frontmatter(store.root, record)) for record in store.members(plan)}
