@@ -147,7 +147,9 @@ class PlanFileSession(RunSession):
         with self._switching:
             if self._is_closed or not self._snapshot:
                 return
-            plan = self._queued[0]
+            plan, run = self._queued[0], self._snapshot.state.run
+            if self._given.mode is None and run.mode_source in ("flag", "operator"):
+                mode = run.mode  # a resumed start names no mode
             try:
                 self.open(plan, publish, mode)
             except TowerError as error:

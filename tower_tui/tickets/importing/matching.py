@@ -145,7 +145,7 @@ class _Judge:
         self.unsure: dict[str, str] = {}
 
     def take_exact(self, pairs: Mapping[str, Known], is_replaced: bool) -> None:
-        """Most plans have an `Add tests`, so even the same words prove little once a third of the tasks are replaced."""
+        """Most plans have an `Add tests`, so the same words prove little once a third of the tasks are replaced."""
         # If all ticks are gone and nothing is new, git has discarded them. Else somebody has opened a box.
         boxes_were_opened = self._has_new or any(old.was_ticked and key in self._done for key, old in pairs.items())
         for key, old in pairs.items():
