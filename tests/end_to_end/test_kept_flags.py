@@ -30,10 +30,12 @@ def test_a_new_flag_outranks_a_kept_one_and_leaves_the_others(not_green):
     assert tower.tells("merged", ticket="T0002") and not_green.read("T0002.txt")
 
 
-def test_a_start_that_names_the_plan_says_what_it_drops_and_a_renew_keeps_its_worktree(not_green):
-    tower = not_green.run()
-    assert "--isolate, --verify-cmd," in tower.tells("error")["text"]
-    first, renewed, dependant = not_green.starts()
+def test_a_start_that_names_the_plan_keeps_its_safeguards_until_they_are_named(not_green):
+    tower = not_green.run_to_pause()
+    not_green.answer(tower.asks("E", "not-green"), "D")
+    assert "--isolate, --verify-cmd." in tower.tells("notice")["text"]
+    tower = not_green.run("--no-isolate", "--verify-cmd", python("pass"))
+    first, _, renewed, dependant = not_green.starts()
     assert renewed["cwd"] == first["cwd"] != dependant["cwd"] and "T0001.txt" in dependant["sees"]
     assert not_green.git("rev-parse", "main") == tower.tells("merged", ticket="T0001")["commit"]
 
@@ -65,4 +67,4 @@ def test_a_run_keeps_what_the_file_said_until_a_flag_or_a_named_start_changes_it
         assert "keeps the settings that it began with" in kept.notice
     assert "tower-tui.toml has changed" in office.run_to_pause(plan=None, mode=None).tells("notice")["text"]
     assert saved_flags.for_start(office.root, None, {})[0].verify_cmd == "git status"
-    assert "--overnight, --verify-cmd," in office.run_to_pause().tells("error")["text"]
+    assert "with --overnight," in office.run_to_pause().tells("error")["text"]

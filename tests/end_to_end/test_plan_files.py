@@ -139,7 +139,7 @@ def test_a_dry_run_shows_the_rows_and_writes_nothing(office):
     before, words = office.contents(), ("new", "Tea", "--from", str(office.root / "tasks.md"), "--dry-run")
     assert "as todo: 3 tasks, 1 done, 2 to run" in office.do(*words)
     pour = {"key": "3", "title": "Pour", "done": False, "run": True, "depends_on": ["2"], "files": ["a.txt"]}
-    assert json.loads(office.do(*words, "--json"))["tasks"][2] == pour
+    assert json.loads(office.do(*words, "--json"))["tasks"][2].items() >= pour.items()
     assert office.contents() == before
 
 

@@ -218,6 +218,11 @@ def plan_file_of(store: TicketStore, plan: str) -> PlanFile | None:
     return PlanFile(store.root, plan, link) if link else None
 
 
+def ticked_files(root: Path, plan: str) -> frozenset[str]:
+    file = plan_file_of(TicketStore(root), plan)
+    return frozenset(file.files() if file else ())
+
+
 def _write(changes: Mapping[Path, str], read: Mapping[Path, str]) -> None:
     for path, new in changes.items():
 

@@ -46,6 +46,7 @@ class KeptSettings:
 
     flags: Values = field(default_factory=dict)
     file: Values = field(default_factory=dict)
+    found: Values = field(default_factory=dict)  # in the project, for a PLAN that has none of its own
     notice: str | None = None  # that the file now says something else
     carried_over: tuple[str, ...] = ()  # a notice of the safeguards that the PLAN keeps from its last start, if any
 
@@ -55,7 +56,7 @@ def for_start(root: Path, plan: str | None, given: Values) -> tuple[Settings, Ke
     given_settings, kept = _as_given(root, plan, given)
     settings = with_test_command(root, given_settings)
     if settings.verify_cmd != given_settings.verify_cmd:
-        kept = replace(kept, flags={**kept.flags, "verify_cmd": settings.verify_cmd})
+        kept = replace(kept, found={"verify_cmd": settings.verify_cmd})
     return settings, kept
 
 
@@ -79,17 +80,17 @@ def for_plan(paths: TowerPaths, plan: str, settings: Settings, kept: KeptSetting
     if earlier.get("overnight"):
         earlier.setdefault("isolate", True)
     earlier = {name: value for name, value in earlier.items() if value is not False}
-    from_flags: dict[str, Any] = {}
-    from_file: dict[str, Any] = {}
-    for group in _SAFEGUARDS:
-        was_a_flag = not flags.keys().isdisjoint(group)
-        named_now = kept.flags if was_a_flag else {**kept.file, **kept.flags}  # the file never outranks a flag
-        if named_now.keys().isdisjoint(group) and any(name in earlier for name in group):
-            (from_flags if was_a_flag else from_file).update({name: earlier[name] for name in group if name in earlier})
-    carried = {name: value for name, value in (from_file | from_flags).items() if getattr(settings, name) != value}
+    named = {*kept.flags, *(name for name, value in kept.file.items() if value != file.get(name))}
+    unnamed = (name for group in _SAFEGUARDS if named.isdisjoint(group) for name in group)
+    carried = {name: earlier[name] for name in unnamed if name in earlier and earlier[name] != getattr(settings, name)}
     notices = [words.KEEPS_SETTINGS(plan=plan, flags=", ".join(map(flag_of, carried)))] if carried else []
-    kept = replace(kept, flags={**from_flags, **kept.flags}, file={**from_file, **kept.file})
-    return replace(settings, **carried), replace(kept, carried_over=tuple(notices))
+    kept = replace(kept, flags={**kept.found, **carried, **kept.flags}, carried_over=tuple(notices))
+    return replace(settings, **carried), kept
+
+
+def as_kept(journal: Journal, plan: str) -> Settings:
+    """Gives the settings that the run was last started with, whatever the project's files say now."""
+    return combined(overlaid(_restored(journal.settings_file(plan) or {}), _restored(journal.flags(plan))))
 
 
 def keep(journal: Journal, plan: str, kept: KeptSettings, settings: Settings) -> str | None:
@@ -123,7 +124,7 @@ def _resuming(
     if "mode" not in values and not given.get("overnight"):  # the operator may have left yolo since
         settings = replace(settings, mode=None)
     notice = f"{change} The run keeps the settings that it began with; `tower-tui run {plan}` takes the file as it is."
-    return settings, KeptSettings(_storable_flags(flags), _storable(file), notice if change else None)
+    return settings, KeptSettings(_storable_flags(flags), _storable(file), notice=notice if change else None)
 
 
 def _storable(values: Values) -> dict[str, Any]:
