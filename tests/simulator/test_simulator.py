@@ -9,7 +9,7 @@ def test_random_plans_keep_every_promise():
     totals, failures = run_batch(range(250))
     assert not failures, failures[0]
     # A simulator that had stopped reaching these would pass for nothing.
-    unreached = {DecisionKind.REHEARSAL, DecisionKind.WAITING_USER}
+    unreached = {DecisionKind.REHEARSAL, DecisionKind.UNSURE, DecisionKind.WAITING_USER}
     assert all(totals[f"decision {kind}"] for kind in set(DecisionKind) - unreached)
     assert all(totals[name] > 5 for name in ("repairs", "limits", "reviews", "undone"))
     assert all(totals[name] > 5 for name in ("assumptions", "overruled"))

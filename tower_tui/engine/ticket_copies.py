@@ -28,6 +28,7 @@ _log = logging.getLogger(__name__)
 # Put back only along with a record, since people delete these on purpose.
 _CONFIG_AND_STATE_FILES = (CONFIG_FILE, STATE_FILE)
 _RESTORED = ".restored"  # a note that a record was put back, which waits for a tower to log it
+_CLOSED = "closed"  # holds the copies of closed PLANs that ran a file, which are put back only if that is run again
 _SECONDS_TO_SETTLE = 0.1  # for a clean to end, or for an editor that saves by deleting and writing anew
 _MOST_AT_ONCE = 50  # more are copied in the background, after the first paint
 _FIRST_PAINT = 0.5
@@ -46,6 +47,11 @@ class CopyFolder:
         spare = spare_of(store.root / FOLDER)
         last = max(spare.glob("PLAN-*"), key=lambda folder: folder.stat().st_mtime, default=None) if spare else None
         return cls(store, last) if last else None
+
+    @classmethod
+    def all_of(cls, store: TicketStore) -> "list[CopyFolder]":
+        spare = spare_of(store.root / FOLDER)
+        return [cls(store, each) for each in (*spare.glob("PLAN-*"), *spare.glob(f"{_CLOSED}/PLAN-*"))] if spare else []
 
     def begin_run(self, ids: Set[str]) -> None:
         """Makes it the last run's folder, and drops the copies of records that are no longer the PLAN's."""
@@ -69,8 +75,17 @@ class CopyFolder:
             _log.debug("No copy of %s was kept: %s", name, error)
 
     def discard(self) -> None:
+        from tower_tui.tickets.importing.link import link_of
+
+        plan = self._store.find(self.path.name)
+        runs_a_file = plan is not None and link_of(self._store.root, plan) is not None
+        if plan and runs_a_file:
+            self.keep(Path(plan.path).name)
         with self._lock:
             self._is_discarded = True
+            if runs_a_file:  # its tickets are the record of which of the file's tasks are done
+                with suppress(OSError):
+                    shutil.copytree(self.path, self.path.parent / _CLOSED / self.path.name, dirs_exist_ok=True)
             shutil.rmtree(self.path, ignore_errors=True)
 
     def by_id(self) -> dict[str, Path]:
@@ -96,6 +111,9 @@ class CopyFolder:
                 self._put_back(self.path / name)
         self._store.refresh()
         return restored
+
+    def restore_all(self) -> list[str]:
+        return self.restore(self.by_id())
 
     def take_restored(self) -> list[str]:
         """The records that were put back since the last call, by this process or by another."""
@@ -205,8 +223,19 @@ class TicketCopies:
                 folder.keep(name)
 
 
+def keep_copies(store: TicketStore, plan: str) -> None:
+    """Copies the files of a PLAN that is queued and has never run, without making it the last run's."""
+    spare, record = spare_of(store.root / FOLDER), store.find(plan)
+    if spare and record and not (spare / plan).exists():
+        folder = CopyFolder(store, spare / plan)
+        for each in (record, *store.members(plan)):
+            folder.keep(Path(each.path).name)
+        with suppress(OSError):
+            os.utime(folder.path, (0, 0))
+
+
 def restore_deleted_plan(root: Path) -> list[str]:
     """Puts back the last run's files if its PLAN is gone, and returns their IDs. The next tower logs them."""
     store = TicketStore(root)
     folder = CopyFolder.of_last_run(store)
-    return folder.restore(folder.by_id()) if folder and not store.exists(folder.path.name) else []
+    return folder.restore_all() if folder and not store.exists(folder.path.name) else []

@@ -35,6 +35,7 @@ class DecisionKind(StrEnum):
     UNDO = "undo"
     REHEARSAL = "rehearsal"  # the tests cannot vouch for a ticket, as was found before the first launch
     ASSUMPTION = "assumption"  # the tower has answered a question, and the operator is to check that
+    UNSURE = "unsure"  # a task of a plan file may be done already
 
 
 class Reason(StrEnum):
@@ -97,6 +98,17 @@ class Reason(StrEnum):
     RED = "red"
     NO_TESTS = "no-tests"
     ASSUMED = "assumed"
+    LOOKS_DONE = "looks-done"
+    NOT_ON_TARGET = "not-on-target"
+    TICKED_UNSEEN = "ticked-unseen"
+
+
+DOUBTS = (Reason.LOOKS_DONE, Reason.NOT_ON_TARGET, Reason.TICKED_UNSEEN)
+
+
+def doubt_reason(written: str | None) -> Reason:
+    """Reads a ticket's `tower_doubt`."""
+    return next((reason for reason in DOUBTS if reason.value == written), Reason.LOOKS_DONE)
 
 
 class Problem(StrEnum):

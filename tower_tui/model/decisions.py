@@ -8,7 +8,7 @@ from collections.abc import Collection
 from enum import Flag, StrEnum, auto
 from string import ascii_uppercase
 
-from tower_tui.model.decision_kinds import About, DecisionKind, Problem, Reason
+from tower_tui.model.decision_kinds import DOUBTS, About, DecisionKind, Problem, Reason
 from tower_tui.model.frozen import frozen
 from tower_tui.model.policy import Policy
 
@@ -55,6 +55,10 @@ class Action(StrEnum):
     UNDO_ALL = "undo-all"  # with the tickets that build on it
     CONFIRM = "confirm"  # the worker's option that was assumed
     OVERRULE = "overrule"  # another of them
+    RUN_IT = "run-it"
+    IS_DONE = "is-done"
+    RUN_ALL = "run-all"
+    ALL_ARE_DONE = "all-are-done"
 
 
 @frozen
@@ -130,6 +134,8 @@ class Label(StrEnum):
     FAIL_IN_WORKTREE = "pass in the checkout"
     STAYING = "staying"  # the merged dependants of a ticket that is undone alone
     ASSUMED = "assumed"
+    TASK = "task"
+    EARLIER_TASK = "earlier task"
 
 
 @frozen
@@ -356,6 +362,11 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
         DecisionKind.CHANGED,
         (Reason.DONE_UNWORKED,),
         Terms((Action.DISPATCH_AGAIN, Action.ACCEPT_DONE, None, Action.ABANDON), Holds.TICKET, Ends.BY_ITS_RULE),
+    ),
+    (
+        DecisionKind.UNSURE,
+        DOUBTS,
+        Terms((Action.RUN_IT, Action.IS_DONE, Action.RUN_ALL, Action.ALL_ARE_DONE), Holds.TICKET, Ends.WITH_CAUSE),
     ),
     (DecisionKind.WAITING_USER, (Reason.PENDING,), Terms(_THE_ASKERS_OWN, Holds.TICKET, Ends.WITH_CAUSE)),
     (

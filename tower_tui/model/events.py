@@ -11,6 +11,15 @@ Result = GitOutcome | Rehearsal | str | bool | None
 
 
 @frozen
+class Carried:
+    """What the PLANs before this one in the queue leave of --budget and --until."""
+
+    spent: float = 0
+    deadline: tuple[str, float] | None = None
+    waived_budget: float | None = None
+
+
+@frozen
 class Started:
     mode: Mode
     mode_source: str = "flag"
@@ -18,6 +27,7 @@ class Started:
     unmerged: frozenset[str] = frozenset()  # tickets whose `ct/<ID>` holds commits that the target lacks
     adopt: bool = False
     imported: frozenset[str] = frozenset()  # tickets that this start has changed to match the plan's source file
+    carried: Carried = Carried()
 
 
 @frozen

@@ -77,6 +77,8 @@ class Record:
     agent: str | None = None
     model: str | None = None
     waiting_user: str | None = None  # the `UserItem` that an LLM tower left open on it
+    doubt: str | None = None  # why its task may be done already
+    may_repeat: str | None = None  # the ticket that may have done it
     question_open: bool = False
     question_timeout: int | None = None
     report: Report = Report()

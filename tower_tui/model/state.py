@@ -140,6 +140,7 @@ class Job:
     limit_waited: float = 0  # and for how long in all
     starts_afresh: bool = False  # its next worker does not continue the last one's conversation
     ignores_stray_work: bool = False  # the operator says that what lies on other branches is not its work
+    doubt_settled: bool = False  # the operator has said whether its task was done already
     review: Review | None = None  # the latest
     earlier_reviewers: tuple[Attempt, ...] = ()
     overrules: tuple[Overrule, ...] = ()  # for its next Renew, which waits for its merge to be undone
@@ -247,6 +248,7 @@ class Run:
     quotas: tuple[Quota, ...] = ()
     reservations: tuple[Reservation, ...] = ()
     waived_reserve: float | None = None  # the --reserve that the operator chose to use up
+    spent_before: float = 0  # by the PLANs before it in the queue
     waived_budget: float | None = None  # the --budget that the operator chose to go past
     allowed: tuple[str, ...] = ()  # each `PermissionRequest.like` that the operator has granted for this run
 

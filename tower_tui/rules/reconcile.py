@@ -17,7 +17,7 @@ from tower_tui.rules.dispatch.launching import evict, follow, target_of
 from tower_tui.rules.merge import git_changes, landing
 from tower_tui.rules.merge import queue as merge_queue
 from tower_tui.rules.step_context import StepContext
-from tower_tui.rules.table import changes, user_items
+from tower_tui.rules.table import changes, unsure_tasks, user_items
 from tower_tui.rules.ticket_states import Move
 from tower_tui.wording.messages import about_runs
 
@@ -26,6 +26,7 @@ def reconcile(ctx: StepContext) -> None:
     ctx.begin_reconciling()
     changes.notice(ctx)
     user_items.notice(ctx)
+    unsure_tasks.notice(ctx)
     budget.reconcile(ctx)
     git_changes.reconcile(ctx)
     _notice_rows(ctx)

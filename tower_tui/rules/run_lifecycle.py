@@ -43,6 +43,7 @@ def start(ctx: StepContext, event: Started) -> None:
         ctx.set_run(target=event.target)
         _begin(ctx, event.mode, event.mode_source)
     ctx.set_run(target=ctx.run.target or event.target)
+    budget.take_over(ctx, event.carried)
 
     if event.adopt and ctx.view.proposal and can_adopt(ctx.view.proposal) and not ctx.has_pending(effects.WriteTable):
         for decision in table_decisions(ctx):

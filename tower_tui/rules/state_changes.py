@@ -34,6 +34,7 @@ class RunChanges(TypedDict, total=False):
     reservations: tuple[Reservation, ...]
     waived_reserve: float | None
     deadline: tuple[str, float] | None
+    spent_before: float
     waived_budget: float | None
     allowed: tuple[str, ...]
 
@@ -64,6 +65,7 @@ class JobChanges(TypedDict, total=False):
     limit_waited: float
     starts_afresh: bool
     ignores_stray_work: bool
+    doubt_settled: bool
     review: Review | None
     earlier_reviewers: tuple[Attempt, ...]
     overrules: tuple[Overrule, ...]

@@ -26,6 +26,7 @@ from tower_tui.tickets.control_tower import new_records
 from tower_tui.wording.messages import about_git
 
 if TYPE_CHECKING:
+    from tower_tui.engine.plan_files.ticks import PlanFile
     from tower_tui.repo.integration import Commands, Integration
     from tower_tui.repo.proof.bench import Standard
     from tower_tui.repo.repository import Repository
@@ -217,7 +218,7 @@ class GitEffects:
     def _land(self, effect: fx.FastForward) -> Landing:
         from tower_tui.repo.fast_forward import land
 
-        with self._ticks_set_aside():
+        with self._around_landing(effect):
             return land(self._repository, effect, self._settings.merge_message)
 
     def _land_replay(self, effect: fx.LandReplay) -> Landing:
@@ -229,18 +230,20 @@ class GitEffects:
         return landing
 
     def _ticked_files(self) -> frozenset[str]:
-        if not self._settings.tick:
-            return frozenset()
-        from tower_tui.engine.plan_files.ticks import ticked_files
+        return frozenset(self._plan_file.files() if self._settings.tick and self._plan_file else ())
 
-        return ticked_files(self._root, self._plan)
-
-    def _ticks_set_aside(self) -> AbstractContextManager[None]:
-        if not self._settings.tick:
+    def _around_landing(self, effect: fx.FastForward) -> AbstractContextManager[None]:
+        if self._plan_file is None:
             return nullcontext()
-        from tower_tui.engine.plan_files.ticks import ticks_set_aside
+        merges = [*(each.candidate for each in effect.earlier), effect.candidate]
+        changed = {path for merge in merges for path in merge.changed}
+        return self._plan_file.landing(merges[0].base, effect.candidate.commit, changed, self._settings.tick)
 
-        return ticks_set_aside(self._root, self._plan)
+    @cached_property
+    def _plan_file(self) -> "PlanFile | None":
+        from tower_tui.engine.plan_files.ticks import plan_file_of
+
+        return plan_file_of(self._store, self._plan)
 
     def _order(self, order: fx.OrderMerge) -> str:
         worktree = self._integration.hand_over(order.ticket, order.base)

@@ -16,6 +16,7 @@ from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model import assumption_log, beside_log, merge_log, proof, run_log  # noqa: F401 (for `Fact.by_event`)
 from tower_tui.model.log_entry import Fact, LogEntry
+from tower_tui.model.plan_queue import PlanQueue
 from tower_tui.model.policy import Policy
 from tower_tui.model.state import State
 from tower_tui.system.spare_copies import spare_of
@@ -109,6 +110,14 @@ class Journal:
 
     def keep_settings(self, plan: str, flags: Mapping[str, Any], file: Mapping[str, Any]) -> None:
         self._write(_noting({f"flags {plan}": flags, f"file {plan}": file}))
+
+    def queue(self) -> PlanQueue:
+        with explained(self._path):
+            queue: PlanQueue = codec.decode(PlanQueue, self._note("queue", {}))
+        return queue
+
+    def keep_queue(self, queue: PlanQueue) -> None:
+        self._write(_noting({"queue": codec.encode(queue)}))
 
     def root(self) -> Path | None:
         """The folder that the project was in when a tower last ran. Format 1 did not store it."""

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Action, Evidence, Label
+from tower_tui.model.events import Carried
 from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.attempts import worker_facts
 from tower_tui.rules.dispatch import reserve
@@ -46,12 +47,19 @@ def _go_on(ctx: StepContext, choice: Choice) -> None:
 def _reached(ctx: StepContext) -> tuple[Reason, Evidence] | None:
     budget = ctx.policy.budget
     if budget is not None and budget != ctx.run.waived_budget:
-        spent = sum(job.usage.cost_usd or 0 for job in ctx.jobs.values())
+        spent = ctx.run.spent_before + sum(job.usage.cost_usd or 0 for job in ctx.jobs.values())
         if round(spent, 6) >= budget:
             return Reason.COST, Evidence(Label.SPENT, f"${spent:.2f} / ${budget:.2f}")
     if ctx.run.deadline and ctx.now >= ctx.run.deadline[1]:
         return Reason.TIME, Evidence(Label.DEADLINE, ctx.run.deadline[0])
     return None
+
+
+def take_over(ctx: StepContext, carried: Carried) -> None:
+    """Both bound a whole queue of PLANs."""
+    ctx.set_run(spent_before=carried.spent, deadline=carried.deadline or ctx.run.deadline)
+    if carried.waived_budget is not None:
+        ctx.set_run(waived_budget=carried.waived_budget)
 
 
 def forget_old_deadline(ctx: StepContext) -> None:

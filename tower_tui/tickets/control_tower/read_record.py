@@ -117,6 +117,8 @@ def _record(path: str, modified: float, head: Fields, body: Fields, report: Repo
         agent=key("agent").lower() or None,
         model=key("model") or None,
         waiting_user=bare(key("waiting_user")).upper() or None,
+        doubt=key("tower_doubt") or None,
+        may_repeat=key("tower_may_repeat") or None,
         question_open=key("tower_question").lower() == "open",
         question_timeout=timeout if timeout is not None and timeout <= _LONGEST_QUESTION_TIMEOUT else None,
         report=report,
