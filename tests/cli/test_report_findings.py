@@ -11,6 +11,7 @@ from tower_tui.cli.report_markdown import morning_report
 from tower_tui.engine.review.build import build_review
 from tower_tui.engine.review.unseen import awaits_its_morning
 from tower_tui.model import merge_log, run_log
+from tower_tui.model.assumption_log import Confirmed
 from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Action
 from tower_tui.model.ids import Kind
@@ -113,6 +114,7 @@ GREEN = replace(MERGED, verified=True, changed_tests=(), protected_files=())
 PROOF = Proof("T1", GREEN.commit, True, passed=26, passed_before=24, skipped=0, added=2, removed=0, output_file="out")
 RED = Proof("T1", "c" * 40, False, failing_tests=("test_total",), output_file="red")
 REHEARSED, BLIND = Rehearsed(True, None, "f" * 40, "pytest", 24, 0, 0, 1), RehearsalCaveat(Caveat.PROVES_NOTHING)
+ASSUMED = run_log.Answered("T1", "Q-1", "ISO?", "[A] Yes", By.TOWER, assumed=True)
 AGAIN = run_log.Dispatched("T1", 1, By.TOWER)
 
 
@@ -133,6 +135,8 @@ def text_of(report, *facts):
         ((Proof("T1", "d" * 40, True, tested_with="T3"), GREEN), "only together with the changes up to T3: T1."),
         ((REHEARSED, BLIND, PROOF, GREEN), "Not tested: T1.\n- The tests prove nothing"),
         ((REHEARSED, BLIND, replace(REHEARSED, command="tox"), PROOF, GREEN), "for every change.\n- **T1**"),
+        ((ASSUMED, GREEN), "## Assumptions\n\n- **T1** Add parse_size\n  - Assumed: ISO? → [A] Yes"),
+        ((ASSUMED, GREEN, Confirmed("T1", "Q-1", "ISO?", "[A] Yes")), "parse_size\n  - Confirmed: ISO? → [A] Yes\n\n"),
         ((RED, replace(GREEN, verified=False)), "The tests FAILED for T1."),
         ((replace(PROOF, changed_expectations=("test_total",)), GREEN), "passed only as changed by T1."),
         ((replace(PROOF, failed=1), GREEN), "apart from those that failed before, for T1."),

@@ -7,8 +7,8 @@ from textual import events
 from tests.ui.dashboard_driver import SMALL, dashboard, logged, with_run, with_state
 from tests.ui.fake_session import FakeSession, decision, log_entry, snapshot
 from tower_tui.model import merge_log, run_log
-from tower_tui.model.decision_kinds import By, Problem
-from tower_tui.model.decisions import Label
+from tower_tui.model.decision_kinds import AboutAssumption, By, DecisionKind, Problem, Reason
+from tower_tui.model.decisions import Action, Decision, Label, Option
 from tower_tui.model.events import Answer, MarkSeen, RenewTicket, Undo
 from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.proof import Flaky, NewTestsTried, Proof
@@ -171,3 +171,15 @@ async def test_risks_come_first_with_whole_marks_and_one_key_marks_only_the_rest
         await screen.shows("out.txt cannot be read")
         await screen.press("escape", "e")
         assert session.sent == [MarkSeen("T0041")]
+
+
+async def test_an_assumption_is_confirmed_by_one_key_and_another_opens_its_options():
+    about = AboutAssumption("Q-1", "Dates in ISO form?", (("A", "Local"), ("B", "ISO")), "B")
+    options = (Option("A", Action.OVERRULE, "Local"), Option("B", Action.CONFIRM, "ISO"))
+    assumed = Decision("7", DecisionKind.ASSUMPTION, Reason.ASSUMED, "T0042", options, (), 0, parked=True, about=about)
+    async with dashboard(FakeSession(morning(assumed)), SMALL) as screen:
+        await screen.shows("1 assumed", "T0042  Dates in ISO form?", "→ [B] ISO", "[A] Local")
+        await screen.press("n")
+        await screen.shows("Undoes T0042")
+        await screen.press("escape", "y")
+        assert screen.session.sent == [Answer("7", "B")]

@@ -26,6 +26,7 @@ def pull_request(review: PlanReview) -> list[str]:
         f"{inline(review.title or review.plan)}: {count_done(review)} ({review.plan}).",
         *unchecked_targets(review),
         *section("Changes", [line for row in done for line in _change(row)], "None yet."),
+        *section("Assumptions", by_ticket(done, Topic.ASSUMPTIONS)),
         *section(words.CHANGED_EXPECTATIONS.en, by_ticket(done, Topic.EXPECTATIONS)),
         *section(
             "Tests", [*_claims(changed), *_caveats(review), *by_ticket(filter(_has_more_to_say, changed), Topic.TESTS)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tower_tui.cli.markdown_text import fenced, inline, quoted
 from tower_tui.engine.review.findings import Finding, Topic, findings
+from tower_tui.engine.review.morning import assumption_of
 from tower_tui.engine.review.summary import Task, TicketSummary
 from tower_tui.engine.review.tasks import task_name, ticket_checklist, why_yours
 from tower_tui.model.decisions import Decision, Label
@@ -34,6 +35,16 @@ def decision_lines(decision: Decision, row: str | None) -> list[str]:
         f"  {inline(decision_cause(Language.EN, decision))}",
         *(fenced("\n".join(evidence), indent="  ") if evidence else []),
     ]
+
+
+def assumption_lines(decision: Decision) -> list[str]:
+    assumption = assumption_of(decision)
+    assert assumption
+    lines = [f"- **{decision.ticket}** {inline(assumption.question)}"]
+    for letter, text in sorted(assumption.options, key=lambda option: option[0] != assumption.letter):
+        what = "Assumed: {}. To confirm" if letter == assumption.letter else "Or else: {}. To redo the work so"
+        lines.append(f"  - {what.format(inline(text).rstrip('.'))}: `tower-tui answer {decision.id} {letter}`")
+    return lines
 
 
 def finding_line(finding: Finding) -> str:

@@ -9,6 +9,8 @@ from tower_tui.engine.review.kept_worktrees import LeftWorktree
 from tower_tui.engine.review.morning import by_risk
 from tower_tui.engine.review.standing import standing
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
+from tower_tui.model.log_entry import Fact
+from tower_tui.model.run_log import Answered
 from tower_tui.tickets.markdown.escaping import timestamp
 from tower_tui.wording import Language
 from tower_tui.wording.log_sentences import about_its_ticket, sentence
@@ -36,6 +38,7 @@ def review_json(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> dict[s
         "kept_worktrees": [asdict(each) for each in worktrees],
         "ended_processes": review.ended_processes,
         "limits": limits_json(run),
+        "quota": [asdict(each) for each in run.quotas],
         "counters": counters_json(run.counters),
         "tokens": review.usage.tokens,
         "cost_usd": review.usage.cost_usd,
@@ -53,6 +56,7 @@ def _by_risk_json(review: PlanReview) -> dict[str, object]:
     morning = by_risk(review)
     return {
         "needs_you": [each.id for each in morning.needs_you],
+        "assumptions": [each.id for each in morning.assumptions],
         "changed_expectations": [each.ticket for each in morning.changed_expectations],
         "unproved": [each.ticket for each in morning.unproved],
     }
@@ -84,6 +88,10 @@ def ticket_json(row: TicketSummary) -> dict[str, object]:
         "tasks": [{"key": it.key, "title": it.title, "handed_back": it.handed_back} for it in row.tasks],
         "diffstat": row.diffstat,
         "tests_passed": row.tests_passed,
+        "assumptions": [
+            {"question": it.question, "asked": it.asked, "answer": it.answer, "state": _state_of(it)}
+            for it in row.assumptions
+        ],
         "proof": row.proof and vars(row.proof),
         "flaky": [vars(each) for each in row.flaky],
         "new_tests": row.new_tests and vars(row.new_tests),
@@ -103,6 +111,10 @@ def ticket_json(row: TicketSummary) -> dict[str, object]:
         "kept_files": [{"folder": it.folder, "files": it.files, "too_large": it.too_large} for it in row.kept_files],
         "ended_processes": row.ended_processes,
     }
+
+
+def _state_of(assumption: Fact) -> str:
+    return "assumed" if isinstance(assumption, Answered) else assumption.event
 
 
 def decided_json(rows: Iterable[TicketSummary]) -> list[dict[str, object]]:

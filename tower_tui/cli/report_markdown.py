@@ -4,7 +4,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from tower_tui.cli.markdown_text import cell, inline, section
-from tower_tui.cli.report_findings import by_ticket, checklist, decision_lines, listed, named, quotations, tasks_of
+from tower_tui.cli.report_findings import (
+    assumption_lines,
+    by_ticket,
+    checklist,
+    decision_lines,
+    finding_line,
+    listed,
+    named,
+    quotations,
+    tasks_of,
+)
 from tower_tui.engine.review.findings import Topic, findings
 from tower_tui.engine.review.kept_worktrees import LeftWorktree
 from tower_tui.engine.review.morning import Morning, by_risk
@@ -12,7 +22,7 @@ from tower_tui.engine.review.standing import standing
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.model.decisions import is_only_noted
 from tower_tui.tickets.markdown.escaping import code
-from tower_tui.wording import Language, proofs
+from tower_tui.wording import Language, proofs, quota
 from tower_tui.wording import review as words
 from tower_tui.wording.figures import duration, moment, spending
 from tower_tui.wording.log_sentences import sentence
@@ -29,6 +39,7 @@ def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> lis
         _totals(review),
         *unchecked_targets(review, f" `tower-tui run {review.plan}` checks that."),
         *section(words.NEEDS_YOU.en, list(_waiting(review, morning, worktrees)), "Nothing."),
+        *section(words.ASSUMPTIONS.en, [line for each in morning.assumptions for line in assumption_lines(each)]),
         *section(words.CHANGED_EXPECTATIONS.en, _changed_expectations(morning)),
         *section(words.UNPROVED.en, [_unproved(row.as_landed) for row in morning.unproved]),
         *section(words.FOR_YOU.en, checklist(review.for_person)),
@@ -41,9 +52,10 @@ def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> lis
         *section("Tests", by_ticket((row for row in tickets if row.ticket not in unproved), Topic.TESTS)),
         *section("Worth a look", by_ticket(tickets, Topic.CHANGE, Topic.WORK)),
         *section("Suggestions", quotations((each.ticket, "\n".join(each.suggestions)) for each in tickets)),
-        *section("Decided by the tower", decided),
+        *section("Decided by the tower", [*decided, *_settled_assumptions(review)]),
         *section("Workers' notes", quotations((each.ticket, each.other_notes) for each in tickets)),
         *section(words.CAN_WAIT.en, list(_can_wait(morning))),
+        *section(quota.TITLE.en, [f"- {quota.in_full(each, time.time())}" for each in review.run.quotas]),
         *section("Where the time went", list(_times(review))),
     ]
 
@@ -94,6 +106,12 @@ def _beside_the_tickets(review: PlanReview) -> Iterator[str]:
         yield f"- {inline(sentence(Language.EN, fact))}"
     if review.ended_processes:
         yield f"- Left running by the tests, and ended: {listed(review.ended_processes)}"
+
+
+def _settled_assumptions(review: PlanReview) -> Iterator[str]:
+    for row in review.tickets:
+        settled = (each for each in findings(row, Topic.ASSUMPTIONS) if not each.mark)
+        yield from (f"- {row.ticket}: {finding_line(each)}" for each in settled)
 
 
 def _grouped_tasks(review: PlanReview) -> Iterator[str]:

@@ -65,7 +65,9 @@ def _facts(plan: str, summary: TicketSummary) -> Iterator[str]:
     if summary.attempts:
         attempts = f"{summary.attempts} attempt{'s' * (summary.attempts > 1)}"
         yield ", ".join(filter(None, [attempts, duration(summary.seconds), spending(summary.usage)]))
-    yield from map(finding_line, findings(summary, Topic.EXPECTATIONS, Topic.TESTS, Topic.CHANGE, Topic.WORK))
+    yield from map(
+        finding_line, findings(summary, Topic.ASSUMPTIONS, Topic.EXPECTATIONS, Topic.TESTS, Topic.CHANGE, Topic.WORK)
+    )
     if summary.output_file:
         yield f"The whole output of the tests: {code(summary.output_file)}"
 

@@ -5,6 +5,7 @@ from tower_tui.wording import Phrase
 TITLE = Phrase("Review of {plan}", "{plan} 成果檢閱")
 DONE_COUNT = Phrase("{done} of {total} done", "已完成 {done}／{total}")
 NEED_YOU_COUNT = Phrase("{count} waiting for you", "{count} 項等你決定")
+ASSUMED_COUNT = Phrase("{count} assumed", "{count} 項假設")
 REPAIR_COUNT = Phrase("repairs: {count}", "修復 {count} 次")
 SEEN_COUNT = Phrase("{seen} of {total} seen", "已看過 {seen}／{total}")
 
@@ -29,6 +30,7 @@ UNDONE_AND = Phrase("undone; {state}", "已撤回；{state}")
 MERGED_AS = Phrase("merged into {target} as {commit:.8}", "已合併進 {target}（{commit:.8}）")
 
 # The marks on a ticket's line.
+ASSUMES = Phrase("rests on an assumption", "建立在假設之上")
 EXTRA = Phrase("extra files", "範圍外檔案")
 PROTECTED = Phrase("protected files", "受保護檔案")
 TESTS_EDITED = Phrase("edits tests", "改了測試")
@@ -43,6 +45,9 @@ SEE_NOTE = Phrase("has a note", "有附註")
 
 # The labels of a ticket's facts.
 NOW = Phrase("Now", "現況")
+ASSUMED = Phrase("Assumed", "假設")
+CONFIRMED = Phrase("Confirmed", "已確認")
+OVERRULED = Phrase("Overruled", "已推翻")
 SUMMARY = Phrase("Summary", "摘要")
 CHANGES = Phrase("Changes", "變更")
 TESTS = Phrase("Tests", "測試")
@@ -71,6 +76,8 @@ ENDED = Phrase("Left running", "留下的程序")
 ROW_CHANGED = Phrase("Row", "這一列")
 USED = Phrase("Took", "用量")
 
+ASKED_AND_ANSWERED = Phrase("{asked} → {answer}", "{asked} → {answer}")
+OTHER_OPTIONS = Phrase("Or else", "其他選項")
 ATTEMPTS = Phrase("{count} attempts", "執行 {count} 次")
 UNDONE_BY = Phrase("by {commit:.10}{because}", "由 {commit:.10} 撤回{because}")
 REVERTED = Phrase("someone reset or reverted its merge", "有人 reset 或 revert 了它的合併")
@@ -92,6 +99,8 @@ FROM_THE_PLAN = Phrase(
 AND_MORE = Phrase("and {count} more", "另有 {count} 項")
 
 DECIDE = Phrase("decide", "決定")
+CONFIRM = Phrase("confirm", "確認")
+OVERRULE = Phrase("overrule", "推翻")
 MARK = Phrase("seen", "已看過")
 MARK_THE_REST = Phrase("rest seen", "其餘都看過")
 REJECT = Phrase("reject", "退回")

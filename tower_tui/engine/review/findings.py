@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from tower_tui.engine.review.summary import TicketSummary
+from tower_tui.model.assumption_log import Confirmed
 from tower_tui.model.frozen import frozen
 from tower_tui.model.merge_log import Merged
-from tower_tui.model.run_log import PermissionAnswered, Repaired
+from tower_tui.model.run_log import Answered, PermissionAnswered, Repaired
 from tower_tui.wording import Phrase, Worded, history, joined, proofs
 from tower_tui.wording import review as words
 from tower_tui.wording.decisions import problem_message
@@ -20,6 +21,7 @@ from tower_tui.wording.log_sentences import about_its_ticket
 class Topic(StrEnum):
     """The values are in the JSON."""
 
+    ASSUMPTIONS = "assumptions"
     EXPECTATIONS = "expectations"  # what it did to tests that were there before
     TESTS = "tests"
     CHANGE = "change"  # what else bears on anyone who reads the diff
@@ -46,6 +48,15 @@ def findings(summary: TicketSummary, *topics: Topic) -> list[Finding]:
 def marks(summary: TicketSummary) -> list[Phrase]:
     marked = [each.mark for each in findings(summary) if each.mark]
     return list(dict.fromkeys([*marked, words.SUGGESTS] if summary.suggestions else marked))
+
+
+def _assumptions(summary: TicketSummary) -> Iterator[Finding]:
+    for each in summary.assumptions:
+        text = words.ASKED_AND_ANSWERED(asked=each.asked, answer=each.answer)
+        if isinstance(each, Answered):
+            yield Finding(Topic.ASSUMPTIONS, words.ASSUMED, text, tone=Tone.WARN, mark=words.ASSUMES)
+        else:
+            yield Finding(Topic.ASSUMPTIONS, words.CONFIRMED if isinstance(each, Confirmed) else words.OVERRULED, text)
 
 
 def _expectations(summary: TicketSummary) -> Iterator[Finding]:
@@ -141,6 +152,7 @@ def _decided(summary: TicketSummary) -> Iterator[Finding]:
 
 
 _FINDERS = {
+    Topic.ASSUMPTIONS: _assumptions,
     Topic.EXPECTATIONS: _expectations,
     Topic.TESTS: _tests,
     Topic.CHANGE: _change,

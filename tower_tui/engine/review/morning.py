@@ -1,7 +1,7 @@
 """Sorts a review by risk. The screen, `report` and its JSON all keep this order."""
 
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
-from tower_tui.model.decision_kinds import DecisionKind
+from tower_tui.model.decision_kinds import AboutAssumption, DecisionKind
 from tower_tui.model.decisions import Decision, is_only_noted
 from tower_tui.model.frozen import frozen
 
@@ -11,6 +11,7 @@ class Morning:
     """Each row of the table is in just one of the three lists of tickets."""
 
     needs_you: tuple[Decision, ...]
+    assumptions: tuple[Decision, ...]  # those that the operator has neither confirmed nor overruled
     changed_expectations: tuple[TicketSummary, ...]
     unproved: tuple[TicketSummary, ...]
     the_rest: tuple[TicketSummary, ...]
@@ -20,7 +21,8 @@ class Morning:
 
 def by_risk(review: PlanReview) -> Morning:
     return Morning(
-        needs_you=tuple(each for each in review.decisions if not _can_wait(each)),
+        needs_you=tuple(each for each in review.decisions if not (_can_wait(each) or assumption_of(each))),
+        assumptions=tuple(filter(assumption_of, review.decisions)),
         changed_expectations=tuple(filter(_changed_expectations, review.tickets)),
         unproved=tuple(each for each in review.tickets if _is_unproved(each) and not _changed_expectations(each)),
         the_rest=tuple(each for each in review.rows if not _is_risky(each)),
@@ -29,8 +31,13 @@ def by_risk(review: PlanReview) -> Morning:
     )
 
 
+def assumption_of(decision: Decision) -> AboutAssumption | None:
+    return decision.about if isinstance(decision.about, AboutAssumption) else None
+
+
 def _can_wait(decision: Decision) -> bool:
-    return is_only_noted(decision) or decision.kind is DecisionKind.CLOSE_PLAN
+    is_suggestion = is_only_noted(decision) and not assumption_of(decision)
+    return is_suggestion or decision.kind is DecisionKind.CLOSE_PLAN
 
 
 def _is_risky(summary: TicketSummary) -> bool:

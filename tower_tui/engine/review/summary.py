@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tower_tui.model.assumption_log import Confirmed, Overruled
 from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.decisions import Decision
 from tower_tui.model.frozen import frozen
@@ -9,7 +10,7 @@ from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.merge_log import FilesKept, Merged, Undone
 from tower_tui.model.proof import Flaky, NewTestsTried, Proof
 from tower_tui.model.row_status import SETTLED, RowState, RowStatus
-from tower_tui.model.run_log import Limited, Reviewed, RowChange
+from tower_tui.model.run_log import Answered, Limited, Reviewed, RowChange
 from tower_tui.model.state import Run
 from tower_tui.model.workers import Usage
 from tower_tui.rules.run_times import RunTimes
@@ -52,6 +53,7 @@ class TicketSummary:
     landed_proofs: tuple[Proof, ...] = ()  # of `merges`
     flaky: tuple[Flaky, ...] = ()
     new_tests: NewTestsTried | None = None
+    assumptions: tuple[Answered | Confirmed | Overruled, ...] = ()  # the last entry about each
     verdict: Reviewed | None = None
     extra_files: tuple[str, ...] = ()
     protected_files: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tower_tui.engine.review.summary import TicketSummary
 from tower_tui.model import merge_log, run_log
+from tower_tui.model.assumption_log import Confirmed, Overruled
 from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.proof import Flaky, NewTestsTried, Proof
@@ -26,6 +27,8 @@ def is_for_the_morning(fact: Fact) -> bool:
 
 def _is_the_towers_decision(fact: Fact) -> bool:
     match fact:
+        case run_log.Answered(assumed=True):
+            return False  # it is the operator's to decide yet
         case run_log.Answered() | run_log.Renewed() | run_log.PermissionAnswered() | merge_log.Merged():
             return fact.by is By.TOWER
         case run_log.TakenIn():
@@ -45,6 +48,9 @@ def _with_result(summary: TicketSummary, fact: Fact) -> TicketSummary:
             return replace(summary, summary=fact.summary, notes=fact.notes)
         case run_log.Reviewed():
             return replace(summary, verdict=fact)
+        case run_log.Answered(assumed=True) | Confirmed() | Overruled():
+            others = (each for each in summary.assumptions if each.asked != fact.asked)
+            return replace(summary, assumptions=(*others, fact))
         case run_log.Skipped():
             return replace(summary, skipped=True)
         case run_log.Seen():

@@ -10,6 +10,8 @@ from tower_tui.model.state import State
 
 
 def has_unseen_work(state: State, log: Sequence[LogEntry]) -> bool:
+    if any(each.kind is DecisionKind.ASSUMPTION for each in state.decisions):
+        return True
     seen = {}
     for log_entry in log:
         if isinstance(fact := log_entry.fact, TakenIn | Seen):

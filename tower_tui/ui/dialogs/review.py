@@ -7,11 +7,12 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.content import Content
 
-from tower_tui.engine.review.morning import by_risk
+from tower_tui.engine.review.morning import assumption_of, by_risk
 from tower_tui.engine.review.summary import PlanReview, Task, TicketSummary
 from tower_tui.engine.snapshot import Session, Snapshot
+from tower_tui.model.decision_kinds import AboutAssumption
 from tower_tui.model.decisions import Decision, Label
-from tower_tui.model.events import MarkSeen
+from tower_tui.model.events import Answer, MarkSeen
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.records import Record
 from tower_tui.ui.dialogs.base import Key
@@ -37,6 +38,8 @@ class ReviewScreen(ListDialog[None]):
     KEYS = (
         Key("enter", "decide", words.DECIDE),
         Key("enter", "open"),
+        Key("y", "confirm", words.CONFIRM),
+        Key("n", "overrule", words.OVERRULE),
         Key("f", "diff", VIEW_DIFF),
         Key("t", "test_changes", VIEW_TEST_CHANGES),
         Key("o", "output", VIEW_OUTPUT),
@@ -130,6 +133,10 @@ class ReviewScreen(ListDialog[None]):
         return self._review.find(self._ticket) if self._review and self._ticket else None
 
     @property
+    def _assumption(self) -> AboutAssumption | None:
+        return assumption_of(self._selected) if isinstance(self._selected, Decision) else None
+
+    @property
     def _ticket(self) -> str | None:
         return getattr(self._selected, "ticket", None)
 
@@ -178,6 +185,8 @@ class ReviewScreen(ListDialog[None]):
 
     def _lay_out_details(self, width: int) -> list[Content]:
         selected, summary = self._selected, self._summary
+        if self._drawer and self._assumption:
+            return self._drawer.assumption_details(self._assumption, summary, width)
         if self._drawer and isinstance(selected, Decision):
             return self._drawer.decision_details(selected, summary, width)
         if self._drawer and isinstance(selected, Task):
@@ -194,7 +203,9 @@ class ReviewScreen(ListDialog[None]):
         is_worked = bool(summary and summary.has_work)
         is_ticket = isinstance(self._selected, TicketSummary)
         return {
-            "decide": isinstance(self._selected, Decision),
+            "decide": isinstance(self._selected, Decision) and not self._assumption,
+            "confirm": may_write and self._assumption is not None,
+            "overrule": may_write and self._assumption is not None,
             "diff": bool(summary and (summary.diffstat or summary.merges or summary.reverted)),
             "test_changes": bool(self._test_changes_files),
             "output": bool(self._output_file),
@@ -209,7 +220,7 @@ class ReviewScreen(ListDialog[None]):
         return event.double  # one click shows the details
 
     def open(self, index: int) -> None:
-        if self.check_action("decide", ()):
+        if isinstance(self._selected, Decision):
             self.action_decide()
         elif self.check_action("diff", ()):
             self.action_diff()
@@ -222,6 +233,14 @@ class ReviewScreen(ListDialog[None]):
     def action_decide(self) -> None:
         if isinstance(self._selected, Decision):
             self._decide(self._selected)
+
+    def action_confirm(self) -> None:
+        if isinstance(self._selected, Decision) and self._assumption:
+            self._session.send(Answer(self._selected.id, self._assumption.letter))
+            self._point_at_unseen(self.body.cursor + 1)
+
+    def action_overrule(self) -> None:
+        self.action_decide()
 
     def action_diff(self) -> None:
         if self._summary and self._summary.ticket:
@@ -265,6 +284,7 @@ def _sections(review: PlanReview) -> dict[Phrase, Sequence[_Item]]:
     morning = by_risk(review)
     risks: dict[Phrase, Sequence[_Item]] = {
         words.NEEDS_YOU: morning.needs_you,
+        words.ASSUMPTIONS: morning.assumptions,
         words.CHANGED_EXPECTATIONS: morning.changed_expectations,
         words.UNPROVED: morning.unproved,
         words.FOR_YOU: review.for_person,
@@ -281,6 +301,8 @@ def _sections(review: PlanReview) -> dict[Phrase, Sequence[_Item]]:
 
 def _draw(drawer: ReviewLines, item: _Item, width: int) -> Sequence[Content]:
     match item:
+        case Decision(about=AboutAssumption() as assumption):
+            return drawer.assumption_lines(item.ticket, assumption, width)
         case Decision():
             return [drawer.decision_line(item, width)]
         case TicketSummary():

@@ -1,6 +1,7 @@
 """Draws the review: the totals, a line for each decision and ticket, and all that is known of one ticket."""
 
 import re
+import time
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from tower_tui.engine.review.morning import by_risk
 from tower_tui.engine.review.summary import PlanReview, Task, TicketSummary
 from tower_tui.engine.review.tasks import task_name, ticket_checklist, why_yours
 from tower_tui.engine.snapshot import Snapshot
-from tower_tui.model.decision_kinds import DecisionKind, Reason
+from tower_tui.model.decision_kinds import AboutAssumption, DecisionKind, Reason
 from tower_tui.model.decisions import TABLE_REASONS, Decision, Label
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.row_status import RowState
@@ -19,10 +20,23 @@ from tower_tui.model.workers import Usage
 from tower_tui.ui.dialogs.evidence import cause_lines, diffstat, evidence_lines
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.log_entries import TONES
-from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, facts, fit, hang, joined, notes, widths_for, wrap
+from tower_tui.ui.text.layout import (
+    BLANK,
+    GAP,
+    cell,
+    columns,
+    cut_short,
+    facts,
+    fit,
+    hang,
+    joined,
+    notes,
+    widths_for,
+    wrap,
+)
 from tower_tui.ui.themes import BAD, GOOD, KEY, MUTED, WARN
 from tower_tui.ui.widgets.page import Drawn
-from tower_tui.wording import Language, Phrase, figures, main_screen
+from tower_tui.wording import Language, Phrase, figures, main_screen, quota
 from tower_tui.wording import review as words
 from tower_tui.wording.decisions import name_phrase
 from tower_tui.wording.features import Tone
@@ -51,12 +65,15 @@ class ReviewLines:
     def totals(self) -> list[Content]:
         review, say = self._review, self._say
         done, repairs = sum(each.is_done for each in review.rows), sum(len(each.repairs) for each in review.tickets)
-        waiting = sum(not each.parked for each in by_risk(review).needs_you)
+        morning = by_risk(review)
+        waiting, assumed = sum(not each.parked for each in morning.needs_you), len(morning.assumptions)
         parts = (
             cell(say(words.DONE_COUNT, done=done, total=len(review.rows)), f"bold {GOOD}"),
             cell(say(words.NEED_YOU_COUNT, count=waiting) if waiting else "", f"bold {WARN}"),
+            cell(say(words.ASSUMED_COUNT, count=assumed) if assumed else "", WARN),
             cell(say(words.REPAIR_COUNT, count=repairs) if repairs else ""),
             *self._used(review.times.total, review.usage),
+            *(cell(self._language.explain(quota.in_full(each, time.time())), MUTED) for each in review.run.quotas),
         )
         return [part for part in parts if part]
 
@@ -79,6 +96,21 @@ class ReviewLines:
         return self._columns(
             width, mark, decision.ticket, cell(about.title), name, figures.time_of_day(decision.raised)
         )
+
+    def assumption_lines(self, ticket: str | None, assumption: AboutAssumption, width: int) -> list[Content]:
+        """Shows both the question and the answer, since one key confirms them."""
+        lead = Content.assemble(("?", WARN), " ", fit(cell(ticket or "—", "bold"), self._ticket_width + GAP))
+        answer = hang(Content.blank(lead.cell_length), cell(f"→ {assumption.choice}", WARN), width)
+        return [*cut_short(hang(lead, cell(assumption.question), width), 2, width), *cut_short(answer, 2, width)]
+
+    def assumption_details(
+        self, assumption: AboutAssumption, summary: TicketSummary | None, width: int
+    ) -> list[Content]:
+        others = [f"[{letter}] {text}" for letter, text in assumption.options if letter != assumption.letter]
+        pairs = [(words.ASSUMED, cell(assumption.choice, WARN)), (words.OTHER_OPTIONS, self._listed(others))]
+        answers = facts([(self._say(label), value) for label, value in pairs if value], width)
+        of_ticket = [BLANK, *self.details(summary, width, less={words.ASSUMED})] if summary else []
+        return [*wrap(cell(assumption.question, "bold"), width), *answers, *of_ticket]
 
     def ticket_lines(self, summary: TicketSummary, width: int) -> Sequence[Content]:
         """Its marks get lines of their own, so that none is ever cut off. The first line is drawn only when seen."""
@@ -105,9 +137,9 @@ class ReviewLines:
     def noted(self, noted: Fact, width: int) -> list[Content]:
         return hang(Content.styled("! ", WARN), cell(sentence(self._language, noted)), width)
 
-    def details(self, summary: TicketSummary, width: int) -> list[Content]:
+    def details(self, summary: TicketSummary, width: int, less: Container[Phrase] = ()) -> list[Content]:
         name = Content.assemble((summary.ticket or "—", "bold"), "  ", cell(summary.title, "bold"))
-        return [fit(name, width), *self._fact_lines(summary, width)]
+        return [fit(name, width), *self._fact_lines(summary, width, less)]
 
     def decision_details(self, decision: Decision, summary: TicketSummary | None, width: int) -> list[Content]:
         """What is wrong, then the rest of its ticket. A small screen has eight lines, so nothing is said twice."""
@@ -126,7 +158,7 @@ class ReviewLines:
 
     def _facts(self, summary: TicketSummary) -> Iterator[tuple[Phrase, Content]]:
         yield words.NOW, cell(self._now(summary))
-        yield from map(self._finding, findings(summary, Topic.EXPECTATIONS))
+        yield from map(self._finding, findings(summary, Topic.ASSUMPTIONS, Topic.EXPECTATIONS))
         yield words.SUMMARY, notes(summary.summary)
         yield from map(self._finding, findings(summary, Topic.TESTS, Topic.CHANGE, Topic.WORK))
         tasks = ticket_checklist(summary)
