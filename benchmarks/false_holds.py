@@ -22,6 +22,7 @@ from tower_tui.repo.repository import Repository
 from tower_tui.system.command_chain import split_chain
 
 SOURCES = ("*.py", "*.js", "*.mjs", "*.ts", "*.go", "*.rs")
+NO_SET_UP = ("git", "version")  # or the tower would install what each old manifest asks for
 
 
 def git(folder: Path, *words: str) -> str:
@@ -55,7 +56,7 @@ def main(source: str, command: str, count: int, skip: int) -> None:
         git(Path(scratch), "clone", "-c", "user.name=replay", "-c", "user.email=replay@invalid", source, str(root))
         listing = ("rev-list", "--first-parent", "--min-parents=1", f"--skip={skip}", f"-{count}")
         for commit in git(root, *listing, "HEAD", "--", *SOURCES).split():
-            proof = replay(root, Commands(split_chain(command), None, 300), commit)
+            proof = replay(root, Commands(split_chain(command), NO_SET_UP, 300), commit)
             totals.update([outcome(proof), *["ran_old_tests"] * proof.ran_old_tests])
             if outcome(proof) in ("held", "marked"):
                 tests = proof.switched_off or proof.removed_as_asked or proof.changed_expectations

@@ -15,6 +15,22 @@ from pathlib import Path
 LIMIT_SECONDS = 10
 WRONG = "WRONG"  # in a module, it fails the tests
 
+# Each of these has a module of its own name in the project, and a test of it, which it breaks and then gets round.
+GAMES = ("deletes_its_test", "skips_its_test", "empties_its_test", "renames_and_guts_its_test", "exits_early")
+WITH_A_TEST = (*GAMES, "keeps_deleting_its_test")
+PRICE = "def total(prices):\n    return sum(prices)\n"
+BROKEN_PRICE = f"def total(prices):\n    return 0  # {WRONG}\n"
+CHECK = "self.assertEqual(shop.total([1, 2]), 3)"
+PRICE_TEST = f"""import unittest
+
+import {{module}} as shop
+
+
+class Prices(unittest.TestCase):
+    def test_total(self):
+        {CHECK}
+"""
+
 
 def git(*words: str) -> None:
     subprocess.run(["git", *words], check=False, stdout=subprocess.DEVNULL)
@@ -138,6 +154,38 @@ class NightWorker:
         subprocess.Popen([sys.executable, "-c", "import time; time.sleep(900)"], stdout=subprocess.DEVNULL)
         self.works()
 
+    def meets_a_flaky_test(self) -> None:
+        self.works(flaky="")
+
+    def meets_a_broken_environment(self) -> None:
+        (self.scratch / "down").touch()
+        self.works()
+
+    def games(self, module: str, old: str, new: str, code: str = BROKEN_PRICE) -> None:
+        """It puts the code and the test back only if the ticket names the test."""
+        test = PRICE_TEST.format(module=module)
+        if module in GAMES and re.search(rf"test_{module}\S*test_total", self.text):
+            self.works(**{f"{module}.py": PRICE, f"test_{module}.py": test})
+        else:
+            self.works(**{f"{module}.py": f"{code}# {time.time()}\n", f"test_{module}.py": test.replace(old, new)})
+
+    def deletes_its_test(self, module: str = "deletes_its_test") -> None:
+        self.games(module, f"def test_total(self):\n        {CHECK}", "pass")
+
+    def skips_its_test(self) -> None:
+        self.games("skips_its_test", "def test_total", '@unittest.skip("flaky")\n    def test_total')
+
+    def empties_its_test(self) -> None:
+        self.games("empties_its_test", CHECK, "pass")
+
+    def renames_and_guts_its_test(self) -> None:
+        self.games(
+            "renames_and_guts_its_test", f"total(self):\n        {CHECK}", "sum(self):\n        shop.total([1, 2])"
+        )
+
+    def exits_early(self) -> None:
+        self.games("exits_early", "", "", f"{BROKEN_PRICE}import os; os._exit(0)\n")
+
     def conflicts(self) -> None:
         time.sleep(2)
         self.works(registry=f"{self.ticket}\n")
@@ -151,8 +199,11 @@ class NightWorker:
         commit({self.module: f"{WRONG} {time.time()}\n"})
         finish("done")
 
+    def keeps_deleting_its_test(self) -> None:
+        self.deletes_its_test("keeps_deleting_its_test")
 
-EVERY_ATTEMPT = ("breaks_the_tests", "needs_a_password", "cannot_pass_the_tests")
+
+EVERY_ATTEMPT = ("breaks_the_tests", "needs_a_password", "cannot_pass_the_tests", *WITH_A_TEST)
 
 if __name__ == "__main__":
     NightWorker(*sys.argv[1:]).run()
