@@ -10,7 +10,16 @@ from tower_tui.repo.proof.changes import Changes
 from tower_tui.repo.refs import PLAIN_LOG
 from tower_tui.repo.repository import Repository
 
-_LOG = ("log", *PLAIN_LOG, "--no-renames", "--no-relative", "--no-ext-diff", "--no-textconv", "--full-history")
+_LOG = (
+    "log",
+    *PLAIN_LOG,
+    "--no-renames",
+    "--no-relative",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--text",
+    "--full-history",
+)
 _MARKER = "^(<{7}|>{7})( |\r?$)"
 _PRIVATE_KEY = "-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----"
 _WHOLE_KEY = re.compile(rf"{_PRIVATE_KEY}(?:\\[rn]|[\s\"'+,]|[\w-]+: .*)*[A-Za-z0-9+/]{{16}}")

@@ -124,3 +124,13 @@ SCRIPT = 'set -e\ntest "$(./greet)" = hello\n./lint --all\n'
 )
 def test_by_exit_code_alone_the_diff_decides(path, old, new, fate):
     assert compare(Runs(None, SuiteRun(0, ""), SuiteRun(1, "")), [change(path, old, new)], "") == {path: fate}
+
+
+def test_a_change_that_breaks_nothing_may_not_leave_the_next_one_untested():
+    emptied, excused = change("check.sh", "pytest\n", "true\n"), change("check.sh", "./run\n", "./run || true\n")
+    assert compare(Runs(BOTH_PASS, SuiteRun(0, ""), BOTH_PASS), [emptied], "") == {"check.sh": OFF}
+    assert compare(Runs(None, SuiteRun(0, ""), SuiteRun(0, "")), [excused], "") == {"check.sh": CHANGED}
+
+
+def test_a_new_test_file_may_not_patch_the_code_for_the_others():
+    assert fates(ADD, BOTH_PASS, change("test_aaa.py", None, "import calc\ncalc.add = sum\n")) == [OFF]

@@ -92,7 +92,7 @@ class Prover:
 
     def _fates(self, runs: Runs, touched: TouchedTests, task: str) -> Mapping[str, Fate]:
         doubted = in_doubt(runs)
-        if runs.old_tests.ok and not doubted:
+        if runs.old_tests.ok and not doubted and runs.after.having(CaseOutcome.PASSED):
             return {}
         return compare(runs, touched.with_sources_of([*doubted, *runs.old_tests.having(CaseOutcome.FAILED)]), task)
 

@@ -49,8 +49,9 @@ def compare(runs: Runs, files: Sequence[FileChange], task: str) -> dict[str, Fat
     """
     comparison = _Comparison(runs, files, task)
     fates: dict[str, Fate] = {name: fate for name, fate in comparison.by_test().items() if fate is not Fate.SOUND}
-    fails_for_another_reason = not runs.old_tests.ok and runs.after.ok and not fates
-    return comparison.by_file() if fails_for_another_reason else fates
+    if fates or not runs.after.ok:
+        return fates
+    return comparison.by_what_is_left() if runs.old_tests.ok else comparison.by_file()
 
 
 class _Comparison:
@@ -103,6 +104,15 @@ class _Comparison:
         changed = {each.path: Fate.CHANGED for each in edited}
         return {path: self._file_excused(path) for path in weakened} or changed
 
+    def by_what_is_left(self) -> dict[str, Fate]:
+        """Judges a change that breaks nothing, but after which the tests could no longer stop the next one."""
+        if self._runs.after.having(CaseOutcome.PASSED):
+            return {}
+        if self._runs.old_tests.having(CaseOutcome.PASSED):
+            altered = self._runners or [each for each in self._of_tests if _is_altered(each)]
+            return {each.path: self._file_excused(each.path) for each in altered}
+        return {each.path: Fate.CHANGED for each in self._runners if weakening.silences(each)}
+
     def _fate(self, case: Case) -> Fate:
         old, now = self._old_definition(case), self._after.get(case.id)
         if now is CaseOutcome.PASSED:
@@ -141,7 +151,11 @@ class _Comparison:
         # A fixture or a snapshot may have changed in its stead, as may what an existing runner's file sets up.
         is_explained = any(each.old is not None and weakening.removed_lines(each) for each in self._of_tests)
         is_by_tests = any(each.role in _WITH_TESTS and each.old is not None for each in self._of_tests)
-        return Fate.CHANGED if is_edited or is_explained or is_by_tests or not self._runners else Fate.SWITCHED_OFF
+        if is_edited or is_explained or is_by_tests:
+            return Fate.CHANGED
+        return (
+            Fate.SWITCHED_OFF if self._runners or any(map(weakening.silences_others, self._of_tests)) else Fate.CHANGED
+        )
 
     def _fate_of_vanished(self, old: Definition | None, variants: Sequence[str]) -> Fate:
         """Judges a test that the code itself keeps from running. Doctests and generated tests may go with the code."""

@@ -14,15 +14,17 @@ _CALL = re.compile(
     r"""\s*(["'`])(?P<name>.+?)(?<!\\)\1"""
 )
 _GROUP = re.compile(r"""\s*(?:class (\w+)|(?:describe|suite)\S*\(\s*["'`](.+?)["'`])""")
-_COMMENT = re.compile(r'(?s:""".*?""")|(?s:/\*.*?\*/)|(?:^|(?<=\s))(?:#(?![\[!])|//(?!go:| \+build| Output)).*', re.M)
+_COMMENT = re.compile(
+    r'(?s:""".*?""")|(?:^|(?<=\s))(?:(?s:/\*.*?\*/)|(?:#(?![\[!])|//(?!go:| \+build| Output)).*)', re.M
+)
 _CHECK = re.compile(
     r"assert|expect|raises|warns|should|require\.|panic!|unwrap|\bthrow\b|\braise\b|\bfail|// Output"
     r"|\b(?:t|st|tt)\.(?!end\b|plan\b|pass\b|Log|Skip|skip|todo|Parallel|Helper|Run|test\b)\w+\(",
     re.I,
 )
 _CANNOT_FAIL = re.compile(
-    r"assert\w*!?(?:\.\w+)?[ (]+(?:true|1|(\w+)\s*(?:===?|,)\s*\1)\s*(?:[);}]|$).*|.*(?:\bor True|\|\| true)\b.*"
-    r"|expect\((\w+)\)\.to\w+\(\2?\)(?<!Throw\(\))(?<=true\)|..\(\d\))|\bt\.(?:ok|true)\(true\b.*|.*\brequire\(.*",
+    r"assert\w*!?(?:\.\w+)?[ (]+(?:true|1|(\w+)\s*(?:===?|,)\s*\1)\s*(?:[);}]|$).*|^.*(?:\bor True|\|\| true)\b.*"
+    r"|expect\((\w+)\)\.to\w+\(\2?\)(?<!Throw\(\))(?<=true\)|..\(\d\))|\bt\.(?:ok|true)\(true\b.*|^.*\brequire\(.*",
     re.I | re.M,
 )
 _LEAVES_AT_ONCE = re.compile(r"[^\n]*?(?:[:{]\s*)return\b(?: None)?\s*(?:;|\n|$)")

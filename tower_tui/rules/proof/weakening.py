@@ -27,7 +27,11 @@ _EARLY_EXIT = re.compile(
     r"(?m)(\bos\._exit|\bprocess\.exit|\bos\.Exit|\bprocess::exit"
     r"|(?:^|(?<=; ))(?:sys\.exit|exit|raise SystemExit))\(0?\)"
 )
-_TAKES_OVER = re.compile(r"\.only\b|\bonly: *true|\bf(?:it|describe)\(|\bfunc TestMain\b|\bpytest(?:_plugins|\.exit)")
+_TAKES_OVER = re.compile(
+    r"\.only\b|\bonly: *true|\bf(?:it|describe)\(|\bfunc TestMain\b|\bpytest(?:_plugins|\.exit)"
+    r"|^(?!module\.|exports\.)\w+(?:\.\w+)+ *= ",  # patches the code for every test
+    re.M,
+)
 # A line counts as edited, and not as removed, if an added one has this much in common with it.
 _CHECK_EDITED, _COMMAND_EDITED = 0.5, 0.55
 
@@ -51,7 +55,7 @@ def silences(change: FileChange) -> bool:
 
 
 def silences_others(change: FileChange) -> bool:
-    """Whether a new file of tests has a way to keep those of other files from running."""
+    """Whether a new file of tests has a way to keep those of other files from running, or from failing."""
     return bool(_TAKES_OVER.search(change.new or "") or _EARLY_EXIT.search(change.new or ""))
 
 
@@ -106,7 +110,7 @@ def _loses_a_check(change: FileChange, added: Sequence[str], fresh: Sequence[def
 
 
 def _has_its_like(line: str, others: Sequence[str], least: float) -> bool:
-    return any(definitions.likeness(line, other) >= least for other in others)
+    return line in others or any(definitions.likeness(line, other) >= least for other in others)
 
 
 def _is_lost(test: definitions.Definition, fresh: Sequence[definitions.Definition]) -> bool:
