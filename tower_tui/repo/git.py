@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 LIMIT_SECONDS = 600.0  # only a hook that hangs takes this long
 
 _log = logging.getLogger(__name__)
+_SETTINGS = ("-c", "core.longpaths=true", "-c", "core.quotepath=false", "-c", "maintenance.auto=false")
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": ":"}
 # The last is what git says on meeting a worktree that another git is still making.
 _CONTENDED = re.compile(r"\.lock': |cannot lock ref|could not lock|Unable to write index|/commondir: ")
@@ -127,7 +128,7 @@ class Git:
             raise TowerError("git was not found. Install git 2.38 or later, and put it on PATH.") from error
         _log.debug("git %s (in %s)", join_command(arguments), self.folder)
         # With -C a missing folder is an error; GitPython's own working folder would fall back to ours.
-        options = [*self._mark, "-c", "core.longpaths=true", "-c", "core.quotepath=false", "-C", str(self.folder)]
+        options = [*self._mark, *_SETTINGS, "-C", str(self.folder)]
         command = [git.Git.GIT_PYTHON_GIT_EXECUTABLE, *options, *safe_options(self._project), *arguments]
         try:
             # In a session of its own, git finishes its step when the terminal closes, and has no terminal to ask on.

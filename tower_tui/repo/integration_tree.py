@@ -5,7 +5,7 @@ from contextlib import suppress
 from tower_tui.errors import TowerError
 from tower_tui.repo import submodules
 from tower_tui.repo.environment.workspace import Commands as Commands
-from tower_tui.repo.environment.workspace import Workspace
+from tower_tui.repo.environment.workspace import SetUpFailed, Workspace
 from tower_tui.repo.merge_message import explain_refusal
 from tower_tui.repo.refs import reflog
 from tower_tui.repo.repository import Repository
@@ -40,10 +40,15 @@ class IntegrationTree:
             raise TowerError(f"git switch failed in {self.path}: {reply.last_words}")
         own_changes.note(merging=False)
         self._update_submodules()
-        # A test run prepares by itself, and there a set-up that fails is a failure of that commit.
-        is_tested_next = self._commands.verify and not then
-        if sets_up and not is_tested_next and self.workspace.prepare():
-            own_changes.sweep(commit, *then)
+        if sets_up and not self._commands.verify:
+            self._prepare(commit, *then)
+        elif sets_up and then:  # the hooks of the merges may need it
+            with suppress(SetUpFailed):  # the test run prepares again, and there this is a failure like any other
+                self._prepare(commit, *then)
+
+    def _prepare(self, *commits: str) -> None:
+        if self.workspace.prepare():
+            self._own_changes.sweep(*commits)
 
     def merge(self, ticket: str, head: str, message: str) -> str | None:
         """Merges `head` into what is checked out, as `ct-merge/<ID>`. None if they conflict."""

@@ -11,7 +11,7 @@ from tower_tui.errors import TowerError
 from tower_tui.repo.environment import cargo, copying, ignored_copies
 from tower_tui.repo.environment.find_venvs import find_venvs, imported_without_venv
 from tower_tui.repo.environment.mirror import Mirror
-from tower_tui.repo.environment.node_modules import find_node_modules
+from tower_tui.repo.environment.node_modules import MODULES, find_node_modules
 from tower_tui.repo.environment.shared_hooks import hooks_kept_from
 from tower_tui.repo.environment.stores import Store, digest, installed_from, manifests_digest
 from tower_tui.repo.environment.venv_copy import VenvCopy
@@ -80,10 +80,9 @@ class Preparation:
 
     @cached_property
     def _ignored_files(self) -> list[str]:
-        venvs = {venv.source for venv in self._venvs[0]}
-        copied_whole = [
-            name for name in self._ignored.folders if self._checkout / name in venvs or name.endswith("node_modules")
-        ]
+        inside = (store.source for store in self._stores if store.source.is_relative_to(self._checkout))
+        copied_whole = [source.relative_to(self._checkout).as_posix() for source in inside]
+        copied_whole += [name for name in self._ignored.folders if name.endswith(MODULES)]
         return ignored_copies.to_copy(self._git, self._root, self._ignored, copied_whole)
 
     @cached_property

@@ -11,7 +11,7 @@ from tower_tui.repo.fast_forward import FAST_FORWARD
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.ticket_branches import MERGE, WORK
 from tower_tui.repo.worktrees import ignored_files
-from tower_tui.repo.worktrees.create import KEPT, add_tree, forget_broken, moved_aside, tree_at
+from tower_tui.repo.worktrees.create import KEPT, add_tree, forget_broken, moved_aside
 from tower_tui.repo.worktrees.false_changes import attempt_despite_false_changes
 from tower_tui.repo.worktrees.relocation import TICKET_TREES
 from tower_tui.repo.worktrees.stale_lock import remove_stale_lock
@@ -120,9 +120,7 @@ class Worktrees:
 
     def _usable_tree(self, ticket: str) -> Tree | None:
         """One that was deleted or left half made is removed from git's list."""
-        tree = self._repository.tree_of(ticket) or tree_at(
-            self._git, self._folder / self._repository.branches.name(ticket)
-        )
+        tree = self._repository.tree_of(ticket)
         if tree and not tree.usable:
             forget_broken(self._git, tree)
             return None
