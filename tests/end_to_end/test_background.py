@@ -3,6 +3,7 @@
 import json
 import pickle
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -136,3 +137,21 @@ def test_bat_has_no_background(office, monkeypatch):
 def test_a_tower_in_a_terminal_is_not_shut_down_from_another(office):
     office.start_with_a_worker_at_work("—")
     assert "not in the background" in office.command("shutdown").err and office.status()["tower_running"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal for a closed terminal")
+def test_a_night_goes_on_in_the_background_once_its_terminal_is_closed(office):
+    office.plan("—", "1")
+    office.put_under_git()
+    office.cast("T0001", before_end="go")
+    tower = office.start("--overnight", "--no-rehearse")
+    tower.tells("dispatched")
+    tower.process.send_signal(signal.SIGHUP)
+    tower.process.wait()
+    until(TowerPaths(office.root).link.exists)
+    try:
+        office.cue("go")
+        until(lambda: office.status()["complete"])
+    finally:
+        office.do("shutdown")
+    assert office.launched() == ["T0001", "T0002"]

@@ -10,13 +10,18 @@ from types import SimpleNamespace
 import pytest
 
 from tests.end_to_end.towers import until
-from tower_tui.engine import webhook as posting
-from tower_tui.engine.webhook import Webhook
-from tower_tui.engine.webhook_alerts import Alert, post_for
+from tower_tui.engine.alerts import delivery as posting
+from tower_tui.engine.alerts import receiver, texts
+from tower_tui.engine.alerts.texts import Alert
+from tower_tui.engine.alerts.webhook import Webhook
+from tower_tui.engine.settings import Settings
 from tower_tui.model.decision_kinds import By, DecisionKind, Reason
+from tower_tui.model.decisions import Decision, Evidence, Label, menu
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.merge_log import Merged
 from tower_tui.model.run_log import DecisionRaised, Ignored, PlanComplete, Waiting
+from tower_tui.model.state import State
+from tower_tui.wording import Language
 
 COMPLETE = PlanComplete("PLAN-001", again=False)
 
@@ -50,17 +55,23 @@ def server(monkeypatch):
         made.shutdown()
 
 
-def send(server, *news):
+def post_for(alert, project, url, body_format):
+    return receiver.Receiver(url, body_format).post(alert, project)
+
+
+def send(server, *news, decisions=()):
     """The list that the complaints arrive in."""
     complaints = []
-    webhook = Webhook(server.url, "shop", complaints.append)
-    webhook.tell(SimpleNamespace(news=[LogEntry(fact, 0) for fact in news], state=SimpleNamespace(plan="PLAN-001")))
+    webhook = Webhook(Settings(webhook=server.url), "shop", Language.EN, lambda event: complaints.append(event.text))
+    state, view = State("PLAN-001", "", decisions=decisions), SimpleNamespace(records={})
+    webhook.tell(SimpleNamespace(news=[LogEntry(fact, 0) for fact in news], state=state, view=view))
     webhook.close()
     return complaints
 
 
 def test_only_fresh_news_for_a_person_is_sent_and_a_workers_words_ping_nobody(server):
     decision = ("4", DecisionKind.C, Reason.SUGGESTION, "T0001", ("A", "B"))
+    evidence = (Evidence(Label.SUGGESTION, "<!channel> \udcff"), Evidence(Label.TESTS, "Traceback"))
     complaints = send(
         server,
         DecisionRaised(*decision, "<!channel> \udcff", again=False),
@@ -68,10 +79,12 @@ def test_only_fresh_news_for_a_person_is_sent_and_a_workers_words_ping_nobody(se
         Ignored("hello"),
         Waiting("T0002", "permission", "tab", ""),
         COMPLETE,
+        decisions=(Decision(*decision[:4], menu(*decision[1:3]), evidence, 0),),
     )
     until(lambda: len(server.bodies) == 3)
-    assert [body["event"] for body in server.bodies] == ["decision", "waiting", "plan_complete"] and not complaints
-    assert "tower-tui answer 4 A|B\n&lt;!channel&gt;" in server.bodies[0]["text"]
+    assert [body["event"] for body in server.bodies] == ["waiting", "plan_complete", "decision"] and not complaints
+    text = server.bodies[2]["text"]
+    assert "Suggestion: &lt;!channel&gt;" in text and "\nC. Ignore" in text and "Traceback" not in text
 
 
 @pytest.mark.parametrize(("codes", "tries"), [([500, 429, 503], 3), ([404], 1)])
@@ -164,10 +177,10 @@ def test_an_overnight_run_that_is_cut_short_sends_its_totals(office, server):
 
 
 def test_an_overnight_run_that_fails_sends_its_totals_at_once(server, monkeypatch):
-    monkeypatch.setattr(posting, "totals", lambda snapshot: Alert("totals", "PLAN-001", snapshot.failure))
-    state = SimpleNamespace(plan="PLAN-001", run=SimpleNamespace(complete=False))
+    monkeypatch.setattr(texts, "totals", lambda _, snapshot: Alert("totals", "PLAN-001", snapshot.failure))
+    state = State("PLAN-001", "")
     merged = LogEntry(Merged("T0001", "c" * 40, "main", By.TOWER), 0)
-    webhook = Webhook(server.url, "shop", pytest.fail, sends_totals=True)
+    webhook = Webhook(Settings(webhook=server.url, overnight=True), "shop", Language.EN, pytest.fail)
     for news, failure in [([merged], None), ([], "disk full")]:
         webhook.tell(SimpleNamespace(news=news, state=state, needs_person=False, failure=failure))
     until(lambda: server.bodies)

@@ -3,6 +3,7 @@
 import os
 import pickle
 import sys
+import time
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 
@@ -11,12 +12,14 @@ from tower_tui.cli.quitting import on_quit
 from tower_tui.engine.sessions import pipe
 from tower_tui.engine.sessions.server import SessionServer
 from tower_tui.engine.snapshot import Session
+from tower_tui.engine.storage import lock
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.system.os_errors import explain
 from tower_tui.system.threads import start_thread
 
 _SECONDS_BETWEEN_LOOKS = 5
+_SECONDS_TO_TAKE_OVER = 120
 
 
 def serve(session: Session) -> None:
@@ -40,6 +43,12 @@ def serve(session: Session) -> None:
                         pipe.publish_address(paths, ours)
 
 
+def _await_end(paths: TowerPaths) -> None:
+    deadline = time.monotonic() + _SECONDS_TO_TAKE_OVER
+    while lock.is_held(paths) and time.monotonic() < deadline:
+        time.sleep(0.1)
+
+
 def _say(line: str) -> None:
     with suppress(OSError):  # the terminal may have been closed already
         os.write(1, f"{line}\n".encode(errors="replace"))
@@ -52,12 +61,18 @@ def _close_streams() -> None:
 
 
 def main() -> int:
-    make_session, settings = pickle.load(sys.stdin.buffer)
+    make_session, settings, awaits_tower_of = pickle.load(sys.stdin.buffer)
+    if awaits_tower_of:
+        _await_end(TowerPaths(awaits_tower_of))
     try:
         with closing(make_session(settings)) as session:
             serve(session)
     except (TowerError, OSError) as error:
-        _say(explain(error) if isinstance(error, OSError) else str(error))
+        why = explain(error) if isinstance(error, OSError) else str(error)
+        _say(why)
+        if awaits_tower_of:  # nobody reads its output
+            with suppress(OSError):
+                TowerPaths(awaits_tower_of).crash_log.write_text(f"{why}\n", encoding="utf-8")
         return 1
     return 0
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tower_tui.cli.dashboard import show_dashboard
 from tower_tui.cli.operator_only import operators_paths
 from tower_tui.cli.text import say
 from tower_tui.engine import settings as stored_settings
@@ -40,11 +41,8 @@ def start(root: Path, settings: Settings, make_session: Callable[[Settings], "Se
 
     if backend_of(settings).is_host:
         raise TowerError(_NOT_IN_BAT)
-    process = _spawn()
-    assert process.stdin and process.stdout
-    # Through a pipe, because arguments and files would show the webhook's URL to others.
-    with suppress(OSError), process.stdin:  # if it has ended already, its output says why
-        pickle.dump((make_session, replace(settings, headless=False, detach=False)), process.stdin)
+    process = _launch(settings, make_session, None)
+    assert process.stdout
     said = []
     with process.stdout:
         for line in (raw.decode(errors="replace").rstrip() for raw in process.stdout):
@@ -57,9 +55,12 @@ def start(root: Path, settings: Settings, make_session: Callable[[Settings], "Se
     raise TowerError("\n".join(said) or f"The tower did not start in the background: it ended with code {code}.")
 
 
-def attach(arguments: Namespace) -> int:
-    from tower_tui.cli.run import show_dashboard
+def start_successor(root: Path, settings: Settings, make_session: Callable[[Settings], "Session"]) -> None:
+    """Starts a tower that takes over once this one has ended. Its workers need no window: tmux may be gone too."""
+    _launch(replace(settings, backend="process"), make_session, root)
 
+
+def attach(arguments: Namespace) -> int:
     paths = operators_paths(arguments)
     settings = stored_settings.load(paths.root, arguments.flags)
     with closing(_join(paths)) as session:
@@ -83,6 +84,17 @@ def _join(paths: TowerPaths) -> AttachedSession:
         if lock.is_held(paths):
             raise TowerError(_IN_A_TERMINAL) from None
         raise
+
+
+def _launch(
+    settings: Settings, make_session: Callable[[Settings], "Session"], awaits_tower_of: Path | None
+) -> subprocess.Popen[bytes]:
+    process = _spawn()
+    assert process.stdin
+    # Through a pipe, because arguments and files would show the webhook's URL to others.
+    with suppress(OSError), process.stdin:  # if it has ended already, its output says why
+        pickle.dump((make_session, replace(settings, headless=False, detach=False), awaits_tower_of), process.stdin)
+    return process
 
 
 def _spawn() -> subprocess.Popen[bytes]:

@@ -1,39 +1,46 @@
 """`run`, `watch` and `demo`: a session, joined to the dashboard or to standard output."""
 
-import locale
-import os
 import sys
+import threading
 from argparse import Namespace
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tower_tui.cli.dashboard import has_terminal, language_of, show_dashboard
+from tower_tui.cli.quitting import on_hang_up
 from tower_tui.engine import settings as stored_settings
 from tower_tui.engine.settings import TOO_QUICK, Settings
-from tower_tui.engine.snapshot import Session
-from tower_tui.engine.storage.paths import find_project
+from tower_tui.engine.storage import lock
+from tower_tui.engine.storage.paths import TowerPaths, find_project
 from tower_tui.errors import TowerError
 from tower_tui.model.records import TicketLanguage
+from tower_tui.wording.messages import away
 
 if TYPE_CHECKING:
-    from tower_tui.engine.plan_files.session import Agenda
+    from tower_tui.engine.plan_files.session import Agenda, PlanFileSession
 
 
 def run(arguments: Namespace) -> int:
     from tower_tui.cli import targets
-    from tower_tui.engine.plan_files.session import Agenda, PlanFileSession
+    from tower_tui.engine.plan_files.session import PlanFileSession
     from tower_tui.engine.startup import same_programs, saved_flags
 
     root = targets.project_for(arguments, arguments.targets)
+    if _means_to_attach(root, arguments):
+        from tower_tui.cli.detach import attach
+
+        return attach(arguments)
     settings, kept = saved_flags.for_start(root, next(iter(arguments.targets), None), arguments.flags)
     _check_usage(arguments, settings)
-    agenda = replace(targets.agenda_for(root, arguments, TicketLanguage(_language(settings))), kept=kept)
+    agenda = replace(targets.agenda_for(root, arguments, TicketLanguage(language_of(settings))), kept=kept)
     same_programs.take_up(root, is_resume=not arguments.targets)
     if settings.detach:
         return _detach(root, agenda, settings)
-    with closing(PlanFileSession(root, agenda, settings)) as session:
+    session = PlanFileSession(root, agenda, settings)
+    with _outliving_the_terminal(session, agenda, settings), closing(session):
         if settings.headless:
             from tower_tui.cli.headless import run_headless
 
@@ -43,7 +50,7 @@ def run(arguments: Namespace) -> int:
     if session.tracker_commands:
         print("To mark the finished tasks as done, run:", *session.tracker_commands, sep="\n  ", file=sys.stderr)
     if session.plans_to_continue:
-        return _detach(root, Agenda(session.plans_to_continue, kept=kept), replace(settings, mode=None, adopt=False))
+        return _detach(root, *_going_on(session.plans_to_continue, agenda, settings))
     return code
 
 
@@ -60,7 +67,7 @@ def demo(arguments: Namespace) -> int:
     from tower_tui.demo.setup import demo_session, stand_in_operator
 
     settings = Settings(**arguments.flags)
-    with demo_session(settings, _language(settings)) as session:
+    with demo_session(settings, language_of(settings)) as session:
         if settings.headless:
             from tower_tui.cli.headless import run_headless
 
@@ -68,7 +75,44 @@ def demo(arguments: Namespace) -> int:
         return show_dashboard(session, settings)
 
 
+def _means_to_attach(root: Path, arguments: Namespace) -> bool:
+    """Plain `tower-tui` in the morning opens the tower that went into the background."""
+    asks_for_nothing = not arguments.targets and arguments.flags.keys() <= {"lang", "theme"}
+    paths = TowerPaths(root)
+    return asks_for_nothing and has_terminal() and paths.link.exists() and lock.is_held(paths)
+
+
+def _outliving_the_terminal(
+    session: "PlanFileSession", agenda: "Agenda", settings: Settings
+) -> AbstractContextManager[None]:
+    """The successor is started at once, since a process whose terminal has closed may not have long to live."""
+    if not (settings.overnight and session.can_detach):
+        return nullcontext()
+    only_once = threading.Lock()
+
+    def hand_over() -> None:
+        from tower_tui.cli import detach
+
+        if (plans := session.unfinished_plans) and only_once.acquire(blocking=False):
+            session.has_successor = True
+            rest, same = _going_on(plans, agenda, settings)
+            detach.start_successor(session.root, same, partial(type(session), session.root, rest))
+
+    return on_hang_up(hand_over)
+
+
+def _going_on(plans: tuple[str, ...], agenda: "Agenda", settings: Settings) -> tuple["Agenda", Settings]:
+    """Gives what a tower in the background needs to carry on from this one."""
+    rest = replace(agenda, plans=plans, imported=frozenset(), readings={})
+    return rest, replace(settings, mode=None, adopt=False)
+
+
 def _check_usage(arguments: Namespace, settings: Settings) -> None:
+    if settings.webhook_answers and (settings.webhook or arguments.flags.get("webhook_answers")):
+        from tower_tui.engine.alerts.receiver import Receiver
+
+        if not Receiver(settings.webhook or "", settings.webhook_format).takes_answers:
+            arguments.usage_error(away.ANSWERS_NEED_NTFY())
     if arguments.flags.get("exit_on_pause") and settings.detach:
         arguments.usage_error("--exit-on-pause does not go with --detach")
     if arguments.flags.get("exit_on_pause") and not settings.headless:
@@ -84,23 +128,3 @@ def _detach(root: Path, agenda: "Agenda", settings: Settings) -> int:
     from tower_tui.engine.plan_files.session import PlanFileSession
 
     return detach.start(root, settings, partial(PlanFileSession, root, agenda))
-
-
-def show_dashboard(session: Session, settings: Settings) -> int:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        if session.first_plan and (obstacle := session.preview(session.first_plan).obstacle):
-            raise TowerError(obstacle)
-        raise TowerError("The dashboard needs a terminal. In a script, use `run --headless` or `status`.")
-    from tower_tui import wording
-    from tower_tui.ui.app import run_dashboard
-
-    run_dashboard(session, wording.Language(_language(settings)), keys=settings.keys or {}, theme=settings.theme)
-    return 0
-
-
-def _language(settings: Settings) -> str:
-    if settings.lang:
-        return settings.lang
-    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
-    return "zh-TW" if name.lower().startswith(("zh", "chinese")) else "en"

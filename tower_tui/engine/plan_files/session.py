@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from tower_tui.engine.plan_files.plan_queue import carried_to, queue_for, unfinished_queue
 from tower_tui.engine.sessions.run import RunSession
 from tower_tui.engine.settings import Settings
-from tower_tui.engine.snapshot import FoundPlan, Preview, Snapshot
+from tower_tui.engine.snapshot import FoundPlan, Preview, Snapshot, is_complete
 from tower_tui.engine.startup import backend_factory
 from tower_tui.engine.startup.plan_and_mode import own_journal
 from tower_tui.engine.startup.saved_flags import KeptSettings
@@ -27,6 +27,7 @@ from tower_tui.model.records import FRESH, TicketLanguage
 from tower_tui.system.threads import start_thread
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
+from tower_tui.wording import Language
 from tower_tui.wording.messages import identity as words
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ class PlanFileSession(RunSession):
             self._notices.append(words.QUEUE_DROPPED(plans=", ".join(dropped)))
         self.can_detach = not backend_factory.backend_of(settings).is_host
         self.confirms_first |= self.first_plan in agenda.readings
+        self._alerts_language = Language(agenda.language)
         self._readings = dict(agenda.readings)
         self.tracker_commands: list[str] = []  # that the operator is to run, since the tower may not tick a tracker
         self._language, self._imported = agenda.language, agenda.imported
@@ -131,6 +133,14 @@ class PlanFileSession(RunSession):
         self._imported |= synced.changed
         self._readings[synced.plan] = synced.reading
         return synced.plan
+
+    @property
+    def unfinished_plans(self) -> tuple[str, ...]:
+        """Gives the open PLAN and those that are queued, unless there is nothing left to do."""
+        snapshot = self._snapshot
+        if snapshot is None or snapshot.failure or (is_complete(snapshot.state) and not self._queued):
+            return ()
+        return tuple(dict.fromkeys([snapshot.state.plan, *self._queued]))
 
     def detach(self) -> None:
         super().detach()

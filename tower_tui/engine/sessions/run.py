@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from tower_tui.engine import keep_awake
 from tower_tui.engine.engine import Engine
 from tower_tui.engine.loop import Loop
 from tower_tui.engine.project_files import ProjectFiles
@@ -20,7 +21,6 @@ from tower_tui.engine.startup.worktree_checks import enter_branch, missing_progr
 from tower_tui.engine.storage import lock
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.ticket_copies import restore_deleted_plan
-from tower_tui.engine.webhook import Webhook
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Carried, Happened, Request, Started
 from tower_tui.model.modes import Mode
@@ -34,13 +34,15 @@ from tower_tui.system import spare_copies
 from tower_tui.system.env_files import learn_secrets
 from tower_tui.system.log_file import logging_to
 from tower_tui.tickets.control_tower import new_records
-from tower_tui.wording.messages import about_runs
+from tower_tui.wording import Language
+from tower_tui.wording.messages import about_runs, away
 
 _RESTORED = about_runs.RESTORED()
 
 
 class RunSession(BaseSession):
     read_only = False
+    has_successor = False  # a tower in the background waits to take over
 
     def __init__(self, root: Path, settings: Settings, plan: str | None, kept: KeptSettings | None = None) -> None:
         """`kept` is for a later start to take up."""
@@ -58,6 +60,7 @@ class RunSession(BaseSession):
         self._also_allowed: tuple[str, ...] = ()  # files that are in the scope of every ticket of the next PLAN
         self._imported: frozenset[str] = frozenset()  # see `Started.imported`
         self._notices = [self._kept.notice] if self._kept.notice else []  # for the next PLAN's log
+        self._alerts_language = Language.EN
         self._engine: Engine | None = None
         self._held = ExitStack()  # the lock and the journal, from the first PLAN on
         self._journal: Journal | None = None
@@ -108,16 +111,23 @@ class RunSession(BaseSession):
 
         def show(snapshot: Snapshot) -> None:
             self._snapshot = snapshot
-            webhook.tell(snapshot)
+            if webhook:
+                webhook.tell(snapshot)
+            if awake:
+                is_busy = not (snapshot.needs_person or snapshot.failure)
+                awake.want(is_busy or bool(webhook and webhook.awaits_press))
             publish(snapshot)
 
         journal = self._take_over()
         enter_branch(self.root, settings, state)
         engine = Engine(self._paths, journal, project, settings, backend, loop, show)
-        webhook = Webhook(
-            settings.webhook, self.root.name, engine.complain, settings.webhook_format, sends_totals=settings.overnight
-        )
-        self._running.callback(webhook.close)
+        awake = self._running.enter_context(closing(keep_awake.KeepAwake())) if settings.keep_awake else None
+        webhook = None
+        if settings.webhook:
+            from tower_tui.engine.alerts.webhook import Webhook
+
+            webhook = Webhook(settings, self.root.name, self._alerts_language, engine.send)
+            self._running.callback(lambda: webhook.close(self.has_successor or bool(self.plans_to_continue)))
         self._running.callback(engine.close)
         self._engine, self._backend, self._settings = engine, backend, settings
         same_programs.remember(self._paths)
@@ -167,6 +177,13 @@ class RunSession(BaseSession):
     def _warnings(self, settings: Settings) -> Iterator[str]:
         yield from advice.warnings(self.root, settings)
         yield from backend_factory.trust_warnings(self.root, settings)
+        if settings.keep_awake and (warning := keep_awake.warning()):
+            yield warning
+        if settings.webhook and settings.webhook_answers:
+            from tower_tui.engine.alerts.receiver import Receiver
+
+            if Receiver(settings.webhook).is_guessable:
+                yield away.GUESSABLE_TOPIC()
 
     def _carried_to(self, plan: str, journal: Journal) -> Carried:
         """Called as a PLAN is about to start."""

@@ -1,0 +1,1 @@
+"""Telling an operator who is away, and taking their answers from a phone."""
