@@ -109,6 +109,8 @@ def _add_running(add: _AddCommand) -> None:
     watch.add_argument("plan", nargs="?", metavar="PLAN")
     add("attach", "detach:attach", "the dashboard of a tower that runs in the background", _SCREEN_FLAGS)
     add("shutdown", "detach:shutdown", "end the tower that runs in the background; its workers go on")
+    phone = add("phone", "phone:phone", "make an ntfy topic for alerts, or test one", ["webhook", "lang"])
+    phone.add_argument("--server", metavar="URL", help="your own ntfy server")
     add("demo", "run:demo", "run a sample project with scripted workers", [*_SCREEN_FLAGS, "headless"])
 
 

@@ -13,7 +13,7 @@ _GROUPS = {
     "merging": "review review_agent review_cmd extra_files always_allowed protected merge_batch merge_message",
     "when the tower stops to ask": "mode unattended question_policy suggestions scope_rule repairs auto_renew",
     "bounds and waits": "budget until ticket_timeout limit_wait stall_after report_grace countdown",
-    "while you are away": "detach webhook_format webhook_answers",
+    "while you are away": "detach keep_awake webhook_format webhook_answers",
     "screen and scripts": "project lang theme headless exit_on_pause",
 }
 _PLACES = {name: (title, place) for title, names in _GROUPS.items() for place, name in enumerate(names.split())}

@@ -36,6 +36,7 @@ OVERNIGHT: Mapping[str, object] = {
     "isolate": True,
     "rehearse": True,
     "unattended": True,
+    "keep_awake": True,
     "auto_renew": True,
     "repairs": 2,
     "limit_wait": 28800,
@@ -95,6 +96,8 @@ class Settings:
     tick: bool = _setting(False, SWITCH, "mark each merged task as done in the plan's own file")
     detach: bool = _setting(False, SWITCH, "run in the background; `attach` shows it")
     webhook_format: str = _setting("auto", one_of("auto", "slack", "ntfy"), "the webhook's body")
+    webhook_answers: bool = _setting(False, SWITCH, "with ntfy, make the options of an alert buttons")
+    keep_awake: bool = _setting(False, SWITCH, "keep the machine from sleeping while there is work")
     verify_cmd: str | None = _setting(None, CHAIN, "must pass on each merge commit")
     setup_cmd: str | None = _setting(None, CHAIN, "prepares each new worktree")
     rehearse: bool = _setting(False, SWITCH, "try the tests in a fresh worktree before the first launch")

@@ -163,6 +163,10 @@ class Decision:
     def text(self) -> str:
         return "\n".join(f"{fact.label}: {fact.text}" for fact in self.evidence)
 
+    @property
+    def phone_options(self) -> tuple[Option, ...]:
+        return tuple(option for option in self.options if option.action in self.terms.by_phone)
+
     def option(self, letter: str) -> Option | None:
         return next((option for option in self.options if option.letter == letter), None)
 
@@ -207,6 +211,8 @@ class Terms:
     counted_as: str = ""  # the breakpoint's letter in the run's counters
     extra: tuple[Option, ...] = ()  # offered only when the rule asks; each takes the place of its letter
     may_be_noted: bool = False  # once parked, it is kept for later and nothing waits for it
+    # Whoever can read an alert can press these. So none may grant a permission, or let unproved or protected work in.
+    by_phone: tuple[Action, ...] = ()
 
 
 UNCLEAR_REPORT_REASONS = (Reason.BAD_REPORT, Reason.UNKNOWN_TICKET, Reason.AMBIGUOUS_TICKET)
@@ -225,6 +231,8 @@ _ACCEPT = (Action.ACCEPT_DONE, Action.ACCEPT_FAILED, _ASK)
 _MERGE = (Action.FAST_FORWARD, Action.NOT_NOW, _ASK)
 _UNFINISHED = (Action.RENEW, Action.ACCEPT_DONE, _ASK, Action.ABANDON)
 _YES_NO = (Action.YES, Action.NO)
+_AGAIN = (Action.TRY_AGAIN,)
+_RENEW_OR_DROP = (Action.RENEW, Action.ABANDON)
 _THE_ASKERS_OWN = ()  # the rule gives the options of whoever asks, and then free text
 
 _AT_BREAKPOINT = Holds.TICKET | Holds.RUN_IF_ATTENDED
@@ -234,11 +242,16 @@ _PORT = (Option("E", Action.PORT),)  # for a merge ticket
 
 
 def _breakpoint_e(options: Menu, *extra: Option) -> Terms:
-    return Terms(options, _AT_BREAKPOINT, _WITH_WORK, "E", extra)
+    by_phone = (Action.RENEW_WITH_OUTPUT, Action.REVALIDATE, *_AGAIN, Action.NOT_NOW)
+    return Terms(options, _AT_BREAKPOINT, _WITH_WORK, "E", extra, by_phone=by_phone)
 
 
 _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
-    (DecisionKind.A, UNCLEAR_REPORT_REASONS, Terms((*_ACCEPT, Action.DISMISS), Holds.RUN, Ends.WITH_YOLO, "A")),
+    (
+        DecisionKind.A,
+        UNCLEAR_REPORT_REASONS,
+        Terms((*_ACCEPT, Action.DISMISS), Holds.RUN, Ends.WITH_YOLO, "A", by_phone=(Action.DISMISS,)),
+    ),
     (
         DecisionKind.A,
         (Reason.STATUS_MISMATCH,),
@@ -259,6 +272,7 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
             Ends.WITH_CAUSE | Ends.WITH_YOLO,
             "A",
             extra=(Option("E", Action.WAIT_FOR_LIMIT),),
+            by_phone=(Action.DISPATCH_AGAIN, Action.WAIT_FOR_LIMIT),
         ),
     ),
     (
@@ -279,12 +293,24 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
     (
         DecisionKind.B2,
         (Reason.STREAK,),
-        Terms((Action.RESET_STREAK, Action.STAY_PAUSED, _ASK), Holds.RUN, Ends.WITH_YOLO, "B"),
+        Terms(
+            (Action.RESET_STREAK, Action.STAY_PAUSED, _ASK),
+            Holds.RUN,
+            Ends.WITH_YOLO,
+            "B",
+            by_phone=(Action.RESET_STREAK,),
+        ),
     ),
     (
         DecisionKind.C,
         (Reason.SUGGESTION,),
-        Terms((Action.ADD_ROW, Action.OPEN_PLAN, Action.IGNORE), _AT_BREAKPOINT, counted_as="C", may_be_noted=True),
+        Terms(
+            (Action.ADD_ROW, Action.OPEN_PLAN, Action.IGNORE),
+            _AT_BREAKPOINT,
+            counted_as="C",
+            may_be_noted=True,
+            by_phone=(Action.IGNORE,),
+        ),
     ),
     (DecisionKind.E, (Reason.NOT_YOLO, Reason.OUT_OF_SCOPE, Reason.PORT, Reason.FF_REFUSED), _breakpoint_e(_MERGE)),
     # For a ticket that is not isolated there is nothing to merge, so A accepts it.
@@ -318,11 +344,27 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
     (
         DecisionKind.STALLED,
         (Reason.NOT_STARTED, Reason.SILENT, Reason.TURN_OVER),
-        Terms((Action.KEEP_WAITING, Action.END_AND_RENEW, _ASK, Action.ABANDON), ends=Ends.WITH_CAUSE),
+        Terms(
+            (Action.KEEP_WAITING, Action.END_AND_RENEW, _ASK, Action.ABANDON),
+            ends=Ends.WITH_CAUSE,
+            by_phone=(Action.KEEP_WAITING, Action.END_AND_RENEW, Action.ABANDON),
+        ),
     ),
-    (DecisionKind.QUESTION, (Reason.ASKED,), Terms(_THE_ASKERS_OWN, _AT_BREAKPOINT, Ends.WITH_CAUSE)),
-    (DecisionKind.FAILED, (Reason.FAILED, Reason.BLOCKED), Terms(_UNFINISHED, ends=Ends.WITH_CAUSE, extra=_PORT)),
-    (DecisionKind.PARTIAL, (Reason.PARTIAL,), Terms(_UNFINISHED, ends=Ends.WITH_CAUSE, extra=_PORT)),
+    (
+        DecisionKind.QUESTION,
+        (Reason.ASKED,),
+        Terms(_THE_ASKERS_OWN, _AT_BREAKPOINT, Ends.WITH_CAUSE, by_phone=(Action.CHOOSE,)),
+    ),
+    (
+        DecisionKind.FAILED,
+        (Reason.FAILED, Reason.BLOCKED),
+        Terms(_UNFINISHED, ends=Ends.WITH_CAUSE, extra=_PORT, by_phone=_RENEW_OR_DROP),
+    ),
+    (
+        DecisionKind.PARTIAL,
+        (Reason.PARTIAL,),
+        Terms(_UNFINISHED, ends=Ends.WITH_CAUSE, extra=_PORT, by_phone=_RENEW_OR_DROP),
+    ),
     (DecisionKind.INTAKE, (Reason.REPORTED,), Terms(_YES_NO, ends=Ends.WITH_CAUSE)),
     (DecisionKind.DISPATCH, (Reason.CONFIRM,), Terms(_YES_NO, ends=Ends.ON_LEAVING_QUEUE)),
     (
@@ -340,39 +382,62 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
     (
         DecisionKind.BUDGET,
         (Reason.COST, Reason.TIME, Reason.QUOTA),
-        Terms((Action.GO_ON, Action.STAY_PAUSED), Holds.LAUNCHES, Ends.BY_ITS_RULE | Ends.WITH_PLAN),
+        Terms(
+            (Action.GO_ON, Action.STAY_PAUSED),
+            Holds.LAUNCHES,
+            Ends.BY_ITS_RULE | Ends.WITH_PLAN,
+            by_phone=(Action.GO_ON,),
+        ),
     ),
     (
         DecisionKind.AGENT,
         (Reason.LOGIN, Reason.BILLING, Reason.MODEL),
-        Terms((Action.TRY_AGAIN, Action.STAY_PAUSED, _ASK), Holds.RUN, Ends.WITH_YOLO),
+        Terms((Action.TRY_AGAIN, Action.STAY_PAUSED, _ASK), Holds.RUN, Ends.WITH_YOLO, by_phone=_AGAIN),
     ),
     (
         DecisionKind.REHEARSAL,
         (Reason.ENVIRONMENT,),
-        Terms((Action.TRY_AGAIN,), Holds.RUN, Ends.BY_ITS_RULE, extra=(Option("C", Action.COPY_FILES),)),
+        Terms(
+            (Action.TRY_AGAIN,), Holds.RUN, Ends.BY_ITS_RULE, extra=(Option("C", Action.COPY_FILES),), by_phone=_AGAIN
+        ),
     ),
     (
         DecisionKind.REHEARSAL,
         (Reason.RED, Reason.NO_TESTS),
-        Terms((Action.TRY_AGAIN, Action.GO_ON), Holds.RUN, Ends.BY_ITS_RULE, extra=(Option("C", Action.COPY_FILES),)),
+        Terms(
+            (Action.TRY_AGAIN, Action.GO_ON),
+            Holds.RUN,
+            Ends.BY_ITS_RULE,
+            extra=(Option("C", Action.COPY_FILES),),
+            by_phone=_AGAIN,
+        ),
     ),
-    (DecisionKind.KILLED, (Reason.KILLED,), Terms(_UNFINISHED, ends=Ends.WITH_CAUSE)),
+    (DecisionKind.KILLED, (Reason.KILLED,), Terms(_UNFINISHED, ends=Ends.WITH_CAUSE, by_phone=_RENEW_OR_DROP)),
     (
         DecisionKind.CHANGED,
         (Reason.DONE_UNWORKED,),
-        Terms((Action.DISPATCH_AGAIN, Action.ACCEPT_DONE, None, Action.ABANDON), Holds.TICKET, Ends.BY_ITS_RULE),
+        Terms(
+            (Action.DISPATCH_AGAIN, Action.ACCEPT_DONE, None, Action.ABANDON),
+            Holds.TICKET,
+            Ends.BY_ITS_RULE,
+            by_phone=(Action.DISPATCH_AGAIN, *_RENEW_OR_DROP),
+        ),
     ),
     (
         DecisionKind.UNSURE,
         DOUBTS,
-        Terms((Action.RUN_IT, Action.IS_DONE, Action.RUN_ALL, Action.ALL_ARE_DONE), Holds.TICKET, Ends.WITH_CAUSE),
+        Terms(
+            (Action.RUN_IT, Action.IS_DONE, Action.RUN_ALL, Action.ALL_ARE_DONE),
+            Holds.TICKET,
+            Ends.WITH_CAUSE,
+            by_phone=(Action.RUN_IT, Action.RUN_ALL),
+        ),
     ),
     (DecisionKind.WAITING_USER, (Reason.PENDING,), Terms(_THE_ASKERS_OWN, Holds.TICKET, Ends.WITH_CAUSE)),
     (
         DecisionKind.TARGET,
         (Reason.NOT_GREEN,),
-        Terms((Action.TRY_AGAIN, Action.GO_ON, _ASK), Holds.TICKET | Holds.RUN, Ends.BY_ITS_RULE),
+        Terms((Action.TRY_AGAIN, Action.GO_ON, _ASK), Holds.TICKET | Holds.RUN, Ends.BY_ITS_RULE, by_phone=_AGAIN),
     ),
     (DecisionKind.TARGET, (Reason.GIT_CHANGED,), Terms((Action.TRY_AGAIN, Action.GO_ON), Holds.RUN, Ends.WITH_CAUSE)),
     (
@@ -394,7 +459,12 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
     (
         DecisionKind.UNDO,
         (Reason.UNDONE,),
-        Terms((Action.RENEW, None, None, Action.ABANDON), Holds.TICKET, Ends.BY_ITS_RULE),
+        Terms(
+            (Action.RENEW, None, None, Action.ABANDON),
+            Holds.TICKET,
+            Ends.BY_ITS_RULE,
+            by_phone=(Action.DISPATCH_AGAIN, *_RENEW_OR_DROP),
+        ),
     ),
 ]
 
