@@ -1,10 +1,10 @@
-"""Every name and default that gets stored. `python -m tests.stored.pins` adds the new ones to the latest format's list.
+"""Every name and default that gets stored.
 
-A line in a list is never changed or removed, because stored runs depend on it. To retire a name, stop writing it.
+A line in a released format's list is never changed or removed, because stored runs depend on it. To retire one, have
+`storage/upgrade.py` rewrite what was stored, and name the line in `upgraded.txt`.
 """
 
 import json
-import sys
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import get_args, get_type_hints
 from tower_tui.engine.settings import FORMS, Settings
 from tower_tui.engine.storage import codec
 from tower_tui.engine.storage.database import FORMAT
-from tower_tui.model import merge_log, run_log  # noqa: F401 (importing them fills `Fact.by_event`)
+from tower_tui.engine.storage.journal import all_facts
 from tower_tui.model.decisions import TERMS
 from tower_tui.model.effects import Effect
 from tower_tui.model.events import Request
@@ -34,7 +34,7 @@ def current():
     pins |= {
         f"setting {name} {word}" for name, form in FORMS.items() if "|" in form.name for word in form.name.split("|")
     }
-    shapes = [State, Policy, Request, *Fact.by_event.values()]
+    shapes = [State, Policy, Request, *all_facts().values()]
     for shape in shapes:
         if is_dataclass(shape):
             owner = f"log {shape.event}" if issubclass(shape, Fact) else codec.stored_name(shape)
@@ -61,24 +61,23 @@ def read(path):
     return set(path.read_text(encoding="utf-8").splitlines())
 
 
-def pinned():
-    return {pin for path in HERE.glob("format-*/pins.txt") for pin in read(path)}
+def pinned(but=None):
+    lists = (path for path in HERE.glob("format-*/pins.txt") if path != but)
+    return {pin for path in lists for pin in read(path)} - read(HERE / "upgraded.txt")
 
 
-def breaches():
+def breaches(but=None):
     """The changes after which a stored run would be misread."""
-    then, now = pinned(), current()
+    then, now = pinned(but), current()
+    upgraded = {pin.split()[0] for pin in read(HERE / "upgraded.txt")}
     with_defaults = {pin.partition(" = ")[0] for pin in now}  # a required field may gain a default
     gone = (pin for pin in then - now if pin.removesuffix(REQUIRED) not in with_defaults)
     required = (pin for pin in now - then if pin.endswith(REQUIRED) and pin.partition(".")[0] in then)
+    required = (pin for pin in required if pin.removesuffix(REQUIRED) not in upgraded)
     return sorted([*(f"changed or gone: {pin}" for pin in gone), *(f"needs a default: {pin}" for pin in required)])
 
 
-if __name__ == "__main__":
-    if found := breaches():
-        sys.exit("\n".join(found))
-    new = current() - pinned()
-    kept = read(LATEST) if LATEST.exists() else set()
+def write_latest():
     LATEST.parent.mkdir(exist_ok=True)
-    LATEST.write_text("".join(f"{pin}\n" for pin in sorted(kept | new)), encoding="utf-8", newline="\n")
-    print(f"{len(new)} added to {LATEST}")
+    new = current() - pinned(but=LATEST)
+    LATEST.write_text("".join(f"{pin}\n" for pin in sorted(new)), encoding="utf-8", newline="\n")

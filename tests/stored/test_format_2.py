@@ -4,9 +4,15 @@ It began with `repairs = 1` in a `tower-tui.toml` that is now gone. T0001 was re
 its repair, and the operator had killed T0003's worker. Their request to skip T0003 is still in the inbox.
 """
 
+import json
+import subprocess
+
 import pytest
 
+from tests.repo.shop import python
 from tests.stored.runs import install, sql
+from tower_tui.engine.storage.database import FORMAT
+from tower_tui.workers.local.launcher import birth
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +30,25 @@ def test_the_stored_run_goes_on_where_it_was(office):
     tower = office.run(plan=None, mode=None)
     assert tower.tells("skipped", ticket="T0003") and tower.tells("repaired", ticket="T0004")
     assert office.launched() == ["T0002", "T0004", "T0004"]
+
+
+def test_it_is_upgraded_while_a_worker_of_the_second_release_still_runs(office):
+    next(office.root.glob(".tower/inbox/*")).unlink()
+    job = json.loads(sql(office, "SELECT value FROM state WHERE part = 'job T0003'")[0][0])
+    attempt = {name: job["attempts"][0][name] for name in ("is", "key", "backend", "began", "scope")}
+    running = {"is": "Job", "ticket": "T0003", "phase": "running", "attempts": [attempt]}
+    sql(office, "UPDATE state SET value = ? WHERE part = 'job T0003'", json.dumps(running))
+    with subprocess.Popen(python("import sys; sys.stdin.read()"), stdin=subprocess.PIPE) as worker:
+        identity = [worker.pid, birth(worker.pid)]
+        record = next(office.root.glob(".tower/workers/T0003-*/record.jsonl"))
+        record.write_text(json.dumps({"launcher": identity, "worker": identity}) + "\n")
+        tower = office.start("--exit-on-pause", plan=None, mode=None)
+        tower.tells("withdrawn", ticket="T0003")
+        assert office.status()["running"] == ["T0003"] and sql(office, "PRAGMA user_version") == [(FORMAT,)]
+        office.file("T0003").write("DONE", "### 完成狀態\nDONE\n")
+        office.do("notify", "T0003 完成")
+        assert tower.tells("taken_in", ticket="T0003")["cue"] == "report"
+    assert "T0003" not in office.launched()
 
 
 @pytest.mark.parametrize(

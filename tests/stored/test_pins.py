@@ -29,7 +29,7 @@ def test_nothing_that_is_stored_has_changed():
 
 @pytest.mark.skipif(not pins.LATEST.exists(), reason="the latest format has not been pinned yet")
 def test_everything_that_is_stored_is_pinned():
-    assert not pins.current() - pins.pinned(), "add these with `python -m tests.stored.pins`"
+    assert not pins.current() - pins.pinned(), "add these with `python -m tests.stored`"
 
 
 def test_the_files_that_running_workers_call_by_path_have_not_moved():

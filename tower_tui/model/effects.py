@@ -3,8 +3,7 @@
 An effect is stored with the state that asked for it, and asked for again after a crash. So each can be carried out
 twice to no further result. Their names, fields and defaults are part of the journal's format.
 
-The effects on files say what happened, and `tickets/` words it in the ticket's language. A field marked "format 1" is
-text that the first release had already worded, and is written as it stands.
+The effects on files say what happened, and `tickets/` words it in the ticket's language.
 """
 
 from enum import StrEnum
@@ -94,8 +93,7 @@ class TellWorker:
 class WriteAnswer:
     ticket: str
     label: str
-    line: str = ""  # format 1
-    reply: Reply | None = None
+    reply: Reply
 
 
 class Note(StrEnum):
@@ -112,7 +110,6 @@ class Note(StrEnum):
 class SetStatus:
     ticket: str
     status: str | None  # None leaves it, and only adds the note
-    note: str = ""  # format 1
     at: float = 0
     why: Note | None = None
     decision: tuple[str, str] | None = None  # the number and kind of the decision behind it
@@ -139,7 +136,7 @@ class AddRow:
     """Adds a placeholder at the end of the table."""
 
     title: str
-    decision: str | None = None  # its number; None in format 1, whose title ends with it
+    decision: str  # its number
 
 
 @frozen
@@ -160,9 +157,8 @@ class ClosePlan:
 @frozen
 class FoldHistory:
     began: float
-    summary: str = ""  # format 1
-    ended: float = 0
-    counters: Counters | None = None
+    ended: float
+    counters: Counters
     complete: bool = False  # else yolo was left
 
 

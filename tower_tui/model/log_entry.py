@@ -1,6 +1,6 @@
 """An entry of a run's log. Headless output, the history, reports and notifications are all drawn from these.
 
-Each kind of entry is a subclass of `Fact`, in `run_log.py` or `merge_log.py`. Its `event` and its fields are the public
+Each kind of entry is a subclass of `Fact`, in any module of `model/`. Its `event` and its fields are the public
 JSON, so neither is ever renamed or removed, and a new field needs a default.
 """
 

@@ -21,11 +21,10 @@ class RenewCause(StrEnum):
 class Renew:
     ticket: str
     count: int
-    facts: str  # the evidence, as it was shown; in format 1, also the cause
-    instructions: str  # the operator's own words; in format 1, also the tower's
+    facts: str  # the evidence, as it was shown
+    instructions: str  # the operator's own words
     at: float
-    answers: tuple[tuple[str, str], ...] = ()  # format 1: (label, line)
-    cause: RenewCause | None = None  # None only in format 1
+    cause: RenewCause = RenewCause.UNFINISHED
     detail: str = ""
     replies: tuple[tuple[str, Reply], ...] = ()  # by the question's label
 

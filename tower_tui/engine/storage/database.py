@@ -159,7 +159,7 @@ def _bring_up_to_date(connection: sqlite3.Connection, found: int) -> None:
 
     with connection:
         connection.execute("BEGIN")
-        upgrade(connection, found)
+        upgrade(connection)
         connection.execute(f"PRAGMA user_version = {FORMAT}")
 
 

@@ -7,14 +7,16 @@ import json
 import sqlite3
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
+from tower_tui import model
 from tower_tui.engine.storage import codec, database
 from tower_tui.engine.storage.database import explained
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
-from tower_tui.model import assumption_log, beside_log, merge_log, proof, run_log  # noqa: F401 (for `Fact.by_event`)
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.plan_queue import PlanQueue
 from tower_tui.model.policy import Policy
@@ -104,7 +106,7 @@ class Journal:
         return dict(self._note(f"flags {plan}", {}))
 
     def settings_file(self, plan: str) -> dict[str, Any] | None:
-        """What `tower-tui.toml` said when the PLAN was last started by name. Format 1 did not store it."""
+        """What `tower-tui.toml` said when the PLAN was last started by name, if that is on record."""
         stored: dict[str, Any] | None = self._note(f"file {plan}", None)
         return stored
 
@@ -120,7 +122,7 @@ class Journal:
         self._write(_noting({"queue": codec.encode(queue)}))
 
     def root(self) -> Path | None:
-        """The folder that the project was in when a tower last ran. Format 1 did not store it."""
+        """The folder that the project was in when a tower last ran, if that is on record."""
         stored = self._note("root", None)
         return Path(stored) if stored else None
 
@@ -235,8 +237,19 @@ def _noting(notes: Mapping[str, object]) -> _Statement:
     return "REPLACE INTO notes VALUES (?, ?)", [(name, json.dumps(value)) for name, value in notes.items()]
 
 
+@cache
+def all_facts() -> Mapping[str, type[Fact]]:
+    """Gives every kind of log entry by its event. Each registers itself when its module is imported."""
+    from pkgutil import iter_modules
+
+    for module in iter_modules(model.__path__):
+        import_module(f"{model.__name__}.{module.name}")
+    return Fact.by_event
+
+
 def _fact(event: str, data: object) -> Fact:
-    if event not in Fact.by_event:
+    shape = Fact.by_event.get(event) or all_facts().get(event)
+    if shape is None:
         raise codec.Unknown(f"the log entry `{event}`")
-    fact: Fact = codec.decode(Fact.by_event[event], data)
+    fact: Fact = codec.decode(shape, data)
     return fact

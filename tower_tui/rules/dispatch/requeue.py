@@ -83,7 +83,7 @@ def renew(
     count = record.renew_count + 1
     replies += _take_overrules(ctx, ticket)
     detail = record.status if cause is effects.RenewCause.UNFINISHED else detail
-    effect = effects.Renew(ticket, count, facts, instructions, ctx.now, (), cause, detail, replies)
+    effect = effects.Renew(ticket, count, facts, instructions, ctx.now, cause, detail, replies)
     if job and job.is_merge_ticket:
         reorder_merge(ctx, job, effect, is_port)
     else:

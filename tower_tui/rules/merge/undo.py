@@ -39,12 +39,12 @@ def request(ctx: StepContext, event: Undo) -> None:
 
 def _mark(ctx: StepContext, ticket: str, named: str, comment: str = "") -> None:
     ctx.move(ticket, Move.MERGE_AGAIN)
-    stages.move(ctx, ticket, Stage.UNDOING, undone_with=named, instructions=comment)
+    stages.move(ctx, ticket, Stage.UNDOING, undone_with=named, undo_comment=comment)
 
 
 def _add_dependants(ctx: StepContext, named: str) -> None:
     for ticket in _merged_dependants(ctx, named):
-        _mark(ctx, ticket, named, merge_of(ctx, named).instructions)
+        _mark(ctx, ticket, named, merge_of(ctx, named).undo_comment)
 
 
 def _merged_dependants(ctx: StepContext, named: str) -> list[str]:
@@ -181,7 +181,7 @@ def _note_undone(ctx: StepContext, replay: BuildReplay, built: Replayed) -> None
     commits = {change.ticket: commit for change, commit in zip(replay.changes, built.commits, strict=True)}
     others = [ticket for ticket in group if ticket != named]
     for ticket in group:
-        text, commit = merge_of(ctx, ticket).instructions, commits.get(ticket, built.candidate.commit)
+        text, commit = merge_of(ctx, ticket).undo_comment, commits.get(ticket, built.candidate.commit)
         ctx.log(merge_log.Undone(ticket, commit, replay.target, None if ticket == named else named, text))
         if ticket != named:
             do_again(ctx, ticket, "", because=named)
@@ -212,7 +212,5 @@ def _group(ctx: StepContext, named: str) -> list[str]:
 
 
 def _changes(ctx: StepContext, tickets: Sequence[str]) -> tuple[Change, ...]:
-    """Oldest first. Format 1 kept no list of them, so there each is taken from its ticket's last merge."""
-    listed = [change for change in ctx.targets.changes if change.ticket in tickets]
-    unlisted = {ticket: merge_of(ctx, ticket) for ticket in tickets if all(each.ticket != ticket for each in listed)}
-    return (*(Change(ticket, merge.target, merge.base, merge.head) for ticket, merge in unlisted.items()), *listed)
+    """Gives what these tickets have brought to the target, oldest first."""
+    return tuple(change for change in ctx.targets.changes if change.ticket in tickets)
