@@ -100,7 +100,7 @@ def test_a_merged_diff_has_no_tickets_and_needs_no_branch(shop):
     shop.worktrees.remove("T0001")
     shop.git("branch", "-D", "ct/T0001", "ct-merge/T0001")
     diff = shop.repository.merged_diff(landed.commit, candidate.base)
-    assert "+work" in diff and "DONE" not in diff and diff == shop.repository.merged_diff(landed.commit)
+    assert "+work" in diff and "DONE" not in diff
 
 
 def test_refs_are_read_with_no_process_unless_they_were_just_packed(shop, monkeypatch, tmp_path):

@@ -3,6 +3,7 @@ from hypothesis import given
 
 from tests.tickets.awkward_text import AT, words
 from tower_tui.errors import TowerError
+from tower_tui.model.effects import Renew
 from tower_tui.model.plan_view import Row
 from tower_tui.tickets.control_tower.edit_field import RecordText
 from tower_tui.tickets.control_tower.new_records import (
@@ -98,7 +99,8 @@ def test_a_merge_ticket_is_written_once_and_states_no_result(tmp_path):
 def test_a_renewed_merge_ticket_has_the_new_base_and_the_steps_of_its_new_mode(tmp_path):
     store = project(tmp_path, "T0001-a.md")
     path, base = order_merge(store, tmp_path).path, "c" * 40
-    changes = [edit(path, lambda text: renew_merge_ticket(text, 1, "port", base, HEAD, "小心", AT)) for _ in range(2)]
+    why = Renew("T0002", 1, "", "小心", AT)
+    changes = [edit(path, lambda text: renew_merge_ticket(text, 1, "port", base, HEAD, AT, why)) for _ in range(2)]
     assert changes == [True, False]
     text = path.read_text(encoding="utf-8")
     metadata, renewal = text.partition("## 任務指令")[0], text.partition("（Renew #1）")[2]

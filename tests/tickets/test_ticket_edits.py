@@ -4,7 +4,9 @@ from hypothesis import given
 
 from tests.tickets.awkward_text import AT, lost_lines, tickets, words
 from tower_tui.errors import TowerError
+from tower_tui.model.decision_kinds import By
 from tower_tui.model.effects import Renew
+from tower_tui.model.replies import Reply
 from tower_tui.tickets.control_tower import edit_ticket
 from tower_tui.tickets.control_tower.edit_ticket import (
     add_closing_note,
@@ -22,7 +24,8 @@ REPORT = "## 回報區\n\n### 完成狀態\nFAILED\n- **狀態**：FAILED\n"
 
 
 def renew(text, count, facts, instructions, answers, at):
-    return edit_ticket.renew(text, Renew("T0001", count, facts, instructions, at, tuple(answers)))
+    replies = tuple((label, Reply("", By.OPERATOR, None, said, at)) for label, said in answers)
+    return edit_ticket.renew(text, Renew("T0001", count, facts, instructions, at, replies=replies))
 
 
 TICKET = (
@@ -81,7 +84,8 @@ def test_a_renew_goes_above_the_rule_and_counts_in_both_places():
         "---\nid: T0001\nstatus: PENDING\nrenew_count: 1\n---\n"
         "# 工單\n\n## 元資料\n- **狀態**：PENDING\n- **Renew 次數**：1\n\n"
         f"## 任務指令\n做。\n\n## 塔台補充（Renew #1）\n\n**時間**：{WHEN}\n**補充內容**：\n> 失敗了\n\n"
-        f"- **塔台答覆 Q-1**：A\n\n**新指示**：\n> 改用\n> 串流\n\n---\n\n{REPORT}"
+        f"- **塔台答覆 Q-1**：A——依使用者的選擇（{WHEN}；使用者決定）\n\n**新指示**：\n> 改用\n> 串流\n\n"
+        f"---\n\n{REPORT}"
     )
 
 

@@ -47,13 +47,6 @@ def test_control_towers_own_wording():
     assert words.added_row(AddRow("快取", "7"), ZH) == ("新工單：快取（決策 #7）", "（決策 #7）")
 
 
-def test_what_the_first_release_had_worded_is_written_as_it_stands():
-    assert words.closing_note(SetStatus("T0001", None, "甲"), EN) == "甲"
-    assert words.renewal(Renew("T0001", 1, "甲", "乙", AT, (("Q-1", "丙"),)), EN) == ("甲", "乙", (("Q-1", "丙"),))
-    assert words.added_row(AddRow("新工單：快取（決策 #7）"), EN) == ("新工單：快取（決策 #7）", "（決策 #7）")
-    assert history_text.summary("PLAN-001", FoldHistory(AT, "甲"), EN) == "甲"
-
-
 def test_nothing_chinese_gets_into_an_english_ticket():
     text, reply = ticket(EN), Reply("?", By.OPERATOR, "A", "green", AT)
     for count, cause in enumerate(RenewCause, 1):

@@ -1,9 +1,10 @@
 """What the tower remembers about merges. Names, fields and defaults are part of the journal's format."""
 
+from dataclasses import field
 from enum import StrEnum
 
 from tower_tui.model.decision_kinds import Reason
-from tower_tui.model.frozen import frozen
+from tower_tui.model.frozen import frozen, stored_as
 from tower_tui.model.git_facts import Candidate, Change
 from tower_tui.model.retry_effects import Renew, Repair
 
@@ -40,7 +41,7 @@ class Merge:
     head: str = ""
     candidate: Candidate | None = None
     merge_ticket: str | None = None
-    instructions: str = ""  # the operator's comment on an undo; in format 1, the text of the merge ticket's next Renew
+    undo_comment: str = field(default="", metadata=stored_as("instructions"))  # the operator's, while UNDOING
     waived: tuple[Reason, ...] = ()  # reasons of breakpoint E that the operator has accepted for `head`
     kept: str | None = None  # its worktree, if that could not be removed
     why_again: Renew | Repair | None = None  # for the merge ticket's next attempt

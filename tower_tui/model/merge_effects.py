@@ -53,7 +53,6 @@ class OrderMerge:
     at: float
     merge_ticket: str | None = None
     count: int = 0
-    instructions: str = ""  # format 1
     why: Renew | Repair | None = None  # it is renewed
 
 

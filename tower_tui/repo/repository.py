@@ -99,11 +99,8 @@ class Repository:
         shown = merge if merge and (head is None or self._stands_for(merge, head, base)) else head
         return self._diff(self.fork_point(ticket, base, shown), shown) if shown else ""
 
-    def merged_diff(self, commit: str, base: str = "") -> str:
-        """What a `Merged` log entry brought to the target, other than tickets. Format 1's entries have no base."""
-        if not base:
-            is_sync = " sync with " in self.history.subject(commit)
-            base = f"{commit}~2" if is_sync else f"{commit}~1"
+    def merged_diff(self, commit: str, base: str) -> str:
+        """Gives what a `Merged` log entry brought to the target, other than tickets."""
         tickets = posixpath.join(self._folder, FOLDER)
         return self._diff(self.history.fork_point(base, commit), commit, f":(exclude,literal){tickets}")
 

@@ -252,7 +252,7 @@ class GitEffects:
             self._ticket_effects.change(
                 order.merge_ticket,
                 lambda text: new_records.renew_merge_ticket(
-                    text, order.count, order.mode, order.base, order.head, order.instructions, order.at, order.why, name
+                    text, order.count, order.mode, order.base, order.head, order.at, order.why, name
                 ),
                 f"renew #{order.count}",
             )

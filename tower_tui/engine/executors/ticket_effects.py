@@ -129,7 +129,7 @@ def _with_status(text: str, effect: effects.SetStatus) -> str:
 
 
 def _with_answer(text: str, effect: effects.WriteAnswer) -> str:
-    line = words.answer(effect.reply, RecordText(text).language) if effect.reply else effect.line
+    line = words.answer(effect.reply, RecordText(text).language)
     return edit_ticket.write_answer(text, effect.label, line)
 
 

@@ -41,7 +41,7 @@ def came_from_elsewhere(paths: TowerPaths) -> bool:
     """Whether the stored run began in another folder, and so may have arrived in an archive."""
     with Journal.for_reading(paths.journal) as journal:
         original = journal.root()
-    return original != paths.root if original else checkout_of(paths.folder) is None  # format 1 does not say
+    return original != paths.root if original else checkout_of(paths.folder) is None
 
 
 def refuse_copied_workers(paths: TowerPaths, journal: Journal) -> None:

@@ -108,7 +108,7 @@ def keep(journal: Journal, plan: str, kept: KeptSettings, settings: Settings) ->
 def _resuming(
     root: Path, plan: str, flags: Values, file: Values | None, given: Values
 ) -> tuple[Settings, KeptSettings]:
-    """`file` is what the settings file said when the run began, or None if the run is of format 1."""
+    """`file` is what the settings file said when the run began, or None if that is not on record."""
     try:
         now, change = read_file(root), ""
     except TowerError as error:

@@ -95,14 +95,13 @@ def _order(ctx: StepContext, ticket: str) -> None:
             at=ctx.now,
             merge_ticket=earlier.id if earlier else None,
             count=earlier.renew_count + 1 if earlier else 0,
-            instructions=merge.instructions,
             why=merge.why_again,
         )
     )
 
 
 def ordered(ctx: StepContext, ticket: str, merge_ticket: str) -> None:
-    merge = stages.move(ctx, ticket, Stage.DELEGATED, merge_ticket=merge_ticket, instructions="", why_again=None)
+    merge = stages.move(ctx, ticket, Stage.DELEGATED, merge_ticket=merge_ticket, why_again=None)
     ctx.log(merge_log.MergeOrdered(ticket, merge_ticket, merge.mode.value))
     ctx.set_job(merge_ticket, merge_ticket_for=ticket, outcome=None)
     requeue.queue(ctx, merge_ticket)

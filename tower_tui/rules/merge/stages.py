@@ -51,7 +51,7 @@ class MergeChanges(TypedDict, total=False):
     head: str
     candidate: Candidate | None
     merge_ticket: str | None
-    instructions: str
+    undo_comment: str
     waived: tuple[Reason, ...]
     kept: str | None
     why_again: Renew | Repair | None

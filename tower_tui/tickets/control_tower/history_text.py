@@ -40,8 +40,6 @@ def counter_lines(counters: Counters, limit: int, language: TicketLanguage = Tic
 
 
 def summary(plan: str, fold: FoldHistory, language: TicketLanguage) -> str:
-    if fold.counters is None:
-        return fold.summary
     how = (words.COMPLETE if fold.complete else words.LEFT_YOLO)(language)
     text = words.SUMMARY(language, plan=plan, how=how, **_figures(fold.counters, language))
     return f"{_time(fold.began)} ~ {_time(fold.ended)} — {text}{words.SIGNATURE(language)}"

@@ -116,7 +116,6 @@ def renew_merge_ticket(
     mode: str,
     base: str,
     head: str,
-    instructions: str,
     at: float,
     why: Renew | Repair | None = None,
     branch_name: str = "",
@@ -136,12 +135,12 @@ def renew_merge_ticket(
     steps = "\n".join(
         [
             told.instructions,
-            instructions.strip(),
             "",
             *merge_steps(merged[0], branch_name or merged[0], mode, base, head, language),
         ]
     )
-    return renew(text, Renew(record.key("id"), count, f"{facts}\n\n{told.facts}", steps, at, told.answers))
+    replies = why.replies if isinstance(why, Renew) else ()
+    return renew(text, Renew(record.key("id"), count, f"{facts}\n\n{told.facts}", steps, at, replies=replies))
 
 
 def is_control_tower_project(store: TicketStore) -> bool:

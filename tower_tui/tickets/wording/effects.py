@@ -170,7 +170,7 @@ class Addendum(NamedTuple):
 
 def closing_note(effect: SetStatus, language: TicketLanguage) -> str:
     if effect.why is None:
-        return effect.note
+        return ""
     lead = _DECISION(language, number=effect.decision[0], kind=effect.decision[1]) if effect.decision else ""
     phrase = _NOTES[effect.why]
     own_words = "" if "{detail}" in phrase.english else effect.detail
@@ -219,7 +219,7 @@ def renewal(effect: Renew, language: TicketLanguage) -> Addendum:
         overruled = _OVERRULED(language, asked=reply.asked, choice=reply.choice, replaces=reply.replaces)
         instructions = _lines(instructions, overruled)
     answers = tuple((label, answer(reply, language)) for label, reply in effect.replies)
-    return Addendum(facts, instructions, effect.answers + answers)
+    return Addendum(facts, instructions, answers)
 
 
 def repair(effect: Repair, language: TicketLanguage) -> Addendum:
@@ -233,8 +233,6 @@ def repair(effect: Repair, language: TicketLanguage) -> Addendum:
 
 def added_row(effect: AddRow, language: TicketLanguage) -> tuple[str, str]:
     """The row's title, and its ending. That holds the decision's number, and survives the escaping of the rest."""
-    if effect.decision is None:
-        return effect.title, effect.title[effect.title.rfind("（") :]
     mark = _ROW_MARK(language, number=effect.decision)
     return _NEW_ROW(language, title=effect.title) + mark, mark
 
