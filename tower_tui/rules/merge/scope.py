@@ -22,6 +22,8 @@ PROTECTED = (
     "azure-pipelines.yml",
     "Jenkinsfile",
     ".env*",
+    ".worktreeinclude",
+    *(".husky", ".githooks", "lefthook.y*ml"),
     *("*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk"),
     *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"),
 )
