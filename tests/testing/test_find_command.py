@@ -35,3 +35,4 @@ def test_only_the_projects_own_code_is_spoiled():
     code = ["src/latest.py", "lib/contest.js"]
     assert spoiling.choose([*spared, *code], ["python", "run.py"]) == code
     assert spoiling.choose(["total.txt", "check.sh", "package.json"], ["sh", "check.sh"]) == ["total.txt"]
+    assert spoiling.choose(["tasks.md", "check.sh"], ["sh", "check.sh"]) == []

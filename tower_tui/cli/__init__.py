@@ -1,5 +1,6 @@
 """The `tower-tui` command."""
 
+import gc
 import os
 import sys
 
@@ -12,6 +13,8 @@ def main(argv: list[str] | None = None) -> int:
     try:
         code = _run(sys.argv[1:] if argv is None else argv)
         print(end="", flush=True)  # a closed pipe is noticed here, and not as Python exits
+        if argv is None:
+            gc.freeze()  # the process is about to end, and Python would first walk all that was imported
         return code
     except TowerError as error:
         print(f"tower-tui: {error}", file=sys.stderr)

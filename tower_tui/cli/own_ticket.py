@@ -2,21 +2,25 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tower_tui.engine.storage import inbox_writer
-from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths, find_project
+from tower_tui.engine.storage.standing import is_superseded
 from tower_tui.engine.ticket_copies import CopyFolder
 from tower_tui.errors import TowerError
 from tower_tui.model.records import Record
-from tower_tui.model.state import Job, Phase
 from tower_tui.system.env_files import learn_secrets
 from tower_tui.system.real_path import real_path
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.files.read import FOLDER
 from tower_tui.tickets.store import TicketStore
+
+if TYPE_CHECKING:
+    from tower_tui.model.state import Job
 
 MAX_TEXT = 64 * 1024  # characters in all that a worker passes to one command
 
@@ -57,24 +61,29 @@ class OwnTicket:
             raise TowerError(f"{record.path} {record.problem}.")
         return record
 
-    def job(self) -> Job | None:
-        """What the journal knows of the ticket. Raises `Superseded` if this worker may no longer speak for it."""
+    def refuse_if_superseded(self) -> None:
+        """Raises `Superseded` if this worker may no longer speak for the ticket."""
         try:
-            with Journal.for_reading(self._paths.journal) as journal:
-                state = journal.current()
+            is_over = bool(self.attempt) and is_superseded(self._paths.journal, self.id, self.attempt)
         except TowerError:  # a report is never lost to a journal that cannot be read
-            return None
-        job = state.jobs.get(self.id) if state else None
-        if job and any(attempt.key == self.attempt for attempt in job.attempts):
-            last = job.attempts[-1]
-            if last.key != self.attempt or last.evicted or job.phase is Phase.QUEUED or job.outcome == "ABANDONED":
-                raise Superseded(f"The tower has ended this attempt at {self.id}, so nothing was written. Stop here.")
-        return job
+            return
+        if is_over:
+            raise Superseded(f"The tower has ended this attempt at {self.id}, so nothing was written. Stop here.")
+
+    def job(self) -> "Job | None":
+        """Gives what the journal knows of the ticket, or raises `Superseded`."""
+        from tower_tui.engine.storage.journal import Journal
+
+        self.refuse_if_superseded()
+        with suppress(TowerError), Journal.for_reading(self._paths.journal) as journal:
+            if state := journal.current():
+                return state.jobs.get(self.id)
+        return None
 
     def edit(self, record: Record, change: Callable[[str], str]) -> None:
         def if_still_ours(text: str) -> str:
             # The tower journals a Renew before it edits the ticket, so a check after each reading cannot miss one.
-            self.job()
+            self.refuse_if_superseded()
             return change(text)
 
         edit(self.root / record.path, if_still_ours)

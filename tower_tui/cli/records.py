@@ -31,12 +31,13 @@ def list_records(arguments: Namespace) -> int:
     root = find_project(arguments.project)
     statuses = _chosen("--status", arguments.status, ALL_STATUSES)
     kinds = _chosen("--kind", arguments.kind, Kind)
-    overview = Overview(root)
+    literal = arguments.json and settings.load(root, arguments.flags).scope_rule == "literal"
+    lists_everything = not (arguments.plan or arguments.status or arguments.kind)
+    overview = Overview(root, literal if arguments.json and lists_everything else None)
     records = [record for record in overview.all() if record.status in statuses and record.kind in kinds]
     if arguments.plan is not None:
         records = _of_plan(overview, arguments.plan, records)
     if arguments.json:
-        literal = settings.load(root, arguments.flags).scope_rule == "literal"
         print_json([_record_json(record, overview.suggested_by(record, literal)) for record in records])
     else:
         print_table([("ID", "STATUS", "PLAN", "", "TITLE"), *map(_record_cells, records)])

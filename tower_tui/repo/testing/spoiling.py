@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 _NONSENSE = b"))) this file was spoiled to see whether the tests notice (((\n"
 _CODE = re.compile(r"\.(pyx?|[cm]?[jt]sx?|vue|svelte|go|rs|rb|java|kt|scala|cs|fs|c|cc|cpp|h|hpp|swift|php|exs?|dart)$")
+_PROSE = re.compile(r"\.(md|rst|adoc)$|(^|/)(LICEN[CS]E|COPYING|README)[^/]*$")
 # To spoil any of these would fail the run before it reached the code.
 _TESTS = re.compile(r"(?i:(^|[/_.-])(tests?|specs?|testing|fixtures|mocks|e2e|conftest)([/_.-]|$))|Tests?\.")
 _TOOLING = re.compile(
@@ -19,7 +20,11 @@ def choose(tracked: Sequence[str], command: Sequence[str]) -> list[str]:
     named = {PurePosixPath(word.replace("\\", "/")).name for word in command}
     others = (name for name in tracked if PurePosixPath(name).name not in named)
     product = [name for name in others if not (_TESTS.search(name) or _TOOLING.search(name))]
-    return [name for name in product if _CODE.search(name)] or product
+    if code := [name for name in product if _CODE.search(name)]:
+        return code
+    # A project of nothing but prose has yet to get its code, and its own check may be waiting for that.
+    has_own_check = len(product) < len(tracked)
+    return [name for name in product if not (has_own_check and _PROSE.search(name))]
 
 
 def spoil(folder: Path, names: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tower_tui.model.frozen import frozen
 from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.control_tower.edit_field import RecordText, remove_field, set_field
-from tower_tui.tickets.control_tower.edit_ticket import set_status
+from tower_tui.tickets.control_tower.edit_status import set_status
 from tower_tui.tickets.control_tower.mend_ticket import mended
 from tower_tui.tickets.control_tower.merge_instructions import RESULT_LABELS
 from tower_tui.tickets.control_tower.read_report import FOLLOW_UP, report_heading, report_lines
