@@ -13,7 +13,7 @@ from tower_tui.engine.plan_files.import_file import import_file
 from tower_tui.engine.plan_files.ticks import plan_file_of
 from tower_tui.errors import TowerError
 from tower_tui.model.records import TicketLanguage
-from tower_tui.tickets.control_tower.edit_ticket import set_status
+from tower_tui.tickets.control_tower.edit_status import set_status
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.importing.link import Link, linked_tickets
 from tower_tui.tickets.importing.read_plan import read_plan

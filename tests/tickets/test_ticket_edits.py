@@ -8,12 +8,12 @@ from tower_tui.model.decision_kinds import By
 from tower_tui.model.effects import Renew
 from tower_tui.model.replies import Reply
 from tower_tui.tickets.control_tower import edit_ticket
+from tower_tui.tickets.control_tower.edit_status import set_status
 from tower_tui.tickets.control_tower.edit_ticket import (
     add_closing_note,
     close_plan,
     set_field,
     set_question_timeout,
-    set_status,
     write_answer,
 )
 from tower_tui.tickets.control_tower.read_record import read_record

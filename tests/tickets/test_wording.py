@@ -13,7 +13,8 @@ from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.records import TicketLanguage
 from tower_tui.model.replies import Reply
 from tower_tui.tickets.control_tower import history_text, yolo_history
-from tower_tui.tickets.control_tower.edit_ticket import add_closing_note, renew, repair, set_status
+from tower_tui.tickets.control_tower.edit_status import set_status
+from tower_tui.tickets.control_tower.edit_ticket import add_closing_note, renew, repair
 from tower_tui.tickets.control_tower.read_record import read_record
 from tower_tui.tickets.control_tower.templates import ticket_text
 from tower_tui.tickets.wording import effects as words

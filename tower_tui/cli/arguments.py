@@ -3,13 +3,10 @@
 import argparse
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import fields
 from importlib import import_module
 from typing import Any, NoReturn, Protocol
 
 from tower_tui import __version__
-from tower_tui.engine.settings import FORMS, Settings, flag_of
-from tower_tui.engine.settings_forms import SWITCH, TABLE, Form
 
 _EXAMPLES = """examples:
   tower-tui demo                                  see it at work; needs no agent
@@ -23,7 +20,7 @@ _EXAMPLES = """examples:
 exit codes: 0 complete or quit, 1 error, 2 wrong usage, 3 the run waits for you"""
 _ABOUT_SETTINGS = """Each setting is also a key in tower-tui.toml, with _ for -.
 A switch is turned off with no-, as in --no-tick."""
-_RUN_FLAGS = [name for name, form in FORMS.items() if form is not TABLE]
+_FOR_WORKERS = ("finish", "ask", "test")
 _SCREEN_FLAGS = ["lang", "theme"]
 _DRAFT_FLAGS = ["lang", "agent", "agent_args", "model", "acp_cmd", "worker_cmd"]
 _FREE_TEXT_FLAGS = (
@@ -65,7 +62,7 @@ class _AddCommand(Protocol):
 def run_command(words: list[str]) -> int:
     parser, commands = _parsers(words)
     arguments = parser.parse_args(_with_free_text(_glued(_command_first(words, commands), commands), commands))
-    arguments.flags = {name: value for name, value in vars(arguments).items() if name in FORMS}
+    arguments.flags = {name: value for name, value in vars(arguments).items() if name in arguments.setting_names}
     arguments.usage_error = commands[arguments.command].error
     module, function = arguments.handler.split(":")
     handler: Callable[[argparse.Namespace], int] = getattr(import_module(f"tower_tui.cli.{module}"), function)
@@ -81,25 +78,31 @@ def _parsers(words: list[str]) -> tuple[_Parser, dict[str, _Parser]]:
 
     def add(name: str, handler: str, purpose: str, flags: Iterable[str] = (), json: bool = False) -> _Parser:
         command = subparsers.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.", **shape)
-        command.set_defaults(handler=handler)
+        command.set_defaults(handler=handler, setting_names=flags)
         command.add_argument("--project", metavar="DIR", help="the folder that holds _ct-workorders/")
         if json:
             command.add_argument("--json", action="store_true", help="print JSON")
-        if name in (*words, "run"):  # there are many, and adding them to every command would slow each start
-            _add_settings(command, flags)
+        if flags and name in (*words, "run"):  # there are many, and adding them to every command would slow each start
+            from tower_tui.cli.setting_flags import add_settings
+
+            add_settings(command, flags)
         return command
 
-    for add_some in (_add_running, _add_planning, _add_reviewing, _add_controlling, _add_for_workers):
+    is_a_workers = bool(words) and words[0] in _FOR_WORKERS
+    for_the_operator = () if is_a_workers else (_add_running, _add_planning, _add_reviewing, _add_controlling)
+    for add_some in (*for_the_operator, _add_for_workers):
         add_some(add)
     return parser, dict(subparsers.choices)
 
 
 def _add_running(add: _AddCommand) -> None:
-    run = add("run", "run:run", "be the tower, on the dashboard or headless", _RUN_FLAGS)
+    from tower_tui.cli.setting_flags import RUN_FLAGS
+
+    run = add("run", "run:run", "be the tower, on the dashboard or headless", RUN_FLAGS)
     run.epilog = f"{_ABOUT_SETTINGS}\n\n{_EXAMPLES}"
     run.add_argument("targets", nargs="*", metavar="WHAT", help="a plan file, PLANs to run in turn, or loose tickets")
     _add_reading(run)
-    check = add("check", "check:check", "say what would stop a run", _RUN_FLAGS)
+    check = add("check", "check:check", "say what would stop a run", RUN_FLAGS)
     check.add_argument("--verify", action="store_true", help="also run the setup and the tests on the base commit")
     check.add_argument("plan", nargs="?", metavar="WHAT", help="a PLAN or a plan file")
     _add_reading(check)
@@ -199,26 +202,6 @@ def _add_for_workers(add: _AddCommand) -> None:
     )
     add("test", "worker_tests:test", "in a worker: run the set-up if it is due, and the tests, as the tower will")
     add("notify", "control:notify", "hand in a worker's report").add_argument("text", nargs="+", metavar="TEXT")
-
-
-def _add_settings(command: _Parser, names: Iterable[str]) -> None:
-    for setting in (each for each in fields(Settings) if each.name in names):
-        form, flag, purpose = FORMS[setting.name], flag_of(setting.name), setting.metadata["purpose"]
-        if form is SWITCH:
-            command.add_argument(flag, action=argparse.BooleanOptionalAction, default=argparse.SUPPRESS, help=purpose)
-        else:
-            purpose += f" (default: {setting.default})" if setting.default else ""
-            command.add_argument(flag, type=_reader(form), metavar=form.name, default=argparse.SUPPRESS, help=purpose)
-
-
-def _reader(form: Form) -> Callable[[str], object]:
-    def read(text: str) -> object:
-        try:
-            return form.read(text)
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-
-    return read
 
 
 def _dollars(text: str) -> float:

@@ -15,7 +15,6 @@ from tower_tui.repo.git_guard import safe_options
 from tower_tui.system import awake_time, secrets
 from tower_tui.system.child_output import OutputTail
 from tower_tui.system.command_line import join_command
-from tower_tui.system.process_tree import end_family, wait_for_orphans
 from tower_tui.system.retry import tries
 
 if TYPE_CHECKING:
@@ -96,7 +95,7 @@ class Git:
                 out, _ = process.communicate(timeout=step)
                 break
         else:
-            end_family(process.pid)
+            _end(process.pid)
             return GitResult(-1, "", f"It was ended after {LIMIT_SECONDS:g} s. Look for a git hook that hangs.")
         err.drain()
         if process.returncode:
@@ -112,13 +111,15 @@ class Git:
         process = self._start(arguments)
         out = process.stdout.read(size + 1)
         if len(out) > size:
-            end_family(process.pid)
+            _end(process.pid)
         _, err = process.communicate()
         if process.returncode and len(out) <= size:
             raise TowerError(f"git {arguments[0]} failed in {self.folder}: {_text(err).strip()}")
         return _text(out[:size]), len(out) > size
 
     def wait_for_earlier_tower(self) -> None:
+        from tower_tui.system.process_tree import wait_for_orphans
+
         wait_for_orphans(self._mark, LIMIT_SECONDS)
 
     def _start(self, arguments: tuple[str, ...]) -> "git.Git.AutoInterrupt":
@@ -127,22 +128,29 @@ class Git:
         except ImportError as error:  # GitPython looks for git as it is imported
             raise TowerError("git was not found. Install git 2.38 or later, and put it on PATH.") from error
         _log.debug("git %s (in %s)", join_command(arguments), self.folder)
-        # With -C a missing folder is an error; GitPython's own working folder would fall back to ours.
-        options = [*self._mark, *_SETTINGS, "-C", str(self.folder)]
-        command = [git.Git.GIT_PYTHON_GIT_EXECUTABLE, *options, *safe_options(self._project), *arguments]
+        command = [git.Git.GIT_PYTHON_GIT_EXECUTABLE, *self._options(), *arguments]
         try:
             # In a session of its own, git finishes its step when the terminal closes, and has no terminal to ask on.
             with _starting:
-                env = _environment() | self._variables
+                env = self._environment()
                 return git.Git().execute(command, as_process=True, env=env, start_new_session=True)
         except (git.GitCommandNotFound, OSError) as error:
             raise TowerError(f"git could not be started: {error.__cause__ or error}") from error
 
+    def _options(self) -> list[str]:
+        """With -C a missing folder is an error; GitPython's own working folder would fall back to ours."""
+        return [*self._mark, *_SETTINGS, "-C", str(self.folder), *safe_options(self._project)]
 
-def _environment() -> dict[str, str]:
-    """Hooks inherit it, and must not see BAT's token. GitPython can overwrite a variable, but not remove it."""
-    return {name: "" for name in os.environ if name.startswith("BAT_")} | _ENVIRONMENT
+    def _environment(self) -> dict[str, str]:
+        """Hooks inherit it, and must not see BAT's token. GitPython can overwrite a variable, but not remove it."""
+        return {name: "" for name in os.environ if name.startswith("BAT_")} | _ENVIRONMENT | self._variables
 
 
 def _text(output: bytes) -> str:
     return output.decode("utf-8", "replace")
+
+
+def _end(pid: int) -> None:
+    from tower_tui.system.process_tree import end_family  # late, since psutil would slow every worker's `finish`
+
+    end_family(pid)

@@ -1,6 +1,5 @@
 """All of a project's records at one moment, without their reports: for `list` and the PLAN picker."""
 
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,8 +11,9 @@ from tower_tui.tickets.files import summary_cache
 from tower_tui.tickets.files.change_stamp import is_unchanged, read
 from tower_tui.tickets.files.duplicates import found_as, is_attachment
 from tower_tui.tickets.files.names import id_order
+from tower_tui.tickets.first_reading import NotingStore, content_mark, read_entries
 from tower_tui.tickets.plan_reader import PlanReader
-from tower_tui.tickets.store import TicketStore, bears_on
+from tower_tui.tickets.store import bears_on
 
 _FEWEST_WORTH_A_CACHE = 500
 
@@ -23,20 +23,25 @@ class PlanProgress(NamedTuple):
     total: int
 
 
-class Overview(TicketStore):
+class Overview(NotingStore):
     """Reads only the files that have changed since the last one was saved."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, literal: bool | None = None) -> None:
+        """Give `literal` if the suggestions of all tickets will be asked for, since they are then read in one go."""
         super().__init__(root)
         paths = sorted(self._catalog)
         self._is_large = len(paths) >= _FEWEST_WORTH_A_CACHE
         self._is_unsaved = False
         self._summaries: dict[str, Record] = {}
         self._entries: summary_cache.Entries = {}
-        self._asked_about: set[str] = set()
         cached = summary_cache.load(root) if self._is_large else {}
+        if literal is not None and self._is_large and not cached:
+            cached, self._is_unsaved = read_entries(root, paths, literal), True
         for path in paths:
             self._take(path, cached.get(path))
+        for entry in self._entries.values():
+            if "asked" in entry:
+                entry["rests on"] = [[name, self._links(name)] for name in entry.pop("asked")]
         self._linked = [each for each in self._summaries.values() if each.plan or each.self_labels or each.row_mentions]
 
     def save(self) -> None:
@@ -55,19 +60,11 @@ class Overview(TicketStore):
         entry = self._entries[record.path]
         rests_on = entry.get("rests on")
         if entry.get("literal") is not literal or any(self._links(name) != was for name, was in rests_on or ()):
-            reading, self._asked_about = read(self.root, record.path), set()
-            entry["suggests"] = list(self.suggestions(reading.record(), set(), literal)) if reading else []
-            entry["rests on"] = [[name, self._links(name)] for name in sorted(self._asked_about)]
+            reading = read(self.root, record.path)
+            entry["suggests"], asked = self.suggestions_and_grounds(reading.record(), literal) if reading else ([], [])
+            entry["rests on"] = [[name, self._links(name)] for name in asked]
             entry["literal"], self._is_unsaved = literal, True
         return list(entry["suggests"])
-
-    def find(self, record_id: str) -> Record | None:
-        self._asked_about.add(record_id)
-        return super().find(record_id)
-
-    def exists(self, record_id: str) -> bool:
-        self._asked_about.add(record_id)
-        return super().exists(record_id)
 
     def related(self, plan: str) -> list[Record]:
         ids = {found_as(record) for record in self._linked if bears_on(record, plan)}
@@ -89,8 +86,7 @@ class Overview(TicketStore):
             if (reading := read(self.root, path)) is None:
                 return
             self._is_unsaved = True
-            # A file that was read just after it was written has no stamp, and need not be parsed again for that.
-            content = [zlib.crc32(reading.content), reading.modified, reading.problem]
+            content = content_mark(reading)
             if not (entry and entry["content"] == content):
                 entry = {"content": content, "record": summary_cache.encode(reading.record(with_report=False))}
             entry["stamp"] = reading.stamp

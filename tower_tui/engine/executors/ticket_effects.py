@@ -13,6 +13,7 @@ from tower_tui.model.plan_view import PlanView, Row, UserItem
 from tower_tui.model.records import INVALID, Record
 from tower_tui.tickets.control_tower import decision_log, edit_ticket, new_records, state_summary
 from tower_tui.tickets.control_tower.edit_field import RecordText, remove_field
+from tower_tui.tickets.control_tower.edit_status import set_status
 from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.table import write as table_edits
 from tower_tui.tickets.wording import effects as words
@@ -123,7 +124,7 @@ class TicketEffects:
 
 def _with_status(text: str, effect: effects.SetStatus) -> str:
     if effect.status:
-        text = edit_ticket.set_status(text, effect.status, effect.at)
+        text = set_status(text, effect.status, effect.at)
     note = words.closing_note(effect, RecordText(text).language)
     return edit_ticket.add_closing_note(text, note, effect.at) if note else text
 

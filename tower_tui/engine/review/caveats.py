@@ -22,6 +22,8 @@ def as_far_as_proved(log: Sequence[LogEntry]) -> Iterator[LogEntry]:
                 is_blind = is_blind or fact.about is Caveat.PROVES_NOTHING
                 unapplied.append(entry)
                 continue
+            case Proof() if fact.passed and last_rehearsal and not last_rehearsal.passed:
+                is_blind = False  # the warning was about a project with no tests, and this ticket has some
             case Merged() | Tested():
                 yield from unapplied
                 unapplied = []

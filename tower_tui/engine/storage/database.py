@@ -10,6 +10,7 @@ from urllib.parse import quote
 from tower_tui.engine.storage import codec
 from tower_tui.engine.storage.paths import put_in_place
 from tower_tui.errors import TowerError
+from tower_tui.system.spare_copies import spare_of
 
 FORMAT = 3
 
@@ -23,6 +24,12 @@ PRAGMA journal_mode = WAL;
 """
 _NOT_DAMAGE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY", "SQLITE_PROTOCOL")
 _PAUSES = (0.01, 0.03, 0.1, 0.3)  # between a reader's tries, while a tower starts or stops
+
+
+def source_of(path: Path) -> Path:
+    """Gives the journal, or its spare copy if the journal has been deleted."""
+    spare = None if path.exists() else spare_of(path)
+    return spare if spare and spare.exists() else path
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:

@@ -43,7 +43,7 @@ class Journal:
     @classmethod
     def for_writing(cls, path: Path) -> Self:
         """Only for the holder of the tower's lock."""
-        source, spare = _source_of(path), spare_of(path)
+        source, spare = database.source_of(path), spare_of(path)
         if source != path:
             with cls.for_reading(source) as copy, explained(path):
                 database.write_copy(copy._db, path)
@@ -58,7 +58,7 @@ class Journal:
     @classmethod
     def for_reading(cls, path: Path) -> Self:
         """A view of one moment, which writes nothing. With no journal yet, an empty one."""
-        source = _source_of(path)
+        source = database.source_of(path)
         with explained(source):
             return cls(source, database.copy_for_reading(source))
 
@@ -226,11 +226,6 @@ class Journal:
         with explained(self._path):
             row = self._db.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
             return json.loads(row[0]) if row else default
-
-
-def _source_of(path: Path) -> Path:
-    spare = None if path.exists() else spare_of(path)
-    return spare if spare and spare.exists() else path
 
 
 def _noting(notes: Mapping[str, object]) -> _Statement:

@@ -11,7 +11,7 @@ from tower_tui.model.ids import Kind
 from tower_tui.model.plan_view import ClueKind, PlanView, Row
 from tower_tui.model.records import FINISHED, FRESH, TicketLanguage
 from tower_tui.tickets.control_tower.edit_field import remove_field, set_field
-from tower_tui.tickets.control_tower.edit_ticket import set_status
+from tower_tui.tickets.control_tower.edit_status import set_status
 from tower_tui.tickets.control_tower.new_records import Written
 from tower_tui.tickets.control_tower.numbering import free_ids
 from tower_tui.tickets.control_tower.templates import Keys, record_path
