@@ -80,6 +80,13 @@ def test_a_console_script_runs_in_the_copy_even_if_the_checkout_was_reached_by_a
     assert printed(workspace(cart), "where") == "worktree"
 
 
+def test_a_project_that_was_installed_as_a_copy_is_imported_from_the_worktree(cart):
+    site = make_venv(cart.root / ".venv")
+    install(site, "cart")
+    write(site, {"cart-1.dist-info/direct_url.json": json.dumps({"url": cart.root.as_uri(), "dir_info": {}})})
+    assert printed(workspace(cart), "python", "-c", IMPORT) == "worktree" and (site / "cart").is_dir()
+
+
 def test_search_paths_that_name_the_checkout_are_mirrored_but_a_key_there_is_still_found(cart, monkeypatch):
     write(cart.root, {"agent.pem": ""})
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([f"{cart.root}-other", str(cart.root / "src")]))

@@ -39,16 +39,21 @@ def import_folders(sites: Iterable[Path], checkout: Path) -> list[Path]:
 
 def installed_projects(sites: Iterable[Path], checkout: Path) -> dict[Path, bool]:
     """The folders of the checkout that were installed there, and for each whether it is editable."""
+    files = (file for site in sites for file in site.glob("*.dist-info/direct_url.json"))
+    origins = filter(None, (origin_of(file.read_text(encoding="utf-8", errors="replace")) for file in files))
+    return {folder: is_editable for folder, is_editable in origins if folder.is_relative_to(checkout)}
+
+
+def origin_of(direct_url: str | None) -> tuple[Path, bool] | None:
+    """Reads a `direct_url.json`. If the package was installed from a folder, gives that and whether it is editable."""
     from urllib.request import url2pathname
 
-    projects = {}
-    for file in (file for site in sites for file in site.glob("*.dist-info/direct_url.json")):
-        with suppress(OSError, ValueError, KeyError):
-            origin = json.loads(file.read_bytes())
+    with suppress(ValueError, KeyError, TypeError):
+        origin = json.loads(direct_url or "")
+        if origin["url"].startswith("file:"):
             folder = real_path(Path(url2pathname(origin["url"].removeprefix("file://"))))
-            if origin["url"].startswith("file:") and folder.is_relative_to(checkout):
-                projects[folder] = bool(origin["dir_info"].get("editable"))
-    return projects
+            return folder, bool(origin["dir_info"].get("editable"))
+    return None
 
 
 def _named_in(site: Path) -> Iterator[Path]:

@@ -32,7 +32,7 @@ _INSTALLED = {"vendor": ("modules.txt", "autoload.php", "bundle"), ".egg-info": 
 
 def to_copy(git: Git, root: Path, ignored: Ignored, stores: Collection[str]) -> list[str]:
     """The files that are named, that are loose, or that make up the commit hooks. `stores` are copied separately."""
-    if not (ignored.files or ignored.folders):
+    if all(map(is_ours, ignored.files | ignored.folders | ignored.caches)):
         return []
     folders = [*_hooks_folder(git), *(each for each in ignored.folders if _is_installed(git.folder / each))]
     whole = (name for folder in folders for name in _files_in(git.folder, folder))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-_ABSOLUTE_PATH = re.compile(r"""(?<![\w.~-])/[^\s'"`:;,=]+""")
+_ABSOLUTE_PATH = re.compile(r"""(?<![\w.~-])/[^\s'"`:;,=\0]+""")
 _ABOUT_THE_TERMINAL = re.compile(r"(?:TOWER|CT|GIT|BAT|DIRENV)_.*|HOME|USERPROFILE|PWD|OLDPWD|_")
 
 
@@ -17,22 +17,21 @@ class Mirror:
         self.checkout, self.top = checkout, top
         pairs = {checkout: top, **(moved or {})}
         self._pairs = pairs | {copy: copy for copy in pairs.values()}  # a copy may lie in the checkout's git folder
+        self._spellings = _spelt(self._pairs)
 
     def path(self, path: Path) -> Path:
         """A path outside the mirrored folders stays as it is."""
         for folder in (path, *path.parents):
-            if copy := self._pairs.get(folder) or self._pairs.get(_without_links(folder)):
+            if copy := self._pairs.get(folder) or self._pairs.get(Path(os.path.realpath(folder))):
                 return copy / path.relative_to(folder)
         return path
 
     def text(self, text: str) -> str:
         """Replaces every mention of a mirrored folder, also one that reaches it through a link."""
-        pairs = dict(self._pairs)
-        for mention in set(_ABSOLUTE_PATH.findall(text)):
-            for folder in (Path(mention), *Path(mention).parents):
-                if copy := self._pairs.get(_without_links(folder)):
-                    pairs[folder] = copy
-        spellings = {old: new for pair in pairs.items() for old, new in zip(*map(_spellings, pair), strict=True)}
+        folders = (each for mention in _ABSOLUTE_PATH.findall(text) for each in _reached_by_links(mention))
+        spellings = self._spellings | _spelt({link: self._pairs[real] for link, real in folders if real in self._pairs})
+        if not any(spelling in text for spelling in spellings):
+            return text
         any_of_them = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
         return re.sub(rf"(?<![\w.~-])(?:{any_of_them})(?![\w.@+-])", lambda found: spellings[found[0]], text)
 
@@ -60,8 +59,14 @@ class Mirror:
 
 
 @lru_cache(maxsize=4096)
-def _without_links(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+def _reached_by_links(path: str) -> list[tuple[Path, Path]]:
+    """Those of the path's folders that lead through a link, each with where it really is."""
+    pairs = ((each, Path(os.path.realpath(each))) for each in (Path(path), *Path(path).parents))
+    return [(written, real) for written, real in pairs if written != real]
+
+
+def _spelt(pairs: Mapping[Path, Path]) -> dict[str, str]:
+    return {old: new for pair in pairs.items() for old, new in zip(*map(_spellings, pair), strict=True)}
 
 
 def _spellings(folder: Path) -> tuple[str, ...]:

@@ -5,16 +5,16 @@ import os
 import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
-from tower_tui.repo.environment import copying
+from tower_tui.repo.environment import copying, installed_packages
 from tower_tui.repo.environment.editable_installs import import_folders, installed_projects, sites_of_venv
 from tower_tui.repo.environment.mirror import Mirror
 from tower_tui.repo.environment.python_requirements import (
     POETRY,
     PYPROJECT,
     Requirement,
-    name_of,
     read_pyproject,
     read_requirements,
 )
@@ -26,7 +26,6 @@ from tower_tui.system.find_program import VENV_SCRIPTS, find_program
 _LOCKS = ("uv.lock", "poetry.lock")
 _ENTRY_POINTS = ("scripts", "gui-scripts", "entry-points")
 _HOLD_PATHS = ("*.pth", "*.egg-link", "_*.py", "*editable*.py", "*.dist-info/direct_url.json")
-_INSTALLERS = frozenset({"pip", "uv", "poetry"})
 _IN_URL = re.compile(r"(?<=://)[^/\s@]+@")
 
 
@@ -36,12 +35,22 @@ class VenvCopy:
     def __init__(self, source: Path, checkout: Path, homes: Collection[Path]) -> None:
         self.source, self._checkout = source, checkout
         self._sites = sites_of_venv(source)
-        self._projects = installed_projects(self._sites, checkout)
-        self._homes = sorted(home.relative_to(checkout).as_posix() for home in {*homes, *self._projects})
+        self._given_homes = homes
 
-    @property
+    @cached_property
+    def _projects(self) -> dict[Path, bool]:
+        return installed_projects(self._sites, self._checkout)
+
+    @cached_property
+    def _homes(self) -> list[str]:
+        return sorted(home.relative_to(self._checkout).as_posix() for home in {*self._given_homes, *self._projects})
+
+    @cached_property
     def serves_the_checkout(self) -> bool:
-        return bool(self.source.is_relative_to(self._checkout) or self._projects or self.import_folders())
+        if self.source.is_relative_to(self._checkout) or self.import_folders():
+            return True
+        is_installable = any((home / name).exists() for home in self._given_homes for name in (PYPROJECT, "setup.py"))
+        return is_installable and bool(self._projects)
 
     def import_folders(self) -> list[Path]:
         return import_folders(self._sites, self._checkout)
@@ -72,6 +81,8 @@ class VenvCopy:
             old, new = (os.fsencode(venv / VENV_SCRIPTS) for venv in (self.source, copy))
             launcher.write_bytes(re.sub(rb'(#!"?)' + re.escape(old), _keeping_start(new), launcher.read_bytes()))
         copying.keep_out_of_git(copy)
+        if not all(self._projects.values()):
+            installed_packages.import_from_source(copy, mirror.top)
         for folder in self.import_folders():
             if folder.name.startswith("__editable__"):  # setuptools' strict mode keeps a folder of links in `build`
                 copying.copy_folder(folder, mirror.path(folder), mirror)
@@ -80,11 +91,11 @@ class VenvCopy:
     def update(self, mirror: Mirror, before: Declared, now: Declared, install: Install | None) -> None:
         venv = mirror.path(self.source)
         changed = {key for key in now if now[key] != before.get(key)}
-        for name in self._homes if install else ():
-            for command in self._installs(venv, name, mirror.top / name, changed):
-                assert install
-                install([f"VIRTUAL_ENV={venv}", AND, CHANGE_FOLDER, str(mirror.top / name), AND, *command])
-        _uninstall(venv, dropped=set(before.values()) - set(now.values()), wanted=set(now.values()))
+        if install:
+            for name, home in ((name, mirror.top / name) for name in self._homes):
+                for command in self._installs(venv, name, home, changed):
+                    install([f"VIRTUAL_ENV={venv}", AND, CHANGE_FOLDER, str(home), AND, *command])
+        installed_packages.uninstall(venv, dropped=set(before.values()) - set(now.values()), wanted=set(now.values()))
 
     def _installs(self, venv: Path, name: str, home: Path, changed: Collection[str]) -> Iterator[Sequence[str]]:
         added = sorted(each for each in read_requirements(home) if _key(name, each) in changed)
@@ -125,42 +136,3 @@ def _pip_install(venv: Path) -> list[str]:
     if not has_pip and find_program("uv", venv, os.environ.get("PATH", os.defpath)):
         return ["uv", "pip", "install", "--python", python]
     return [python, "-m", "pip", "install", "--disable-pip-version-check"]
-
-
-def _uninstall(venv: Path, dropped: set[str], wanted: set[str]) -> None:
-    """Removes the dropped packages and those that only they needed, as a fresh install would lack them."""
-    from importlib.metadata import distributions
-
-    sites = [str(site) for site in sites_of_venv(venv)]
-    installed = {name_of(each.name or ""): each for each in distributions(path=sites)} if dropped else {}
-    # An editable project's metadata is that of the checkout, which still lists what was dropped.
-    editable = {name for name, each in installed.items() if '"editable"' in (each.read_text("direct_url.json") or "")}
-    needs = {
-        name: {name_of(text) for text in each.requires or () if "extra" not in text.partition(";")[2]}
-        for name, each in installed.items()
-        if name not in editable and not any(".egg-link" in str(file) for file in each.files or ())
-    }
-    doubtful = _with_needs(dropped, needs)
-    staying = _with_needs(wanted | _INSTALLERS | (installed.keys() - doubtful), needs)
-    for name in (doubtful - staying) & installed.keys():
-        for file in installed[name].files or ():
-            path = Path(str(file.locate())).parent.resolve() / file.name
-            if path.is_relative_to(venv.resolve()):
-                _remove_with_empty_folders(path)
-
-
-def _with_needs(names: set[str], needs: dict[str, set[str]]) -> set[str]:
-    found: set[str] = set()
-    while new := names - found:
-        found |= new
-        names = {need for name in new for need in needs.get(name, ())}
-    return found
-
-
-def _remove_with_empty_folders(file: Path) -> None:
-    """An empty folder could still be imported, as a namespace package."""
-    file.unlink(missing_ok=True)
-    for folder in file.parents:
-        if folder.is_dir() and any(each.name != "__pycache__" for each in folder.iterdir()):
-            return
-        copying.remove(folder)
