@@ -7,15 +7,19 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
+from tower_tui.cli.plan_reading import settled
 from tower_tui.cli.text import print_json, print_table, say
 from tower_tui.engine import settings
 from tower_tui.engine.storage.paths import find_project
 from tower_tui.errors import TowerError
 from tower_tui.model.records import TicketLanguage
+from tower_tui.repo.ticket_branches import branches_of
 from tower_tui.system.real_path import real_path
+from tower_tui.tickets.importing.grouping import AUTO
+from tower_tui.tickets.importing.link import Link
 from tower_tui.tickets.importing.new_plan import NewPlan, prepare
-from tower_tui.tickets.importing.read_plan import plan_file, read_plan
-from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
+from tower_tui.tickets.importing.read_plan import plan_file
+from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 from tower_tui.tickets.markdown.escaping import one_line
 
 
@@ -27,14 +31,17 @@ def new(arguments: Namespace) -> int:
     if not one_line(arguments.title):
         raise TowerError("A PLAN needs a title")
     source = _source(root, arguments)
+    group = arguments.group or (AUTO if source.is_planned else None)
     language = TicketLanguage(arguments.flags.get("lang", TicketLanguage.CHINESE))
-    made = prepare(root, arguments.title, source, time.time(), arguments.group, language)
+    made = prepare(root, arguments.title, source, time.time(), group, language)
     if not arguments.dry_run:
         made.write(root)
+        branches_of(root).begin([each.id for each in made.tickets])
     if arguments.json:
         written = {"plan": made.plan.id, "tickets": [each.id for each in made.tickets]}
         outcome = {"tickets": _tickets_json(made)} if arguments.dry_run else written
-        print_json({"format": source.format, "tasks": list(map(_task_json, source.tasks)), **outcome})
+        asked = {"questions": [question for question, _ in source.questions]} if source.is_planned else {}
+        print_json({"format": source.format, "tasks": list(map(_task_json, source.tasks)), **outcome, **asked})
         print(*source.notes, sep="\n", end="\n" * bool(source.notes), file=sys.stderr)
         return 0
     if source.tasks:
@@ -49,7 +56,10 @@ def new(arguments: Namespace) -> int:
 
 def _source(root: Path, arguments: Namespace) -> SourcePlan:
     if arguments.source is not None:
-        return read_plan(plan_file(Path(arguments.source)), arguments.format, arguments.only)
+        link = Link(str(plan_file(Path(arguments.source))), arguments.format, arguments.only)
+        return settled(root, link, arguments, TicketLanguage(arguments.flags.get("lang", "en"))).read(root)
+    if arguments.planner:
+        arguments.usage_error("--planner goes with --from")
     if arguments.goal is None:
         if arguments.format or arguments.group or arguments.only:
             arguments.usage_error("--format, --group and --only go with --from")
@@ -74,7 +84,8 @@ def _task_json(task: SourceTask) -> dict[str, object]:
     return {
         "key": task.key,
         "title": task.title,
-        "done": task.done,
+        "done": task.done or task.left_out is LeftOut.FOUND_DONE,
+        "line": task.line,
         "run": task.runs,
         "for_person": task.for_person,
         "depends_on": [*task.needs, *task.outside_needs],
@@ -100,10 +111,9 @@ def _print_rows(plan: SourcePlan, made: NewPlan) -> None:
     table: list[tuple[object, ...]] = [("TASK", "TICKET", "STATE", "NEEDS", "FILES", "TITLE")]
     for task in plan.tasks:
         if not (task.done and plan.done_command):  # a tracker is mostly closed issues
-            state = "done" if task.done else task.left_out or "to run"
             needs = " ".join([*task.needs[:5], *task.outside_needs, *["…"] * (len(task.needs) > 5)])
-            row = (task.key, made.ticket_of.get(task.key), state, needs or None, len(task.files) or None, task.title)
-            table.append(row)
+            ticket = made.ticket_of.get(task.key)
+            table.append((task.key, ticket, task.state, needs or None, len(task.files) or None, task.title))
     say()
     print_table(table)
     say()

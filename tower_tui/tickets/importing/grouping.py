@@ -110,8 +110,10 @@ class Arrangement:
         one, other = self._ties.get(previous.key, previous), self._ties.get(task.key, task)
         if one is other:
             return True
-        is_independent = not (self._plan.is_planned or other.follows_order or previous.key in task.needs)
+        is_independent = not (other.follows_order or previous.key in task.needs)
         is_alike = (one.phase, one.agent, one.model) == (other.phase, other.agent, other.model)
+        if self._plan.is_planned:
+            return bool(other.lane) and one.lane == other.lane and is_alike
         return bool(other.phase) and is_alike and not is_independent
 
     def _filled(self, stretch: _Tasks) -> list[_Tasks]:

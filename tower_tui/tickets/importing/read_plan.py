@@ -1,5 +1,6 @@
 """Reading a plan in any of the formats: the one way in to the readers."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -28,9 +29,12 @@ from tower_tui.tickets.importing.not_for_workers import as_meant
 from tower_tui.tickets.importing.ordering import ordered
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.plan_status import with_plan_status
+from tower_tui.tickets.importing.planner.applying import planned
+from tower_tui.tickets.importing.planner.proposal import fingerprint
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan
 from tower_tui.tickets.markdown.escaping import one_line
+from tower_tui.wording.messages import about_plans as words
 
 _OF_MARKDOWN: dict[str, Callable[[Outline], SourcePlan]] = {
     "spec-kit": spec_kit.read,
@@ -75,10 +79,39 @@ def read_plan(
 
     `texts` stand in for the files at those paths, and the text of each other file that is read is added to them.
     """
-    source = Source(path, only, {} if texts is None else texts)
+    source, chosen = Source(path, only, {} if texts is None else texts), Choices.parse(choices)
+    plan = _with_proposal(source, format_name, chosen) if chosen.proposal else _plainly(source, format_name)
+    tasks = chosen.applied_to(plan.tasks)
+    source.check_count([task.line for task in tasks if task.runs])
+    asked = chosen.proposal.questions if chosen.proposal and plan.is_planned else []
+    questions = tuple((dict.fromkeys(asked, "") | dict(chosen.answers)).items())
+    return replace(plan, tasks=ordered(tasks, source), name=path.name, notes=tuple(source.notes), questions=questions)
+
+
+def _with_proposal(source: Source, format_name: str | None, chosen: Choices) -> SourcePlan:
+    """The planner's proposal holds for as long as the file is the one that it read."""
+    assert chosen.proposal
+    attempt = Source(source.path, source.only, source.texts)
+    try:
+        plain = _plainly(attempt, format_name)
+    except TowerError:
+        if source.path not in source.texts:
+            raise
+        plain = SourcePlan((), format="planner")
+    if fingerprint(source.path, source.texts) == chosen.planned_for:
+        return planned(plain, chosen.proposal, source)
+    named = (name for ticket in chosen.proposal.tickets for name in ticket.tasks)
+    if format_name is None and (chosen.proposal.not_tasks or any(re.match("L[0-9]", name) for name in named)):
+        raise TowerError(words.PLAN_CHANGED_UNREADABLE(name=source.path.name))  # the plain reading was found wrong
+    source.notes.append(words.PLAN_CHANGED(name=source.path.name))
+    return _plainly(source, format_name)
+
+
+def _plainly(source: Source, format_name: str | None) -> SourcePlan:
+    path = source.path
     no_task = f"no task found as {format_name}; leave out --format, or give another" if format_name else _NO_TASK
     format_name, plan = _read(source, format_name)
-    if only is not None and format_name not in ("taskmaster", "beads", "bmad"):
+    if source.only is not None and format_name not in ("taskmaster", "beads", "bmad"):
         raise TowerError(f"--only chooses a Task Master tag or an epic, and {path.name} is read as {format_name}.")
     for task in plan.tasks:
         if not one_line(task.title):
@@ -91,9 +124,7 @@ def read_plan(
         source.refuse(next((n for n, text in lines if text.strip() and not text.startswith("#")), 1), no_task)
     if format_name == "todo" and all(task.left_out is LeftOut.CANCELLED for task in plan.tasks):
         source.refuse(plan.tasks[0].line, "every task is struck out or cancelled; add one to run")
-    tasks = Choices.parse(choices).applied_to([as_meant(task) for task in plan.tasks])
-    source.check_count([task.line for task in tasks if task.runs])
-    return replace(plan, tasks=ordered(tasks, source), name=path.name, format=format_name, notes=tuple(source.notes))
+    return replace(plan, tasks=tuple(map(as_meant, plan.tasks)), format=format_name)
 
 
 def _read(source: Source, name: str | None) -> tuple[str, SourcePlan]:

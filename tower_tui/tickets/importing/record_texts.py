@@ -13,12 +13,17 @@ from tower_tui.tickets.importing.checklist import TASKS, entry
 from tower_tui.tickets.importing.drafts import TicketDraft
 from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
+from tower_tui.tickets.importing.task_kinds import writes_tests
 from tower_tui.tickets.markdown.escaping import code, quotation, short_title
 from tower_tui.tickets.wording import headings
 
 _CRITERIA = (
     "- [ ] The task is done as described, and the PLAN's other tasks are left to their own tickets",
     "- [ ] The project's tests, if it has any, pass",
+)
+_TESTS_END_GREEN = (
+    "The plan may want tests to be written first, and to fail. The code that they need is in this ticket or in those "
+    "before it, so they must pass when you finish."
 )
 
 
@@ -60,13 +65,14 @@ class RecordTexts:
     def instructions(self, draft: TicketDraft) -> list[str]:
         texts = [f"{task.label or task.title}\n\n{task.text}".strip() for task in draft.tasks]
         if len(texts) > 1:
-            steps = (f"{step}. " + text.replace("\n", "\n   ") for step, text in enumerate(texts, 1))
-            texts = [f"{draft.title}. Do all of these, in order:", *steps]
+            keyed = (f"- Task {task.key}: {task.title}\n\n{task.text}".strip() for task in draft.tasks)
+            texts = [f"{draft.title}. Do all of these, in order:", *(each.replace("\n", "\n  ") for each in keyed)]
+        share = "part" if len(draft.tasks) > 1 else "one task"
         return [
             *quotation("\n\n".join(texts)),
             "",
             f"### {headings.CONTEXT(self.language)}",
-            f"This is one task of {self.plan.id}, {code(short_title(self.title))}. Read {self._path(self.plan.path)} "
+            f"This is {share} of {self.plan.id}, {code(short_title(self.title))}. Read {self._path(self.plan.path)} "
             "for the background and the other tasks, and the reports of any tickets in `depends_on` for what is done.",
             *self._context(draft),
             "",
@@ -84,8 +90,13 @@ class RecordTexts:
             lines += ["", f"The specification is in {', '.join(map(self._path, plan.companions))}."]
         if first.section and len(draft.tasks) == 1 and not first.parent and plan.format not in ("todo", "table"):
             lines += ["", f"It stands under {code(first.section)}."] * (first.section != draft.title)
-        for parent in ancestors(first, self._tasks):
+        parents = {parent.key: parent for task in draft.tasks for parent in ancestors(task, self._tasks)}
+        for parent in (parent for parent in parents.values() if parent not in draft.tasks):
             lines += ["", "It is one part of this:", "", *quotation(f"{parent.label or parent.title}\n\n{parent.text}")]
+        if draft.tasks[1:] and any(map(writes_tests, draft.tasks)):
+            lines += ["", _TESTS_END_GREEN]
+        if answers := [f"{question}\nAnswer: {answer}" for question, answer in plan.questions if answer]:
+            lines += ["", "The operator has settled what the plan left open:", "", *quotation("\n\n".join(answers))]
         return lines
 
     def _path(self, path: Path) -> str:

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tower_tui.model.frozen import frozen
+from tower_tui.wording import joined
+from tower_tui.wording.messages import about_plans as words
 
 
 class LeftOut(StrEnum):
@@ -25,6 +27,8 @@ class LeftOut(StrEnum):
     PERSON = "for a person"
     AFTER_PERSON = "waits for a person"
     TURNED_OFF = "turned off"
+    FOUND_DONE = "done, says the planner"
+    NOT_A_TASK = "no task, says the planner"
 
 
 class Tick(NamedTuple):
@@ -70,6 +74,10 @@ class SourceTask:
         return not self.done and self.left_out is None
 
     @property
+    def state(self) -> str:
+        return "done" if self.done else self.left_out or "to run"
+
+    @property
     def for_person(self) -> bool:
         return self.left_out is LeftOut.PERSON
 
@@ -86,16 +94,13 @@ class SourcePlan:
     format: str = ""
     only: str | None = None  # the Task Master tag that was read
     is_planned: bool = False  # the planner chose its tasks' phases, and each phase is one ticket
-    answers: tuple[tuple[str, str], ...] = ()  # what the plan left open, and what the operator answered
+    questions: tuple[tuple[str, str], ...] = ()  # what the plan leaves open, each with the operator's answer or ""
     notes: tuple[str, ...] = ()  # what the operator should know of how it was read
 
     @property
     def summary(self) -> str:
-        left_out = Counter(task.left_out for task in self.tasks if task.left_out and not task.done)
-        counts = [
-            f"{len(self.tasks)} task{'s' * (len(self.tasks) != 1)}",
-            f"{sum(task.done for task in self.tasks)} done",
-            f"{sum(task.runs for task in self.tasks)} to run",
-            *(f"{count} not run ({reason})" for reason, count in left_out.items()),
-        ]
-        return f"Read {self.name} as {self.format}: {', '.join(counts)}."
+        states = Counter(task.state for task in self.tasks)
+        usual = [words.COUNT(count=states.pop(state, 0), state=words.STATES[state]) for state in ("done", "to run")]
+        others = (words.NOT_RUN(count=count, state=words.STATES[state]) for state, count in states.items())
+        total = words.ONE_TASK() if len(self.tasks) == 1 else words.TASKS(count=len(self.tasks))
+        return words.SUMMARY(name=self.name, format=self.format, counts=joined([total, *usual, *others], ", ", "，"))

@@ -23,6 +23,7 @@ _OPEN = (
     r"|in ?progress|doing|wip|active|started|hooked|partial(?:ly)?|failed|incomplete|待[辦處]理?|未(?:完成|開始)|進行中"
     r"|pendiente|pendente|à faire|en cours|offen|未着手|대기|진행 ?중"
 )
+ANY_STATUS = f"{_IN_REVIEW}|{DONE}|{_OPEN}"
 _MEANINGS: dict[str, tuple[bool, LeftOut | None]] = {
     _IN_REVIEW: (False, LeftOut.IN_REVIEW),
     DONE: (True, None),
