@@ -161,7 +161,7 @@ async def test_the_start_shows_every_command_whole_and_what_a_worker_may_do():
 
 async def test_the_start_says_when_nobody_is_expected_to_watch():
     preview = replace(FakeSession().preview(PLAN), mode=Mode.YOLO, unattended=True, may_do=("",))
-    async with showing(lambda: StartDialog(EN, preview)) as host:
+    async with showing(lambda: StartDialog(EN, preview, FakeSession())) as host:
         assert "Unattended" in host.line_with("yolo") and "A worker may" not in host.text
 
 

@@ -105,7 +105,7 @@ def _add_running(add: _AddCommand) -> None:
     check = add("check", "check:check", "say what would stop a run", RUN_FLAGS)
     check.add_argument("--verify", action="store_true", help="also run the setup and the tests on the base commit")
     check.add_argument("plan", nargs="?", metavar="WHAT", help="a PLAN or a plan file")
-    _add_reading(check)
+    _add_reading(check, can_plan=False)
     check.epilog = _ABOUT_SETTINGS
     run.groups_its_help = check.groups_its_help = True
     watch = add("watch", "run:watch", "the dashboard, read-only, beside another tower", _SCREEN_FLAGS)
@@ -133,7 +133,10 @@ def _add_planning(add: _AddCommand) -> None:
     plan.add_argument("plan", metavar="PLAN")
 
 
-def _add_reading(command: _Parser) -> None:
+def _add_reading(command: _Parser, can_plan: bool = True) -> None:
+    command.set_defaults(planner=False)
+    if can_plan:
+        command.add_argument("--planner", action="store_true", help="have the agent read the plan and propose tickets")
     names = ", ".join(PLAN_FORMATS)
     command.add_argument("--format", type=str.lower, choices=PLAN_FORMATS, metavar="NAME", help=f"one of {names}")
     command.add_argument(

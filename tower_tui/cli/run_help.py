@@ -7,7 +7,7 @@ USAGE = "%(prog)s [WHAT ...] [--overnight] [--verify-cmd CMD] [--parallel N] ...
 # Each flag is named as its setting is, with _ for -. One that is in no group is listed under "options".
 _GROUPS = {
     "to begin with": "overnight verify_cmd parallel agent branch tick webhook",
-    "reading a plan": "format group only adopt",
+    "reading a plan": "format group only planner adopt",
     "workers": "model agent_args acp_cmd worker_cmd backend permissions allow fallback keep_finished",
     "worktrees and tests": "isolate setup_cmd verify_timeout",
     "merging": "review review_agent review_cmd extra_files always_allowed protected merge_batch merge_message",

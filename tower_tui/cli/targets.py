@@ -69,23 +69,26 @@ def agenda_for(root: Path, arguments: Namespace, language: TicketLanguage) -> Ag
 
 
 def refuse_reading_flags(arguments: Namespace) -> None:
-    if arguments.format or arguments.group or arguments.only:
-        arguments.usage_error("--format, --group and --only go with a plan file")
+    if arguments.format or arguments.group or arguments.only or arguments.planner:
+        arguments.usage_error("--format, --group, --only and --planner go with a plan file")
 
 
 def link_for(root: Path, file: str, arguments: Namespace) -> "Link":
+    from tower_tui.engine.plan_files.choosing import as_before
     from tower_tui.engine.plan_files.import_file import link_to
 
     path = Path(file) if Path(file).exists() else root / file
     if not path.exists():
         raise TowerError(f"There is no file {file}. Name a plan file, or a PLAN such as PLAN-001.")
-    return link_to(root, path)._replace(format=arguments.format, only=arguments.only, group=arguments.group)
+    link = link_to(root, path)._replace(format=arguments.format, only=arguments.only, group=arguments.group)
+    return as_before(root, link)
 
 
 def _import(root: Path, file: str, arguments: Namespace, language: TicketLanguage) -> "Synced":
+    from tower_tui.cli.plan_reading import settled
     from tower_tui.engine.plan_files.import_file import import_file
 
-    synced = import_file(root, link_for(root, file, arguments), language)
+    synced = import_file(root, settled(root, link_for(root, file, arguments), arguments, language), language)
     with redirect_stdout(sys.stderr):  # with --headless, standard output is JSON
         say("\n  ".join(synced.reading))
     return synced

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from tower_tui.engine.plan_choices import PlanChoices, Revision
 from tower_tui.model.decisions import Decision, holds_ticket, pauses
 from tower_tui.model.events import Request
 from tower_tui.model.frozen import frozen
@@ -78,6 +79,7 @@ class Preview:
     may_do: tuple[str, ...] = ()  # the rules and commands that `permissions` allows
     warnings: tuple[str, ...] = ()
     unattended: bool = False
+    choices: PlanChoices | None = None  # None if nothing can be revised
 
 
 class Session(Protocol):
@@ -97,6 +99,9 @@ class Session(Protocol):
 
     def import_plan(self, path: str) -> str:
         """Makes a PLAN of a found plan, or brings its PLAN up to date. Returns the PLAN's ID."""
+
+    def revise(self, plan: str, revision: Revision) -> Preview:
+        """Changes how a PLAN that is not open is to run. Asking the planner takes minutes."""
 
     def queue(self, plan: str) -> None:
         """Runs the PLAN when those before it are complete. Its snapshots go to the same `publish`."""

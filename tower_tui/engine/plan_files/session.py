@@ -8,6 +8,7 @@ from dataclasses import field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tower_tui.engine.plan_choices import Revision
 from tower_tui.engine.plan_files.plan_queue import carried_to, queue_for, unfinished_queue
 from tower_tui.engine.sessions.run import RunSession
 from tower_tui.engine.settings import Settings
@@ -72,8 +73,23 @@ class PlanFileSession(RunSession):
         self._is_closed = False
 
     def preview(self, plan: str) -> Preview:
+        from tower_tui.engine.plan_files.choosing import plan_choices
+
         preview = super().preview(plan)
-        return replace(preview, warnings=(*self._readings.get(plan, ()), *preview.warnings))
+        choices, notes = plan_choices(self._store, preview.view, self._given)
+        return replace(preview, warnings=(*self._readings.get(plan, ()), *notes, *preview.warnings), choices=choices)
+
+    def revise(self, plan: str, revision: Revision) -> Preview:
+        from tower_tui.engine.plan_files.choosing import revised_file, with_parallel
+
+        if revision.parallel:
+            self._given, self._kept = with_parallel(self._given, self._kept, revision.parallel)
+        else:
+            is_open = bool(self._snapshot and self._snapshot.state.plan == plan)
+            synced = revised_file(self._store, plan, is_open, revision, self._given, self._language)
+            self._imported |= synced.changed
+            self._readings[plan] = synced.reading
+        return self.preview(plan)
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
         moving_on = threading.Lock()  # taken for good by whoever starts the next PLAN

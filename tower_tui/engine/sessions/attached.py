@@ -8,6 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, cast
 
+from tower_tui.engine.plan_choices import Revision
 from tower_tui.engine.sessions import pipe
 from tower_tui.engine.sessions.server import TowerCallFailed
 from tower_tui.engine.sessions.snapshot_patch import patched
@@ -68,6 +69,9 @@ class AttachedSession:
 
     def import_plan(self, path: str) -> str:
         return str(self._call("import_plan", path))
+
+    def revise(self, plan: str, revision: Revision) -> Preview:
+        return cast(Preview, self._call("revise", plan, revision))
 
     def queue(self, plan: str) -> None:
         self._call("queue", plan)

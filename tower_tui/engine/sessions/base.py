@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tower_tui.engine.plan_choices import Revision
 from tower_tui.engine.settings import Settings
-from tower_tui.engine.snapshot import FoundPlan, PlanSummary, Snapshot
+from tower_tui.engine.snapshot import FoundPlan, PlanSummary, Preview, Snapshot
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.ids import Kind
@@ -45,6 +46,9 @@ class BaseSession:
         return ()
 
     def import_plan(self, path: str) -> str:
+        raise TowerError(_ONE_PLAN)
+
+    def revise(self, plan: str, revision: Revision) -> Preview:
         raise TowerError(_ONE_PLAN)
 
     def queue(self, plan: str) -> None:

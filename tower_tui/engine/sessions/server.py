@@ -39,6 +39,7 @@ class SessionServer:
             "plans": session.plans,
             "found_plans": session.found_plans,
             "import_plan": session.import_plan,
+            "revise": session.revise,
             "queue": session.queue,
             "preview": session.preview,
             "output": session.output,

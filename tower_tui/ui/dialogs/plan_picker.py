@@ -102,7 +102,8 @@ class PlanPicker(FilteredList[PlanSummary | FoundPlan, tuple[str, Mode | None]])
     def _confirm(self, preview: Preview) -> None:
         if self.is_active:
             self.ask(
-                StartDialog(self.language, preview, self._current_plan), partial(self._start, preview.view.plan.id)
+                StartDialog(self.language, preview, self._session, self._current_plan),
+                partial(self._start, preview.view.plan.id),
             )
 
     def _start(self, plan: str, start: Start) -> None:

@@ -108,7 +108,8 @@ class MainScreen(RowActions):
         except TowerError as error:
             self.complain(str(error))
             return
-        if start := await self.app.push_screen_wait(StartDialog(self.translator.language, preview, is_first=True)):
+        dialog = StartDialog(self.translator.language, preview, self.session, is_first=True)
+        if start := await self.app.push_screen_wait(dialog):
             await self._open(plan, start.mode)
         else:
             self.app.exit()
