@@ -114,3 +114,13 @@ def test_refs_are_read_with_no_process_unless_they_were_just_packed(shop, monkey
     assert replace(there.read(["main"]), switched_at=0) == RepoFacts("ct/T0001", {"main": moved})
     shop.git("switch", "--detach")
     assert here.read([]).branch == "" and ref_files.RefFiles(tmp_path).read(["main"]) == RepoFacts()
+
+
+def test_a_squash_and_an_edit_of_the_same_line_in_one_move_lose_nothing(shop, changes):
+    since = shop.tip()
+    shop.git("reset", "--soft", changes[0].before)
+    assert target_changes.never_arrived(shop.repository, shop.tip(), changes) == {"T0001", "T0002"}
+    shop.git("commit", "-m", "squashed")
+    shop.commit({"a.txt": "three\n"})
+    assert gone(shop, since, changes) == ()
+    assert target_changes.never_arrived(shop.repository, shop.tip(), changes) == set()
