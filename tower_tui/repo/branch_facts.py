@@ -30,7 +30,9 @@ def inspect(repository: Repository, effect: InspectBranch, own_files: Collection
     if fork == head:
         arrived = _merged_by_hand(repository, ticket, effect.target, base, head)
     else:
-        is_squashed = merged_tree and not history.changed(base, merged_tree) and history.changed(fork, head)
+        is_new_to_the_tip = base == tip and merged_tree != tips[effect.target].tree
+        adds_nothing = merged_tree and not is_new_to_the_tip and not history.changed(base, merged_tree)
+        is_squashed = adds_nothing and history.changed(fork, head)
         arrived = Change(ticket, effect.target, fork, head) if is_squashed else None
     changed, diffstat = history.changed_with_stat(*((arrived.before, arrived.after) if arrived else (fork, head)))
     facts = BranchFacts(

@@ -166,11 +166,11 @@ class GitEffects:
         return FirstTasks(self._root, self._ticket_effects.find).of(ticket)
 
     def _make_worktree(self, effect: fx.MakeWorktree) -> None:
-        from tower_tui.repo.catch_up import catch_up
-
         if self._verify:
             self._first_task(effect.ticket)
         if effect.catches_up and effect.target:
+            from tower_tui.repo.catch_up import catch_up
+
             catch_up(self._repository, effect.ticket, effect.target, self._settings.merge_message)
         self._made[effect.ticket] = self.worktree(effect.ticket, effect.target)
 
