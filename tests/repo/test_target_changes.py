@@ -35,7 +35,8 @@ def test_a_survey_tells_tickets_from_the_product_and_sees_a_merge_by_hand(shop):
     shop.commit({TICKET_FILE: "DONE\n"})
     assert survey() == TargetMove(changes_product=False)
     shop.git("cherry-pick", "ct/T0002")
-    assert survey() == TargetMove(True, ("T0002",))
+    move = survey()
+    assert (move.changes_product, move.merged_by_hand, len(move.commits)) == (True, ("T0002",), 2)
 
 
 def test_a_reset_loses_the_merges_behind_it_until_it_is_taken_back(shop, changes):
