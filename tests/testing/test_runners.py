@@ -1,4 +1,4 @@
-"""Each runner for real. Jest, Vitest and tape are found in the folder that TEST_NODE_MODULES names."""
+"""Each runner for real. Jest, Vitest and tape need `npm install` in this folder."""
 
 import os
 import shutil
@@ -105,8 +105,8 @@ def rehearse(shop, command):
 def test_a_runner_behind_a_script_tells_each_test_and_only_its_known_failure_is_excused(shop, runner):
     command, files, failing, unloadable = RUNNERS[runner]
     if command.startswith("node_modules"):
-        if not (modules := os.environ.get("TEST_NODE_MODULES")):
-            pytest.skip("TEST_NODE_MODULES is not set")
+        if not (modules := Path(__file__).with_name("node_modules")).is_dir():
+            pytest.skip("run `npm install --prefix tests/testing` first")
         (shop / "node_modules").symlink_to(modules)
     elif not shutil.which(command.split()[0]):
         pytest.skip(f"{runner} is not installed")
@@ -171,6 +171,11 @@ class Outer(unittest.TestCase):
 def test_the_projects_own_sitecustomize_still_runs(shop):
     put(shop, {"site/sitecustomize.py": "print('customised')\n"})
     assert rehearse(shop, "PYTHONPATH=site python -B -c pass").output == "customised\n"
+
+
+def test_a_runner_that_the_code_ends_with_exit_code_0_is_red(shop):
+    put(shop, {"test_cart.py": PYTHON_TESTS.replace('self.fail("wrong total")', "import os; os._exit(0)")})
+    assert not run_suite(place(shop, "python -B -m unittest"), KnownFailures()).ok
 
 
 def test_a_failure_that_the_command_hides_is_red(shop):

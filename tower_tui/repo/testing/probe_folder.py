@@ -32,6 +32,10 @@ class Note:
     exit_code: int | None  # None if it died, or if nothing watched it
     stopped: bool = False  # it was told to stop at the first failure
 
+    @property
+    def has_died(self) -> bool:
+        return self.exit_code is None and self.report.suffix == ".report"
+
 
 class ProbeFolder:
     def __init__(self, path: Path, is_lenient: bool) -> None:

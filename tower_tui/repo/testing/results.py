@@ -11,7 +11,7 @@ from pathlib import Path
 from tower_tui.model.suite import Case, CaseOutcome, SuiteRun
 from tower_tui.repo.testing.probe_folder import Note
 from tower_tui.repo.testing.reports import cargo, go, jest, junit, listed, tap
-from tower_tui.repo.testing.reports.report import Report
+from tower_tui.repo.testing.reports.report import Entry, Report
 from tower_tui.system.secrets import blank
 
 MAX_MESSAGE = 4000
@@ -33,7 +33,7 @@ _OUTPUT_READERS: dict[Reader, set[str]] = {tap.read: {"tape", "node"}, go.read: 
 # Causes of failure that runners print, and leave out of their reports: an early stop, coverage, a stray exception.
 _OTHER_CAUSE = re.compile(
     r"^!+ (stopping after|Interrupted|_pytest\.outcomes\.Exit|xdist\.)|^FAIL Required test coverage"
-    r"|coverage threshold.* not met|coverage does not meet threshold|^ERROR: Coverage (for|failure)"
+    r"|coverage threshold.* not met|does not meet .*threshold|^ERROR: Coverage (for|failure)"
     r"|^Vitest caught \d+ unhandled error",
     re.MULTILINE,
 )
@@ -75,6 +75,9 @@ def _accounts_for_exit(report: Report, note: Note) -> bool:
 
 
 def _read(note: Note) -> Report:
+    if note.has_died and not note.report.exists():  # as by `os._exit(0)`, which would otherwise be green
+        why = f"{note.runner} ended before it had run all the tests."
+        return Report((Entry(note.runner, CaseOutcome.FAILED, message=why, did_not_load=True),))
     if note.runner not in _READERS or not note.report.exists():
         return Report()
     text = _plain(note.report.read_text(encoding="utf-8", errors="replace"))
