@@ -125,5 +125,5 @@ def _patch(repository: Repository, name: str, *commits: str) -> str:
 
 
 def _is_in(repository: Repository, base: str, named: str) -> bool:
-    """A commit message may name a commit that does not exist."""
+    """Whether the base holds the commit that a message names, which may not exist at all."""
     return repository.git.attempt("merge-base", "--is-ancestor", named, base).code == 0

@@ -15,7 +15,9 @@ def catch_up(repository: Repository, ticket: str, target: str, message_template:
     base, own_changes = history.tips(target)[target].commit, repository.own_changes(tree)
     fork = history.fork_point(base, tree.head)
     is_behind = fork not in ("", tree.head) and repository.product_changes(fork, base)
-    if not is_behind or tree.operation() or own_changes.work() or history.trial_merge(tree.head, base)[0] is None:
+    if not is_behind or tree.operation() or own_changes.work():
+        return
+    if history.trial_merge(tree.head, base)[0] is None:
         return
     own_changes.sweep(base)
     message = merge_message(message_template, ticket, f"sync with {target}")

@@ -24,7 +24,7 @@ _REF_NOT_MOVED = re.compile(r"update_ref failed for ref 'HEAD'|aborted by (?:the
 
 
 def land(repository: Repository, effect: FastForward, message_template: str | None = None) -> Landing:
-    """It needs no integration worktree, so a merge worker may be at work there."""
+    """Moves the target to the candidate. It needs no integration worktree, so a merge worker may be at work there."""
     repository.settle()
     landing, candidate = _Landing(repository, effect, message_template), effect.candidate
     # Every try looks at everything anew: whoever held the lock may have committed, or switched branch.
@@ -125,10 +125,11 @@ class _Landing:
         if self._history.holds(now, new):
             submodules.follow(self._git, old)
             return Landed(new), False
+        broke_off = reply.code and not (reply.contended or _files_in_the_way(reply))
         if _REF_NOT_MOVED.search(reply.err):
             # The files have changed and the branch has not. This takes back just those changes, or refuses to.
             self._git.attempt("read-tree", "-m", "-u", new, old)
-        elif now == old and reply.code and not reply.contended and not _files_in_the_way(reply):
+        elif now == old and broke_off:
             files_before.put_back(old, new)
         if now != old:
             return Refused(message=about_git.KEPT_MOVING(branch=self._target)), True

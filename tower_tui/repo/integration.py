@@ -107,7 +107,8 @@ class Integration:
         tree = self._repository.tree_of(ticket)
         head = self._history.tips(self._branches.work(ticket)).commit(self._branches.work(ticket))
         is_unmerged = head is not None and not self._history.holds(tip, head)
-        if tree and tree.usable and (is_unmerged or self._repository.own_changes(tree).work()):
+        tree = tree if tree and tree.usable else None
+        if tree and (is_unmerged or self._repository.own_changes(tree).work()):
             move_aside(self._repository.git, tree)
         if is_unmerged:
             self._history.rename_aside(self._branches.work(ticket))

@@ -109,7 +109,7 @@ class Repository:
         return f"{text}\n… cut at 1 MiB. The whole of it: git diff {old[:12]}...{new[:12]}\n" if more else text
 
     def _stands_for(self, merge: str, head: str, base: str) -> bool:
-        """A merge has all of the branch's commits and a port has none. One with only some is out of date."""
+        """Whether the merge is of the branch as it is now: it has all of its commits or, as a port, none."""
         lacking = self.history.count(head, base, merge)
         return lacking in (0, self.history.count(head, base)) and not self.history.holds(base, merge)
 

@@ -17,7 +17,7 @@ _MAX_FILES_NAMED = 20
 def find(
     repository: Repository, tree: Tree, effect: InspectBranch, facts: BranchFacts, own_files: Collection[str]
 ) -> tuple[str, ...]:
-    """What an earlier attempt left does not count once the branch has work: the next one may have done it again."""
+    """Lists the places with stray work. An earlier attempt's does not count once the branch has work of its own."""
     assert facts.head
     is_empty = not (facts.changed or facts.dirty_in_worktree)
     made_at = (tree.path / ".git").stat().st_mtime
@@ -33,7 +33,7 @@ def find(
 
 
 def find_in_checkout(repository: Repository, attempts_began: Sequence[float]) -> tuple[str, ...]:
-    """For a ticket that is not isolated: the commits that the checkout was switched away from, and still lacks.
+    """Lists the commits of a ticket that is not isolated which the checkout has left behind, and still lacks.
 
     What earlier attempts left does not count if the last one has committed here: it may have done the work again.
     """
@@ -73,7 +73,7 @@ def where_it_is(tree: Tree) -> str:
 
 
 def _other_commits(repository: Repository, tree: Tree, head: str, base: str, is_empty: bool) -> Iterator[str]:
-    """Where the worktree stands, or else the last commit that was made in it."""
+    """Gives where the worktree stands, or else the last commit that was made in it, if the branch lacks that."""
     history = repository.history
 
     def is_left_out(commit: str) -> bool:
@@ -101,7 +101,7 @@ def _stashes(repository: Repository, branches: set[str], head: str, since: float
 
 
 def _is_applied(repository: Repository, head: str, stash: str, parents: str) -> bool:
-    """A stash's third parent holds its untracked files."""
+    """Whether the branch has all that the stash has. A stash's third parent holds its untracked files."""
 
     def files(commit: str) -> set[str]:
         return set(repository.git.names("ls-tree", "-r", "--name-only", "-z", commit))

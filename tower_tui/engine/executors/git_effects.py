@@ -82,7 +82,7 @@ class GitEffects:
         return Integration(self._repository, self._commands, self._settings.merge_message, self._standard)
 
     def observe(self, state: State) -> RepoFacts:
-        """Called at every step. A target is watched from the first effect that names it."""
+        """Reads the refs, at every step. A target is watched from the first effect that names it."""
         effects = (task.effect for task in state.outbox)
         new = {each.target for each in effects if isinstance(each, fx.MakeWorktree | fx.InspectBranch) and each.target}
         return self._refs.read(new.union(target.branch for target in state.targets.known))

@@ -46,7 +46,8 @@ def is_resolution_cleared(ctx: StepContext, ticket: str) -> bool:
     """Says the same of a candidate that a merge worker made. It is read in the integration worktree, which is free."""
     merge = stages.merge_of(ctx, ticket)
     resolution = verdict.resolution_of(merge)
-    if not (ctx.policy.reviews and resolution and merge.candidate) or resolution in merge.cleared:
+    is_unread = resolution and resolution not in merge.cleared
+    if not (ctx.policy.reviews and is_unread and merge.candidate):
         return True
     _begin(ctx, ticket, merge.candidate.commit)
     return False
@@ -57,7 +58,7 @@ def is_of_resolution(job: Job) -> bool:
 
 
 def _candidate(job: Job) -> Candidate | None:
-    """A merge has none yet while its branch is reviewed."""
+    """Gives the merge's candidate. There is none yet while its branch is reviewed."""
     return job.merge.candidate if job.merge else None
 
 

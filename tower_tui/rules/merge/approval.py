@@ -41,7 +41,7 @@ def scope_of(ctx: StepContext, ticket: str) -> tuple[str, ...]:
 
 
 def undeclared(ctx: StepContext, ticket: str, touched: scope.Touched) -> scope.Undeclared:
-    """What was only mentioned at any dispatch stays so, since a worker can edit its ticket before the next."""
+    """Holds the files against the ticket's list. A mere mention stays one, since a worker can edit its ticket."""
     record, attempts = ctx.record(ticket), ctx.jobs[ticket].attempts
     mentioned = (*(path for each in attempts for path in each.mentioned), *(record.mentioned_files if record else ()))
     declared = scope.Declared(scope_of(ctx, ticket), mentioned)

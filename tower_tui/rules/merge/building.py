@@ -20,7 +20,7 @@ from tower_tui.wording.messages import about_git
 
 
 def batch_size(ctx: StepContext) -> int:
-    """A batch saves runs of the tests, and outside yolo every merge has to ask by itself."""
+    """Says how many merges may be proved together. Outside yolo each asks, and with no tests nothing is saved."""
     return ctx.policy.merge_batch if ctx.policy.verifies and ctx.in_yolo else 1
 
 
@@ -64,7 +64,7 @@ def examined(ctx: StepContext, ticket: str, candidate: Candidate | None) -> None
 
 
 def batch_built(ctx: StepContext, tickets: Sequence[str], batch: Batch) -> None:
-    """A batch blames nobody. Its suspect is proved again alone, on a target that holds the rest."""
+    """Lands what the batch has proved. A suspect is proved again alone, on a target that holds the rest."""
     proved = {each.ticket: each.candidate for each in batch.proved}
     is_whole = proved.keys() <= set(tickets)  # else the operator has taken one out of the queue
     for ticket in tickets:

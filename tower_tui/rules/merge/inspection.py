@@ -7,7 +7,6 @@ from tower_tui.model.git_facts import BranchFacts, Change
 from tower_tui.model.merge import Stage
 from tower_tui.model.merge_effects import InspectBranch
 from tower_tui.model.records import Report
-from tower_tui.model.state import BY_HAND
 from tower_tui.rules.attempts import failure_streak, repairs, review
 from tower_tui.rules.dispatch import file_scope
 from tower_tui.rules.evidence import quote
@@ -31,8 +30,8 @@ def conclude(ctx: StepContext, ticket: str, facts: BranchFacts) -> None:
     if facts.head != merge_of(ctx, ticket).head:
         set_merge(ctx, ticket, waived=(), resolution="")
     merge = set_merge(ctx, ticket, base=facts.base, head=facts.head or "", candidate=None)
-    never_isolated = facts.head is None and job.attempt and (job.attempt.backend == BY_HAND or job.trouble)
-    if never_isolated:
+    had_no_launch = job.attempt is not None and (job.attempt.started_by_hand or job.trouble)
+    if facts.head is None and had_no_launch:
         ctx.move(ticket, Move.LAND, merge=None)
     elif facts.elsewhere and Reason.WORK_ELSEWHERE not in merge.waived:
         evidence = [quote(Label.WORK_AT, joined(facts.elsewhere, "\n"))]

@@ -24,7 +24,7 @@ LEAVE_WITHIN = 10  # seconds that the end of a run waits for a worker to leave i
 
 
 def candidates(effect: FastForward) -> dict[str, Candidate]:
-    """By ticket, in the order of their commits."""
+    """Gives the candidates that land, by ticket and in the order of their commits."""
     return {each.ticket: each.candidate for each in effect.earlier} | {effect.ticket: effect.candidate}
 
 
@@ -46,7 +46,7 @@ def conclude(ctx: StepContext, effect: FastForward, tickets: Sequence[str], land
 
 
 def break_up(ctx: StepContext, tickets: Sequence[str], alone: bool) -> None:
-    """Only the last merge of a batch was tested, so none of them can land without the others."""
+    """Returns a batch to the queue. Only its last merge was tested, so none can land without the others."""
     for ticket in tickets:
         stages.move(ctx, ticket, Stage.WAITING, candidate=None, alone=alone)
 
@@ -86,7 +86,7 @@ def _note_merge(ctx: StepContext, ticket: str, candidate: Candidate, commit: str
 
 
 def _try_new_tests(ctx: StepContext, ticket: str, candidate: Candidate, proof: Proof) -> None:
-    """It takes a run of the tests, which a change that leaves the existing tests alone is not to cost by default."""
+    """Has the new tests run without their code. By default a change that edits no test file is spared that run."""
     is_worth_a_run = ctx.policy.tries_all_new_tests or scope.tests_among(candidate.altered)
     if proof.added_tests and candidate.verified and is_worth_a_run:
         ctx.enqueue(TryNewTests(ticket, candidate.base, candidate.commit, proof.added_tests))

@@ -12,7 +12,7 @@ _IN_THE_QUEUE = (Stage.WAITING, Stage.READY, Stage.WORKING, Stage.BUILT)
 
 
 def launch_hold(state: State, world: World, record: Record) -> RowStatus | None:
-    """Asked only of a row that is otherwise ready."""
+    """Says what in git keeps a row from starting. It is asked only of a row that is otherwise ready."""
     is_isolated = world.policy.isolates(record)
     target = (record.merge_target if is_isolated else None) or state.run.target or ""
     if is_switched(state, world, record):
@@ -35,7 +35,9 @@ def is_switched(state: State, world: World, record: Record) -> bool:
 def is_proved(targets: Targets, repo: RepoFacts, branch: str) -> bool:
     """Whether the branch may be built on as it stands. One that does not exist is left for git to complain of."""
     target, tip = targets.get(branch), repo.tips.get(branch)
-    return target is None or tip is None or (tip == target.tip and not target.moved_to)
+    if target is None or tip is None:
+        return True
+    return tip == target.tip and not target.moved_to
 
 
 def _has_backlog(state: State, world: World) -> bool:

@@ -31,13 +31,13 @@ def advance(ctx: StepContext) -> None:
 
 
 def _merging(ctx: StepContext) -> list[Job]:
-    """In the order in which they finished."""
+    """Lists the tickets in the queue, in the order in which they finished."""
     merging = [job for job in ctx.jobs.values() if job.phase is Phase.MERGING and job.merge]
     return sorted(merging, key=lambda job: (job.attempt and job.attempt.ended) or 0)
 
 
 def _free_tickets(ctx: StepContext) -> list[str]:
-    """Those that wait for no decision: neither their own, nor one about lost work that they build on."""
+    """Lists the tickets that wait for no decision, neither their own nor one about lost work that they build on."""
     lost = [each.ticket or "" for each in ctx.decisions if each.reason in (Reason.MERGE_GONE, Reason.UNDONE)]
     unfounded = building_on(ctx.view, lost) if lost else ()
     finished = (job.ticket for job in _merging(ctx) if ctx.status(job.ticket) in FINISHED)
@@ -47,7 +47,7 @@ def _free_tickets(ctx: StepContext) -> list[str]:
 
 
 def _take_back_fast_forward(ctx: StepContext, free: Sequence[str]) -> None:
-    """One that has had to wait is judged anew: the mode or a ticket may have changed meanwhile."""
+    """Judges anew a fast-forward that has had to wait, since the mode or a ticket may have changed meanwhile."""
     effect = next(
         (pending.effect for pending in ctx.outbox if isinstance(pending.effect, fx.FastForward) and not pending.sent),
         None,
@@ -95,7 +95,7 @@ def _has_the_worktree(job: Job) -> bool:
 
 
 def _begin_next(ctx: StepContext, jobs: Sequence[Job]) -> None:
-    """What is furthest along goes first, since each landing makes the other candidates out of date."""
+    """Starts whatever is furthest along, since each landing makes the other candidates out of date."""
     if any(_begin_last_step(ctx, job) for job in jobs) or target_watch.begin_proof(ctx):
         return
     jobs = [job for job in jobs if job.merge and is_proved(ctx.targets, ctx.world.repo, job.merge.target)]
@@ -114,12 +114,14 @@ def _begin_next(ctx: StepContext, jobs: Sequence[Job]) -> None:
 def _begin_last_step(ctx: StepContext, job: Job) -> bool:
     """Lands the job's candidate, or examines what its merge worker has made. False if it has neither."""
     merge = job.merge
-    helper = ctx.jobs.get(merge.merge_ticket or "") if merge else None
-    if merge and merge.stage is Stage.BUILT and merge.candidate:
+    if merge is None:  # it was sent back for a repair earlier in this step
+        return False
+    helper = ctx.jobs.get(merge.merge_ticket or "")
+    if merge.stage is Stage.BUILT and merge.candidate:
         if not review.is_resolution_cleared(ctx, job.ticket):
             return True
         ctx.enqueue(fx.FastForward(job.ticket, merge.target, merge.candidate))
-    elif merge and merge.stage is Stage.DELEGATED and helper and _has_delivered(ctx, helper):
+    elif merge.stage is Stage.DELEGATED and helper and _has_delivered(ctx, helper):
         ctx.enqueue(fx.ExamineMerge(job.ticket, merge.base))
     else:
         return False

@@ -58,7 +58,7 @@ class Undeclared:
 
 
 def undeclared(touched: Touched, declared: Declared, policy: Policy, by_worker: bool = False) -> Undeclared:
-    """A ticket's branch may not touch the tickets at all; in a merge worker's result they are not judged."""
+    """Finds the extra and the protected files. Tickets count as protected, except in a merge worker's result."""
     tickets = {path for path in touched.changed if path.startswith(file_scope.WORKORDERS)}
     product = [path for path in touched.changed if path not in tickets]
     unstated = file_scope.outside([*product, *touched.only_in_history], declared.stated)

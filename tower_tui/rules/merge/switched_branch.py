@@ -40,7 +40,7 @@ def _follow(ctx: StepContext, _: Choice) -> None:
 
 def _has_run_in_place(ctx: StepContext, job: Job) -> bool:
     attempt = job.attempt
-    return bool(attempt and attempt.target is None and not job.is_merge_ticket and attempt.began >= ctx.run.began)
+    return attempt is not None and job.works_in_checkout and attempt.began >= ctx.run.began
 
 
 def _matters(ctx: StepContext, has_run_in_place: bool) -> bool:
