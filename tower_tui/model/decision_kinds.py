@@ -1,5 +1,6 @@
-"""What a decision can be about. The values are stored in the journal and printed as JSON, so they never change."""
+"""What a decision can be about, offer and show. The values are stored and printed as JSON, so they never change."""
 
+import enum
 from typing import TYPE_CHECKING
 
 from tower_tui.model.frozen import frozen
@@ -39,7 +40,7 @@ class DecisionKind(StrEnum):
 
 
 class Reason(StrEnum):
-    """`TERMS` in `decisions.py` says which reasons each kind has."""
+    """`TERMS` in `decision_table.py` says which reasons each kind has."""
 
     BAD_REPORT = "bad-report"
     UNKNOWN_TICKET = "unknown-ticket"
@@ -132,6 +133,116 @@ class Problem(StrEnum):
     PROTECTED_FILES = "protected-files"
     TESTS_SWITCHED_OFF = "tests-switched-off"
     CONFLICT_MARKERS = "conflict-markers"
+
+
+class Action(enum.StrEnum):
+    ACCEPT_DONE = "accept-done"
+    ACCEPT_FAILED = "accept-failed"
+    BACK_TO_ASK = "back-to-ask"
+    DISMISS = "dismiss"
+    DISPATCH_AGAIN = "dispatch-again"
+    APPROVE = "approve"
+    EDIT_TABLE = "edit-table"
+    SPLIT = "split"
+    RESET_STREAK = "reset-streak"
+    STAY_PAUSED = "stay-paused"
+    ADD_ROW = "add-row"
+    OPEN_PLAN = "open-plan"
+    IGNORE = "ignore"
+    FAST_FORWARD = "fast-forward"
+    NOT_NOW = "not-now"
+    RENEW_WITH_OUTPUT = "renew-with-output"
+    REVALIDATE = "revalidate"
+    FOLLOW = "follow"
+    KEEP_WAITING = "keep-waiting"
+    END_AND_RENEW = "end-and-renew"
+    ABANDON = "abandon"
+    RENEW = "renew"  # takes instructions as text
+    PORT = "port"
+    CHOOSE = "choose"  # one of a worker's own options
+    FREE_TEXT = "free-text"  # needs text
+    YES = "yes"
+    NO = "no"
+    ALLOW_ONCE = "allow-once"
+    ALLOW_THE_LIKE = "allow-the-like"
+    REFUSE = "refuse"  # takes the reason as text
+    WAIT_FOR_LIMIT = "wait-for-limit"
+    GO_ON = "go-on"  # past a budget, a login error or a target that fails its tests
+    ACCEPT_UNPROVED = "accept-unproved"  # work that is not isolated, and whose tests fail
+    SETTLE = "settle"  # one of the options that an LLM tower wrote down
+    TRY_AGAIN = "try-again"
+    MERGE_AGAIN = "merge-again"
+    CANCEL = "cancel"
+    COPY_FILES = "copy-files"  # from the checkout into every worktree
+    UNDO_ALL = "undo-all"  # with the tickets that build on it
+    CONFIRM = "confirm"  # the worker's option that was assumed
+    OVERRULE = "overrule"  # another of them
+    RUN_IT = "run-it"
+    IS_DONE = "is-done"
+    RUN_ALL = "run-all"
+    ALL_ARE_DONE = "all-are-done"
+
+
+class Label(enum.StrEnum):
+    MESSAGE = "message"  # a report as it arrived
+    STATUS = "status"  # what the ticket file says
+    CLAIMED = "report says"  # what its report area says
+    CANDIDATES = "candidates"
+    WORKER = "worker"  # its own last words
+    ERROR = "error"
+    NOTES = "notes"  # 遭遇問題 and 後續建議
+    RENEWS = "renews"  # "3/3"
+    FAILURES = "failures"  # the tickets of the streak
+    SUGGESTION = "suggestion"
+    FILE = "file"
+    ROW = "row"
+    NEEDS = "needs"
+    BLOCKED = "blocked"  # "T0003 ← T0002", or a ticket with its status
+    UNLISTED = "not in the table"
+    HISTORY = "history"  # an entry by someone else
+    QUIET = "quiet minutes"
+    QUESTION = "question"
+    RECOMMENDED = "recommended"
+    TARGET = "target"
+    COMMIT = "merge commit"
+    PARENTS = "parents"
+    HEAD = "branch head"
+    VALIDATED = "validated"
+    DIFFSTAT = "diffstat"
+    OUT_OF_SCOPE = "out of scope"
+    UNCOMMITTED = "uncommitted"
+    TESTS = "test output"
+    WHOLE_OUTPUT = "whole output"  # a file, by its path from the project's folder
+    TEST_CHANGES = "old and new tests"  # the same, holding a diff
+    SWITCHED_OFF = "tests switched off"
+    MARKERS = "conflict markers in"
+    ONLY_IN_HISTORY = "in its commits only"
+    REQUEST = "request"  # the command or file that a worker asks for
+    THE_LIKE = "the like"  # the rule that "allow the like" would grant
+    SANDBOX = "refused by the sandbox"
+    REPAIRS = "repairs"  # "2/2"
+    TIME_LIMIT = "time limit"  # in seconds
+    RESETS = "limit resets"  # ISO 8601
+    SPENT = "spent"  # "$1.20 of $1.00"
+    QUOTA = "quota"
+    DEADLINE = "deadline"  # "07:00"
+    REVIEW = "review"  # the reviewer's findings
+    WORK_AT = "the work is at"
+    PROTECTED = "protected"
+    COMMITS = "commits"
+    RUNNING = "running then"
+    GIT_CHANGES = "changed in git"
+    CONFLICTS = "conflicts"
+    DEPENDANTS = "dependants"
+    TEST_COMMAND = "test command"
+    MISSING_PROGRAM = "not found"
+    MISSING_FILES = "likely missing"
+    ALREADY_FAILING = "failing tests"
+    FAIL_IN_WORKTREE = "pass in the checkout"
+    STAYING = "staying"  # the merged dependants of a ticket that is undone alone
+    ASSUMED = "assumed"
+    TASK = "task"
+    EARLIER_TASK = "earlier task"
 
 
 class By(StrEnum):

@@ -15,7 +15,7 @@ _NEED = re.compile(rf"(?:({TICKET}|{PLAN})|{_ROW}(?: *[-~â€“] *{_ROW})?)(?:[\s,ã
 
 
 def read_cell(cell: str, number: int, numbers: Set[int], row_of: Mapping[str, int]) -> Needs | None:
-    """What row `number` depends on, or None if that is unreadable. `row_of` gives the row of each ticket."""
+    """Reads what row `number` depends on, or gives None if it cannot. `row_of` has the row of each ticket."""
     text = without_remarks(cell).upper()
     if says_nothing(text):
         return ()

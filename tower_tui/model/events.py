@@ -59,7 +59,7 @@ class Message:
 
 @frozen
 class Spent:
-    """From `finish --cost`."""
+    """A worker has stated its cost with `finish --cost`."""
 
     ticket: str
     attempt: str
@@ -68,7 +68,7 @@ class Spent:
 
 @frozen
 class Verdict:
-    """From a reviewer's `finish`."""
+    """A reviewer has given its verdict with `finish`."""
 
     ticket: str
     attempt: str

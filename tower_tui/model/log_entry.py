@@ -27,5 +27,5 @@ class LogEntry:
 
     @property
     def data(self) -> dict[str, Any]:
-        """The fact's fields, for JSON."""
+        """Gives the fact's fields, for JSON."""
         return vars(self.fact)

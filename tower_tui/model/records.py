@@ -9,11 +9,12 @@ INVALID = "INVALID"
 FRESH = frozenset({"PENDING", "URGENT"})
 FINISHED = frozenset({"DONE", "FIXED"})
 FAILURES = frozenset({"FAILED", "BLOCKED"})
+OVER = FINISHED | {"ABANDONED"}  # nothing is left to do
 FINAL = FINISHED | FAILURES | {"PARTIAL", "ABANDONED"}
 
 
 class TicketLanguage(StrEnum):
-    """Of what the tower writes into a record. The values are those of `--lang`."""
+    """The language of what the tower writes into a record. The values are those of `--lang`."""
 
     CHINESE = "zh-TW"  # Control Tower's own format
     ENGLISH = "en"

@@ -20,7 +20,7 @@ _REPORT = re.compile(rf"({TICKET})\s+({'|'.join(WORDS)})\s*")
 
 
 def parse(message: str) -> dict[str, str] | None:
-    """Each reported ID with its last word, or None unless the whole message is made of reports."""
+    """Gives each reported ID with its last word, or None unless the whole message is made of reports."""
     words: dict[str, str] = {}
     position = 0
     while report := _REPORT.match(message, position):
@@ -38,7 +38,7 @@ def agrees(word: str | None, status: str | None) -> bool:
 
 
 def candidates(reported: str, tickets: Set[str]) -> list[str]:
-    """The tickets that a reported ID may mean. Older workers drop the prefix."""
+    """Lists the tickets that a reported ID may mean. Older workers drop the prefix."""
     if reported in tickets:
         return [reported]
     return sorted(ticket for ticket in tickets if without_prefix(ticket) == reported)
@@ -49,5 +49,5 @@ def is_stop(line: str) -> bool:
 
 
 def is_noise(line: str) -> bool:
-    """A stray Enter, or the 繼續 that BAT types when it thinks an agent has hit its usage limit."""
+    """Whether the line is a stray Enter, or the 繼續 that BAT types when it suspects a usage limit."""
     return line.strip() in {"", "繼續"}

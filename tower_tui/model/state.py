@@ -11,7 +11,7 @@ from tower_tui.model.decision_kinds import Problem
 from tower_tui.model.decisions import Decision
 from tower_tui.model.effects import Effect
 from tower_tui.model.frozen import frozen, stored_as
-from tower_tui.model.merge import Merge, Targets
+from tower_tui.model.merge import Merge, Stage, Targets
 from tower_tui.model.modes import Hold, Mode
 from tower_tui.model.quota import Quota, Reservation
 from tower_tui.model.rehearsal import Rehearsal
@@ -163,12 +163,31 @@ class Job:
         return bool(self.attempts) and not self.attempts[-1].gone
 
     @property
+    def is_occupied(self) -> bool:
+        """Whether a worker or a reviewer may still be in its folder."""
+        return self.has_worker or self.has_reviewer
+
+    @property
+    def stage(self) -> Stage | None:
+        return self.merge.stage if self.merge else None
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        """Gives the files that it was last dispatched with."""
+        return self.attempts[-1].scope if self.attempts else ()
+
+    @property
+    def fault(self) -> AgentFault | None:
+        """Gives the fault of the agent's service that stopped its last worker."""
+        return self.attempts[-1].fault if self.attempts else None
+
+    @property
     def has_running_worker(self) -> bool:
         return self.phase is Phase.RUNNING and self.has_worker
 
     @property
     def works_in_checkout(self) -> bool:
-        """A merge ticket works in the integration worktree."""
+        """Whether its last worker was in the project's own folder, as a merge ticket's never is."""
         return bool(self.attempts) and self.attempts[-1].target is None and not self.is_merge_ticket
 
     @property
@@ -181,7 +200,7 @@ class Job:
 
     @property
     def usage(self) -> Usage:
-        """Of all its workers and reviewers."""
+        """Adds up what all its workers and reviewers have used."""
         attempts = (*self.attempts, *self.earlier_reviewers, *filter(None, [self.reviewer]))
         tokens = [each.usage.tokens for each in attempts if each.usage.tokens is not None]
         costs = [each.cost_usd for each in attempts if each.cost_usd is not None]
@@ -226,7 +245,7 @@ class Limit:
 
 @frozen
 class Run:
-    """From the start of yolo, or of work in another mode, to its end."""
+    """One stretch of work, from the start of yolo, or of work in another mode, to its end."""
 
     mode: Mode = Mode.ASK
     mode_source: str = "default"  # or flag, config or operator

@@ -20,22 +20,22 @@ _NOTHING = re.compile(r"[-—–―─]*|無|无|獨立|none|n/a", re.IGNORECASE
 
 
 def narrow(text: str) -> str:
-    """Full-width letters, digits and punctuation as ASCII. Every character keeps its place."""
+    """Writes full-width letters, digits and punctuation as ASCII. Every character keeps its place."""
     return text.translate(_NARROW) if not text.isascii() and _WIDE.search(text) else text
 
 
 def traditional(text: str) -> str:
-    """For matching only: it knows the simplified characters of the words that the tower looks for."""
+    """Writes the words that the tower looks for in traditional characters. It is for matching, not for display."""
     return text.translate(_TRADITIONAL)
 
 
 def bare(text: str) -> str:
-    """Narrowed, and without bold and code marks."""
+    """Narrows the text, and takes out its bold and code marks."""
     return narrow(text).replace("**", "").replace("`", "").strip()
 
 
 def without_remarks(text: str) -> str:
-    """Bare, and without what stands in parentheses. One that is never closed stays, as it may be no remark."""
+    """Makes the text bare, and takes out what stands in parentheses. One that is never closed stays."""
     text = _INNERMOST_REMARK.sub(" ", bare(text))
     if "(" not in text or ")" not in text:
         return text.strip()

@@ -1,7 +1,6 @@
 """The facts that several decisions show."""
 
 from tower_tui.model.decisions import Evidence, Label
-from tower_tui.model.workers import WorkerStatus
 from tower_tui.rules.step_context import StepContext
 from tower_tui.wording.messages import about_tickets
 
@@ -13,16 +12,16 @@ def quote(label: Label, text: str) -> Evidence:
 
 
 def about_ticket(ctx: StepContext, ticket: str) -> list[Evidence]:
-    """What the ticket's file and its last worker say."""
-    record, job = ctx.record(ticket), ctx.jobs.get(ticket)
+    """Quotes what the ticket's file and its last worker say."""
+    record = ctx.record(ticket)
     if record is None:
         return [Evidence(Label.ERROR, about_tickets.NO_FILE(ticket=ticket))]
-    seen = ctx.worker_status(job.attempt) if job and job.attempt else WorkerStatus()
-    claimed = record.report.claimed_status
+    seen = ctx.worker_status(ctx.job(ticket).attempt)
+    claimed = record.report.claimed_status or record.status
     return [
         Evidence(Label.FILE, record.path),
         Evidence(Label.STATUS, f"{record.status}: {record.problem}" if record.problem else record.status),
-        Evidence(Label.CLAIMED, claimed if claimed and claimed != record.status else ""),
+        Evidence(Label.CLAIMED, claimed if claimed != record.status else ""),
         quote(Label.WORKER, seen.words),
         quote(Label.SANDBOX, "\n".join(seen.refused)),
         quote(Label.NOTES, record.report.notes),

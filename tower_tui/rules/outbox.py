@@ -57,15 +57,12 @@ def any_under_way(ctx: StepContext) -> bool:
 
 def _queue_key(pending: PendingEffect) -> object:
     """Effects with one key run in order. Closing a worker has its own, since a Renew ahead of it waits for that."""
-    ticket = effects.ticket_of(pending.effect)
-    is_about_the_target = ticket is None and isinstance(pending.effect, merge_effects.GitEffect)
-    if isinstance(pending.effect, Rehearse):
+    effect, ticket = pending.effect, effects.ticket_of(pending.effect)
+    if isinstance(effect, Rehearse):
         return Rehearse
-    return (
-        pending.id
-        if is_about_the_target or isinstance(pending.effect, effects.CloseWorker | effects.FoldHistory)
-        else ticket
-    )
+    is_about_the_target = ticket is None and isinstance(effect, merge_effects.GitEffect)
+    goes_by_itself = is_about_the_target or isinstance(effect, effects.CloseWorker | effects.FoldHistory)
+    return pending.id if goes_by_itself else ticket
 
 
 def _follow_if_obsolete(ctx: StepContext, pending: PendingEffect) -> PendingEffect:
@@ -99,9 +96,9 @@ def _may_go(ctx: StepContext, effect: effects.Effect) -> bool:
 
 
 def _reopens(effect: effects.Effect) -> bool:
-    return isinstance(effect, effects.Renew | effects.Repair) or (
-        isinstance(effect, effects.SetStatus) and effect.status == "PENDING"
-    )
+    if isinstance(effect, effects.SetStatus):
+        return effect.status == "PENDING"
+    return isinstance(effect, effects.Renew | effects.Repair)
 
 
 def _waits_for_old_worker(ctx: StepContext, effect: effects.Effect) -> bool:
@@ -191,7 +188,7 @@ def _succeeded(ctx: StepContext, effect: effects.Effect, result: object) -> None
 
 
 def _checked(ctx: StepContext, job: Job, facts: WorkFacts) -> None:
-    """The ticket may have moved on meanwhile, by an edit of its file."""
+    """Hands the result to the rule that asked for it, unless an edit of the ticket's file has moved it on."""
     if job.phase is Phase.TESTING:
         testing.tested(ctx, job.ticket, facts)
     elif review.is_under_way(job):
@@ -199,7 +196,8 @@ def _checked(ctx: StepContext, job: Job, facts: WorkFacts) -> None:
 
 
 def _accepted(ctx: StepContext, ticket: str) -> None:
-    job, record = ctx.jobs.get(ticket), ctx.record(ticket)
-    is_open = job is not None and job.phase in (Phase.RUNNING, Phase.LOST, Phase.UNFINISHED)
-    if job and is_open and record and record.status in FINAL and record.status != job.outcome:
+    job, record = ctx.job(ticket), ctx.record(ticket)
+    if record is None or job.phase not in (Phase.RUNNING, Phase.LOST, Phase.UNFINISHED):
+        return
+    if record.status in FINAL - {job.outcome}:
         take_in(ctx, record, Cue.OPERATOR)

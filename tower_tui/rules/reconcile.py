@@ -6,7 +6,7 @@ from tower_tui.model.decision_kinds import (
 )
 from tower_tui.model.decisions import Ends
 from tower_tui.model.merge import Merge, Stage
-from tower_tui.model.records import FINAL, FINISHED, FRESH, Record
+from tower_tui.model.records import FINAL, FINISHED, FRESH, OVER, Record
 from tower_tui.model.run_log import Cue
 from tower_tui.model.state import Job, Phase
 from tower_tui.rules import rivals
@@ -43,23 +43,22 @@ def reconcile(ctx: StepContext) -> None:
 
 
 def _tickets_to_check(ctx: StepContext) -> list[str]:
-    """The tickets that may need anything. In a long run nearly all are done with, so this test is kept cheap."""
-    records, done, tidied = ctx.view.records, Phase.DONE, Stage.TIDIED
-    return [
-        ticket
-        for ticket, job in ctx.jobs.items()
-        if job.phase is not done
-        or (job.attempts and not job.attempts[-1].gone)
-        or (job.merge and job.merge.stage is not tidied)
-        or (job.review and job.has_reviewer)
-        or (ticket in records and records[ticket].status != job.outcome)
-    ]
+    """Lists the tickets that may need anything. In a long run nearly all are done with, so this test is kept cheap."""
+    records, done, at_rest = ctx.view.records, Phase.DONE, (None, Stage.TIDIED)
+
+    def has_loose_ends(job: Job) -> bool:
+        if job.phase is not done or job.stage not in at_rest:
+            return True
+        has_new_status = job.ticket in records and records[job.ticket].status != job.outcome
+        return has_new_status or job.is_occupied
+
+    return [job.ticket for job in ctx.jobs.values() if has_loose_ends(job)]
 
 
 def _notice_rows(ctx: StepContext) -> None:
     """Finds the rows that someone else has worked on."""
     for row in ctx.view.rows:
-        record = ctx.record(row.ticket) if row.ticket and row.ticket not in ctx.jobs else None
+        record = None if row.ticket in ctx.jobs else ctx.record(row.ticket)
         if record is None:
             continue
         if record.status in unfinished.DECISIONS:
@@ -86,10 +85,13 @@ def _reconcile_job(ctx: StepContext, ticket: str) -> None:
 
 
 def _awaits_new_worker(ctx: StepContext, job: Job) -> bool:
-    if job.is_merge_ticket and (merge := requeue.merge_served_by(ctx, job)) and merge.stage is Stage.WAITING:
+    if job.phase is Phase.QUEUED:
         return True
-    was_reopened = job.phase is Phase.IDLE and not job.is_merge_ticket and ctx.status(job.ticket) in FRESH
-    return job.phase is Phase.QUEUED or (was_reopened and ctx.in_yolo)
+    if job.is_merge_ticket:
+        merge = requeue.merge_served_by(ctx, job)
+        return merge is not None and merge.stage is Stage.WAITING
+    was_reopened = job.phase is Phase.IDLE and ctx.status(job.ticket) in FRESH
+    return was_reopened and ctx.in_yolo
 
 
 def _notice_worker(ctx: StepContext, job: Job) -> None:
@@ -105,14 +107,14 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
         monitor.watch(ctx, job)
     elif job.phase is Phase.LOST:
         lost.reconcile(ctx, job)
-    elif job.phase is Phase.QUEUED and ctx.view.rows and not requeue.is_wanted(ctx, job):
+    elif job.phase is Phase.QUEUED and _has_left_the_table(ctx, job):
         requeue.cancel(ctx, job.ticket)
     elif record is None:
         return
     elif _has_new_outcome(job, record):
         ctx.end(Ends.ON_LEAVING_QUEUE, job.ticket)
         take_in(ctx, record, Cue.FILE)
-        if job.phase is Phase.QUEUED and (record.status in FINISHED or record.status == "ABANDONED"):
+        if job.phase is Phase.QUEUED and record.status in OVER:
             changes.closed_without_attempt(ctx, record)
         ctx.look_again()  # its phase may be the same, and yet have more to do
     elif _was_reopened(job, record):
@@ -127,15 +129,20 @@ def _reconcile_phase(ctx: StepContext, job: Job, record: Record | None) -> None:
         _reconcile_taken_up(ctx, job, record)
     elif job.phase is Phase.UNFINISHED:
         unfinished.reconcile(ctx, job, record)
-    elif job.phase is Phase.DONE and job.merge and job.merge.stage is Stage.LANDED:
+    elif job.phase is Phase.DONE and job.stage is Stage.LANDED:
         landing.tidy(ctx, job)
 
 
+def _has_left_the_table(ctx: StepContext, job: Job) -> bool:
+    """A table that cannot be read just now has not lost its rows."""
+    return bool(ctx.view.rows) and not requeue.is_wanted(ctx, job)
+
+
 def _reconcile_taken_up(ctx: StepContext, job: Job, record: Record) -> None:
-    """The ticket is IN_PROGRESS, and the tower has started no worker since it was last taken in."""
+    """Deals with a ticket that is IN_PROGRESS, though the tower has started no worker since its last intake."""
     if job.is_merge_ticket and job.phase is Phase.IDLE:
         return  # the merge queue is about to renew it
-    if job.attempt and not job.attempt.gone and not job.attempt.evicted:
+    if job.has_worker and not job.attempts[-1].evicted:
         ctx.end(Ends.ON_LEAVING_QUEUE, job.ticket)
         follow(ctx, record)
     else:
@@ -143,7 +150,7 @@ def _reconcile_taken_up(ctx: StepContext, job: Job, record: Record) -> None:
 
 
 def _has_new_outcome(job: Job, record: Record) -> bool:
-    if record.status not in FINAL or (job.merge and job.merge.stage is Stage.WORKING):
+    if record.status not in FINAL or job.stage is Stage.WORKING:
         return False
     if job.phase is Phase.IDLE:
         return not job.is_merge_ticket
@@ -154,16 +161,21 @@ def _was_reopened(job: Job, record: Record) -> bool:
     """A finished ticket needs a higher Renew count as well: checking out an old commit also makes it PENDING."""
     if record.status not in FRESH or job.is_merge_ticket:
         return False
-    was_renewed = job.attempt is None or record.renew_count > job.attempt.renew_count
-    is_finished = job.phase in (Phase.DONE, Phase.TESTING, Phase.MERGING) and not (
-        job.merge and job.merge.stage is Stage.WORKING
-    )
-    return job.phase is Phase.UNFINISHED or (is_finished and was_renewed)
+    if job.phase is Phase.UNFINISHED:
+        return True
+    is_finished = job.phase in (Phase.DONE, Phase.TESTING, Phase.MERGING) and job.stage is not Stage.WORKING
+    return is_finished and _was_renewed(job, record)
+
+
+def _was_renewed(job: Job, record: Record) -> bool:
+    return job.attempt is None or record.renew_count > job.attempt.renew_count
 
 
 def _has_lost_its_status(ctx: StepContext, job: Job, record: Record) -> bool:
-    """As by `git reset --hard` in the checkout. An isolated ticket's work is safe from that, and is watched in git."""
-    is_ours_to_mend = ctx.policy.guards_tickets and ctx.in_yolo and ctx.world.repo.branch in (None, ctx.run.target)
-    was_finished = job.merge and job.outcome in FINISHED and not ctx.is_held(job.ticket)
-    is_renewed = job.attempt is None or record.renew_count > job.attempt.renew_count
-    return bool(is_ours_to_mend and was_finished and record.status in FRESH and not is_renewed)
+    """Whether git has put a finished ticket's file back, as `reset --hard` does. Isolated work is safe from that."""
+    if record.status not in FRESH or _was_renewed(job, record):
+        return False
+    if job.merge is None or job.outcome not in FINISHED:
+        return False
+    is_on_the_runs_branch = ctx.world.repo.branch in (None, ctx.run.target)
+    return all([ctx.policy.guards_tickets, ctx.in_yolo, is_on_the_runs_branch, not ctx.is_held(job.ticket)])

@@ -11,6 +11,7 @@ from tower_tui.model.decision_kinds import (
 from tower_tui.model.decisions import Action, Ends, Evidence, Label, Option, holds_ticket
 from tower_tui.model.events import Started
 from tower_tui.model.modes import Hold, Mode
+from tower_tui.model.plan_view import Row
 from tower_tui.model.records import FINAL, FINISHED
 from tower_tui.model.state import Phase
 from tower_tui.rules import outbox
@@ -33,10 +34,11 @@ def start(ctx: StepContext, event: Started) -> None:
     budget.forget_old_deadline(ctx)
     ctx.outbox = tuple(replace(pending, sent=False, failures=0) for pending in ctx.outbox)
     for job in ctx.jobs.values():
-        if job.attempt and job.attempt.evicted and not job.attempt.gone:
+        if job.has_worker and job.attempts[-1].evicted:
             ctx.set_attempt(job.ticket, evicted=False)
 
-    if ctx.run.complete and _is_finished(ctx) and not any(_was_revived(ctx, each) for each in event.unmerged):
+    is_still_complete = ctx.run.complete and _is_finished(ctx)
+    if is_still_complete and not any(_was_revived(ctx, each) for each in event.unmerged):
         ctx.log(run_log.PlanComplete(plan=ctx.plan, again=True))
     elif ctx.run.ended is not None or ctx.run.mode is not event.mode:
         _leave_mode(ctx, event.mode)
@@ -45,10 +47,15 @@ def start(ctx: StepContext, event: Started) -> None:
     ctx.set_run(target=ctx.run.target or event.target)
     budget.take_over(ctx, event.carried)
 
-    if event.adopt and ctx.view.proposal and can_adopt(ctx.view.proposal) and not ctx.has_pending(effects.WriteTable):
+    if event.adopt and ctx.view.proposal:
+        _adopt(ctx, ctx.view.proposal)
+
+
+def _adopt(ctx: StepContext, proposal: tuple[Row, ...]) -> None:
+    if can_adopt(proposal) and not ctx.has_pending(effects.WriteTable):
         for decision in table_decisions(ctx):
             ctx.resolve(decision, Option("A", Action.APPROVE))
-        ctx.enqueue(effects.WriteTable(ctx.view.proposal))
+        ctx.enqueue(effects.WriteTable(proposal))
 
 
 def wake_up(ctx: StepContext) -> None:
@@ -99,14 +106,19 @@ def reopen_if_queued(ctx: StepContext) -> None:
 
 def check_completion(ctx: StepContext) -> None:
     if not ctx.run.complete:
-        undecided = ctx.at_breakpoint or any(holds_ticket(each) for each in ctx.decisions)
-        if ctx.run.hold or undecided or ctx.progresses_unaided or outbox.any_under_way(ctx) or not _is_finished(ctx):
+        if _has_work_left(ctx):
             return
         ctx.log(run_log.PlanComplete(plan=ctx.plan, again=False))
         _end_yolo(ctx, is_complete=True)
         ctx.end(Ends.WITH_PLAN)
         ctx.set_run(complete=True, ended=ctx.now, asked_to_close=False)
     _offer_closing(ctx)
+
+
+def _has_work_left(ctx: StepContext) -> bool:
+    waits_for_operator = any([ctx.run.hold, ctx.at_breakpoint, *map(holds_ticket, ctx.decisions)])
+    is_busy = ctx.progresses_unaided or outbox.any_under_way(ctx)
+    return waits_for_operator or is_busy or not _is_finished(ctx)
 
 
 def _offer_closing(ctx: StepContext) -> None:
@@ -135,9 +147,10 @@ def _is_finished(ctx: StepContext) -> bool:
 
 def _was_revived(ctx: StepContext, ticket: str) -> bool:
     """Whether it has work to merge after all: it was abandoned, or was accepted while its worker still ran."""
-    job = ctx.jobs.get(ticket)
-    was_cut_short = job and (job.outcome == "ABANDONED" or (job.attempt and job.attempt.final_since is None))
-    return bool(was_cut_short) and ctx.status(ticket) in FINISHED
+    job = ctx.job(ticket)
+    was_closed_by_others = job.attempt is not None and job.attempt.final_since is None
+    was_cut_short = job.outcome == "ABANDONED" or was_closed_by_others
+    return was_cut_short and ctx.status(ticket) in FINISHED
 
 
 def _begin(ctx: StepContext, mode: Mode, source: str) -> None:

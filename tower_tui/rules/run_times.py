@@ -46,7 +46,7 @@ class RunTimes:
 def timeline(
     state: State, rows: Sequence[Row], log: Sequence[LogEntry], now: float, since: float | None = None
 ) -> RunTimes:
-    """Of the latest run, or of all runs from `since` on, less the time between them."""
+    """Works out the times of the latest run, or of all runs from `since` on without the time between them."""
     run = state.run
     first = run.began if since is None else since
     bars = sorted((bar for job in state.jobs.values() for bar in _bars(job, first, now)), key=lambda bar: bar.began)

@@ -27,7 +27,7 @@ class Step:
 
 
 def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
-    """News comes first, so a report is read before its worker's exit is. The operator's requests follow, in order."""
+    """Takes one step. News comes first, so a report is read before its worker's exit is; requests follow in order."""
     ctx = StepContext(state, world)
     limits.expire(ctx)
     for event in sorted(events, key=lambda event: not isinstance(event, ev.News)):
@@ -53,7 +53,7 @@ def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
 
 
 def followed(state: State) -> frozenset[str]:
-    """The tickets that the next step's view must hold, whether or not a row names them."""
+    """Lists the tickets that the next step's view must hold, whether or not a row names them."""
     done = Phase.DONE
     return frozenset([job.ticket for job in state.jobs.values() if job.phase is not done or job.is_merge_ticket])
 

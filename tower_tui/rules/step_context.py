@@ -91,23 +91,26 @@ class StepContext:
 
     # Facts
 
-    def record(self, ticket: str) -> Record | None:
-        return self.view.records.get(ticket)
+    def record(self, ticket: str | None) -> Record | None:
+        return self.view.records.get(ticket) if ticket else None
 
-    def status(self, ticket: str) -> str | None:
+    def status(self, ticket: str | None) -> str | None:
         return record.status if (record := self.record(ticket)) else None
 
     def row_of(self, ticket: str) -> Row | None:
         return next((row for row in self.view.rows if row.ticket == ticket), None)
 
+    def row_number(self, ticket: str) -> int | None:
+        return row.number if (row := self.row_of(ticket)) else None
+
     def is_held(self, ticket: str) -> bool:
         return any(holds_ticket(each) and each.ticket == ticket for each in self.decisions)
 
-    def worker_status(self, attempt: Attempt) -> WorkerStatus:
-        return self.world.workers.get(attempt.key, WorkerStatus())
+    def worker_status(self, attempt: Attempt | None) -> WorkerStatus:
+        return self.world.workers.get(attempt.key, WorkerStatus()) if attempt else WorkerStatus()
 
     def latest(self, *times: float | None) -> float:
-        """Leaves out the future: that is from before the clock was put back, or from another machine's clock."""
+        """Gives the latest time that is not in the future, as one from before the clock was put back would be."""
         return max((time for time in times if time and time <= self.now + _CLOCK_SKEW), default=0)
 
     def has_waited(self, since: float, seconds: float) -> bool:
@@ -197,27 +200,20 @@ class StepContext:
             if effects.ticket_of(pending.effect) == ticket
         )
 
-    def cancel_unsent(self, ticket: str, *kinds: type) -> bool:
-        """Drops the ticket's effects of these kinds that have not been sent, and says whether there were any."""
-        before = self.outbox
-        self.outbox = tuple(
-            pending
-            for pending in before
-            if pending.sent or not isinstance(pending.effect, kinds) or effects.ticket_of(pending.effect) != ticket
-        )
-        return len(self.outbox) < len(before)
+    def cancel_unsent(self, ticket: str, *kinds: type) -> None:
+        """Drops the ticket's effects of these kinds that have not been sent."""
+        unsent = (pending for pending in self.outbox if not pending.sent and isinstance(pending.effect, kinds))
+        dropped = {pending.id for pending in unsent if effects.ticket_of(pending.effect) == ticket}
+        self.outbox = tuple(pending for pending in self.outbox if pending.id not in dropped)
 
     # Decisions
 
     def open_decisions(
         self, kind: DecisionKind, ticket: str | None = None, reasons: Iterable[Reason] = ()
     ) -> list[Decision]:
-        """The open decisions of a kind; with `ticket` or `reasons`, only those."""
-        return [
-            each
-            for each in self.decisions
-            if each.kind == kind and ticket in (None, each.ticket) and (not reasons or each.reason in reasons)
-        ]
+        """Lists the open decisions of a kind; with `ticket` or `reasons`, only those."""
+        found = [each for each in self.decisions if each.kind == kind and ticket in (None, each.ticket)]
+        return [each for each in found if each.reason in reasons] if reasons else found
 
     def raise_decision(
         self,

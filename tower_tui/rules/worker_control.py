@@ -6,7 +6,7 @@ from tower_tui.model.decision_kinds import (
 )
 from tower_tui.model.decisions import Action, Ends
 from tower_tui.model.events import Answer
-from tower_tui.model.records import FINISHED
+from tower_tui.model.records import OVER
 from tower_tui.model.run_log import Refusal
 from tower_tui.model.state import Job, Phase
 from tower_tui.rules import decision_actions
@@ -57,7 +57,7 @@ def tell(ctx: StepContext, ticket: str, text: str) -> None:
 
 
 def _at_work_on(ctx: StepContext, ticket: str) -> Job:
-    """The ticket's own job, or its merge ticket's while that runs."""
+    """Gives the ticket's own job, or its merge ticket's while that runs."""
     merging = (job for job in ctx.jobs.values() if job.merge_ticket_for == ticket and job.phase is Phase.RUNNING)
     return next(merging, ctx.job(ticket))
 
@@ -68,8 +68,7 @@ def _why_not_skip(ctx: StepContext, job: Job) -> Refusal | None:
         return Refusal.NOT_A_ROW
     if job.phase in (Phase.MERGING, Phase.TESTING):
         return None if ctx.open_decisions(DecisionKind.E, job.ticket) else Refusal.UNDER_WAY
-    is_over = status in FINISHED or status == "ABANDONED"
-    return Refusal.ALREADY_FINAL if is_over and not _abandoning_answer(ctx, job.ticket) else None
+    return Refusal.ALREADY_FINAL if status in OVER and not _abandoning_answer(ctx, job.ticket) else None
 
 
 def _abandoning_answer(ctx: StepContext, ticket: str) -> Answer | None:

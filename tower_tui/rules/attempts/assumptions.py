@@ -49,7 +49,7 @@ def reconcile(ctx: StepContext) -> None:
             for overrule in job.overrules:
                 note(ctx, job.ticket, overrule.assumption)
     noted = ctx.open_decisions(DecisionKind.ASSUMPTION)
-    ctx.withdraw(each for each in noted if ctx.status(each.ticket or "") == "ABANDONED")
+    ctx.withdraw(each for each in noted if ctx.status(each.ticket) == "ABANDONED")
 
 
 @answers(DecisionKind.ASSUMPTION, Action.CONFIRM)

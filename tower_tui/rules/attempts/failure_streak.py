@@ -41,7 +41,7 @@ def give_up(ctx: StepContext, ticket: str) -> None:
 
 
 def count_success(ctx: StepContext, ticket: str) -> None:
-    """For a ticket whose work has landed, has passed its tests, or needs neither."""
+    """Ends the streak for a ticket whose work has landed, has passed its tests, or needs neither."""
     if ctx.policy.counts_given_up and not ctx.job(ticket).is_merge_ticket:
         ctx.set_job(ticket, given_up=False)
         ctx.count(streak=())

@@ -25,7 +25,7 @@ def reconcile(ctx: StepContext, job: Job) -> None:
         ctx.move(job.ticket, Move.FIND)
     elif job.killed:
         ctx.raise_decision(DecisionKind.KILLED, Reason.KILLED, job.ticket, about_ticket(ctx, job.ticket))
-    elif ctx.in_yolo and not (requeue.is_wanted(ctx, job) and _goes_on_unaided(ctx, job)):
+    elif ctx.in_yolo and not _goes_on_unaided(ctx, job):
         _ask(ctx, job)
 
 
@@ -37,23 +37,23 @@ def _wait_for_limit(ctx: StepContext, choice: Choice) -> None:
 
 
 def try_waiting_out(ctx: StepContext, job: Job) -> bool:
-    """For a ticket that was taken in as unfinished, and whose worker then ended at a usage limit."""
-    attempt = job.attempt
-    if attempt and limits.met_limit(ctx, job) and limits.try_waiting(ctx, job.ticket, attempt):
+    """Queues an unfinished ticket again if its worker then ended at a usage limit, and says whether it has."""
+    waits = limits.met_limit(ctx, job) and limits.try_waiting(ctx, job.ticket, job.attempts[-1])
+    if waits:
         _continue_later(ctx, job.ticket)
-        return True
-    return False
+    return waits
 
 
 def _goes_on_unaided(ctx: StepContext, job: Job) -> bool:
-    attempt = job.attempts[-1]
-    fault = attempt.fault
-    if not (limits.try_pausing(ctx, job.ticket, attempt) or limits.try_waiting(ctx, job.ticket, attempt)):
-        if fault and fault.kind is FaultKind.LIMIT:
-            return _hand_to_fallback(ctx, job)
-        return repairs.try_repair(ctx, job.ticket, _problem(ctx, job), _evidence(ctx, job))
-    _continue_later(ctx, job.ticket)
-    return True
+    if not requeue.is_wanted(ctx, job):
+        return False
+    attempt, problem = job.attempts[-1], _problem(ctx, job)
+    if limits.try_pausing(ctx, job.ticket, attempt) or limits.try_waiting(ctx, job.ticket, attempt):
+        _continue_later(ctx, job.ticket)
+        return True
+    if problem is Problem.USAGE_LIMIT:
+        return _hand_to_fallback(ctx, job)
+    return repairs.try_repair(ctx, job.ticket, problem, _evidence(ctx, job))
 
 
 def _continue_later(ctx: StepContext, ticket: str) -> None:
@@ -62,7 +62,7 @@ def _continue_later(ctx: StepContext, ticket: str) -> None:
 
 
 def _hand_to_fallback(ctx: StepContext, job: Job) -> bool:
-    """For a limit that lasts too long to wait for."""
+    """Gives the ticket to the other agent, since the limit lasts too long to wait for. False if there is none."""
     attempt = job.attempts[-1]
     if ctx.policy.fallback in ("", limits.agent_of(ctx, attempt)):
         return False
@@ -74,14 +74,13 @@ def _hand_to_fallback(ctx: StepContext, job: Job) -> bool:
 
 def _ask(ctx: StepContext, job: Job) -> None:
     reason = Reason.LAUNCH_FAILED if job.trouble else Reason.WORKER_LOST
-    offering = [Action.WAIT_FOR_LIMIT] if limits.can_pass(job.attempts[-1].fault) else []
+    offering = [Action.WAIT_FOR_LIMIT] if limits.can_pass(job.fault) else []
     evidence = [*_evidence(ctx, job), repairs.repairs_used(ctx, job.ticket)]
     ctx.raise_decision(DecisionKind.A, reason, job.ticket, evidence, offering=offering, problem=_problem(ctx, job))
 
 
 def _problem(ctx: StepContext, job: Job) -> Problem:
-    fault = job.attempts[-1].fault
-    if fault and fault.kind is FaultKind.LIMIT:
+    if job.fault and job.fault.kind is FaultKind.LIMIT:
         return Problem.USAGE_LIMIT
     if job.trouble:
         return Problem.LAUNCH_FAILED

@@ -18,12 +18,11 @@ _GO_AHEAD = "Yes. The ticket's list of files is a guide, so change these too."
 
 def towers_reply(question: Question, job: Job, policy: Policy, now: float) -> Reply | None:
     """Gives the answer that the tower may give by itself, if there is one."""
-    scope = job.attempt.scope if job.attempt else ()
     if not policy.settles_questions or question.cannot_be_assumed:
         return None
     options, letter = dict(question.options), question.recommended
     may_touch_its_files = _may_touch(question.paths, job, policy)
-    if may_touch_its_files and _asks_only_for_files(question, scope, policy):
+    if may_touch_its_files and _asks_only_for_files(question, job.scope, policy):
         letter = letter or next((each for each, text in options.items() if _YES.match(text)), None)
         if letter or not options:
             return Reply(question.text, By.TOWER, letter, options[letter] if letter else _GO_AHEAD, now)
@@ -33,7 +32,7 @@ def towers_reply(question: Question, job: Job, policy: Policy, now: float) -> Re
     if policy.assumes and may_touch_its_files and not job.is_merge_ticket:
         assumption = AboutAssumption(question.label, question.text, question.options, letter)
         return Reply(question.text, By.TOWER, letter, options[letter], now, assumption=assumption)
-    return Reply(question.text, By.TOWER, letter, options[letter], now) if may_settle(question, scope) else None
+    return Reply(question.text, By.TOWER, letter, options[letter], now) if may_settle(question, job.scope) else None
 
 
 def may_settle(question: Question, scope: Sequence[str]) -> bool:

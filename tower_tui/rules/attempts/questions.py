@@ -40,35 +40,39 @@ class _Open:
 def settle(ctx: StepContext, job: Job, record: Record | None) -> bool:
     """Answers what it may, asks the operator the rest, and delivers answers. True if the worker waits for a person."""
     waits = _keep_while_blind(ctx, job, record)
-    for each in _open_questions(ctx, job, record) if record else ():
+    for each in _open_questions(ctx, job, record):
         reply = _reply_to(ctx, job.ticket, each)
         if reply is None:
             waits = True
         elif each.channel is not Channel.RENEW:
-            waits = waits or is_put_aside(ctx, reply)
+            waits |= is_put_aside(ctx, reply)
             _deliver(ctx, job.ticket, each, reply)
     return waits
 
 
 def settle_by_renew(ctx: StepContext, job: Job, record: Record) -> bool:
-    """For a worker that fell back to BLOCKED. False if it left no question."""
+    """Renews a BLOCKED ticket once its questions have answers, and says whether its worker left any."""
     if ctx.has_pending(_ANSWERS, job.ticket):
         ctx.keep_open(*ctx.open_decisions(DecisionKind.QUESTION, job.ticket))
         return True
-    unseen = _keep_while_blind(ctx, job, record)
+    is_blind = _keep_while_blind(ctx, job, record)
     asked = _open_questions(ctx, job, record)
     may_renew = not ctx.policy.is_at_limit(record.renew_count)
     replies = {each.question.label: _reply_to(ctx, job.ticket, each, may_renew) for each in asked}
+    if is_blind or not asked:
+        return is_blind
     given = {label: reply for label, reply in replies.items() if reply}
     by = By.TOWER if all(reply.by == By.TOWER for reply in given.values()) else By.OPERATOR
-    held = by == By.TOWER and (
-        ctx.open_decisions(DecisionKind.B2) or doubts_about(ctx, job.ticket) or ctx.run.hold is Hold.STOPPED
-    )
-    if asked and len(given) == len(asked) and not (held or unseen):
+    is_held = by == By.TOWER and _holds_own_renew(ctx, job.ticket)
+    if len(given) == len(asked) and not is_held:
         renew(ctx, job.ticket, cause=effects.RenewCause.ANSWERED, replies=tuple(given.items()), by=by)
         for label in given:
             delivered(ctx, job.ticket, label, Channel.RENEW)
-    return bool(asked) or unseen
+    return True
+
+
+def _holds_own_renew(ctx: StepContext, ticket: str) -> bool:
+    return any([ctx.open_decisions(DecisionKind.B2), doubts_about(ctx, ticket), ctx.run.hold is Hold.STOPPED])
 
 
 def is_put_aside(ctx: StepContext, reply: Reply | None) -> bool:
@@ -82,8 +86,7 @@ def record_reply(ctx: StepContext, ticket: str, label: str, reply: Reply | None)
 def ask_again(ctx: StepContext, ticket: str, label: str) -> None:
     """The answer was refused as it stood, so the operator is to give another."""
     record_reply(ctx, ticket, label, None)
-    job, record = ctx.jobs[ticket], ctx.record(ticket)
-    for each in _open_questions(ctx, job, record) if record else ():
+    for each in _open_questions(ctx, ctx.jobs[ticket], ctx.record(ticket)):
         if each.question.label == label:
             _raise(ctx, ticket, each)
 
@@ -103,38 +106,48 @@ def delivered(ctx: StepContext, ticket: str, label: str, channel: Channel) -> No
 
 
 def _keep_while_blind(ctx: StepContext, job: Job, record: Record | None) -> bool:
-    """A question does not lapse because its file or BAT's list cannot be read just now. True if one is kept."""
-    attempt = job.attempt
-    in_bat = attempt is not None and attempt.backend_kind.lists_questions and not attempt.gone
-    unseen = attempt is not None and in_bat and ctx.worker_status(attempt).presence is Presence.UNKNOWN
-    kept = (
-        ctx.open_decisions(DecisionKind.QUESTION, job.ticket)
-        if unseen or record is None or record.status == INVALID
-        else []
-    )
+    """Keeps the ticket's questions open while its file or BAT's list cannot be read, and says whether there are any."""
+    is_unreadable = record is None or record.status == INVALID
+    if not (is_unreadable or _is_list_out_of_reach(ctx, job)):
+        return False
+    kept = ctx.open_decisions(DecisionKind.QUESTION, job.ticket)
     ctx.keep_open(*kept)
     return bool(kept)
 
 
-def _open_questions(ctx: StepContext, job: Job, record: Record) -> list[_Open]:
-    attempt = job.attempt
-    keys = ("", attempt.key if attempt else "")
-    listed = [each for each in ctx.world.listed_questions or () if each.ticket == job.ticket and each.worker in keys]
-    pairs: dict[str, tuple[Question | None, ListedQuestion | None]] = {}
-    if record.question_open or (attempt and attempt.asked and record.status != "BLOCKED"):
-        pairs = {question.label: (question, None) for question in record.report.questions}
-    for entry in listed:
-        written = next((each for each in record.report.questions if _is_same(each, entry)), None)
-        pairs[written.label if written else _label_of(entry)] = (written, entry)
+def _is_list_out_of_reach(ctx: StepContext, job: Job) -> bool:
+    has_list = job.has_worker and job.attempts[-1].backend_kind.lists_questions
+    return has_list and ctx.worker_status(job.attempt).presence is Presence.UNKNOWN
 
+
+def _open_questions(ctx: StepContext, job: Job, record: Record | None) -> list[_Open]:
+    if record is None:
+        return []
     timeout = ctx.policy.question_minutes if record.question_timeout is None else record.question_timeout
+    has_stopped_waiting = timeout == 0 or record.status == "BLOCKED"
+    delivered_labels = {label for label, reply in job.replies.items() if reply and reply.delivered}
     found = []
-    for label, (written, in_bat) in pairs.items():
-        reply = job.replies.get(label)
-        channel = _channel(ctx, written, in_bat, fell_back=timeout == 0 or record.status == "BLOCKED")
-        if channel and not (reply and reply.delivered):
-            found.append(_Open(_as_asked(label, written, in_bat), channel, in_bat))
+    for label, (written, listed) in _written_and_listed(ctx, job, record).items():
+        channel = _channel(ctx, written, listed, has_stopped_waiting)
+        if channel and label not in delivered_labels:
+            found.append(_Open(_as_asked(label, written, listed), channel, listed))
     return found
+
+
+def _written_and_listed(
+    ctx: StepContext, job: Job, record: Record
+) -> dict[str, tuple[Question | None, ListedQuestion | None]]:
+    """Pairs each question in the ticket with the same one in BAT's list, by its label. Either may be missing."""
+    has_reported_one = job.attempt is not None and job.attempt.asked
+    pairs: dict[str, tuple[Question | None, ListedQuestion | None]] = {}
+    if record.question_open or (has_reported_one and record.status != "BLOCKED"):
+        pairs = {question.label: (question, None) for question in record.report.questions}
+    workers = {"", *(attempt.key for attempt in job.attempts[-1:])}
+    for entry in ctx.world.listed_questions or ():
+        if entry.ticket == job.ticket and entry.worker in workers:
+            written = next((each for each in record.report.questions if _is_same(each, entry)), None)
+            pairs[written.label if written else _label_of(entry)] = (written, entry)
+    return pairs
 
 
 def _label_of(entry: ListedQuestion) -> str:
@@ -147,17 +160,20 @@ def _is_same(written: Question, entry: ListedQuestion) -> bool:
 
 
 def _channel(
-    ctx: StepContext, written: Question | None, entry: ListedQuestion | None, fell_back: bool
+    ctx: StepContext, written: Question | None, entry: ListedQuestion | None, has_stopped_waiting: bool
 ) -> Channel | None:
-    """None if the question needs no answer, or none yet."""
+    """Finds where the answer is to go. That is nowhere if the question needs no answer, or none yet."""
     status = entry.status if entry else None
-    if (written and written.answered) or (written is None and status == "cancelled"):
+    is_settled = written.answered if written else status == "cancelled"
+    if is_settled:
         return None
-    if written and not fell_back and (ctx.world.listed_questions is None or written.by_file or status == "cancelled"):
-        return Channel.FILE
+    if written and not has_stopped_waiting:
+        reads_the_file = any([ctx.world.listed_questions is None, written.by_file, status == "cancelled"])
+        if reads_the_file:
+            return Channel.FILE
     if status == "answered":
         return None
-    if fell_back or status == "expired":
+    if has_stopped_waiting or status == "expired":
         return Channel.RENEW
     return Channel.BAT if status == "pending" else None
 
@@ -202,9 +218,10 @@ def _reply_to(ctx: StepContext, ticket: str, asked: _Open, tower_may: bool = Tru
 def _raise(ctx: StepContext, ticket: str, asked: _Open) -> None:
     question = asked.question
     options = [Option(letter, Action.CHOOSE, text) for letter, text in question.options]
-    if asked.listed is None or asked.listed.free_text or not options:
-        free = next((letter for letter in ascii_uppercase if letter not in dict(question.options)), None)
-        options += [Option(free, Action.FREE_TEXT)] if free else []
+    takes_free_text = asked.listed is None or asked.listed.free_text
+    if takes_free_text or not options:
+        unused = [letter for letter in ascii_uppercase if letter not in dict(question.options)]
+        options += [Option(letter, Action.FREE_TEXT) for letter in unused[:1]]
     evidence = [
         quote(Label.QUESTION, question.text),
         Evidence(Label.RECOMMENDED, question.recommended or ""),

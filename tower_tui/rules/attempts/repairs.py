@@ -18,7 +18,7 @@ def can_repair(ctx: StepContext, ticket: str) -> bool:
 
 
 def try_repair(ctx: StepContext, ticket: str, problem: Problem, evidence: Iterable[Evidence]) -> bool:
-    """False if the ticket gets no repair, and the caller is to raise its decision."""
+    """Queues a repair, and says whether it has. If it has not, the caller is to raise its decision."""
     job = ctx.job(ticket)
     if not can_repair(ctx, ticket):
         if ctx.in_yolo and not job.killed:

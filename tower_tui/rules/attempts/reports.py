@@ -9,7 +9,7 @@ from tower_tui.model.decision_kinds import (
 )
 from tower_tui.model.decisions import UNCLEAR_REPORT_REASONS, Action, Decision, Evidence, Label
 from tower_tui.model.events import Message
-from tower_tui.model.records import FINAL, FINISHED
+from tower_tui.model.records import FINAL, FINISHED, Record
 from tower_tui.model.state import Attempt, Phase
 from tower_tui.rules.answers import Choice, answers
 from tower_tui.rules.dispatch.launching import follow
@@ -41,10 +41,14 @@ def file_decides(ctx: StepContext) -> bool:
 
 
 def _is_odd_from_known_worker(ctx: StepContext, message: Message, words: Mapping[str, str] | None) -> bool:
-    if message.sender in ctx.jobs:
-        return not words or any(not report_syntax.candidates(each, {message.sender or ""}) for each in words)
+    if message.sender is not None and message.sender in ctx.jobs:
+        return not words or not all(report_syntax.candidates(each, {message.sender}) for each in words)
     # BAT does not say who typed a report, so it has to name a ticket that runs.
-    return not words and any(job.phase is Phase.RUNNING and job.ticket in message.text for job in ctx.jobs.values())
+    return not words and any(ticket in message.text for ticket in _running(ctx))
+
+
+def _running(ctx: StepContext) -> tuple[str, ...]:
+    return tuple(job.ticket for job in ctx.jobs.values() if job.phase is Phase.RUNNING)
 
 
 def in_doubt(ctx: StepContext, ticket: str) -> bool:
@@ -63,7 +67,8 @@ def repeats(word: str | None, attempts: Iterable[Attempt]) -> bool:
 
 def raise_mismatch(ctx: StepContext, ticket: str, word: str) -> None:
     message = f"{ticket} {word}"
-    if ctx.in_yolo and (ctx.status(ticket) in FINISHED or not file_decides(ctx)):
+    matters = ctx.status(ticket) in FINISHED or not file_decides(ctx)
+    if ctx.in_yolo and matters:
         ctx.raise_decision(
             DecisionKind.A,
             Reason.STATUS_MISMATCH,
@@ -97,22 +102,34 @@ def _by_ticket(ctx: StepContext, words: dict[str, str], text: str) -> dict[str, 
 
 
 def _note(ctx: StepContext, ticket: str, word: str) -> None:
-    job, record = ctx.jobs.get(ticket), ctx.record(ticket)
-    if job is None and not ctx.in_yolo and record and record.status in FINAL and record.modified > ctx.run.began:
+    job, is_question = ctx.job(ticket), word == report_syntax.QUESTION
+    if record := _finished_behind_our_back(ctx, ticket):
         job = follow(ctx, record)
-    if job and job.phase in (Phase.RUNNING, Phase.LOST):
-        if word == report_syntax.QUESTION:
+    if job.phase in (Phase.RUNNING, Phase.LOST):
+        if is_question:
             ctx.set_attempt(ticket, asked=True)
         else:
             ctx.set_attempt(ticket, word=word, word_at=ctx.now, declined=False)
         return
-    attempts = job.attempts if job else ()
-    if not (
-        word == report_syntax.QUESTION or report_syntax.agrees(word, ctx.status(ticket)) or repeats(word, attempts)
-    ):
+    is_old_news = report_syntax.agrees(word, ctx.status(ticket)) or repeats(word, job.attempts)
+    if not (is_question or is_old_news):
         raise_mismatch(ctx, ticket, word)
-    elif job and job.attempt and job.attempt.word is None and report_syntax.agrees(word, job.attempt.outcome):
+    elif _is_its_late_report(job.attempt, word):
         ctx.set_attempt(ticket, word=word, word_at=ctx.now)
+
+
+def _finished_behind_our_back(ctx: StepContext, ticket: str) -> Record | None:
+    """Outside yolo, finds a ticket that was closed during this run by a worker that the tower never knew of."""
+    record = ctx.record(ticket)
+    if ctx.in_yolo or ticket in ctx.jobs or record is None:
+        return None
+    return record if record.status in FINAL and record.modified > ctx.run.began else None
+
+
+def _is_its_late_report(attempt: Attempt | None, word: str) -> bool:
+    if attempt is None:
+        return False
+    return attempt.word is None and report_syntax.agrees(word, attempt.outcome)
 
 
 def _raise_unclear(ctx: StepContext, reason: Reason, text: str, more: Iterable[Evidence] = ()) -> None:
@@ -120,7 +137,7 @@ def _raise_unclear(ctx: StepContext, reason: Reason, text: str, more: Iterable[E
     if not ctx.in_yolo:
         ctx.log(run_log.Ignored(text=message.text))
         return
-    running = tuple(job.ticket for job in ctx.jobs.values() if job.phase is Phase.RUNNING)
+    running = _running(ctx)
     only = running[0] if len(running) == 1 else None
     accepts = (Action.ACCEPT_DONE, Action.ACCEPT_FAILED)
     ctx.raise_decision(

@@ -5,7 +5,7 @@ from tower_tui.model.decision_kinds import (
     Reason,
 )
 from tower_tui.model.decisions import Action, Evidence, Label
-from tower_tui.model.records import FRESH, Record
+from tower_tui.model.records import FRESH
 from tower_tui.model.state import Attempt
 from tower_tui.model.workers import Presence
 from tower_tui.rules.answers import Choice, answers
@@ -18,10 +18,10 @@ FILE_LAG = 5  # seconds that a report, or the end of a turn, may be ahead of the
 START_WITHIN = 180
 
 
-def find(ctx: StepContext, ticket: str, attempt: Attempt, record: Record | None) -> Reason | None:
+def find(ctx: StepContext, ticket: str, attempt: Attempt) -> Reason | None:
     seen = ctx.worker_status(attempt)
     # A worker that uses `finish` leaves its ticket PENDING while it works.
-    is_unstarted = record is not None and record.status in FRESH and not seen.step
+    is_unstarted = ctx.status(ticket) in FRESH and not seen.step
     active = _last_active(ctx, ticket)
     for decision in ctx.open_decisions(DecisionKind.STALLED, ticket):
         lasts = {
@@ -57,7 +57,7 @@ def _keep_waiting(ctx: StepContext, choice: Choice) -> None:
 
 
 def _is_late_to_start(ctx: StepContext, attempt: Attempt) -> bool:
-    """A repair would end the worker, and a local program may well work for minutes without a word."""
+    """Whether a worker has shown no sign of life for too long. A local one may well work for minutes in silence."""
     may_be_silent = attempt.backend_kind.is_local and ctx.policy.allows_silent_start
     return not may_be_silent and ctx.has_waited(attempt.began, START_WITHIN)
 

@@ -13,7 +13,7 @@ _LEAST_SIBLINGS = 3
 
 
 def with_wait_noted(ctx: StepContext, attempt: Attempt, is_waiting: bool) -> Attempt:
-    """Time that a worker spends waiting for a person or a limit does not count. The same object if nothing is new."""
+    """Gives the attempt with its waits for a person or a limit noted, or the same object if nothing is new."""
     if is_waiting == (attempt.waiting_since is not None):
         return attempt
     if attempt.waiting_since is None:
@@ -35,7 +35,7 @@ def check(ctx: StepContext, ticket: str, is_waiting: bool) -> bool:
 
 
 def has_worked(ctx: StepContext, attempt: Attempt, seconds: float) -> bool:
-    """Unlike `has_waited`, this counts the time that no tower ran: the worker did."""
+    """Whether the worker has worked that long. Unlike `has_waited`, this counts the time that no tower ran."""
     due = attempt.began + attempt.waited + seconds
     if due > ctx.now:
         ctx.wake_by(due)

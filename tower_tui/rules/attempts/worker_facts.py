@@ -14,7 +14,7 @@ USAGE_WITHIN = 15  # seconds that a finished agent has to exit and say what it u
 
 
 def noticed(ctx: StepContext, ticket: str, attempt: Attempt) -> Attempt:
-    """The attempt with the news in it; the same object if there is none."""
+    """Gives the attempt with the backend's news in it, or the same object if there is none."""
     seen = ctx.worker_status(attempt)
     if attempt.gone or seen.presence is Presence.UNKNOWN:
         return attempt
@@ -38,10 +38,12 @@ def noticed(ctx: StepContext, ticket: str, attempt: Attempt) -> Attempt:
 
 def has_stopped(ctx: StepContext, job: Job) -> bool:
     """Whether the worker of a finished ticket has stopped working, so that its work may be judged."""
-    attempt = job.attempt
-    if attempt is None or attempt.gone or attempt.word or ctx.worker_status(attempt).turn_over:
+    if not job.has_worker:
         return True
-    stopped = ctx.has_waited(ctx.worker_status(attempt).last_output or attempt.began, QUIET_FOR)
+    attempt, seen = job.attempts[-1], ctx.worker_status(job.attempt)
+    if attempt.word or seen.turn_over:
+        return True
+    stopped = ctx.has_waited(seen.last_output or attempt.began, QUIET_FOR)
     ctx.expect_progress(not stopped)
     return stopped
 

@@ -33,16 +33,23 @@ def launch(ctx: StepContext, record: Record) -> None:
 
 
 def _conversation(job: Job, attempt: Attempt) -> str | None:
-    """The earlier attempt that this one goes on from."""
-    last = job.attempt
-    is_usable = last and not last.started_by_hand and last.agent == attempt.agent and not job.trouble
-    return last.key if last and is_usable and not job.starts_afresh else None
+    """Finds the earlier attempt whose conversation this one continues."""
+    if job.starts_afresh or not _was_launched_by_us(job):
+        return None
+    last = job.attempts[-1]
+    return last.key if last.agent == attempt.agent else None
+
+
+def _was_launched_by_us(job: Job) -> bool:
+    """Whether the tower started its last worker, and that launch did not fail."""
+    if job.attempt is None:
+        return False
+    return not (job.attempt.started_by_hand or job.trouble)
 
 
 def follow(ctx: StepContext, record: Record) -> Job:
     """Counts the ticket as running: under its last worker if that is still there, else under someone else's."""
-    job = ctx.jobs.get(record.id)
-    if job is None or not job.has_worker:
+    if not ctx.job(record.id).has_worker:
         return _begin_attempt(ctx, record, BY_HAND)
     if record.status not in FINAL:
         ctx.set_attempt(record.id, word=None, outcome=None, ended=None, final_since=None, declined=False)
@@ -51,19 +58,14 @@ def follow(ctx: StepContext, record: Record) -> Job:
 
 
 def target_of(ctx: StepContext, record: Record) -> str:
-    """Empty if there is none, which fails the launch rather than letting the ticket run without isolation."""
+    """Gives the branch to merge into. It is empty if there is none, which fails the launch of an isolated ticket."""
     return record.merge_target or ctx.run.target or ""
 
 
 def launched(ctx: StepContext, ticket: str) -> None:
     job = ctx.set_attempt(ticket, began=ctx.now)
     ctx.count(dispatched=ctx.run.counters.dispatched + 1)
-    row = ctx.row_of(ticket)
-    ctx.log(
-        run_log.Dispatched(
-            ticket=ticket, row=row.number if row else None, by=By.OPERATOR if job.by_operator else By.TOWER
-        )
-    )
+    ctx.log(run_log.Dispatched(ticket, ctx.row_number(ticket), By.OPERATOR if job.by_operator else By.TOWER))
 
 
 def launch_failed(ctx: StepContext, ticket: str, error: str) -> None:
@@ -74,23 +76,30 @@ def launch_failed(ctx: StepContext, ticket: str, error: str) -> None:
 
 def evict(ctx: StepContext, job: Job) -> None:
     """Ends the ticket's last worker. If its end cannot be seen, the operator has to vouch for it."""
-    attempt = job.attempt
-    if attempt is None or attempt.gone or (not attempt.evicted and worker_facts.awaits_usage(ctx, attempt)):
+    if not job.has_worker:
         return
+    attempt = job.attempts[-1]
     if not attempt.evicted:
+        if worker_facts.awaits_usage(ctx, attempt):
+            return
         ctx.set_attempt(job.ticket, evicted=True, ended=attempt.ended or ctx.now)
         if not attempt.started_by_hand:
             ctx.enqueue(effects.CloseWorker(job.ticket, attempt.key, force=True))
-    unseen = ctx.worker_status(attempt).presence is Presence.UNKNOWN
-    if unseen and (
-        attempt.started_by_hand or ctx.open_decisions(DecisionKind.DISPATCH, job.ticket, [Reason.WORKER_UNKNOWN])
-    ):
-        _ask_if_gone(ctx, job.ticket)
-    elif ctx.has_pending(effects.CloseWorker, job.ticket):
+    if ctx.worker_status(attempt).presence is Presence.UNKNOWN:
+        _await_unseen(ctx, job.ticket, attempt)
+    elif not ctx.has_pending(effects.CloseWorker, job.ticket):
+        ctx.expect_progress(not outstays(ctx, job))
+
+
+def _await_unseen(ctx: StepContext, ticket: str, attempt: Attempt) -> None:
+    was_asked = ctx.open_decisions(DecisionKind.DISPATCH, ticket, [Reason.WORKER_UNKNOWN])
+    if attempt.started_by_hand or was_asked:
+        _ask_if_gone(ctx, ticket)
+    elif ctx.has_pending(effects.CloseWorker, ticket):
         return
-    elif unseen and ctx.world.link_up and ctx.has_waited(ctx.run.awake_since, _FIND_WORKERS_WITHIN):
-        _ask_if_gone(ctx, job.ticket)
-    elif unseen or not outstays(ctx, job):
+    elif ctx.world.link_up and ctx.has_waited(ctx.run.awake_since, _FIND_WORKERS_WITHIN):
+        _ask_if_gone(ctx, ticket)
+    else:
         ctx.expect_progress()
 
 
@@ -113,10 +122,9 @@ def told_to_end(ctx: StepContext, close: effects.CloseWorker) -> None:
 
 
 def close_finished(ctx: StepContext, job: Job, delay: float = 0) -> None:
-    attempt = job.attempt
-    if attempt and not (attempt.gone or attempt.closing):
+    if job.has_worker and not job.attempts[-1].closing:
         ctx.set_attempt(job.ticket, closing=True)
-        ctx.enqueue(effects.CloseWorker(job.ticket, attempt.key, delay))
+        ctx.enqueue(effects.CloseWorker(job.ticket, job.attempts[-1].key, delay))
 
 
 def _ask_if_gone(ctx: StepContext, ticket: str) -> None:
@@ -124,12 +132,12 @@ def _ask_if_gone(ctx: StepContext, ticket: str) -> None:
 
 
 def _has_work_on_its_branch(job: Job) -> bool:
-    """Then it stays isolated whatever the settings now say, or that work would never be merged."""
-    return bool(job.attempt and job.attempt.target and not job.attempt.started_by_hand and not job.trouble)
+    """Such a ticket stays isolated whatever the settings now say, or that work would never be merged."""
+    return _was_launched_by_us(job) and bool(job.attempts[-1].target)
 
 
 def _begin_attempt(ctx: StepContext, record: Record, backend: str, agent: str = "") -> Job:
-    job = ctx.jobs.get(record.id) or Job(record.id)
+    job = ctx.job(record.id)
     target = target_of(ctx, record) if ctx.policy.isolates(record) or _has_work_on_its_branch(job) else None
     key = f"{record.id}-{len(job.attempts) + 1}-{ctx.salt}"
     attempt = Attempt(

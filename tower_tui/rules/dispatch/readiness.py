@@ -5,9 +5,9 @@ from functools import cached_property
 from tower_tui.model import effects
 from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.decisions import Decision, holds_launches, holds_ticket, is_only_noted
-from tower_tui.model.merge import Stage
+from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.plan_view import Row
-from tower_tui.model.records import FAILURES, FINAL, FINISHED, FRESH, INVALID, Record
+from tower_tui.model.records import FAILURES, FINAL, FINISHED, FRESH, INVALID, OVER, Record
 from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.state import Job, Phase, State
 from tower_tui.model.workers import Presence, WorkerStatus
@@ -17,8 +17,8 @@ from tower_tui.rules.dispatch.agent_choice import agent_for, own_agent
 from tower_tui.rules.merge.launch_holds import launch_hold
 
 _READY, _DONE, _MERGED = RowStatus(RowState.READY), RowStatus(RowState.DONE), RowStatus(RowState.MERGED)
+_UNTOUCHED = Job("")
 _STAGE_STATES = {Stage.REVIEWING: RowState.REVIEWING, Stage.UNDOING: RowState.UNDOING}
-_OVER = FINISHED | {"ABANDONED"}
 # Named once, because looking up an enum's member for each of 2,000 jobs takes most of a step.
 _PHASE_DONE, _AT_REST = Phase.DONE, (Phase.DONE, Phase.IDLE)
 
@@ -38,14 +38,14 @@ class Readiness:
         self._merging = [job for job in self.open_jobs if job.merge and job.ticket not in self._held]
         unsettled = (job.ticket for job in state.jobs.values() if job.phase is not _PHASE_DONE)
         self._met = {
-            name for name, record in self._records.items() if record.status in _OVER and not record.waiting_user
+            name for name, record in self._records.items() if record.status in OVER and not record.waiting_user
         }
         self._met.difference_update(self._held, self._changing, unsettled)
         self._met_rows = {row.number for row in self.rows if row.ticket in self._met}
         self.rows_left = [row for row in self.rows if row.number not in self._met_rows]
 
     def unmet(self, row: Row) -> tuple[str, ...]:
-        """What the row waits for. One whose cell is unreadable waits for all the rows above it."""
+        """Lists what the row waits for. One whose cell is unreadable waits for all the rows above it."""
         if row.depends_on is None:
             first = self.rows_left[0] if self.rows_left else row
             return () if first is row or row.number in self._met_rows else (str(first.number),)
@@ -59,7 +59,7 @@ class Readiness:
     def free_slots(self) -> int:
         policy = self._world.policy
         # One at a time means that the next ticket starts from a target that holds the last one.
-        if policy.parallel == 1 and any(job.merge and job.merge.stage is not Stage.DELEGATED for job in self._merging):
+        if policy.parallel == 1 and any(job.stage is not Stage.DELEGATED for job in self._merging):
             return 0
         return policy.parallel - self._slots_in_use
 
@@ -75,23 +75,21 @@ class Readiness:
         return bool(self.rows) and not self.rows_left and not under_way
 
     def clash(self, record: Record) -> RowStatus | None:
-        """Why the ticket cannot run beside those that are running, or whose tests or merge are under way."""
+        """Says why the ticket cannot run beside those that are running, being tested or being merged."""
         is_known = file_scope.is_known(record.affects_files)
         if is_known:
             shared = dict.fromkeys(ticket for entry in record.affects_files for ticket in self._sharers_of(entry))
             if tickets := tuple(t for t in shared if not record.merges or self._state.jobs[t].phase is Phase.RUNNING):
                 return RowStatus(RowState.OVERLAPS, tickets)
-        unknown = [
-            job.ticket
-            for job in self._running
-            if not (is_known and file_scope.is_known(job.attempts[-1].scope)) and not self._both_apart(job, record)
-        ]
-        if not (record.merges or self._world.policy.isolates(record)):
+        works_in_checkout = not (record.merges or self._world.policy.isolates(record))
+        sharing_a_folder = (job for job in self._running if works_in_checkout or not _works_apart(job))
+        unknown = [job.ticket for job in sharing_a_folder if not (is_known and file_scope.is_known(job.scope))]
+        if works_in_checkout:
             unknown += [job.ticket for job in self._testing]
         return RowStatus(RowState.ALONE, tuple(unknown)) if unknown else None
 
     def is_seen_to_overlap(self, row: Row) -> bool:
-        """A quick test, by what `clash` has found so far: thousands of rows may name the same file."""
+        """Whether `clash` has already found one of the row's files in use. Thousands of rows may name the same."""
         scope = self._records[row.ticket].affects_files if row.ticket and row.depends_on is not None else ()
         return any(map(self._sharers.get, scope)) and file_scope.is_known(scope)
 
@@ -102,13 +100,8 @@ class Readiness:
 
     @cached_property
     def _scopes(self) -> list[tuple[str, tuple[str, ...]]]:
-        scopes = ((job.ticket, job.attempts[-1].scope) for job in self._running + self._merging if job.attempts)
+        scopes = ((job.ticket, job.scope) for job in self._running + self._merging)
         return [(ticket, scope) for ticket, scope in scopes if file_scope.is_known(scope)]
-
-    def _both_apart(self, job: Job, record: Record) -> bool:
-        """A merge ticket works in the integration worktree, so it is as good as isolated."""
-        theirs = job.merge_ticket_for or (job.attempt and job.attempt.target)
-        return bool(theirs and (record.merges or self._world.policy.isolates(record)))
 
     def may_jump_queue(self, job: Job) -> bool:
         """A merge ticket goes ahead of the rows. What the operator dispatches waits only for files that are in use."""
@@ -137,7 +130,7 @@ class Readiness:
         job = self._state.jobs.get(row.ticket)
         if row_status is not _READY:
             return row_status
-        if job and job.phase is Phase.QUEUED and job.by_operator:
+        if job and job.is_dispatched_by_hand:
             return _READY if self.may_jump_queue(job) else self.clash(self._records[row.ticket]) or _READY
         if row.depends_on is None:
             return RowStatus(RowState.UNREADABLE, (row.needs_cell,))
@@ -159,44 +152,45 @@ class Readiness:
         return next((each for each in self._state.decisions if each.ticket == ticket and not is_only_noted(each)), None)
 
     def own_status(self, ticket: str) -> RowStatus:
-        """The ticket's standing with no regard to other rows. READY means that nothing of its own stops it."""
-        record, job = self._records.get(ticket), self._state.jobs.get(ticket)
-        phase = job.phase if job else Phase.IDLE
-        if job and phase is Phase.RUNNING:
+        """Gives the ticket's standing with no regard to other rows. READY means that nothing of its own stops it."""
+        record, job = self._records.get(ticket), self._state.jobs.get(ticket, _UNTOUCHED)
+        phase = job.phase
+        if phase is Phase.RUNNING:
             return self._running_status(job, record)
-        if record is None or record.status == INVALID:
-            return RowStatus(RowState.INVALID, (record.problem or "",) if record else ())
-        if job and job.merge and phase is Phase.MERGING:
-            return self._merging_status(job)
+        if record is None:
+            return RowStatus(RowState.INVALID)
+        if record.status == INVALID:
+            return RowStatus(RowState.INVALID, (record.problem or "",))
+        if job.merge and phase is Phase.MERGING:
+            return self._merging_status(job, job.merge)
         if ticket in self._held:
             return _held_by(self._held[ticket])
         if phase is Phase.TESTING:
             return RowStatus(RowState.TESTING)
-        if job and phase is Phase.LOST:
+        if phase is Phase.LOST:
             return RowStatus(RowState.KILLED if job.killed else RowState.LOST, (), self._decision_about(ticket))
-        if job and phase is Phase.QUEUED:
+        if phase is Phase.QUEUED:
             return self._queued_status(job, record)
         if record.status in FRESH and phase is Phase.IDLE:
-            if job and (job.has_worker or job.has_reviewer):
+            if job.is_occupied:
                 return RowStatus(RowState.OLD_WORKER)
             return RowStatus(RowState.STARTING) if ticket in self._changing else _READY
         return _resting_status(record, job)
 
     def _queued_status(self, job: Job, record: Record) -> RowStatus:
-        if job.has_worker or job.has_reviewer:
+        if job.is_occupied:
             return RowStatus(RowState.OLD_WORKER)
         if any(each.kind == DecisionKind.DISPATCH and each.ticket == job.ticket for each in self._state.decisions):
             return RowStatus(RowState.HELD, ("dispatch",))
         editing = any(effects.ticket_of(pending.effect) == job.ticket for pending in self._state.outbox)
         return _READY if record.status in FRESH and not editing else RowStatus(RowState.STARTING)
 
-    def _merging_status(self, job: Job) -> RowStatus:
-        decision = self._decision_about(job.ticket)
-        if decision:
+    def _merging_status(self, job: Job, merge: Merge) -> RowStatus:
+        if decision := self._decision_about(job.ticket):
             return RowStatus(RowState.PARKED, (), decision) if decision.parked else _held_by(decision)
-        if job.merge and job.merge.stage in _STAGE_STATES:
-            return RowStatus(_STAGE_STATES[job.merge.stage])
-        return RowStatus(RowState.MERGING, (job.merge.merge_ticket,) if job.merge and job.merge.merge_ticket else ())
+        if merge.stage in _STAGE_STATES:
+            return RowStatus(_STAGE_STATES[merge.stage])
+        return RowStatus(RowState.MERGING, (merge.merge_ticket,) if merge.merge_ticket else ())
 
     def _running_status(self, job: Job, record: Record | None) -> RowStatus:
         attempt = job.attempts[-1]
@@ -211,21 +205,31 @@ class Readiness:
             return RowStatus(RowState.WAITING, (seen.wait.reason,))
         if kinds & {DecisionKind.QUESTION, DecisionKind.STALLED}:
             return RowStatus(RowState.ASKING if DecisionKind.QUESTION in kinds else RowState.STALLED)
-        # After a Renew the old report stays in the file, so only a first attempt's can be told to be its own.
-        if record and record.report.claimed_status in FINAL and len(job.attempts) == 1 and not record.renew_count:
+        if record and _claims_final_status(job, record):
             return RowStatus(RowState.MISMATCH, (record.report.claimed_status or "",))
         if seen.presence is Presence.UNKNOWN and not attempt.started_by_hand:
             return RowStatus(RowState.UNKNOWN)
         return RowStatus(RowState.RUNNING)
 
 
+def _works_apart(job: Job) -> bool:
+    """A merge ticket works in the integration worktree, so it is as good as isolated."""
+    return job.is_merge_ticket or bool(job.attempts[-1].target)
+
+
+def _claims_final_status(job: Job, record: Record) -> bool:
+    """After a Renew the old report stays in the file, so only a first attempt's can be told to be its own."""
+    is_first_attempt = len(job.attempts) == 1 and not record.renew_count
+    return is_first_attempt and record.report.claimed_status in FINAL
+
+
 def _held_by(decision: Decision) -> RowStatus:
     return RowStatus(RowState.HELD, (decision.kind.value,), decision)
 
 
-def _resting_status(record: Record, job: Job | None) -> RowStatus:
+def _resting_status(record: Record, job: Job) -> RowStatus:
     if record.status in FINISHED:
-        return _MERGED if job and job.merge else _DONE
+        return _MERGED if job.merge else _DONE
     if record.status in FAILURES:
         return RowStatus(RowState.FAILED, (record.status,))
     if record.status in FINAL:

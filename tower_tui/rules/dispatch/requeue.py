@@ -11,7 +11,7 @@ from tower_tui.model.decisions import Action, Ends, Evidence, Label
 from tower_tui.model.events import RenewTicket
 from tower_tui.model.merge import Merge, Stage
 from tower_tui.model.modes import Mode
-from tower_tui.model.records import FINAL, FINISHED, FRESH, INVALID, Record
+from tower_tui.model.records import FINAL, FRESH, INVALID, OVER, Record
 from tower_tui.model.replies import Reply
 from tower_tui.model.run_log import Refusal
 from tower_tui.model.state import Job, Phase
@@ -24,16 +24,17 @@ from tower_tui.rules.ticket_states import Move
 
 
 def dispatch_by_hand(ctx: StepContext, ticket: str) -> None:
-    job = ctx.jobs.get(ticket)
-    if job and job.phase is Phase.QUEUED and not (job.by_operator or ctx.open_decisions(DecisionKind.DISPATCH, ticket)):
+    job = ctx.job(ticket)
+    is_put_first_already = job.by_operator or ctx.open_decisions(DecisionKind.DISPATCH, ticket)
+    if job.phase is Phase.QUEUED and not is_put_first_already:
         _put_first(ctx, ticket)
         return
     record = _free_record(ctx, ticket)
     if record is None:
         return
-    if record.status in FINISHED or record.status == "ABANDONED":
+    if record.status in OVER:
         ctx.refuse(Refusal.ALREADY_FINAL, ticket)
-    elif job and job.phase is Phase.RUNNING and record.status not in FINAL:
+    elif job.phase is Phase.RUNNING and record.status not in FINAL:
         ctx.refuse(Refusal.UNDER_WAY, ticket)
     else:
         suspect_other_worker(ctx, record)
@@ -46,16 +47,18 @@ def dispatch_by_hand(ctx: StepContext, ticket: str) -> None:
 
 def renew_by_hand(ctx: StepContext, request: RenewTicket) -> None:
     record = _free_record(ctx, request.ticket, request.ends_worker)
-    if record and record.status in FRESH and not ctx.job(record.id).attempts:
+    if record is None:
+        return
+    if record.status in FRESH and not ctx.job(record.id).attempts:
         ctx.refuse(Refusal.NEVER_RAN, record.id)
-    elif record:
+    else:
         suspect_other_worker(ctx, record)
         renew(ctx, record.id, request.instructions)
 
 
 def dispatch_again(ctx: StepContext, ticket: str) -> None:
-    job = ctx.jobs.get(ticket)
-    if job and job.is_merge_ticket:
+    job = ctx.job(ticket)
+    if job.is_merge_ticket:
         reorder_merge(ctx, job, None)
         return
     if ctx.status(ticket) not in FRESH:
@@ -75,7 +78,7 @@ def renew(
     by: By = By.OPERATOR,
     is_port: bool = False,
 ) -> None:
-    record, job = ctx.record(ticket), ctx.jobs.get(ticket)
+    record, job = ctx.record(ticket), ctx.job(ticket)
     if by is By.OPERATOR:
         ctx.end(Ends.ON_RENEW, ticket)
     if record is None:
@@ -84,7 +87,7 @@ def renew(
     replies += _take_overrules(ctx, ticket)
     detail = record.status if cause is effects.RenewCause.UNFINISHED else detail
     effect = effects.Renew(ticket, count, facts, instructions, ctx.now, cause, detail, replies)
-    if job and job.is_merge_ticket:
+    if job.is_merge_ticket:
         reorder_merge(ctx, job, effect, is_port)
     else:
         ctx.enqueue(effect)
@@ -113,10 +116,13 @@ def reorder_merge(
 
 
 def merge_served_by(ctx: StepContext, job: Job) -> Merge | None:
-    """The merge that a merge ticket was written for, unless that has landed or been given up."""
-    merged = ctx.jobs.get(job.merge_ticket_for or "")
-    merge = merged.merge if merged and merged.phase is Phase.MERGING else None
-    return merge if merge and merge.merge_ticket == job.ticket else None
+    """Finds the merge that a merge ticket was written for, unless that has landed or been given up."""
+    if job.merge_ticket_for is None:
+        return None
+    merged = ctx.job(job.merge_ticket_for)
+    if merged.phase is not Phase.MERGING or merged.merge is None:
+        return None
+    return merged.merge if merged.merge.merge_ticket == job.ticket else None
 
 
 def is_wanted(ctx: StepContext, job: Job) -> bool:
@@ -163,7 +169,7 @@ def cancel(ctx: StepContext, ticket: str) -> None:
 
 
 def follow_instead(ctx: StepContext, record: Record) -> None:
-    """A worker has the ticket, so it gets no other."""
+    """Takes the ticket out of the queue, since a worker has it already."""
     cancel(ctx, record.id)
     job = follow(ctx, record)
     merge = merge_served_by(ctx, job)
@@ -196,14 +202,13 @@ def _is_under_way(ctx: StepContext, job: Job, record: Record, ends_worker: bool)
         return record.status not in FINAL and not job.attempts[-1].started_by_hand and not ends_worker
     if job.phase is Phase.TESTING:
         return not ctx.open_decisions(DecisionKind.E, job.ticket)
-    if job.merge and job.phase is Phase.MERGING:
-        return job.merge.stage is not Stage.ASKING
+    if job.phase is Phase.MERGING:
+        return job.stage is not Stage.ASKING
     return job.phase is Phase.QUEUED
 
 
 def suspect_other_worker(ctx: StepContext, record: Record) -> None:
-    job = ctx.jobs.get(record.id)
-    if record.status == "IN_PROGRESS" and (job is None or job.phase not in (Phase.RUNNING, Phase.LOST)):
+    if record.status == "IN_PROGRESS" and ctx.job(record.id).phase not in (Phase.RUNNING, Phase.LOST):
         follow(ctx, record)
 
 

@@ -25,7 +25,9 @@ def schedule(ctx: StepContext) -> None:
         row = _next_row(ctx, readiness)
         ticket = _next_ticket(readiness, row)
         table_problems.check(ctx, readiness, row, has_next=ticket is not None)
-        if not (ticket and ctx.may_launch) or _is_over_budget(ctx, ticket):
+        if ticket is None or not ctx.may_launch:
+            break
+        if _is_over_budget(ctx, ticket):
             break
         if not _counted_down(ctx, ticket):
             return
@@ -44,7 +46,9 @@ def _is_over_budget(ctx: StepContext, ticket: str) -> bool:
 def _drop_needless_confirmations(ctx: StepContext, readiness: Readiness) -> None:
     for decision in ctx.open_decisions(DecisionKind.DISPATCH, None, [Reason.DEPENDENCIES_UNMET]):
         row = ctx.row_of(decision.ticket or "")
-        if row and row.ticket and row.depends_on is not None and not readiness.unmet(row):
+        if row is None or row.ticket is None:
+            continue
+        if row.depends_on is not None and not readiness.unmet(row):
             ctx.withdraw([decision])
             queue(ctx, row.ticket)
             ctx.look_again()
@@ -81,7 +85,7 @@ def _next_ticket(readiness: Readiness, row: Row | None) -> str | None:
 
 
 def _next_row(ctx: StepContext, readiness: Readiness) -> Row | None:
-    """The first row that would be dispatched now, whether or not it can be."""
+    """Finds the first row that would be dispatched now, whether or not it can be."""
     if readiness.free_slots <= 0:
         return None
     # A repair, or a ticket that a limit cut short, goes ahead of the other rows, and its slot is kept for it.
@@ -95,7 +99,9 @@ def _next_row(ctx: StepContext, readiness: Readiness) -> Row | None:
         return None
     for row in readiness.rows_left:
         job = ctx.jobs.get(row.ticket or "")
-        if (not job and readiness.is_seen_to_overlap(row)) or not _is_for_the_tower(ctx, row) or readiness.unmet(row):
+        if job is None and readiness.is_seen_to_overlap(row):
+            continue
+        if not _is_for_the_tower(ctx, row) or readiness.unmet(row):
             continue
         place = readiness.row_status(row).place
         if place in (RowState.READY, RowState.NO_TICKET, RowState.UNREADABLE):
@@ -123,8 +129,7 @@ def _counted_down(ctx: StepContext, ticket: str) -> bool:
         return True
     ready = _launched_in_turn(ctx, ticket) if ctx.policy.countdown else [ticket]
     for each in (each for each in ready if each not in counting):
-        row = ctx.row_of(each)
-        ctx.log(run_log.CountdownBegan(each, row.number if row else None, ctx.policy.countdown))
+        ctx.log(run_log.CountdownBegan(each, ctx.row_number(each), ctx.policy.countdown))
     first, *others = ((each, counting.get(each, ctx.now)) for each in ready)
     ctx.set_run(countdown=Countdown(*first, tuple(others)))
     is_over = ctx.has_waited(first[1], ctx.policy.countdown)

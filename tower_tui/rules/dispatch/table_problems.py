@@ -29,7 +29,7 @@ def table_decisions(ctx: StepContext) -> list[Decision]:
 
 
 def proposal_mark(view: PlanView) -> str:
-    """Changes when the proposal does, so that an approval never writes a table that was not shown."""
+    """Gives a digest of the proposal, so that an approval never writes a table that was not shown."""
     rows = [(row.number, row.title, row.ticket, row.depends_on) for row in view.proposal or ()]
     return sha256(repr(rows).encode()).hexdigest()[:16]
 
@@ -37,23 +37,30 @@ def proposal_mark(view: PlanView) -> str:
 def check(ctx: StepContext, readiness: Readiness, next_row: Row | None, has_next: bool) -> None:
     """A problem is raised only when it is all that stands in the way, and stays open as long as it lasts."""
     raised = table_decisions(ctx)
-    problem, row = _table_problem(ctx, readiness, raised, next_row, has_next) if ctx.in_yolo else (None, None)
-    topic = f"{row.number if row else ''}:{proposal_mark(ctx.view)}" if problem else ""
-    reason = Reason(problem.value) if problem else None
-    if lapsed := [each for each in raised if (each.reason, each.topic) != (reason, topic)]:
-        ctx.withdraw(lapsed)
-        ctx.look_again()  # a merge may have been waiting for it
-    # Raising it would hold the launches of the rows above it.
-    if problem and reason and ctx.may_launch and not (row and ctx.has_pending(effects.Launch)):
+    problem, row = _table_problem(ctx, readiness, raised, next_row, has_next)
+    if problem is None:
+        _withdraw(ctx, raised)
+        return
+    reason, mark = Reason(problem.value), proposal_mark(ctx.view)
+    topic = f"{row.number if row else ''}:{mark}"
+    _withdraw(ctx, [each for each in raised if (each.reason, each.topic) != (reason, topic)])
+    would_hold_rows_above = row is not None and ctx.has_pending(effects.Launch)
+    if ctx.may_launch and not would_hold_rows_above:
         ctx.raise_decision(
             DecisionKind.A,
             reason,
             row.ticket if row else None,
             _table_evidence(ctx, readiness, problem, row),
             topic=topic,
-            about=AboutProposal(proposal_mark(ctx.view)),
+            about=AboutProposal(mark),
             without=[] if ctx.view.proposal else [Action.APPROVE],
         )
+
+
+def _withdraw(ctx: StepContext, lapsed: list[Decision]) -> None:
+    if lapsed:
+        ctx.withdraw(lapsed)
+        ctx.look_again()  # a merge may have been waiting for it
 
 
 def is_outdated(ctx: StepContext, decision: Decision) -> bool:
@@ -69,23 +76,27 @@ def _approve(ctx: StepContext, _: Choice) -> None:
 def _table_problem(
     ctx: StepContext, readiness: Readiness, raised: list[Decision], row: Row | None, has_next: bool
 ) -> tuple[TableProblem | None, Row | None]:
+    if not ctx.in_yolo:
+        return None, None
     if ctx.view.missing:
         return ctx.view.missing, None
-    if row and row.ticket is None:
+    if row is None:
+        is_stuck = not has_next and _stands_still(ctx, readiness, raised)
+        return (TableProblem.STUCK if is_stuck else None), None
+    if row.ticket is None:
         return TableProblem.PLACEHOLDER, row
-    if row and row.depends_on is None:
+    if row.depends_on is None:
         return TableProblem.UNREADABLE_DEPENDENCY, row
-    if (
-        row
-        or ctx.progresses_unaided
-        or sum(not is_only_noted(each) for each in ctx.decisions) > len(raised)
-        or outbox.any_under_way(ctx)
-        or readiness.is_finished
-    ):
-        return None, None
-    if has_next or any(job.phase is Phase.RUNNING for job in readiness.open_jobs):
-        return None, None
-    return TableProblem.STUCK, None
+    return None, None
+
+
+def _stands_still(ctx: StepContext, readiness: Readiness, raised: list[Decision]) -> bool:
+    """Whether rows are left, and neither a worker, an effect nor another decision will move them on."""
+    if ctx.progresses_unaided or readiness.is_finished:
+        return False
+    has_other_decision = sum(not is_only_noted(each) for each in ctx.decisions) > len(raised)
+    is_running = any(job.phase is Phase.RUNNING for job in readiness.open_jobs)
+    return not any([has_other_decision, is_running, outbox.any_under_way(ctx)])
 
 
 def _table_evidence(
@@ -111,7 +122,7 @@ def _blocks_itself(readiness: Readiness, row: Row) -> bool:
 
 
 def _blocker(ctx: StepContext, readiness: Readiness, row: Row) -> str:
-    record = ctx.record(row.ticket or "")
+    record = ctx.record(row.ticket)
     if record and _blocks_itself(readiness, row):
         is_occupied = readiness.own_status(record.id).place is RowState.OLD_WORKER
         cause = about_workers.LAST_WORKER_RUNS() if is_occupied else record.problem or record.status

@@ -109,7 +109,7 @@ def withdraw_lapsed(ctx: StepContext, merging: Sequence[Job]) -> None:
         job = ctx.job(decision.ticket or "")
         if not (job.phase is Phase.IDLE if decision.reason == Reason.UNDONE else stages.is_at(job, Stage.UNDOING)):
             ctx.withdraw([decision])
-    for named in {job.merge.undone_with for job in merging if job.merge and job.merge.stage is Stage.UNDOING}:
+    for named in {job.merge.undone_with for job in merging if job.merge and job.stage is Stage.UNDOING}:
         if not (stages.is_at(ctx.job(named), Stage.UNDOING) or ctx.has_pending(LandReplay, named)):
             cancel(ctx, named)
             ctx.look_again()
@@ -141,7 +141,7 @@ def built(ctx: StepContext, replay: BuildReplay, result: Replayed | Conflicted) 
 
 
 def landed(ctx: StepContext, effect: LandReplay, outcome: Landing) -> None:
-    """After `Outdated` the tickets stay as they are, and so the queue builds the replay again."""
+    """Acts on a replay's landing. After `Outdated` nothing changes, and so the queue builds the replay again."""
     replay = effect.replay
     if isinstance(outcome, Refused):
         stop(ctx, replay, Reason.FF_REFUSED, landing.refusal_evidence(outcome))
@@ -155,7 +155,7 @@ def landed(ctx: StepContext, effect: LandReplay, outcome: Landing) -> None:
 
 
 def stop(ctx: StepContext, replay: BuildReplay, reason: Reason, evidence: Sequence[Evidence]) -> None:
-    """Nothing has moved."""
+    """Asks the operator about a replay that could not land. Nothing has moved."""
     if not _is_wanted(ctx, replay):
         return
     facts = [Evidence(Label.TARGET, f"{replay.target} {replay.base}".strip()), *evidence]
@@ -171,7 +171,7 @@ def stop(ctx: StepContext, replay: BuildReplay, reason: Reason, evidence: Sequen
 
 
 def do_again(ctx: StepContext, ticket: str, text: str, because: str = "") -> None:
-    """The last conversation believes that its work is in place, so a new one begins."""
+    """Renews an undone ticket in a new conversation, since the last one believes that its work is in place."""
     requeue.renew(ctx, ticket, text, cause=RenewCause.UNDONE, detail=because)
     ctx.set_job(ticket, starts_afresh=True)
 

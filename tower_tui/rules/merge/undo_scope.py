@@ -11,7 +11,7 @@ from tower_tui.model.state import Job, Phase, State
 
 
 def building_on(view: PlanView, tickets: Iterable[str]) -> set[str]:
-    """The tickets that depend on any of these, directly or not."""
+    """Finds the tickets that depend on any of these, directly or not."""
     by_number = {row.number: row.ticket for row in view.rows}
     needed_by = defaultdict(list)
     for index, row in enumerate(view.rows):
@@ -29,14 +29,13 @@ def building_on(view: PlanView, tickets: Iterable[str]) -> set[str]:
 
 
 def undone_with(state: State, view: PlanView, ticket: str) -> tuple[str, ...]:
-    """The merged tickets that build on this one, in the table's order."""
+    """Lists the merged tickets that build on this one, in the table's order."""
     others = building_on(view, [ticket]) - {ticket}
     return tuple(row.ticket for row in view.rows if row.ticket in others and is_merged(state, row.ticket))
 
 
 def refusal(state: State, view: PlanView, ticket: str, alone: bool = False) -> Refusal | None:
-    job = state.jobs.get(ticket)
-    if job and job.merge and job.merge.stage is Stage.UNDOING:
+    if state.jobs.get(ticket, Job(ticket)).stage is Stage.UNDOING:
         return Refusal.UNDER_WAY
     if not is_merged(state, ticket):
         return Refusal.NOT_MERGED
@@ -51,11 +50,12 @@ def is_any_dependant_under_way(state: State, view: PlanView, ticket: str) -> boo
 
 
 def is_merged(state: State, ticket: str) -> bool:
-    job = state.jobs.get(ticket)
-    is_gone = any(each.ticket == ticket and each.reason == Reason.MERGE_GONE for each in state.decisions)
-    return bool(job and job.phase is Phase.DONE and job.merge and not is_gone)
+    job = state.jobs.get(ticket, Job(ticket))
+    gone = {each.ticket for each in state.decisions if each.reason == Reason.MERGE_GONE}
+    has_landed = job.phase is Phase.DONE and job.merge is not None
+    return has_landed and ticket not in gone
 
 
 def _is_under_way(job: Job) -> bool:
-    is_merging = job.phase is Phase.MERGING and job.merge is not None and job.merge.stage is not Stage.ASKING
+    is_merging = job.phase is Phase.MERGING and job.stage is not Stage.ASKING
     return is_merging or job.phase in (Phase.RUNNING, Phase.TESTING)

@@ -4,12 +4,10 @@ from collections.abc import Set
 
 from tower_tui.model import run_log
 from tower_tui.model.decision_kinds import DecisionKind, Reason
-from tower_tui.model.records import FINISHED, FRESH, INVALID, Record
+from tower_tui.model.records import FINISHED, FRESH, INVALID, OVER, Record
 from tower_tui.model.run_log import RowChange
 from tower_tui.rules.evidence import about_ticket
 from tower_tui.rules.step_context import StepContext
-
-_OVER = FINISHED | {"ABANDONED"}
 
 
 def notice(ctx: StepContext) -> None:
@@ -25,7 +23,7 @@ def notice(ctx: StepContext) -> None:
     new_scopes = {}
     for ticket in rows:
         record, scope = records[ticket], known.get(ticket)
-        if record.status not in _OVER:
+        if record.status not in OVER:
             if scope != record.affects_files and record.status != INVALID:
                 new_scopes[ticket] = record.affects_files
                 if scope is not None and _worker_ran_at(ctx, record.modified):
@@ -50,10 +48,10 @@ def closed_without_attempt(ctx: StepContext, record: Record) -> None:
 
 
 def _withdraw_if_undone(ctx: StepContext) -> None:
-    ctx.withdraw(each for each in ctx.open_decisions(DecisionKind.CHANGED) if ctx.status(each.ticket or "") in FRESH)
+    ctx.withdraw(each for each in ctx.open_decisions(DecisionKind.CHANGED) if ctx.status(each.ticket) in FRESH)
 
 
 def _worker_ran_at(ctx: StepContext, moment: float) -> bool:
-    """The change may be seen only after the worker that made it has ended."""
+    """Whether any worker ran at that moment. A change may be seen only after its worker has ended."""
     attempts = (job.attempts[-1] for job in ctx.jobs.values() if job.attempts)
     return any(each.ended is None or moment <= each.ended for each in attempts)

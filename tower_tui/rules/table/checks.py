@@ -8,15 +8,13 @@ from graphlib import CycleError, TopologicalSorter
 
 from tower_tui.model.dependency_cell import Needs, needs_text, read_cell
 from tower_tui.model.plan_view import PlanView, Row, TableProblem
-from tower_tui.model.records import FINISHED, INVALID, Record
+from tower_tui.model.records import FINISHED, INVALID, OVER, Record
 
 __all__ = ["can_adopt", "cycle", "first_problem", "is_over", "needs_text", "read_needs", "renumber", "rows_by_ticket"]
 
-_OVER = FINISHED | {"ABANDONED"}
-
 
 def first_problem(view: PlanView) -> tuple[TableProblem, Row | None] | None:
-    """Where the table would first stop a run in which every ticket succeeds."""
+    """Finds where the table would first stop a run in which every ticket succeeds."""
     if view.missing:
         return view.missing, None
     left = {index: row for index, row in enumerate(view.rows) if not is_over(row, view.records)}
@@ -51,11 +49,11 @@ def first_problem(view: PlanView) -> tuple[TableProblem, Row | None] | None:
 
 def is_over(row: Row, records: Mapping[str, Record]) -> bool:
     """Whether its ticket's file says that nothing is left to do."""
-    return _status(row.ticket, records) in _OVER
+    return _status(row.ticket, records) in OVER
 
 
 def cycle(rows: Sequence[Row]) -> list[int]:
-    """The row numbers of one cycle, if there is any."""
+    """Gives the row numbers of one cycle, if there is any."""
     graph = {row.number: [need for need in row.depends_on or () if isinstance(need, int)] for row in rows}
     try:
         TopologicalSorter(graph).prepare()
@@ -69,7 +67,7 @@ def can_adopt(rows: Sequence[Row]) -> bool:
 
 
 def read_needs(cell: str, number: int, rows: Sequence[Row]) -> Needs | None:
-    """What `cell` would mean as the 依賴 of row `number`, or None if it is unreadable."""
+    """Reads `cell` as the 依賴 of row `number`, or gives None if it cannot."""
     return read_cell(cell, number, {row.number for row in rows}, rows_by_ticket(rows))
 
 
