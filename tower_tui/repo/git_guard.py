@@ -65,7 +65,7 @@ class Guard:
                 self._note.unlink(missing_ok=True)
 
     def changes(self) -> dict[str, str]:
-        """What was added, changed or removed, each with a digest of what it is now."""
+        """What was added, changed or removed, each with `+`, `~` or `-` and a digest of what it is now."""
         with self._lock:
             try:
                 trusted = dict(json.loads(self._note.read_bytes())) if self._note else None
@@ -74,7 +74,9 @@ class Guard:
             if trusted is None:
                 return {}
             now = self._read()
-            return {name: now.get(name, "") for name in sorted({*now, *trusted}) if now.get(name) != trusted.get(name)}
+            changed = {name: f"~{now[name]}" for name in now.keys() & trusted.keys() if now[name] != trusted[name]}
+            added = {name: f"+{now[name]}" for name in now.keys() - trusted.keys()}
+            return dict(sorted((changed | added | dict.fromkeys(trusted.keys() - now.keys(), "-")).items()))
 
     def _read(self) -> Mapping[str, str]:
         """Git is asked only if one of the files has changed, since this is needed before every git command."""

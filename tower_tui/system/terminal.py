@@ -18,7 +18,8 @@ _SEARCH_VARIABLES = (
 
 
 def search_variables() -> dict[str, str]:
-    return {name: value for name in _SEARCH_VARIABLES if (value := os.environ.get(name)) and blank(value) == value}
+    values = {name: _each_once(os.environ.get(name, "")) for name in _SEARCH_VARIABLES}
+    return {name: value for name, value in values.items() if value and blank(value) == value}
 
 
 def remember(file: Path) -> None:
@@ -31,10 +32,13 @@ def carry_over(file: Path, overrules: bool) -> None:
     with suppress(OSError, ValueError, TypeError, AttributeError):
         stored = {name: value for name, value in json.loads(file.read_bytes()).items() if name in _SEARCH_VARIABLES}
         paths = [stored.get("PATH", ""), os.environ.get("PATH", "")]
-        folders = os.pathsep.join(paths if overrules else reversed(paths)).split(os.pathsep)
         for name in _SEARCH_VARIABLES:
             if overrules:
                 os.environ.pop(name, None)
             if name in stored:
                 os.environ.setdefault(name, stored[name])
-        os.environ["PATH"] = os.pathsep.join(dict.fromkeys(filter(None, folders)))
+        os.environ["PATH"] = _each_once(os.pathsep.join(paths if overrules else reversed(paths)))
+
+
+def _each_once(folders: str) -> str:
+    return os.pathsep.join(dict.fromkeys(filter(None, folders.split(os.pathsep))))

@@ -13,7 +13,8 @@ def with_git_changes(facts: RepoFacts, root: Path, state: State) -> RepoFacts:
     guard = guard_of(root)
     changes = guard.changes()
     if changes and digest_of(changes) != state.targets.trusted_changes:
-        return replace(facts, git_changes=tuple(changes), git_changes_digest=digest_of(changes))
+        lines = tuple(f"{how[0]} {name}" for name, how in changes.items())
+        return replace(facts, git_changes=lines, git_changes_digest=digest_of(changes))
     if changes:
         guard.trust()
     is_launching = any(isinstance(each.effect, effects.Launch | effects.StartReview) for each in state.outbox)

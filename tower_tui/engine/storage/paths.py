@@ -99,6 +99,8 @@ class TowerPaths:
         from tower_tui.system.spare_copies import FOLDER, checkout_of
 
         checkout = checkout_of(self.folder)
+        with suppress(OSError):
+            self.log.touch()
         for path in (self.folder, self.journal, self.log, *([checkout[1] / FOLDER] if checkout else [])):
             with suppress(OSError):  # some file systems have no modes
                 path.chmod(0o700 if path.is_dir() else 0o600)

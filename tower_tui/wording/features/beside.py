@@ -35,7 +35,9 @@ WORDING = Feature(
             Phrase("Git runs with them from now on.", "之後 git 會照這些 hook 與設定執行。"),
         ),
     },
-    quoted_labels={Label.GIT_CHANGES: Phrase("Changed", "被改動的項目")},
+    quoted_labels={
+        Label.GIT_CHANGES: Phrase("Added (+), changed (~) or removed (-)", "新增（+）、修改（~）或移除（-）")
+    },
     log={
         CommittedToTarget: LogLine(
             Phrase("outside", "外部"),
