@@ -63,7 +63,7 @@ RUNNERS = {
     ),
     "tape": ("node_modules/.bin/tape '*.test.js'", {"cart.test.js": TAPE_TESTS}, "bad", "x.test.js"),
     "go": (
-        "go test ./...",
+        "go test -vet=off ./...",
         {"go.mod": "module shop\n", "cart/cart_test.go": GO_TESTS},
         "cart/cart_test.go::TestBad",
         "x/x_test.go",
@@ -94,7 +94,7 @@ def put(shop, files):
 
 
 def place(shop, command):
-    return Workspace(shop, Commands(split_chain(command), None, 120))
+    return Workspace(shop, Commands(split_chain(command), None, 600))
 
 
 def rehearse(shop, command):

@@ -25,8 +25,6 @@ from tower_tui.workers.backend import Finding
 
 SUBJECT = "rehearsal"
 
-_LINES_OF_OUTPUT = 15
-
 
 def findings(
     paths: TowerPaths, settings: Settings, view: PlanView | None, state: State | None, runs_tests: bool
@@ -82,8 +80,7 @@ def _of_rehearsal(paths: TowerPaths, settings: Settings, view: PlanView | None) 
 def _of_trial(trial: Trial, result: str) -> Finding:
     if trial.fault is None:
         return Finding(SUBJECT, result)
-    brief = replace(trial, output="\n".join(trial.output.splitlines()[-_LINES_OF_OUTPUT:]), uncommitted=())
-    shown = (fact for fact in evidence_of(brief) if fact.text)
+    shown = (fact for fact in evidence_of(replace(trial, uncommitted=())) if fact.text)
     facts = (f"{fact.label}:\n{fact.text}" if "\n" in fact.text else f"{fact.label}: {fact.text}" for fact in shown)
     _, cause = words.WORDING.decisions[DecisionKind.REHEARSAL, trial.fault]
     return Finding(SUBJECT, "\n".join([cause(), *facts]), "error")

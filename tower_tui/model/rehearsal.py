@@ -21,7 +21,7 @@ class Trial:
     passed: int = 0
     skipped: int = 0
     seconds: float = 0
-    output: str = ""  # its last lines, if it failed
+    output: str = ""  # what failed and how the output ends, if the trial failed
     missing_program: str = ""
     missing_files: tuple[str, ...] = ()  # files of the checkout that the worktree lacks and probably needs
     fail_only_there: tuple[str, ...] = ()  # tests that pass in the checkout

@@ -103,12 +103,13 @@ def _was_accepted(before: Rehearsal, trial: Trial) -> bool:
 
 
 def evidence_of(trial: Trial) -> list[Evidence]:
+    is_red = trial.fault == Reason.RED
     return [
         Evidence(Label.TEST_COMMAND, trial.command),
         Evidence(Label.MISSING_PROGRAM, trial.missing_program),
         Evidence(Label.MISSING_FILES, ", ".join(trial.missing_files)),
-        Evidence(Label.ALREADY_FAILING, _listed(trial.failures.tests)),
-        Evidence(Label.FAIL_IN_WORKTREE, _listed(trial.fail_only_there) if trial.fault == Reason.RED else ""),
+        Evidence(Label.ALREADY_FAILING, _listed(trial.failures.tests) if is_red else ""),
+        Evidence(Label.FAIL_IN_WORKTREE, _listed(trial.fail_only_there) if is_red else ""),
         Evidence(Label.UNCOMMITTED, _listed(trial.uncommitted)),
         Evidence(Label.TESTS, trial.output),
     ]

@@ -16,13 +16,12 @@ from tower_tui.repo.proof.proof_files import Results
 from tower_tui.repo.repository import Repository, is_record
 from tower_tui.repo.testing import spoiling
 from tower_tui.repo.testing.run import run_tests
-from tower_tui.repo.verify_commands import Outcome
 from tower_tui.repo.worktrees.create import add_tree, tree_at
 from tower_tui.repo.worktrees.relocation import TICKET_TREES
 from tower_tui.repo.worktrees.status import Tree
+from tower_tui.rules.proof.failure_digest import digest
 from tower_tui.system.command_chain import join_chain
 
-_LINES_OF_OUTPUT = 40
 _MOST_FILES_OFFERED = 8
 _SPARE_SECONDS = 30  # that the run on spoiled code gets, beyond twice the time of the sound one
 
@@ -69,7 +68,7 @@ class Stage:
             passed=len(run.having(CaseOutcome.PASSED)),
             skipped=len(run.having(CaseOutcome.SKIPPED)),
             seconds=round(time.monotonic() - began, 1),
-            output="" if run.ok else _last_lines(run, outcome),
+            output="" if run.ok else digest(run.output, run.having(CaseOutcome.FAILED)),
             missing_program=outcome.missing,
         )
         return trial, run
@@ -115,10 +114,6 @@ class Stage:
 
 def _offered(place: Workspace, clues: str) -> tuple[str, ...]:
     return tuple(likely_missing(place, clues)[:_MOST_FILES_OFFERED])
-
-
-def _last_lines(run: SuiteRun, outcome: Outcome) -> str:
-    return "\n".join((run.output or outcome.output).splitlines()[-_LINES_OF_OUTPUT:])[-8000:]
 
 
 @contextmanager

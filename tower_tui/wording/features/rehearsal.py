@@ -10,7 +10,8 @@ from tower_tui.wording import Phrase, Worded
 from tower_tui.wording.features import Feature, LogLine, Tone
 
 TITLE = Phrase("Rehearsal", "預演")
-_TAG = Phrase("rehearsal", "預演")
+BLIND = Phrase("The tests prove nothing: they pass on spoiled code too", "測試證明不了任何事：程式碼弄壞了也會通過")
+_TAG = Phrase("rehearse", "預演")
 _MOST_NAMED = 5
 
 _SCENES = {
