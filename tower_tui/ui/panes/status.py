@@ -103,6 +103,8 @@ def notices(translator: Translator, snapshot: Snapshot) -> Iterator[StatusLine]:
             yield StatusLine(
                 translator.say(words.FAILING, count=task.failures), translator.language.explain(task.why), level="error"
             )
+    if state.rehearsal.trial and state.rehearsal.trial.is_blind and not state.run.complete:
+        yield StatusLine(translator.say(rehearsal.BLIND))
     if not snapshot.backend_status.link_up:
         yield StatusLine(translator.say(words.LINK_DOWN, backend=snapshot.policy.backend))
 
