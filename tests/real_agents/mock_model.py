@@ -1,8 +1,8 @@
-"""A scripted model on loopback: the Messages API (Claude Code) and the Responses API (Codex), both with SSE.
+"""A scripted model on loopback: the Messages API (Claude Code), the Responses API (Codex) and that of chat_api.py.
 
 In --folder it writes calls.jsonl: each session's start, and each tool call with its result. If a file `fault` is there,
 it answers with that error: `NAME [AFTER [SECONDS]]`. AFTER is how many responses each conversation gets first, and the
-fault lifts SECONDS after it first struck.
+fault lifts SECONDS after it first struck. A file `headers.json` adds headers to each response, such as a quota.
 """
 
 import argparse
@@ -14,8 +14,10 @@ import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from chat_api import Chat, text_of
 from worker_script import Read, Result, Say, Shell, Think, Write, play
 
+LAPSED = "OAuth authentication is currently not allowed for this organization."
 SESSIONS = {}
 LIFTS = {}  # by the fault's name
 
@@ -33,6 +35,8 @@ def fault_reply(name):
         "401": (401, {"type": "authentication_error", "message": "invalid x-api-key"}, {}),
         "429": (429, {"type": "rate_limit_error", "message": "Rate limited"}, {"retry-after": "1"}),
         "529": (529, {"type": "overloaded_error", "message": "Overloaded"}, {}),
+        "403": (403, {"type": "permission_error", "message": LAPSED}, {}),
+        "404": (404, {"type": "not_found_error", "code": "model_not_found", "message": "model: gone"}, {}),
         "usage-limit": (
             429,
             {"type": "usage_limit_reached", "message": "Usage limit reached", "resets_at": reset},
@@ -46,12 +50,14 @@ def log(**facts):
         file.write(json.dumps({"at": time.strftime("%T"), **facts}, ensure_ascii=False) + "\n")
 
 
+def role_in(prompts):
+    """Tells conversations apart for an agent that names none in its headers."""
+    found = re.search(r"\w+ for ticket \w+", "\n".join(prompts))
+    return found[0] if found else "other"
+
+
 def new_id(prefix):
     return prefix + uuid.uuid4().hex[:20]
-
-
-def text_of(content):
-    return content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content or [])
 
 
 class Session:
@@ -219,7 +225,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("content-length", 0)))
-        api = {"messages": Messages, "responses": Responses}.get(self.path.partition("?")[0].rpartition("/")[2])
+        apis = {"messages": Messages, "responses": Responses, "completions": Chat}
+        api = apis.get(self.path.partition("?")[0].rpartition("/")[2])
         if not api:
             return self.reply(404, {})
         body = json.loads(raw)
@@ -229,10 +236,10 @@ class Handler(BaseHTTPRequestHandler):
             if not body.get("stream"):
                 return self.reply(404, {})
             return self.stream(api.events(body, tools, 0, Say("Mock"), None))
-        key = self.headers.get("x-claude-code-session-id") or self.headers.get("thread-id") or "other"
+        key = self.headers.get("x-claude-code-session-id") or self.headers.get("thread-id") or role_in(prompts)
         if key not in SESSIONS:
             SESSIONS[key] = Session(key, "\n".join(prompts))
-            log(session=key[-6:], began=body["model"])
+            log(session=key[-6:], began=body["model"], has_key="x-api-key" in self.headers)
         session = SESSIONS[key]
         if session.is_over and len(prompts) > session.prompts:  # resumed for more work
             session = SESSIONS[key] = Session(key, "\n".join(prompts))
@@ -266,9 +273,13 @@ class Handler(BaseHTTPRequestHandler):
     def stream(self, events):
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
+        extra = FOLDER / "headers.json"
+        for name, value in json.loads(extra.read_text() if extra.exists() else "{}").items():
+            self.send_header(name, str(value))
         self.end_headers()
         for event in events:
-            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+            name = f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""
+            self.wfile.write(f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n".encode())
 
 
 if __name__ == "__main__":

@@ -8,8 +8,10 @@ A ticket's text steers it:
   mock:sleep=N run a silent command for N seconds          mock:think=N  stream reasoning for N seconds
   mock:file=F  the file to write (default <ID>.txt)        mock:outside  first write a file outside the project
   mock:run=`C` first run the command C, and go on anyway   mock:reject   the first review sends it back
+  mock:steps   first run each command in /mnt/steps.json, and go on anyway
 """
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -102,6 +104,8 @@ class Worker:
             yield from write(Path(f"/mnt/home/{self.id}.txt"), "written\n")
         if command := self.wish("run"):
             yield Shell(command)
+        for command in json.loads(Path("/mnt/steps.json").read_text()) if self.wish("steps") else []:
+            yield Shell(command)
         if self.wish("fail") and not re.search(r"^renew_count: [1-9]", self.text, re.M):
             return "failed --problems 'It did not work.'"
         said = "mended" if "Say mended" in self.text else "by"
@@ -117,7 +121,7 @@ class Worker:
         yield from shell(f'git add {name} && git commit --allow-empty -m "{self.id}: work"')
         if CHECKS in self.prompt:
             yield from shell(CHECKS)
-        return "done --summary 'Wrote a line.'"
+        return "done --summary 'Wrote a `line`.' 2>&1 | tail -1"
 
     def merge(self, cwd):
         yield from shell(re.findall(r"`(git switch -c .+?)`", self.text)[-1])  # of the last Renew

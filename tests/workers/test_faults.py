@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from tower_tui.model.workers import FaultKind
-from tower_tui.workers.agents.faults import read_fault, waits_by_itself
+from tower_tui.workers.agents.faults import fault_in_error, read_fault, waits_by_itself
 
 
 def limit_event(status="rejected", **more):
@@ -86,6 +86,13 @@ def test_a_time_just_past_is_not_tomorrow_and_an_unreadable_one_is_no_time(now, 
         ("login", "Not logged in · Please run /login"),
         ("login", "unexpected status 401 Unauthorized"),
         ("login", "ERROR: Your access token could not be refreshed. Please log out and sign in again."),
+        ("login", "Failed to authenticate: OAuth session expired and could not be refreshed"),
+        ("login", "Failed to authenticate: OAuth token revoked"),
+        ("login", "AWS credentials expired or invalid"),
+        ("model", "There's an issue with the selected model (x). It may not exist or you may not have access to it."),
+        ("model", "unexpected status 404 Not Found: The model `x` does not exist"),
+        ("billing", "Claude Code can't use your Claude subscription, usually because your plan has ended"),
+        ("billing", "Your account is on hold and can't use Claude Code."),
         ("billing", "Credit balance is too low"),
         ("billing", "You've hit your monthly spend limit · raise it at claude.ai/settings/usage"),
         ("billing", "You're out of usage credits"),
@@ -124,6 +131,25 @@ def test_faults_with_no_reset(kind, words):
 )
 def test_a_message_that_is_earlier_quoted_or_a_warning_is_no_fault(words):
     assert read_fault(words, NOW) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "error"),
+    [
+        (
+            "login",
+            "Error: Authentication failed with provider (HTTP 401).\n Check your key.",
+        ),
+        ("login", 'Internal error: invalid x-api-key {"service": "session"}'),
+        ("model", 'Internal error {"details": "404 model: gone"}'),
+        ("limit", "Error: 429 Usage limit reached"),
+        ("passing", 'Status 429. {"error": {"type": "rate_limit_error"}}'),
+        (None, "Internal error: the tool crashed"),
+    ],
+)
+def test_an_agents_own_error_is_read_in_any_providers_wording(kind, error):
+    fault = fault_in_error(error, NOW)
+    assert (fault and fault.kind) == kind
 
 
 def test_an_agent_may_wait_by_itself():

@@ -7,6 +7,7 @@ import pytest
 
 from tests.repo.waiting import until
 from tests.workers.local_project import once_gone, python, seen
+from tower_tui.model.quota import QuotaReading, Window
 from tower_tui.model.workers import FaultKind, Usage
 from tower_tui.workers.agents.claude_stream import ClaudeProgress
 from tower_tui.workers.agents.codex_stream import CodexProgress
@@ -138,3 +139,37 @@ def test_a_conversation_that_was_not_saved_gives_way_to_its_last_steps(project):
     once_gone(backend, project.launch(backend, "a2", continues="a1"))
     assert "--resume" not in project.agents.calls()[-1]["argv"]
     assert "| Half way" in (project.root / ".tower/workers/a2/prompt.md").read_text(encoding="utf-8")
+
+
+def test_both_agents_state_how_full_their_windows_are():
+    def claudes(used):
+        windows = {"five_hour": {"utilization": used, "resetsAt": NOW}, "seven_day_opus": {}}
+        return limit_event(status="allowed", unifiedWindows=windows)
+
+    def codexs(used):
+        week = {"used_percent": used, "window_minutes": 10080, "resets_at": NOW}
+        return {"type": "event_msg", "payload": {"type": "token_count", "info": None, "rate_limits": {"primary": week}}}
+
+    progress = fed(ClaudeProgress, claudes(0.1), claudes(0.42), claudes(float("nan")))
+    assert list(progress.quota.values()) == [QuotaReading(Window.SHORT, 42, NOW, 10)]
+    assert list(fed(CodexProgress, codexs(90), codexs(3)).quota.values()) == [QuotaReading(Window.WEEK, 3, NOW, 0)]
+
+
+def test_codex_is_offline_only_until_it_does_something():
+    waiting = {"type": "error", "message": "Reconnecting... waiting for network (Connection failed)"}
+    working = {"type": "item.completed", "item": {"type": "agent_message", "text": "Back"}}
+    assert fed(CodexProgress, waiting).offline_since and not fed(CodexProgress, waiting, working).offline_since
+
+
+def test_a_conversation_that_has_overflowed_is_known_as_that_and_is_no_fault_of_the_service():
+    progress = fed(ClaudeProgress, result("Prompt is too long · the request is ~1200000 tokens", is_error=True))
+    assert progress.has_overflowed and not progress.fault(NOW)
+
+
+def test_a_refusal_of_the_network_is_shown():
+    call = {"type": "tool_use", "id": "c1", "name": "Bash", "input": {"command": "npm install"}}
+    output = "failed\n<sandbox_violations>\ndeny network-outbound example.invalid:443\n</sandbox_violations>"
+    answer = {"type": "user", "message": {"content": [{"tool_use_id": "c1", "content": output}]}}
+    assert fed(ClaudeProgress, says(call), answer).refused == [
+        "npm install (deny network-outbound example.invalid:443)"
+    ]

@@ -1,6 +1,7 @@
 """The client's half of one conversation: it notes what the agent does, and answers what it asks."""
 
 import asyncio
+import os
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -75,13 +76,16 @@ class Session:
         is_due = call.is_known or has_ended or said.get("status") == "in_progress"
         if is_due and name not in self._announced:
             self._announced.add(name)
-            self.note("began", text=call.step.replace(f"{self._cwd}/", "")[:_LONGEST_NOTE])
+            self.note("began", text=self._in_short(call))
         if has_ended:
             self._announced.discard(name)
             self._has_reported |= said["status"] == "completed" and bool(hook.FINISH.search(call.command))
             self.note("ended")
             del self._calls[name]
         return call
+
+    def _in_short(self, call: ToolCall) -> str:
+        return call.step.replace(f"{self._cwd}{os.sep}", "")[:_LONGEST_NOTE]
 
     async def request_permission(self, session_id: str, tool_call: Any, options: list[Any], **_: Any) -> Any:
         call = self._follow(tool_call.tool_call_id, _as_json(tool_call))
@@ -105,13 +109,13 @@ class Session:
         if (name, call.step) in self._allowed or call.is_granted(self._grants, self._cwd):
             return ""
         if not (self._folder and self._asks_operator):
-            self.note("refused", text=call.step[:_LONGEST_NOTE])
+            self.note("refused", text=self._in_short(call))
             return _READ_ONLY
         answer: Any = await asyncio.to_thread(hook.ask_operator, self._folder, call.as_hook_payload(self._cwd))
         if answer["decision"]["behavior"] == "allow":
             self._allowed.add((name, call.step))
             return ""
-        self.note("warning", text=f"Refused: {call.step}"[:_LONGEST_NOTE])
+        self.note("warning", text=f"Refused: {self._in_short(call)}")
         return str(answer["decision"].get("message") or "The operator gave no reason.")
 
 
