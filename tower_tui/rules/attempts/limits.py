@@ -19,7 +19,7 @@ _ABOUT_AN_ENDING = (DecisionKind.A, DecisionKind.B1, DecisionKind.FAILED, Decisi
 
 
 def expire(ctx: StepContext) -> None:
-    """Goes by the clock and not by `has_waited`, since a limit passes while the machine sleeps too."""
+    """Drops the limits that are over. It goes by the clock, since a limit passes while the machine sleeps too."""
     lasting = tuple(limit for limit in ctx.run.limits if limit.until > ctx.now)
     if lasting != ctx.run.limits:
         ctx.set_run(limits=lasting)
@@ -35,7 +35,8 @@ def is_handled(ctx: StepContext, fault: AgentFault | None) -> bool:
     """Whether the settings have the tower act on this fault by itself."""
     if fault is None or not ctx.in_yolo:
         return False
-    return bool(ctx.policy.limit_wait or (ctx.policy.pauses_for_account and not can_pass(fault)))
+    pauses_for_it = ctx.policy.pauses_for_account and not can_pass(fault)
+    return bool(ctx.policy.limit_wait) or pauses_for_it
 
 
 def has_been_stopped(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
@@ -52,8 +53,13 @@ def has_been_stopped(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
 
 
 def met_limit(ctx: StepContext, job: Job) -> bool:
-    fault = job.attempt.fault if job.attempt and not job.killed else None
-    return fault is not None and fault.kind is FaultKind.LIMIT and bool(ctx.policy.limit_wait) and ctx.in_yolo
+    """Whether the job's last worker ended at a usage limit that the tower may wait out."""
+    is_at_limit = job.fault is not None and job.fault.kind is FaultKind.LIMIT
+    return is_at_limit and not job.killed and _may_wait(ctx)
+
+
+def _may_wait(ctx: StepContext) -> bool:
+    return ctx.in_yolo and ctx.policy.limit_wait > 0
 
 
 def try_pausing(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
@@ -68,7 +74,7 @@ def try_pausing(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
 
 def try_waiting(ctx: StepContext, ticket: str, attempt: Attempt) -> bool:
     """Holds the attempt's agent back, unless the ticket would then have waited longer than the settings allow."""
-    if not (ctx.in_yolo and ctx.policy.limit_wait and can_pass(attempt.fault)):
+    if not (_may_wait(ctx) and can_pass(attempt.fault)):
         return False
     if ctx.job(ticket).limit_waited + _length_of_wait(ctx, ticket, attempt) > ctx.policy.limit_wait + _MARGIN:
         return False

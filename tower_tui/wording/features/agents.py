@@ -30,7 +30,7 @@ WORDING = Feature(
             Phrase("Lifts --reserve for the rest of the run.", "這次執行不再受 --reserve 限制。"),
         )
     },
-    quoted_labels={Label.QUOTA: quota.TITLE},
+    labels={Label.QUOTA: quota.TITLE},
     log={
         run_log.Outage: LogLine(
             Phrase("offline", "斷線"),

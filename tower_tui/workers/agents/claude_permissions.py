@@ -90,7 +90,7 @@ def sandbox_environment(assignment: Assignment, sandbox: Sandbox) -> dict[str, s
     """Has git ignore the sandbox's placeholder files, and gives commands, but not Claude Code itself, their caches."""
     ignored, script = assignment.folder / "git-excludes", assignment.folder / "shell-start.sh"
     ignored.write_bytes("\n".join([*IGNORE_PATTERNS, ""]).encode() + _users_ignore_patterns(assignment.order.cwd))
-    lines = [f"export {name}={shlex.quote(value)}" for name, value in sandbox.cache_variables.items()]
+    lines = [f"export {name}={shlex.quote(value)}" for name, value in sandbox.variables.items()]
     if own := os.environ.get("CLAUDE_ENV_FILE"):
         lines.insert(0, f". {shlex.quote(own)}")
     script.write_text("\n".join([*lines, ""]), encoding="utf-8")

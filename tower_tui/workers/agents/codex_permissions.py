@@ -29,8 +29,8 @@ def workers_profile(root: Path, assignment: Assignment, sandbox: Sandbox, overri
         access[str(root)] = "read"  # even if it lies in /tmp
     # A login shell would replace PATH, and with it the worktree's own environment.
     settings = ["permissions.tower.extends=:workspace", "allow_login_shell=false"]
-    settings += [f"shell_environment_policy.set.{name}={toml_text(to)}" for name, to in sandbox.cache_variables.items()]
-    flags = []
+    settings += [f"shell_environment_policy.set.{name}={toml_text(to)}" for name, to in sandbox.variables.items()]
+    flags: list[str] = []
     if own.get("network_access") is True:
         settings.append("permissions.tower.network.enabled=true")
     elif sys.platform == "linux":

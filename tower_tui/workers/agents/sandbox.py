@@ -14,8 +14,10 @@ _CACHE_VARIABLES = (
     *("npm_config_cache", "BUN_INSTALL_CACHE_DIR", "UV_CACHE_DIR", "PIP_CACHE_DIR"),
     *("GOCACHE", "GOLANGCI_LINT_CACHE", "CCACHE_DIR"),
 )
+# Otherwise each use of npm looks for an update, and `uv run` fetches what it needs to rebuild the project.
+_WITHOUT_THE_NETWORK = {"npm_config_update_notifier": "false", "UV_NO_SYNC": "1"}
 _GUARDED_IN_GIT = ("config", "config.worktree", "hooks", "info", "worktrees", spare_copies.FOLDER)
-_GUARDED_IN_A_WORKTREES_GIT = ("commondir", "gitdir", "config.worktree", "tower-tui.json")
+_GUARDED_IN_A_WORKTREES_GIT = ("commondir", "gitdir", "config.worktree")
 
 
 class Sandbox:
@@ -35,9 +37,9 @@ class Sandbox:
                 (common / "hooks").mkdir(exist_ok=True)
 
     @property
-    def cache_variables(self) -> dict[str, str]:
+    def variables(self) -> dict[str, str]:
         caches = {name: str(self.caches / name.lower()) for name in _CACHE_VARIABLES}
-        return caches | {"npm_config_update_notifier": "false"}  # or each use of npm would be refused the network
+        return caches | _WITHOUT_THE_NETWORK
 
     @property
     def temporary_folders(self) -> list[Path]:
@@ -52,6 +54,7 @@ class Sandbox:
             common, own = folders[0], folders[-1]
             paths += [common / name for name in _GUARDED_IN_GIT]
             paths += [own / name for name in _GUARDED_IN_A_WORKTREES_GIT]
+            paths += own.glob("tower-tui*")
             paths += [path for name in ("config", "hooks") for path in common.glob(f"modules/*/{name}")]
         return [path for path in dict.fromkeys(paths) if path.exists()]
 
