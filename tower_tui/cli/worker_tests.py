@@ -19,6 +19,7 @@ from tower_tui.cli.text import say
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.repo.current_branch import ask_git
+from tower_tui.repo.placeholders import remove_placeholders
 from tower_tui.system.child_output import CREATION_FLAGS
 from tower_tui.workers.command_time import seconds_for_one_call
 
@@ -62,6 +63,7 @@ def state_of_work(folder: Path) -> str:
 def test(arguments: Namespace) -> int:
     own, deadline = OwnTicket("test", arguments.project), time.monotonic() + seconds_for_one_call()
     files, folder = JobFiles(own), work_folder(own)
+    remove_placeholders(Path.cwd())  # the tower's own run will not have them
     files.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     job = None if files.is_running() or _has_current_result(files, folder) else _start(own, files)
     while (job.poll() is None) if job else files.is_running():

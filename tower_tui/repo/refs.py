@@ -7,6 +7,7 @@ from tower_tui.errors import TowerError
 from tower_tui.model.frozen import frozen
 from tower_tui.repo.git import Git
 from tower_tui.repo.merge_message import explain_refusal
+from tower_tui.repo.placeholders import remove_lock_placeholders
 from tower_tui.wording.messages import about_git
 
 HEADS = "refs/heads/"
@@ -139,6 +140,7 @@ class History:
     def rename_aside(self, branch: str) -> None:
         taken = self.tips(f"{branch}.old-*")
         free = next(name for number in count(1) if (name := f"{branch}.old-{number}") not in taken)
+        remove_lock_placeholders([self._git.folder / self._git("rev-parse", "--git-common-dir")])  # it edits the config
         self._git("branch", "--move", branch, free)
 
 
