@@ -98,7 +98,7 @@ def _launch(
 
 
 def _spawn() -> subprocess.Popen[bytes]:
-    """Out of reach of this terminal's Ctrl+C and of its closing, and holding none of its streams."""
+    """Starts the process out of reach of this terminal's Ctrl+C and its closing, and with none of its streams."""
     from tower_tui.system.child_output import CREATION_FLAGS
 
     def popen(flags: int) -> subprocess.Popen[bytes]:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 def is_file(target: str) -> bool:
-    """Anything else is taken for an ID, and gets that kind of message if it is none."""
+    """Whether the target looks like a path. Anything else is taken for an ID."""
     looks_like_one = re.search(r"[/\\.]", target) is not None
     return not re.fullmatch(r"(?i)(?:plan-?)?[0-9]+", target) and (looks_like_one or Path(target).exists())
 

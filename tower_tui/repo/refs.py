@@ -57,7 +57,7 @@ class History:
         return commit == ancestor or self._git.ask("merge-base", "--is-ancestor", ancestor, commit).code == 0
 
     def fork_point(self, one: str, other: str) -> str:
-        """Empty if they have nothing in common."""
+        """Gives the latest commit that both hold, or an empty string if they have nothing in common."""
         return one if one == other else self._git.ask("merge-base", one, other).out
 
     def count(self, commit: str, *without: str) -> int:
@@ -67,15 +67,15 @@ class History:
         return self._git.names(*DIFF, "--name-only", "-z", old, new, "--") if old != new else []
 
     def altered(self, old: str, new: str) -> list[str]:
-        """The changed files that `old` has too."""
+        """Gives the changed files that `old` has too."""
         return self._git.names(*DIFF, "--name-only", "--diff-filter=MDT", "-z", old, new, "--")
 
     def list_commits(self, old: str, new: str) -> str:
-        """The newest of those that `new` has gained, one a line."""
+        """Lists the newest commits that `new` has gained, one a line."""
         return self._git("log", *PLAIN_LOG, f"-{_MAX_COMMITS_LISTED}", "--format=%h %an: %s", f"{old}..{new}", "--")
 
     def reverted(self, old: str, new: str) -> tuple[str, ...]:
-        """The commits that `git revert` has taken back between the two."""
+        """Gives the commits that `git revert` has taken back between the two."""
         messages = self._git("log", *PLAIN_LOG, "--format=%B", f"{old}..{new}", "--")
         return tuple(re.findall(r"This reverts commit ([0-9a-f]{7,})", messages))
 
@@ -88,13 +88,13 @@ class History:
         return [line.split("\t", 2)[2] for line in counts if line], stat
 
     def trial_merge(self, ours: str, theirs: str) -> tuple[str | None, list[str]]:
-        """The merged tree, or None and the files in conflict."""
+        """Gives the merged tree, or None and the files in conflict."""
         reply = self._git.ask("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
         tree, *conflicts = reply.out.split("\0")
         return None if reply.code else tree, [name for name in conflicts if name]
 
     def trial_replay(self, onto: str, before: str, after: str) -> tuple[str | None, list[str]]:
-        """As `trial_merge`, for making the change from `before` to `after` on top of `onto`."""
+        """Gives what `trial_merge` does, for making the change from `before` to `after` on top of `onto`."""
         # Before git 2.40, merge-tree can only be given its base as a common parent.
         ours, theirs = (self._git(*_SCRATCH_COMMIT, "-p", before, f"{side}^{{tree}}") for side in (onto, after))
         return self.trial_merge(ours, theirs)
@@ -145,6 +145,6 @@ class History:
 
 
 def reflog(git: Git, ref: str) -> list[tuple[str, str]]:
-    """The commit and message of each entry, newest first."""
+    """Gives the commit and message of each entry, newest first."""
     listing = git("log", "--walk-reflogs", *PLAIN_LOG, f"-{_MAX_REFLOG}", "--format=%H %gs", ref, "--")
     return [(commit, message) for commit, _, message in (line.partition(" ") for line in listing.split("\n") if line)]

@@ -27,7 +27,7 @@ def survey(repository: Repository, effect: SurveyTarget) -> TargetMove:
 
 
 def gone(repository: Repository, effect: ProveTarget) -> tuple[str, ...]:
-    """The merged tickets whose work the target now lacks."""
+    """Gives the merged tickets whose work the target now lacks."""
     losses = _Losses(repository, effect.since, effect.tip)
     found = []
     for ticket, changes in groupby(sorted(effect.changes, key=lambda each: each.ticket), lambda each: each.ticket):

@@ -62,7 +62,7 @@ def is_up_to_date(store: TicketStore, link: Link, source: SourcePlan) -> bool:
     earlier = plan_of(store, link) or plan_of(store, link._replace(only=source.only))
     if earlier is None or earlier.copies:
         return False
-    if earlier.link != link:
+    if earlier.link.format or earlier.link.choices:
         source = earlier.link.read(store.root)
     tickets = earlier.tickets(store)
     same = matching.match(source, Memo.of(store.root, earlier.id).known(tickets, frozenset())).same

@@ -83,7 +83,7 @@ class AttachedSession:
         return tuple(self._call("output", worker))
 
     def attach_command(self, worker: Worker) -> Sequence[str] | None:
-        """Worked out here, because it depends on whether this terminal is inside tmux."""
+        """The command is worked out here, because it depends on whether this terminal is inside tmux."""
         from tower_tui.workers.local.process_backend import ProcessBackend
 
         backend = ProcessBackend(self.root, None, lambda: None)

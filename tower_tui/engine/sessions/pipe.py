@@ -72,7 +72,7 @@ class PipeListener:
         self.listener = connection.Listener(backlog=_BACKLOG)
 
     def admit(self, channel: Any) -> Pipe:
-        """Not left to `Listener.accept`, where one screen that hangs would keep out all others."""
+        """Checks a screen's key. In `Listener.accept`, one screen that hangs would keep out all others."""
         connection.deliver_challenge(channel, self.key)
         connection.answer_challenge(channel, self.key)
         return Pipe(channel)
@@ -80,7 +80,7 @@ class PipeListener:
 
 @contextmanager
 def listening(paths: TowerPaths) -> Iterator[PipeListener]:
-    """Only for the holder of the tower's lock."""
+    """Listens for screens. Only the holder of the tower's lock may call this."""
     ours = PipeListener()
     with ours.listener:
         publish_address(paths, ours)

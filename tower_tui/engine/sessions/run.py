@@ -186,7 +186,7 @@ class RunSession(BaseSession):
                 yield away.GUESSABLE_TOPIC()
 
     def _carried_to(self, plan: str, journal: Journal) -> Carried:
-        """Called as a PLAN is about to start."""
+        """Gives what earlier PLANs leave of the budget and the time. It is called just before the PLAN starts."""
         return Carried()
 
     def _follow_a_move(self) -> None:

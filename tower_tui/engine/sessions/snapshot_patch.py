@@ -20,7 +20,7 @@ class Patch:
 
 
 def difference(old: Any, new: Any) -> Any:
-    """A `Patch` where `new` has only changed or added to `old`, and else `new` itself."""
+    """Gives a `Patch` where `new` has only changed or added to `old`, and else `new` itself."""
     before: dict[Any, Any]
     after: dict[Any, Any]
     if type(old) is not type(new):

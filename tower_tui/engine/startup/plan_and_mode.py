@@ -22,7 +22,7 @@ def own_journal(paths: TowerPaths) -> Journal:
 
 
 def open_plan(paths: TowerPaths, on_screen: bool = False) -> str | None:
-    """The PLAN that ran last, unless nothing of it is left to do or to review, or it may be somebody else's."""
+    """Gives the PLAN that ran last, unless nothing is left to do or to review, or it may be somebody else's."""
     with own_journal(paths) as journal:
         last = journal.current()
         if last and (not last.run.complete or _leaves_work(last) or journal.queue().after(last.plan)):
@@ -50,7 +50,7 @@ def state_to_resume(paths: TowerPaths, plan: str) -> State | None:
 
 
 def starting_mode(settings: Settings, config: Config, state: State | None) -> tuple[Mode, str]:
-    """The mode, and where it comes from."""
+    """Gives the mode, and where it comes from."""
     if settings.mode:
         return Mode(settings.mode), "flag"
     run = state.run if state else None
@@ -66,7 +66,7 @@ def _leaves_work(state: State) -> bool:
 
 
 def _plans_asked_about(paths: TowerPaths, journal: Journal, last: State) -> list[str]:
-    """Whose tickets the requests in the inbox are about. An undo may be for a PLAN that ran before the last."""
+    """Gives the PLANs that the waiting requests are about. An undo may be for one that ran before the last."""
     tickets = [each.ticket for each in inbox_reader.waiting(paths).values() if isinstance(each, AboutTicket)]
     if all(ticket is None or ticket in last.jobs for ticket in tickets):
         return [last.plan] if tickets else []

@@ -42,7 +42,7 @@ class _Counter(NamedTuple):
 
 
 def free_ids(root: Path, kind: Kind, existing: Iterable[str]) -> Iterator[str]:
-    """From the state file's count upwards, past each number in use under any prefix.
+    """Counts upwards from the state file's count, and skips each number in use under any prefix.
 
     The count comes first because projects keep side tickets such as T9002 far above their sequence.
     """
@@ -111,7 +111,7 @@ def _with_use(text: str, new_id: str, at: float) -> str:
 
 
 def _highest(root: Path, series: _Series) -> int:
-    """By the state file, or 0 if it does not say."""
+    """Gives the highest number in use by the state file, or 0 if that does not say."""
     state = root / FOLDER / STATE_FILE
     text = read_text(state) if state.exists() else ""
     counter = _counter(Document(text), series)

@@ -18,7 +18,7 @@ from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceT
 
 _SEPARATOR = " | "
 _MOST_COMPARED = 200
-_BOX = re.compile(r"\[.\]")
+_MARK = re.compile(r"(?im)\[.\]|^\W*status\W*:.*")  # what a tick changes
 _NUMBERING = re.compile(r"^\W*(?:\w+\s+)?\d[\d.]*[^\w.]+(?=\w)")  # the `Phase 3: ` of `Phase 3: Export`
 
 
@@ -191,5 +191,5 @@ def _title(identity: Identity) -> str:
 
 def _digest(text: str) -> str:
     """Ticks, case, spacing and emphasis make no difference to it."""
-    words = re.findall(r"[^\W_]+", _BOX.sub("", text).casefold())
+    words = re.findall(r"[^\W_]+", _MARK.sub("", text).casefold())
     return f"{zlib.crc32(' '.join(words).encode(errors='replace')):08x}"

@@ -13,7 +13,7 @@ _NOT_REQUIRED = (LeftOut.OPTIONAL, LeftOut.CANCELLED, LeftOut.CONTAINER)
 def ticked_texts(
     plan: SourcePlan, keys: Collection[str], texts: Mapping[Path, str], undone: Collection[str] = ()
 ) -> dict[Path, str]:
-    """The new text of each file that changes. `texts` are those from which `plan` was read.
+    """Gives the new text of each file that changes. `texts` are those from which `plan` was read.
 
     The tasks with the keys `undone` lose their marks.
     """
@@ -44,7 +44,7 @@ def _with_steps_and_containers(plan: SourcePlan, keys: Collection[str]) -> set[s
 
 
 def _with_family(plan: SourcePlan, keys: Collection[str]) -> set[str]:
-    """The steps and containers that were ticked with these tasks."""
+    """Gives these tasks, and the steps and containers that were ticked with them."""
     tasks = {task.key: task for task in plan.tasks}
     family = set(keys)
     for task in plan.tasks:

@@ -25,7 +25,7 @@ def _is_closed(item: PlanSummary | FoundPlan) -> bool:
 
 
 def _names(item: PlanSummary | FoundPlan) -> tuple[str, str, str]:
-    """For the columns of the ID, the title and the status."""
+    """Gives what stands in the columns of the ID, the title and the status."""
     if isinstance(item, FoundPlan):
         return item.format, item.path, ""
     return item.plan.id, item.plan.title, item.plan.status
