@@ -49,7 +49,8 @@ def build_review(state: State, world: World, log: Sequence[LogEntry], members: I
         return _filled_in(bare, traces[ticket], record, view.suggestions.get(ticket, ())) if ticket else bare
 
     logged = (ticket for ticket, each in traces.items() if ticket and each.log)
-    unlisted = sorted({*linked, *logged} - {row.ticket for row in view.rows if row.ticket})
+    never_wanted = {name for name, record in linked.items() if record.status == "ABANDONED" and name not in state.jobs}
+    unlisted = sorted({*linked.keys() - never_wanted, *logged} - {row.ticket for row in view.rows if row.ticket})
     without_ticket = [entry.fact for entry in traces[None].log]
     return PlanReview(
         state.plan,

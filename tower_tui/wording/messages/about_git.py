@@ -62,6 +62,7 @@ RELINKED = Phrase(
     "專案被搬移或複製過，worktree {tree} 已重新連結。",
 )
 NO_MERGE_BRANCH = Phrase(
-    "ct-merge/{ticket} does not exist, or has no merge on it", "ct-merge/{ticket} 不存在，或上面沒有合併結果"
+    "the ct-merge/ branch of {ticket} does not exist, or has no merge on it",
+    "{ticket} 的 ct-merge/ 分支不存在，或上面沒有合併結果",
 )
 BRANCH_GONE = Phrase("the branch of {ticket} does not exist", "{ticket} 的分支不存在")
