@@ -168,7 +168,8 @@ def _packed(parts: Sequence[_Tasks], at_least: int = 1) -> list[_Tasks]:
 
 
 def _size(tasks: _Tasks) -> float:
-    return sum(max(1, len(task.text) / _SMALL) for task in tasks if not (task.phase and is_checkpoint(task)))
+    work = (task for task in tasks if not (task.phase and is_checkpoint(task)))
+    return sum(max(1, (len(task.title) + len(task.text)) / _SMALL) for task in work)
 
 
 def _tests_before_code(tasks: _Tasks, format_name: str) -> Iterator[tuple[_Tasks, _Tasks]]:

@@ -66,7 +66,7 @@ _PERSONS_HEADING = re.compile(
     r"(?: (?:required|checklist|steps))?|(?:手動|人工)(?:測試|驗證|驗收|步驟|步骤|操作))(?: ?\(.*\))?\W*"
 )
 _WRITES = re.compile(r"(?i)(?:write|add|create|implement|document|update|fix)\b|撰寫|編寫|新增|建立|創建|實[作現]")
-_THINGS = r"ideas?|enhancements?|improvements?|work|features?|tasks?|items?|plans?|considerations?|extensions?"
+_THINGS = r"ideas?|enhancements?|improvements?|work|features?|tasks?|items?|plans?|considerations?|extensions?|roadmap"
 _NOT_NOW = (
     r"future|later|someday(?:/maybe)?|maybe(?: later)?|deferred|postponed|rejected|discarded|declined"
     r"|out[ -]of[ -]scope|not in scope|nice[ -]to[ -]haves?|stretch|won['’]?t (?:do|fix)|not (?:doing|planned|now)"

@@ -106,7 +106,7 @@ def _are_the_tasks(items: Sequence[Item], outline: Outline) -> bool:
     """The items of a list surely are if a heading calls them so, or if the file holds little else."""
     if all(map(may_be_check, items)):
         return False
-    left = [item for item in items if not lists.is_finished(item)]
+    left = [item for item in items if not (item.is_ticked or lists.is_finished(item))] or items
     if all(map(lists.is_named_as_work, left)):
         return True
     listed = {line for item in outline.items for line in (item.line, *indented(item.below))}

@@ -56,7 +56,7 @@ def is_background(headings: Sequence[Line]) -> bool:
 
 
 def names_the_work(heading: Line) -> bool:
-    return is_under([heading], _WORK)
+    return is_under([heading], _WORK) or (heading.level >= SUBSECTION and "(todo)" in heading.title.lower())
 
 
 def is_check(item: Item) -> bool:
