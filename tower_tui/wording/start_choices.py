@@ -7,7 +7,9 @@ WORKERS_IN_USE = Phrase(
     "{parallel} at once; the plan can use {useful}", "同時 {parallel} 個；這份計畫最多用得上 {useful} 個"
 )
 USE_WORKERS = Phrase("Use {count} workers", "用 {count} 個 worker")
-USE_WORKERS_EFFECT = Phrase("Sets --parallel {count}", "設定 --parallel {count}")
+USE_WORKERS_EFFECT = Phrase(
+    "The plan can use {count}: sets --parallel {count}", "這份計畫用得上 {count} 個：設定 --parallel {count}"
+)
 FOR_YOU = Phrase("For you", "由你來做")
 TASKS = Phrase("Tasks", "任務")
 TASKS_EFFECT = Phrase("Turn any on or off: {on} of {total} will run", "逐項開啟或關閉：{total} 項中會執行 {on} 項")

@@ -10,7 +10,7 @@ from tower_tui.tickets.importing.read_plan import read_plan
 
 
 def gsd(wave, *kinds):
-    task = '<task type="{}">\n<name>Task 1: Sip</name>\n<files>a.py, b.py</files>\n<action>\n1. x\n2. y\n</action>\n</task>\n'
+    task = '<task type="{}">\n<name>Task 1: Sip</name>\n<files>a.py, b.py</files>\n<action>\n1. x</action>\n</task>\n'
     return f"---\nphase: 01-tea\nwave: {wave}\n---\n<tasks>\n{''.join(map(task.format, kinds))}</tasks>\n"
 
 

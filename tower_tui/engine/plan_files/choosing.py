@@ -8,12 +8,11 @@ from pathlib import Path
 
 from tower_tui.engine.plan_choices import PlanChoices, Revision, TaskLine
 from tower_tui.engine.plan_files.finding import plan_of
-from tower_tui.engine.plan_files.import_file import import_file
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.startup.saved_flags import KeptSettings
 from tower_tui.errors import TowerError
 from tower_tui.model.plan_view import PlanView
-from tower_tui.model.records import FINISHED, FRESH, TicketLanguage
+from tower_tui.model.records import FINISHED, FRESH
 from tower_tui.tickets.importing import matching, readings
 from tower_tui.tickets.importing.choices import Choices, names_of
 from tower_tui.tickets.importing.grouping import AUTO
@@ -21,7 +20,6 @@ from tower_tui.tickets.importing.link import Link, link_of, linked_tickets
 from tower_tui.tickets.importing.planner.asking import ask_planner
 from tower_tui.tickets.importing.planner.differences import differences
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan
-from tower_tui.tickets.importing.sync import Synced
 from tower_tui.tickets.pace import Work, useful_workers
 from tower_tui.tickets.store import TicketStore
 from tower_tui.wording.messages import about_plans as words
@@ -78,15 +76,12 @@ def revised(root: Path, link: Link, revision: Revision, settings: Settings) -> L
     return with_planner(root, link, settings) if revision.asks_planner else link
 
 
-def revised_file(
-    store: TicketStore, plan: str, is_open: bool, revision: Revision, settings: Settings, language: TicketLanguage
-) -> Synced:
-    """Imports the PLAN's file again, with these changes to how it is read."""
+def revised_link(store: TicketStore, plan: str, revision: Revision, settings: Settings) -> Link:
     record = store.find(plan)
     link = link_of(store.root, record) if record else None
-    if link is None or is_open:
-        raise TowerError(words.PLAN_IS_OPEN(plan=plan) if link else words.NO_PLAN_FILE(plan=plan))
-    return import_file(store.root, revised(store.root, link, revision, settings), language)
+    if link is None:
+        raise TowerError(words.NO_PLAN_FILE(plan=plan))
+    return revised(store.root, link, revision, settings)
 
 
 def with_parallel(settings: Settings, kept: KeptSettings, parallel: int) -> tuple[Settings, KeptSettings]:

@@ -80,7 +80,7 @@ class StartDialog(ChoiceDialog[Start]):
         meaning = words.UNATTENDED if preview.unattended and self._mode is Mode.YOLO else MODES[self._mode]
         yield words.MODE, Content.assemble((self._mode, "bold"), (f"  {self.say(meaning)}", MUTED))
         yield words.TARGET, cell(preview.target or self.say(words.NO_TARGET))
-        if (plan := preview.choices) and max(plan.parallel, plan.useful_workers) > 1:
+        if (plan := preview.choices) and plan.parallel > 1:
             in_use = self.say(start_choices.WORKERS_IN_USE, parallel=plan.parallel, useful=plan.useful_workers)
             yield start_choices.WORKERS, cell(in_use)
         if plan and (own := [f"{task.key} {task.title}" for task in plan.tasks if task.state == "for a person"]):

@@ -38,14 +38,14 @@ class TaskSwitches(ListDialog[dict[str, bool]]):
         self.body.one_line_each(len(self._tasks))
         keys = min(max(cell_len(task.key) for task in self._tasks), _MAX_KEY)
         states = max(cell_len(self.say(STATES[state])) for state in {"turned off", *(t.state for t in self._tasks)})
-        widths = widths_for(width, 3, keys, None, states, max(len(task.ticket or "") for task in self._tasks) or 1)
+        widths = widths_for(width, 1, keys, None, states, max(len(task.ticket or "") for task in self._tasks) or 1)
         return Drawn(len(self._tasks), lambda index: columns(self._cells(self._tasks[index]), widths))
 
     def _cells(self, task: TaskLine) -> list[Content]:
         is_on = self._switched.get(task.name, task.is_on)
         state = task.state if is_on == task.is_on else "to run" if is_on else "turned off"
         return [
-            cell(("[x]" if is_on else "[ ]") if task.can_switch else "", GOOD if is_on else ""),
+            cell(("●" if is_on else "○") if task.can_switch else "", GOOD if is_on else ""),
             cell(task.key, "bold"),
             cell(task.title, "" if is_on else MUTED),
             cell(self.say(STATES[state]), MUTED if is_on or state == "done" else WARN),
