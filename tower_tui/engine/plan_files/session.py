@@ -30,6 +30,7 @@ from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 from tower_tui.wording import Language
 from tower_tui.wording.messages import identity as words
+from tower_tui.wording.messages.about_plans import PLAN_IS_OPEN
 
 if TYPE_CHECKING:
     from tower_tui.engine.plan_files.follower import FileFollower
@@ -80,15 +81,19 @@ class PlanFileSession(RunSession):
         return replace(preview, warnings=(*self._readings.get(plan, ()), *notes, *preview.warnings), choices=choices)
 
     def revise(self, plan: str, revision: Revision) -> Preview:
-        from tower_tui.engine.plan_files.choosing import revised_file, with_parallel
+        from tower_tui.engine.plan_files.choosing import revised_link, with_parallel
+        from tower_tui.engine.plan_files.import_file import import_file
 
         if revision.parallel:
             self._given, self._kept = with_parallel(self._given, self._kept, revision.parallel)
-        else:
-            is_open = bool(self._snapshot and self._snapshot.state.plan == plan)
-            synced = revised_file(self._store, plan, is_open, revision, self._given, self._language)
-            self._imported |= synced.changed
-            self._readings[plan] = synced.reading
+            return self.preview(plan)
+        link = revised_link(self._store, plan, revision, self._given)
+        with self._switching:  # the PLAN may have been opened while the planner was reading
+            if self._is_closed or (self._snapshot and self._snapshot.state.plan == plan):
+                raise TowerError(PLAN_IS_OPEN(plan=plan))
+            synced = import_file(self.root, link, self._language)
+        self._imported |= synced.changed
+        self._readings[plan] = synced.reading
         return self.preview(plan)
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
