@@ -13,6 +13,7 @@ UNITTEST = "import unittest\nclass T(unittest.TestCase): pass\n"
         ({"package.json": '{"scripts": {"test": "react-scripts test"}}'}, "CI=true npm test"),
         ({"package.json": '{"workspaces": ["packages/*"]}'}, "npm test --workspaces --if-present"),
         ({"package.json": "[", "Makefile": "all:\r\ntest: all\r\n"}, "make test"),
+        ({"package.json": '{"scripts": {"test": "jest"},}'}, "npm test"),
         ({"Makefile": "test := 1\n", "go.mod": ""}, "go test ./..."),
         ({"pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": ""}, "uv run python -m pytest -q"),
         ({"tests/test_a.py": "def test_a(): pass", ".venv/bin/python": ""}, ".venv/bin/python -m pytest -q"),

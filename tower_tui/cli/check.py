@@ -21,6 +21,7 @@ from tower_tui.model.records import FRESH, INVALID, Record
 from tower_tui.rules.table.checks import can_adopt, first_problem
 from tower_tui.tickets.config import read_config
 from tower_tui.tickets.control_tower.templates import repo_name
+from tower_tui.tickets.overview import Overview
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 from tower_tui.workers.backend import Finding
@@ -83,7 +84,7 @@ def _findings(root: Path, settings: Settings, view: PlanView | None, runs_tests:
         yield from _of_table(view, settings)
         yield from _of_tickets(root, view)
     else:
-        yield from (_unreadable(record) for record in store.all() if record.status == INVALID)
+        yield from (_unreadable(record) for record in Overview(root).all() if record.status == INVALID)
         yield Finding("table", "not checked: name a PLAN", "warning")
     yield from check_git.findings(root, settings, view, state)
     yield from backend_factory.findings(root, settings, mode)

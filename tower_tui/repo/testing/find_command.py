@@ -4,7 +4,6 @@ import json
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 _NODE_TOOLS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run", "bun.lockb": "bun run"}
@@ -36,6 +35,9 @@ def find_test_command(root: Path) -> str | None:
 def _for_node(root: Path) -> Iterator[str]:
     manifest = _json(root / "package.json")
     tool = _node_tool(root)
+    if manifest is None:  # the tool itself says best what is wrong with the file
+        yield f"{tool} test"
+        return
     scripts = manifest.get("scripts")
     script = scripts.get("test") if isinstance(scripts, dict) else None
     if isinstance(script, str) and script and "no test specified" not in script:
@@ -108,8 +110,12 @@ def _text(root: Path, *patterns: str) -> str:
     return "\n".join(file.read_text(encoding="utf-8-sig", errors="replace") for file in files)
 
 
-def _json(file: Path) -> dict[str, object]:
-    with suppress(OSError, ValueError, RecursionError):
-        if isinstance(value := json.loads(file.read_bytes()), dict):
-            return value
-    return {}
+def _json(file: Path) -> dict[str, object] | None:
+    """Gives None for a file that is there and cannot be read as JSON."""
+    try:
+        value = json.loads(file.read_bytes())
+    except OSError:
+        return {}
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None

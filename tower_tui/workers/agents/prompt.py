@@ -69,7 +69,8 @@ _MERGE = """\
 
 _FILES_ARE_A_GUIDE = """
    The ticket expects changes in {files}.
-   That is a guide: change any other file that the task needs, without asking."""
+   That is a guide: change any other file that the task needs, without asking.
+   Only protected files, such as CI settings, `.env` files and keys, have to be in that list."""
 _FILES_ARE_A_BOUND = "\n   Keep to {files}. If the task needs another file, ask, and name it with --files."
 
 _TESTS = """\
@@ -79,7 +80,7 @@ Run `{tower} test`, and mend what your work has broken. It runs `{command}` as t
    Do not work round a failure that you did not cause. Leave it, and name it with --problems."""
 _OWN_CHECKS = "Run the project's checks after your last commit, and mend what your work has broken. Weaken no test."
 _ADDING_DEPENDENCIES = """
-   To add a dependency, write it into the manifest and run that command, which installs it. Commit the lock file too."""
+   To add a dependency, write it into the manifest: the tower's `test` then installs it. Commit the lock file too."""
 
 _ASSUMING = """
 The tower takes your recommendation at once, and the operator checks it later. So add `--needs-operator` if any option
