@@ -9,7 +9,7 @@ class Ledger:
     def __init__(self, policy):
         self.by_night_rules = policy.overnight or policy.repairs > 0
         holds_only_a_ticket = policy.unattended or self.by_night_rules
-        self._pausing = {"A", "B-2", "foreign", "agent"} | (
+        self._pausing = {"A", "B-2", "foreign", "agent", "rehearsal"} | (
             set() if holds_only_a_ticket else {"B-1", "C", "E", "question"}
         )
         self._pausing -= {"C"} if policy.notes_suggestions else set()

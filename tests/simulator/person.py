@@ -17,6 +17,7 @@ _HELPFUL = (
     Action.RENEW,
     Action.IGNORE,
     Action.UNDO_ALL,
+    Action.COPY_FILES,
     Action.OVERRULE,
 )
 

@@ -43,6 +43,7 @@ def _for_a_night(dice, policy):
         parallel=dice.pick(1, 2, 3, 3),
         merge_batch=dice.pick(1, 3, 3),
         overnight=dice.chance(0.5),
+        rehearses=dice.chance(0.5),
         assumes=dice.chance(0.6),
     )
 

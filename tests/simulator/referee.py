@@ -47,6 +47,7 @@ class Referee:
                 self._check_dispatch(state, ticket, job)
         self.night.journalled(state, self._state, letters, [each.fact for each in log_entries])
         self._sim.git.referee.journalled(state, self._state, [each.fact for each in log_entries])
+        self._sim.rehearsals.journalled(state, self._state, [each.fact for each in log_entries])
         self.assumptions.journalled([each.fact for each in log_entries])
         self._state = state
 

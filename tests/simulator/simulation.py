@@ -10,6 +10,7 @@ from tests.simulator.person import Person
 from tests.simulator.plans import random_policy
 from tests.simulator.promise import promise
 from tests.simulator.referee import Referee
+from tests.simulator.rehearsals import Rehearsals
 from tests.simulator.reviews import Reviews
 from tests.simulator.tower import Tower
 from tests.simulator.workers import Workers
@@ -36,7 +37,7 @@ class Simulation:
         self.referee = Referee(self)
         self.tower = Tower(self, self._crashes_at)
         self.files, self.git, self.workers, self.person = Files(self), Git(self), Workers(self), Person(self)
-        self.reviews = Reviews(self)
+        self.reviews, self.rehearsals = Reviews(self), Rehearsals(self)
         records = self.files.records.values()
         self._setting = [self.policy, *(self.files.rows or self.files.proposal), *((r.id, r.status) for r in records)]
 
@@ -89,10 +90,12 @@ class Simulation:
         # Yolo that has ended with its PLAN begins anew if a row was reopened, and then decides for itself.
         begins_anew = before.run.mode == "yolo" and before.run.complete and not before.run.asked_to_close
         if before.decisions and not retries and not begins_anew and self.dice.chance(0.3):
+            rehearsals = self.totals["rehearsals"]
             self.tower.start(before.run.mode)
             self.clock.run_until_quiet()
             is_same = self.tower.journalled.state.decisions == before.decisions
-            promise(is_same or crashes != self.totals["crashes"], "a restart keeps the open decisions")
+            has_news = (crashes, rehearsals) != (self.totals["crashes"], self.totals["rehearsals"])
+            promise(is_same or has_news, "a restart keeps the open decisions")
         return self.referee.ending()
 
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from tests.simulator import tower
+from tests.simulator import simulation, tower
 from tests.simulator.simulation import Failure, Simulation
 from tower_tui.engine.journalled_step import JournalledStep
 from tower_tui.model import effects
 from tower_tui.model.decision_kinds import By
+from tower_tui.model.policy import Policy
 from tower_tui.model.state import Run
-from tower_tui.rules import outbox
+from tower_tui.rules import outbox, rehearsal
 from tower_tui.rules.attempts import assumptions, permissions, questions, repairs, review
 from tower_tui.rules.dispatch import budget, requeue
 from tower_tui.rules.dispatch.readiness import Readiness
@@ -79,7 +80,7 @@ def assume_anything(question, *rest, towers_reply=questions.towers_reply):
 
 
 FAULTS = [
-    ("at most one live worker is in the checkout", StepContext, "set_job", abandon_under_its_worker),
+    ("nothing is paid for before the rehearsal", rehearsal, "start", lambda _: None),
     ("what cannot be taken back is never assumed", questions, "towers_reply", assume_anything),
     ("every assumption waits for the operator", assumptions, "note", lambda *_: None),
     ("a launch is journalled before it happens", tower, "JournalledStep", LaunchesBeforeJournalling),
@@ -109,6 +110,12 @@ FAULTS = [
 def test_a_planted_fault_is_caught(monkeypatch, broken, owner, name, fault):
     monkeypatch.setattr(owner, name, fault)
     assert any(broken in _verdict(seed) for seed in range(2000))
+
+
+def test_a_stalled_row_that_is_abandoned_under_its_worker_is_caught(monkeypatch):
+    monkeypatch.setattr(simulation, "random_policy", lambda _: Policy(countdown=0, stall_after=10))
+    monkeypatch.setattr(StepContext, "set_job", abandon_under_its_worker)
+    assert any("at most one live worker is in the checkout" in _verdict(seed) for seed in range(100))
 
 
 def test_a_failure_gives_its_seed_and_a_trace(monkeypatch):

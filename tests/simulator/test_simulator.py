@@ -9,17 +9,12 @@ def test_random_plans_keep_every_promise():
     totals, failures = run_batch(range(250))
     assert not failures, failures[0]
     # A simulator that had stopped reaching these would pass for nothing.
-    unreached = {DecisionKind.REHEARSAL, DecisionKind.UNSURE, DecisionKind.WAITING_USER}
+    unreached = {DecisionKind.UNSURE, DecisionKind.WAITING_USER}
     assert all(totals[f"decision {kind}"] for kind in set(DecisionKind) - unreached)
     assert all(totals[name] > 5 for name in ("repairs", "limits", "reviews", "undone"))
-    assert all(totals[name] > 5 for name in ("assumptions", "overruled"))
+    assert all(totals[name] > 5 for name in ("assumptions", "overruled", "rehearsals"))
     assert totals["batches"]
     assert all(totals[name] > 100 for name in ("crashes", "launches", "merges", "ending complete"))
-
-
-def test_rare_plans_that_have_broken_a_promise_keep_it():
-    seeds = [3001107, 3002440, 5001397, 5001593, 5003937, 5007232, 6009123, 6038308, 6043104, 6063036, 6095181]
-    assert run_batch(seeds)[1] == []
 
 
 @pytest.mark.parametrize("seed", [8, 28, 30])

@@ -10,6 +10,7 @@ from tower_tui.engine.storage.journal import Journal
 from tower_tui.errors import TowerError
 from tower_tui.model import effects, merge_effects
 from tower_tui.model.events import Failed, Postponed, Started, Succeeded
+from tower_tui.model.rehearsal import Rehearse
 from tower_tui.model.world import World
 from tower_tui.rules.step import followed
 from tower_tui.tickets.control_tower import history_text
@@ -159,6 +160,8 @@ class Tower:
         sim = self._sim
         if isinstance(effect, merge_effects.ReviewCheck):
             return sim.reviews.check(effect)
+        if isinstance(effect, Rehearse):
+            return sim.rehearsals.perform(effect)
         is_file, is_git = isinstance(effect, effects.FileEffect), isinstance(effect, merge_effects.GitEffect)
         return (sim.files if is_file else sim.git if is_git else sim.workers).perform(effect)
 
