@@ -91,7 +91,7 @@ def _is_nested_by_number(outline: Outline) -> bool:
 
 
 def _outer_numbers(outline: Outline) -> list[str]:
-    """Those of the outermost boxes, if most have one."""
+    """Gives the numbers of the outermost boxes, if most have one."""
     outermost = [box for box in outline.boxes if all(each.box is None for each in box.ancestors())]
     numbers = [number for box in outermost if (number := numbered(box)[0])]
     return numbers if 2 * len(numbers) > len(outermost) else []

@@ -61,9 +61,10 @@ def _name(tasks: Sequence[SourceTask], plan: SourcePlan) -> str:
     first, last = tasks[0], tasks[-1]
     if plan.is_planned:
         return first.phase
+    if not plan.has_ids:
+        return f"{first.title} (+{len(tasks) - 1})"
     is_one_section = first.section and first.section == last.section
-    subject = first.section if is_one_section and plan.has_ids else first.title
-    return f"{first.key} … {last.key}: {subject}" if plan.has_ids else f"{subject} (+{len(tasks) - 1})"
+    return f"{(first.section if is_one_section else first.title)[:90]} ({first.key}–{last.key})"
 
 
 def ticket_needs(plan: SourcePlan, ticket_of: Mapping[str, str], group: str | None = None) -> dict[str, list[str]]:

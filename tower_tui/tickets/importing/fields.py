@@ -50,7 +50,7 @@ def find(lines: Sequence[Line], label: str) -> Iterator[Field]:
 
 
 def stated_needs(title: str, lines: Sequence[Line]) -> str | None:
-    """What the task says that it depends on, in its own words. None if it does not say."""
+    """Gives what the task says that it depends on, in its own words, or None if it does not say."""
     said = [found[1] for found in _NEEDS_IN_TITLE.finditer(traditional(narrow(title)))]
     said = said or _NEEDS_IN_PROSE.findall(title)
     said += [value for field in find(lines, _NEEDS) for value in field.values]

@@ -22,7 +22,7 @@ OUTSIDE = re.compile(r"^[/~]|^[A-Za-z]+:|(?:^|/)\.\.+(?:/|$)")
 
 
 def listed_files(entry: str) -> list[str]:
-    """The paths in one entry of a list of files, such as ``Modify: `a.py:10-24` (the parser)``."""
+    """Gives the paths in one entry of a list of files, such as ``Modify: `a.py:10-24` (the parser)``."""
     if re.match(r"(?i)\W*(?:read|references?|ref|see|none|no)\b[^/.]*?(?::|$|\s)", entry):
         return []
     listed = re.split(r"\s[—–-]\s", re.sub(r"\s\([^()]*\)(?!/)", " ", entry))[0]  # less the remarks
@@ -34,7 +34,7 @@ def listed_files(entry: str) -> list[str]:
 
 
 def files_in_prose(text: str) -> list[str]:
-    """Less the specifications and packages, which tasks cite and do not change."""
+    """Gives the paths in a sentence, less the specifications and packages, which tasks cite and do not change."""
     return [path for path in _paths_in(text) if not (_SPECIFICATIONS.fullmatch(path) or _PACKAGE.match(path))]
 
 

@@ -21,7 +21,7 @@ _MOST_READ = 40  # the picker waits for this
 
 
 def find_plans(root: Path) -> Iterator[tuple[Path, SourcePlan]]:
-    """Those that can be read and have work left, the latest first."""
+    """Gives the plans that can be read and have work left, the latest first."""
     paths = {path for place in _PLACES for path in root.glob(place) if path.exists()}
     for path in islice(sorted(paths, key=lambda path: (-path.stat().st_mtime, path)), _MOST_READ):
         with suppress(TowerError):

@@ -30,7 +30,7 @@ _UNDER_WAY = re.compile(r"(?i)(?:^|[(\[—–（]|\*\*| - )\W{0,4}(?:partial|in[
 
 
 def numbered(item: Item) -> tuple[str, str]:
-    """The number or ID that leads an item, if any, and its text without it."""
+    """Gives the number or ID that leads an item, if any, and its text without it."""
     found = _NUMBER.match(narrow(item.text))
     if not found or (found[1].isdecimal() and not found[2] and found[0][0].isdecimal()):  # as in "3 more tests"
         return "", item.text
@@ -69,7 +69,7 @@ def stated_needs(item: Item, below: Sequence[Line]) -> str | None:
 
 
 def with_named_files(task: SourceTask, below: Sequence[Line]) -> SourceTask:
-    """For formats with no lists of files: the paths in a task's sentence, or else in its details."""
+    """Takes the paths in a task's sentence for its files, or else those in its details."""
     details = (path for line in below if not line.fenced for path in files_in_prose(line.text))
     return with_mentioned(task, files_in_prose(task.title) or list(details))
 
@@ -102,12 +102,12 @@ def titles_above(headings: Sequence[Line], outline: Outline, label: Line | None 
 
 
 def own_lines(item: Item, task_lines: Collection[Line]) -> list[Line]:
-    """What is under an item, down to the first task within it."""
+    """Gives the lines under an item, down to the first task within it."""
     return list(takewhile(lambda line: line not in task_lines, item.below))
 
 
 def indented(lines: Sequence[Line]) -> list[Line]:
-    """Down to the first paragraph at the margin, which speaks of the phase and no longer of the task."""
+    """Cuts the lines at the first paragraph at the margin, which speaks of the phase and no longer of the task."""
     for place, line in enumerate(lines):
         if place and not lines[place - 1].text.strip() and line.text[:1].strip() and not line.fenced:
             return list(lines[:place])
@@ -115,7 +115,7 @@ def indented(lines: Sequence[Line]) -> list[Line]:
 
 
 def wrapped(lines: Sequence[Line]) -> list[Line]:
-    """The lines that carry on an item's first sentence."""
+    """Gives the lines that carry on an item's first sentence."""
 
     def carries_on(line: Line) -> bool:
         is_field = re.match(r"\s*(?:\*\*|_|(?:[A-Z][\w ]{0,20}|files?|depends on|blocked by)[:：]\s)", line.text)
@@ -125,7 +125,7 @@ def wrapped(lines: Sequence[Line]) -> list[Line]:
 
 
 def carrying_on(outline: Outline) -> list[Item]:
-    """The boxes but a legend's, and the items of a numbered list that goes on where their numbers end."""
+    """Gives all boxes but a legend's, and the items of a numbered list that goes on where their numbers end."""
     found, last, legends = [], None, _in_legends(outline)
     for item in outline.items:
         if item in legends:

@@ -26,7 +26,7 @@ class Placed:
         return self.source.text.count("\n", 0, self.start) + 1
 
     def members(self) -> dict[str, "Placed"]:
-        """Of an object; nothing for any other value."""
+        """Gives an object's members by name, and nothing for any other value."""
         parts = list(self._parts()) if isinstance(self.value, dict) else []
         return {name.value: value for name, value in zip(parts[::2], parts[1::2], strict=True)}
 
@@ -34,7 +34,7 @@ class Placed:
         return list(self._parts()) if isinstance(self.value, list) else []
 
     def objects(self) -> list["Placed"]:
-        """The entries of a list of tasks."""
+        """Gives the entries of a list of tasks, and refuses anything else."""
         entries = list(self._parts()) if isinstance(self.value, list) else [self]
         self.source.check_count([entry.line for entry in entries[: MAX_ROWS + 1]])
         for entry in entries:
@@ -67,7 +67,7 @@ def parsed(text: str, source: Source, first_line: int = 1) -> Any:
 
 
 def text_of(value: object) -> str:
-    """A field as instructions: a list becomes bullets."""
+    """Writes a field as instructions. A list becomes bullets."""
     if isinstance(value, list):
         return "\n".join(f"- {text_of(entry)}" for entry in value)
     if isinstance(value, dict):
@@ -76,7 +76,7 @@ def text_of(value: object) -> str:
 
 
 def paragraphs(entry: dict[str, Any], labels: dict[str, str]) -> str:
-    """The fields that `labels` names, each under its label."""
+    """Writes the fields that `labels` names, each under its label."""
     texts = ((label, text_of(entry.get(name))) for name, label in labels.items())
     return "\n\n".join(f"{label}:\n{text}" if label else text for label, text in texts if text)
 

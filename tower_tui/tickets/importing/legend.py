@@ -20,7 +20,7 @@ class _LegendEntry(NamedTuple):
 
 
 def read(lines: Sequence[Line]) -> tuple[dict[str, LeftOut | None], set[Line]]:
-    """Why each mark leaves a task out (None if it is still to do), and the lines of the legend."""
+    """Gives why each mark leaves a task out (None if it is still to do), and the lines of the legend."""
     paragraphs: dict[int, list[tuple[Line, str, str]]] = defaultdict(list)
     start = 0
     for line in lines:

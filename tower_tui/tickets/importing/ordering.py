@@ -90,7 +90,7 @@ def ancestors(task: SourceTask, tasks: Mapping[str, SourceTask]) -> Iterator[Sou
 
 
 def _sorted(tasks: Mapping[str, SourceTask], source: Source) -> Iterator[str]:
-    """In the file's order, except that a task that will run comes after those that it names."""
+    """Gives the keys in the file's order, except that a task that will run comes after those that it names."""
     keys = list(tasks)
     place = {key: number for number, key in enumerate(keys)}
     sorter = TopologicalSorter({key: task.needs if task.runs else () for key, task in tasks.items()})

@@ -99,13 +99,13 @@ class Outline:
         return bare(self.title_line.title) if self.title_line else ""
 
     def section(self, heading: Line) -> list[Line]:
-        """The lines under a heading, down to the next one of its level or above."""
+        """Gives the lines under a heading, down to the next one of its level or above."""
         start = bisect(self.lines, heading.number, key=lambda line: line.number)
         later = (self.lines[place] for place in range(start, len(self.lines)))
         return list(takewhile(lambda line: not 0 < line.level <= heading.level, later))
 
     def above(self, heading: Line) -> tuple[Line, ...]:
-        """The headings that it stands under, outermost first."""
+        """Gives the headings that it stands under, outermost first."""
         return self._above[heading]
 
     def boxes_in(self, lines: Iterable[Line]) -> list[Item]:
@@ -143,7 +143,7 @@ def is_item(line: Line) -> bool:
 
 
 def _blocks(texts: list[str], source: Source) -> list[Line]:
-    """Every line but the frontmatter, marked as code, heading or neither."""
+    """Gives every line but the frontmatter, marked as code, heading or neither."""
     start = 0
     if len(texts) > 1 and texts[0].strip() == "---" and re.match(r"[\w-]+ ?[:：]", texts[1]):
         start = next((number + 1 for number, text in enumerate(texts) if number and text.strip() == "---"), 0)
@@ -184,7 +184,7 @@ def _with_bold_headings(lines: list[Line]) -> list[Line]:
 
 
 def _with_id_headings(lines: list[Line]) -> list[Line]:
-    """So is a line that starts with a T-number, as in `**T001** [P] title`, in a file that has no other such tasks."""
+    """Takes a line such as `**T001** [P] title` for a heading, in a file that has no other T-numbered tasks."""
     led = [line for line in lines if not line.fenced and _LED_BY_ID.match(line.text)]
     listed = (line for line in lines if re.match(r"\s*(?:#+ |(?:[-*+]|\d+\.) +\[.\])\W*T[0-9]{3}", line.text))
     if len(led) < 3 or "001" not in led[0].text[:10] or any(not line.fenced for line in listed):
@@ -211,7 +211,7 @@ def _with_outer_fences_longer(texts: list[str]) -> list[str]:
 
 
 def _visible(lines: list[Line], source: Source) -> list[Line]:
-    """Less the blocks that are commented out, whose bullets are no tasks."""
+    """Leaves out the blocks that are commented out, whose bullets are no tasks."""
     visible, comment = [], 0
     for line in lines:
         if not comment and not line.fenced and line.text.lstrip().startswith("<!--"):

@@ -64,7 +64,7 @@ _NO_TASK = "no task found; start each with `- `, `1. ` or `- [ ] `, or use a tab
 
 
 def plan_file(path: Path) -> Path:
-    """The file that a folder such as `specs/003-export` stands for."""
+    """Gives the file that a folder such as `specs/003-export` stands for."""
     return real_path(next(filter(Path.is_file, (path / name for name in _IN_A_FOLDER)), path))
 
 

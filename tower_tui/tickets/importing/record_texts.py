@@ -112,6 +112,6 @@ class RecordTexts:
 
 
 def shown_path(root: Path, path: Path) -> str:
-    """Relative to the project if it is inside it."""
+    """Gives the path relative to the project, if it is inside it."""
     root, path = real_path(root), real_path(path.parent) / path.name
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

@@ -95,7 +95,7 @@ def _one_or_range(word: str, places: Mapping[str, int]) -> list[int]:
 
 
 def with_known_needs(tasks: Sequence[SourceTask], source: Source) -> tuple[SourceTask, ...]:
-    """For trackers, which go on naming tasks that were archived or deleted. An ID that is used twice means both."""
+    """Drops dependencies on archived or deleted tasks, which trackers go on naming. An ID used twice means both."""
     unique = with_unique_keys(tasks, source)
     keys: dict[str, list[str]] = {}
     for task, renamed in zip(tasks, unique, strict=True):

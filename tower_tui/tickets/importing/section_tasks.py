@@ -47,7 +47,7 @@ def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], o
 
 
 def status_field(lines: Sequence[Line]) -> fields.Field | None:
-    """`Status: done`, or the first line under a heading `Status`."""
+    """Finds `Status: done`, or the first line under a heading `Status`."""
     for field in fields.find(lines, "status|狀態"):
         if field.span[0] < field.span[1]:
             return field

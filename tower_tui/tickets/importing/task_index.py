@@ -49,7 +49,7 @@ def index_of(keys: Sequence[str], sections: Sequence[Line], outline: Outline) ->
 
 
 def _checklists(sections: Collection[Line], word: str, outline: Outline) -> Iterator[dict[str, _Entry]]:
-    """Of boxes, or of bullets with a tick. `word` is the tasks' own, if any: `Phase 1` says nothing of `Task 1`."""
+    """Finds lists of boxes or ticked bullets that use the tasks' own `word`: `Phase 1` says nothing of `Task 1`."""
     leads = ((item, _LEAD.match(bare(item.text))) for item in outline.items if item.line not in sections)
     named = [
         (item, lead["key"].lower())

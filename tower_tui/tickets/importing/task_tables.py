@@ -58,7 +58,7 @@ class Table:
 
     @cached_property
     def columns(self) -> dict[str, int]:
-        """The place of each column, by the keys of `_COLUMNS`."""
+        """Gives the place of each column, by the keys of `_COLUMNS`."""
         names = self._names
         found = {key: [n for n, name in enumerate(names) if re.fullmatch(form, name)] for key, form in _COLUMNS.items()}
         # In `| 工單 | 標題 |` the first numbers the rows; in `| # | Description |` the description is the title.
@@ -91,7 +91,7 @@ class Table:
         return "" if place is None else "".join(self.rows[line][place : place + 1])
 
     def statuses(self, outline: Outline) -> Iterator[tuple[str, str, tuple[Tick, ...]]]:
-        """Each row's name, status and tick, if the table has a column of statuses."""
+        """Gives each row's name, status and tick, if the table has a column of statuses."""
         name, status = self.columns.get("label", self.columns.get("title", 0)), self.columns.get("status")
         for line, row in self.rows.items():
             if status is not None and max(name, status) < len(row):
@@ -115,7 +115,7 @@ def all_tables(outline: Outline) -> list[Table]:
 
 
 def of_tasks(outline: Outline) -> list[Table]:
-    """Those with a column of tasks. Beside one that surely lists them, a log or a table of other things is not read."""
+    """Gives the tables with a column of tasks. Beside one that surely lists them, a log or another is not read."""
     found = [table for table in all_tables(outline) if "title" in table.columns]
     found = [table for table in found if not is_log(table.headings)] or found
     if not any(table.names_tasks and table.tracks_work for table in found):

@@ -34,7 +34,7 @@ class _SprintEntry(NamedTuple):
 
 
 def stories(outline: Outline) -> list[tuple[Line, str, str]]:
-    """Each story's heading, key and title."""
+    """Gives each story's heading, key and title."""
     found = ((line, _STORY.match(narrow(line.title))) for line in outline.headings)
     return [(line, f"{story[1]}.{story[2]}", line.title[story.end() :]) for line, story in found if story]
 
@@ -64,7 +64,7 @@ def read_epics(outline: Outline) -> SourcePlan:
 
 
 def read_sprint(source: Source) -> SourcePlan:
-    """The stories that the sprint status lists, with their text from the epics and the story files."""
+    """Reads the stories that the sprint status lists, with their text from the epics and the story files."""
     sprint, epics = _sprint(source, source.path), _near(source, "epics.md")
     plan = read_epics(Outline(Source(epics, texts=source.texts))) if epics else SourcePlan(())
     told = {task.key.lower(): task for task in plan.tasks}
@@ -143,7 +143,7 @@ def _development_status(source: Source, path: Path) -> Iterator[tuple[str, yaml.
 
 
 def _joined(task: SourceTask, sprint: dict[str, _SprintEntry], source: Source) -> SourceTask:
-    """With the sprint's status, and the text of the story's own file if it has one."""
+    """Gives the task with the sprint's status, and the text of the story's own file if it has one."""
     entry = sprint.get(task.key.lower())
     if entry is None:
         return task

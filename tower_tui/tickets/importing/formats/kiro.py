@@ -51,7 +51,7 @@ def read(outline: Outline) -> SourcePlan:
 
 
 def _task_items(outline: Outline) -> list[Item]:
-    """Less the boxes with no number in a section of notes or checks, which has no numbered ones."""
+    """Gives the boxes, less those in a section of notes or checks that has no numbered ones."""
     items = carrying_on(outline)
     with_tasks = {item.headings for item in items if numbered(item)[0] or item.ordinal}
     others = [item for item in items if item.headings not in with_tasks and _NO_TASKS.search(section_of(item.headings))]
@@ -63,7 +63,7 @@ def _task_items(outline: Outline) -> list[Item]:
 
 
 def _texts(items: Sequence[Item], outline: Outline) -> dict[Item, list[Line]]:
-    """Each task's details, which are not always indented."""
+    """Gives each task's details, which are not always indented."""
     lines = {item.line for item in items}
     texts = {item: indented(own_lines(item, lines)) for item in items}
     last = None

@@ -72,7 +72,7 @@ def is_named_as_work(item: Item) -> bool:
 
 
 def _bullets_among(boxes: set[Item], bullets: list[Item]) -> set[Item]:
-    """Those that are tasks although they have no box. In a document that has other bullets, only finished ones are."""
+    """Gives the bullets that are tasks despite having no box. Beside other bullets, only finished ones are."""
     holders = {parent for box in boxes for parent in box.ancestors()}
     lists = {item.list_start for item in (*boxes, *holders) if item.parent is None}
     finished = {item for item in bullets if item not in holders and is_finished(item)}
@@ -120,7 +120,7 @@ def plan_of(outline: Outline, items: Sequence[Item], is_todo: bool) -> SourcePla
 
 
 def _keys(parents: dict[Item, Item | None]) -> tuple[dict[Item, str], bool]:
-    """The items' own numbers if most have one, and else their places: 1, 2, 2.1."""
+    """Gives the items' own numbers if most have one, and else their places: 1, 2, 2.1."""
     outermost = [item for item, parent in parents.items() if parent is None]
     has_ids = 2 * sum(bool(numbered(item)[0]) for item in outermost) > len(outermost)
     keys: dict[Item, str] = {}

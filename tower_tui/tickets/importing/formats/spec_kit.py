@@ -28,7 +28,7 @@ _COMPANIONS = ("spec.md", "plan.md", "research.md", "data-model.md", "quickstart
 
 
 def task_items(outline: Outline) -> list[Item]:
-    """The boxes with a T-number, or the bullets with one if the file has no such box."""
+    """Gives the boxes with a T-number, or the bullets with one if the file has no such box."""
     marked = [item for item in outline.items if _TASK.match(narrow(item.text))]
     boxed = [item for item in marked if item.box is not None]
     items: list[Item] = []
@@ -72,7 +72,7 @@ def read(outline: Outline) -> SourcePlan:
 
 
 def _details(task_lines: Set[Line], outline: Outline) -> dict[str, list[Line]]:
-    """The sections such as `### T001: title`, which some plans have as well as the boxes."""
+    """Gives the sections such as `### T001: title`, which some plans have as well as the boxes."""
     sections = ((each, outline.section(each.line)) for each in matching(outline, ID))
     return {each.key.upper(): [each.line, *body] for each, body in sections if task_lines.isdisjoint(body)}
 

@@ -118,7 +118,7 @@ def _files(row: _Row, source: Source) -> tuple[str, ...]:
 
 
 def _places(rows: list[_Row], source: Source) -> dict[str, int]:
-    """What a dependency may call each row: its label or else its place, and its title if no other row has it."""
+    """Gives the names that a dependency may use for each row: its label or place, and its title if that is unique."""
     titles = Counter(squeezed(row.cells["title"]) for row in rows)
     places = {title: n for n, row in enumerate(rows, 1) if titles[title := squeezed(row.cells["title"])] == 1}
     labels: dict[str, int] = {}
