@@ -1,4 +1,4 @@
-import pytest
+from itertools import count, islice
 
 from tests.simulator.batch import run_batch
 from tests.simulator.simulation import Simulation, sweep
@@ -17,10 +17,16 @@ def test_random_plans_keep_every_promise():
     assert all(totals[name] > 100 for name in ("crashes", "launches", "merges", "ending complete"))
 
 
-@pytest.mark.parametrize("seed", [8, 28, 30])
-def test_a_crash_at_any_one_point_breaks_no_promise(seed):
-    totals = sweep(seed)
-    assert totals["crashes"] == totals["plans"] - 1 > 20
+def is_short_and_merges(seed):
+    """A sweep's cost grows with the square of a run's length, and any change to the simulator changes each run."""
+    calm = Simulation(seed, crash_at=0)
+    return calm.run()["merges"] and calm.tower.crash_points <= 100
+
+
+def test_a_crash_at_any_one_point_breaks_no_promise():
+    for seed in islice(filter(is_short_and_merges, count()), 3):
+        totals = sweep(seed)
+        assert totals["crashes"] == totals["plans"] - 1 > 20
 
 
 def test_a_seed_repeats_its_run_exactly():
