@@ -25,6 +25,8 @@ def test_scripts_are_followed_from_the_command_but_not_into_the_code():
         "checker.py": "",
     }
     assert scripts_of("make test", files.get) == {"Makefile", "ci/run.sh"}
+    assert scripts_of("python app.py", files.get) == {"app.py"}
+    assert scripts_of("python -c open('app.py')", files.get) == set()
 
 
 def test_a_manifest_keeps_its_new_dependencies_and_loses_its_new_test_settings():

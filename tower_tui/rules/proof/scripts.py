@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 _WORD = re.compile(r"""[^\s"'`;&|()<>=,]+""")
 _FILES_OF_PROGRAM = {
@@ -14,6 +15,8 @@ _FILES_OF_PROGRAM = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json",)),
 }
 _SHELL_LIKE = re.compile(r"(^|/)((GNU)?makefile|\.?justfile|Taskfile\.ya?ml|[^./]+)$|\.(sh|bash|mk|bat|cmd|ps1)$", re.I)
+_INTERPRETER = re.compile(r"(^|[/\\])(python[\d.]*|py|node|tsx|ruby|perl|php|run)(\.exe)?$")
+_SETTINGS = re.compile(r"\.(ini|toml|cfg)$|config")
 _ABOUT_TESTING = re.compile(r"test|check|verify|spec|lint|(^|[/_.-])ci([/_.-]|$)|\.mk$", re.I)
 _CHECKER = re.compile(r"\b(ruff|mypy|flake8|pylint|black|eslint|tsc|prettier|shellcheck|py_compile|grep|cat)\b.*")
 
@@ -21,7 +24,8 @@ _CHECKER = re.compile(r"\b(ruff|mypy|flake8|pylint|black|eslint|tsc|prettier|she
 def scripts_of(command: str, read: Callable[[str], str | None]) -> frozenset[str]:
     """Follows the command through the files that it names. `read` gives None for a word that is no file.
 
-    A script may as well name the code under test, so beyond the command itself only names that speak of testing count.
+    Either may as well name the code under test. So a file counts if its name speaks of testing, or if the command
+    itself runs it or takes its settings from it.
     """
     found: set[str] = set()
     waiting = list(_named_in(command, is_the_command=True))
@@ -45,8 +49,9 @@ def _commands_in(path: str, text: str) -> str:
 
 def _named_in(text: str, is_the_command: bool) -> Iterator[str]:
     for step in re.split(r"&&|\n", text):
-        for word in _WORD.findall(_CHECKER.sub("", step)):
+        for before, word in pairwise(["", *_WORD.findall(_CHECKER.sub("", step))]):
             path = posixpath.normpath(word.replace("\\", "/").lstrip("@/"))
             yield from _FILES_OF_PROGRAM.get(word, ())
-            if is_the_command or _ABOUT_TESTING.search(path):
+            is_run = not before or _INTERPRETER.search(before) or _SHELL_LIKE.search(path) or _SETTINGS.search(path)
+            if (is_the_command and is_run) or _ABOUT_TESTING.search(path):
                 yield path
