@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from tests.rules.merge.test_queue import isolated_chain, land, places
+from tests.rules.merge.test_queue import isolated_chain, land, look, places
 from tests.rules.rig import HEAD, MERGED, QUESTION
 from tests.rules.test_merges import SOUND
 from tests.rules.test_questions import asking
 from tower_tui.model import effects
 from tower_tui.model import events as ev
 from tower_tui.model import merge_effects as fx
-from tower_tui.model.git_facts import Conflicted, Landed, Replayed
+from tower_tui.model.git_facts import Conflicted, Landed, Replayed, TargetMove, TargetProof
 from tower_tui.model.records import Report
 
 NIGHT = {"assumes": True, "unattended": True, "flags_extra_files": True}
@@ -123,3 +123,17 @@ def test_if_the_tests_fail_without_it_the_dependants_can_go_too():
     rig.answer("undo", "C")
     revert(rig, 2)
     assert rig.told("undone") == ["T0001", "T0002"] and rig.effects(effects.Renew)[0].instructions == "with tabs"
+
+
+def test_our_own_revert_is_not_taken_for_anothers_after_a_crash():
+    rig = isolated_chain()
+    land(rig)
+    rig.send(ev.Undo("T0001", alone=True))
+    rig.succeed(fx.BuildReplay, Replayed(replace(SOUND, verified=True), (HEAD,)))
+    rig.world = replace(rig.world, policy=replace(rig.world.policy, verifies=False))
+    look(rig, HEAD)
+    rig.restart()
+    rig.succeed(fx.SurveyTarget, TargetMove(changes_product=True))
+    rig.succeed(fx.ProveTarget, TargetProof(gone=("T0001",)))
+    rig.succeed(fx.LandReplay, Landed(HEAD))
+    assert (rig.open, rig.told("undone")) == (["undo undone"], ["T0001"])

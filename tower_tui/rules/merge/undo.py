@@ -96,9 +96,10 @@ def cancel_failed(ctx: StepContext, gone: Sequence[str]) -> None:
 
     Its tickets are then asked about like any whose merge is gone. Otherwise a later "cancel" would show them as merged.
     """
-    for ticket in gone:
-        if stages.is_at(ctx.job(ticket), Stage.UNDOING):
-            named = merge_of(ctx, ticket).undone_with
+    undoing = (ticket for ticket in gone if stages.is_at(ctx.job(ticket), Stage.UNDOING))
+    for named in dict.fromkeys(merge_of(ctx, ticket).undone_with for ticket in undoing):
+        may_be_our_revert = ctx.has_pending(LandReplay, named)  # it has landed, and a crash lost the outcome
+        if not may_be_our_revert:
             ctx.withdraw(ctx.open_decisions(DecisionKind.UNDO, named))
             cancel(ctx, named)
 
