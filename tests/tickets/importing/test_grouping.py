@@ -99,7 +99,7 @@ def test_stories_keep_their_order_where_nothing_is_stated():
 
 def test_kiro_runs_wave_by_wave_and_an_unnamed_task_follows_those_above_it():
     graph = json.dumps({"waves": [{"id": 0, "tasks": ["1", "3"]}, {"id": 1, "tasks": ["2"]}]})
-    tasks = "- [ ] 1. Buy\n  - _Requirements: 1_\n- [ ] 2. Boil\n- [ ] 3. Sit\n- [ ] 4. Pour\n"
+    tasks = "- [ ] 1. Buy\r- [ ] 2. Boil\n- [ ] 3. Sit\n- [ ] 4. Pour\n"
     assert waits(read(f"{tasks}## Graph\n```json\n{graph}\n```\n")) == {"1": [], "3": [], "2": ["1", "3"], "4": ["2"]}
     broken = read(f"{tasks}## Graph\n```json\n{graph[:-1]}\n```\n")
     assert waits(broken)["3"] == ["2"] and "waves cannot be read" in broken.notes[0]

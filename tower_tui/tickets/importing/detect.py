@@ -10,6 +10,7 @@ from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.markdown.lines import Line
 
+_OF_KIRO = re.compile(r'\W*+_(?:Requirements?|需求|要件|Requisitos)|[\s{]*+"waves"')
 _MARKS = {
     "agent-os": marked_lists.is_agent_os,
     "conductor": marked_lists.is_conductor,
@@ -98,11 +99,11 @@ def _outer_numbers(outline: Outline) -> list[str]:
 
 
 def _by_numbers(outline: Outline) -> str | None:
-    source, boxes, numbers = outline.source, outline.boxes, _outer_numbers(outline)
+    boxes, numbers = outline.boxes, _outer_numbers(outline)
     if numbers and not all(map(section_kinds.is_check, boxes)):
-        cites = re.search(r"(?m)^[^\w\n]*+_(?:Requirements?|需求|要件|Requisitos)", source.text)
+        has_mark = any(_OF_KIRO.match(line.text) for line in outline.lines)
         has_children = any("." in numbered(box)[0] for box in boxes) and any(map(str.isdecimal, numbers))
-        if cites or has_children or _is_nested_by_number(outline) or any(box.starred for box in boxes):
+        if has_mark or has_children or _is_nested_by_number(outline) or any(box.starred for box in boxes):
             return "kiro"
         return "openspec" if all("." in number for number in numbers) else None
     return None
