@@ -7,7 +7,7 @@ import pytest
 
 from tower_tui.model.suite import Case, CaseOutcome
 from tower_tui.rules.proof.failure_digest import digest
-from tower_tui.rules.proof.file_roles import FileChange, role_of
+from tower_tui.rules.proof.file_roles import FileChange, is_only_named_like_a_test, role_of
 from tower_tui.rules.proof.old_versions import with_old_tests
 from tower_tui.rules.proof.scripts import scripts_of
 from tower_tui.rules.proof.weakening import only_adds_tests
@@ -70,3 +70,9 @@ def test_the_failure_leads_however_long_the_output():
     assert digest(output, [Case("totals", CaseOutcome.FAILED, message="3 != 4")]).startswith(
         "FAILED totals\n    3 != 4"
     )
+
+
+def test_a_module_with_no_test_in_it_is_code_whatever_its_name():
+    assert is_only_named_like_a_test("src/ab_test.py", "def variant(user):\n    return user % 2\n")
+    assert not is_only_named_like_a_test("src/ab_test.py", "assert variant(2) == 0\n")
+    assert not is_only_named_like_a_test("tests/helpers.py", "LIMIT = 3\n")

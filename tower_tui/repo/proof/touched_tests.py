@@ -1,7 +1,7 @@
 """What a change does to the tests and to what runs them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from tower_tui.model.suite import Case
 from tower_tui.repo.proof.changes import TEXT_BYTES, Changes, Version
 from tower_tui.repo.repository import Repository, is_record
 from tower_tui.rules.proof import weakening
-from tower_tui.rules.proof.file_roles import FileChange, Role, role_of
+from tower_tui.rules.proof.file_roles import FileChange, Role, is_only_named_like_a_test, role_of
 from tower_tui.rules.proof.old_versions import with_old_tests
 from tower_tui.rules.proof.scripts import scripts_of
 
@@ -27,7 +27,7 @@ class TouchedTests:
         self._repository, self._changes, self._folder = repository, changes, folder
         typed = " ".join(command).replace(str(repository.root), ".")
         scripts = scripts_of(typed, self._old_text)
-        self._roles = {path: role_of(path, scripts) for path in changes.files if not is_record(path)}
+        self._roles = {path: self._role(path, scripts) for path in changes.files if not is_record(path)}
 
     @cached_property
     def files(self) -> list[FileChange]:
@@ -70,6 +70,12 @@ class TouchedTests:
     def diff(self) -> str:
         paths = [each.path for each in self.files if self._old_version(each) is not None] + list(self._spoilt_exits())
         return self._changes.diff(paths or list(self._roles), _DIFF_BYTES)
+
+    def _role(self, path: str, scripts: Collection[str]) -> Role:
+        role = role_of(path, scripts)
+        is_judged_by_name = role is Role.TESTS and path not in scripts
+        old = self._old_text(path) if is_judged_by_name else None
+        return Role.CODE if old and is_only_named_like_a_test(path, old) else role
 
     def _old_version(self, change: FileChange) -> Version | str | None:
         """What the file is while the target's tests run. None if it stays as the change has it."""

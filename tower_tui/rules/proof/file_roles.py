@@ -6,6 +6,7 @@ from collections.abc import Collection
 from enum import Enum, auto
 
 from tower_tui.model.frozen import frozen
+from tower_tui.rules.proof.definitions import checks, definitions, without_comments
 
 
 class Role(Enum):
@@ -31,6 +32,7 @@ _TEST_FOLDER = re.compile(
 )
 _TEST_NAME = re.compile(r"^(test[_-].*|tests?\.\w+|conftest\.py)$|([._-](test|spec)s?|[a-z0-9]Tests?)\.[^/]+$")
 _SNAPSHOT = re.compile(r"\.(snap|snapshot|ambr|golden|bats)$")
+_MODULE = re.compile(r"\.(py|[cm]?[jt]sx?)$")
 _PROSE = re.compile(r"(^|/)specs?/.*\.md$|(^|/)README[^/]*$", re.I)
 _RUNNER = re.compile(
     r"conftest\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|(site|user)customize\.py|\.coveragerc"
@@ -63,3 +65,10 @@ def role_of(path: str, scripts: Collection[str] = ()) -> Role:
     if path in scripts:
         return Role.RUNNER
     return Role.CODE_WITH_TESTS if name.endswith(".rs") else Role.CODE
+
+
+def is_only_named_like_a_test(path: str, text: str) -> bool:
+    """Whether a module such as `ab_test.py` is code after all. To put it back with the tests would hide its change."""
+    if _TEST_FOLDER.search(path) or not _MODULE.search(path):
+        return False
+    return not (any(definitions(path, text)) or checks(without_comments(text)))
