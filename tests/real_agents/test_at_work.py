@@ -59,19 +59,21 @@ def test_a_fault_of_the_account_costs_no_repair(tmp_path, agent, fault, reason):
 
 
 def test_opencode_works_through_a_restart_of_the_tower(tmp_path):
+    limit = {"context": 200_000, "output": 8000}  # without it OpenCode states no usage
     provider = {
         "npm": "@ai-sdk/openai-compatible",
         "options": {"baseURL": "http://127.0.0.1:8399/v1", "apiKey": "dummy"},
-        "models": {name: {"cost": {"input": 1, "output": 5}} for name in ("first", "second")},
+        "models": {name: {"cost": {"input": 1, "output": 5}, "limit": limit} for name in ("first", "second")},
     }
     settings = {"model": "mock/first", "share": "disabled", "enabled_providers": ["mock"]}
     (tmp_path / "opencode.json").write_text(json.dumps(settings | {"provider": {"mock": provider}}))
     script = """
     export OPENCODE_CONFIG=/mnt/opencode.json OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_MODELS_FETCH=1
     export OPENCODE_DISABLE_LSP_DOWNLOAD=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 npm_config_offline=true
-    run --agent opencode --model mock/second --isolate --exit-on-pause || test ! -e /mnt/home/T0001.txt
+    flags='--agent opencode --model mock/second --isolate --exit-on-pause'
+    run $flags || test ! -e /mnt/home/T0001.txt
     decide permission A
-    run --exit-on-pause && tower-tui report --json > /mnt/report
+    run $flags && tower-tui report --json > /mnt/report
     """
     trial = Trial(tmp_path, [("", "T0001.txt", "mock:outside")], script).ends()
     assert trial.on_main("T0001.txt") == "by T0001\n" and trial.read("home/T0001.txt") == "written\n"
