@@ -14,8 +14,11 @@ from tower_tui.wording import review as words
 from tower_tui.wording.decisions import decision_cause, name_phrase
 from tower_tui.wording.evidence import label_of
 from tower_tui.wording.option_effects import option_name
+from tower_tui.model.decisions import Evidence
+from tower_tui.wording.option_effects import fact
 
 _LISTED = 30
+_LINES_OF_OUTPUT = 12  # it leads with the failures, and its file has the rest
 _LEFT_TO_STATUS = (Label.COMMIT, Label.PARENTS)  # hashes that help nobody decide
 
 
@@ -25,16 +28,21 @@ def decision_lines(decision: Decision, row: str | None) -> list[str]:
     name = name_phrase(decision)
     what = f"{ticket}: {Language.EN.mid_sentence(name)}" if ticket else name.en
     options = ", ".join(f"{it.letter} {inline(option_name(Language.EN, decision, it))}" for it in decision.options)
-    evidence = [
-        f"{label_of(decision.reason, each.label).en}: {each.text}"
-        for each in decision.evidence
-        if each.label not in _LEFT_TO_STATUS
-    ]
+    evidence = [_evidence(decision, each) for each in decision.evidence if each.label not in _LEFT_TO_STATUS]
     return [
         f"- **{what}{'' if what.endswith('?') else '.'}** `tower-tui answer {decision.id} LETTER`: {options}  ",
         f"  {inline(decision_cause(Language.EN, decision))}",
         *(fenced("\n".join(evidence), indent="  ") if evidence else []),
     ]
+
+
+def _evidence(decision: Decision, evidence: Evidence) -> str:
+    label, lines = label_of(decision.reason, evidence.label).en, evidence.text.strip("\n").splitlines()
+    if len(lines) <= 1:
+        return f"{label}: {evidence.text.strip()}"
+    if evidence.label is Label.TESTS and fact(decision, Label.WHOLE_OUTPUT) and len(lines) > _LINES_OF_OUTPUT:
+        lines = [*lines[:_LINES_OF_OUTPUT], "…"]
+    return "\n  ".join([f"{label}:", *lines])
 
 
 def assumption_lines(decision: Decision) -> list[str]:

@@ -47,7 +47,7 @@ def counts(proof: Proof) -> Worded:
     for name, phrase in _COUNTS.items():
         now, before = getattr(proof, name), getattr(proof, f"{name}_before", None)
         if now is not None and (now or before or name == "passed"):
-            parts.append(phrase(count=now if before is None else f"{before} → {now}"))
+            parts.append(phrase(count=now if before in (None, now) else f"{before} → {now}"))
     return joined(parts, ", ", "、")
 
 
