@@ -14,6 +14,7 @@ from tower_tui.model.git_facts import BranchFacts, Candidate, Landed
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import Clue, ClueKind, PlanView
 from tower_tui.model.policy import Policy
+from tower_tui.model.proof import Proof
 from tower_tui.model.records import Report
 from tower_tui.model.retry_effects import Renew, Repair
 from tower_tui.model.state import State
@@ -25,7 +26,7 @@ from tower_tui.tickets.table import proposal
 from tower_tui.workers.backend import BackendStatus
 
 BY_DAY = Policy(backend="tmux", parallel=3, verifies=True)
-OVERNIGHT = replace(BY_DAY, unattended=True, repairs=2, flags_extra_files=True, notes_suggestions=True)
+OVERNIGHT = replace(BY_DAY, unattended=True, repairs=2, flags_extra_files=True, notes_suggestions=True, assumes=True)
 _NEEDS = ((), (1,), (1,), (1,), (2,), (3, 4, 5))
 _SUMMARIES = {"en": "Wrote {0}, and covered it in {1}.", "zh-TW": "完成 {0}，測試放在 {1}。"}
 _OUTPUT = """\x1b[36m●\x1b[0m Read {0}
@@ -48,6 +49,7 @@ class Rehearsal(FakeSession):
         super().__init__()
         self._language, self._policy = language, policy
         self.failing = set()  # tickets whose next merge fails its tests
+        self.expectations = {}  # the tests whose expectations it changes, by ticket
         self.requests = {}  # permission requests, by ticket
         self.words = WORDS[language]
         self.now = datetime(2026, 3, 9, 14, 0).timestamp()  # local, so that every time zone shows the same
@@ -155,11 +157,19 @@ class Rehearsal(FakeSession):
                 passes = ticket not in self.failing
                 self.failing.discard(ticket)
                 tests = "..........................\n26 passed in 1.9s" if passes else "1 failed, 25 passed in 1.9s"
-                return Candidate(_sha(base + head), (base, head), base, head, True, changed, stat, passes, tests)
+                made = Candidate(_sha(base + head), (base, head), base, head, True, changed, stat, passes, tests)
+                return replace(made, proof=self._proof(ticket, made))
             case merge_effects.FastForward(_, _, candidate):
                 self._tip = candidate.commit
                 return Landed(self._tip)
         return None
+
+    def _proof(self, ticket, made):
+        before = 20 + 2 * sum(each.fact.event == "merged" for each in self._log)
+        edited = self.expectations.get(ticket, ())
+        counts = {"passed": before + 1 + made.verified, "passed_before": before, "added": 2}
+        files = {"output_file": "tests.log", "changes_file": "tests.diff" if edited else ""}
+        return Proof(ticket, made.commit, made.verified, changed_expectations=edited, **counts, **files)
 
     def _changed(self, ticket):
         return (*self._view.records[ticket].affects_files, *self.strays.get(ticket, ()))

@@ -66,8 +66,9 @@ def night(session):
     session.wait(362)
     session.hand_in("T0041")
     session.wait(130)
-    session.ask("T0042", Question("Q-1", words["question"], ENDINGS, "A", ("shop/writer.py",)))
+    session.ask("T0042", Question("Q-1", words["question"], ENDINGS, "A", needs_person=True))
     session.wait(215)
+    session.expectations["T0043"] = ("tests/test_orders.py::test_columns",)
     session.failing.add("T0042")
     session.hand_in("T0042")
     session.wait(95)
@@ -124,8 +125,8 @@ SCENES = {
     "dialog-e": Scene("merge", "a", "▸ a"),
     "question": Scene("at work", "down", "▸ a", twist=ask_for_a_preference),
     "permission": Scene("at work", "c", "▸ c", twist=ask_for_permission),
-    "review": Scene("morning", "down down down", "tests failed", WIDE),
-    "review-zh": Scene("morning", "down down down", "測試未通過", SMALL, language=Language.ZH),
+    "review": Scene("morning", "down down", "test_columns", WIDE),
+    "review-zh": Scene("morning", "down", "其他選項", SMALL, language=Language.ZH),
     "timeline": Scene("last row", "g", "Critical path"),
 }
 

@@ -10,7 +10,7 @@ from tower_tui import __version__
 
 _EXAMPLES = """examples:
   tower-tui demo                                  see it at work; needs no agent
-  tower-tui run specs/003-export/tasks.md --overnight --verify-cmd "pytest -q"
+  tower-tui run specs/003-export/tasks.md --overnight
                                                   run the plan that you have
   tower-tui new "CSV export" --from tasks.md      make a PLAN to edit and commit
   tower-tui check PLAN-007                        what would stop a run?
@@ -98,7 +98,7 @@ def _parsers(words: list[str]) -> tuple[_Parser, dict[str, _Parser]]:
 def _add_running(add: _AddCommand) -> None:
     from tower_tui.cli.setting_flags import RUN_FLAGS
 
-    run = add("run", "run:run", "be the tower, on the dashboard or headless", RUN_FLAGS)
+    run = add("run", "run:run", "run a plan, on the dashboard or headless", RUN_FLAGS)
     run.epilog = f"{_ABOUT_SETTINGS}\n\n{_EXAMPLES}"
     run.add_argument("targets", nargs="*", metavar="WHAT", help="a plan file, PLANs to run in turn, or loose tickets")
     _add_reading(run)

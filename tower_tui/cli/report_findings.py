@@ -7,15 +7,13 @@ from tower_tui.engine.review.findings import Finding, Topic, findings
 from tower_tui.engine.review.morning import assumption_of
 from tower_tui.engine.review.summary import Task, TicketSummary
 from tower_tui.engine.review.tasks import task_name, ticket_checklist, why_yours
-from tower_tui.model.decisions import Decision, Label
+from tower_tui.model.decisions import Decision, Evidence, Label
 from tower_tui.tickets.markdown.escaping import code
 from tower_tui.wording import Language
 from tower_tui.wording import review as words
 from tower_tui.wording.decisions import decision_cause, name_phrase
 from tower_tui.wording.evidence import label_of
-from tower_tui.wording.option_effects import option_name
-from tower_tui.model.decisions import Evidence
-from tower_tui.wording.option_effects import fact
+from tower_tui.wording.option_effects import fact, option_name
 
 _LISTED = 30
 _LINES_OF_OUTPUT = 12  # it leads with the failures, and its file has the rest

@@ -9,10 +9,10 @@ _GROUPS = {
     "to begin with": "overnight verify_cmd parallel agent branch tick webhook",
     "reading a plan": "format group only planner adopt",
     "workers": "model agent_args acp_cmd worker_cmd backend permissions allow fallback keep_finished",
-    "worktrees and tests": "isolate setup_cmd verify_timeout",
+    "worktrees and tests": "isolate setup_cmd verify_timeout rehearse try_new_tests",
     "merging": "review review_agent review_cmd extra_files always_allowed protected merge_batch merge_message",
     "when the tower stops to ask": "mode unattended question_policy suggestions scope_rule repairs auto_renew",
-    "bounds and waits": "budget until ticket_timeout limit_wait stall_after report_grace countdown",
+    "bounds and waits": "budget reserve until ticket_timeout limit_wait stall_after report_grace countdown",
     "while you are away": "detach keep_awake webhook_format webhook_answers",
     "screen and scripts": "project lang theme headless exit_on_pause",
 }

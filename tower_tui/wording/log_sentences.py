@@ -52,7 +52,8 @@ def _of_decision(language: Language, fact: Fact) -> dict[str, str]:
         case run_log.Withdrawn():
             return {"name": decision_name(language, fact.kind, fact.reason)}
         case run_log.Answered():
-            return {"asked": " ".join(fact.asked.split())[:80]}
+            decider = {"decider": say(history.ASSUMED)} if fact.assumed else {}
+            return {"asked": " ".join(fact.asked.split())[:80], **decider}
         case run_log.PermissionAnswered():
             return {"outcome": say(history.ALLOWED[fact.allowed])}
         case run_log.Seen():

@@ -62,6 +62,8 @@ def _by_circumstance(decision: Decision, action: Action, state: State, view: Pla
             return words.END_IN_BAT
         case Action.REVALIDATE if decision.problem is Problem.UNCOMMITTED:
             return words.COMMIT_IT
+        case Action.FAST_FORWARD if decision.problem is Problem.TESTS_SWITCHED_OFF:
+            return words.MERGE_SWITCHED_OFF
         case Action.NOT_NOW if is_about_the_checkout(decision, state.jobs.get(decision.ticket or "")):
             return words.NOT_NOW_IN_PLACE
     return None

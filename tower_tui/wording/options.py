@@ -169,6 +169,9 @@ END_IN_BAT = Phrase(
     "Renews once the worker is gone. If its BAT tab is busy, you must close it yourself.",
     "Worker 結束後才 Renew。BAT 分頁若仍忙碌，要由你自己關閉。",
 )
+MERGE_SWITCHED_OFF = Phrase(
+    "Merges it into {target}, with those tests switched off.", "任由這些測試關著，仍合併進 {target}。"
+)
 COMMIT_IT = Phrase("Renews it, for a worker to commit and test.", "Renew，請 Worker 提交並驗證。")
 NOT_NOW_IN_PLACE = Phrase("Puts it off. Only its dependants wait.", "先擱置，只有依賴它的列會等。")
 NOTHING_TO_ACCEPT = Phrase("No ticket is running.", "目前沒有執行中的工單。")

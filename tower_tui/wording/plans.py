@@ -27,6 +27,7 @@ COMMANDS = {
     "review": Phrase("Reviewer", "審查"),
 }
 OTHER_COMMAND = Phrase("Also runs", "另外執行")
+WHO_PAYS = Phrase("Who pays", "付費方式")
 MAY_DO = Phrase("A worker may", "Worker 權限")
 TARGET = Phrase("Target branch", "目標分支")
 NO_TARGET = Phrase("none", "無")

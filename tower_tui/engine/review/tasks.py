@@ -6,7 +6,9 @@ from tower_tui.wording import review as words
 
 
 def task_name(task: Task) -> str:
-    """A task with no ID in its plan has its title as its key."""
+    """Gives its key and its title, or only the title if that holds the key."""
+    if task.key.isdecimal():
+        return f"({task.key}) {task.title}"
     return task.title if task.key in task.title else f"{task.key} {task.title}"
 
 

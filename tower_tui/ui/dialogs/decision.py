@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from tower_tui.engine.snapshot import Session, Snapshot
 from tower_tui.model.decision_kinds import DecisionKind
-from tower_tui.model.decisions import Action, Decision, Label, Option, pauses
+from tower_tui.model.decisions import Action, Decision, Label, Option, is_only_noted, pauses
 from tower_tui.model.events import Answer
 from tower_tui.model.records import Record
 from tower_tui.model.state import Job
@@ -65,7 +65,7 @@ class DecisionDialog(ChoiceDialog[Answer]):
     def _label_frame(self) -> None:
         state, policy = self._snapshot.state, self._snapshot.policy
         self.frame.border_title = cell(decision_title(self.language, self.decision, state.in_yolo, policy, self._job))
-        others = sum(each.id != self.decision.id for each in state.decisions)
+        others = sum(each.id != self.decision.id and not is_only_noted(each) for each in state.decisions)
         self.frame.border_subtitle = cell(self.say(words.OTHERS_OPEN, count=others) if others else "")
         self.frame.set_class(pauses(self.decision, policy), "pausing")
 

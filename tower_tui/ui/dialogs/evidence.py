@@ -28,6 +28,8 @@ _ALARMING = frozenset(
     {Label.ERROR, Label.OUT_OF_SCOPE, Label.PROTECTED, Label.UNCOMMITTED, Label.VALIDATED, Label.CONFLICTS}
 )
 _EXACT = frozenset({Label.REQUEST, Label.THE_LIKE})
+# Where tests fail, these say what is wrong, and come before the short facts.
+_LEADING = (Label.SWITCHED_OFF, Label.ERROR, Label.TESTS)
 # These get the whole width, in this order, below the short facts.
 _QUOTED = (
     *QUOTED_LABELS,
@@ -76,16 +78,13 @@ def evidence_lines(
                 text = _without_repeats(text, decision)
             texts.setdefault(each.label, []).append(text.strip("\n"))
     values = {label: _value(label, "\n".join(parts)) for label, parts in texts.items()}
+    leading = [label for label in _LEADING if label in values and decision.reason is Reason.NOT_GREEN]
+    short = [label for label in values if label not in (*_QUOTED, *leading)]
+    quoted = [label for label in _QUOTED if label in values and label not in leading]
     sections = [
-        facts(
-            [
-                (language.say(label_of(decision.reason, label)), value)
-                for label, value in values.items()
-                if label not in _QUOTED
-            ],
-            width,
-        ),
-        *(_quote(language.say(LABELS[label]), values[label], width) for label in _QUOTED if label in values),
+        *(_quote(language.say(LABELS[label]), values[label], width) for label in leading),
+        facts([(language.say(label_of(decision.reason, label)), values[label]) for label in short], width),
+        *(_quote(language.say(LABELS[label]), values[label], width) for label in quoted),
         proposal_lines(language, view, width) if decision.reason in TABLE_REASONS else [],
     ]
     return [line for section in sections if section for line in (BLANK, *section)]

@@ -17,7 +17,7 @@ from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import FAINT, MUTED
 from tower_tui.wording import main_screen
 
-_TAG_WIDTH = 8
+_TAG_WIDTH = 9
 
 
 class HistoryPane(Tail):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tower_tui.model import merge_log, run_log
+from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.log_entry import Fact, LogEntry
 from tower_tui.model.records import FAILURES, FINISHED
 from tower_tui.ui.themes import BAD, BUSY, GOOD, MUTED, WARN
@@ -25,6 +26,8 @@ class Entry(NamedTuple):
 
 def entries(language: Language, log_entry: LogEntry) -> Iterator[Entry]:
     fact, clock = log_entry.fact, time_of_day(log_entry.at)
+    if isinstance(fact, run_log.DecisionRaised) and fact.kind is DecisionKind.ASSUMPTION:
+        return  # it asks nothing, and the entry before it has said what was assumed
     tag = language.say(history.ENTRIES.get(type(fact), history.UNWORDED).tag)
     if isinstance(fact, run_log.DecisionRaised) and fact.kind.value[0].isupper():
         tag = language.say(history.BREAKPOINT, kind=fact.kind)

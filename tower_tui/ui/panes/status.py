@@ -154,14 +154,16 @@ def _drawn(notice: StatusLine, width: int) -> list[Content]:
 def _countdown(translator: Translator, snapshot: Snapshot, countdown: Countdown, now: float, width: int) -> Content:
     last, seconds = snapshot.state.run.last_intake, snapshot.policy.countdown
     left = min(max(countdown.since + seconds - now, 0), seconds)
-    news = translator.say(words.COUNTDOWN, after=f"{' '.join(last)} " if last else "", ticket=countdown.ticket)
+    news = translator.say(
+        words.COUNTDOWN, after=f"{' '.join(last)} " if last else "", ticket=_first_few(list(countdown.tickets))
+    )
     line = Content.assemble(" ", (news, STRONG), f"  {left:.1f}s")
     if width >= 100:
         line += " " + gauge(1 - left / (seconds or 1), 10, BUSY)
     row = next((row.number for row in snapshot.view.rows if row.ticket == countdown.ticket), None)
     record = snapshot.view.records.get(countdown.ticket)
     for part in (
-        cell(translator.say(main_screen.ROW, number=row) if row else "", MUTED),
+        cell(translator.say(main_screen.ROW, number=row) if row and not countdown.others else "", MUTED),
         cell(f"Renew {record.renew_count if record else 0}" if width >= 100 else "", MUTED),
         cell(f"FAILED {streak(snapshot)}", MUTED),
         cell(translator.hint(words.TO_PAUSE), KEY),
