@@ -32,7 +32,7 @@ def test_status_before_any_run_is_idle_and_writes_nothing(office):
 def test_status_shows_a_decision_with_the_commands_that_answer_it(paused):
     before, [decision], text = paused.contents(), paused.status()["decisions"], paused.do("status")
     assert decision.items() >= {"id": "1", "kind": "failed", "ticket": "T0001", "options": list("ABCD")}.items()
-    assert "no tower is running" in text and "tower-tui answer 1 D    abandon" in text
+    assert "no tower is running" in text and "tower-tui answer 1 D    Abandon the row" in text
     assert "the kettle" in text and "\x1b" not in text and paused.contents() == before
 
 

@@ -175,11 +175,11 @@ async def test_risks_come_first_with_whole_marks_and_one_key_marks_only_the_rest
 
 async def test_an_assumption_is_confirmed_by_one_key_and_another_opens_its_options():
     about = AboutAssumption("Q-1", "Dates in ISO form?", (("A", "Local"), ("B", "ISO")), "B")
-    options = (Option("A", Action.OVERRULE, "Local"), Option("B", Action.CONFIRM, "ISO"))
+    options = (Option("A", Action.OVERRULE, "Local" + ", day first" * 7), Option("B", Action.CONFIRM, "ISO"))
     assumed = Decision("7", DecisionKind.ASSUMPTION, Reason.ASSUMED, "T0042", options, (), 0, parked=True, about=about)
     async with dashboard(FakeSession(morning(assumed)), SMALL) as screen:
         await screen.shows("1 assumed", "T0042  Dates in ISO form?", "→ [B] ISO", "[A] Local")
         await screen.press("n")
-        await screen.shows("Undoes T0042")
+        await screen.shows("day first, day first", "Undoes T0042")
         await screen.press("escape", "y")
         assert screen.session.sent == [Answer("7", "B")]

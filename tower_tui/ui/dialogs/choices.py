@@ -60,7 +60,9 @@ class ChoiceDialog(Dialog[Result]):
         blocks = []
         for choice in choices:
             lead, text = fit(Content.styled(choice.letter, KEY), 1 + GAP), choice.name
-            if choice.effect:
+            if choice.effect and names > width // 2:  # a worker's own options may leave no room for a second column
+                text = Content.assemble(choice.name.stylize("bold"), (" · ", MUTED), choice.effect)
+            elif choice.effect:
                 lead, text = lead + fit(choice.name.stylize("bold"), names), choice.effect
             block = hang(lead, text, width)
             blocks.append([line.without_spans.stylize(MUTED) for line in block] if choice.refusal else block)
