@@ -63,7 +63,8 @@ def phrases_in(value):
 
 
 def fields(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+    """Leaves out the endings of English plurals, such as `repairs_s`."""
+    return {name for _, name, _, _ in Formatter().parse(text) if name is not None and not name.endswith("_s")}
 
 
 @pytest.mark.parametrize("name", [each.name for each in pkgutil.walk_packages(wording.__path__, "tower_tui.wording.")])
