@@ -139,7 +139,7 @@ def test_tickets_that_a_clean_deletes_come_back_but_not_those_that_git_has(offic
     office.configure(yolo_max_retries=5)
     code = """
 if ID == "T0001":
-    git("clean", "-fd")
+    subprocess.run(["git", "clean", "-fd"])  # it fails to remove the folder if the tower writes there meanwhile
 tower(["finish", "done" if ID == "T0001" else "blocked"])
 """
     flags = worker(office, code)
