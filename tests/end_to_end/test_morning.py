@@ -20,7 +20,7 @@ def test_the_report_says_in_plain_words_what_a_night_left(office):
     office.cast("T0002", writes={"T0002.txt": "broken\n"})
     office.cast("T0004", notes="I suggest opening a separate ticket for @milk.")
     office.put_under_git()
-    office.run_to_pause(*NIGHT, "--repairs", "1", "--parallel", "2")
+    office.run_to_pause(*NIGHT, "--repairs", "1", "--parallel", "2", "--merge-batch", "1")
     before, found, text = office.contents(), rows(office), office.do("report")
 
     assert [row["state"] for row in found.values()] == ["merged", "tests failed", "waits for row 2", "merged"]

@@ -114,7 +114,8 @@ class ReviewScreen(ListDialog[None]):
             self.body.cursor = names.index(_name(selected))
         self.redraw()
         if is_first:
-            self.call_after_refresh(self._point_at_unseen, 0)
+            self._point_at_unseen(0)
+            self.call_after_refresh(self.body.move, 0)  # it can be scrolled to only once it is laid out
         self.body.cursor = max(min(self.body.cursor, len(names) - 1), 0)
         self._is_loading = False
         if self._is_stale:
