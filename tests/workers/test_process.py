@@ -11,6 +11,7 @@ from tower_tui.errors import TowerError
 from tower_tui.model.workers import Presence
 from tower_tui.workers.local import backend as local
 from tower_tui.workers.local import launcher, monitor, process_backend
+from tower_tui.workers.local.process_backend import ProcessBackend
 from tower_tui.workers.local.process_identity import Identity
 
 DYING_LAUNCHER = """
@@ -73,6 +74,22 @@ def test_a_spare_launcher_is_used_again_and_replaced_if_it_died(project):
     assert launchers[0] == launchers[1] != launchers[2]
     backend.shut_down()
     assert not launchers[2].find()
+
+
+def test_launchers_that_were_started_ahead_are_used_and_end_with_the_backend(project):
+    backend = ProcessBackend(project.root, project.programs(python("")), project.wake, expected=3)
+    spare, used, died = backend._unused
+    died.kill()
+    died.wait()
+    first = project.launch(backend, "a1")
+    once_gone(backend, first)
+    until(lambda: backend._spares)
+    project.record(first).launcher.find().kill()
+    until(lambda: not project.record(first).launcher.find())
+    once_gone(backend, project.launch(backend, "a2"))
+    assert backend._unused == [spare]
+    backend.shut_down()
+    assert spare.poll() == used.wait() == 0
 
 
 def test_a_process_that_took_over_the_pid_is_not_the_worker():

@@ -27,8 +27,8 @@ def work_of(own: OwnTicket, record: Record, must_be_ready: bool) -> BranchEviden
         return None
     try:
         git = QuickGit(Path(folder), own.root)
-        tree = Tree(git.at(Path(git("rev-parse", "--show-toplevel"))))
-        head, *parents = git("rev-list", "--parents", "--max-count=1", "HEAD", "--").split()
+        top, head, *parents = git("rev-parse", "--show-toplevel", "HEAD", "HEAD^@").split("\n")
+        tree = Tree(git.at(Path(top)))
     except TowerError:
         if must_be_ready:
             raise

@@ -40,7 +40,7 @@ class Guard:
         self._top, self._git_dir = found or (project, project)
         self._note = found and found[1] / FOLDER / project.relative_to(found[0]) / ".tower" / "git-setup.json"
         self._lock = threading.RLock()
-        self._sources: list[Path] = []  # the files and folders that `_present` was read from
+        self._sources: set[Path] = set()  # the files and folders that `_present` was read from
         self._stamps: object = None
         self._present: dict[str, str] = {}
 
@@ -84,15 +84,16 @@ class Guard:
         with suppress(FileNotFoundError):
             common = Path(os.path.normpath(common / (common / "commondir").read_text(encoding="utf-8").strip()))
         of_trees = sorted(common.glob("worktrees/*/config.worktree"))
-        for _ in range(2):  # the first reading tells which files there are to watch
-            stamps = [(each, _stamp(each)) for source in (*self._sources, *of_trees) for each in _with_files(source)]
+        usual = {*_global_files(), common / "config", common / "hooks", *of_trees}
+        for _ in range(2):  # a reading can tell of more files to watch
+            stamps = {each: _stamp(each) for source in usual | self._sources for each in _with_files(source)}
             if stamps == self._stamps:
                 break
             settings, files = _settings(self._top, of_trees)
             folders = [common / "hooks", *(self._top / _expanded(each) for each in settings.get("core.hookspath", ()))]
             self._present = {key: _digest(repr(values).encode()) for key, values in settings.items()}
             self._present |= {HOOK + _shown(hook, self._top): _content(hook) for hook in _hooks_in(folders)}
-            self._sources, self._stamps = [*files, *_global_files(), common / "config", *folders], stamps
+            self._sources, self._stamps = {*files, *folders}, stamps
         return self._present
 
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -40,6 +41,7 @@ class Repository:
         self.branches = TicketBranches(self.root, self.common_dir)
         self._folder = self.root.relative_to(self.checkout.path).as_posix()
         self._settled = False
+        self._settling = threading.Lock()  # every process is looked at, so one thread does it for all
 
     def beside(self, name: str) -> Path:
         """This checkout's place in the folder `name` next to it, where Control Tower keeps worktrees."""
@@ -76,9 +78,10 @@ class Repository:
 
     def settle(self) -> None:
         """Lets the git commands of a tower that was killed finish, before the first change of ours."""
-        if not self._settled:
-            self.git.wait_for_earlier_tower()
-            self._settled = True
+        with self._settling:
+            if not self._settled:
+                self.git.wait_for_earlier_tower()
+                self._settled = True
 
     def unmerged(self, target: str) -> frozenset[str]:
         """The tickets whose branch has commits that the target lacks, and has not been ported to it either."""

@@ -16,6 +16,8 @@ from tower_tui.workers.agents.options import Permissions, WorkerOptions
 from tower_tui.workers.agents.registry import Programs
 from tower_tui.workers.backend import Backend, Finding, Wake
 
+_MOST_EXPECTED = 8  # workers that the backend makes ready for before any is launched
+
 
 def backend_name(settings: Settings) -> str:
     if settings.backend != "auto":
@@ -42,7 +44,8 @@ def start_backend(root: Path, settings: Settings, mode: Mode, wake: Wake) -> Bac
     programs = _programs_if_needed(root, settings, mode)
     if programs and mode is not Mode.OFF:
         programs.refuse_what_cannot_work()
-    return _start_local(root, settings, programs, wake)
+    expected = min(settings.parallel, _MOST_EXPECTED) if mode is Mode.YOLO else 0
+    return _start_local(root, settings, programs, wake, expected)
 
 
 def describe(root: Path, settings: Settings, mode: Mode) -> str:
@@ -138,14 +141,14 @@ def trust_warnings(root: Path, settings: Settings) -> list[str]:
     return []
 
 
-def _start_local(root: Path, settings: Settings, programs: Programs | None, wake: Wake) -> Backend:
+def _start_local(root: Path, settings: Settings, programs: Programs | None, wake: Wake, expected: int = 0) -> Backend:
     if backend_of(settings).has_windows:
         from tower_tui.workers.local.tmux_backend import TmuxBackend
 
         return TmuxBackend(root, programs, wake)
     from tower_tui.workers.local.process_backend import ProcessBackend
 
-    return ProcessBackend(root, programs, wake)
+    return ProcessBackend(root, programs, wake, expected)
 
 
 def _start_bat(root: Path, settings: Settings, mode: Mode, wake: Wake) -> Backend:

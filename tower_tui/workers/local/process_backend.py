@@ -16,8 +16,10 @@ from tower_tui.workers.local.launcher_link import LAUNCHER_COMMAND, LauncherLink
 class ProcessBackend(LocalBackend):
     name = "process"
 
-    def __init__(self, root: Path, programs: Programs | None, wake: Wake) -> None:
+    def __init__(self, root: Path, programs: Programs | None, wake: Wake, expected: int = 0) -> None:
+        """Launchers for the `expected` workers are started at once, so that the first launches need not wait."""
         super().__init__(root, programs, wake)
+        self._unused = [_start_launcher(root) for _ in range(expected)]
         self._spares: list[LauncherLink] = []  # never more than have run at once
         self._is_shut_down = False
         self._spares_lock = threading.Lock()
@@ -29,7 +31,9 @@ class ProcessBackend(LocalBackend):
                 if spare.identity.find():
                     return spare
                 spare.close()
-        process = _start_launcher(self._root)
+            process = self._unused.pop() if self._unused else None
+        if process is None or process.poll() is not None:
+            process = _start_launcher(self._root)
         assert process.stdin and process.stdout
         return LauncherLink(process.stdin, process.stdout, reap=process.wait)
 
@@ -46,6 +50,8 @@ class ProcessBackend(LocalBackend):
             self._is_shut_down = True
             while self._spares:
                 self._spares.pop().close()
+            while self._unused:
+                self._unused.pop().communicate()
 
 
 def _start_launcher(root: Path) -> subprocess.Popen[bytes]:
