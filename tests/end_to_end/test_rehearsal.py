@@ -19,7 +19,7 @@ def test_a_missing_folder_is_named_and_copied_and_the_rehearsal_is_then_not_repe
     tower = office.start(*flags)
     office.reaches("go")
     tower.kill()
-    assert [each["ok"] for each in tower.all("rehearsed")] == [True] and not tower.all("rehearsal-caveat")
+    assert [each["ok"] for each in tower.all("rehearsed")] == [True] and not tower.all("rehearsal_caveat")
     office.cue("go")
     assert not office.run(*flags).all("rehearsing")
     assert "rehearsal" not in office.git("worktree", "list").replace(str(office.root.parent), "")

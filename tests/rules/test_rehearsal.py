@@ -36,7 +36,7 @@ def test_going_on_from_red_makes_those_failures_known_and_says_so():
     assert not night.launched and night.last.needs_person and "older" in night.decision("rehearsal").text
     night.answer("rehearsal", "B")
     assert night.launched == ["T0001"] and night.state.rehearsal.known.tests == ("old", "older")
-    assert night.told("rehearsal-caveat", "about") == ["known-failures"]
+    assert night.told("rehearsal_caveat", "about") == ["known-failures"]
 
 
 def test_a_broken_worktree_offers_a_copy_and_no_way_past():
@@ -79,4 +79,4 @@ def test_going_on_with_no_tests_is_on_record():
     night = Night(verifies=False)
     night.succeed(Rehearse, Rehearsal(trial=Trial(fault=Reason.NO_TESTS)))
     night.answer("rehearsal", "B")
-    assert night.launched == ["T0001"] and night.told("rehearsal-caveat", "about") == ["untested"]
+    assert night.launched == ["T0001"] and night.told("rehearsal_caveat", "about") == ["untested"]

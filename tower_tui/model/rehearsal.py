@@ -86,7 +86,7 @@ class Rehearsed(Fact, event="rehearsed"):
 
 
 @frozen
-class RehearsalCaveat(Fact, event="rehearsal-caveat"):
+class RehearsalCaveat(Fact, event="rehearsal_caveat"):
     """Something that limits what the run's green can mean."""
 
     about: Caveat
