@@ -16,5 +16,5 @@ def operators_paths(arguments: Namespace) -> TowerPaths:
             return paths
     raise TowerError(
         f"`{arguments.command}` is for the operator. "
-        "A worker (TOWER_TICKET or TOWER_WORKER_DIR is set) may only `finish`, `ask` and `notify`."
+        "A worker (TOWER_TICKET or TOWER_WORKER_DIR is set) may only `finish`, `ask`, `test` and `notify`."
     )
