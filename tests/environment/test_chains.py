@@ -24,6 +24,11 @@ def test_what_needs_a_shell_or_lacks_a_program_is_refused(text):
         split_chain(text)
 
 
+@pytest.mark.parametrize("end", [r"\;", "';'"])
+def test_an_escaped_or_quoted_joint_is_an_argument(end):
+    assert split_chain(f"find . -exec lint {{}} {end}")[-1].endswith(";")
+
+
 def test_a_chain_stops_at_its_first_failure_and_keeps_each_variable_to_its_step(tmp_path):
     (tmp_path / "web").mkdir()
     show = python("import os; print(os.getenv('A'), os.getenv('B'), os.path.basename(os.getcwd()))")

@@ -12,6 +12,7 @@ AND = "&&"
 CHANGE_FOLDER = "cd"
 
 _QUOTED_OR_AND = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|&&""")
+_BACKSLASH = re.compile(r"\\[;&|<>]?")
 _ASSIGNMENT = re.compile(r"[A-Za-z_][A-Za-z0-9_]*=")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
 _NEEDS_A_SHELL = re.compile(r"\|\|?|;|&|[12&]?>>?|<|2>&1|[12]?>/dev/null")
@@ -39,10 +40,10 @@ class Step(NamedTuple):
 
 
 def split_chain(text: str) -> list[str]:
-    """The words of a typed command, in which each `&&` is a word. Raises TowerError if it needs a shell."""
+    """Splits a typed command into words, of which each `&&` is one. Raises TowerError if it needs a shell."""
     spaced = _QUOTED_OR_AND.sub(lambda found: f" {AND} " if found[0] == AND else found[0], text)
     words = split_command(spaced)
-    unquoted = split_words(_QUOTED_OR_AND.sub(lambda found: " " if found[0] == AND else "_", text).replace("\\", "_"))
+    unquoted = _unquoted_words(text)
     if joint := next((word for word in unquoted if _NEEDS_A_SHELL.fullmatch(word) or word.endswith(";")), None):
         joint = ";" if joint.endswith(";") else joint
         raise TowerError(f"It runs without a shell, so it cannot hold `{joint}`. Join steps with && or use a script.")
@@ -50,6 +51,12 @@ def split_chain(text: str) -> list[str]:
     if len(steps) != words.count(AND) + 1 or not steps[-1].program:
         raise TowerError(f"`{text}` lacks a program to run. Put one at the end, and one on each side of &&.")
     return words
+
+
+def _unquoted_words(text: str) -> list[str]:
+    """Splits the command with `_` in place of all that is quoted or escaped, such as the `\\;` of `find -exec`."""
+    masked = _QUOTED_OR_AND.sub(lambda found: " " if found[0] == AND else "_", text)
+    return split_words(_BACKSLASH.sub("_", masked))
 
 
 def steps_of(words: Sequence[str]) -> list[Step]:
