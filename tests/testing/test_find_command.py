@@ -1,5 +1,6 @@
 import pytest
 
+from tests.repo.shop import write
 from tower_tui.repo.testing import find_command, spoiling
 
 UNITTEST = "import unittest\nclass T(unittest.TestCase): pass\n"
@@ -37,3 +38,12 @@ def test_only_the_projects_own_code_is_spoiled():
     assert spoiling.choose([*spared, *code], ["python", "run.py"]) == code
     assert spoiling.choose(["total.txt", "check.sh", "package.json"], ["sh", "check.sh"]) == ["total.txt"]
     assert spoiling.choose(["tasks.md", "check.sh"], ["sh", "check.sh"]) == []
+
+
+def test_an_active_venv_that_holds_the_project_comes_before_a_lock_files_tool(tmp_path, monkeypatch):
+    monkeypatch.setattr(find_command, "_has_program", lambda name: True)
+    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "env"))
+    write(tmp_path, {"shop/.git": "", "shop/uv.lock": "", "shop/conftest.py": "", "env/pyvenv.cfg": ""})
+    assert find_command.find_test_command(tmp_path / "shop") == "uv run python -m pytest -q"
+    write(tmp_path, {"env/lib/python3/site-packages/shop.pth": str(tmp_path / "shop/src")})
+    assert find_command.find_test_command(tmp_path / "shop") == "python -m pytest -q"

@@ -6,6 +6,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from tower_tui.repo.environment.editable_installs import import_folders, sites_of_venv
+from tower_tui.repo.environment.find_venvs import active_venv
+from tower_tui.system.real_path import real_path
+
 _NODE_TOOLS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run", "bun.lockb": "bun run"}
 _BY_FILE = {
     "Cargo.toml": "cargo test",
@@ -64,16 +68,24 @@ def _for_python(root: Path) -> Iterator[str]:
     wants_pytest = "pytest" in _text(root, *_PYTHON_MANIFESTS) or _has(root, *_PYTEST_FILES)
     if not (tests or wants_pytest):
         return
-    python = _python(root)
+    is_active = _is_in_active_venv(root)
+    python = "python" if is_active else _python(root)
     is_all_unittest = all(re.search(r"TestCase\b", _text(file.parent, file.name)) for file in tests)
     if wants_pytest or not is_all_unittest:
-        yield "pytest -q" if python in ("python", "python3") and _has_program("pytest") else f"{python} -m pytest -q"
+        is_on_the_path = not is_active and python in ("python", "python3") and _has_program("pytest")
+        yield "pytest -q" if is_on_the_path else f"{python} -m pytest -q"
     elif "django" in _text(root, "manage.py"):
         yield f"{python} manage.py test"
     else:
         top = tests[0].relative_to(root).parts[0]
         is_found_unaided = top.endswith(".py") or (root / top / "__init__.py").is_file()
         yield f"{python} -m unittest" if is_found_unaided else f"{python} -m unittest discover -s {top}"
+
+
+def _is_in_active_venv(root: Path) -> bool:
+    """Whether the project is installed in an active venv elsewhere. Its developer then tests there, not by a tool."""
+    venv, top = active_venv(root), real_path([*_up_to_the_top(root)][-1])
+    return venv is not None and venv.parent != real_path(root) and bool(import_folders(sites_of_venv(venv), top))
 
 
 def _python(root: Path) -> str:
