@@ -48,9 +48,10 @@ def _test(root: Path, folder: Path, output_file: Path) -> tuple[int, str]:
     same_programs.take_up(root, is_resume=True)  # a worktree is prepared from the checkout's venv, not from its own
     workspace = Workspace.of_worker(root, commands_of(settings), folder)
     before = _uncommitted(workspace)
+    notes = workspace.update_lock_files()
     workspace.prepare()
     made = sorted(_uncommitted(workspace) - before)
-    notes = [f"The set-up changed {some_of(made)}. Commit that too."] if made else []
+    notes += [f"The set-up changed {some_of(made)}. Commit that too."] if made else []
     if not settings.verify_cmd:
         return 0, "\n".join([*notes, _NO_TESTS])
     tested = state_of_work(folder)

@@ -24,8 +24,6 @@ from tower_tui.system.command_chain import split_chain
 if TYPE_CHECKING:
     from tower_tui.repo.environment.workspace import Commands, Workspace
 
-_MOST_UNCOMMITTED = 100
-
 
 class Rehearser:
     def __init__(self, root: Path, plan: str | None, settings: Settings, announce: Callable[[Fact], None]) -> None:
@@ -108,14 +106,19 @@ class Rehearser:
         """Lists what isolated workers will lack. The plan's own file reaches them as tickets, and is left out."""
         from tower_tui.engine.plan_files.ticks import ticked_files
         from tower_tui.repo.repository import Repository, is_record
-        from tower_tui.repo.worktrees.status import real_changes
+        from tower_tui.repo.worktrees.status import folded, real_changes
 
         if not self._settings.isolate:
             return ()
         repository = Repository(self._root)
-        names = [name for name in repository.from_project(real_changes(repository.git)) if not is_record(name)]
+        changes = real_changes(repository.git)
+        pairs = zip(repository.from_project(changes), changes, strict=True)
+        names = {seen: name for seen, name in pairs if not is_record(seen)}
         plan_files = ticked_files(self._root, self._plan) if self._plan and names else frozenset()
-        return tuple(name for name in names if name not in plan_files)[:_MOST_UNCOMMITTED]
+        top, copied = repository.git.folder, self._checkout().copied_folders() if names else []
+        inside_copies = tuple(f"{each.relative_to(top).as_posix()}/" for each in copied if each.is_relative_to(top))
+        lacking = (name for seen, name in names.items() if not (seen in plan_files or name.startswith(inside_copies)))
+        return repository.from_project(folded(repository.git, lacking))
 
     def _keep(self, rehearsal: Rehearsal) -> None:
         with suppress(OSError):  # the worst that follows is one more rehearsal

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.repo.environment import cargo, copying, ignored_copies
+from tower_tui.repo.environment import cargo, copying, ignored_copies, lock_files
 from tower_tui.repo.environment.find_venvs import find_venvs, imported_without_venv
 from tower_tui.repo.environment.mirror import Mirror
 from tower_tui.repo.environment.node_modules import MODULES, find_node_modules
@@ -60,6 +60,21 @@ class Preparation:
         if setup:
             self._set_up(setup)
         return self._has_run
+
+    def update_lock_files(self) -> list[str]:
+        """Locks what the worktree's own changes to its manifests ask for, and gives the words of each failure."""
+        base = self._tree.git.ask("merge-base", "HEAD", self._git("rev-parse", "HEAD")).out or "HEAD"
+        failures = []
+        for chain in lock_files.commands_due(self._tree.git, base):
+            try:
+                self._install(chain, say.NOT_LOCKED)
+            except SetUpFailed as failure:
+                failures.append(str(failure))
+        return failures
+
+    def copied_folders(self) -> list[Path]:
+        """The checkout's folders of dependencies, which a worktree gets whether or not git ignores them."""
+        return [store.source for store in self._stores]
 
     def fingerprint(self) -> str:
         """A digest of all that a fresh worktree would get from the checkout."""

@@ -71,6 +71,13 @@ class Workspace:
         except OSError as error:
             raise SetUpFailed(say.NOT_COPIED(folder=self.top, why=explain(error))) from error
 
+    def update_lock_files(self) -> list[str]:
+        """For a worker, whose sandbox may not let it do this itself. Gives the words of each failure."""
+        return self._preparation.update_lock_files() if self.top != self.checkout else []
+
+    def copied_folders(self) -> list[Path]:
+        return self._preparation.copied_folders()
+
     def fingerprint(self) -> str:
         """A digest of what a fresh worktree gets beside its commit: ignored files, dependencies and search paths."""
         return digest([self._preparation.fingerprint(), terminal.search_variables()])

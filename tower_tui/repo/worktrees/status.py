@@ -1,5 +1,7 @@
 """A working tree, as git sees it."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -61,6 +63,15 @@ def real_changes(git: Git) -> dict[str, str]:
     changes = {name: it for name, it in status(git).items() if it != UNTRACKED or not is_placeholder(git.folder / name)}
     false = false_changes(git) if _MODIFIED in changes.values() else ()
     return {name: letters for name, letters in changes.items() if letters != _MODIFIED or name not in false}
+
+
+def folded(git: Git, names: Iterable[str]) -> list[str]:
+    """Gives an untracked folder in place of its files, where there are several."""
+    untracked = git.names("ls-files", "-z", "--others", "--exclude-standard", "--directory")
+    folders, groups = [each for each in untracked if each.endswith("/")], defaultdict(list)
+    for name in names:
+        groups[next(filter(name.startswith, folders), name)].append(name)
+    return [files[0] if len(files) == 1 else folder for folder, files in groups.items()]
 
 
 def linked_trees(git: Git) -> list[Tree]:

@@ -11,6 +11,10 @@ INSTALL_FAILED = Phrase(
     "Correct them, or give a --setup-cmd.\n{output}",
     "無法安裝 {folder} 的套件清單所要求的相依套件。請修正清單，或指定 --setup-cmd。\n{output}",
 )
+NOT_LOCKED = Phrase(
+    "A lock file in {folder} could not be brought in line with its manifest.\n{output}",
+    "無法依套件清單更新 {folder} 的鎖定檔。\n{output}",
+)
 NOT_COPIED = Phrase(
     "The checkout's ignored files and dependencies could not be copied to {folder}. {why}",
     "無法把主目錄中被忽略的檔案與相依套件複製到 {folder}。{why}",
