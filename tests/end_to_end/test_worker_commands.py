@@ -153,3 +153,17 @@ tower(["finish", "done" if ID == "T0001" else "blocked"])
     tower = office.run_to_pause(*flags, scripted=False)
     assert {each["ticket"] for each in tower.all("restored")} == {"PLAN-001", "T0002"}
     assert "status: BLOCKED" in office.read("_ct-workorders/T0002-brew.md")
+
+
+def test_a_brief_has_what_was_settled_two_tickets_back(office):
+    office.plan("—", "1", "2", "—")
+    code = """
+(STAGE / f"{ID}.brief").write_text(sys.argv[2], encoding="utf-8")
+if ID == "T0001":
+    tower(["ask", "Which tea?", "--option", "green", "--option", "black", "--recommend", "A"])
+tower(["finish", "done"])
+"""
+    flag, command = worker(office, code)
+    office.start(flag, command + " {prompt}", "--question-policy", "assume", scripted=False).ends(0)
+    briefs = [(office.stage / f"T000{number}.brief").read_text(encoding="utf-8") for number in (2, 3, 4)]
+    assert [brief.count("Which tea? →") for brief in briefs] == [1, 1, 0]

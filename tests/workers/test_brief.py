@@ -58,11 +58,16 @@ def test_it_tells_what_came_before(tmp_path):
     assert all(words in text for words in ("Which tea? → green", "Add a lid", "do not count: test_old"))
 
 
+def test_a_summary_that_is_cut_says_so(tmp_path):
+    whole, cut = (Dependency("T0000", "Pot", "word " * count) for count in (300, 3000))
+    assert "cut short" not in brief(tmp_path, dependencies=(whole,))
+    assert "cut short" in brief(tmp_path, dependencies=(cut,))
+
+
 def test_however_much_there_is_to_say_it_fits_a_command_line_on_windows(tmp_path):
     long, names = "word " * 20_000, tuple(f"name{number}" for number in range(5000))
     earlier = (Dependency("T0000", "Pot", long, (long,), (long,)),) * 30
     known = KnownFailures(names)
-    text = brief(
-        tmp_path, NIGHT, earlier, task=long, additions=(long, long), files=names, task_keys=names, failures_before=known
-    )
+    lists = dict.fromkeys(("files", "task_keys", "earlier_answers"), names)
+    text = brief(tmp_path, NIGHT, earlier, task=long, additions=(long, long), failures_before=known, **lists)
     assert len(text) < 31_000

@@ -11,3 +11,4 @@ class Briefing:
     files: tuple[str, ...] = ()
     task_keys: tuple[str, ...] = ()  # of the plan's tasks that the ticket holds
     failures_before: KnownFailures | None = None  # None if the tests have not been tried
+    earlier_answers: tuple[str, ...] = ()  # given in what its dependencies build on, nearest first

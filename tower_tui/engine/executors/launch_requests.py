@@ -57,14 +57,15 @@ class LaunchRequests:
             earlier=next((each.key for each in reversed(job.attempts) if each.key != launch.attempt), None),
             continues=launch.continues,
             dependencies=_dependencies(record, state, view),
-            briefing=self._briefing(record, state),
+            briefing=self._briefing(record, state, view),
         )
 
-    def _briefing(self, record: Record, state: State) -> Briefing:
+    def _briefing(self, record: Record, state: State, view: PlanView) -> Briefing:
         task, additions = task_and_addenda(read_text(self._root / record.path))
         keys = tuple(each.key for each in tasks_of(self._root, record))
         files = record.affects_files if file_scope.is_known(record.affects_files) else ()
-        return Briefing(task, additions, files, keys, state.rehearsal.known if state.rehearsal.is_settled else None)
+        known = state.rehearsal.known if state.rehearsal.is_settled else None
+        return Briefing(task, additions, files, keys, known, _earlier_answers(record, state, view))
 
     def for_reviewer(self, review: StartReview, state: State) -> LaunchRequest:
         from tower_tui.repo.repository import Repository
@@ -94,16 +95,43 @@ class LaunchRequests:
         return top, top / repository.root.relative_to(repository.checkout.path)
 
 
+class _Needs:
+    """Tells which tickets one depends on, by its frontmatter and by its row of the table."""
+
+    def __init__(self, view: PlanView) -> None:
+        self._records = view.records
+        self._by_number = {row.number: row.ticket for row in view.rows}
+        self._rows = {row.ticket: row for row in view.rows}
+
+    def of(self, record: Record) -> list[Record]:
+        in_table = self._rows[record.id].depends_on if record.id in self._rows else None
+        by_row = (self._by_number.get(need) if isinstance(need, int) else need for need in in_table or ())
+        named = dict.fromkeys([*record.depends_on, *by_row])
+        return [self._records[ticket] for ticket in named if ticket and ticket in self._records]
+
+
 def _dependencies(record: Record, state: State, view: PlanView) -> tuple[Dependency, ...]:
-    """Gathers the tickets that its frontmatter and its row of the table depend on."""
-    by_number = {row.number: row.ticket for row in view.rows}
-    in_table = (need for row in view.rows if row.ticket == record.id for need in row.depends_on or ())
-    named = [*record.depends_on, *(by_number.get(need) if isinstance(need, int) else need for need in in_table)]
-    records = (view.records[ticket] for ticket in dict.fromkeys(named) if ticket and ticket in view.records)
     return tuple(
         Dependency(each.id, each.title, each.report.summary, _answers(state.jobs.get(each.id)), each.report.follow_ups)
-        for each in records
+        for each in _Needs(view).of(record)
     )
+
+
+def _earlier_answers(record: Record, state: State, view: PlanView) -> tuple[str, ...]:
+    """In a chain, a ticket also builds on what was settled several tickets back."""
+    if not any(job.replies for job in state.jobs.values()):
+        return ()
+    needs = _Needs(view)
+    reached = needs.of(record)
+    answers: list[str] = []
+    seen = {each.id for each in reached}
+    for ticket in reached:  # the list grows as it is walked
+        for need in needs.of(ticket):
+            if need.id not in seen:
+                seen.add(need.id)
+                reached.append(need)
+                answers += _answers(state.jobs.get(need.id))
+    return tuple(answers)
 
 
 def _answers(job: Job | None) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from tower_tui.workers.backend import Dependency, LaunchRequest
 MAX_TASK = 6000
 MAX_ADDITIONS = 6000
 MAX_DEPENDENCIES = 8
-MAX_SUMMARY = 500
+MAX_SUMMARIES = 4000  # shared among the dependencies
 MAX_REMARKS = 300
 MAX_NAMES = 1000
 
@@ -187,12 +187,15 @@ def _additions(order: LaunchRequest) -> str:
 
 
 def _dependencies(order: LaunchRequest) -> str:
-    lines = [line for each in order.dependencies[-MAX_DEPENDENCIES:] for line in _dependency(each)]
+    nearest = order.dependencies[-MAX_DEPENDENCIES:]
+    lines = [line for each in nearest for line in _dependency(each, MAX_SUMMARIES // len(nearest))]
+    if answers := order.briefing.earlier_answers:
+        lines.append(f"Settled in the tickets before those: {_one_line('; '.join(answers), MAX_NAMES)}\n")
     return "".join(["This ticket builds on these. Their workers reported:\n", *lines]) if lines else ""
 
 
-def _dependency(each: Dependency) -> Iterator[str]:
-    yield f"- {each.ticket}, {each.title}: {_one_line(each.summary, MAX_SUMMARY) or 'it left no summary'}\n"
+def _dependency(each: Dependency, most: int) -> Iterator[str]:
+    yield f"- {each.ticket}, {each.title}: {_one_line(each.summary, most) or 'it left no summary'}\n"
     if each.answers:
         yield f"  Settled there: {_one_line('; '.join(each.answers), MAX_REMARKS)}\n"
     if each.follow_ups:
@@ -214,7 +217,7 @@ def _quoted(lines: Iterable[str]) -> str:
 
 
 def _one_line(text: str, most: int) -> str:
-    return " ".join(text.split())[:most]
+    return _cut(" ".join(text.split()), most)
 
 
 def _cut(text: str, most: int) -> str:
