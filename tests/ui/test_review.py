@@ -81,6 +81,15 @@ async def test_a_ticket_shows_its_facts_and_its_diff_and_is_marked_as_seen():
         await screen.shows("1 of 3 seen")
 
 
+async def test_a_ticket_whose_task_only_mentions_files_has_no_extra_ones():
+    night = morning()
+    mentions = replace(night.view.records["T0041"], mentioned_files=("shop/",))
+    night = replace(night, view=replace(night.view, records={**night.view.records, "T0041": mentions}))
+    async with dashboard(FakeSession(night)) as screen:
+        await screen.shows("Added it.")
+        assert "xtra files" not in screen.text()
+
+
 async def test_rejecting_names_the_dependants_asks_and_takes_a_comment():
     async with dashboard(FakeSession(morning()), SMALL) as screen:
         await screen.shows("Added it.")

@@ -21,6 +21,15 @@ def test_a_protected_file_asks_unless_it_is_declared(path):
     assert undeclared([path], [path], Policy()).files == ((path,) if path.startswith("..") else ())
 
 
+def test_a_ticket_that_states_no_files_has_no_extra_ones_where_a_list_is_only_a_guide():
+    touched, flags = Touched(["a.py", "b.py", ".env"]), Policy(flags_extra_files=True)
+    only_mentions = Declared(("a.py",), mentioned=("a.py",))
+    for declared in (Declared(), only_mentions):
+        assert scope.undeclared(touched, declared, flags) == Undeclared((".env",), (".env",))
+    assert scope.undeclared(touched, Declared(("a.py",)), flags).files == ("b.py", ".env")
+    assert scope.undeclared(touched, only_mentions, Policy()).files == ("b.py", ".env")
+
+
 def test_a_glob_with_no_slash_matches_at_any_depth():
     policy = Policy(always_allowed=("*.lock", "docs/*.md"))
     changed = ["uv.lock", "web/yarn.lock", "docs/a.md", "web/docs/a.md"]

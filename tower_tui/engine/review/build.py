@@ -17,8 +17,8 @@ from tower_tui.model.run_log import Changed, ProcessesEnded
 from tower_tui.model.state import Job, Phase, State
 from tower_tui.model.workers import Usage
 from tower_tui.model.world import World
-from tower_tui.rules.dispatch import file_scope
 from tower_tui.rules.dispatch.readiness import Readiness
+from tower_tui.rules.merge.scope import Declared
 from tower_tui.rules.run_times import TimeBar, timeline
 
 
@@ -125,8 +125,10 @@ def _has_waiting_change(job: Job) -> bool:
 
 
 def _declares_files(job: Job | None, record: Record | None) -> bool:
-    given = job.attempt.scope if job and job.attempt else ()
-    return file_scope.is_known(given or (record.affects_files if record else ()))
+    """Paths that its task only mentions are no list."""
+    if job and job.attempt and job.attempt.scope:
+        return bool(Declared(job.attempt.scope, job.attempt.mentioned).stated)
+    return bool(record and Declared(record.affects_files, record.mentioned_files).stated)
 
 
 def _target(job: Job) -> str | None:

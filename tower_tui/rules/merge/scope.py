@@ -67,7 +67,9 @@ def undeclared(touched: Touched, declared: Declared, policy: Policy, by_worker: 
     # A task that lists a source file has not thereby asked for a key in it.
     key_files = _matching(touched.private_keys, PROTECTED) - set(unstated)
     protected |= set(touched.private_keys) - key_files
-    outside = file_scope.outside(product, declared.scope)
+    # Where a list is only a guide, a ticket that states none has nothing to stray from.
+    is_unbounded = policy.flags_extra_files and not declared.stated
+    outside = () if is_unbounded else file_scope.outside(product, declared.scope)
     extra = (set(outside) - _matching(outside, policy.always_allowed)) | protected
     files = (path for path in (*touched.changed, *touched.only_in_history) if path in extra)
     return Undeclared(tuple(files), tuple(sorted(protected)))
