@@ -31,8 +31,12 @@ def tail_of(output: str) -> str:
 
 
 def _explained(failed: Sequence[Case]) -> list[str]:
-    lines = []
+    """Names them all before it goes into any, so that one long traceback does not hide the others."""
+    named, details = [], []
     for number, case in enumerate(failed[:_TESTS_NAMED]):
         message = case.message.strip().splitlines()[:_MESSAGE_LINES] if number < _TESTS_EXPLAINED else []
-        lines += [f"FAILED {case.id}", *(f"    {line}" for line in message)]
-    return [*lines, f"(+{len(failed) - _TESTS_NAMED})"] if len(failed) > _TESTS_NAMED else lines
+        indented = [f"    {line}" for line in message]
+        named += [f"FAILED {case.id}", *indented[:1]]
+        details += ["", f"{case.id}:", *indented[1:]] if indented[1:] else []
+    more = [f"(+{len(failed) - _TESTS_NAMED})"] if len(failed) > _TESTS_NAMED else []
+    return [*named, *more, *details]
