@@ -24,6 +24,11 @@ def test_every_command_is_shown_and_none_is_run(office, check):
     assert not any((office.stage / role).exists() for role in commands)
 
 
+def test_it_names_the_tests_that_the_plan_keeps_from_its_last_run(office, check):
+    office.run_to_pause("--mode", "ask", "--isolate", "--verify-cmd", python("'kept tests'"))
+    assert "kept tests" in check().out
+
+
 def test_a_missing_identity_is_found(office, check, monkeypatch):
     monkeypatch.delenv("GIT_COMMITTER_EMAIL")
     office.git("config", "user.useConfigOnly", "true")

@@ -41,6 +41,9 @@ def check(arguments: Namespace) -> int:
     else:
         targets.refuse_reading_flags(arguments)
         view = PlanReader(TicketStore(root), arguments.plan).view() if arguments.plan else None
+    if view:
+        settings, kept = saved_flags.for_plan(TowerPaths(root), view.plan.id, settings, kept)
+        notices += [Finding("setting", each, "warning") for each in kept.carried_over]
     findings = []
     for finding in chain(notices, _findings(root, settings, view, arguments.verify)):
         findings.append(finding)
