@@ -4,16 +4,19 @@ from dataclasses import replace
 
 import pytest
 
+from tests.rules.rig import Rig, apart
 from tower_tui.cli import main, show
 from tower_tui.cli.pull_request import pull_request
 from tower_tui.cli.report_json import review_json
 from tower_tui.cli.report_markdown import morning_report
+from tower_tui.cli.short_evidence import with_short_output
 from tower_tui.engine.review.build import build_review
 from tower_tui.engine.review.unseen import awaits_its_morning
 from tower_tui.model import merge_log, run_log
 from tower_tui.model.assumption_log import Confirmed
 from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
-from tower_tui.model.decisions import Action
+from tower_tui.model.decisions import Action, Decision, Evidence, Label
+from tower_tui.model.events import Started
 from tower_tui.model.ids import Kind
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.merge import Merge, Stage
@@ -62,6 +65,21 @@ def test_all_that_is_worth_a_look_is_in_the_report():
     ):
         assert line in text
     assert [row.ticket for row in review.dropped] == ["T2"]
+
+
+def test_the_report_names_every_payer_of_the_run():
+    rig = Rig(*apart(1))
+    for payer in ("A subscription.", "A key.", "A key."):
+        rig.send(Started(Mode.YOLO, target="main", who_pays=(payer,)))
+    text = "\n".join(morning_report(replace(review_of(), run=rig.state.run), []))
+    assert "## Who pays\n\n- A subscription.\n- A key.\n\n" in text
+
+
+@pytest.mark.parametrize("file", ["whole.log", ""])
+def test_test_output_is_cut_only_where_a_file_has_the_rest(file):
+    evidence = (Evidence(Label.TESTS, "first\n" + "line\n" * 50 + "last"), Evidence(Label.WHOLE_OUTPUT, file))
+    text = with_short_output(Decision("1", DecisionKind.E, Reason.NOT_GREEN, "T1", (), evidence, NOW)).text
+    assert "first" in text and ("last" in text) == (not file)
 
 
 def test_a_ticket_that_changed_nothing_is_not_shown_as_proved_work():

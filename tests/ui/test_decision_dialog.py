@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from textual.content import Content
 
 from tests.ui.dashboard_driver import with_state
 from tests.ui.dialog_host import EN, ZH, showing
@@ -79,6 +80,19 @@ async def test_every_option_of_every_decision_is_whole_on_a_small_screen(languag
             assert all(choice.name.plain in host.text for choice in dialog.choices())
             assert not dialog.wordy_options(dialog.body.line_width)
             await host.pop_screen()
+
+
+async def test_long_names_do_not_squeeze_what_the_options_do():
+    answers = tuple(Option(letter, Action.CHOOSE, f"JSON, one object for each of {letter}") for letter in "ABCD")
+    effect = Content("Undoes T0002 and what was built on it, and does them again with this answer.")
+
+    class Overrule(DecisionDialog):
+        def choices(self):
+            return [choice._replace(effect=effect) for choice in super().choices()]
+
+    asked = decision("question", "asked", options=answers)
+    async with showing(lambda: Overrule(EN, FakeSession(), snapshot(asked), asked)) as host:
+        assert host.text.count("answer.") == 4 and "…" not in host.text
 
 
 async def test_choosing_takes_a_lower_case_letter_and_then_enter():

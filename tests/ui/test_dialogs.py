@@ -159,6 +159,13 @@ async def test_the_start_shows_every_command_whole_and_what_a_worker_may_do():
             assert part in host.text
 
 
+async def test_who_pays_has_a_row_that_a_planners_notes_do_not_push_off_a_small_screen():
+    notes = tuple(f"The plan leaves open: question {number}" for number in range(20))
+    preview = replace(FakeSession().preview(PLAN), who_pays=("Codex runs on your subscription.",), planner_notes=notes)
+    async with showing(lambda: StartDialog(EN, preview, FakeSession())) as host:
+        assert "your subscription" in host.line_with("Who pays")
+
+
 async def test_the_start_says_when_nobody_is_expected_to_watch():
     preview = replace(FakeSession().preview(PLAN), mode=Mode.YOLO, unattended=True, may_do=("",))
     async with showing(lambda: StartDialog(EN, preview, FakeSession())) as host:

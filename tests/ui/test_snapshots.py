@@ -19,7 +19,7 @@ from tower_tui.ui.app import TowerApp
 from tower_tui.wording import Language
 
 SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
-WIDE, ROOMY, MIDDLING = (132, 22), (132, 34), (100, 30)
+WIDE, ROOMY, MIDDLING = (140, 22), (132, 34), (100, 30)
 ENDINGS = (("A", "CRLF"), ("B", "LF"))
 LAYOUTS = (("A", "A page of its own, under Settings"), ("B", "A dialog on the list of orders"))
 

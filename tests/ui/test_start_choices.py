@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.ui.dialog_host import EN, showing
-from tower_tui.engine.plan_choices import Revision
+from tower_tui.engine.plan_choices import Revision, TaskLine
 from tower_tui.engine.plan_files.choosing import as_before
 from tower_tui.engine.plan_files.import_file import import_file
 from tower_tui.engine.plan_files.session import Agenda, PlanFileSession
@@ -15,6 +15,7 @@ from tower_tui.engine.settings import Settings
 from tower_tui.model.records import TicketLanguage
 from tower_tui.tickets.importing.link import Link
 from tower_tui.ui.dialogs.start import StartDialog
+from tower_tui.ui.dialogs.task_switches import TaskSwitches
 
 PLAN = "- [ ] Buy\n- [ ] Boil\n- [ ] Deploy it\n"
 PROPOSAL = {
@@ -48,6 +49,14 @@ async def test_a_task_is_turned_off_and_a_persons_on_for_good(session):
     assert titles(session) == ["Sit", "Boil", "Deploy it"]
     preview = session.revise("PLAN-001", Revision(switches={"buy": True}))
     assert [preview.view.records[row.ticket].status for row in preview.view.rows] == ["PENDING"] * 4
+
+
+async def test_the_selected_task_can_be_read_whole():
+    tasks = [TaskLine(word, word, f"{'Stir ' * 30}{word}!", "to run", None, True) for word in ("tea", "milk")]
+    async with showing(lambda: TaskSwitches(EN, tasks)) as host:
+        assert "tea!" in host.text and "milk!" not in host.text
+        await host.press("down")
+        assert "milk!" in host.text
 
 
 async def test_the_planner_frees_workers_and_its_question_is_answered_for_them(session):

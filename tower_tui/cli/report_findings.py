@@ -3,21 +3,22 @@
 from collections.abc import Iterable
 
 from tower_tui.cli.markdown_text import fenced, inline, quoted
+from tower_tui.cli.short_evidence import with_short_output
 from tower_tui.engine.review.findings import Finding, Topic, findings
 from tower_tui.engine.review.morning import assumption_of
 from tower_tui.engine.review.summary import Task, TicketSummary
 from tower_tui.engine.review.tasks import task_name, ticket_checklist, why_yours
+from tower_tui.model.decision_kinds import DecisionKind, Reason
 from tower_tui.model.decisions import Decision, Evidence, Label
 from tower_tui.tickets.markdown.escaping import code
 from tower_tui.wording import Language
 from tower_tui.wording import review as words
 from tower_tui.wording.decisions import decision_cause, name_phrase
 from tower_tui.wording.evidence import label_of
-from tower_tui.wording.option_effects import fact, option_name
+from tower_tui.wording.option_effects import option_name
 
 _LISTED = 30
-_LINES_OF_OUTPUT = 12  # it leads with the failures, and its file has the rest
-_LEFT_TO_STATUS = (Label.COMMIT, Label.PARENTS)  # hashes that help nobody decide
+_HASHES = (Label.COMMIT, Label.PARENTS, Label.TARGET, Label.HEAD)  # which `status` has
 
 
 def decision_lines(decision: Decision, row: str | None) -> list[str]:
@@ -26,7 +27,10 @@ def decision_lines(decision: Decision, row: str | None) -> list[str]:
     name = name_phrase(decision)
     what = f"{ticket}: {Language.EN.mid_sentence(name)}" if ticket else name.en
     options = ", ".join(f"{it.letter} {inline(option_name(Language.EN, decision, it))}" for it in decision.options)
-    evidence = [_evidence(decision, each) for each in decision.evidence if each.label not in _LEFT_TO_STATUS]
+    left_out = _HASHES if decision.kind is DecisionKind.E and decision.reason is not Reason.SHA_MISMATCH else ()
+    evidence = [
+        _evidence(decision, each) for each in with_short_output(decision).evidence if each.label not in left_out
+    ]
     return [
         f"- **{what}{'' if what.endswith('?') else '.'}** `tower-tui answer {decision.id} LETTER`: {options}  ",
         f"  {inline(decision_cause(Language.EN, decision))}",
@@ -38,8 +42,6 @@ def _evidence(decision: Decision, evidence: Evidence) -> str:
     label, lines = label_of(decision.reason, evidence.label).en, evidence.text.strip("\n").splitlines()
     if len(lines) <= 1:
         return f"{label}: {evidence.text.strip()}"
-    if evidence.label is Label.TESTS and fact(decision, Label.WHOLE_OUTPUT) and len(lines) > _LINES_OF_OUTPUT:
-        lines = [*lines[:_LINES_OF_OUTPUT], "…"]
     return "\n  ".join([f"{label}:", *lines])
 
 

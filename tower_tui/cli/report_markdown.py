@@ -22,7 +22,7 @@ from tower_tui.engine.review.standing import standing
 from tower_tui.engine.review.summary import PlanReview, TicketSummary
 from tower_tui.model.decisions import is_only_noted
 from tower_tui.tickets.markdown.escaping import code
-from tower_tui.wording import Language, proofs, quota
+from tower_tui.wording import Language, plans, proofs, quota
 from tower_tui.wording import review as words
 from tower_tui.wording.figures import duration, moment, spending
 from tower_tui.wording.log_sentences import sentence
@@ -55,6 +55,7 @@ def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> lis
         *section("Decided by the tower", [*decided, *_settled_assumptions(review)]),
         *section("Workers' notes", quotations((each.ticket, each.other_notes) for each in tickets)),
         *section(words.CAN_WAIT.en, list(_can_wait(morning))),
+        *section(plans.WHO_PAYS.en, [f"- {inline(each)}" for each in review.run.who_pays]),
         *section(quota.TITLE.en, [f"- {quota.in_full(each, time.time())}" for each in review.run.quotas]),
         *section("Where the time went", list(_times(review))),
     ]

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from textwrap import indent
 from typing import Any
 
+from tower_tui.cli.short_evidence import with_short_output
 from tower_tui.cli.text import print_json, say
 from tower_tui.engine.snapshot import is_complete
 from tower_tui.engine.storage import inbox_reader, lock
@@ -113,7 +114,7 @@ def _print(facts: dict[str, Any], decisions: list[Decision]) -> None:
         say(f"Waiting in the inbox: {facts['inbox']}")
     for decision in decisions:
         say(f"\nDecision {decision.id}: {_title(decision)}")
-        say(indent(f"{decision_cause(Language.EN, decision)}\n{decision.text}".rstrip(), "  "))
+        say(indent(f"{decision_cause(Language.EN, decision)}\n{with_short_output(decision).text}".rstrip(), "  "))
         for option in decision.options:
             say(f"  tower-tui answer {decision.id} {option.letter}    {option_name(Language.EN, decision, option)}")
 

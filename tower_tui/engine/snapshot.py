@@ -80,6 +80,9 @@ class Preview:
     warnings: tuple[str, ...] = ()
     unattended: bool = False
     choices: PlanChoices | None = None  # None if nothing can be revised
+    who_pays: tuple[str, ...] = ()  # a sentence for each agent
+    reading: tuple[str, ...] = ()  # how the plan's file was read
+    planner_notes: tuple[str, ...] = ()  # where the planner differs, and what the plan leaves open
 
 
 class Session(Protocol):

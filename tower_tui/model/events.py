@@ -28,6 +28,7 @@ class Started:
     adopt: bool = False
     imported: frozenset[str] = frozenset()  # tickets that this start has changed to match the plan's source file
     carried: Carried = Carried()
+    who_pays: tuple[str, ...] = ()  # a sentence for each agent
 
 
 @frozen

@@ -265,6 +265,7 @@ class Run:
     limits: tuple[Limit, ...] = ()
     deadline: tuple[str, float] | None = None  # --until, and the moment that it stands for
     quotas: tuple[Quota, ...] = ()
+    who_pays: tuple[str, ...] = ()  # what its starts have said of that
     reservations: tuple[Reservation, ...] = ()
     waived_reserve: float | None = None  # the --reserve that the operator chose to use up
     spent_before: float = 0  # by the PLANs before it in the queue

@@ -45,6 +45,8 @@ def start(ctx: StepContext, event: Started) -> None:
         ctx.set_run(target=event.target)
         _begin(ctx, event.mode, event.mode_source)
     ctx.set_run(target=ctx.run.target or event.target)
+    if not is_still_complete:  # or this start pays for nothing
+        ctx.set_run(who_pays=tuple(dict.fromkeys([*ctx.run.who_pays, *event.who_pays])))
     budget.take_over(ctx, event.carried)
 
     if event.adopt and ctx.view.proposal:

@@ -31,6 +31,7 @@ class RunChanges(TypedDict, total=False):
     last_effect: int
     limits: tuple[Limit, ...]
     quotas: tuple[Quota, ...]
+    who_pays: tuple[str, ...]
     reservations: tuple[Reservation, ...]
     waived_reserve: float | None
     deadline: tuple[str, float] | None

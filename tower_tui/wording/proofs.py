@@ -6,6 +6,7 @@ from tower_tui.wording import Phrase, Worded, joined
 PASSED = Phrase("passed", "通過")
 PASSED_BUT_KNOWN = Phrase("passed, apart from those that failed before", "通過（原本就失敗的除外）")
 FAILED = Phrase("failed", "未通過")
+FAILED_AS_THEY_WERE = Phrase("failed as they stood before it changed them", "依它修改之前的版本執行則未通過")
 NOT_TESTED = Phrase("not tested", "未經測試")
 PROVE_NOTHING = Phrase("not tested: the tests ran, but prove nothing", "未經測試：測試有執行，但證明不了什麼")
 IN_A_BATCH = Phrase(
@@ -38,7 +39,7 @@ def outcome(passed: bool | None, proof: Proof | None) -> Worded:
         return PROVE_NOTHING() if proof and proof.output_file else NOT_TESTED()
     if passed:
         return PASSED_BUT_KNOWN() if proof and proof.failed else PASSED()
-    return FAILED()
+    return FAILED_AS_THEY_WERE() if proof and proof.switched_off and not proof.failed else FAILED()
 
 
 def counts(proof: Proof) -> Worded:

@@ -2,7 +2,8 @@
 
 from tower_tui.wording import Phrase
 
-WORKERS = Phrase("Workers", "Worker 數")
+PLAN_FILE = Phrase("Plan file", "計畫檔")
+WORKERS = Phrase("In parallel", "平行數")
 WORKERS_IN_USE = Phrase(
     "{parallel} at once; the plan can use {useful}", "同時 {parallel} 個；這份計畫最多用得上 {useful} 個"
 )

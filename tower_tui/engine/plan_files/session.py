@@ -78,7 +78,7 @@ class PlanFileSession(RunSession):
 
         preview = super().preview(plan)
         choices, notes = plan_choices(self._store, preview.view, self._given)
-        return replace(preview, warnings=(*self._readings.get(plan, ()), *notes, *preview.warnings), choices=choices)
+        return replace(preview, reading=self._readings.get(plan, ()), planner_notes=notes, choices=choices)
 
     def revise(self, plan: str, revision: Revision) -> Preview:
         from tower_tui.engine.plan_files.choosing import revised_link, with_parallel

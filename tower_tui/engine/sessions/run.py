@@ -89,9 +89,10 @@ class RunSession(BaseSession):
             obstacle,
             advice.commands(root, settings),
             backend_factory.permission_level(root, settings),
-            (backend_factory.permissions(root, settings), *backend_factory.who_pays(root, settings)),
+            (backend_factory.permissions(root, settings),),
             (*self._notices, *kept.carried_over, *self._warnings(settings)),
             unattended=settings.unattended,
+            who_pays=tuple(backend_factory.who_pays(root, settings)),
         )
 
     def open(self, plan: str, publish: Callable[[Snapshot], None], mode: Mode | None = None) -> None:
@@ -133,13 +134,9 @@ class RunSession(BaseSession):
         same_programs.remember(self._paths)
         complaint = saved_flags.keep(journal, project.reader.plan_id, kept, settings)
         carried = self._carried_to(project.reader.plan_id, journal)
-        engine.start(Started(mode, source, target, unmerged, settings.adopt, self._imported, carried))
-        for text in (
-            *self._notices,
-            *backend_factory.who_pays(self.root, settings),
-            *kept.carried_over,
-            *self._warnings(settings),
-        ):
+        who_pays = tuple(backend_factory.who_pays(self.root, settings))
+        engine.start(Started(mode, source, target, unmerged, settings.adopt, self._imported, carried, who_pays))
+        for text in (*self._notices, *who_pays, *kept.carried_over, *self._warnings(settings)):
             engine.send(Happened(Notice(text)))
         self._notices = []
         if complaint:

@@ -56,17 +56,13 @@ class ChoiceDialog(Dialog[Result]):
     def _blocks(self, width: int) -> tuple[list[list[Content]], int]:
         """The lines of each option, and how many of them there is room for."""
         choices = self.choices()
+        room = max(_ROOM // max(len(choices), 1), 1)
         names = max((choice.name.cell_length for choice in choices if choice.effect), default=0) + GAP
-        blocks = []
-        for choice in choices:
-            lead, text = fit(Content.styled(choice.letter, KEY), 1 + GAP), choice.name
-            if choice.effect and names > width // 2:  # a worker's own options may leave no room for a second column
-                text = Content.assemble(choice.name.stylize("bold"), (" · ", MUTED), choice.effect)
-            elif choice.effect:
-                lead, text = lead + fit(choice.name.stylize("bold"), names), choice.effect
-            block = hang(lead, text, width)
-            blocks.append([line.without_spans.stylize(MUTED) for line in block] if choice.refusal else block)
-        return blocks, max(_ROOM // max(len(blocks), 1), 1)
+        if names <= width // 2:  # a worker's own options may leave no room for a second column
+            in_columns = [_block(choice, width, names) for choice in choices]
+            if all(len(block) <= room for block in in_columns):
+                return in_columns, room
+        return [_block(choice, width) for choice in choices], room
 
     def _lay_out_choices(self, width: int) -> list[list[Content]]:
         blocks, room = self._blocks(width)
@@ -111,3 +107,14 @@ class ChoiceDialog(Dialog[Result]):
             self.disarm()
             self.tell(None)
             self.choose(index)
+
+
+def _block(choice: Choice, width: int, name_width: int | None = None) -> list[Content]:
+    """With no `name_width`, the effect runs on after the name, which takes fewer lines."""
+    lead, text = fit(Content.styled(choice.letter, KEY), 1 + GAP), choice.name
+    if choice.effect and name_width:
+        lead, text = lead + fit(choice.name.stylize("bold"), name_width), choice.effect
+    elif choice.effect:
+        text = Content.assemble(choice.name.stylize("bold"), (" · ", MUTED), choice.effect)
+    lines = hang(lead, text, width)
+    return [line.without_spans.stylize(MUTED) for line in lines] if choice.refusal else lines

@@ -34,7 +34,7 @@ _Item = Decision | TicketSummary | Task | Fact
 
 
 class ReviewScreen(ListDialog[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (140, "-wide")]  # noqa: RUF012
     KEYS = (
         Key("enter", "decide", words.DECIDE),
         Key("enter", "open"),

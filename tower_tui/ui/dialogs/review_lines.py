@@ -44,7 +44,8 @@ from tower_tui.wording.log_sentences import sentence
 from tower_tui.wording.option_effects import fact
 
 _LINES_CHANGED = re.compile(r"(\d+) (insertion|deletion)s?\([+-]\)")
-_STATE_WIDTH = 28
+_STATE_WIDTH = len("✓ merged +999 -99")
+_TITLE_LINES = 3
 _MOST_LINES = 40  # of one fact; the ticket and the diff have the rest
 _SAME_FACTS = {
     Label.NOTES: words.NOTES,
@@ -82,20 +83,17 @@ class ReviewLines:
         tokens = self._say(main_screen.TOKEN_COUNT, count=count) if count else ""
         return cell(figures.duration(seconds) if seconds else ""), cell(tokens), cell(figures.cost(usage))
 
-    def _columns(
-        self, width: int, mark: Content, ticket: str | None, title: Content, state: Content, last: str
-    ) -> Content:
-        widths = widths_for(width, 1 + 1 + self._ticket_width, None, min(width * 4 // 9, _STATE_WIDTH), len("$99.99"))
+    def _line(self, width: int, mark: Content, ticket: str | None, text: Content, ending: Content) -> Content:
+        """The ending is never cut: the text gets what that leaves."""
         name = Content.assemble(fit(mark, 1), " ", (ticket or "—", "bold"))
-        return columns((name, title, state, Content.styled(last.rjust(widths[-1]), MUTED)), widths)
+        return columns((name, text, ending), widths_for(width, 2 + self._ticket_width, None, ending.cell_length))
 
     def decision_line(self, decision: Decision, width: int) -> Content:
         about = self._snapshot.view.records.get(decision.ticket or "", self._snapshot.view.plan)
         tone = MUTED if decision.parked else WARN
         mark, name = cell("◇" if decision.parked else "◆", tone), cell(self._say(name_phrase(decision)), tone)
-        return self._columns(
-            width, mark, decision.ticket, cell(about.title), name, figures.time_of_day(decision.raised)
-        )
+        text = joined((name, cell(fact(decision, Label.SUGGESTION) or about.title)))
+        return self._line(width, mark, decision.ticket, text, cell(figures.time_of_day(decision.raised), MUTED))
 
     def assumption_lines(self, ticket: str | None, assumption: AboutAssumption, width: int) -> list[Content]:
         """Shows both the question and the answer, since one key confirms them."""
@@ -124,7 +122,9 @@ class ReviewLines:
         spent = figures.cost(summary.usage) or (figures.duration(summary.seconds) if summary.attempts else "")
         title = cell(summary.title, "" if is_new else MUTED)
         state = joined((state, *_counts(summary)), " ")
-        return self._columns(width, cell("•" if is_new else "", KEY), summary.ticket, title, state, spent)
+        state = fit(state, min(max(state.cell_length, _STATE_WIDTH), width // 2))
+        ending = state + Content.styled(spent.rjust(len(" $99.99")), MUTED)
+        return self._line(width, cell("•" if is_new else "", KEY), summary.ticket, title, ending)
 
     def task_line(self, task: Task) -> Content:
         return cell("☐", WARN) + cell(task_name(task)).pad_left(1)
@@ -138,8 +138,8 @@ class ReviewLines:
         return hang(Content.styled("! ", WARN), cell(sentence(self._language, noted)), width)
 
     def details(self, summary: TicketSummary, width: int, less: Container[Phrase] = ()) -> list[Content]:
-        name = Content.assemble((summary.ticket or "—", "bold"), "  ", cell(summary.title, "bold"))
-        return [fit(name, width), *self._fact_lines(summary, width, less)]
+        name = hang(cell(summary.ticket or "—", "bold").pad_right(GAP), cell(summary.title, "bold"), width)
+        return [*cut_short(name, _TITLE_LINES, width), *self._fact_lines(summary, width, less)]
 
     def decision_details(self, decision: Decision, summary: TicketSummary | None, width: int) -> list[Content]:
         """What is wrong, then the rest of its ticket. A small screen has eight lines, so nothing is said twice."""

@@ -57,7 +57,7 @@ class StartDialog(ChoiceDialog[Start]):
 
     def lay_out(self, width: int) -> list[Content]:
         preview, view = self._preview, self._preview.view
-        lines = [fit(cell(view.plan.title or view.plan.id, "bold"), width), BLANK]
+        lines = [fit(cell(view.plan.title or view.plan.id, "bold"), width)]
         if self._obstacle and not self._waits_its_turn:
             lines += [*hang(Content.styled("✗ ", BAD), plain(self.language.explain(self._obstacle), BAD), width), BLANK]
         for warning in preview.warnings:
@@ -76,16 +76,16 @@ class StartDialog(ChoiceDialog[Start]):
         ]
 
     def _settings(self) -> Iterator[tuple[Phrase, Content]]:
+        """What costs money or runs a program comes early, since a small screen shows only the first dozen lines."""
         preview = self._preview
+        if preview.reading:
+            summary, *notes = map(self.language.explain, preview.reading)
+            yield start_choices.PLAN_FILE, joined((plain(summary), *(plain(note, WARN) for note in notes)), "\n")
         meaning = words.UNATTENDED if preview.unattended and self._mode is Mode.YOLO else MODES[self._mode]
         yield words.MODE, Content.assemble((self._mode, "bold"), (f"  {self.say(meaning)}", MUTED))
         yield words.TARGET, cell(preview.target or self.say(words.NO_TARGET))
-        if (plan := preview.choices) and plan.parallel > 1:
-            in_use = self.say(start_choices.WORKERS_IN_USE, parallel=plan.parallel, useful=plan.useful_workers)
-            yield start_choices.WORKERS, cell(in_use)
-        if plan and (own := [f"{task.key} {task.title}" for task in plan.tasks if task.state == "for a person"]):
-            more = [f"+{len(own) - _PERSONS_SHOWN}"] * (len(own) > _PERSONS_SHOWN)
-            yield start_choices.FOR_YOU, plain("\n".join([*own[:_PERSONS_SHOWN], *more]))
+        if preview.who_pays:
+            yield words.WHO_PAYS, self._sentences(preview.who_pays)
         if not any(role == "worker" for role, _ in preview.commands):
             yield words.COMMANDS["worker"], exactly(preview.worker or "—")
         for role, command in preview.commands:
@@ -94,6 +94,17 @@ class StartDialog(ChoiceDialog[Start]):
             may_do = exactly("\n".join(map(self.language.explain, preview.may_do)))
             level = cell(f"(--permissions {preview.permissions})" if preview.permissions else "", MUTED)
             yield words.MAY_DO, joined((may_do, level), " ")
+        if (plan := preview.choices) and plan.parallel > 1:
+            in_use = self.say(start_choices.WORKERS_IN_USE, parallel=plan.parallel, useful=plan.useful_workers)
+            yield start_choices.WORKERS, cell(in_use)
+        if plan and (own := [f"{task.key} {task.title}" for task in plan.tasks if task.state == "for a person"]):
+            more = [f"+{len(own) - _PERSONS_SHOWN}"] * (len(own) > _PERSONS_SHOWN)
+            yield start_choices.FOR_YOU, plain("\n".join([*own[:_PERSONS_SHOWN], *more]))
+        if preview.planner_notes:
+            yield start_choices.PLANNER, self._sentences(preview.planner_notes).stylize(WARN)
+
+    def _sentences(self, messages: Sequence[str]) -> Content:
+        return plain("\n".join(map(self.language.explain, messages)))
 
     def choices(self) -> list[Choice]:
         why_not = words.NOT_YET if self._waits_its_turn else words.CANNOT_START
@@ -166,9 +177,17 @@ class StartDialog(ChoiceDialog[Start]):
         self.fetch(lambda: self._session.revise(self._preview.view.plan.id, revision), self._revised)
 
     def _revised(self, preview: Preview) -> None:
+        has_new_proposal = bool(preview.planner_notes) and not self._preview.planner_notes
         self._preview, self._busy = preview, None
         self.tell(None)
         self.redraw()
+        if has_new_proposal:  # on a small screen its notes would be out of sight
+            self.call_after_refresh(self.body.scroll_to, y=self._planner_line(), animate=False)
+
+    def _planner_line(self) -> int:
+        label = self.say(start_choices.PLANNER)
+        lines = self.lay_out(self.body.line_width)
+        return next((number for number, line in enumerate(lines) if line.plain.startswith(label)), 0)
 
     def failed(self, message: str) -> None:
         self._busy = None

@@ -1,22 +1,24 @@
 """Every task of a plan's file, for the operator to turn on or off before a run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 from textual.content import Content
+from textual.widget import Widget
 
 from tower_tui.engine.plan_choices import TaskLine
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
-from tower_tui.ui.text.layout import cell, columns, widths_for
+from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, cut_short, hang, widths_for
 from tower_tui.ui.themes import GOOD, MUTED, WARN
-from tower_tui.ui.widgets.page import Drawn
+from tower_tui.ui.widgets.page import Drawn, Page
 from tower_tui.wording import Language
 from tower_tui.wording import dialogs as dialog_words
 from tower_tui.wording import start_choices as words
 from tower_tui.wording.messages.about_plans import STATES
 
 _MAX_KEY = 16
+_TITLE_LINES = 3
 
 
 class TaskSwitches(ListDialog[dict[str, bool]]):
@@ -33,6 +35,19 @@ class TaskSwitches(ListDialog[dict[str, bool]]):
         super().__init__(language, language.say(words.TASKS))
         self._tasks = tasks
         self._switched: dict[str, bool] = {}
+        self._whole_title = Page(self._lay_out_title)
+
+    def compose_foot(self) -> Iterable[Widget]:
+        return (self._whole_title,)
+
+    def _lay_out_title(self, width: int) -> list[Content]:
+        """Always takes the same number of lines, so that the list does not jump."""
+        task = self._tasks[self.body.cursor]
+        lines = cut_short(hang(cell(task.key, "bold").pad_right(GAP), cell(task.title), width), _TITLE_LINES, width)
+        return lines + [BLANK] * (_TITLE_LINES - len(lines))
+
+    def on_picker_moved(self) -> None:
+        self._whole_title.redraw()
 
     def lay_out(self, width: int) -> Sequence[Content]:
         self.body.one_line_each(len(self._tasks))

@@ -146,7 +146,7 @@ class PlanPane(Pane):
     def _relabel(self) -> None:
         source = self._snapshot.view.source if self._snapshot else None
         title = self.translator.say(main_screen.PLAN)
-        if source:
+        if source and self._snapshot and source != self._snapshot.view.plan.path:  # the header names the PLAN
             name = PurePosixPath(source).name
             title = self.translator.say(main_screen.PLAN_FROM, source=next(iter(ids_in(name)), name))
         item = self.selected

@@ -16,7 +16,7 @@ from tower_tui.model.workers import WorkerStatus
 from tower_tui.ui.panes import row_status
 from tower_tui.ui.panes.base import Tail
 from tower_tui.ui.text.ansi import coloured
-from tower_tui.ui.text.layout import cell, clickable, joined, wrapped
+from tower_tui.ui.text.layout import cell, clickable, cut_short, joined, wrapped
 from tower_tui.ui.text.sanitise import one_line
 from tower_tui.ui.text.translator import Translator
 from tower_tui.ui.themes import MUTED
@@ -152,7 +152,7 @@ class WorkerPane(Tail):
                     main_screen.UNAVAILABLE, feature=name, why=self.translator.language.explain(why)
                 )
                 lines += wrapped(cell(lacking, f"italic {MUTED}"), width)
-        return lines[: max(self.size.height - 1, 1)]
+        return cut_short(lines, max(self.size.height - 1, 1), width)
 
     def _tab_bar(self, snapshot: Snapshot, shown: str, width: int) -> Content:
         tabs = []
