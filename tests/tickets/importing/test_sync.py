@@ -7,8 +7,10 @@ from tower_tui.errors import TowerError
 from tower_tui.model.policy import Policy
 from tower_tui.model.records import TicketLanguage
 from tower_tui.model.state import Attempt, Job, State
+from tower_tui.tickets.control_tower.edit_field import remove_field
 from tower_tui.tickets.importing.goal import BadDraft, draft_plan
 from tower_tui.tickets.importing.link import Link
+from tower_tui.tickets.importing.record_texts import RecordTexts
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 
@@ -101,3 +103,16 @@ def test_a_bad_draft_is_sent_back_once_with_its_problem():
     assert "the dependency `5`" in prompts[1] and "Depends on: 5" in prompts[1]
     with pytest.raises(BadDraft, match="no task found"):
         draft_plan("Hire bikes", lambda _: "I cannot say.")
+
+
+def test_a_grouped_ticket_of_format_2_keeps_its_hand_edits_and_does_not_declare_what_it_mentions(tmp_path, monkeypatch):
+    text = "## Phase 1: Wheels\n- [ ] T001 Pump\n- [ ] T002 Leave `ci/run.yml` alone\n"
+    with monkeypatch.context() as earlier:
+        earlier.setattr(RecordTexts, "instructions", RecordTexts.instructions_of_format_2)
+        take(tmp_path, text, group="heading")
+    ticket = path_of(tmp_path, "T0001")
+    old = remove_field(remove_field(ticket.read_text(encoding="utf-8"), "tower_task_digests"), "mentioned_files")
+    ticket.write_text(old.replace("in order:", "in order, and Pump hard:"), encoding="utf-8")
+    take(tmp_path, text, group="heading")
+    assert "Pump hard" in ticket.read_text(encoding="utf-8")
+    assert TicketStore(tmp_path).find("T0001").mentioned_files == ("ci/run.yml",)

@@ -1,6 +1,6 @@
 """The text of the PLAN and the tickets that are made from a plan's tasks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -63,24 +63,36 @@ class RecordTexts:
         )
 
     def instructions(self, draft: TicketDraft) -> list[str]:
-        texts = [f"{task.label or task.title}\n\n{task.text}".strip() for task in draft.tasks]
+        texts = [_in_full(task) for task in draft.tasks]
         if len(texts) > 1:
             keyed = (f"- Task {task.key}: {task.title}\n\n{task.text}".strip() for task in draft.tasks)
             texts = [f"{draft.title}. Do all of these, in order:", *(each.replace("\n", "\n  ") for each in keyed)]
-        share = "part" if len(draft.tasks) > 1 else "one task"
+        parents = {parent.key: parent for task in draft.tasks for parent in ancestors(task, self._tasks)}
+        context = self._context(draft, [parent for parent in parents.values() if parent not in draft.tasks])
+        return self._framed(texts, "part" if draft.tasks[1:] else "one task", [*context, *self._advice(draft)])
+
+    def instructions_of_format_2(self, draft: TicketDraft) -> list[str]:
+        """Never written. A ticket of that format has the digest of these for as long as its tasks are unchanged."""
+        texts = [_in_full(task) for task in draft.tasks]
+        if len(texts) > 1:
+            steps = (f"{step}. " + text.replace("\n", "\n   ") for step, text in enumerate(texts, 1))
+            texts = [f"{draft.title}. Do all of these, in order:", *steps]
+        return self._framed(texts, "one task", self._context(draft, ancestors(draft.tasks[0], self._tasks)))
+
+    def _framed(self, texts: Sequence[str], share: str, context: Sequence[str]) -> list[str]:
         return [
             *quotation("\n\n".join(texts)),
             "",
             f"### {headings.CONTEXT(self.language)}",
             f"This is {share} of {self.plan.id}, {code(short_title(self.title))}. Read {self._path(self.plan.path)} "
             "for the background and the other tasks, and the reports of any tickets in `depends_on` for what is done.",
-            *self._context(draft),
+            *context,
             "",
             f"### {headings.CRITERIA(self.language)}",
             *_CRITERIA,
         ]
 
-    def _context(self, draft: TicketDraft) -> list[str]:
+    def _context(self, draft: TicketDraft, parents: Iterable[SourceTask]) -> list[str]:
         plan, first = self.source_plan, draft.tasks[0]
         lines = []
         if self.linked_source:
@@ -90,9 +102,12 @@ class RecordTexts:
             lines += ["", f"The specification is in {', '.join(map(self._path, plan.companions))}."]
         if first.section and len(draft.tasks) == 1 and not first.parent and plan.format not in ("todo", "table"):
             lines += ["", f"It stands under {code(first.section)}."] * (first.section != draft.title)
-        parents = {parent.key: parent for task in draft.tasks for parent in ancestors(task, self._tasks)}
-        for parent in (parent for parent in parents.values() if parent not in draft.tasks):
+        for parent in parents:
             lines += ["", "It is one part of this:", "", *quotation(f"{parent.label or parent.title}\n\n{parent.text}")]
+        return lines
+
+    def _advice(self, draft: TicketDraft) -> list[str]:
+        plan, lines = self.source_plan, []
         if draft.tasks[1:] and any(map(writes_tests, draft.tasks)):
             lines += ["", _TESTS_END_GREEN]
         if answers := [f"{question}\nAnswer: {answer}" for question, answer in plan.questions if answer]:
@@ -109,6 +124,10 @@ class RecordTexts:
     @cached_property
     def _repo(self) -> str | None:
         return repo_key(self.root)
+
+
+def _in_full(task: SourceTask) -> str:
+    return f"{task.label or task.title}\n\n{task.text}".strip()
 
 
 def shown_path(root: Path, path: Path) -> str:

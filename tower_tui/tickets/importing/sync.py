@@ -208,11 +208,10 @@ class _Sync:
 
     def _keys(self, draft: TicketDraft) -> Keys:
         tasks, doubt = [self._identities[task.key] for task in draft.tasks], self._doubts.get(draft.tasks[0].key)
-        said = (self._records.instructions(draft), draft.files, draft.tasks[0].agent, draft.tasks[0].model)
         return {
             TASKS: [task.entry for task in tasks],
             TASK_DIGESTS: [task.digest for task in tasks],
-            _DIGEST: f"crc-{zlib.crc32(ascii(said).encode()):08x}",
+            _DIGEST: _digest(draft, self._records.instructions(draft)),
             WAS_TICKED: "yes" if draft.done else None,
             **Doubt.keys(doubt),
         }
@@ -227,7 +226,10 @@ class _Sync:
                 status = "DONE" if own and all(task.done for task in own) else "ABANDONED"
                 return set_status(_with_fields(text, {TASKS: None, TASK_DIGESTS: None}), status, at)
             keys = {**self._keys(draft), "depends_on": needs}
-            if first(fields, _DIGEST) != keys[_DIGEST]:
+            if TASK_DIGESTS not in fields:  # format 2 took every path that a task mentions for a declared one
+                keys["mentioned_files"] = list(draft.mentioned_files)
+            written = first(fields, _DIGEST)
+            if written != keys[_DIGEST] and written != _digest(draft, self._records.instructions_of_format_2(draft)):
                 return self._text(ticket, draft, needs)
             stale = {key: value for key, value in keys.items() if _as_list(value) != list(fields.get(key, ()))}
             text = _with_fields(text, stale)
@@ -242,6 +244,11 @@ class _Sync:
         unfinished = [key for key in dict.fromkeys(ticked) if self._old[key].record.status not in _OVER]
         notes = {words.TICKED_BUT_UNFINISHED: unfinished, words.UNSURE: [ticket_of[key] for key in self._doubts]}
         return [note(tickets=", ".join(tickets)) for note, tickets in notes.items() if tickets]
+
+
+def _digest(draft: TicketDraft, instructions: list[str]) -> str:
+    said = (instructions, draft.files, draft.tasks[0].agent, draft.tasks[0].model)
+    return f"crc-{zlib.crc32(ascii(said).encode()):08x}"
 
 
 def _with_fields(text: str, keys: Keys) -> str:
