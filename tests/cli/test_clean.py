@@ -38,6 +38,7 @@ def test_clean_lists_and_then_removes_only_what_is_merged_and_finished(night):
     assert before - branches(night) == {"ct/T0001", "ct-merge/T0001", "ct/T0007"}
     assert sorted(tree.name for tree in trees.iterdir()) == ["T0002", "T0003", "T0004", "T0005", "T0006"]
     assert {folder.name[:5] for folder in night.root.rglob(".tower/workers/*")} == {"T0002"}
+    assert {file.name[:5] for file in night.root.glob(".tower/proof/*.log")} == {"T0002"}
     assert not (night.root / ".tower/tower.log.1").exists() and "nothing to remove" in night.do("clean")
 
     night.answer(night.status()["decisions"][0], "A")

@@ -13,10 +13,12 @@ from tower_tui.engine.storage import lock
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
+from tower_tui.model.decision_kinds import DecisionKind
 from tower_tui.model.effects import ticket_of
 from tower_tui.model.records import FINISHED
 from tower_tui.model.state import Phase, State
 from tower_tui.repo.current_branch import current_branch
+from tower_tui.repo.proof import proof_files
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.worktrees.leftovers import GitLeftovers, Leftover
 from tower_tui.system.spare_copies import spare_of
@@ -72,7 +74,8 @@ def _find(paths: TowerPaths) -> list[Leftover]:
         record = store.find(ticket)
         return ticket not in busy and record is not None and record.status in (*FINISHED, "ABANDONED")
 
-    return [*_in_git(paths.root, states, is_settled), *_logs(paths, states, is_settled)]
+    logs = (*_logs(paths, states, is_settled), *_proofs(paths, states, is_settled))
+    return [*_in_git(paths.root, states, is_settled), *logs]
 
 
 def _busy_tickets(paths: TowerPaths, state: State) -> Iterator[str]:
@@ -117,6 +120,16 @@ def _logs(paths: TowerPaths, states: Sequence[State], is_settled: Callable[[str]
             yield Leftover(
                 "spare copy", f"of the deleted {paths.kept / spare.name}", None, partial(shutil.rmtree, spare)
             )
+
+
+def _proofs(paths: TowerPaths, states: Sequence[State], is_settled: Callable[[str], bool]) -> Iterator[Leftover]:
+    """An unfinished ticket keeps its tests' output, and so does the target while a decision may point to them."""
+    kept = {job.ticket for state in states for job in state.jobs.values() if not is_settled(job.ticket)}
+    if any(each.kind is DecisionKind.TARGET for state in states for each in state.decisions):
+        kept.add(proof_files.TARGET)
+    if files := proof_files.ProofFiles(paths.root).outputs(lambda ticket: ticket not in kept):
+        name = f"{paths.root / proof_files.FOLDER}, {len(files)} of test runs"
+        yield Leftover("logs", name, None, partial(_delete, *files))
 
 
 def _delete(*paths: Path) -> None:

@@ -11,7 +11,7 @@ from tower_tui.model.log_entry import Fact
 from tower_tui.model.proof import Flaky
 from tower_tui.model.suite import Colour, Judgement, KnownFailures, SuiteRun, judge
 from tower_tui.repo.environment.workspace import Workspace
-from tower_tui.repo.proof.proof_files import ProofFiles
+from tower_tui.repo.proof.proof_files import TARGET, ProofFiles
 from tower_tui.repo.testing.run import run_suite
 from tower_tui.rules.proof import counting, failure_digest
 
@@ -81,7 +81,7 @@ class Bench:
 
     def keep_output(self, trial: Trial, ticket: str | None) -> str:
         """Saves the whole output, and gives the file's path from the project's folder."""
-        return self._files.save(f"{ticket or 'target'}-{time.time_ns() // 1000:x}.log", trial.run.output)
+        return self._files.save(f"{ticket or TARGET}-{time.time_ns() // 1000:x}.log", trial.run.output)
 
     def note_flake(self, trial: Trial, ticket: str | None, own_tests: tuple[str, ...] = ()) -> None:
         if red := trial.flaked:

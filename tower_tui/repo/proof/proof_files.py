@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from tower_tui.model.suite import Case, CaseOutcome, SuiteRun
 from tower_tui.repo.repository import Repository, is_record
 
 FOLDER = ".tower/proof"
+TARGET = "target"
 
 _RESULTS_KEPT = 20
 
@@ -31,6 +32,11 @@ class ProofFiles:
             return (self._root / FOLDER / name).read_bytes().decode("utf-8", "replace")
         except FileNotFoundError:
             return None
+
+    def outputs(self, is_wanted: Callable[[str], bool]) -> list[Path]:
+        """Lists some tickets' outputs. Those of a run on the target alone go by the name `TARGET`."""
+        outputs = sorted((self._root / FOLDER).glob("*.log"))
+        return [file for file in outputs if is_wanted(file.stem.rpartition("-")[0])]
 
 
 class Results:
