@@ -44,6 +44,26 @@ def test_a_tick_that_another_tasks_worker_made_does_not_finish_it(shop, isolatio
         tower.asks("unsure", "ticked-unseen")
 
 
+def test_a_tick_that_an_isolated_worker_made_in_the_checkout_is_asked_about(shop):
+    finish = [sys.executable, "-m", "tower_tui", "finish", "done", "--cost", "2"]
+    tick = f"open({str(shop.root / 'tasks.md')!r}, 'w').write({TASKS.replace('[ ]', '[x]')!r})"
+    shop.worker_cmd = python(f"import subprocess; {tick}; subprocess.run({finish})")
+    shop.run_to_pause("--isolate", "--budget", "1", plan="tasks.md")
+    import_file(shop.root, Link("tasks.md"), TicketLanguage.ENGLISH)
+    assert (shop.file("T0002").key("status"), shop.file("T0002").key("tower_doubt")) == ("PENDING", "ticked-unseen")
+
+
+def test_a_task_that_a_merge_took_out_of_the_file_keeps_its_ticket(shop):
+    link, base = Link("tasks.md"), shop.git("rev-parse", "HEAD")
+    import_file(shop.root, link, TicketLanguage.ENGLISH)
+    shop.write("tasks.md", "- [ ] Boil\n")
+    shop.git("commit", "-am", "Tidy the list")
+    with plan_file_of(TicketStore(shop.root), "PLAN-001").landing(base, "HEAD", ["tasks.md"], sets_aside=False):
+        pass
+    import_file(shop.root, link, TicketLanguage.ENGLISH)
+    assert shop.file("T0002").key("status") == "PENDING"
+
+
 def test_work_on_a_branch_that_was_thrown_away_is_asked_about_and_the_answers_hold(shop):
     shop.run(*FLAGS, "--branch", "try", plan="tasks.md")
     shop.git("switch", "main")

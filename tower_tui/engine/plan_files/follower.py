@@ -1,6 +1,7 @@
 """Keeps a plan's file in step with its run. Each pass sees to all its tickets, so a crash needs no care of its own."""
 
 import logging
+import time
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
@@ -31,6 +32,7 @@ class FileFollower:
         self._absent: set[str] | None = None  # finished tickets whose work the checkout lacks
         self._head = self._read_head()
         self._in_place: dict[str, str] | None = None  # the attempts that have ended in the checkout, with their tickets
+        self._last_end = time.time()  # of a worker
         self._is_committed = True
         self._said: set[str] = set()
         self.commands: list[str] = []  # for the operator, where the tower may not edit the files
@@ -61,6 +63,7 @@ class FileFollower:
     def _catch_up(self, snapshot: Snapshot, is_last: bool) -> None:
         try:
             self._note_work_in_place(snapshot)
+            self._doubt_ticks(snapshot)
             if self._ticks:
                 self._tick(snapshot, is_last)
         except TowerError as error:
@@ -68,7 +71,7 @@ class FileFollower:
                 self._say(words.TICK_FAILED(error=str(error)))
 
     def _note_work_in_place(self, snapshot: Snapshot) -> None:
-        """A worker in the checkout leaves no merge to tell what it did, to the branch or to the plan's file."""
+        """A worker in the checkout leaves no merge to tell what it did to the branch."""
         jobs = (job for job in snapshot.state.jobs.values() if job.works_in_checkout)
         ended = {job.attempts[-1].key: job.ticket for job in jobs if job.attempts[-1].ended is not None}
         is_first, new = self._in_place is None, ended.keys() - (self._in_place or {}).keys()
@@ -80,7 +83,15 @@ class FileFollower:
             with self._file.memo() as memo:
                 target = snapshot.state.run.target or ""
                 memo.in_place += [Change(ended[key], target, before, self._head) for key in new]
-        self._file.suspect_ticks({ticket for ticket, record in snapshot.view.records.items() if record.status in FRESH})
+
+    def _doubt_ticks(self, snapshot: Snapshot) -> None:
+        """Even an isolated worker can tick the checkout's file, since its ticket gives the path."""
+        attempts = (attempt for job in snapshot.state.jobs.values() for attempt in job.attempts)
+        last_end = max((attempt.ended or 0 for attempt in attempts), default=0)
+        has_one_ended, self._last_end = last_end > self._last_end, max(last_end, self._last_end)
+        if has_one_ended and (not snapshot.policy.isolate or self._file.was_written()):
+            records = snapshot.view.records
+            self._file.suspect_ticks({ticket for ticket, record in records.items() if record.status in FRESH})
 
     def _tick(self, snapshot: Snapshot, is_last: bool) -> None:
         if self._absent is None or (is_last and self._absent):

@@ -84,7 +84,7 @@ def _update(store: TicketStore, earlier: EarlierPlan, link: Link) -> sync.Synced
     if any(job.phase is Phase.RUNNING and job.works_in_checkout for job in state.jobs.values()):
         file.suspect_ticks({name for name, each in tickets.items() if each.is_waiting})
     with file.memo() as memo:
-        started = {job.ticket for job in state.jobs.values() if job.attempts or job.doubt_settled}
+        started = {job.ticket for job in state.jobs.values() if job.attempts or job.doubt_settled} | memo.dropped
         known = list(memo.known(tickets, started))
         texts: dict[Path, str] = {}
         source = link.read(root, texts)

@@ -29,6 +29,7 @@ class Memo:
     disbelieved: dict[Identity, str] = field(default_factory=dict)  # ticks, each with FORGED or a `Doubt`'s reason
     set_aside: dict[Identity, bool] = field(default_factory=dict)  # uncommitted marks, while a merge needs the file
     in_place: list[Change] = field(default_factory=list)  # the commits of tickets that had no branch to merge
+    dropped: set[str] = field(default_factory=set)  # tickets whose task a merge, and so a worker, took out of the file
 
     @classmethod
     def of(cls, root: Path, plan: str) -> "Memo":
@@ -44,6 +45,7 @@ class Memo:
                 {Identity(*task): why for task, why in stored["disbelieved"]},
                 {Identity(*task): is_done for task, is_done in stored["set_aside"]},
                 [codec.decode(Change, each) for each in stored["in_place"]],
+                set(stored.get("dropped", ())),
             )
         except FileNotFoundError:
             return cls(path)
@@ -58,6 +60,7 @@ class Memo:
             "disbelieved": list(self.disbelieved.items()),
             "set_aside": list(self.set_aside.items()),
             "in_place": [codec.encode(each) for each in self.in_place],
+            "dropped": sorted(self.dropped),
         }
         self.path.parent.mkdir(parents=True, exist_ok=True)
         draft = self.path.with_suffix(".new")

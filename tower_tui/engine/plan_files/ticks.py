@@ -1,6 +1,7 @@
 """`--tick`: marking finished tasks in the plan's own file, and not believing the marks that workers make there."""
 
 import threading
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -16,6 +17,7 @@ from tower_tui.tickets.importing.checklist import handed_back
 from tower_tui.tickets.importing.link import Link, LinkedTicket, frontmatter, link_of, linked_tickets
 from tower_tui.tickets.importing.matching import Identity, Known, Standing
 from tower_tui.tickets.importing.source import Source
+from tower_tui.tickets.importing.source_plan import SourcePlan
 from tower_tui.tickets.importing.ticking import ticked_texts
 from tower_tui.tickets.store import TicketStore
 from tower_tui.wording.messages import identity as words
@@ -64,6 +66,7 @@ class PlanFile:
         self._root, self._plan, self._link = root, plan, link
         self._reading: _Reading | None = None
         self._handed_back: dict[str, frozenset[str]] = {}
+        self._first_stamp = self._stamp()
 
     def files(self) -> list[str]:
         """Gives those that a tick may change, relative to the project."""
@@ -100,12 +103,23 @@ class PlanFile:
         return Ticked([], unmarked, list(dict.fromkeys(lost)))
 
     def suspect_ticks(self, unfinished: Collection[str]) -> None:
-        """Notes that a worker in the checkout may have made the ticks that these tickets' tasks now have."""
+        """Notes that a worker may have made the ticks that these tickets' tasks now have."""
         with self.memo() as memo:
             reading = self._read()
-            tasks, owners = matching.identities(reading.plan), self._owners(reading, memo)
-            ticked = (tasks[key] for key in reading.done if key in owners and owners[key].ticket in unfinished)
-            memo.disbelieved = dict.fromkeys(ticked, Reason.TICKED_UNSEEN.value) | memo.disbelieved
+            owners = self._owners(reading, memo)
+            if keys := [key for key in reading.done if key in owners and owners[key].ticket in unfinished]:
+                tasks = matching.identities(reading.plan)
+                memo.disbelieved = {tasks[key]: Reason.TICKED_UNSEEN.value for key in keys} | memo.disbelieved
+
+    def was_written(self) -> bool:
+        """Whether the file has been written since the PLAN was opened. Asking spares a large plan its parse."""
+        return self._stamp() != self._first_stamp
+
+    def _stamp(self) -> list[int]:
+        source = self._root / self._link.source
+        with suppress(OSError):
+            return [each.stat().st_mtime_ns for each in (source.rglob("*") if source.is_dir() else [source])]
+        return []
 
     def _ticked_tasks(self) -> set[Identity]:
         with _editing:
@@ -132,9 +146,11 @@ class PlanFile:
         with _editing:
             brought: set[Identity] = set()
             with suppress(TowerError):  # the next tick meets the same problem, and reports it
-                brought = self._ticks_in(commit, touched) - self._ticks_in(base, touched) - self._ticked_tasks()
+                before, after = self._plan_at(base, touched), self._plan_at(commit, touched)
+                brought = _ticks_in(after) - _ticks_in(before) - self._ticked_tasks()
                 with self.memo() as memo:
                     memo.disbelieved |= dict.fromkeys(brought, FORGED)
+                    memo.dropped |= self._tickets_losing_a_task(before, after)
                 if sets_aside:
                     self._take_out_ticks()
             try:
@@ -178,14 +194,17 @@ class PlanFile:
             memo.set_aside |= {tasks[key]: key in now.done for key in (now.done ^ was_done) & tasks.keys()}
         git("restore", "--", *map(_literal, changed))
 
-    def _ticks_in(self, commit: str, names: Collection[str]) -> set[Identity]:
+    def _plan_at(self, commit: str, names: Collection[str]) -> SourcePlan:
         from tower_tui.repo.git import Git
 
         git = Git(self._root, self._root)
         texts = {self._root / name: git("show", f"{commit}:./{name}").removeprefix("\ufeff") for name in names}
-        plan = self._link.read(self._root, texts)
-        done = {task.key for task in plan.tasks if task.done}
-        return {task for key, task in matching.identities(plan).items() if key in done}
+        return self._link.read(self._root, texts)
+
+    def _tickets_losing_a_task(self, before: SourcePlan, after: SourcePlan) -> set[str]:
+        old, new = (Counter(task.title for task in matching.identities(plan).values()) for plan in (before, after))
+        lost = old - new
+        return {name for name, each in self._tickets.items() if any(task.title in lost for task in each.tasks)}
 
     def _read(self) -> _Reading:
         if self._reading is None or not self._reading.is_current():
@@ -221,6 +240,11 @@ def plan_file_of(store: TicketStore, plan: str) -> PlanFile | None:
 def ticked_files(root: Path, plan: str) -> frozenset[str]:
     file = plan_file_of(TicketStore(root), plan)
     return frozenset(file.files() if file else ())
+
+
+def _ticks_in(plan: SourcePlan) -> set[Identity]:
+    done = {task.key for task in plan.tasks if task.done}
+    return {task for key, task in matching.identities(plan).items() if key in done}
 
 
 def _write(changes: Mapping[Path, str], read: Mapping[Path, str]) -> None:

@@ -24,8 +24,8 @@ WORDING = Feature(
         (DecisionKind.UNSURE, Reason.TICKED_UNSEEN): (
             Phrase("Who ticked this task?", "這個任務是誰勾的？"),
             Phrase(
-                "Its box was ticked while a worker was busy with another task in your checkout.",
-                "它被勾選時，有 Worker 正在你的 checkout 裡做別的任務。",
+                "Its box was ticked while a worker was busy with another task.",
+                "它被勾選時，有 Worker 正在做別的任務。",
             ),
         ),
     },
