@@ -93,7 +93,10 @@ class Integration:
         candidate = describe(self._repository, effect.ticket, Changes(self._repository, base, commits[-1]))
         if self._commands.verify:  # an undo takes its ticket's tests away with its code, so none is held against it
             prover = self._prover(tree)
-            candidate = prover.with_result(effect.ticket, candidate, prover.test_alone(commits[-1]), before=None)
+            trial = prover.test_alone(commits[-1])
+            if trial.is_red and effect.reverts and effect.changes:
+                trial = prover.with_old_failures(trial, base, effect.changes[-1].before, commits[-1])
+            candidate = prover.with_result(effect.ticket, candidate, trial, before=None)
         return Replayed(candidate, tuple(commits[1:]))
 
     def check_resolution(self, effect: CheckResolution) -> WorkFacts:

@@ -21,7 +21,8 @@ def start(ctx: StepContext) -> None:
     if ctx.policy.rehearses:
         ctx.rehearsal = replace(ctx.rehearsal, is_due=True)
         return
-    ctx.rehearsal = Rehearsal()
+    # The operator's word on single tests stands. That on a whole command may have been about another command.
+    ctx.rehearsal = Rehearsal(known=KnownFailures(ctx.rehearsal.known.tests))
     ctx.outbox = tuple(pending for pending in ctx.outbox if not isinstance(pending.effect, Rehearse))
     ctx.withdraw(ctx.open_decisions(DecisionKind.REHEARSAL))
 

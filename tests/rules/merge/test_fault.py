@@ -51,3 +51,10 @@ def test_new_tests_are_not_tried_at_the_cost_of_a_change_that_leaves_the_old_one
     rig = isolated_chain()
     land(rig, proof=Proof("T0001", HEAD, True, added_tests=("test_new",)))
     assert rig.told("proof", "added_tests") == [("test_new",)] and not rig.effects(fx.TryNewTests)
+
+
+def test_known_failures_outlast_a_start_that_does_not_rehearse():
+    rig = red_night(red_target=RedTarget(BASE, "", tests=("test_db",)))
+    rig.answer("target", "B")
+    rig.restart()
+    assert rig.state.rehearsal.known.tests == ("test_db",)

@@ -19,6 +19,7 @@ from tower_tui.model.git_facts import (
     TargetProof,
     TicketCandidate,
 )
+from tower_tui.model.suite import KnownFailures
 from tower_tui.rules.dispatch.readiness import row_statuses
 
 MOVED = "30fe" * 10
@@ -214,3 +215,13 @@ def test_nothing_runs_in_a_checkout_that_has_left_the_runs_branch():
     rig.finish("T0002")
     rig.answer("target", "B")
     assert (rig.state.run.target, rig.launched[-1]) == ("mine", "T0003")
+
+
+def test_the_failures_that_an_undo_brings_back_are_known_again():
+    rig, known = isolated_chain(), KnownFailures(("test_add",))
+    land(rig)
+    land(rig, "T0002")
+    rig.send(ev.Undo("T0001"))
+    rig.succeed(fx.BuildReplay, Replayed(replace(SOUND, verified=True, still_known=known), (HEAD, MERGED)))
+    rig.succeed(fx.LandReplay, Landed(MERGED))
+    assert rig.state.rehearsal.known == known

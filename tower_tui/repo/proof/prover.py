@@ -46,6 +46,22 @@ class Prover:
         self.results.put(commit, trial.run)
         return trial
 
+    def with_old_failures(self, trial: Trial, base: str, earlier: str, commit: str) -> Trial:
+        """Judges a red undo anew: it may fail what its tickets had mended. `earlier` is the target before them."""
+        bench, known = self.bench, self.bench.standard.known
+        if bench.test_at(base).is_red:  # the environment may be at fault, and would fail `earlier` too
+            bench.check_out(commit)
+            return trial
+        old = bench.test_at(earlier)
+        mended = tuple(name for name in trial.newly_failing if name in old.newly_failing)
+        # A failure that names no test may have another cause, once other work has landed in between.
+        fails_as_then = old.is_red and not mended and not self._repository.product_changes(earlier, commit)
+        bench.check_out(commit)
+        if not (mended or fails_as_then):
+            return trial
+        known = replace(known, tests=(*known.tests, *mended), command=known.command or fails_as_then)
+        return Bench(bench.workspace, replace(bench.standard, known=known)).test()
+
     def touched(self, changes: Changes) -> TouchedTests:
         return TouchedTests(self._repository, changes, self._command, self.bench.workspace.folder)
 

@@ -4,6 +4,7 @@ Both are a replay: new commits that are built in the integration worktree, prove
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tower_tui.model import effects, merge_log
 from tower_tui.model.decision_kinds import (
@@ -149,6 +150,8 @@ def landed(ctx: StepContext, effect: LandReplay, outcome: Landing) -> None:
     elif isinstance(outcome, Landed):
         target_watch.moved_by_us(ctx, replay.target, outcome.commit, effect.built.candidate)
         target_watch.forget(ctx, (change.ticket for change in replay.changes))
+        if known := effect.built.candidate.still_known:  # an undo brings back the failures that its ticket mended
+            ctx.rehearsal = replace(ctx.rehearsal, known=known)
         if replay.reverts:
             _note_undone(ctx, replay, effect.built)
         elif _is_wanted(ctx, replay):
