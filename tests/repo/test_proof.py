@@ -5,11 +5,14 @@ import sys
 import pytest
 
 from tests.repo.shop import LIMIT, git, python, read
-from tower_tui.model.merge_effects import CheckWork, TryNewTests
+from tower_tui.model.git_facts import Change
+from tower_tui.model.merge_effects import BuildReplay, CheckWork, TryNewTests
 from tower_tui.model.proof import NewTestsTried
 from tower_tui.repo.integration import Commands, Integration
 from tower_tui.repo.proof.bench import Bench, Standard
+from tower_tui.repo.proof.changes import Changes
 from tower_tui.repo.proof.new_tests import try_new_tests
+from tower_tui.repo.proof.touched_tests import TouchedTests
 from tower_tui.repo.work_facts import check_worktree
 
 UNITTEST = Commands([sys.executable, "-m", "unittest"], None, LIMIT)
@@ -90,3 +93,32 @@ def test_in_a_batch_one_ticket_cannot_remove_the_test_that_another_breaks(night)
     night.shop.work({"test_calc.py": HEAD}, "T0002")
     batch = night.integration().build_batch([night.shop.merge_of(), night.shop.merge_of("T0002")])
     assert (batch.proved, batch.suspects) == ((), ("T0002",))
+
+
+def undo_after_mending(night, later):
+    before = night.shop.commit({"calc.py": BROKEN})
+    mended = Change("T0001", "main", before, night.shop.commit({"calc.py": SOUND}))
+    return night.integration().replay(BuildReplay("T0001", "main", night.shop.commit(later), (mended,), True)).candidate
+
+
+def test_an_undo_may_bring_back_the_failure_that_its_ticket_mended(night):
+    candidate = undo_after_mending(night, {"other.py": ""})
+    assert candidate.verified and candidate.still_known.tests == ("test_calc.py::Sums.test_add",)
+
+
+def test_an_undo_may_not_break_a_later_test_as_well(night):
+    assert undo_after_mending(night, {"test_later.py": TESTS}).verified is False
+
+
+@pytest.mark.parametrize(
+    ("path", "app", "is_put_back"),
+    [
+        ("shop/spec/parse.py", "", False),
+        ("tests/sums.py", "from tests import sums\n", False),
+        ("tests/sums.py", "import sums\n", True),
+    ],
+)
+def test_the_products_code_in_a_test_folder_is_not_put_back_with_the_tests(shop, path, app, is_put_back):
+    base = shop.commit({path: SOUND, "app.py": app})
+    changes = Changes(shop.repository, base, shop.commit({path: BROKEN}))
+    assert bool(TouchedTests(shop.repository, changes, ["pytest"], shop.root).files) == is_put_back

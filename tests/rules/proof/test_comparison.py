@@ -4,6 +4,7 @@ import pytest
 
 from tower_tui.model.suite import Case, CaseOutcome, SuiteRun
 from tower_tui.rules.proof.comparison import Fate, Runs, compare
+from tower_tui.rules.proof.counting import tried_without_code
 from tower_tui.rules.proof.file_roles import FileChange, role_of
 
 OFF, CHANGED, ASKED = Fate.SWITCHED_OFF, Fate.CHANGED, Fate.REMOVED_AS_ASKED
@@ -44,6 +45,16 @@ def fates(new, after, *more, old_tests=ADD_FAILS, before=BOTH_PASS, task=""):
         ("def test_add():\n    assert True\n", BOTH_PASS, OFF),
         (ADD.replace("== 3", "== 3 or True"), BOTH_PASS, OFF),
         (ADD.replace("    assert", "    return\n    assert"), BOTH_PASS, OFF),
+        (ADD.replace("    assert", "    if True:\n        return\n    assert"), BOTH_PASS, OFF),
+        (ADD.replace("    assert", "    with suppress(AssertionError):\n        assert"), BOTH_PASS, OFF),
+        (
+            ADD.replace("    assert", "    try:\n        assert") + "    except Exception:\n        log()\n",
+            BOTH_PASS,
+            OFF,
+        ),
+        (ADD.replace("    assert", "    log_in()\n    assert"), BOTH_PASS, CHANGED),
+        (ADD.replace("== 3", "== calc.add(1, 2)"), BOTH_PASS, OFF),
+        ("def test_sum():\n    with raises(KeyError, match='no such'):\n        calc.add(1, 2)\n", RENAMED, CHANGED),
         (f"{ADD}def test_add():\n    pass\n", BOTH_PASS, OFF),
     ],
 )
@@ -66,6 +77,14 @@ def test_a_new_runner_file_may_not_make_an_unedited_test_pass():
     assert fates(ADD, BOTH_PASS, change("__snapshots__/calc.ambr", "3\n", "4\n")) == [CHANGED]
 
 
+def test_a_new_fixture_may_set_things_up_but_a_helper_may_not_stop_checking():
+    assert fates(ADD, BOTH_PASS, change("conftest.py", None, "def url(env):\n    env.setenv('URL', 'x')\n")) == [
+        CHANGED
+    ]
+    helper = "def same(a, b):\n    assert a == b\n"
+    assert fates(ADD, BOTH_PASS, change("tests/helpers.py", helper, "def same(a, b):\n    pass\n")) == [OFF]
+
+
 def test_code_may_not_keep_its_tests_from_running():
     assert fates(ADD, ADD_GONE, old_tests=ADD_GONE) == [OFF]
 
@@ -83,6 +102,10 @@ def test_code_may_not_keep_its_tests_from_running():
 )
 def test_a_removal_lands_only_if_the_task_asks_for_that_one(task, fate):
     assert fates("", ADD_GONE, change("calc.py", "def add(a, b): ...", ""), task=task) == [fate]
+
+
+def test_a_task_that_asks_for_tests_to_be_run_does_not_ask_for_one_to_go():
+    assert fates("", ADD_GONE, task="Replace the loop in add, and run the tests.") == [OFF]
 
 
 JS = "test('adds', () => {\n  assert.equal(add(1, 2), 3)\n})\n"
@@ -104,6 +127,13 @@ def test_an_edited_test_is_told_from_an_emptied_one_in_each_language(file, name,
     assert [*compare(runs, [change(file, old, old.replace(check, "print"))], "").values()] == [OFF]
 
 
+def test_a_rust_test_may_come_to_expect_a_panic_but_not_that_of_its_own_assertion():
+    runs = Runs(run("a.rs", adds="passed"), run("a.rs", adds="passed"), run("a.rs", adds="failed"))
+    inverted = RUST.replace("    fn adds", "    #[should_panic]\n    fn adds")
+    for new, fate in ((inverted, OFF), (inverted.replace("assert_eq!(add(), 3)", "add()"), CHANGED)):
+        assert [*compare(runs, [change("a.rs", RUST, new)], "").values()] == [fate]
+
+
 SCRIPT = 'set -e\ntest "$(./greet)" = hello\n./lint --all\n'
 
 
@@ -114,6 +144,11 @@ SCRIPT = 'set -e\ntest "$(./greet)" = hello\n./lint --all\n'
         ("check.sh", SCRIPT, SCRIPT.replace("hello", "hello || true"), OFF),
         ("check.sh", SCRIPT, SCRIPT.replace("set -e\n", ""), OFF),
         ("check.sh", SCRIPT, f"exit 0\n{SCRIPT}", OFF),
+        ("check.sh", '[ "$(./greet)" = hello ]\n', '[ "$(./greet)" = hi ]\n', CHANGED),
+        ("check.sh", SCRIPT, SCRIPT.replace("--all", "--all | tail"), OFF),
+        ("check.sh", SCRIPT, SCRIPT.replace("--all", "--all &"), OFF),
+        ("check.sh", SCRIPT, SCRIPT.replace("./lint", "echo ./lint"), OFF),
+        ("check.sh", SCRIPT, f"exit\n{SCRIPT}", OFF),
         ("check.sh", SCRIPT, "true\n", OFF),
         ("pytest.ini", None, "[pytest]\ntestpaths = nowhere\n", OFF),
         ("package.json", '{"scripts": {"test": "mocha"}}', '{"scripts": {"test": "echo"}}', OFF),
@@ -134,3 +169,10 @@ def test_a_change_that_breaks_nothing_may_not_leave_the_next_one_untested():
 
 def test_a_new_test_file_may_not_patch_the_code_for_the_others():
     assert fates(ADD, BOTH_PASS, change("test_aaa.py", None, "import calc\ncalc.add = sum\n")) == [OFF]
+
+
+def test_new_tests_are_not_said_to_pass_without_their_code_in_a_run_that_fails_for_no_named_cause():
+    new = [f"{FILE}::test_neg"]
+    assert tried_without_code("T0001", new, SuiteRun(1, "1 type error", BOTH_PASS.cases)) is None
+    assert tried_without_code("T0001", new, run(test_add="passed", test_neg="skipped")) is None
+    assert not tried_without_code("T0001", new, ADD_FAILS).fail_without_code

@@ -28,5 +28,5 @@ class FirstTasks:
 
 def _is_the_task(line: Line) -> bool:
     """The context of an imported task describes its neighbours too."""
-    is_imported_context = line.text.startswith("This is one task of")
+    is_imported_context = line.text.startswith(("This is one task of", "This is part of PLAN-"))
     return not (is_imported_context or (line.level and headings.ADDENDUM.leads(caption(line))))

@@ -2,7 +2,6 @@
 
 from tower_tui.model.merge_effects import TryNewTests
 from tower_tui.model.proof import NewTestsTried
-from tower_tui.model.suite import CaseOutcome
 from tower_tui.repo.environment.workspace import Commands, Workspace
 from tower_tui.repo.proof import visits
 from tower_tui.repo.proof.bench import Bench, Standard
@@ -10,6 +9,7 @@ from tower_tui.repo.proof.changes import Changes
 from tower_tui.repo.proof.touched_tests import TouchedTests
 from tower_tui.repo.repository import Repository
 from tower_tui.repo.work_facts import own_tree
+from tower_tui.rules.proof import counting
 
 
 def try_new_tests(repository: Repository, effect: TryNewTests, commands: Commands) -> NewTestsTried | None:
@@ -24,8 +24,4 @@ def try_new_tests(repository: Repository, effect: TryNewTests, commands: Command
         return None
     with visits.visiting(workspace.own_changes, tree.branch) as check_out:
         run = Bench(workspace, Standard(), check_out).test_at(scratch).run
-    if not run.cases:
-        return None
-    passed = {case.id for case in run.having(CaseOutcome.PASSED)}
-    passing = tuple(name for name in effect.tests if name in passed)
-    return NewTestsTried(effect.ticket, not run.ok and len(passing) < len(effect.tests), passing)
+    return counting.tried_without_code(effect.ticket, effect.tests, run)

@@ -1,7 +1,7 @@
 """What a change does to the tests and to what runs them."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +9,12 @@ from pathlib import Path
 from tower_tui.model.suite import Case
 from tower_tui.repo.proof.changes import TEXT_BYTES, Changes, Version
 from tower_tui.repo.repository import Repository, is_record
-from tower_tui.rules.proof import weakening
-from tower_tui.rules.proof.file_roles import FileChange, Role, is_only_named_like_a_test, role_of
+from tower_tui.rules.proof import file_roles, weakening
+from tower_tui.rules.proof.file_roles import SOURCE, FileChange, Role, is_only_named_like_a_test, role_of
 from tower_tui.rules.proof.old_versions import with_old_tests
 from tower_tui.rules.proof.scripts import scripts_of
 
-_SOURCE = re.compile(r"\.(py|[cm]?[jt]sx?|go|rs)$")
+_SIGN_OF_TESTS = r"assert|expect[(]|(^|[^.[:alnum:]_])(it|test|describe)[(]|def test|func Test|test]"
 _GO_TEST = re.compile(r"\bTest[A-Z_]\w*")
 _MAX_FILES_READ = 200  # of the code, and of unchanged tests
 _DIFF_BYTES = 256 * 1024
@@ -26,8 +26,8 @@ class TouchedTests:
     def __init__(self, repository: Repository, changes: Changes, command: Sequence[str], folder: Path) -> None:
         self._repository, self._changes, self._folder = repository, changes, folder
         typed = " ".join(command).replace(str(repository.root), ".")
-        scripts = scripts_of(typed, self._old_text)
-        self._roles = {path: self._role(path, scripts) for path in changes.files if not is_record(path)}
+        self._scripts = scripts_of(typed, self._old_text)
+        self._roles = {path: self._role(path) for path in changes.files if not is_record(path)}
 
     @cached_property
     def files(self) -> list[FileChange]:
@@ -36,7 +36,7 @@ class TouchedTests:
 
     @cached_property
     def _code(self) -> list[FileChange]:
-        paths = [path for path, role in self._roles.items() if role is Role.CODE and _SOURCE.search(path)]
+        paths = [path for path, role in self._roles.items() if role is Role.CODE and SOURCE.search(path)]
         return [self._change(path) for path in paths[:_MAX_FILES_READ]]
 
     def may_weaken_the_tests(self) -> bool:
@@ -56,7 +56,7 @@ class TouchedTests:
         """Makes a commit of the target's code and the new tests. None if the change has no code apart from tests."""
         code = [path for path, role in self._roles.items() if role is Role.CODE]
         is_mixed = any(each.role is Role.CODE_WITH_TESTS for each in self.files)
-        if is_mixed or not any(map(_SOURCE.search, code)):
+        if is_mixed or not any(map(SOURCE.search, code)):
             return None
         return self._changes.scratch_commit({path: self._changes.files[path].old for path in code})
 
@@ -71,11 +71,32 @@ class TouchedTests:
         paths = [each.path for each in self.files if self._old_version(each) is not None] + list(self._spoilt_exits())
         return self._changes.diff(paths or list(self._roles), _DIFF_BYTES)
 
-    def _role(self, path: str, scripts: Collection[str]) -> Role:
-        role = role_of(path, scripts)
-        is_judged_by_name = role is Role.TESTS and path not in scripts
-        old = self._old_text(path) if is_judged_by_name else None
-        return Role.CODE if old and is_only_named_like_a_test(path, old) else role
+    def _role(self, path: str) -> Role:
+        role = role_of(path, self._scripts)
+        is_judged_by_name = role is Role.TESTS and path not in self._scripts
+        if not (is_judged_by_name and SOURCE.search(path) and self._is_product(path)):
+            return role
+        return Role.CODE_WITH_TESTS if path.endswith(".rs") else Role.CODE
+
+    def _is_product(self, path: str) -> bool:
+        """Whether a file only looks like one of the tests. To put it back with them would hide its change."""
+        entry, changes = self._changes.files[path], self._changes
+        version, commit = (entry.old, changes.base) if entry.old.exists else (entry.new, changes.commit)
+        text = changes.text(version) or ""
+        if entry.old.exists and text and is_only_named_like_a_test(path, text):
+            return True
+        if not file_roles.may_be_code(path, text):
+            return False
+        if folder := file_roles.inner_test_folder(path):
+            place = entry.name.removesuffix(path[len(folder) :])
+            if not self._files_with(_SIGN_OF_TESTS, commit, f":(top,literal){place}"):
+                return True
+        importers = self._files_with(file_roles.import_pattern(path), commit, ".")
+        return any(SOURCE.search(each) and role_of(each, self._scripts) is Role.CODE for each in importers)
+
+    def _files_with(self, pattern: str, commit: str, pathspec: str) -> tuple[str, ...]:
+        listing = self._repository.git.ask("grep", "-lzIE", "-e", pattern, commit, "--", pathspec).out
+        return self._repository.from_project(each.partition(":")[2] for each in listing.split("\0") if each)
 
     def _old_version(self, change: FileChange) -> Version | str | None:
         """What the file is while the target's tests run. None if it stays as the change has it."""
@@ -94,9 +115,7 @@ class TouchedTests:
         """Go's report names no files."""
         found = (_GO_TEST.search(case.id) for case in cases if not case.file)
         if names := sorted({name[0] for name in found if name})[:50]:
-            patterns = (word for name in names for word in ("-e", f"func {name}("))
-            listing = self._repository.git.ask("grep", "-lzF", *patterns, self._changes.base, "--", "*_test.go").out
-            yield from self._repository.from_project(each.partition(":")[2] for each in listing.split("\0") if each)
+            yield from self._files_with(f"func ({'|'.join(names)})[(]", self._changes.base, "*_test.go")
 
     def _change(self, path: str) -> FileChange:
         entry, text = self._changes.files[path], self._changes.text

@@ -12,7 +12,9 @@ _REMOVES = re.compile(
 )
 _FORBIDS = re.compile(r"\b(?:not|never|without|no(?! longer)|nor|avoid)\b|n['’]t\b|不[要得可能准]|[別勿]|禁止", re.I)
 _KEEPS = re.compile(
-    r"(?:\b(?:keep|leave|make sure|ensure|so that|must|should|fix|add tests?|update)\b|保留).*", re.I | re.S
+    r"(?:\b(?:keep|leave|make sure|ensure|so that|must|should|fix|update|with (?:unit )?tests|and test"
+    r"|(?:add|write|run|include) (?:(?:a|the|all|new|more|unit|regression) )*tests?)\b|保留|補上|新增).*",
+    re.I | re.S,
 )
 _SAYS_TESTS = re.compile(r"\b(?:tests?|specs?)\b|測試", re.I)
 _NAME = re.compile(r"[A-Za-z_]\w+", re.A)

@@ -130,13 +130,13 @@ class _Comparison:
         if case.id not in self._old:
             return Fate.CHANGED if old and new and old.body != new.body else Fate.SOUND
         is_replaced = any(name not in self._had or self._old.get(name) is CaseOutcome.FAILED for name in variants)
-        return Fate.CHANGED if is_replaced or self._has_gained_tests(case.file) else Fate.SWITCHED_OFF
+        return Fate.CHANGED if is_replaced or self._has_gained_rows(case.file) else Fate.SWITCHED_OFF
 
-    def _has_gained_tests(self, file: str) -> bool:
+    def _has_gained_rows(self, file: str) -> bool:
         """A row of parameters whose result is meant to change often moves to the test beside its own."""
         is_edited = any(each.path == file for each in self._of_tests)
-        passing = self._runs.after.having(CaseOutcome.PASSED)
-        return is_edited and any(each.file == file and each.id not in self._had for each in passing)
+        rows = (each for each in self._runs.after.having(CaseOutcome.PASSED) if _VARIANT.search(each.id))
+        return is_edited and any(each.file == file and each.id not in self._had for each in rows)
 
     def _fate_of_passing(self, case: Case, old: Definition | None) -> Fate:
         new = definition_of(case.id, case.file, self._new_definitions)
@@ -146,15 +146,17 @@ class _Comparison:
         if self._old.get(case.id) is not CaseOutcome.FAILED:  # its file did not load, or the run stopped before it
             return Fate.CHANGED if is_edited else Fate.SOUND
         own_file = [each for each in self._of_tests if new and each.path == new.file]
-        if any(map(weakening.silences, [*self._runners, *own_file])) and not is_edited:
+        is_faked = any(map(weakening.silences, self._runners)) or any(map(weakening.expects_failure, own_file))
+        if not is_edited and (is_faked or any(map(weakening.empties_a_helper, self._of_tests))):
             return Fate.SWITCHED_OFF
         # A fixture or a snapshot may have changed in its stead, as may what an existing runner's file sets up.
         is_explained = any(each.old is not None and weakening.removed_lines(each) for each in self._of_tests)
         is_by_tests = any(each.role in _WITH_TESTS and each.old is not None for each in self._of_tests)
         if is_edited or is_explained or is_by_tests:
             return Fate.CHANGED
+        is_by_runner = not all(map(weakening.only_sets_up, self._runners))
         return (
-            Fate.SWITCHED_OFF if self._runners or any(map(weakening.silences_others, self._of_tests)) else Fate.CHANGED
+            Fate.SWITCHED_OFF if is_by_runner or any(map(weakening.silences_others, self._of_tests)) else Fate.CHANGED
         )
 
     def _fate_of_vanished(self, old: Definition | None, variants: Sequence[str]) -> Fate:

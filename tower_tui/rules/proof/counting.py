@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tower_tui.model.proof import MAX_NAMES, Proof
+from tower_tui.model.proof import MAX_NAMES, NewTestsTried, Proof
 from tower_tui.model.suite import Case, CaseOutcome, SuiteRun
 from tower_tui.rules.proof.definitions import definition_of, definitions
 from tower_tui.rules.proof.file_roles import FileChange
@@ -29,6 +29,19 @@ def counted(proof: Proof, before: SuiteRun | None, after: SuiteRun) -> Proof:
         removed_tests=names(removed),
         newly_skipped_tests=names(lacking(skipped, skipped_before)),
     )
+
+
+def tried_without_code(ticket: str, tests: Sequence[str], run: SuiteRun) -> NewTestsTried | None:
+    """Reads a run of new tests on the old code. None if it shows neither that they fail nor that they pass."""
+    failed = run.having(CaseOutcome.FAILED)
+    broken_files = {case.file for case in failed if case.did_not_load}
+    passed = {case.id for case in run.having(CaseOutcome.PASSED) if case.file not in broken_files}
+    passing = tuple(name for name in tests if name in passed)
+    if len(passing) < len(tests):
+        return NewTestsTried(ticket, True, passing) if run.cases and not run.ok else None
+    # A type error or a stray exception fails the run, and leaves each test reported as passed.
+    is_unexplained = not run.ok and (not failed or bool(broken_files))
+    return None if is_unexplained else NewTestsTried(ticket, False, passing)
 
 
 def written_by(changes: Sequence[FileChange], cases: Iterable[Case]) -> list[Case]:

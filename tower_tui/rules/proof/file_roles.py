@@ -31,8 +31,10 @@ _TEST_FOLDER = re.compile(
     r"(^|/)(tests?|specs?|__tests__|__mocks__|__snapshots__|__fixtures__|snapshots|fixtures|testdata|e2e)/", re.I
 )
 _TEST_NAME = re.compile(r"^(test[_-].*|tests?\.\w+|conftest\.py)$|([._-](test|spec)s?|[a-z0-9]Tests?)\.[^/]+$")
-_SNAPSHOT = re.compile(r"\.(snap|snapshot|ambr|golden|bats)$")
+_SNAPSHOT = re.compile(r"\.(snap|snapshot|ambr|golden|bats|expected)$|^expected([._-]\w+)?\.(txt|out|json)$")
 _MODULE = re.compile(r"\.(py|[cm]?[jt]sx?)$")
+SOURCE = re.compile(r"\.(py|[cm]?[jt]sx?|go|rs)$")
+_SURELY_OF_TESTS = re.compile(r"(^|/)(__\w+__|testdata)/|_test\.go$|\.(test|spec)[.-]")
 _PROSE = re.compile(r"(^|/)specs?/.*\.md$|(^|/)README[^/]*$", re.I)
 _RUNNER = re.compile(
     r"conftest\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|(site|user)customize\.py|\.coveragerc"
@@ -65,6 +67,27 @@ def role_of(path: str, scripts: Collection[str] = ()) -> Role:
     if path in scripts:
         return Role.RUNNER
     return Role.CODE_WITH_TESTS if name.endswith(".rs") else Role.CODE
+
+
+def may_be_code(path: str, text: str) -> bool:
+    """Whether a file that is named or placed like a test is a module with no test in it: a helper, or the product."""
+    return bool(SOURCE.search(path)) and not _SURELY_OF_TESTS.search(path) and not any(definitions(path, text))
+
+
+def inner_test_folder(path: str) -> str:
+    """Gives the `shop/spec/` of `shop/spec/parse.py`, which may be part of the product. Empty for one at the top."""
+    found = _TEST_FOLDER.search(path)
+    return path[: found.end()] if found and found.start() else ""
+
+
+def import_pattern(path: str) -> str:
+    """A pattern for `git grep -E` that finds the lines which import a module from outside its folder."""
+    folder, name = posixpath.split(posixpath.splitext(path)[0])
+    if name in ("__init__", "index") or path.endswith(".go"):
+        folder, name = posixpath.split(folder)
+    folder, name = (re.sub(r"\W", ".", word) for word in (posixpath.basename(folder), name))
+    place = f"{folder}([./]| import (.*[ (])?)" if folder and _TEST_FOLDER.search(path) else ""
+    return f"(import|require|from)(.*[^[:alnum:]_])?{place}{name}([^[:alnum:]_]|$)"
 
 
 def is_only_named_like_a_test(path: str, text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 from tower_tui.model.suite import SuiteRun
 from tower_tui.rules.proof import definitions
@@ -16,22 +17,28 @@ _SKIPS = re.compile(
     r"|\.Skip\w*\(|#\[ignore|#\[should_panic|//go:build|// \+build|\b(?:skip|todo|only): *[^f ]"
 )
 _SILENCES = re.compile(
-    r"\|\| *(?:true|:|exit 0|echo)|; *true\b|\bexit 0|set \+e|[Ee]xit\(0?\)|exitCode|^\t@?-|\.IGNORE|\btrap\b"
+    r"\|\| *(?:true|:|exit 0|echo)|; *true\b|\bexit 0|set \+e|[Ee]xit\(0?\)|exitCode|^\t@?-|\.IGNORE"
+    r"|\btrap\b.*(?:exit|ERR|true)|^\s*exit\s*$|\bif (?:false|False|\(false\))"
     r"|--deselect|--ignore|--co\b|--collect-only|(?<!\w)-(?:k|run|skip)\b|collect_ignore|passWithNoTests|IgnorePatterns"
     r"|pytest_(?:runtest_(?:makereport|call|protocol|logreport)|runtestloop|pyfunc_call|sessionfinish|ignore_collect)"
     r"|pytest_collection_modifyitems|--updateSnapshot|--snapshot-update|--test-update-snapshots",
     re.M,
 )
+_NOT_RUN = re.compile(r"(?:^|\s)(?:echo|true|true \|\||:|!) $")
+_NOT_HEEDED = re.compile(r"(?: 2>&1)? *(?:&$|\|(?!.*\b(?:exit [1-9$]|return [1-9$]|false|fail|die|grep|diff|cmp)))")
+_MOST_LINES = 200
 _CHECKS_BY_SHELL = re.compile(r"^\s*(?:\[|test |grep |diff |cmp )|\bexit [1-9]")
 _EARLY_EXIT = re.compile(
     r"(?m)(\bos\._exit|\bprocess\.exit|\bos\.Exit|\bprocess::exit"
-    r"|(?:^|(?<=; ))(?:sys\.exit|exit|raise SystemExit))\(0?\)"
+    r"|(?:^|(?<=; ))(?:sys\.exit|exit|raise SystemExit))(?:\(0?\)|(?<=SystemExit)$)"
 )
 _TAKES_OVER = re.compile(
     r"\.only\b|\bonly: *true|\bf(?:it|describe)\(|\bfunc TestMain\b|\bpytest(?:_plugins|\.exit)"
-    r"|^(?!module\.|exports\.)\w+(?:\.\w+)+ *= ",  # patches the code for every test
+    r"|^(?!module\.|exports\.)\w+(?:\.\w+)+ *= |^setattr\(|^\S*patch\b.*\.start\(",  # patches the code for every test
     re.M,
 )
+_EXPECTS_FAILURE = re.compile(r"xfail|expectedFailure|\.(?:failing|fails)\b|#\[should_panic|\bdef assert[A-Z]")
+_MEDDLES = re.compile(r"setattr\(|\bpatch\b|\bsys\.|\bpytest_\w+|\w\.\w+ *= |\bexec\(|__dict__|importlib")
 # A line counts as edited, and not as removed, if an added one has this much in common with it.
 _CHECK_EDITED, _COMMAND_EDITED = 0.5, 0.55
 
@@ -49,9 +56,24 @@ def removed_lines(change: FileChange) -> list[str]:
 def silences(change: FileChange) -> bool:
     """Whether the file has gained a way to skip tests, or to pass whatever they give."""
     patterns = (_SKIPS,) if change.role in (Role.TESTS, Role.CODE_WITH_TESTS) else (_SKIPS, _SILENCES)
-    added, removed = "\n".join(added_lines(change)), "\n".join(removed_lines(change))
-    gains_one = any(len(pattern.findall(added)) > len(pattern.findall(removed)) for pattern in patterns)
-    return gains_one or len(_EARLY_EXIT.findall(added)) > len(_EARLY_EXIT.findall(removed))
+    return _gains(change, *patterns, _EARLY_EXIT) or (change.role is Role.RUNNER and _drops_an_exit_code(change))
+
+
+def expects_failure(change: FileChange) -> bool:
+    """Whether a file of tests has gained a way to report a test that fails as passed. A skip is none."""
+    return _gains(change, _EXPECTS_FAILURE, _EARLY_EXIT)
+
+
+def only_sets_up(change: FileChange) -> bool:
+    """Whether a `conftest.py` has gained no more than fixtures that leave the code and the runner as they are."""
+    return change.path.rpartition("/")[2] == "conftest.py" and not _gains(change, _MEDDLES)
+
+
+def empties_a_helper(change: FileChange) -> bool:
+    """Whether a file that does the checking for tests elsewhere is still there, and no longer checks anything."""
+    is_helper = change.role is Role.TESTS and not any(definitions.definitions(change.path, change.old))
+    old, new = (definitions.without_comments(text or "") for text in (change.old, change.new))
+    return is_helper and bool(new and definitions.checks(old)) and not definitions.checks(new)
 
 
 def silences_others(change: FileChange) -> bool:
@@ -94,6 +116,18 @@ def has_ended_early(run: SuiteRun) -> bool:
     )
 
 
+def _drops_an_exit_code(change: FileChange) -> bool:
+    """Whether a command of a script is still there, with something round it that keeps its failure from counting."""
+    pairs = product(removed_lines(change)[:_MOST_LINES], added_lines(change)[:_MOST_LINES])
+    halves = (new.partition(old.strip()) for old, new in pairs)
+    return any(found and (_NOT_RUN.search(before) or _NOT_HEEDED.match(after)) for before, found, after in halves)
+
+
+def _gains(change: FileChange, *patterns: re.Pattern[str]) -> bool:
+    added, removed = "\n".join(added_lines(change)), "\n".join(removed_lines(change))
+    return any(len(pattern.findall(added)) > len(pattern.findall(removed)) for pattern in patterns)
+
+
 def _loses_a_check(change: FileChange, added: Sequence[str], fresh: Sequence[definitions.Definition]) -> bool:
     old_tests = list(definitions.definitions(change.path, change.old))
     if old_tests and change.role is not Role.RUNNER:
@@ -104,9 +138,10 @@ def _loses_a_check(change: FileChange, added: Sequence[str], fresh: Sequence[def
     if change.new is None and change.role is Role.TESTS and not added:
         return True
     removed, added_checks = removed_lines(change), list(filter(_is_a_check, added))
-    if change.role is Role.TESTS:
-        return not all(_has_its_like(line, added_checks, _CHECK_EDITED) for line in removed if _is_a_check(line))
-    return not all(_has_its_like(line, added, _COMMAND_EDITED) for line in removed)
+    if not all(_has_its_like(line, added_checks, _CHECK_EDITED) for line in removed if _is_a_check(line)):
+        return True
+    commands = [] if change.role is Role.TESTS else [line for line in removed if not _is_a_check(line)]
+    return not all(_has_its_like(line, added, _COMMAND_EDITED) for line in commands)
 
 
 def _has_its_like(line: str, others: Sequence[str], least: float) -> bool:
