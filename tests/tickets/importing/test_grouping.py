@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.tickets.importing.reading import read, states, tickets, waits
+from tests.tickets.importing.reading import read, states, ticked, tickets, waits
 from tower_tui.tickets.importing.drafts import drafts
 from tower_tui.tickets.pace import Work, time_taken, useful_workers
 
@@ -26,9 +26,9 @@ def stories(dependencies):
     return waits(read(f"{body}## Dependencies\n{dependencies}"), "auto")
 
 
-def test_a_phase_fills_tickets_evenly_and_shares_none_with_the_next():
+def test_a_phase_fills_tickets_of_up_to_eight_and_shares_none_with_the_next():
     plan = read(f"## Phase 1\n{boxes(1, 10)}## Phase 2\n{boxes(11, 12)}")
-    assert tickets(plan) == [keys(1, 5), keys(6, 10), keys(11, 12)]
+    assert tickets(plan) == [keys(1, 8), keys(9, 10), keys(11, 12)]
     assert len(tickets(plan, "task")) == 12
 
 
@@ -40,6 +40,33 @@ def test_a_long_task_counts_for_several():
 def test_many_parallel_tasks_are_spread_over_tickets_that_run_side_by_side():
     plan = read(f"## Phase 1\n{boxes(1, 1)}{boxes(2, 7, '[P] Build part {n}')}")
     assert waits(plan, "auto") == {"T001": [], "T002": ["T001"], "T004": ["T001"], "T006": ["T001"]}
+
+
+def test_parallel_tasks_that_share_a_file_share_a_ticket():
+    assert tickets(read(f"## Phase 1\n{boxes(1, 6, '[P] Add part {n} to pot.py')}")) == [keys(1, 6)]
+
+
+def test_a_story_is_cut_before_the_file_that_it_shares_with_another():
+    story = "## Phase {0}: User Story {0}\n{1}{2}"
+    text = "".join(
+        story.format(n, boxes(first, first + 3, "Build part{n}.py"), boxes(first + 4, first + 5, "Wire {n} in app.py"))
+        for n, first in ((1, 1), (2, 7))
+    )
+    found = waits(read(f"{text}## Dependencies\n- User stories can proceed in parallel\n"), "auto")
+    assert found in ({"T001": [], "T007": [], "T011": ["T007"]}, {"T001": [], "T005": ["T001"], "T007": []})
+
+
+def test_cuts_stay_where_they_are_as_tickets_are_started_and_ticked():
+    text = f"## Phase 1\n{boxes(1, 3)}{boxes(4, 13, '[P] Build part {n}')}{boxes(14, 20)}"
+    found = tickets(read(text))
+    taken = " ".join(found[:2]).split()
+    later = drafts(read(ticked(text, *taken)), "auto", taken)
+    assert [" ".join(task.key for task in draft.tasks) for draft in later] == found[2:]
+
+
+def test_a_ticket_is_named_after_all_the_groups_that_it_holds():
+    text = "- [ ] 1. Pot\n  - [ ] 1.1 Buy\n- [ ] 2. Cups\n  - [ ] 2.1 Wash\n- [ ] 3. Checkpoint - all tests pass\n"
+    assert [draft.title for draft in drafts(read(text), "auto")] == ["1. Pot; 2. Cups (1.1–3)"]
 
 
 def test_plain_lists_and_sections_stay_one_ticket_each():
@@ -55,7 +82,7 @@ def test_a_phase_of_tests_that_must_fail_lands_with_the_last_of_its_code():
     tests = f"## Phase 2: Tests First (TDD)\n{boxes(2, 5, 'Contract test {n} in tests/test_{n}.py')}"
     text = f"## Phase 1: Setup\n{boxes(1, 1)}{tests}## Phase 3: Core\n{boxes(6, 15)}## Phase 4: Polish\n{boxes(16, 16)}"
     plan = read(text)
-    assert tickets(plan) == ["T001", keys(6, 12), f"{keys(2, 5)} {keys(13, 15)}", "T016"]
+    assert tickets(plan) == ["T001", keys(6, 13), f"{keys(2, 5)} {keys(14, 15)}", "T016"]
     assert waits(plan, "auto") == {"T001": [], "T006": ["T001"], "T002": ["T006", "T001"], "T016": ["T002"]}
 
 
@@ -83,6 +110,11 @@ FREE = "- **User Story {} (P1)**: Can start after Foundational (Phase 1) - {}\n"
         ("- **US3**: Depends on Foundational and all previous stories\n", ["T002", "T003"]),
         ("- **US3**: needs the kettle\n", ["T002", "T003"]),
         ("", ["T002", "T003"]),
+        ("| US3 — Pour | Phase 1 | Standalone |\n", ["T001"]),
+        ("| US3 — Pour | US2 | |\n", ["T003"]),
+        ("- US3: Depends on US1; US2 and US3 can proceed in parallel\n", ["T002"]),
+        ("- **User Stories (Phase 2+)**: All depend on Phase 1, and can then proceed in parallel\n", ["T001"]),
+        ("- **User Stories (Phase 2+)**: All depend on Phase 1, and can not run in parallel\n", ["T002", "T003"]),
         ("- **使用者故事 3 (P3)**: 基礎完成後即可開始 - 可與 US1 整合但應可獨立測試\n", ["T001"]),
         ("- US3 依赖US2的上下文\n", ["T003"]),
     ],

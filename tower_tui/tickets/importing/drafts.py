@@ -1,14 +1,20 @@
 """From a plan's tasks to the tickets that will do them: their tasks, and what they wait for."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from itertools import groupby
 
 from tower_tui.errors import TowerError
 from tower_tui.model.dependency_cell import MAX_ROWS
 from tower_tui.model.frozen import frozen
-from tower_tui.tickets.importing.grouping import AUTO, HEADING, Arrangement, by_heading
+from tower_tui.tickets.importing.cutting import Part, cut
+from tower_tui.tickets.importing.grouping import AUTO, HEADING, Arrangement, by_heading, size
 from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
+from tower_tui.tickets.importing.task_kinds import is_checkpoint
+
+_NAME_LENGTH = 70  # so that a ticket's title has room for the keys
 
 
 @frozen
@@ -47,7 +53,7 @@ def drafts(plan: SourcePlan, group: str | None, taken: Collection[str] = ()) -> 
         if task.runs or (keeps_done and not (group == AUTO and task.phase))
     }
     if group == AUTO:
-        found = [TicketDraft(tasks, _name(tasks, plan)) for tasks in Arrangement(plan).tickets(wanted)]
+        found = [TicketDraft(tasks, _name(tasks, plan)) for tasks in _shared(plan, wanted, taken)]
     elif group == HEADING:
         found = [TicketDraft(tasks, tasks[0].section) for tasks in by_heading(plan, wanted)]
     else:
@@ -57,14 +63,36 @@ def drafts(plan: SourcePlan, group: str | None, taken: Collection[str] = ()) -> 
     return found
 
 
+def _shared(plan: SourcePlan, wanted: Collection[str], taken: Collection[str]) -> Iterator[tuple[SourceTask, ...]]:
+    """The cuts are made as if no ticket had been started, so that they stay where they are as the plan runs."""
+    whole = replace(plan, tasks=tuple(replace(task, done=False) if task.key in taken else task for task in plan.tasks))
+    lots = Arrangement(whole).parts({*wanted, *taken})
+    needs = ticket_needs(whole, {task.key: tasks[0].key for _, tasks in lots for task in tasks}, AUTO)
+    parts = [
+        Part(
+            [task.key for task in tasks],
+            size(tasks),
+            stretch,
+            needs[tasks[0].key],
+            [path for task in tasks for path in task.files],
+        )
+        for stretch, tasks in lots
+    ]
+    ticket_of = {key: place for place, keys in enumerate(cut(parts)) for key in keys}
+    written = {task.key: place for place, task in enumerate(plan.tasks)}
+    for _, keys in groupby((key for key in Arrangement(plan).tasks if key in wanted), ticket_of.get):
+        # The worker gets them as the plan has them: tests first, where it says so.
+        yield tuple(plan.tasks[place] for place in sorted(written[key] for key in keys))
+
+
 def _name(tasks: Sequence[SourceTask], plan: SourcePlan) -> str:
     first, last = tasks[0], tasks[-1]
     if plan.is_planned:
         return first.phase
-    if not plan.has_ids:
-        return f"{first.title} (+{len(tasks) - 1})"
-    is_one_section = first.section and first.section == last.section
-    return f"{(first.section if is_one_section else first.title)[:90]} ({first.key}–{last.key})"
+    work = [task for task in tasks if not is_checkpoint(task)] or tasks
+    names = "; ".join(dict.fromkeys(task.section or task.title for task in work))
+    which = f"{first.key}–{last.key}" if plan.has_ids else f"{first.title[:40]} +{len(tasks) - 1}"
+    return f"{names if len(names) <= _NAME_LENGTH else names[:_NAME_LENGTH] + '…'} ({which})"
 
 
 def ticket_needs(plan: SourcePlan, ticket_of: Mapping[str, str], group: str | None = None) -> dict[str, list[str]]:

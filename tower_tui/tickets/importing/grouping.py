@@ -1,24 +1,20 @@
 """Which tasks share a ticket. Under `--group auto` a ticket is a conversation's worth of work that can end green.
 
-Tests that come before their code are tied to it, and so are the tasks under one parent. Within a phase, neighbours
-then fill tickets of even size. A ticket only ever holds an unbroken stretch of the tasks' order, and that is why
-tickets cannot come to wait for each other.
+Tests that come before their code are tied to it, and so are the tasks under one parent. Within a phase, `cutting` then
+joins neighbours. A ticket only ever holds an unbroken stretch of the tasks' order, and that is why tickets cannot come
+to wait for each other.
 """
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
-from math import ceil
 
 from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
 from tower_tui.tickets.importing.task_kinds import is_checkpoint, is_meant_to_fail, writes_tests
 
 AUTO, HEADING = "auto", "heading"
-_FULL = 8  # small tasks to a ticket
 _MOST_TIED = 10  # small tasks that stay together because they are tied
-_LEAST_APART = 2  # parallel tasks that are worth a conversation of their own
-_WIDEST = 4
 _SMALL = 700  # characters of instructions; a longer task counts as several
 
 _Tasks = list[SourceTask]
@@ -50,19 +46,17 @@ class Arrangement:
             self._free_closing_checkpoints()
             self.tasks = dict(sorted(self.tasks.items(), key=lambda pair: self._places[pair[0]]))
 
-    def tickets(self, wanted: Collection[str]) -> list[tuple[SourceTask, ...]]:
-        tasks = [task for task in self.tasks.values() if task.key in wanted]
-        tickets: list[_Tasks] = []
-        for stretch in self._stretches(tasks):
+    def parts(self, wanted: Collection[str]) -> list[tuple[int, _Tasks]]:
+        """Gives the tasks that must share a ticket, each lot with the number of the stretch that it is in."""
+        parts: list[tuple[int, _Tasks]] = []
+        for number, stretch in enumerate(self._stretches([task for task in self.tasks.values() if task.key in wanted])):
             if self._plan.is_planned:
-                tickets.append(stretch)
-            elif tickets and tickets[-1][0].runs and all(task.phase and is_checkpoint(task) for task in stretch):
-                tickets[-1] += stretch
+                parts.append((number, stretch))
+            elif parts and parts[-1][1][0].runs and not size(stretch):
+                parts[-1][1].extend(stretch)
             else:
-                tickets += self._filled(stretch)
-        # The worker gets them as the plan has them: tests first, where it says so.
-        written = {task.key: (place, task) for place, task in enumerate(self._plan.tasks)}
-        return [tuple(task for _, task in sorted(written[each.key] for each in ticket)) for ticket in tickets]
+                parts += [(number, part) for part in _without_lone_checkpoints(self._tied(stretch))]
+        return parts
 
     def _put_tests_last(self, tests: _Tasks, code: _Tasks) -> None:
         """If they do not all fit in one ticket, the tests must land with the last of their code, or after it."""
@@ -116,22 +110,7 @@ class Arrangement:
             return bool(other.lane) and one.lane == other.lane and is_alike
         return bool(other.phase) and is_alike and not is_independent
 
-    def _filled(self, stretch: _Tasks) -> list[_Tasks]:
-        """A long run of parallel tasks is spread over tickets that run side by side, if that ends it sooner."""
-        runs = [list(run) for _, run in groupby(self._parts(stretch), _parallel_kind)]
-        tickets: list[_Tasks] = []
-        waiting: list[_Tasks] = []
-        for place, run in enumerate(runs):
-            width = min(len(run) // _LEAST_APART, _WIDEST) if _parallel_kind(run[0]) is not None else 1
-            extra_conversations = bool(waiting) + (place + 1 < len(runs))
-            if width > 1 and len(run) - ceil(len(run) / width) > extra_conversations:
-                tickets += _packed(waiting) + _packed(run, width)
-                waiting = []
-            else:
-                waiting += run
-        return tickets + _packed(waiting)
-
-    def _parts(self, stretch: _Tasks) -> Iterator[_Tasks]:
+    def _tied(self, stretch: _Tasks) -> Iterator[_Tasks]:
         """Gives the tasks that are tied together as one part, unless they are too many for a ticket."""
 
         def tie(task: SourceTask) -> str:
@@ -140,34 +119,22 @@ class Arrangement:
 
         for _, tied in groupby(stretch, tie):
             part = list(tied)
-            fits = _size(part) <= _MOST_TIED or not part[0].phase
+            fits = size(part) <= _MOST_TIED or not part[0].phase
             yield from [part] if fits else ([task] for task in part)
 
 
-def _parallel_kind(part: _Tasks) -> bool | None:
-    """Tells tests from code among the parallel tasks, since the tests may wait for the code. None for any other."""
-    return writes_tests(part[0]) if len(part) == 1 and part[0].parallel else None
-
-
-def _packed(parts: Sequence[_Tasks], at_least: int = 1) -> list[_Tasks]:
-    """Fills as few tickets as will do, evenly."""
-    tickets: list[_Tasks] = []
-    total = sum(map(_size, parts))
-    even = min(_FULL, ceil(total / max(at_least, ceil(total / _FULL))))
-    so_far = 0.0
+def _without_lone_checkpoints(parts: Iterator[_Tasks]) -> list[_Tasks]:
+    joined: list[_Tasks] = []
     for part in parts:
-        size = _size(part)
-        has_room = so_far < even and so_far + size <= _FULL
-        if tickets and (has_room or not size or not so_far):
-            tickets[-1] += part
-            so_far += size
+        if joined and not (size(part) and size(joined[-1])):
+            joined[-1] += part
         else:
-            tickets.append(list(part))
-            so_far = size
-    return tickets
+            joined.append(part)
+    return joined
 
 
-def _size(tasks: _Tasks) -> float:
+def size(tasks: _Tasks) -> float:
+    """Counts in small tasks. A checkpoint is no work."""
     work = (task for task in tasks if not (task.phase and is_checkpoint(task)))
     return sum(max(1, (len(task.title) + len(task.text)) / _SMALL) for task in work)
 

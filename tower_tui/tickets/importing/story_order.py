@@ -18,10 +18,13 @@ from tower_tui.tickets.importing.source_plan import SourceTask
 _NUMBERS = r"[0-9]+(?:\.[0-9]+)?(?:(?: ?[-–+&/、,] ?|,? and | ?[和與及] ?)[0-9]+(?:\.[0-9]+)?)*"
 _STORY = rf"(?:\bUS-?|(?:user )?stor(?:y|ies) ?|(?:使用者|用戶)?故事 ?|ユーザーストーリー ?)(?P<story>{_NUMBERS})"
 _NAME = re.compile(rf"(?i){_STORY}|(?:phases?|階段) ?(?P<phase>{_NUMBERS})|\b(?P<task>T[0-9]{{3}}[a-z]?)")
-_SUBJECT_END = re.compile(r"(?i):|\b(?:can|may|must|depends?|requires?|needs?|blocks?|is|are|starts?)\b|依賴|可|均|都")
+_SUBJECT_END = re.compile(
+    r"(?i):|(?<=\S) ?\||\b(?:can|may|must|depends?|requires?|needs?|blocks?|is|are|starts?)\b|依賴|可|均|都"
+)
 _CLAUSE_END = re.compile(r"(?i)[;。]|\. | [-–—]+ |,(?! ?(?:and )?(?:US|T|phase )?[0-9])|\bbut\b|但")
 _NO_NEED = re.compile(
     r"(?i)(?:\b(?:no|not|without|independent(?:ly)? (?:of|from)|parallel(?:ly)? (?:with|to)|alongside|may integrate)\b"
+    r"|^\W*(?:US[0-9]+(?:,| and| )+){2,}(?:can|may) (?:\w+ ){1,2}in parallel"
     r"|無|不依賴|獨立於|可[與和])(?:(?!\b(?:after|once|beyond|except|other than)\b).)*"
 )
 _GIVES_A_START = re.compile(
@@ -31,7 +34,8 @@ _NEEDS_THE_REST = re.compile(
     r"(?i)\b(?:all|previous|prior|earlier|other|any|one)\b.{0,20}(?:stor|phase)|所有|前面|其他"
 )
 _ALL_IN_PARALLEL = re.compile(
-    r"(?i)\bstories (?:can|may|are)\b[^.:]{0,40}(?:parallel|independent)|故事[^。:]{0,8}(?:[平並]行|互相獨立)"
+    r"(?i)\bstories(?: |\)?(?: \([^()]*\))?:[^.:]* )(?:can|may|are)\b(?! not)[^.:]{0,40}(?:parallel|independent)"
+    r"|故事[^。:]{0,8}(?:[平並]行|互相獨立)"
 )
 _REVERSED = re.compile(r"(?i)\bblocks?\b|\bbefore\b|阻塞")
 _ARROW = re.compile(r"-+>|→")
@@ -47,7 +51,7 @@ class _Phase:
 
     @property
     def is_story(self) -> bool:
-        return any(kind == "story" for kind, _ in self.names)
+        return any(kind == "story" for kind, _ in self.names) or "user stor" in self.tasks[0].section.lower()
 
 
 def with_story_lanes(tasks: Sequence[SourceTask], outline: Outline) -> list[SourceTask]:

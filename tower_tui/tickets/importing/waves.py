@@ -10,8 +10,6 @@ from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.source_plan import SourceTask
 
-_WIDE = 4  # a wave of fewer tasks is done sooner in one conversation than in several
-
 
 def with_waves(tasks: Sequence[SourceTask], outline: Outline) -> list[SourceTask]:
     """Gives the tasks wave by wave. One that the graph does not name comes after all that stand above it."""
@@ -29,13 +27,11 @@ def with_waves(tasks: Sequence[SourceTask], outline: Outline) -> list[SourceTask
     before: tuple[str, ...] = ()
     for _, members in groupby(sorted(tasks, key=lambda task: waves[task.key]), lambda task: waves[task.key]):
         wave = list(members)
-        is_wide = sum(task.left_out is None for task in wave) >= _WIDE
         for task in wave:
             family = [task, *ancestors(task, by_key)]
             # Tasks that are named only through their parent keep their order.
             lane = next((each.key for each in family if each.key in stated), task.key)
-            phase = f"{waves[task.key][0]} {family[-1].key}" if is_wide else task.phase
-            laid_out.append(replace(task, lane=lane, after=before, phase=phase))
+            laid_out.append(replace(task, lane=lane, after=before))
         before = tuple(task.key for task in wave)
     return laid_out
 

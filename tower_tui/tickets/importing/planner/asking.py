@@ -33,10 +33,9 @@ reading misses a task or cuts the plan wrongly. Tasks are the plan's own units o
 
 - tickets: one conversation each, for up to about eight small tasks or one large one, in the order to do them. A ticket
   must end with the project's tests passing, so a test goes with the code that makes it pass, and a task that only runs
-  the tests gets no ticket of its own. A conversation costs about as much as one more task.
-- after: the tickets whose results this one really needs. Up to four others run at the same time, each in its own
-  checkout, so cut the work into strands that can run side by side, but never leave out a real dependency. Also name
-  here any task for a person that this ticket cannot be done without; the ticket is then not run tonight.
+  the tests gets no ticket of its own. It may take its tasks from anywhere in the plan.
+- after: the tickets whose results this one really needs; never leave one out. That a task stands lower in the plan is
+  no dependency. Also name any task for a person that this ticket cannot be done without; it is then not run tonight.
 - files: those that the ticket will create or change, relative to the repository. Tickets that share one take turns.
 - done: tasks that the plan says are finished. A task with an open box is not done merely because code like it exists.
 - for_person: what an agent must not or cannot do, such as deploying, publishing, pushing, using an account, or trying
@@ -44,9 +43,14 @@ reading misses a task or cuts the plan wrongly. Tasks are the plan's own units o
 - set_aside: what the plan rejects, or puts off to the future.
 - not_tasks: what looks like a task and is none, such as acceptance criteria or a summary that repeats the tasks.
   Every task that the plain reading would run must be in some list; if there is no plain reading, every open box must.
-  Tasks that it shows as done, optional or the like stay so if you leave them out.
+  Put here the key of each task that you have cut finer. Those shown as done, optional or the like may be left out.
 - questions: what the plan or its specifications leave open and a worker would have to guess, such as NEEDS
   CLARIFICATION. Ask at most five, each of which makes sense alone. The operator answers them before going to bed.
+
+Four tickets run at a time, each in its own checkout. A ticket takes 1 unit of time, and 1 more for each task in it, so
+the night lasts as long as the longest chain of tickets that need each other or share a file. Keep that chain short: put
+only what several strands need into the first ticket, make the strands about equally long, and give the tasks that
+change one file to one strand. Do not split what has to run in turn anyway.
 
 {reading}
 
