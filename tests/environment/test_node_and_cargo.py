@@ -44,6 +44,17 @@ def test_npm_installs_only_when_the_dependencies_differ(shop):
     assert printed(workspace(shop), *look) == "new"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for Yarn is a shell script")
+def test_yarns_map_is_made_anew_for_a_worktree_and_only_once(shop, tmp_path, monkeypatch):
+    shop.commit({".gitignore": ".pnp.*\n", "package.json": "{}", "yarn.lock": ""})
+    write(shop.root, {".pnp.cjs": "../cache"})
+    write(tmp_path, {"bin/yarn": "#!/bin/sh\necho ../../cache > .pnp.cjs"})
+    (tmp_path / "bin/yarn").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    assert workspace(shop).prepare() and not (place := workspace(shop)).prepare()
+    assert read(place.top / ".pnp.cjs") == "../../cache\n" and place.own_changes.ignored_work() == []
+
+
 def test_cargo_gets_the_compiled_dependencies_and_none_of_the_checkouts_crates(shop, tmp_path, monkeypatch):
     lock = '[[package]]\nname = "cart"\n[[package]]\nname = "serde-json"\nsource = "registry"\n'
     shop.commit({"Cargo.toml": "", "Cargo.lock": lock})

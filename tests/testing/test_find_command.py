@@ -20,6 +20,13 @@ UNITTEST = "import unittest\nclass T(unittest.TestCase): pass\n"
         ({"tests/test_a.py": "def test_a(): pass", ".venv/bin/python": ""}, ".venv/bin/python -m pytest -q"),
         ({"tests/test_a.py": UNITTEST}, "python -m unittest discover -s tests"),
         ({"test_a.py": UNITTEST}, "python -m unittest"),
+        ({"Cargo.toml": "[package]\n[workspace]\nmembers = ['core']"}, "cargo test --workspace"),
+        ({"Cargo.toml": "[workspace]\ndefault-members = ['core']"}, "cargo test"),
+        ({"go.work": "go 1.22\nuse (\n\t.\n\t./api // ours\n)\nuse ./cli/\n"}, "go test ./... ./api/... ./cli/..."),
+        (
+            {"package.json": '{"workspaces": ["a"]}', "yarn.lock": "", ".pnp.cjs": ""},
+            "yarn workspaces foreach --all run test",
+        ),
         ({"pyproject.toml": "[tool.ruff]"}, None),
         ({"package.json": '{"scripts": {"test": "tape"}}', "conftest.py": ""}, "npm test && pytest -q"),
     ],

@@ -12,8 +12,6 @@ from tower_tui.system.real_path import real_path
 
 _NODE_TOOLS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run", "bun.lockb": "bun run"}
 _BY_FILE = {
-    "Cargo.toml": "cargo test",
-    "go.mod": "go test ./...",
     "pom.xml": "mvn -q test",
     "gradlew": "gradlew.bat test" if sys.platform == "win32" else "./gradlew test",
     "*.sln": "dotnet test",
@@ -30,7 +28,8 @@ def find_test_command(root: Path) -> str | None:
     """Prefers `make test`, which speaks for the whole project. Otherwise it joins the commands of each language."""
     if re.search(r"^test[ \t]*:(?!=)", _text(root, "Makefile", "GNUmakefile"), re.MULTILINE) and _has_program("make"):
         return "make test"
-    found = [*_for_node(root), *(command for name, command in _BY_FILE.items() if _has(root, name)), *_for_python(root)]
+    by_file = (command for name, command in _BY_FILE.items() if _has(root, name))
+    found = [*_for_node(root), *_for_cargo(root), *_for_go(root), *by_file, *_for_python(root)]
     if "bundle exec rspec" in found:
         found = [command for command in found if command != _BY_FILE["Rakefile"]]
     return " && ".join(found) or None
@@ -51,7 +50,8 @@ def _for_node(root: Path) -> Iterator[str]:
     elif (root / "pnpm-workspace.yaml").is_file():
         yield "pnpm -r test"
     elif manifest.get("workspaces"):
-        yield "npm test --workspaces --if-present"
+        is_modern_yarn = tool == "yarn" and _has(root, ".yarnrc.yml", ".pnp.cjs")  # npm may find no package there
+        yield "yarn workspaces foreach --all run test" if is_modern_yarn else "npm test --workspaces --if-present"
 
 
 def _node_tool(root: Path) -> str:
@@ -61,6 +61,20 @@ def _node_tool(root: Path) -> str:
             if (folder / lock_file).is_file() and _has_program(tool.split()[0]):
                 return tool
     return "npm"
+
+
+def _for_cargo(root: Path) -> Iterator[str]:
+    """Where a workspace's top is itself a package, plain `cargo test` leaves out all the other members."""
+    if manifest := _text(root, "Cargo.toml"):
+        is_whole = re.search(r"^\[workspace\]", manifest, re.MULTILINE) and "default-members" not in manifest
+        yield "cargo test --workspace" if is_whole else "cargo test"
+
+
+def _for_go(root: Path) -> Iterator[str]:
+    """`./...` stops at the edge of a module, so each module of a workspace is named."""
+    used = re.findall(r"^\s*(?:use\s+)?(\.(?:/[\w./-]*)?)\s*(?://.*)?$", _text(root, "go.work"), re.MULTILINE)
+    if modules := used or (["."] if _has(root, "go.mod") else []):
+        yield " ".join(["go test", *(f"{module.rstrip('/')}/..." for module in modules)])
 
 
 def _for_python(root: Path) -> Iterator[str]:
