@@ -45,14 +45,15 @@ def test_npm_installs_only_when_the_dependencies_differ(shop):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for Yarn is a shell script")
-def test_yarns_map_is_made_anew_for_a_worktree_and_only_once(shop, tmp_path, monkeypatch):
+def test_yarns_map_is_made_anew_for_a_worktree_and_its_lock_file_is_left_as_committed(shop, tmp_path, monkeypatch):
     shop.commit({".gitignore": ".pnp.*\n", "package.json": "{}", "yarn.lock": ""})
     write(shop.root, {".pnp.cjs": "../cache"})
-    write(tmp_path, {"bin/yarn": "#!/bin/sh\necho ../../cache > .pnp.cjs"})
+    write(tmp_path, {"bin/yarn": "#!/bin/sh\necho ../../cache | tee .pnp.cjs yarn.lock"})
     (tmp_path / "bin/yarn").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
     assert workspace(shop).prepare() and not (place := workspace(shop)).prepare()
     assert read(place.top / ".pnp.cjs") == "../../cache\n" and place.own_changes.ignored_work() == []
+    assert read(place.top / "yarn.lock") == ""
 
 
 def test_cargo_gets_the_compiled_dependencies_and_none_of_the_checkouts_crates(shop, tmp_path, monkeypatch):

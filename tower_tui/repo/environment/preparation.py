@@ -158,13 +158,16 @@ class Preparation:
         self._mark(key, _SET_UP)
         store.copy(self._mirror)
         if now != before:
+            left = self._own.notes.left
             try:
                 store.update(self._mirror, before, now, self._install if installs else None)
             except SetUpFailed as failure:
                 if now != store.declared(self._git):
                     raise
                 _log.warning("%s", failure)  # the checkout does without it too, so let the tests tell
-        # An install may rewrite the lock file, and a sweep may then put it back.
+            finally:
+                self._own.restore_since(left)  # a commit is tested with its own lock file, even a stale one
+        # An install that a worker asked for may have rewritten the lock file, and the worker may put it back.
         states = (now, store.declared(self._tree.git))
         self._own.note(done={**self._own.notes.done, key: [digest([store.stamp(), each]) for each in states]})
 

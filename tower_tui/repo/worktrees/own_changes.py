@@ -102,15 +102,20 @@ class OwnChanges:
         spared = set(self.notes.installed)
         for commit in coming if spared else ():
             spared.difference_update(self.tree.git.names("ls-tree", "-r", "--name-only", "-z", commit))
-        self._undo(spared)
+        self._undo(self.notes.left, spared)
+
+    def restore_since(self, earlier: Mapping[str, str]) -> None:
+        """Puts back the tracked files that our commands have changed since they had left `earlier`."""
+        self._undo({name: it for name, it in self.notes.left.items() if earlier.get(name) != it}, self.notes.left)
 
     def erase(self) -> None:
         """Undoes all that our commands left, so that git agrees to remove the worktree."""
         self.note(done={part: [] for part in self.notes.done})
-        self._undo(spared=())
+        self._undo(self.notes.left, spared=())
 
-    def _undo(self, spared: Collection[str]) -> None:
-        if not (left := self.notes.left):
+    def _undo(self, left: Mapping[str, str], spared: Collection[str]) -> None:
+        """`spared` are untracked files that stay."""
+        if not left:
             return
         tracked = []
         for name, letters in real_changes(self.tree.git).items():
