@@ -156,3 +156,18 @@ def test_each_proposed_change_is_a_task():
     changes = "### Pot\n#### [NEW] pot/lid.py\n- round\n#### [MODIFY] pot/spout.py\n- long\n### Cups\n- two\n"
     plan = read(f"## Proposed changes\n{changes}## Verification\n- Sip\n")
     assert titles(plan) == ["Pot", "Cups"] and "pot/spout.py" in plan.tasks[0].text
+
+
+def test_boxes_beside_the_phases_of_a_file_of_boxes_are_of_the_same_list():
+    phases = "## Phase 1: Shop\n- [ ] Buy\n## Phase 2: Stove\n- [ ] Boil\n"
+    assert titles(read(f"## First of all\n- [ ] Wake\n{phases}", "plan.md")) == ["Wake", "Buy", "Boil"]
+    assert titles(read(f"{phases}## Testing strategy\n- [ ] It is hot\n", "plan.md")) == ["Buy", "Boil"]
+    with pytest.raises(TowerError, match="it is unclear"):
+        read(f"Tea is good.\nIt is warm.\nIt is wet.\nWe want it.\n{phases}## Metas\n- [ ] Caliente\n", "plan.md")
+
+
+def test_a_phase_that_is_optional_or_holds_only_ideas_is_not_run():
+    listed = "## Phase 1: Shop\n- Buy\n## Phase 2: Cake (Optional)\n- Bake\n"
+    assert states(read(listed)) == {"1": "run", "2": "optional"}
+    phases = "## Phase 1: Shop\nBuy.\n### Later\nMilk.\n## Phase 2: Cake\n### Future enhancements\nBake.\n"
+    assert states(read(phases)) == {"1": "run", "2": "set aside"}

@@ -163,3 +163,11 @@ def test_every_open_task_gets_one_ticket_and_tickets_never_wait_for_each_other(p
 def test_workers_are_of_use_only_for_tickets_that_share_no_file():
     work = [Work(1, 1, (), ()), *(Work(n, 3, (1,), (path,)) for n, path in enumerate(["a", "b", "b/c"], 2))]
     assert (time_taken(work, 1), time_taken(work, 4), useful_workers(work)) == (14, 10, 2)
+
+
+def test_a_test_whose_code_is_turned_off_waits_unless_it_is_turned_on():
+    text = "## Phase 1\n- [ ] T001 Write tests for it\n- [ ] T002 Build it\n## Phase 2\n- [ ] T003 Paint\n"
+    off = read(text, choices=json.dumps({"switches": {"build it": False}}))
+    assert states(off) == {"T001": "needs a task on hold", "T002": "turned off", "T003": "run"}
+    on = read(text, choices=json.dumps({"switches": {"build it": False, "write tests for it": True}}))
+    assert states(on)["T001"] == "run"

@@ -3,8 +3,14 @@
 import pytest
 
 from tests.tickets.importing.reading import read, states
+from tower_tui.engine.plan_files.import_file import import_file
+from tower_tui.engine.plan_files.ticks import plan_file_of
 from tower_tui.errors import TowerError
+from tower_tui.model.records import TicketLanguage
+from tower_tui.tickets.control_tower.edit_status import set_status
+from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.importing import checklist
+from tower_tui.tickets.importing.link import Link
 from tower_tui.tickets.importing.new_plan import prepare
 from tower_tui.tickets.store import TicketStore
 
@@ -82,3 +88,13 @@ def test_the_checklist_has_the_plans_own_and_those_handed_back(tmp_path):
         ("T003", "Deploy it", "", None),
     ]
     assert checklist.tasks_of(tmp_path, store.find("T0001")) == [("T001", "Buy", False), ("T002", "Taste", True)]
+
+
+def test_a_handed_back_task_and_its_parent_stay_unticked_and_it_is_not_run_again(tmp_path):
+    text = "- [ ] 1. Tea\n  - [ ] 1.1 Buy\n  - [ ] 1.2 Taste\n"
+    (tmp_path / "tasks.md").write_text(text, encoding="utf-8")
+    plan, ticket = import_file(tmp_path, Link("tasks.md"), TicketLanguage.ENGLISH).records
+    edit(ticket.path, lambda old: set_status(checklist.hand_back(old, ["1.2: no tongue"]), "DONE", 0))
+    plan_file_of(TicketStore(tmp_path), plan.id).tick([ticket.id])
+    assert (tmp_path / "tasks.md").read_text(encoding="utf-8") == text.replace("[ ] 1.1", "[x] 1.1")
+    assert not import_file(tmp_path, Link("tasks.md"), TicketLanguage.ENGLISH).new

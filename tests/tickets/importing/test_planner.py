@@ -106,3 +106,9 @@ def test_the_planner_finds_tasks_by_their_lines_where_no_plain_reading_does(path
     path.write_text(f"\n{PROSE}", encoding="utf-8")
     with pytest.raises(TowerError, match="has changed since the planner"):
         read_plan(path, choices=choices)
+
+
+def test_the_operator_is_told_of_the_boxes_that_the_planner_passes_over(path):
+    path.write_text(PROSE, encoding="utf-8")
+    choices, _ = asked(path, {"tickets": [ticket("tea", "L2", "L5")], "not_tasks": ["L10"]})
+    assert read_plan(path, choices=choices).notes == ("Open boxes that the planner takes for no task: L10.",)

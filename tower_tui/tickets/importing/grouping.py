@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 
 from tower_tui.tickets.importing.ordering import ancestors
-from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
+from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 from tower_tui.tickets.importing.task_kinds import is_checkpoint, is_meant_to_fail, writes_tests
 
 AUTO, HEADING = "auto", "heading"
@@ -137,6 +137,15 @@ def size(tasks: _Tasks) -> float:
     """Counts in small tasks. A checkpoint is no work."""
     work = (task for task in tasks if not (task.phase and is_checkpoint(task)))
     return sum(max(1, (len(task.title) + len(task.text)) / _SMALL) for task in work)
+
+
+def without_stranded_tests(tasks: _Tasks, format_name: str) -> _Tasks:
+    """Holds back the tests whose code the operator has turned off, since they could only fail."""
+    as_planned = [task for task in tasks if task.runs or task.left_out is LeftOut.TURNED_OFF]
+    pairs = _tests_before_code(as_planned, format_name)
+    stranded = (test for tests, code in pairs if not any(task.runs for task in code) for test in tests)
+    keys = {test.key for test in stranded if test.runs and not test.insisted_on}
+    return [replace(task, left_out=LeftOut.WAITS) if task.key in keys else task for task in tasks]
 
 
 def _tests_before_code(tasks: _Tasks, format_name: str) -> Iterator[tuple[_Tasks, _Tasks]]:

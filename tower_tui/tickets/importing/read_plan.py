@@ -25,6 +25,7 @@ from tower_tui.tickets.importing.formats import (
     table,
     task_master,
 )
+from tower_tui.tickets.importing.grouping import without_stranded_tests
 from tower_tui.tickets.importing.not_for_workers import as_meant
 from tower_tui.tickets.importing.ordering import ordered
 from tower_tui.tickets.importing.outline import Outline
@@ -82,6 +83,7 @@ def read_plan(
     source, chosen = Source(path, only, {} if texts is None else texts), Choices.parse(choices)
     plan = _with_proposal(source, format_name, chosen) if chosen.proposal else _plainly(source, format_name)
     tasks = chosen.applied_to(plan.tasks)
+    tasks = without_stranded_tests(tasks, plan.format) if chosen.switches else tasks
     source.check_count([task.line for task in tasks if task.runs])
     asked = chosen.proposal.questions if chosen.proposal and plan.is_planned else []
     questions = tuple((dict.fromkeys(asked, "") | dict(chosen.answers)).items())

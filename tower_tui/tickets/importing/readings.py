@@ -86,7 +86,8 @@ def _sure_ones(outline: Outline) -> list[str]:
         finest = LIST if _only_group(sections, items, outline) else SECTIONS
     has_other_work = any(lists.is_named_as_work(item) or _is_box_of_work(item) for item in outside)
     has_other_table = any(table.lines[0] not in within and table.tracks_work for table in tables)
-    return [finest] + [LIST] * has_other_work + [TABLE] * has_other_table
+    is_one_list = finest == LIST and any(item.box is not None for item in items) and _are_the_tasks(items, outline)
+    return [finest] + [LIST] * (has_other_work and not is_one_list) + [TABLE] * has_other_table
 
 
 def _is_introduced(item: Item) -> bool:

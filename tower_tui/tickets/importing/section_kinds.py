@@ -27,7 +27,7 @@ _CHECKS = (
 )
 _LIKE_CHECKS = re.compile(
     r"criteria|metrics|verif|validat|definition of done|done when|acceptance|\bgates?\b|^test(?:ing|s| plan| cases)?$"
-    r"|(?<!implementation )(?<!task )checklist|open questions|驗收|驗證"
+    r"|test(?:ing)? strategy|(?<!implementation )(?<!task )checklist|open questions|驗收|驗證"
 )
 _WORK = (
     r"(?:(?:plan|implementation|detailed|open|active|remaining|ordered|pending|execution|step-by-step) )*"

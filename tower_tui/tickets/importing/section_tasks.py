@@ -32,7 +32,7 @@ def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], o
         follows_order=True,
         parallel="[P]" in heading.title,
         section=section_of(outline.above(heading)),
-        under=titles_above(outline.above(heading), outline),
+        under=titles_above([*outline.above(heading), *_sole_subsection(body)], outline),
         ticks=outline.ticks(boxes),
     )
     status = status_field(body)
@@ -44,6 +44,12 @@ def task_of_section(heading: Line, key: str, title: str, body: Sequence[Line], o
     if box := re.search(r"\[([ xX])\]", heading.text):
         task = replace(task, ticks=(*task.ticks, outline.edit(heading, box.span(1), "x", " ")))
     return fields.with_fields(_by_heading(task, heading), body)
+
+
+def _sole_subsection(body: Sequence[Line]) -> list[Line]:
+    """A heading that has all of a section under it, such as Future enhancements, speaks for the section."""
+    filled = [line for line in body if line.text.strip()]
+    return [line for line in filled[:1] if line.level and all(each.level != line.level for each in filled[1:])]
 
 
 def status_field(lines: Sequence[Line]) -> fields.Field | None:

@@ -143,6 +143,8 @@ def _by_headings(task: SourceTask, item: Item) -> SourceTask:
         return replace(task, left_out=LeftOut.UNDER_DONE)
     if is_under(item.headings, f"{CANCELLED}|not doing|not planned|out of scope"):
         return replace(task, left_out=LeftOut.CANCELLED)
+    if any(line.title.lower().endswith("(optional)") for line in item.headings):
+        return replace(task, left_out=LeftOut.OPTIONAL)
     return replace(task, left_out=LeftOut.CHECK) if is_check(item) else task
 
 

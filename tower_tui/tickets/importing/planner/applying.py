@@ -1,6 +1,6 @@
 """Checking a proposal against the plan's file, and making the plan that it describes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from heapq import heappop, heappush
@@ -42,6 +42,8 @@ def planned(plain: SourcePlan, proposal: Proposal, source: Source) -> SourcePlan
     tasks += [replace(task, follows_order=False, phase=task.key) for task in (*others, *rest)]
     tasks = [replace(task, needs=tuple(need for need in task.needs if need in keys), noted_needs=()) for task in tasks]
     if named.spans:
+        if denied := _open_boxes(named, named.spans.values()):
+            source.notes.append(f"Open boxes that the planner takes for no task: {', '.join(denied[:20])}.")
         own = {line for line in named.outline.lines for span in named.spans.values() if line.number + 1 in span}
         plain = replace(plain, background=named.outline.text_without(own), title=plain.title or named.outline.title)
     return replace(plain, tasks=tuple(tasks), is_planned=True, has_ids=plain.has_ids and not named.spans)
@@ -79,9 +81,14 @@ def _problems(
 
 def _unsaid_boxes(proposal: Proposal, named: NamedTasks) -> list[str]:
     """With no plain reading to hold a proposal against, each open box must be accounted for."""
+    return _open_boxes(named, [*named.spans.values(), *map(named.lines, proposal.not_tasks)])
+
+
+def _open_boxes(named: NamedTasks, spans: Iterable[range]) -> list[str]:
+    """Gives those outside the spans, if there is no plain reading."""
     if named.plain or not named.is_markdown:
         return []
-    said = {line for span in (*named.spans.values(), *map(named.lines, proposal.not_tasks)) for line in span}
+    said = {line for span in spans for line in span}
     lines = (box.line.number + 1 for box in named.outline.boxes if not box.is_ticked)
     return [f"L{line}" for line in lines if line not in said]
 
