@@ -171,3 +171,15 @@ def test_a_phase_that_is_optional_or_holds_only_ideas_is_not_run():
     assert states(read(listed)) == {"1": "run", "2": "optional"}
     phases = "## Phase 1: Shop\nBuy.\n### Later\nMilk.\n## Phase 2: Cake\n### Future enhancements\nBake.\n"
     assert states(read(phases)) == {"1": "run", "2": "set aside"}
+
+
+def test_rows_with_no_status_are_done_if_their_heading_says_so():
+    table = "| Task | Where |\n|-|-|\n| {} | home |\n"
+    text = f"## Pot (Complete)\n{table.format('Buy')}\n## Cups\n{table.format('Wash')}"
+    assert states(read(text)) == {"1": "done", "2": "run"}
+
+
+def test_phases_that_are_gone_through_twice_are_put_to_the_operator():
+    text = "## Phase 1\n- Buy\n## Phase 2\n- Boil\n## Phase 1 hopes\n- cheap\n## Phase 2 hopes\n- hot\n"
+    with pytest.raises(TowerError, match="it is unclear"):
+        read(text, "plan.md")

@@ -72,7 +72,7 @@ def _key_and_reason(remark: str, keys: Sequence[str]) -> tuple[str, str]:
 
 
 def tasks_of(root: Path, ticket: Record) -> list[TicketTask]:
-    fields = _frontmatter(root, ticket)
+    fields = frontmatter(root, ticket)
     return [TicketTask(key, title, key in handed_back(fields)) for key, title in _entries(fields, TASKS).items()]
 
 
@@ -80,16 +80,16 @@ def for_person(root: Path, plan: Record, tickets: Iterable[Record]) -> list[Pers
     """Gives the morning's checklist: the tasks that workers handed back, and then those that the plan has."""
     found = []
     for ticket in tickets:
-        fields = _frontmatter(root, ticket)
+        fields = frontmatter(root, ticket)
         titles = _entries(fields, TASKS)
         reasons = _entries(fields, _HANDED_BACK)
         found += [PersonTask(key, titles.get(key, key), reason, ticket.id) for key, reason in reasons.items()]
-    return found + [PersonTask(*each) for each in _entries(_frontmatter(root, plan), _FOR_PERSON).items()]
+    return found + [PersonTask(*each) for each in _entries(frontmatter(root, plan), _FOR_PERSON).items()]
 
 
 def after_person(root: Path, plan: Record) -> list[TicketTask]:
     """Gives the tasks that were not run because they are stated to depend on a person's."""
-    return [TicketTask(*each) for each in _entries(_frontmatter(root, plan), _AFTER_PERSON).items()]
+    return [TicketTask(*each) for each in _entries(frontmatter(root, plan), _AFTER_PERSON).items()]
 
 
 def _entries(fields: Fields, name: str) -> dict[str, str]:
@@ -97,7 +97,7 @@ def _entries(fields: Fields, name: str) -> dict[str, str]:
     return {key: words for key, _, words in parts}
 
 
-def _frontmatter(root: Path, record: Record) -> Fields:
+def frontmatter(root: Path, record: Record) -> Fields:
     try:
         return split(read_text(root / record.path)).frontmatter
     except TowerError:

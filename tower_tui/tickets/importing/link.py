@@ -8,15 +8,14 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from tower_tui.errors import TowerError
 from tower_tui.model.decision_kinds import Reason, doubt_reason
 from tower_tui.model.records import FINISHED, FRESH, Record
 from tower_tui.tickets.control_tower.templates import Keys
-from tower_tui.tickets.files.read import read_text
 from tower_tui.tickets.importing.checklist import TASKS as TASKS
+from tower_tui.tickets.importing.checklist import frontmatter as frontmatter
 from tower_tui.tickets.importing.matching import Identity, Standing
 from tower_tui.tickets.importing.source_plan import SourcePlan
-from tower_tui.tickets.markdown.frontmatter import Fields, first, split
+from tower_tui.tickets.markdown.frontmatter import Fields, first
 from tower_tui.tickets.store import TicketStore
 
 TASK_DIGESTS = "tower_task_digests"  # one for each of `tower_tasks`
@@ -83,13 +82,6 @@ class LinkedTicket(NamedTuple):
         if status in FINISHED:
             return Standing.FINISHED
         return Standing.SKIPPED if status == "ABANDONED" else Standing.BEGUN
-
-
-def frontmatter(root: Path, record: Record) -> Fields:
-    try:
-        return split(read_text(root / record.path)).frontmatter
-    except TowerError:
-        return {}
 
 
 def link_in(fields: Fields) -> Link | None:

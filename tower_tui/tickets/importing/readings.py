@@ -17,7 +17,7 @@ from tower_tui.tickets.importing.not_for_workers import sets_aside
 from tower_tui.tickets.importing.outline import Item, Outline
 from tower_tui.tickets.importing.section_kinds import is_check, may_be_check
 from tower_tui.tickets.importing.section_tasks import says_done
-from tower_tui.tickets.importing.task_headings import TaskHeading, found_sections, is_indexed
+from tower_tui.tickets.importing.task_headings import TaskHeading, found_sections, is_indexed, phase_name
 from tower_tui.tickets.markdown.lines import Line
 from tower_tui.wording import joined
 from tower_tui.wording.messages import about_plans as words
@@ -108,7 +108,9 @@ def _are_the_tasks(items: Sequence[Item], outline: Outline) -> bool:
     if all(map(may_be_check, items)):
         return False
     left = [item for item in items if not (item.is_ticked or lists.is_finished(item))] or items
-    if all(map(lists.is_named_as_work, left)):
+    phases = {line for item in left for line in item.headings if phase_name(line)}
+    is_gone_through_twice = 2 * len(set(map(phase_name, phases))) <= len(phases) > 0  # as for their expected results
+    if all(map(lists.is_named_as_work, left)) and not is_gone_through_twice:
         return True
     listed = {line for item in outline.items for line in (item.line, *indented(item.below))}
     own = {line for item in items for line in (item.line, *indented(item.below))}

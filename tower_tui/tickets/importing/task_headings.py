@@ -146,9 +146,10 @@ def matching(outline: Outline, form: re.Pattern[str], among: Sequence[Line] | No
 
 
 @lru_cache(maxsize=1024)  # it is asked for every item under the heading
-def is_phase(line: Line) -> bool:
+def phase_name(line: Line) -> str:
+    """Gives `phase 2` for the heading of that phase, and nothing for a heading of another kind."""
     found = heading(line, _NUMBERED)
-    return bool(found and found.is_phase and line.level > 1)
+    return f"{found.word} {found.key}" if found and found.is_phase and line.level > 1 else ""
 
 
 def heading(line: Line, form: re.Pattern[str]) -> TaskHeading | None:

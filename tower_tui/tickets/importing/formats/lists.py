@@ -25,7 +25,7 @@ from tower_tui.tickets.importing.section_kinds import is_background, is_check, i
 from tower_tui.tickets.importing.section_tasks import are_done
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask
 from tower_tui.tickets.importing.status_words import CANCELLED, DONE
-from tower_tui.tickets.importing.task_headings import is_phase
+from tower_tui.tickets.importing.task_headings import phase_name
 
 _FINISHED = rf"(?:recently |already |previously )?(?:{DONE})(?: (?:tasks|items|features|work|column|recently|in .*))?"
 _DONE_SIGN = re.compile(r"^\W{0,3}[✅✓✔☑]|[✅✓✔☑]\W*$|^\W*DONE\b|[(\[](?i:done)[)\]]\W*$")
@@ -67,7 +67,7 @@ def is_named_as_work(item: Item) -> bool:
     """Under a heading such as Plan, a bullet with no box or number may as well be a remark."""
     is_marked = item.box is not None or bool(item.ordinal)
     named = [line for line in item.headings if names_the_work(line)]
-    is_in_a_phase = any(map(is_phase, item.headings))
+    is_in_a_phase = any(map(phase_name, item.headings))
     return is_in_a_phase or any(is_marked or re.search(r"(?i)task|step|to-?do|任[務务]", line.title) for line in named)
 
 

@@ -12,6 +12,7 @@ from tower_tui.tickets.importing.fields import checked_agent
 from tower_tui.tickets.importing.file_names import OUTSIDE
 from tower_tui.tickets.importing.item_tasks import section_of, titles_above
 from tower_tui.tickets.importing.outline import Outline
+from tower_tui.tickets.importing.section_tasks import are_done
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import LeftOut, SourcePlan, SourceTask, Tick
 from tower_tui.tickets.importing.status_words import with_status
@@ -77,6 +78,8 @@ def _rows(table: Table, outline: Outline) -> Iterator[_Row]:
         known = {key: table.cell(line, key) for key in columns}
         pairs = enumerate(zip(header, row, strict=False))
         extras = [f"{name}: {cell}" for n, (name, cell) in pairs if cell and n not in columns.values()]
+        if "status" not in columns and are_done(table.headings):
+            known["status"] = "done"
         ticks = status_ticks(line, columns["status"], outline) if "status" in columns else ()
         yield _Row(line.number + 1, known, extras, section_of(table.headings), under, ticks)
 
