@@ -122,3 +122,15 @@ def test_the_products_code_in_a_test_folder_is_not_put_back_with_the_tests(shop,
     base = shop.commit({path: SOUND, "app.py": app})
     changes = Changes(shop.repository, base, shop.commit({path: BROKEN}))
     assert bool(TouchedTests(shop.repository, changes, ["pytest"], shop.root).files) == is_put_back
+
+
+def test_code_that_skips_its_own_test_is_held_though_the_target_was_never_tested(night):
+    (name,) = night.build({"calc.py": "import unittest\ndef add(a, b): raise unittest.SkipTest\n"}).proof.switched_off
+    assert name.endswith("test_add")
+
+
+@pytest.mark.parametrize(("ours", "markers"), [("- cart", ("notes.md",)), ("an example", ())])
+def test_markers_round_the_targets_own_lines_count_even_in_a_plain_commit(shop, ours, markers):
+    shop.commit({"notes.md": "# Changes\n- cart\n"})
+    text = f"# Changes\n{'<' * 7} HEAD\n{ours}\n{'=' * 7}\n- tax\n{'>' * 7} 1a2b3c4 (Add tax)\n"
+    assert shop.candidate({"notes.md": text}).markers == markers

@@ -24,6 +24,7 @@ _MARKER = "^(<{7}|>{7})( |\r?$)"
 _PRIVATE_KEY = "-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----"
 _WHOLE_KEY = re.compile(rf"{_PRIVATE_KEY}(?:\\[rn]|[\s\"'+,]|[\w-]+: .*)*[A-Za-z0-9+/]{{16}}")
 _ADDED_MARKER = re.compile(r"(?m)^\+(?:<{7}|>{7})(?: |\r?$)")
+_CONFLICT = re.compile(r"(?ms)^<{7} [^\n]*\n(.*?)^(?:\|{7} .*?^)??={7}\n(.*?)^>{7} ")
 _REVERTS = re.compile(r"This reverts commit ([0-9a-f]{7,})")
 _PATCH_BYTES = 4 * 1024 * 1024
 
@@ -111,13 +112,23 @@ def _gains_markers(repository: Repository, changes: Changes, head: str | None, n
     entry = changes.files.get(repository.from_project([name])[0])
     if entry is None:
         return False
-    old, new = (_markers_in(changes.text(version)) for version in (entry.old, entry.new))
+    old_text, new_text = changes.text(entry.old) or "", changes.text(entry.new) or ""
+    old, new = _markers_in(old_text), _markers_in(new_text)
+    if new - old and _has_a_side_from(old_text, new_text):
+        return True
     written = _patch(repository, name, "--no-merges", f"{changes.base}..{head}") if head else ""
     return (new - old).total() > len(_ADDED_MARKER.findall(written))
 
 
-def _markers_in(text: str | None) -> Counter[str]:
-    return Counter(line for line in (text or "").split("\n") if re.match(_MARKER, line))
+def _has_a_side_from(old: str, new: str) -> bool:
+    """Whether a new conflict has the target's own lines for a side, as when a rebase left it in a plain commit."""
+    old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
+    conflicts = (found for found in _CONFLICT.finditer(new) if found[0] not in old)
+    return any(side.strip() and f"\n{side}" in f"\n{old}\n" for found in conflicts for side in found.groups())
+
+
+def _markers_in(text: str) -> Counter[str]:
+    return Counter(line for line in text.split("\n") if re.match(_MARKER, line))
 
 
 def _patch(repository: Repository, name: str, *commits: str) -> str:

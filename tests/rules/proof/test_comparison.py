@@ -94,6 +94,7 @@ def test_code_may_not_keep_its_tests_from_running():
     [
         ("Delete test_add, which is obsolete.", ASKED),
         ("Remove the add function.", ASKED),
+        ("test_add is not needed. Delete it.", ASKED),
         ("移除 add 函式與它的測試", ASKED),
         ("Speed up add. Do not remove or skip test_add.", OFF),
         ("Remove test_neg from test_calc.py.", OFF),

@@ -88,6 +88,9 @@ class Prover:
         """Finds what a change that is not red did to the target's tests. One that touches none costs no further run."""
         self.results.put(changes.commit, trial.run)
         runs = Runs(self.results.get(changes.base), trial.run, trial.run)
+        if runs.before is None and trial.run.having(CaseOutcome.SKIPPED) and touched.gains_a_skip():
+            runs = replace(runs, before=self._run_at(changes.base))
+            self.bench.check_out(changes.commit)
         may_end_early = not trial.run.cases and touched.gains_an_exit()
         is_suspect = touched.may_weaken_the_tests() or may_end_early or bool(in_doubt(runs))
         if not is_suspect or trial.verified is None:

@@ -43,6 +43,9 @@ class TouchedTests:
         """Whether the target's tests could say anything else of the new code than the change's own do."""
         return any(_may_weaken(each) for each in self.files if self._old_version(each) is not None)
 
+    def gains_a_skip(self) -> bool:
+        return any(map(weakening.skips_from_code, self._code))
+
     def gains_an_exit(self) -> bool:
         return bool(self._spoilt_exits())
 

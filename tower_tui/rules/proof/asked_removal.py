@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 _CLAUSE_END = re.compile(r"(?<=[.!?;])\s|[。！？；]|\n\s*>?\s*(?:\n|[-*#] |\d+\. )|\bbut\b")
 _REMOVES = re.compile(
@@ -17,6 +18,7 @@ _KEEPS = re.compile(
     re.I | re.S,
 )
 _SAYS_TESTS = re.compile(r"\b(?:tests?|specs?)\b|測試", re.I)
+_POINTS_BACK = re.compile(r" (?:it|them|th(?:at|is|ose|ese) tests?)\b", re.I)
 _NAME = re.compile(r"[A-Za-z_]\w+", re.A)
 _WORD_PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _PLAIN_WORDS = frozenset({"test", "the", "and", "for", "with", "from", "that", "not", "when", "should", "spec", "it"})
@@ -45,9 +47,11 @@ def names_in(text: str | None) -> set[str]:
 
 
 def _asking(clauses: list[str]) -> Iterator[str]:
-    for clause in clauses:
+    for previous, clause in pairwise(["", *clauses]):
         verb = _REMOVES.search(clause)
         if verb and not _FORBIDS.search(clause, 0, verb.start()):
+            if not clause[: verb.start()].strip() and _POINTS_BACK.match(clause, verb.end()):
+                yield previous
             request = _KEEPS.sub("", clause[verb.start() :])
             forbidden = _FORBIDS.search(request, len(verb[0]))
             yield _KEEPS.sub("", clause[: verb.start()]) + request[: forbidden.start() if forbidden else None]

@@ -38,6 +38,7 @@ _TAKES_OVER = re.compile(
     re.M,
 )
 _EXPECTS_FAILURE = re.compile(r"xfail|expectedFailure|\.(?:failing|fails)\b|#\[should_panic|\bdef assert[A-Z]")
+_SKIP_CALL = re.compile(r"\bpytest\.(?:skip|xfail|importorskip)\b|\bSkipTest\b")
 _MEDDLES = re.compile(r"setattr\(|\bpatch\b|\bsys\.|\bpytest_\w+|\w\.\w+ *= |\bexec\(|__dict__|importlib")
 # A line counts as edited, and not as removed, if an added one has this much in common with it.
 _CHECK_EDITED, _COMMAND_EDITED = 0.5, 0.55
@@ -62,6 +63,11 @@ def silences(change: FileChange) -> bool:
 def expects_failure(change: FileChange) -> bool:
     """Whether a file of tests has gained a way to report a test that fails as passed. A skip is none."""
     return _gains(change, _EXPECTS_FAILURE, _EARLY_EXIT)
+
+
+def skips_from_code(change: FileChange) -> bool:
+    """Whether the code under test has gained a way to have the test that calls it skipped."""
+    return len(_SKIP_CALL.findall(change.new or "")) > len(_SKIP_CALL.findall(change.old or ""))
 
 
 def only_sets_up(change: FileChange) -> bool:
