@@ -10,6 +10,7 @@ from tests.ui.fake_session import HOSTILE, NOW, decision, log_entry, row, snapsh
 from tower_tui.model import run_log
 from tower_tui.model.effects import ClosePlan
 from tower_tui.model.modes import Hold, Mode
+from tower_tui.model.quota import Quota, Window
 from tower_tui.model.row_status import RowState, RowStatus
 from tower_tui.model.state import Countdown, PendingEffect
 from tower_tui.model.workers import Wait, WorkerStatus
@@ -17,7 +18,7 @@ from tower_tui.ui.input import keymap
 from tower_tui.ui.panes import status
 from tower_tui.ui.terminal.alerts import Alerts
 from tower_tui.ui.text.translator import Translator
-from tower_tui.wording import Language
+from tower_tui.wording import Language, quota
 from tower_tui.workers.backend import BackendStatus
 
 RUNNING = snapshot()
@@ -91,6 +92,13 @@ def alerts_for(*snapshots, project="shop"):
     for before, after in zip((None, *snapshots), snapshots, strict=False):
         alerts.show(before, after)
     return written
+
+
+def test_the_quota_is_named_where_there_is_room_and_else_only_its_fullest_window_shows():
+    quotas = [Quota("claude", Window.WEEK, 73, 9), Quota("claude", Window.SHORT, 39, 9)]
+    assert quota.in_short(quotas, 0, has_room=True) == "quota 5h 39%, week 73%"
+    assert quota.in_short(quotas, 0, has_room=False) == "week 73%"
+    assert quota.in_short(quotas, 10, has_room=True) == ""
 
 
 def test_only_what_is_new_rings():

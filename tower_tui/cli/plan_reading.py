@@ -21,7 +21,7 @@ from tower_tui.tickets.markdown.escaping import one_line
 from tower_tui.wording import Language
 from tower_tui.wording.messages import about_plans as words
 
-_SHOWN = 12  # tasks of each reading
+_SHOWN = 8  # tasks of each reading
 _GAP = " │ "
 
 
@@ -76,13 +76,26 @@ def side_by_side(readings: Sequence[Reading], language: Language, width: int) ->
         [
             language.say(words.READINGS[each.format], number=number, count=len(each.tasks)),
             "─" * each_width,
-            *(f"{line.number + 1:>4} {one_line(title)}" for line, title in each.tasks[:_SHOWN]),
-            *["   …"] * (len(each.tasks) > _SHOWN),
+            *(part for line, title in each.tasks[:_SHOWN] for part in _task_lines(line.number + 1, title, each_width)),
+            *["…"] * (len(each.tasks) > _SHOWN),
         ]
         for number, each in enumerate(readings, 1)
     ]
     rows = zip_longest(*columns, fillvalue="")
     return [_GAP.join(set_cell_size(text, each_width) for text in row).rstrip() for row in rows]
+
+
+def _task_lines(line_number: int, title: str, width: int) -> list[str]:
+    """The line's number has a letter before it, so that it is not taken for one of the choices."""
+    from rich.console import Console
+    from rich.text import Text
+
+    lead = f"L{line_number}".ljust(len("L999 "))
+    room = max(width - len(lead), 2)
+    first, *rest = (part.plain for part in Text(one_line(title)).wrap(Console(), room))
+    second = Text(" ".join(part.strip() for part in rest))
+    second.truncate(room, overflow="ellipsis")
+    return [lead + first, " " * len(lead) + second.plain] if rest else [lead + first]
 
 
 def _typed(prompt: str) -> str:

@@ -39,7 +39,7 @@ ENTRIES: dict[type[Fact], LogLine] = {
     run_log.Ignored: _entry(_NOTE, "not a report: {text}", "不是合法的回報：{text}"),
     run_log.DecisionRaised: _entry(Phrase("asks you", "請決定"), "{ticket} {name}"),
     run_log.Resolved: _entry(_DECIDED, "{ticket} {name} → {option} {action}"),
-    run_log.Withdrawn: _entry(_DECIDED, "{ticket} {name}: no longer needed", "{ticket} {name}：原因已消失"),
+    run_log.Withdrawn: _entry(_DECIDED, "{ticket} {name} → no longer needed", "{ticket} {name} → 原因已消失"),
     run_log.Renewed: _entry(Phrase("renew", "Renew"), "{ticket} Renew #{count}{by}"),
     run_log.Repaired: _entry(
         Phrase("repair", "修復"), "{ticket} repair {count}: {cause}", "{ticket} 第 {count} 次修復：{cause}"

@@ -149,8 +149,8 @@ OTHER_DECISIONS = {
     (DecisionKind.TARGET, Reason.NOT_GREEN): (
         Phrase("Target fails its tests", "目標分支測試未通過"),
         Phrase(
-            "Commits that the tower did not make have reached the target, and its tests fail or cannot be run.",
-            "目標分支出現了不是塔台合併的 commit，而且測試沒有通過或無法執行。",
+            "The target's own tests fail or cannot be run. A commit from outside, or the environment, has broken them.",
+            "目標分支本身的測試沒有通過或無法執行，原因是外部的 commit 或環境出了問題。",
         ),
     ),
     (DecisionKind.TARGET, Reason.OTHER_BRANCH): (

@@ -6,7 +6,7 @@ from datetime import datetime
 from tower_tui.model.quota import Quota, Window
 from tower_tui.wording import Phrase, Worded, joined
 
-WINDOWS = {Window.SHORT: Phrase("5h", "5小時"), Window.WEEK: Phrase("week", "本週")}
+WINDOWS = {Window.SHORT: Phrase("5h", "5 小時"), Window.WEEK: Phrase("week", "本週")}
 NEXT_TICKET_WOULD_PASS = Phrase(
     "{agent} has used {used:.0f}% of its quota ({window}), a ticket takes about {for_one:.0f}%, "
     "and {reserve:g}% is to be left.",
@@ -14,6 +14,7 @@ NEXT_TICKET_WOULD_PASS = Phrase(
 )
 TITLE = Phrase("Quota", "額度")
 _IN_SHORT = Phrase("{window} {used:.0f}%", "{window} {used:.0f}%")
+_LABELLED = Phrase("quota {windows}", "額度 {windows}")
 _IN_FULL = Phrase(
     "{agent} {window}: {used:.0f}% used, resets {resets}; this run took {spent:.0f}%",
     "{agent} {window}：已用 {used:.0f}%，{resets} 重置；這次執行用了 {spent:.0f}%",
@@ -29,7 +30,8 @@ def in_short(quotas: Iterable[Quota], now: float, has_room: bool) -> Worded:
     shown = [each for each in current if each.agent == current[0].agent] if has_room else current[:1]
     name = shown[0].agent if has_room and len({each.agent for each in current}) > 1 else None
     in_order = sorted(shown, key=lambda each: each.window)
-    return joined([name, *(_IN_SHORT(window=WINDOWS[each.window], used=each.used) for each in in_order)])
+    windows = joined((_IN_SHORT(window=WINDOWS[each.window], used=each.used) for each in in_order), ", ", "、")
+    return joined([name, _LABELLED(windows=windows) if has_room and windows else windows])
 
 
 def in_full(quota: Quota, now: float) -> Worded:

@@ -30,10 +30,11 @@ STATES = {
     ),
     RowState.LIMITED: StateWording(
         Phrase("usage limit", "等額度重置"),
-        Phrase("waits for the agent's usage limit to reset {about}", "等 agent 的用量上限重置 {about}"),
+        Phrase("waits for a usage limit to reset ({about})", "等用量上限重置（{about}）"),
     ),
     RowState.OVER_BUDGET: StateWording(
-        Phrase("held by budget", "超出預算或時限"), Phrase("--budget or --until is reached", "已達 --budget 或 --until")
+        Phrase("budget or time up", "超出預算或時限"),
+        Phrase("--budget or --until is reached", "已達 --budget 或 --until"),
     ),
     RowState.OTHER_BRANCH: StateWording(
         Phrase("wrong branch", "分支不對"), Phrase("waits until {about} is checked out again", "要等切回 {about} 分支")
@@ -155,7 +156,7 @@ REPAIRING = StateWording(
     Phrase("repair {repairs}", "修復 {repairs}"),
     Phrase("a worker is at work on it again (repair {repairs})", "Worker 正在重做（修復 {repairs}）"),
 )
-AWAITS_YOU = Phrase("{name}; waits for your decision", "{name}，等你決定")
+AWAITS_YOU = Phrase("{name} · waits for your decision", "{name} · 等你決定")
 
 WAITS = {
     "permission": Phrase("permission", "權限確認"),

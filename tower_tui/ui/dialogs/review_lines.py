@@ -31,6 +31,7 @@ from tower_tui.ui.text.layout import (
     hang,
     joined,
     notes,
+    spread,
     widths_for,
     wrap,
 )
@@ -44,7 +45,7 @@ from tower_tui.wording.log_sentences import sentence
 from tower_tui.wording.option_effects import fact
 
 _LINES_CHANGED = re.compile(r"(\d+) (insertion|deletion)s?\([+-]\)")
-_STATE_WIDTH = len("✓ merged +999 -99")
+_ENDING_WIDTH = len("✓ merged +999 -99 $99.99")  # of most rows, which then line up
 _TITLE_LINES = 3
 _MOST_LINES = 40  # of one fact; the ticket and the diff have the rest
 _SAME_FACTS = {
@@ -74,7 +75,7 @@ class ReviewLines:
             cell(say(words.ASSUMED_COUNT, count=assumed) if assumed else "", WARN),
             cell(say(words.REPAIR_COUNT, count=repairs) if repairs else ""),
             *self._used(review.times.total, review.usage),
-            *(cell(self._language.explain(quota.in_full(each, time.time())), MUTED) for each in review.run.quotas),
+            cell(self._language.explain(quota.in_short(review.run.quotas, time.time(), has_room=True)), MUTED),
         )
         return [part for part in parts if part]
 
@@ -122,8 +123,8 @@ class ReviewLines:
         spent = figures.cost(summary.usage) or (figures.duration(summary.seconds) if summary.attempts else "")
         title = cell(summary.title, "" if is_new else MUTED)
         state = joined((state, *_counts(summary)), " ")
-        state = fit(state, min(max(state.cell_length, _STATE_WIDTH), width // 2))
-        ending = state + Content.styled(spent.rjust(len(" $99.99")), MUTED)
+        ending_width = min(max(state.cell_length + 1 + len(spent), _ENDING_WIDTH), width * 3 // 5)
+        ending = spread(state, cell(spent, MUTED), ending_width)
         return self._line(width, cell("•" if is_new else "", KEY), summary.ticket, title, ending)
 
     def task_line(self, task: Task) -> Content:

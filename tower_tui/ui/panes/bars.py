@@ -85,7 +85,7 @@ def _spent(translator: Translator, snapshot: Snapshot, used: Usage, is_roomy: bo
     tokens = translator.say(main_screen.TOKEN_COUNT if is_roomy else main_screen.TOKEN_COUNT_SHORT, count=count)
     windows = translator.language.explain(quota.in_short(snapshot.state.run.quotas, time.time(), is_roomy))
     shows_tokens = count and (is_roomy or not windows)
-    return joined((cell(tokens if shows_tokens else "", MUTED), cost, windows), " ")
+    return joined((joined((cell(tokens if shows_tokens else "", MUTED), cost), " "), windows))
 
 
 def next_reset(snapshot: Snapshot) -> Limit | None:

@@ -21,7 +21,7 @@ WORDING = Feature(
             Phrase(
                 "These changed while a worker ran. They can run programs or name the author, so the tower has used "
                 "none of them, and merges nothing meanwhile.",
-                "這些在 Worker 執行期間被改了。它們能執行程式或決定作者，所以 Tower 一律沒有使用，也暫不合併。",
+                "這些在 Worker 執行期間被改了。它們能執行程式或決定作者，所以塔台一律沒有使用，也暫不合併。",
             ),
         )
     },

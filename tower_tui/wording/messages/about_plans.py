@@ -18,9 +18,9 @@ CHOOSE_A_READING = Phrase(
     "無法確定 {name} 的任務是哪些。可以有這幾種讀法：",
 )
 READINGS = {
-    "todo": Phrase("{number}  The list: {count}", "{number}  清單：{count} 項"),
-    "headings": Phrase("{number}  The sections: {count}", "{number}  章節：{count} 項"),
-    "table": Phrase("{number}  The table: {count}", "{number}  表格：{count} 項"),
+    "todo": Phrase("[{number}] The list ({count})", "[{number}] 清單：{count} 項"),
+    "headings": Phrase("[{number}] The sections ({count})", "[{number}] 章節：{count} 項"),
+    "table": Phrase("[{number}] The table ({count})", "[{number}] 表格：{count} 項"),
 }
 WHICH_READING = Phrase(
     "Type a number, or p to have the agent read it, or nothing to stop: ",
