@@ -141,3 +141,12 @@ e = "^1"
 )
 def test_a_requirement_gives_its_packages_name(text):
     assert name_of(text) == "tea-pot"
+
+
+def test_an_installer_in_a_worktree_is_not_told_to_delete_the_files_of_the_checkouts_venv(cart):
+    site = make_venv(cart.root / ".venv")
+    write(site, {"cart.pth": str(cart.root / "src"), "cart-1.dist-info/RECORD": f"{site / 'cart.pth'},,\n"})
+    place = workspace(cart)
+    place.prepare()
+    copy = sites_of_venv(place.top / ".venv")[0]
+    assert read(copy / "cart-1.dist-info/RECORD") == f"{copy / 'cart.pth'},,\n"

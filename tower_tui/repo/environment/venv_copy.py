@@ -25,7 +25,8 @@ from tower_tui.system.find_program import VENV_SCRIPTS, find_program
 
 _LOCKS = ("uv.lock", "poetry.lock")
 _ENTRY_POINTS = ("scripts", "gui-scripts", "entry-points")
-_HOLD_PATHS = ("*.pth", "*.egg-link", "_*.py", "*editable*.py", "*.dist-info/direct_url.json")
+# Poetry writes whole paths into a RECORD, and its next install deletes each file that is listed there.
+_HOLD_PATHS = ("*.pth", "*.egg-link", "_*.py", "*editable*.py", "*.dist-info/direct_url.json", "*.dist-info/RECORD")
 _IN_URL = re.compile(r"(?<=://)[^/\s@]+@")
 
 

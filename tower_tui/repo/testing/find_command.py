@@ -21,6 +21,7 @@ _BY_FILE = {
 }
 _PYTHON_MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements*.txt", "requirements/*.txt")
 _PYTHON_TESTS = ("test*.py", "*_test.py", "test*/**/test*.py", "test*/**/*_test.py", "*/test*/test*.py")
+_VENVS = (".venv", "venv")
 _PYTEST_FILES = ("pytest.ini", "pytest.toml", "conftest.py", "test*/conftest.py")
 
 
@@ -97,14 +98,15 @@ def _for_python(root: Path) -> Iterator[str]:
 
 
 def _is_in_active_venv(root: Path) -> bool:
-    """Whether the project is installed in an active venv elsewhere. Its developer then tests there, not by a tool."""
+    """Whether the project is installed in an active venv that no tool would find. Its developer tests there."""
     venv, top = active_venv(root), real_path([*_up_to_the_top(root)][-1])
-    return venv is not None and venv.parent != real_path(root) and bool(import_folders(sites_of_venv(venv), top))
+    usual = [real_path(root) / name for name in _VENVS]
+    return venv is not None and venv not in usual and bool(import_folders(sites_of_venv(venv), top))
 
 
 def _python(root: Path) -> str:
     """Gives the project's own Python where it has one, whether or not it is active in this terminal."""
-    for folder in (".venv", "venv"):
+    for folder in _VENVS:
         for inside in ("bin/python", "Scripts/python.exe"):
             if (root / folder / inside).exists():
                 return f"{folder}/{inside}"
