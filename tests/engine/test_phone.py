@@ -101,11 +101,11 @@ def test_a_press_waits_for_the_next_tower_and_unproved_work_has_no_button(topic)
     tower.webhook.close()
 
 
-def test_no_decision_offers_a_phone_a_permission_or_a_way_past_the_proof():
+def test_no_decision_offers_a_phone_a_permission_or_a_way_past_the_proof_or_the_budget():
     never = {Action.ALLOW_ONCE, Action.ALLOW_THE_LIKE, Action.FAST_FORWARD, Action.ACCEPT_UNPROVED, Action.ACCEPT_DONE}
     never |= {Action.MERGE_AGAIN, Action.ADD_ROW, Action.APPROVE, Action.COPY_FILES, Action.FREE_TEXT, Action.GO_ON}
     offered = {(kind, action) for (kind, _), terms in TERMS.items() for action in never.intersection(terms.by_phone)}
-    assert offered == {(DecisionKind.BUDGET, Action.GO_ON)}
+    assert not offered
 
 
 def test_the_command_makes_a_new_topic_each_time_and_says_if_a_test_cannot_be_sent(topic, capsys):

@@ -61,6 +61,12 @@ def test_what_waits_for_the_operator(changes):
         assert (rig.open, rig.told("answered")) == (["question asked"], [])
 
 
+@pytest.mark.parametrize(("is_grave", "buttons"), [(True, []), (False, ["A", "B"])])
+def test_a_phone_cannot_answer_what_could_not_be_taken_back(is_grave, buttons):
+    rig = asking(replace(TASTE, recommended=None, cannot_be_assumed=is_grave), **NIGHT)
+    assert [each.letter for each in rig.decision("question").phone_options] == buttons
+
+
 @pytest.mark.parametrize(
     ("changes", "answer"),
     [({}, "[A] No"), ({"recommended": None}, "[B] Yes"), ({"recommended": None, "options": ()}, "Yes. The")],

@@ -257,6 +257,7 @@ class By(StrEnum):
 class AboutQuestion:
     label: str  # "Q-1"
     text: str
+    needs_operator: bool = False  # an answer may delete data, act outside the repository, spend money or widen the PLAN
 
 
 @frozen

@@ -56,7 +56,8 @@ class Terms:
     counted_as: str = ""  # the breakpoint's letter in the run's counters
     extra: tuple[Option, ...] = ()  # offered only when the rule asks; each takes the place of its letter
     may_be_noted: bool = False  # once parked, it is kept for later and nothing waits for it
-    # Whoever can read an alert can press these. So none may grant a permission, or let unproved or protected work in.
+    # Whoever can read an alert can press these. So none may grant a permission, lift a bound on spending, or let
+    # unproved or protected work in.
     by_phone: tuple[Action, ...] = ()
 
 
@@ -227,12 +228,7 @@ _ROWS: list[tuple[DecisionKind, tuple[Reason, ...], Terms]] = [
     (
         DecisionKind.BUDGET,
         (Reason.COST, Reason.TIME, Reason.QUOTA),
-        Terms(
-            (Action.GO_ON, Action.STAY_PAUSED),
-            Holds.LAUNCHES,
-            Ends.BY_ITS_RULE | Ends.WITH_PLAN,
-            by_phone=(Action.GO_ON,),
-        ),
+        Terms((Action.GO_ON, Action.STAY_PAUSED), Holds.LAUNCHES, Ends.BY_ITS_RULE | Ends.WITH_PLAN),
     ),
     (
         DecisionKind.AGENT,

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from string import ascii_uppercase
 
-from tower_tui.model.decision_kinds import About, DecisionKind, Problem, Reason
+from tower_tui.model.decision_kinds import About, AboutQuestion, DecisionKind, Problem, Reason
 from tower_tui.model.decision_kinds import Action as Action
 from tower_tui.model.decision_kinds import Label as Label
 from tower_tui.model.decision_table import LOSS_REASONS as LOSS_REASONS
@@ -53,6 +53,8 @@ class Decision:
 
     @property
     def phone_options(self) -> tuple[Option, ...]:
+        if isinstance(self.about, AboutQuestion) and self.about.needs_operator:
+            return ()  # to answer it is to give a permission
         return tuple(option for option in self.options if option.action in self.terms.by_phone)
 
     def option(self, letter: str) -> Option | None:

@@ -233,7 +233,7 @@ def _raise(ctx: StepContext, ticket: str, asked: _Open) -> None:
         ticket,
         evidence,
         topic=question.label,
-        about=AboutQuestion(question.label, evidence[0].text),
+        about=AboutQuestion(question.label, evidence[0].text, question.cannot_be_assumed),
         options=tuple(options),
     )
 
