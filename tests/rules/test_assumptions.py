@@ -13,6 +13,7 @@ from tower_tui.model import events as ev
 from tower_tui.model import merge_effects as fx
 from tower_tui.model.git_facts import Conflicted, Landed, Replayed, TargetMove, TargetProof
 from tower_tui.model.records import Report
+from tower_tui.rules.dispatch.readiness import Readiness
 
 NIGHT = {"assumes": True, "unattended": True, "flags_extra_files": True}
 TASTE = replace(QUESTION, paths=(), needs_person=True)
@@ -98,10 +99,22 @@ def test_an_assumption_is_asked_again_if_its_undo_is_given_up():
     assert "assumption assumed" in rig.open and not rig.told("overruled")
 
 
-def test_it_stays_open_while_a_dependant_runs():
+def test_an_overrule_lets_a_running_dependant_finish_and_then_undoes_both():
     rig = merged_on_an_assumption(dependant_too=False)
     rig.answer("assumption", "B")
-    assert (rig.told("refused", "reason"), rig.open) == (["cannot-overrule-yet"], ["assumption assumed"])
+    assert (places(rig)[0], rig.open, rig.told("refused"), len(rig.told("notice"))) == ("merged", [], [], 1)
+    assert Readiness(rig.state, rig.world).unmet(rig.world.view.rows[1]) == ("1",)
+    land(rig, "T0002")
+    assert places(rig) == ["undoing", "undoing"] and not rig.state.run.complete
+    revert(rig, 2)
+    assert (rig.told("overruled"), rig.launched[2:], rig.open) == (["T0001"], ["T0001"], [])
+
+
+def test_killing_the_dependant_lets_the_overrule_begin():
+    rig = merged_on_an_assumption(dependant_too=False)
+    rig.answer("assumption", "B")
+    rig.send(ev.Kill("T0002"))
+    assert places(rig)[0] == "undoing"
 
 
 def test_overruling_a_running_ticket_ends_its_worker_and_renews_it():

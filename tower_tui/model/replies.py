@@ -32,3 +32,4 @@ class Reply:
 class Overrule:
     assumption: AboutAssumption
     reply: Reply
+    waits: bool = False  # its undo has not begun, because a ticket that builds on it is under way

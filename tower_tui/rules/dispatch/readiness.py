@@ -15,6 +15,7 @@ from tower_tui.model.world import World
 from tower_tui.rules.dispatch import file_scope
 from tower_tui.rules.dispatch.agent_choice import agent_for, own_agent
 from tower_tui.rules.merge.launch_holds import launch_hold
+from tower_tui.rules.merge.undo_scope import building_on
 
 _READY, _DONE, _MERGED = RowStatus(RowState.READY), RowStatus(RowState.DONE), RowStatus(RowState.MERGED)
 _UNTOUCHED = Job("")
@@ -41,6 +42,8 @@ class Readiness:
             name for name, record in self._records.items() if record.status in OVER and not record.waiting_user
         }
         self._met.difference_update(self._held, self._changing, unsettled)
+        if overruled := [job.ticket for job in state.jobs.values() if job.overrules]:  # all of these will be undone
+            self._met.difference_update(overruled, building_on(world.view, overruled))
         self._met_rows = {row.number for row in self.rows if row.ticket in self._met}
         self.rows_left = [row for row in self.rows if row.number not in self._met_rows]
 

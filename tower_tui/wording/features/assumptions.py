@@ -11,6 +11,11 @@ _DOES_IT_AGAIN = Phrase(
     "Undoes {ticket} and what was built on it, and does them again with this answer.",
     "撤回 {ticket} 與建立在它之上的工單，改用這個答案重做。",
 )
+OVERRULE_WAITS = Phrase(
+    "{ticket} will be undone once the tickets that build on it have stopped. No more of those start. Kill one to be "
+    "done sooner.",
+    "等依賴 {ticket} 的工單都停下後就會撤回它，這段期間不再啟動這類工單。終止它們可以提早開始。",
+)
 
 WORDING = Feature(
     decisions={
@@ -57,8 +62,8 @@ WORDING = Feature(
     },
     refusals={
         Refusal.CANNOT_OVERRULE_YET: Phrase(
-            "#{about} stays open: its ticket is merging, or one that builds on it is under way. Wait, or kill that.",
-            "#{about} 仍待處理：它的工單正在合併，或依賴它的工單還在進行中。請稍候，或先終止該工單。",
+            "#{about} stays open: its ticket is being tested or merged. Answer again when that is over.",
+            "#{about} 仍待處理：它的工單正在測試或合併。請等結束後再回答。",
         ),
         Refusal.DEPENDANT_UNDER_WAY: Phrase(
             "#{about} stays open: a ticket that builds on this one is under way. Wait, or kill it.",
