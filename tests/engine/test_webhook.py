@@ -94,6 +94,17 @@ def test_only_a_passing_refusal_is_tried_again(server, codes, tries):
     assert f"HTTP {codes[-1]}" in until(lambda: complaints)[0] and len(server.bodies) == tries
 
 
+def test_an_alert_that_met_an_outage_is_sent_when_that_is_over_unless_it_has_lapsed(server, monkeypatch):
+    monkeypatch.setattr(posting, "LATER", 0.01)
+    server.codes += [503] * 6
+    complaints, delivery = [], posting.Delivery(lambda text: complaints.append(text), is_ntfy=False)
+    delivery.send(receiver.Request("POST", server.url, b'"lapsed"'), lambda: len(server.bodies) < 3)
+    delivery.send(receiver.Request("POST", server.url, b'"open"'))
+    until(lambda: len(server.bodies) == 7)
+    delivery.close()
+    assert server.bodies == ["lapsed"] * 3 + ["open"] * 4 and complaints
+
+
 @pytest.mark.parametrize("fault", ["dead", "slow"])
 def test_a_dead_or_slow_receiver_is_named_but_not_its_url(server, monkeypatch, fault):
     if fault == "dead":
