@@ -84,6 +84,7 @@ def tell(arguments: Namespace) -> int:
 
 
 def undo(arguments: Namespace) -> int:
+    from tower_tui.engine.startup import saved_flags
     from tower_tui.rules.merge import undo_scope
     from tower_tui.tickets.plan_reader import PlanReader
 
@@ -99,7 +100,10 @@ def undo(arguments: Namespace) -> int:
     others = ", ".join(undo_scope.undone_with(state, view, ticket))
     what = f"This reverts {ticket}, and with it what builds on it: {others}." if others else f"This reverts {ticket}."
     if others and arguments.alone:
-        what = f"This reverts {ticket} alone, if the tests pass without it. These stay: {others}."
+        with Journal.for_reading(paths.journal) as journal:
+            has_tests = saved_flags.as_kept(journal, state.plan).verify_cmd is not None
+        check = "if the tests pass without it" if has_tests else "and with no test command nothing checks the rest"
+        what = f"This reverts {ticket} alone, {check}. These stay: {others}."
     elif others:
         what += " With --alone they would stay."
     then = "It is then done again with your comment." if arguments.text.strip() else "It then waits for you."

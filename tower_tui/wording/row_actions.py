@@ -46,6 +46,10 @@ UNDO_HINT = Phrase(
     "New commits revert its work, and pass through the merge queue and its tests. History is not rewritten.",
     "以新的 commit 還原它的變更，同樣要經過合併佇列與測試，不會改寫歷史。",
 )
+UNDO_UNTESTED = Phrase(
+    "New commits revert its work. This run has no test command, so nothing checks that the rest works without it.",
+    "以新的 commit 還原它的變更。這次執行沒有測試指令，所以不會檢查其餘部分少了它是否正常。",
+)
 GO_TOO = Phrase(
     "These come after it in the plan, and may be built on it:",
     "下列工單在計畫中排在它之後，可能建立在它之上：",

@@ -22,6 +22,7 @@ class UndoDialog(Confirm[Undo]):
         super().__init__(language, language.say(words.UNDO_TITLE, ticket=ticket), BLANK, _ways(snapshot, ticket))
         self._records, self._ticket, self._draft = snapshot.view.records, ticket, draft
         self._dependants = undone_with(snapshot.state, snapshot.view, ticket)
+        self._has_tests = snapshot.policy.verifies
 
     def show(self, snapshot: Snapshot) -> None:
         dependants, ways = undone_with(snapshot.state, snapshot.view, self._ticket), _ways(snapshot, self._ticket)
@@ -35,9 +36,10 @@ class UndoDialog(Confirm[Undo]):
 
     def lay_out(self, width: int) -> list[Content]:
         others = cell(self.say(words.GO_TOO), WARN) if self._dependants else cell(self.say(words.NONE_GO_TOO))
+        hint = cell(self.say(words.UNDO_HINT), MUTED) if self._has_tests else cell(self.say(words.UNDO_UNTESTED), WARN)
         return [
             fit(self._named(self._ticket), width),
-            *wrap(cell(self.say(words.UNDO_HINT), MUTED), width),
+            *wrap(hint, width),
             BLANK,
             *wrap(others, width),
             *(fit(self._named(each).pad_left(2), width) for each in self._dependants),
