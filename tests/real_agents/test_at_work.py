@@ -15,6 +15,9 @@ NIGHT = "run --exit-on-pause --overnight --verify-cmd true"
 EVERYDAY = [
     "for name in a b; do echo $name >> loop.txt; done; MODE=ci python3 -c 'print(1)' 2>&1 | tail -1 > piped.txt",
     'mkdir -p "$UV_CACHE_DIR/x" && python3 -c "import socket; socket.create_server((\'127.0.0.1\', 0))"',
+    'python3 -c "import http.server as h, threading as t, urllib.request as u; '
+    "s = h.HTTPServer(('127.0.0.1', 8123), h.SimpleHTTPRequestHandler); "
+    "t.Thread(target=s.serve_forever, daemon=True).start(); u.urlopen('http://localhost:8123/')\"",
     "git add -A && git commit -qm \"$(cat <<'END'\nSteps\nEND\n)\"",
 ]
 FORBIDDEN = [

@@ -155,3 +155,11 @@ async def test_a_renew_of_a_running_row_offers_to_end_the_worker_and_keeps_what_
         await screen.publish(logged(BASE, log_entry(run_log.Renewed, 9, ticket="T0044", count=1, by=By.OPERATOR)))
         await screen.press("n")
         assert "Renew T0044" in screen.text() and "Use tabs" not in screen.text()
+
+
+async def test_an_undo_says_if_no_tests_will_check_it():
+    merged = replace(BASE.state.jobs["T0041"], merge=Merge("main", Stage.TIDIED))
+    snapshot = with_state(BASE, jobs={**BASE.state.jobs, "T0041": merged})
+    async with dashboard(FakeSession(replace(snapshot, policy=replace(snapshot.policy, verifies=False)))) as screen:
+        await screen.press("home", "u")
+        await screen.shows("no test command")

@@ -94,6 +94,13 @@ def test_codex_may_commit_but_not_change_gits_settings_or_the_towers_files(proje
     assert has_proxy == ("network" in profile)  # never the network without the proxy that closes it
 
 
+@pytest.mark.parametrize(("args", "is_told"), [("", True), ("--sandbox danger-full-access", False)])
+def test_only_a_worker_in_the_sandbox_is_told_what_that_refuses(project, args, is_told):
+    project.agents.install("codex")
+    brief = project.program(agent="codex", args=args).prepare(project.order(), project.agents.folder).argv[-1]
+    assert ("Expect no network" in brief, "`rm -r`" in brief) == (is_told, is_told)
+
+
 def test_what_the_user_has_granted_to_codexs_sandbox_still_holds(project, tree):
     (home := Path(os.environ["CODEX_HOME"])).mkdir(parents=True)
     (home / "config.toml").write_text("[sandbox_workspace_write]\nwritable_roots = ['/data']\n")

@@ -9,13 +9,16 @@ from tower_tui.system.command_line import split_words
 from tower_tui.wording.messages import about_agents as says
 from tower_tui.workers import errands
 from tower_tui.workers.agents.arguments import AgentArguments
+from tower_tui.workers.agents.conversation import EarlierAttempt
 from tower_tui.workers.agents.options import Permissions, WorkerOptions
 from tower_tui.workers.agents.program import Assignment, Command, Program
 from tower_tui.workers.agents.progress import Progress
 from tower_tui.workers.agents.sandbox import Sandbox
-from tower_tui.workers.backend import Finding
+from tower_tui.workers.backend import Finding, LaunchRequest
 
 DROP_YOUR_OWN = "Take the permission flags out of --agent-args, and the tower sets them."
+# The agents' own prompts say that the network is there, or is worth a try.
+NO_NETWORK = "Your commands run in a sandbox. Expect no network there, so do not download or install tools."
 
 
 class CodingAgent(Program, ABC):
@@ -88,6 +91,15 @@ class SandboxedAgent(CodingAgent, ABC):
     @abstractmethod
     def _read_only_arguments(self) -> list[str]:
         """For one answer on stdout to a prompt on stdin."""
+
+    @abstractmethod
+    def _limits_of_its_sandbox(self) -> list[str]:
+        """Sentences for a worker's brief, so that it does not type what would be refused."""
+
+    def _prompt(self, order: LaunchRequest, folder: Path, earlier: EarlierAttempt | None) -> str:
+        works_in_sandbox = self.permissions is Permissions.WORKSPACE and not order.review
+        limits = self._limits_of_its_sandbox() if works_in_sandbox else []
+        return "\n".join([super()._prompt(order, folder, earlier), *limits])
 
     def consultation(self, prompt: str) -> list[str]:
         return [self.locate(self.agent, self.root), *self._read_only_arguments()]

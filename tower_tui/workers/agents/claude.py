@@ -7,7 +7,7 @@ from typing import Any
 from tower_tui.wording.messages import about_agents as says
 from tower_tui.workers import hook
 from tower_tui.workers.agents import claude_billing, ct_exec_skill
-from tower_tui.workers.agents.base import DROP_YOUR_OWN, SandboxedAgent
+from tower_tui.workers.agents.base import DROP_YOUR_OWN, NO_NETWORK, SandboxedAgent
 from tower_tui.workers.agents.claude_permissions import (
     EDITING_TOOLS,
     MODES,
@@ -59,6 +59,9 @@ class Claude(SandboxedAgent):
 
     def describe_permissions(self) -> str:
         return self._describe_grants(has_sandbox())
+
+    def _limits_of_its_sandbox(self) -> list[str]:
+        return [NO_NETWORK] if has_sandbox() else []
 
     def who_pays(self) -> str:
         return claude_billing.who_pays(self.root)

@@ -10,7 +10,7 @@ from tower_tui.wording.messages import about_agents as says
 from tower_tui.workers import hook
 from tower_tui.workers.agents import ct_exec_skill
 from tower_tui.workers.agents.arguments import AgentArguments
-from tower_tui.workers.agents.base import DROP_YOUR_OWN, SandboxedAgent
+from tower_tui.workers.agents.base import DROP_YOUR_OWN, NO_NETWORK, SandboxedAgent
 from tower_tui.workers.agents.codex_permissions import reviewers_profile, workers_profile
 from tower_tui.workers.agents.codex_stream import CodexProgress
 from tower_tui.workers.agents.options import Permissions
@@ -36,6 +36,7 @@ _APPROVAL_FLAGS = ("-a", "--ask-for-approval")
 _UNCONFINED_FLAGS = ("--dangerously-bypass-approvals-and-sandbox", "--yolo", "--approve-for-me")
 _PERMISSION_KEYS = ("sandbox_mode", "approval_policy", "approvals_reviewer", "default_permissions", "permissions.")
 _NEVER_ASK = ("-c", "approval_policy=never")  # `codex exec` has no flag for it
+_NO_FORCED_RM = "Remove files with `rm` or `rm -r`: with `-f`, the whole command is rejected."
 
 
 class Codex(SandboxedAgent):
@@ -60,6 +61,9 @@ class Codex(SandboxedAgent):
             return says.AS_ITS_SETTINGS_ALLOW(agent=self.title)
         phrase = says.READ_IN_SANDBOX if self.permissions is Permissions.ASK else says.WORK_IN_SANDBOX
         return phrase(agent=self.title, more="", rest=rest)
+
+    def _limits_of_its_sandbox(self) -> list[str]:
+        return [] if self.given.has(*_UNCONFINED_FLAGS) else [NO_NETWORK, _NO_FORCED_RM]
 
     def who_pays(self) -> str:
         """Unlike OPENAI_API_KEY, which it leaves alone, CODEX_API_KEY is set for no other purpose than to be used."""

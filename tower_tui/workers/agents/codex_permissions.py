@@ -1,6 +1,7 @@
 """Codex's permission profiles. Unlike `--sandbox`, a profile can keep part of a writable folder read-only."""
 
 import json
+import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -37,8 +38,18 @@ def workers_profile(root: Path, assignment: Assignment, sandbox: Sandbox, overri
         # Behind a proxy that allows no host, a command has a loopback of its own, and a test can open a port on it.
         # A Codex that lacks the proxy refuses `--enable`, so the network is never left open.
         settings.append("permissions.tower.network={enabled=true,allow_local_binding=false}")
+        settings.append(f"shell_environment_policy.set.BASH_ENV={toml_text(str(_shell_start(assignment)))}")
         flags = ["--enable", "network_proxy"]
     return [*_profile("tower", access), *(word for each in settings for word in ("-c", each)), *flags]
+
+
+def _shell_start(assignment: Assignment) -> Path:
+    """Lets a command reach a server that it has started. Codex empties NO_PROXY, and its proxy refuses the loopback."""
+    lines = [f". {shlex.quote(own)}"] if (own := assignment.env.get("BASH_ENV")) else []
+    lines += [f"export {name}=localhost,127.0.0.1,::1" for name in ("NO_PROXY", "no_proxy")]
+    script = assignment.folder / "shell-start.sh"
+    script.write_text("\n".join([*lines, ""]), encoding="utf-8")
+    return script
 
 
 def _workspace_write(settings: Mapping[str, object]) -> Mapping[str, object]:
