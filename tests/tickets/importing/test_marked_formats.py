@@ -81,3 +81,8 @@ def test_task_master_reads_its_current_tag(tmp_path):
 def test_a_beads_export_is_said_to_be_possibly_stale():
     issue = {"id": "buy", "title": "Buy", "status": "open", "issue_type": "task"}
     assert "bd export" in read(json.dumps(issue), "issues.jsonl").notes[0]
+
+
+def test_a_heading_may_have_no_break_spaces():
+    group = "## Task\xa0Group\xa0{0}: Pot\n**Dependencies:** None\n- [ ] {0}.1 Buy\n"
+    assert read(group.format(1) + group.format(2)).format == "agent-os"

@@ -167,7 +167,7 @@ def _can_be_underlined(line: Line, underline: str) -> bool:
 
 def _as_heading(line: Line) -> Line:
     heading = None if line.fenced else HEADING.match(line.text)
-    return line._replace(level=len(heading[1]), title=heading[2].strip()) if heading else line
+    return line._replace(level=len(heading[1]), title=" ".join(heading[2].split())) if heading else line
 
 
 def _with_bold_headings(lines: list[Line]) -> list[Line]:
