@@ -13,6 +13,7 @@ from tower_tui.model.plan_view import Clue, ClueKind
 from tower_tui.model.policy import Policy
 from tower_tui.ui.dialogs.decision import DecisionDialog
 from tower_tui.ui.dialogs.decision_choices import word_option
+from tower_tui.ui.dialogs.evidence import diffstat
 from tower_tui.ui.dialogs.table_editor import TableEditor
 from tower_tui.wording import Language, decisions, evidence, options, tables
 from tower_tui.wording.decisions import decision_title
@@ -93,6 +94,11 @@ async def test_long_names_do_not_squeeze_what_the_options_do():
     asked = decision("question", "asked", options=answers)
     async with showing(lambda: Overrule(EN, FakeSession(), snapshot(asked), asked)) as host:
         assert host.text.count("answer.") == 4 and "…" not in host.text
+
+
+def test_a_diffstats_bars_are_scaled_down_and_a_small_change_stays_visible():
+    drawn = diffstat(f"a.py | 80 {'+' * 64}{'-' * 16}\nc++ |  1 -\n2 files changed, 64 insertions(+)")
+    assert drawn.plain == "a.py | 80 ++++++++--\nc++ |  1 -\n2 files changed, 64 insertions(+)"
 
 
 async def test_choosing_takes_a_lower_case_letter_and_then_enter():

@@ -90,6 +90,16 @@ async def test_a_ticket_whose_task_only_mentions_files_has_no_extra_ones():
         assert "xtra files" not in screen.text()
 
 
+async def test_going_back_to_the_top_brings_its_heading_back():
+    many = [replace(FAILED, id=str(number)) for number in range(12)]
+    async with dashboard(FakeSession(morning(*many)), SMALL) as screen:
+        await screen.shows("Waiting for you")
+        await screen.press("end")
+        await screen.until(lambda: "Waiting for you" not in screen.text())
+        await screen.press("home")
+        await screen.shows("Waiting for you")
+
+
 async def test_rejecting_names_the_dependants_asks_and_takes_a_comment():
     async with dashboard(FakeSession(morning()), SMALL) as screen:
         await screen.shows("Added it.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from contextlib import suppress
 from datetime import datetime
+from math import ceil
 
 from textual.content import Content
 
@@ -22,6 +23,8 @@ from tower_tui.wording.figures import duration
 from tower_tui.wording.option_effects import fact
 
 _SHA = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28,52}\b")
+_BAR = re.compile(r"(?m)(?<=\d )[+-]+$")
+_LONGEST_BAR = 10
 _FOR_TOWERS = re.compile(r"- \**(?:(?:Asked at|提問時間|Channel|通道)\**[:：]\s*\S+|(?:Options|選項)\**[:：])")
 _SHAS = frozenset({Label.TARGET, Label.COMMIT, Label.PARENTS, Label.HEAD, Label.VALIDATED, Label.COMMITS})
 _ALARMING = frozenset(
@@ -131,6 +134,10 @@ def _value(label: Label, text: str) -> Content:
 
 
 def diffstat(text: str) -> Content:
+    """Git draws its bars for a whole terminal. Here they are scaled down, so that each file keeps to one line."""
+    longest = max((len(bar[0]) for bar in _BAR.finditer(text)), default=0)
+    scale = _LONGEST_BAR / max(longest, _LONGEST_BAR)
+    text = _BAR.sub(lambda bar: "".join(sign * ceil(bar[0].count(sign) * scale) for sign in "+-"), text)
     added = plain(text).highlight_regex(r"(?m)(?<= )\++(?=-*$)", style=GOOD)
     return added.highlight_regex(r"(?m)(?<=[ +])-+$", style=BAD)
 

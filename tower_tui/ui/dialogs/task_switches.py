@@ -9,7 +9,7 @@ from textual.widget import Widget
 from tower_tui.engine.plan_choices import TaskLine
 from tower_tui.ui.dialogs.base import Key
 from tower_tui.ui.dialogs.list_dialog import ListDialog
-from tower_tui.ui.text.layout import BLANK, GAP, cell, columns, cut_short, hang, widths_for
+from tower_tui.ui.text.layout import GAP, cell, columns, cut_short, hang, widths_for
 from tower_tui.ui.themes import GOOD, MUTED, WARN
 from tower_tui.ui.widgets.page import Drawn, Page
 from tower_tui.wording import Language
@@ -35,16 +35,14 @@ class TaskSwitches(ListDialog[dict[str, bool]]):
         super().__init__(language, language.say(words.TASKS))
         self._tasks = tasks
         self._switched: dict[str, bool] = {}
-        self._whole_title = Page(self._lay_out_title)
+        self._whole_title = Page(self._lay_out_title, "detail")
 
     def compose_foot(self) -> Iterable[Widget]:
         return (self._whole_title,)
 
     def _lay_out_title(self, width: int) -> list[Content]:
-        """Always takes the same number of lines, so that the list does not jump."""
         task = self._tasks[self.body.cursor]
-        lines = cut_short(hang(cell(task.key, "bold").pad_right(GAP), cell(task.title), width), _TITLE_LINES, width)
-        return lines + [BLANK] * (_TITLE_LINES - len(lines))
+        return cut_short(hang(cell(task.key, "bold").pad_right(GAP), cell(task.title), width), _TITLE_LINES, width)
 
     def on_picker_moved(self) -> None:
         self._whole_title.redraw()

@@ -95,7 +95,9 @@ class Picker(Page):
         self.cursor = max(0, min(index, len(self.items) - 1))
         if self.selected is not None:
             lines = self.items[self.selected]
-            self.scroll_to_region(Region(0, lines.start, 1, len(lines)), animate=False, immediate=True)
+            end_of_previous = self.items[self.selected - 1].stop if self.selected else 0
+            top = max(lines.start - 1, end_of_previous)  # with its heading, if it has one
+            self.scroll_to_region(Region(0, top, 1, lines.stop - top), animate=False, immediate=True)
         self.refresh()
         self.post_message(self.Moved())
 
