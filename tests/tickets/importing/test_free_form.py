@@ -183,3 +183,8 @@ def test_phases_that_are_gone_through_twice_are_put_to_the_operator():
     text = "## Phase 1\n- Buy\n## Phase 2\n- Boil\n## Phase 1 hopes\n- cheap\n## Phase 2 hopes\n- hot\n"
     with pytest.raises(TowerError, match="it is unclear"):
         read(text, "plan.md")
+
+
+def test_the_background_has_no_heading_that_held_only_tasks():
+    plan = read("## Phase 1\nBe quick.\n### Tests\n- [ ] T001 Buy\n## Phase 2\n- [ ] T002 Boil\n")
+    assert plan.background == "## Phase 1\nBe quick."

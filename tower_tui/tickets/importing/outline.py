@@ -123,8 +123,16 @@ class Outline:
         )
 
     def text_without(self, taken: Collection[Line]) -> str:
-        kept = (line.text for line in self.lines if line not in taken and not _is_rule(line))
-        return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
+        """Also leaves out each heading that had nothing else under it."""
+
+        def is_emptied(heading: Line) -> bool:
+            filled = (line for line in self.section(heading) if line.text.strip() and not _is_rule(line))
+            return {line in taken for line in filled if line in taken or not line.level} == {True}
+
+        kept = (
+            line for line in self.lines if not (line in taken or _is_rule(line) or (line.level and is_emptied(line)))
+        )
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(line.text for line in kept)).strip()
 
 
 def dedented(lines: Sequence[Line]) -> str:
