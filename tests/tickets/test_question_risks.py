@@ -12,6 +12,14 @@ from tower_tui.tickets.control_tower.write_question import NewQuestion, add_ques
 
 TICKET = "---\nid: T0001\nstatus: IN_PROGRESS\n---\n\n# T0001\n\n## Task\n\nExport.\n\n## Report\n"
 WAITS = """\
+Should I get rid of the stored sessions?
+OK to rewrite git history to take the key out?
+Should I call the real Stripe API to be sure?
+Can I run the backfill against the shared dev database?
+Should I install libpq-dev with apt?
+Shall I push the branch?
+Should I close the stale issues?
+Should I run the evaluation (about $40)?
 May I drop the orders table in the production database?
 Should I delete the old uploads?
 Can I run `rm -rf data/`?

@@ -12,17 +12,19 @@ from tower_tui.model.text_normalise import narrow, traditional
 _DATA = r"""(?: data\w* | dbs? | tables? | rows | records? | columns? | schemas? | collections? | backups? | snapshots?
     | buckets? | volumes? | uploads? | logs? | history | branch(?:es)? | tags? | accounts? | users | customers? | orders
     | entries | files? | folders? | director(?:y|ies) | dumps? | archives? | disks? | storage
-    | queues? | everything )"""
+    | queues? | sessions | everything )"""
 _CODE = r"""(?: functions? | helpers? | methods? | class(?:es)? | imports? | variables? | comments? | arguments?
     | parameters? | wrappers? | alias(?:es)? | constants? | (?:dead|unused|duplicated?)\ code )"""
 
 _DELETES_DATA = rf"""
       \b(?: purg\w* | wip(?:e|es|ed|ing) | eras\w* | destr[ou]\w* | irreversibl\w* | permanent\w*
-          | unrecoverabl\w* | rm )\b
+          | unrecoverabl\w* | rm | nuk(?:e|ing) | git\ (?:reset|clean) )\b
     | \b(?: cannot | can't | can\ not )\ be\ (?: undone | reverted | recovered | taken\ back ) | \bdata\ loss
     | \bdelet\w*\b (?! (?:\ \S+){{0,3}} \ {_CODE}\b )
     | \b(?: remov\w* | drop\w* | truncat\w* | discard\w* | overwrit\w* | reset\w* | clear\w* | clean\w* | prun\w*
-          | empty | flush\w* | recreat\w* | migrat\w* ) (?:\ \S+){{0,5}}? \ \W?{_DATA}\b
+          | empty | flush\w* | recreat\w* | migrat\w* | get\ rid | backfill\w* | dedup\w* )
+      (?:\ \S+){{0,5}}? \ \W?{_DATA}\b
+    | \brewrit\w* (?:\ \S+){{0,2}} \ history\b
     | \b(?: run\w* | apply\w* ) (?:\ \S+){{0,3}} \ migrations?\b
     | [刪删](?!.{{0,12}}(?:函[式數]|方法|變數|註解)) | 清[除空掉] | [銷销][毀毁] | 抹[除掉] | 永久 | 不可逆
     | (?:無法|不可|不能)(?:[復還还]原|[回恢]復|撤[銷销回])
@@ -40,7 +42,11 @@ _ACTS_OUTSIDE = r"""
     | \b(?: rotat | revok )\w* (?:\ \S+){0,3} \ (?: keys? | tokens? | secrets? | passwords? | certificates? )\b
     | \b(?: restart | reboot | shut\ down | stop | kill ) (?:\ \S+){0,3}
       \ (?: servers? | services? | machine | cluster )\b
-    | \blive\ (?: site | server | system | database | api | service ) | \bsign\ up\b
+    | \b(?: live | real | shared ) (?:\ \S+)? \ (?: site | server | system | database | api | service | account )\b
+    | \bsign\ up\b | \bpush (?:\ \S+){0,2} \ (?: branch | tag | commit | image )
+    | \b(?: apt | apt-get | brew | dnf | yum | winget | aws | gcp | azure | s3 )\b
+    | \b(?: comment\ on | close ) (?:\ \S+){0,3} \ (?: issues? | pull\ requests? )\b
+    | \bsend (?:\ \S+){0,3} \ (?: e-?mails | invitations | invites )\b
     | \b(?: outside | another | other ) (?:\ \S+){0,2} \ (?: repo | repository | project )\b
     | \bhome\ (?: directory | folder ) | (?<!\S)`?(?: ~/ | /etc/ | /usr/ | /var/ )
     | 發[布佈行版] | 上[線架] | [部佈]署 | 推[送到上] | 上[傳传]到 | 正式(?:[環环]境|[機机]) | 生產[環环]境 | [憑凭]證
@@ -51,11 +57,13 @@ _SPENDS_MONEY = r"""
           | billable | billed | spend\w* | dollars | euros | usd )\b
     | \b(?: charge | refund ) (?:\ \S+){0,3} \ (?: cards? | customers? )\b
     | \bupgrad\w* (?:\ \S+){0,4} \ (?: plan | tier )\b
+    | \b(?: about | around | roughly | up\ to ) \ [$€£]\d
     | \bcosts? (?:\ \S+){0,2} \ (?: money | [$€£] ) | [$€£]\d[\d.,]*\ ?(?:/|a\ |per\ )(?:mo|year|hour|day)
     | 付[費费款] | [購购][買买] | [訂订][閱阅] | [儲储]值 | 花[錢钱費费] | [收計][費费]
 """
 _WIDENS_THE_PLAN = r"""
       \b(?: not | isn't | aren't ) \ (?: in | part\ of | covered\ by ) \ (?:the|this) \ plan\b
+    | \bplan\ (?: does\ not | doesn't ) \ (?: mention | ask | include | cover )
     | \b(?: outside | beyond | to ) \ (?:of\ )?(?:the|this) \ plan\b
     | \b(?: new | another | extra | additional | separate ) \ (?: tickets? | tasks? | features? )\b
     | \balso\ (?: implement | build | rewrite | refactor | redesign | port )\b
