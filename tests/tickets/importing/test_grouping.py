@@ -171,3 +171,8 @@ def test_a_test_whose_code_is_turned_off_waits_unless_it_is_turned_on():
     assert states(off) == {"T001": "needs a task on hold", "T002": "turned off", "T003": "run"}
     on = read(text, choices=json.dumps({"switches": {"build it": False, "write tests for it": True}}))
     assert states(on)["T001"] == "run"
+
+
+def test_stories_that_all_depend_on_one_wait_for_that_one_only():
+    found = stories("- **User Stories 2-3**: All depend on User Story 1\n")
+    assert (found["T003"], found["T004"]) == (["T002"], ["T002"])

@@ -9,6 +9,7 @@ import pytest
 from tests.tickets.importing.reading import states, tickets, waits
 from tower_tui.errors import TowerError
 from tower_tui.tickets.importing.choices import Choices
+from tower_tui.tickets.importing.drafts import drafts
 from tower_tui.tickets.importing.planner.asking import ask_planner
 from tower_tui.tickets.importing.planner.differences import differences
 from tower_tui.tickets.importing.read_plan import read_plan
@@ -112,3 +113,9 @@ def test_the_operator_is_told_of_the_boxes_that_the_planner_passes_over(path):
     path.write_text(PROSE, encoding="utf-8")
     choices, _ = asked(path, {"tickets": [ticket("tea", "L2", "L5")], "not_tasks": ["L10"]})
     assert read_plan(path, choices=choices).notes == ("Open boxes that the planner takes for no task: L10.",)
+
+
+def test_a_ticket_with_no_title_is_named_after_its_tasks(path):
+    proposal = {"tickets": [{"tasks": ["T001..T002"]}, ticket("rest", "T003..T005", title="Enjoy it")]}
+    plan = read_plan(path, choices=asked(path, proposal)[0])
+    assert [draft.title for draft in drafts(plan, "auto")] == ["Buy; Boil (T001–T002)", "Enjoy it"]

@@ -87,7 +87,7 @@ def _shared(plan: SourcePlan, wanted: Collection[str], taken: Collection[str]) -
 
 def _name(tasks: Sequence[SourceTask], plan: SourcePlan) -> str:
     first, last = tasks[0], tasks[-1]
-    if plan.is_planned:
+    if plan.is_planned and first.phase != first.lane:  # the planner gave it a title, and not only a name
         return first.phase
     work = [task for task in tasks if not is_checkpoint(task)] or tasks
     names = "; ".join(dict.fromkeys(task.section or task.title for task in work))

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
@@ -89,23 +89,27 @@ def ancestors(task: SourceTask, tasks: Mapping[str, SourceTask]) -> Iterator[Sou
         yield task
 
 
-def _sorted(tasks: Mapping[str, SourceTask], source: Source) -> Iterator[str]:
+def _sorted(tasks: Mapping[str, SourceTask], source: Source) -> list[str]:
     """Gives the keys in the file's order, except that a task that will run comes after those that it names."""
-    keys = list(tasks)
-    place = {key: number for number, key in enumerate(keys)}
-    sorter = TopologicalSorter({key: task.needs if task.runs else () for key, task in tasks.items()})
+    listed, place = list(tasks.values()), {key: number for number, key in enumerate(tasks)}
     try:
-        sorter.prepare()
+        return [listed[n].key for n in in_turn([[place[need] for need in task.needs if task.runs] for task in listed])]
     except CycleError as error:
-        first, *others = sorted((tasks[key] for key in error.args[1][1:]), key=lambda task: place[task.key])
+        first, *others = (listed[n] for n in sorted(error.args[1][1:]))
         other = others and (f"task {others[0].key}" if first.file_name else f"the task on line {others[0].line}")
         through = f", through {other}" if others else ""
         source.refuse(
             first.line, f"this task waits for itself{through}; remove one of the dependencies", first.file_name
         )
+
+
+def in_turn(needs: Sequence[Iterable[int]]) -> Iterator[int]:
+    """Gives the places in `needs`, lowest first, but each after those that it lists. Raises CycleError."""
+    sorter = TopologicalSorter(dict(enumerate(needs)))
+    sorter.prepare()
     ready: list[int] = []
     while sorter.is_active():
-        for key in sorter.get_ready():
-            heapq.heappush(ready, place[key])
-        yield (key := keys[heapq.heappop(ready)])
-        sorter.done(key)
+        for place in sorter.get_ready():
+            heapq.heappush(ready, place)
+        yield (place := heapq.heappop(ready))
+        sorter.done(place)

@@ -31,7 +31,7 @@ _GIVES_A_START = re.compile(
     r"(?i)foundation|set-?up|independent|parallel|no (?:\w+ )?dependenc|基[礎础]|無|獨立|[並平]行"
 )
 _NEEDS_THE_REST = re.compile(
-    r"(?i)\b(?:all|previous|prior|earlier|other|any|one)\b.{0,20}(?:stor|phase)|所有|前面|其他"
+    r"(?i)\b(?:all(?! depend| require)|previous|prior|earlier|other|any|one)\b.{0,20}(?:stor|phase)|所有|前面|其他"
 )
 _ALL_IN_PARALLEL = re.compile(
     r"(?i)\bstories(?: |\)?(?: \([^()]*\))?:[^.:]* )(?:can|may|are)\b(?! not)[^.:]{0,40}(?:parallel|independent)"

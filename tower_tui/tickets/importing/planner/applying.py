@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
-from heapq import heappop, heappush
+from graphlib import CycleError
 
 from tower_tui.tickets.importing.file_names import OUTSIDE
+from tower_tui.tickets.importing.ordering import in_turn
 from tower_tui.tickets.importing.planner.named_tasks import NamedTasks
 from tower_tui.tickets.importing.planner.proposal import BadProposal, Proposal, ProposedTicket
 from tower_tui.tickets.importing.source import Source
@@ -110,21 +110,13 @@ def _in_order(
 ) -> Iterator[ProposedTicket]:
     """A dependency that the plan itself states counts, whether or not the planner repeats it."""
     place_of = {task.key: place for place, ticket in enumerate(tickets) for task in held[ticket.name]}
-    sorter: TopologicalSorter[int] = TopologicalSorter()
-    for place, ticket in enumerate(tickets):
-        needs = [*after[ticket.name], *(need for task in held[ticket.name] for need in task.needs)]
-        sorter.add(place, *({place_of[need] for need in needs if need in place_of} - {place}))
+    needs = ([*after[each.name], *(need for task in held[each.name] for need in task.needs)] for each in tickets)
+    places = [{place_of[key] for key in keys if key in place_of} - {own} for own, keys in enumerate(needs)]
     try:
-        sorter.prepare()
+        yield from (tickets[place] for place in in_turn(places))
     except CycleError as error:
         cycle = " and ".join(f"`{tickets[place].name}`" for place in error.args[1][1:])
         raise BadProposal(f"{cycle} wait for each other, by `after` or by what the plan says they depend on") from None
-    ready: list[int] = []
-    while sorter.is_active():
-        for place in sorter.get_ready():
-            heappush(ready, place)
-        yield tickets[place := heappop(ready)]
-        sorter.done(place)
 
 
 def _of_ticket(

@@ -45,7 +45,7 @@ class Proposal(NamedTuple):
         tickets = [
             ProposedTicket(
                 text_of(each.get("name")) or str(place),
-                one_line(text_of(each.get("title") or each.get("name"))),
+                one_line(text_of(each.get("title"))),
                 *(_texts(each.get(name)) for name in ("tasks", "after", "files")),
             )
             for place, each in enumerate(listed(given.get("tickets")), 1)
