@@ -1,6 +1,9 @@
+import json
+import sys
+
 import pytest
 
-from tests.repo.shop import write
+from tests.repo.shop import git, write
 from tower_tui.repo.testing import find_command, spoiling
 
 UNITTEST = "import unittest\nclass T(unittest.TestCase): pass\n"
@@ -54,3 +57,24 @@ def test_an_active_venv_that_holds_the_project_comes_before_a_lock_files_tool(tm
     assert find_command.find_test_command(tmp_path / "shop") == "uv run python -m pytest -q"
     write(tmp_path, {"env/lib/python3/site-packages/shop.pth": str(tmp_path / "shop/src")})
     assert find_command.find_test_command(tmp_path / "shop") == "python -m pytest -q"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="symbolic links need a privilege")
+def test_packages_that_are_imported_as_built_files_are_built_first(tmp_path):
+    def package(name, needs="", **more):
+        scripts = {"build": "tsc", "test": "jest"}
+        manifest = {"name": name, "scripts": scripts, "dependencies": dict.fromkeys(needs.split(), "*"), **more}
+        write(tmp_path, {f"{name}/package.json": json.dumps(manifest), f"{name}/dist/i.js": "", f"{name}/i.js": ""})
+        (tmp_path / "node_modules" / name).symlink_to(tmp_path / name)
+
+    write(tmp_path, {".gitignore": "dist\nnode_modules\n", "node_modules/outside/i.js": ""})
+    package("app", "ui plain outside")
+    package("ui", "core", exports={".": {"import": "./dist/i.js"}})
+    package("core", "ui", main="dist/i.js")
+    package("plain", exports={"types": "./dist/i.js", "default": "./i.js"})
+    package("unused", main="dist/i.js")
+    git(tmp_path, "init")
+    git(tmp_path, "add", ".")
+    builds = "npm run build --workspace core && npm run build --workspace ui"
+    assert find_command.find_test_command(tmp_path / "app") == f"{builds} && npm test"
+    assert find_command.find_test_command(tmp_path / "unused") == "npm test"

@@ -2,15 +2,25 @@
 
 import json
 import re
+import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from tower_tui.repo.environment.editable_installs import import_folders, sites_of_venv
 from tower_tui.repo.environment.find_venvs import active_venv
+from tower_tui.repo.environment.node_modules import MANIFEST, read_manifest
+from tower_tui.repo.testing.built_packages import built_packages
 from tower_tui.system.real_path import real_path
 
 _NODE_TOOLS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run", "bun.lockb": "bun run"}
+_BUILD_ONE = {
+    "npm": "npm run build --workspace {}",
+    "pnpm": "pnpm --filter {} run build",
+    "yarn": "yarn workspace {} run build",
+    "bun run": "bun run --filter {} build",
+}
+_BUILDS = re.compile(r"\b(?:build|turbo|nx)\b")  # a script with any of these sees to the building itself
 _BY_FILE = {
     "pom.xml": "mvn -q test",
     "gradlew": "gradlew.bat test" if sys.platform == "win32" else "./gradlew test",
@@ -30,10 +40,25 @@ def find_test_command(root: Path) -> str | None:
     if re.search(r"^test[ \t]*:(?!=)", _text(root, "Makefile", "GNUmakefile"), re.MULTILINE) and _has_program("make"):
         return "make test"
     by_file = (command for name, command in _BY_FILE.items() if _has(root, name))
-    found = [*_for_node(root), *_for_cargo(root), *_for_go(root), *by_file, *_for_python(root)]
+    found = [
+        *_after_builds(root, list(_for_node(root))),
+        *_for_cargo(root),
+        *_for_go(root),
+        *by_file,
+        *_for_python(root),
+    ]
     if "bundle exec rspec" in found:
         found = [command for command in found if command != _BY_FILE["Rakefile"]]
     return " && ".join(found) or None
+
+
+def _after_builds(root: Path, tests: list[str]) -> list[str]:
+    scripts = read_manifest(root / MANIFEST).get("scripts")
+    own = [scripts.get(name) for name in ("pretest", "test")] if isinstance(scripts, dict) else []
+    if not tests or _BUILDS.search(str(own)):
+        return tests
+    build = _BUILD_ONE[_node_tool(root)]
+    return [*(build.format(shlex.quote(name)) for name in built_packages(real_path(root), _top(root))), *tests]
 
 
 def _for_node(root: Path) -> Iterator[str]:
@@ -99,7 +124,7 @@ def _for_python(root: Path) -> Iterator[str]:
 
 def _is_in_active_venv(root: Path) -> bool:
     """Whether the project is installed in an active venv that no tool would find. Its developer tests there."""
-    venv, top = active_venv(root), real_path([*_up_to_the_top(root)][-1])
+    venv, top = active_venv(root), _top(root)
     usual = [real_path(root) / name for name in _VENVS]
     return venv is not None and venv not in usual and bool(import_folders(sites_of_venv(venv), top))
 
@@ -114,6 +139,10 @@ def _python(root: Path) -> str:
         if any((folder / lock_file).is_file() for folder in _up_to_the_top(root)) and _has_program(tool):
             return f"{tool} run python"
     return "python" if _has_program("python") else "python3"
+
+
+def _top(root: Path) -> Path:
+    return real_path([*_up_to_the_top(root)][-1])
 
 
 def _up_to_the_top(root: Path) -> Iterator[Path]:

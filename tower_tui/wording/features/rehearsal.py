@@ -111,7 +111,8 @@ WORDING = Feature(
         Action.COPY_FILES: (
             Phrase("Copy the missing files", "複製缺少的檔案"),
             Phrase(
-                "Gives every worktree a copy of them, and rehearses again.", "每個 worktree 都複製一份，再預演一次。"
+                "Copies them to every worktree, and rehearses again. Built code goes stale: build it in --verify-cmd.",
+                "每個 worktree 都複製一份，再預演一次。建置產物會過時，請改在 --verify-cmd 中建置。",
             ),
         )
     },
