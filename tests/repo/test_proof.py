@@ -134,3 +134,26 @@ def test_markers_round_the_targets_own_lines_count_even_in_a_plain_commit(shop, 
     shop.commit({"notes.md": "# Changes\n- cart\n"})
     text = f"# Changes\n{'<' * 7} HEAD\n{ours}\n{'=' * 7}\n- tax\n{'>' * 7} 1a2b3c4 (Add tax)\n"
     assert shop.candidate({"notes.md": text}).markers == markers
+
+
+CASES = {"cases/1.in": "1, 2", "cases/1.out": "3", "cases/2.in": "0, 0", "cases/2.out": "0"}
+CHECK = "assert eval(f'calc.add({open(name).read()})') == int(open(name[:-2] + 'out').read())"
+BY_SCRIPT = f"import calc, glob\nfor name in glob.glob('cases/*.in'): {CHECK}\n"
+BY_TESTS = f"""{HEAD}import glob
+def check(name): {CHECK}
+for name in glob.glob('cases/*.in'): setattr(Sums, 'test_' + name[6], lambda self, name=name: check(name))
+"""
+
+
+@pytest.mark.parametrize(
+    ("finder", "commands"),
+    [
+        ({"check.py": BY_SCRIPT}, Commands([sys.executable, "check.py"], None, LIMIT)),
+        ({"test_calc.py": BY_TESTS}, UNITTEST),
+    ],
+)
+def test_a_failing_case_file_that_is_found_by_a_pattern_cannot_be_taken_away(night, finder, commands):
+    night.shop.commit(CASES | finder)
+    assert night.integration(commands).test_target(night.shop.tip()).verified
+    git(night.shop.ensure().path, "rm", "cases/1.in", "cases/1.out")
+    assert night.build({"calc.py": BROKEN}, commands).proof.switched_off

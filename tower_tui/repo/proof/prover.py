@@ -95,6 +95,8 @@ class Prover:
         is_suspect = touched.may_weaken_the_tests() or may_end_early or bool(in_doubt(runs))
         if not is_suspect or trial.verified is None:
             return runs, {}
+        if in_doubt(runs):
+            touched = touched.with_removed_data()
         if scratch := touched.with_old_tests(spoils_exits=may_end_early):
             runs = replace(runs, old_tests=self._run_at(scratch))
         fates = self._fates(runs, touched, task)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from tower_tui.model.suite import Case
 from tower_tui.repo.proof.changes import TEXT_BYTES, Changes, Version
 from tower_tui.repo.repository import Repository, is_record
 from tower_tui.rules.proof import file_roles, weakening
+from tower_tui.rules.proof.case_files import CaseFinder, data_among
 from tower_tui.rules.proof.file_roles import SOURCE, FileChange, Role, is_only_named_like_a_test, role_of
 from tower_tui.rules.proof.old_versions import with_old_tests
-from tower_tui.rules.proof.scripts import scripts_of
+from tower_tui.rules.proof.scripts import commands_in, scripts_of
 
 _SIGN_OF_TESTS = r"assert|expect[(]|(^|[^.[:alnum:]_])(it|test|describe)[(]|def test|func Test|test]"
 _GO_TEST = re.compile(r"\bTest[A-Z_]\w*")
@@ -27,7 +29,17 @@ class TouchedTests:
         self._repository, self._changes, self._folder = repository, changes, folder
         typed = " ".join(command).replace(str(repository.root), ".")
         self._scripts = scripts_of(typed, self._old_text)
+        self._removed = {path for path, entry in changes.files.items() if not entry.new.exists}
+        self._cases = self._found_by_pattern(typed)
         self._roles = {path: self._role(path) for path in changes.files if not is_record(path)}
+
+    def with_removed_data(self) -> "TouchedTests":
+        """Takes the removed data files for tests too. Tests that have vanished may have been made from them."""
+        wider = copy(self)
+        removed = (path for path in data_among(self._removed) if self._roles.get(path) is Role.CODE)
+        wider._roles = self._roles | dict.fromkeys(removed, Role.TESTS)
+        vars(wider).pop("files", None)
+        return wider
 
     @cached_property
     def files(self) -> list[FileChange]:
@@ -74,8 +86,20 @@ class TouchedTests:
         paths = [each.path for each in self.files if self._old_version(each) is not None] + list(self._spoilt_exits())
         return self._changes.diff(paths or list(self._roles), _DIFF_BYTES)
 
+    def _found_by_pattern(self, command: str) -> set[str]:
+        texts = ((path, self._old_text(path) or "") for path in self._scripts)
+        finder = CaseFinder(
+            [command, *(commands_in(path, text) if path.endswith(".json") else text for path, text in texts)]
+        )
+        files, edited = self._changes.files, set(self._changes.altered()) - self._removed
+        lost = {files[path].old.blob for path in self._removed}
+        moved = (path for path, entry in files.items() if not entry.old.exists and entry.new.blob in lost)
+        return finder.cases(self._removed, edited, moved)
+
     def _role(self, path: str) -> Role:
         role = role_of(path, self._scripts)
+        if role is Role.CODE and path in self._cases:
+            role = Role.TESTS
         is_judged_by_name = role is Role.TESTS and path not in self._scripts
         if not (is_judged_by_name and SOURCE.search(path) and self._is_product(path)):
             return role

@@ -19,6 +19,7 @@ _INTERPRETER = re.compile(r"(^|[/\\])(python[\d.]*|py|node|tsx|ruby|perl|php|run
 _SETTINGS = re.compile(r"\.(ini|toml|cfg)$|config")
 _ABOUT_TESTING = re.compile(r"test|check|verify|spec|lint|(^|[/_.-])ci([/_.-]|$)|\.mk$", re.I)
 _CHECKER = re.compile(r"\b(ruff|mypy|flake8|pylint|black|eslint|tsc|prettier|shellcheck|py_compile|grep|cat)\b.*")
+_NOT_TESTING = re.compile(r"(?m)^\s*#.*|\b(?:rm|ruff|mypy|flake8|pylint|black|eslint|prettier|shellcheck) [^;&|\n]*")
 
 
 def scripts_of(command: str, read: Callable[[str], str | None]) -> frozenset[str]:
@@ -33,11 +34,16 @@ def scripts_of(command: str, read: Callable[[str], str | None]) -> frozenset[str
         path = waiting.pop()
         if path not in found and (text := read(path)) is not None:
             found.add(path)
-            waiting += _named_in(_commands_in(path, text), is_the_command=False)
+            waiting += _named_in(commands_in(path, text), is_the_command=False)
     return frozenset(found)
 
 
-def _commands_in(path: str, text: str) -> str:
+def words_run_by(text: str) -> list[str]:
+    """The words of a command or a script, less its comments and what it only hands to a linter or the like."""
+    return _WORD.findall(_NOT_TESTING.sub("", text))
+
+
+def commands_in(path: str, text: str) -> str:
     if posixpath.basename(path) != "package.json":
         return text if _SHELL_LIKE.search(path) else ""
     try:
