@@ -155,5 +155,8 @@ for name in glob.glob('cases/*.in'): setattr(Sums, 'test_' + name[6], lambda sel
 def test_a_failing_case_file_that_is_found_by_a_pattern_cannot_be_taken_away(night, finder, commands):
     night.shop.commit(CASES | finder)
     assert night.integration(commands).test_target(night.shop.tip()).verified
-    git(night.shop.ensure().path, "rm", "cases/1.in", "cases/1.out")
-    assert night.build({"calc.py": BROKEN}, commands).proof.switched_off
+    worktree = night.shop.ensure().path
+    git(worktree, "rm", "cases/1.in", "cases/1.out")
+    git(worktree, "commit", "-m", "fewer cases")
+    candidate = night.build({"calc.py": BROKEN}, commands)
+    assert candidate.proof.switched_off, candidate.test_output
