@@ -177,3 +177,17 @@ def test_new_tests_are_not_said_to_pass_without_their_code_in_a_run_that_fails_f
     assert tried_without_code("T0001", new, SuiteRun(1, "1 type error", BOTH_PASS.cases)) is None
     assert tried_without_code("T0001", new, run(test_add="passed", test_neg="skipped")) is None
     assert not tried_without_code("T0001", new, ADD_FAILS).fail_without_code
+
+
+@pytest.mark.parametrize(
+    ("new", "more", "fate"),
+    [
+        (ADD.replace("== 3", "== -1"), [], CHANGED),
+        ("def test_add():\n    pass\n", [], OFF),
+        (ADD, [change("tests/data/big.txt", "1 2 3", "1 2 -1")], CHANGED),
+        (ADD, [change("tests/data/big.txt", "1 2 3", None)], OFF),
+    ],
+)
+def test_a_subtest_that_is_named_only_when_it_fails_goes_by_its_test(new, more, fate):
+    old_tests = run(**{"test_add": "passed", "test_add [big]": "failed", "test_neg": "passed"})
+    assert fates(new, BOTH_PASS, *more, old_tests=old_tests) == [fate]

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
+from pathlib import PurePosixPath
 
 from tower_tui.model.frozen import frozen
 from tower_tui.model.suite import Case, CaseOutcome, SuiteRun
@@ -17,6 +18,7 @@ from tower_tui.rules.proof.definitions import Definition, definition_of, definit
 from tower_tui.rules.proof.file_roles import FileChange, Role
 
 _VARIANT = re.compile(r"\[.*\]$| \(line \d+\).*|(?<=Test)(\w*)/.*| #\d+$")
+_SUBTEST = re.compile(r"(.*?::\S+) ([\[(].*)", re.S)
 _WITH_TESTS = (Role.TESTS, Role.CODE_WITH_TESTS)
 
 
@@ -114,7 +116,7 @@ class _Comparison:
         return {each.path: Fate.CHANGED for each in self._runners if weakening.silences(each)}
 
     def _fate(self, case: Case) -> Fate:
-        old, now = self._old_definition(case), self._after.get(case.id)
+        old, now = self._old_definition(case), self._after.get(case.id) or self._outcome_as_subtest(case)
         if now is CaseOutcome.PASSED:
             return self._fate_of_passing(case, old)
         if now is not None:
@@ -131,6 +133,16 @@ class _Comparison:
             return Fate.CHANGED if old and new and old.body != new.body else Fate.SOUND
         is_replaced = any(name not in self._had or self._old.get(name) is CaseOutcome.FAILED for name in variants)
         return Fate.CHANGED if is_replaced or self._has_gained_rows(case.file) else Fate.SWITCHED_OFF
+
+    def _outcome_as_subtest(self, case: Case) -> CaseOutcome | None:
+        """Python names a subtest only when it does not pass. So it goes by its test, unless its case file is gone."""
+        found = _SUBTEST.fullmatch(case.id)
+        if not found or self._old.get(case.id) is not CaseOutcome.FAILED:
+            return None
+        has_lost_its_file = any(
+            each.new is None and PurePosixPath(each.path).stem in found[2] for each in self._of_tests
+        )
+        return None if has_lost_its_file else self._after.get(found[1])
 
     def _has_gained_rows(self, file: str) -> bool:
         """A row of parameters whose result is meant to change often moves to the test beside its own."""
