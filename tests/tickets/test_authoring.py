@@ -14,13 +14,21 @@ from tower_tui.tickets.control_tower.new_records import (
 )
 from tower_tui.tickets.files.atomic_edit import create_file, edit
 from tower_tui.tickets.importing import new_plan as new_plan_module
-from tower_tui.tickets.importing.new_plan import new_plan
+from tower_tui.tickets.importing.new_plan import prepare
+from tower_tui.tickets.importing.read_plan import read_plan
+from tower_tui.tickets.importing.source_plan import SourcePlan
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 from tower_tui.tickets.table.write import write_table
 
 STATE = "## 🔢 編號追蹤\r\n\r\n| 類型 | 最大編號 |\r\n|---|---|\r\n| 工單 | T0010（備註） |\r\n| PLAN | 無 |\r\n"
 BASE, HEAD = "1" * 40, "b" * 40
+
+
+def new_plan(root, title, source, at):
+    made = prepare(root, title, read_plan(source) if source else SourcePlan(()), at)
+    made.write(root)
+    return made
 
 
 def project(root, *records, state=None):

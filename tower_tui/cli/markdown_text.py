@@ -47,12 +47,12 @@ def fenced(text: str, language: str = "", indent: str = "") -> list[str]:
 
 
 def section(title: str, lines: list[str], otherwise: str | None = None) -> list[str]:
-    """Left out if it has no lines and no `otherwise`."""
+    """Gives a heading with its lines, or nothing if there are no lines and no `otherwise`."""
     return ["", f"## {title}", "", *(lines or [otherwise or ""])] if lines or otherwise else []
 
 
 def print_markdown(lines: list[str]) -> None:
-    """Rendered on a terminal, and as it is into a pipe or a file."""
+    """Renders the text on a terminal, and prints it as it is into a pipe or a file."""
     text = printable("\n".join(lines))
     if sys.stdout.isatty():
         from rich.console import Console

@@ -94,7 +94,7 @@ def _chosen(flag: str, typed: str | None, known: Iterable[str]) -> set[str]:
 
 
 def _of_plan(overview: Overview, typed: str, records: Sequence[Record]) -> list[Record]:
-    """Those that link to the PLAN, or that its table or proposal names."""
+    """Keeps the records that link to the PLAN, or that its table or proposal names."""
     view = PlanReader(overview, typed).view()
     in_rows = {row.ticket for row in (*view.rows, *(view.proposal or ()))}
     return [record for record in records if record.plan == view.plan.id or record.id in in_rows]

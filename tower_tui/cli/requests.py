@@ -43,7 +43,7 @@ class Posted:
         self._file = inbox_writer.post(paths, type(request).__name__, **asdict(request))
 
     def wait(self, about: str | None = None, next_run: str = "tower-tui run") -> int:
-        """Until a running tower has taken the request, so that the next command sees its result."""
+        """Waits until a running tower has taken the request, so that the next command sees its result."""
         while self._file.exists() and self._tower_may_yet_act():
             time.sleep(0.01)
         if self._file.exists():

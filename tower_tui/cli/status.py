@@ -30,11 +30,13 @@ def status(arguments: Namespace) -> int:
         state, policy = journal.current(), journal.policy()
     decisions, is_running = open_decisions(state, waiting), lock.is_held(paths)
     hold = _hold_after(state, waiting) or ("paused" if any(pauses(each, policy) for each in decisions) else None)
+    is_done = state is not None and is_complete(state)
+    is_at_work = is_running and state is not None and not is_done
     facts: dict[str, Any] = {
         "plan": state and state.plan,
         "mode": state and state.run.mode,
-        "state": hold or ("running" if is_running and state and not is_complete(state) else "idle"),
-        "complete": bool(state and is_complete(state)),
+        "state": hold or ("running" if is_at_work else "idle"),
+        "complete": is_done,
         "tower_running": is_running,
         "running": [job.ticket for job in state.jobs.values() if job.phase is Phase.RUNNING] if state else [],
         "decisions": [decision_json(each) for each in decisions],

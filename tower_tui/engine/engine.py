@@ -165,7 +165,7 @@ class Engine:
         return min((wait for wait in waits if wait is not None), default=None)
 
     def _write_history(self, state: State, policy: Policy) -> float | None:
-        """Not while a worker is being launched, which it would slow. Returns the seconds until it is due again."""
+        """Returns the seconds until the history is due again. It waits out a launch, which it would slow."""
         if not self._is_closing and any(
             pending.sent and isinstance(pending.effect, effects.Launch) for pending in state.outbox
         ):

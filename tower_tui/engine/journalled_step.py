@@ -32,7 +32,7 @@ class JournalledStep:
         self.requests_read = journal.requests_read()  # journalled, but perhaps still in the inbox
 
     def workers_to_follow(self, backend: str) -> list[Worker]:
-        """Those that may be alive. One whose launch is not known to be done is left to the rules."""
+        """Lists the workers that may be alive. One whose launch is not known to be done is left to the rules."""
         starts = (effects.Launch, effects.StartReview)
         launching = {pending.effect.attempt for pending in self.state.outbox if isinstance(pending.effect, starts)}
         return [

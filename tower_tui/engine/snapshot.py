@@ -129,7 +129,7 @@ class Session(Protocol):
         """All that merging the ticket would change, or else what its merges brought in."""
 
     def review(self) -> "PlanReview":
-        """Of the open PLAN, over all its runs."""
+        """Sums up the open PLAN, over all its runs."""
 
     def tickets(self) -> Sequence[Record]:
         """What a row could be bound to: the PLAN's own tickets, then those of no PLAN that are hinted at or open."""

@@ -89,7 +89,7 @@ class CopyFolder:
             shutil.rmtree(self.path, ignore_errors=True)
 
     def by_id(self) -> dict[str, Path]:
-        """Of a record that was renamed, the later copy."""
+        """Gives each record's copy. A record that was renamed has two, and the later one counts."""
         copies = sorted(self.path.glob("*.[mM][dD]"), key=lambda copy: copy.stat().st_mtime)
         return {record: copy for copy in copies if (record := id_in_name(copy.name))}
 
@@ -204,7 +204,7 @@ class TicketCopies:
         return copy.read_text(encoding="utf-8-sig", errors="replace") if copy else None
 
     def discard(self) -> None:
-        """For a PLAN that is closed: whoever deletes its files then means to."""
+        """Drops the copies of a PLAN that is closed, since whoever deletes its files then means to."""
         folder, self._folder = self._folder, None
         if folder:
             folder.discard()

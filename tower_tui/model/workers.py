@@ -79,7 +79,7 @@ class WorkerStatus:
     quota: tuple[QuotaReading, ...] = ()
 
     def without_output(self) -> "WorkerStatus":
-        """Less what changes with every line that the worker prints, for telling whether anything else has changed."""
+        """Leaves out what changes with every printed line, so that any other change can be seen."""
         return replace(self, last_output=None, step="")
 
 

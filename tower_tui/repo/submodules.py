@@ -19,13 +19,13 @@ def are_used(git: Git) -> bool:
 
 
 def update(git: Git, checkout: Path) -> None:
-    """For a worktree of the tower's. It also populates those that the project's checkout or a ticket's worktree has."""
+    """Updates the submodules in a worktree of the tower's, and populates those that another checkout has."""
     if are_used(git):
         _update(git, [checkout, *(tree.path for tree in linked_trees(git))])
 
 
 def follow(git: Git, old: str) -> None:
-    """For the project's checkout, just moved on from `old`. A submodule that the operator has moved stays as it is."""
+    """Moves the checkout's submodules on from the commit `old`, except any that the operator has moved."""
     if not are_used(git):
         return
     before, others = _recorded(git, old), [tree.path for tree in linked_trees(git)]

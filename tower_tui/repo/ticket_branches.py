@@ -76,7 +76,7 @@ class TicketBranches:
 
 
 def branches_of(root: Path) -> TicketBranches:
-    """For a caller that has no `Repository`. Outside a repository every name is plain."""
+    """Serves a caller that has no `Repository`. Outside a repository every name is plain."""
     return TicketBranches(root, root / (ask_git(root, "rev-parse", "--git-common-dir") or ".git"))
 
 

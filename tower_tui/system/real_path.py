@@ -7,7 +7,7 @@ _drives: dict[Path, Path] = {}  # a network share, and the mapped drive by which
 
 
 def real_path(path: Path) -> Path:
-    """As `Path.resolve`, except that a mapped drive keeps its letter: `cmd.exe` refuses to work in a UNC path.
+    """Resolves the path, but lets a mapped drive keep its letter: `cmd.exe` refuses to work in a UNC path.
 
     The letter is remembered, because git reports the same folders by their UNC paths.
     """

@@ -94,7 +94,7 @@ class Overview(NotingStore):
 
 
 def progress_by_plan(root: Path, may_write: bool) -> dict[str, PlanProgress]:
-    """For each PLAN, the count that its dashboard shows. With `may_write`, the next call is quicker."""
+    """Gives each PLAN's count as its dashboard shows it. With `may_write`, the next call is quicker."""
     overview = Overview(root)
     if may_write:
         overview.save()
@@ -102,7 +102,7 @@ def progress_by_plan(root: Path, may_write: bool) -> dict[str, PlanProgress]:
 
 
 def _progress(view: PlanView) -> PlanProgress:
-    """Of its table, or else of the table that would be proposed."""
+    """Counts the rows of the PLAN's table, or else of the table that would be proposed."""
     rows = view.rows or view.proposal or ()
     records = [view.records.get(row.ticket or "") for row in rows] if rows else list(view.unlisted)
     done = sum(record is not None and record.status in (*FINISHED, "ABANDONED") for record in records)

@@ -46,14 +46,14 @@ class TicketStore:
         self._naming: dict[str, set[str]] = {}  # for each PLAN that was asked about, the tickets that bear on it
 
     def find(self, record_id: str) -> Record | None:
-        """If several files claim the ID, an INVALID record that names them."""
+        """Finds the record. If several files claim its ID, the result is an INVALID record that names them."""
         with self._lock:
             if record_id not in self._found:
                 self._found[record_id] = as_one(self.files_of(record_id))
             return self._found[record_id]
 
     def find_each(self, ids: Iterable[str]) -> dict[str, Record]:
-        """Those that have a file."""
+        """Finds the records of these IDs, and leaves out any that has no file."""
         with self._lock:
             return {name: record for name in ids if (record := self._found.get(name) or self.find(name))}
 
@@ -105,7 +105,7 @@ class TicketStore:
         return [ticket for ticket in self.related(plan) if ticket.plan == plan]
 
     def related(self, plan: str) -> list[Record]:
-        """Its members, and the tickets that speak of one of its rows. Only the first call reads every ticket."""
+        """Lists the PLAN's members and the tickets that speak of its rows. Only the first call reads every ticket."""
         with self._lock:
             if plan not in self._naming:
                 self._naming[plan] = set()
@@ -118,7 +118,7 @@ class TicketStore:
             return list(filter(None, map(self.find, sorted(ids, key=id_order))))
 
     def mentions(self, plan: str) -> dict[str, str]:
-        """Each ticket that names the PLAN anywhere, with the first line that does. The files are searched once."""
+        """Maps each ticket that names the PLAN to the first line that does. The files are searched once."""
         with self._lock:
             if plan not in self._mentions:
                 line = re.compile(rf"[^\r\n]{{0,200}}{plan}(?![0-9])[^\r\n]{{0,200}}")

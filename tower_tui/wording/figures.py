@@ -19,7 +19,7 @@ def duration(seconds: float) -> str:
 
 
 def tokens(usage: Usage) -> str:
-    """At most five characters, and none if the count is unknown."""
+    """Writes the count in at most five characters, or gives nothing if it is unknown."""
     if usage.tokens is None:
         return ""
     count: float = usage.tokens

@@ -25,7 +25,7 @@ _HAS_BEEN_RESET = Phrase(
 
 
 def in_short(quotas: Iterable[Quota], now: float, has_room: bool) -> Worded:
-    """For the header: the windows of the agent that is fullest or, with no room, only the fullest window."""
+    """Words the fullest agent's windows for the header or, with no room, only the fullest window."""
     current = sorted((each for each in quotas if each.resets_at > now), key=lambda each: -each.used)
     shown = [each for each in current if each.agent == current[0].agent] if has_room else current[:1]
     name = shown[0].agent if has_room and len({each.agent for each in current}) > 1 else None

@@ -78,12 +78,15 @@ class Grants(NamedTuple):
             words = [f"{name}=" for name in words[1:2]]
         program = list(dropwhile(_ASSIGNMENT.match, words))
         assigned = (word.partition("=")[0] for word in words[: len(words) - len(program)])
-        return (
-            not any(map(_CHANGES_WHAT_RUNS.match, assigned))
-            and all(file in _DEVICES or self.may_read(file, cwd) for file in command.reads)
-            and all(file in _DEVICES or ("{" not in file and self.may_write(file, cwd)) for file in command.writes)
-            and (not program or self._is_granted(program) or self._is_harmless(program, cwd))
-        )
+        if any(map(_CHANGES_WHAT_RUNS.match, assigned)) or not self._allows_redirections(command, cwd):
+            return False
+        return not program or self._is_granted(program) or self._is_harmless(program, cwd)
+
+    def _allows_redirections(self, command: SimpleCommand, cwd: Path) -> bool:
+        reads = (file for file in command.reads if file not in _DEVICES)
+        writes = (file for file in command.writes if file not in _DEVICES)
+        may_read_all = all(self.may_read(file, cwd) for file in reads)
+        return may_read_all and all("{" not in file and self.may_write(file, cwd) for file in writes)
 
     def _is_granted(self, words: list[str]) -> bool:
         for granted in self.commands:

@@ -27,7 +27,7 @@ class SimpleCommand(NamedTuple):
 
 
 def simple_commands(text: str) -> list[SimpleCommand]:
-    """Those inside `$(...)` are included."""
+    """Lists the simple commands in the text, including those inside `$(...)`."""
     if UNKNOWN in text:
         raise Unreadable
     scanner = _Scanner(text)

@@ -57,7 +57,7 @@ def refuse_copied_workers(paths: TowerPaths, journal: Journal) -> None:
 
 
 def worker_folders(paths: TowerPaths, journal: Journal) -> list[tuple[str, WorkerFolder]]:
-    """Of each ticket whose worker is not known to be gone."""
+    """Lists each ticket whose worker is not known to be gone, with that worker's folder."""
     state = journal.current()
     jobs = (job for job in state.jobs.values() if job.has_worker) if state else ()
     return [(job.ticket, WorkerFolder(paths.root, job.attempts[-1].key)) for job in jobs]

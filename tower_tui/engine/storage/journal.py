@@ -42,7 +42,7 @@ class Journal:
 
     @classmethod
     def for_writing(cls, path: Path) -> Self:
-        """Only for the holder of the tower's lock."""
+        """Opens the journal for writing. Only the holder of the tower's lock may call this."""
         source, spare = database.source_of(path), spare_of(path)
         if source != path:
             with cls.for_reading(source) as copy, explained(path):
@@ -102,7 +102,7 @@ class Journal:
         return policy
 
     def flags(self, plan: str) -> dict[str, Any]:
-        """Those that the PLAN's last start left for the next."""
+        """Gives the flags that the PLAN's last start left for the next."""
         return dict(self._note(f"flags {plan}", {}))
 
     def settings_file(self, plan: str) -> dict[str, Any] | None:
@@ -156,7 +156,7 @@ class Journal:
         return replace(state, run=replace(state.run, last_decision=last))
 
     def log(self, state: State) -> tuple[LogEntry, ...]:
-        """Of the state's own run."""
+        """Gives the log of the state's own run."""
         return self._log(state.plan, state.run.began)
 
     def _log(self, plan: str, began: float) -> tuple[LogEntry, ...]:
@@ -172,7 +172,7 @@ class Journal:
             return {began: self._log(plan, began) for (began,) in self._db.execute(query, [plan]).fetchall()}
 
     def plans(self) -> list[str]:
-        """Those that have run, in the order of their first start."""
+        """Lists the PLANs that have run, in the order of their first start."""
         with explained(self._path):
             return [plan for (plan,) in self._db.execute("SELECT plan FROM state WHERE part = 'run' ORDER BY rowid")]
 

@@ -84,7 +84,7 @@ def _python(root: Path, environment: Mapping[str, str]) -> str | None:
 
 
 def _named(root: Path, words: Sequence[str]) -> Iterator[Path]:
-    """Those that a word leads into, as `../env/bin/pytest` and `PATH=env/bin:$PATH` do."""
+    """Finds the venvs that a word leads into, as `../env/bin/pytest` and `PATH=env/bin:$PATH` do."""
     texts = [*words, os.environ.get("UV_PROJECT_ENVIRONMENT", "")]
     for text in (part for each in texts for part in each.rpartition("=")[2].split(os.pathsep) if part):
         path = Path(os.path.normpath(root / os.path.expanduser(text)))  # noqa: PTH111 (a Path raises for `~nobody`)

@@ -60,7 +60,7 @@ class Mirror:
 
 @lru_cache(maxsize=4096)
 def _reached_by_links(path: str) -> list[tuple[Path, Path]]:
-    """Those of the path's folders that lead through a link, each with where it really is."""
+    """Lists the path's folders that lead through a link, each with where it really is."""
     pairs = ((each, Path(os.path.realpath(each))) for each in (Path(path), *Path(path).parents))
     return [(written, real) for written, real in pairs if written != real]
 

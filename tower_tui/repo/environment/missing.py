@@ -26,7 +26,7 @@ def not_copied(workspace: Workspace) -> list[str]:
 
 
 def likely_missing(workspace: Workspace, output: str) -> list[str]:
-    """Those that a failed run points to, by its output or by a program. If it points to none, all of them."""
+    """Lists the missing files that a failed run points to, or all of them if it points to none."""
     lacking = not_copied(workspace)
     path = os.environ.get("PATH", os.defpath)
     words = [step.program for step in steps_of(workspace.commands.verify or ()) if step.program]

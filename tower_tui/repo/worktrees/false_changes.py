@@ -9,7 +9,7 @@ _REGULAR_FILES = ("100644", "100755")
 
 
 def false_changes(git: Git) -> set[str]:
-    """Those that have the very bytes and mode that the index has. `git` runs at the top of its tree."""
+    """Finds the changed files whose bytes and mode are those of the index. `git` runs at the top of its tree."""
     listing = git.names("diff-files", "--raw", "--no-abbrev", "--diff-filter=M", "-z")
     found = set()
     for facts, name in zip(listing[::2], listing[1::2], strict=True):

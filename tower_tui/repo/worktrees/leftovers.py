@@ -37,7 +37,7 @@ class GitLeftovers:
         ]
 
     def find(self) -> Iterator[Leftover]:
-        """In the order for removing them: a branch cannot go while a worktree is on it."""
+        """Lists the leftovers in the order for removing them: a branch cannot go while a worktree is on it."""
         freed = set()
         for tree in filter(self._is_ours, linked_trees(self._repository.git)):
             why = self._why_keep_tree(tree)
@@ -49,7 +49,7 @@ class GitLeftovers:
                 yield Leftover("branch", branch, why, partial(self._remove_branch, branch, tip))
 
     def _is_ours(self, tree: Tree) -> bool:
-        """Not the operator's, not another checkout's, and not one that a copied repository merely lists."""
+        """Whether the tower made this worktree for this checkout. A copied repository also lists the original's."""
         if tree.path.parent.parent.name == TICKET_TREES and self._ticket_named(tree.path.name):
             checkout = tree.path.parents[2] / tree.path.parent.name
         elif tree.path.parent.name == INTEGRATION_TREES:

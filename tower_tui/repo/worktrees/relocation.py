@@ -35,11 +35,17 @@ def relink(tree: Path, entry: Path) -> None:
     _write(entry / "gitdir", f"{tree.resolve().as_posix()}/.git\n")
 
 
+def _was_copied_along(tree: Path, own_place: Path, listed: Path) -> bool:
+    return tree == own_place and not _same(tree, listed)
+
+
 def _repair_one(entry: Path, listed: Path, own_place: Path, moved_along: Path) -> Iterator[str]:
     for tree in (own_place, listed, moved_along):
         link = git_dir_of(tree)
-        # Either its repository is no longer there, or the worktree was itself copied along with the project.
-        if link and link.name == entry.name and (not link.exists() or (tree == own_place and not _same(tree, listed))):
+        if link is None or link.name != entry.name:
+            continue
+        has_lost_its_repository = not link.exists()
+        if has_lost_its_repository or _was_copied_along(tree, own_place, listed):
             relink(tree, entry)
             yield about_git.RELINKED(tree=tree)
             return

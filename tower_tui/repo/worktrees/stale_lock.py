@@ -10,7 +10,7 @@ _log = logging.getLogger(__name__)
 
 
 def remove_stale_lock(tree: Tree) -> None:
-    """Only between two of the ticket's workers. A lock stays while some git, such as the operator's, runs there."""
+    """Call this only between two of a ticket's workers. The lock stays while any git process runs there."""
     lock = tree.git_dir / "index.lock"
     if lock.exists() and not _has_running_git(tree):
         _log.warning("removing the stale %s", lock)

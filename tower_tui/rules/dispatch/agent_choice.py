@@ -14,7 +14,7 @@ def own_agent(policy: Policy, record: Record, job: Job | None) -> str:
 
 
 def agent_for(run: Run, policy: Policy, record: Record, job: Job | None) -> str | None:
-    """None if the ticket has to wait."""
+    """Chooses the ticket's agent, or gives None if the ticket has to wait."""
     own = own_agent(policy, record, job)
     is_by_operator = job is not None and job.by_operator and job.phase is Phase.QUEUED
     if is_by_operator or _has_room(run, own, record):

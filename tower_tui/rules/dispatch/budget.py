@@ -56,7 +56,7 @@ def _reached(ctx: StepContext) -> tuple[Reason, Evidence] | None:
 
 
 def take_over(ctx: StepContext, carried: Carried) -> None:
-    """Both bound a whole queue of PLANs."""
+    """Takes over the spending and the deadline of the PLAN before, since both bound a whole queue of PLANs."""
     ctx.set_run(spent_before=carried.spent, deadline=carried.deadline or ctx.run.deadline)
     if carried.waived_budget is not None:
         ctx.set_run(waived_budget=carried.waived_budget)

@@ -45,7 +45,7 @@ def reconcile(ctx: StepContext) -> None:
 
 
 def explain_wait(ctx: StepContext, ticket: str, agent: str) -> None:
-    """For a ticket that could start but for its agent. A short window is waited out, and the week's is asked about."""
+    """Says why the reserve holds a ticket back. A short window is waited out, and the week's is asked about."""
     for held in (each for each in ctx.run.reservations if each.agent == agent and each.is_firm):
         if held.window is Window.WEEK and _has_no_way(ctx, agent):
             if not ctx.open_decisions(DecisionKind.BUDGET):

@@ -19,7 +19,7 @@ _BULLET = re.compile(r"[-*+]\s+")
 
 
 def read_fields(lines: Iterable[Line]) -> Fields:
-    """Each label, in lower case and without spaces, with its first value. Nested bullets are further values.
+    """Maps each label, in lower case and without spaces, to its first value. Nested bullets are further values.
 
     Instructions have labelled bullets too, so a section counts only if it is headed as metadata or gives the status.
     """

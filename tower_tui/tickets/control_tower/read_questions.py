@@ -107,7 +107,7 @@ def _normalised(paths: Iterable[str]) -> tuple[str, ...]:
 
 
 def answers_in_file(ticket: Sequence[Line]) -> dict[str, str]:
-    """By the question's label. As strict as the worker is: it goes on waiting past any other line."""
+    """Gives the answers by their question's label. It is as strict as the worker, which waits past any other line."""
     answers: dict[str, str] = {}
     renewed: dict[str, str] = {}  # an answer in a Renew overrules the one under the question
     counts, found = False, answers

@@ -145,5 +145,5 @@ def _says_something(texts: Sequence[str]) -> bool:
 
 
 def _filled(texts: Sequence[str]) -> list[str]:
-    """Without blank lines, rules and what a template leaves in parentheses or comments."""
+    """Drops blank lines, rules, and what a template leaves in parentheses or comments."""
     return [text.rstrip() for text in texts if without_remarks(text).strip("-") and not text.startswith("<!--")]

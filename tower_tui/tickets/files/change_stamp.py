@@ -35,7 +35,7 @@ class Reading(NamedTuple):
 
 
 def read(root: Path, path: str) -> Reading | None:
-    """None if there is no such file."""
+    """Reads a record's file, or gives None if there is no such file."""
     file = root / path
     try:
         facts = file.stat()

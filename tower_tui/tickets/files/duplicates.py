@@ -9,7 +9,7 @@ from tower_tui.wording.messages import about_tickets
 
 
 def claimants(record_id: str, filed: Sequence[Record]) -> list[Record]:
-    """Those of the files that claim the ID. Each sub-ID, such as `T0016-pre`, is a record of its own."""
+    """Keeps the files that claim the ID. Each sub-ID, such as `T0016-pre`, is a record of its own."""
     name = filed_under(record_id)
     found = [record for record in filed if record.id == record_id]
     if record_id == name:

@@ -12,7 +12,7 @@ _FILED_UNDER = re.compile(rf"{TICKET}(?=-)")
 
 
 def id_in_name(file_name: str) -> str | None:
-    """None if the file is no record."""
+    """Gives the ID in a file's name, or None if the file is no record."""
     named = _FILE_NAME.fullmatch(file_name)
     return named[1] if named else None
 

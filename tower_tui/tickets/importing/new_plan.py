@@ -17,7 +17,6 @@ from tower_tui.tickets.files.atomic_edit import create_file
 from tower_tui.tickets.files.read import FOLDER
 from tower_tui.tickets.importing.checklist import plan_keys
 from tower_tui.tickets.importing.drafts import TicketDraft, check_no_cycle, drafts, ticket_needs
-from tower_tui.tickets.importing.read_plan import read_plan
 from tower_tui.tickets.importing.record_texts import RecordTexts
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import SourcePlan
@@ -36,12 +35,6 @@ class NewPlan(NamedTuple):
 
     def write(self, root: Path) -> None:
         write_all(root, self.texts, highest=[self.plan.id, *(ticket.id for ticket in self.tickets[-1:])])
-
-
-def new_plan(root: Path, title: str, source: Path | None, at: float) -> NewPlan:
-    made = prepare(root, title, read_plan(source) if source else SourcePlan(()), at)
-    made.write(root)
-    return made
 
 
 def prepare(

@@ -14,7 +14,7 @@ _TITLE_LENGTH = 120
 
 
 def one_line(text: str) -> str:
-    """For a place behind a bullet, a label or a heading's marks."""
+    """Makes the text fit on one line, behind a bullet, a label or a heading's marks."""
     return _UNPRINTABLE.sub(" ", text).strip()
 
 
@@ -23,7 +23,7 @@ def quotation(text: str) -> list[str]:
 
 
 def plain_quotation(text: str) -> list[str]:
-    """For the report area, where `> label: value` would be read as a field. Without the space it is not."""
+    """Quotes text for the report area. There `> label: value` would be read as a field, so it loses its space."""
     return [f">{line[1:].strip()}" if labelled([Line(0, line)]) else line for line in quotation(text)]
 
 

@@ -47,7 +47,7 @@ def scan(text: str) -> Iterator[Line]:
 
 
 def sections(lines: Sequence[Line], wanted: Callable[[Line], object]) -> Iterator[tuple[Line, list[Line]]]:
-    """Each wanted heading with the lines under it. One that stands under another is only part of that one."""
+    """Gives each wanted heading with the lines under it. One that stands under another is only part of that one."""
     following = 0
     for index, line in enumerate(lines):
         if line.level and index >= following and wanted(line):
@@ -58,7 +58,7 @@ def sections(lines: Sequence[Line], wanted: Callable[[Line], object]) -> Iterato
 
 
 def by_heading(lines: Iterable[Line]) -> Iterator[tuple[Line | None, list[Line]]]:
-    """Each heading with the lines up to the next of any level. The first lines have none."""
+    """Gives each heading with the lines up to the next of any level. The first lines have no heading."""
     heading: Line | None = None
     body: list[Line] = []
     for line in lines:

@@ -14,7 +14,7 @@ _GAP = re.compile(r"(?:<!--.*-->)?")
 
 
 def tables(lines: Sequence[Line]) -> Iterator[list[Line]]:
-    """Each run of lines that have a bar. A blank line or a comment between two rows does not end it."""
+    """Gives each run of lines that have a bar. A blank line or a comment between two rows does not end it."""
     rows: list[Line] = []
     written = [line for line in lines if not _GAP.fullmatch(line.text.strip())]
     for line, following in zip_longest(written, written[1:]):

@@ -86,7 +86,7 @@ def outline(report: str) -> list[ReportLine]:
 
 
 def _filled_lines(report: str) -> Iterator[tuple[str, bool, bool]]:
-    """Each with whether it is in a code fence, and whether it is a table's header. A wrapped remark is one line."""
+    """Gives each line, whether it is in a code fence, and whether it heads a table. A wrapped remark is one line."""
     text = report.replace("\r\n", "\n").replace("\r", "\n")
     text = _WRAPPED_REMARK.sub(lambda remark: remark[0].replace("\n", " "), text)
     is_code = False
@@ -97,7 +97,7 @@ def _filled_lines(report: str) -> Iterator[tuple[str, bool, bool]]:
 
 
 def _is_in_brackets(value: str) -> bool:
-    """Of a table's row, every cell."""
+    """Whether the whole value is in brackets. In a table's row, every cell has to be."""
     text = value.strip(_DECORATION)
     if text.startswith("<"):
         return text.find(">") == len(text) - 1
@@ -114,7 +114,7 @@ def _remarks_on(above: ReportLine, line: ReportLine) -> bool:
 
 
 def _title_and_value(line: ReportLine) -> tuple[str, str]:
-    """Of a heading, or of `label: value`. Sets the line's level."""
+    """Splits a heading, or `label: value`, into its two parts. It also sets the line's level."""
     if heading := HEADING.match(line.text):
         line.level = len(heading[1])
         return heading[2], ""

@@ -70,7 +70,7 @@ def _looks_like_a_split(grid: Grid, heading: Line | None) -> bool:
 
 
 def _grids(path: str, lines: Sequence[Line]) -> Iterator[Grid]:
-    """Each table that could be a split table."""
+    """Finds each table that could be a split table."""
     for rows in tables(lines):
         # A title may stand in the rows above the header.
         headers = [(index, found) for index, row in enumerate(rows[:4]) if (found := columns_of(cells(row.text)))]
@@ -82,7 +82,7 @@ def _grids(path: str, lines: Sequence[Line]) -> Iterator[Grid]:
 
 
 def _entry(row: Line, columns: Columns) -> TableEntry | None:
-    """None for a ruler, and for a row that is empty or struck out."""
+    """Reads one row. A ruler, and a row that is empty or struck out, give None."""
     width = len(columns.names)
     written = cells(row.text)
     if len(written) > width and len(fewer := cells(_BAR_IN_TEXT.sub(_escaped, row.text))) == width:
@@ -100,6 +100,6 @@ def _escaped(text: re.Match[str]) -> str:
 
 
 def _is_struck_out(cell: str) -> bool:
-    """All of it, that is: `~~T0003~~ T0004` is a correction."""
+    """Whether the whole cell is struck out. `~~T0003~~ T0004` is only a correction."""
     text = without_remarks(cell)
     return text.startswith("~~") and text.endswith("~~")

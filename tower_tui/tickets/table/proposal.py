@@ -75,7 +75,7 @@ def without_table(near_misses: Sequence[Grid], binder: Binder, related: Sequence
 
 
 def from_mentions(plan: str, tickets: Sequence[Record], quotes: Mapping[str, str]) -> tuple[Row, ...] | None:
-    """For a PLAN that no ticket links to: a placeholder for each ticket that mentions it, which is its hint."""
+    """Proposes rows for a PLAN that no ticket links to. Each ticket that mentions it is a placeholder's hint."""
     likeliest_first = sorted(
         filter(_can_be_row, tickets), key=lambda each: (plan not in each.title, bool(each.plan), id_order(each.id))
     )

@@ -73,7 +73,7 @@ class Grid:
 
     @property
     def flaw(self) -> str | None:
-        """Why it is no split table as it stands."""
+        """Says why this cannot be a split table as it stands, or gives None."""
         if not self.columns.is_standard:
             wanted = IN_ENGLISH if "ticket and title" in self.columns.names else STANDARD
             absent = [name for name in wanted if name.casefold() not in self.columns.names]

@@ -27,7 +27,7 @@ def number_in_title(title: str) -> int | None:
 
 
 def clues_by_row(plan: str, tickets: Iterable[Record]) -> dict[int, list[Clue]]:
-    """For each row number, one POINTS_BACK or HINT for each ticket that speaks of it."""
+    """Maps each row's number to one POINTS_BACK or HINT for each ticket that speaks of that row."""
     clues = defaultdict(list)
     for ticket in tickets:
         best: dict[int, Clue] = {}

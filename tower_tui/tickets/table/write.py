@@ -94,7 +94,7 @@ def _rewritten(document: Document, old: Grid, rows: Sequence[Row], names: Sequen
 
 
 def _matches(entries: Sequence[TableEntry], rows: Sequence[Row]) -> list[TableEntry | None]:
-    """For each row the old one with its whole title, else with its ticket, else with its words."""
+    """Finds each row's old entry: by its whole title, else by its ticket, else by its words."""
     titles = [title_cell(row) for row in rows]
     found: list[TableEntry | None] = [None] * len(rows)
     for key in (str, _ticket, _words):

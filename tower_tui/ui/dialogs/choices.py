@@ -69,7 +69,7 @@ class ChoiceDialog(Dialog[Result]):
         return [cut_short(block, room, width) for block in blocks]
 
     def wordy_options(self, width: int) -> list[Content]:
-        """In full, the options that are cut short in the foot."""
+        """Writes out in full the options that are cut short in the foot."""
         blocks, room = self._blocks(width - CURSOR_WIDTH)
         return [line for block in blocks if len(block) > room for line in (BLANK, *block)]
 

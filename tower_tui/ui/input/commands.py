@@ -35,7 +35,7 @@ class ScreenAction(NamedTuple):
 
 
 def parse(line: str) -> Request | ScreenAction | None:
-    """None if it is neither a command nor a whole report. A slip of the operator's is no worker's message."""
+    """Gives None for a line that is neither a command nor a whole report, so that a typo is no worker's message."""
     bare = line.strip().lstrip(PREFIXES).strip()
     if report_syntax.is_stop(bare):
         return Stop()

@@ -89,7 +89,7 @@ def _spent(translator: Translator, snapshot: Snapshot, used: Usage, is_roomy: bo
 
 
 def next_reset(snapshot: Snapshot) -> Limit | None:
-    """Of the usage limits that are being waited out, the one that ends first."""
+    """Gives the usage limit that ends first, among those that are being waited out."""
     now = time.time()
     return min((each for each in snapshot.state.run.limits if each.until > now), key=attrgetter("until"), default=None)
 

@@ -30,7 +30,7 @@ class Pane(LineView, can_focus=True):
         raise NotImplementedError
 
     def explanation(self, width: int, *paragraphs: str) -> list[Content]:
-        """Why the pane is empty."""
+        """Says why the pane is empty."""
         return [line for text in paragraphs if text for line in wrap(plain(text, MUTED), width)]
 
     def label(self, title: Content, subtitle: Content | None = None) -> None:

@@ -108,7 +108,7 @@ def items(snapshot: Snapshot) -> list[TableItem]:
 
 
 def job_status(snapshot: Snapshot, job: Job) -> RowStatus:
-    """For a ticket that has no row."""
+    """Gives the status of a ticket that has no row."""
     worker_status = live_worker(snapshot, job)
     if worker_status and worker_status.wait:
         return RowStatus(RowState.WAITING, (worker_status.wait.reason,))

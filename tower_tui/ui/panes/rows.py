@@ -117,7 +117,7 @@ def _around_state(item: TableItem, title: str, used: Usage, spent: str, widths: 
 
 
 def _state(translator: Translator, snapshot: Snapshot, item: TableItem, width: int) -> Content:
-    """With the worker's latest step while it runs, and afterwards with its repairs and its summary."""
+    """Draws the state, with the worker's latest step while it runs, and afterwards its repairs and summary."""
     job = snapshot.state.jobs.get(item.ticket or "")
     state, worker = row_status.state(translator.language, snapshot, item), row_status.live_worker(snapshot, job)
     if item.status.place in (RowState.RUNNING, RowState.REVIEWING):

@@ -180,7 +180,9 @@ def _outlook(translator: Translator, snapshot: Snapshot, needed: bool) -> Iterat
     running += [row.ticket for row, status in rows if status == _AT_WORK_ELSEWHERE and row.ticket]
     ahead = [(row, status) for row, status in rows if status.place in row_status.NOT_BEGUN]
     ready = [(row, status) for row, status in ahead if status.place in (RowState.READY, RowState.NO_SLOT)]
-    your_turn = not needed and not running and ready and not snapshot.state.in_yolo and not translator.read_only
+    operator_dispatches = not (snapshot.state.in_yolo or translator.read_only)
+    is_quiet = not (needed or running)
+    your_turn = operator_dispatches and is_quiet and ready
     if rows and translator.read_only and all(status.place in SETTLED for _, status in rows):
         yield cell(translator.say(words.COMPLETE_BY_HAND, plan=snapshot.state.plan), f"bold {GOOD}")
     elif your_turn:

@@ -76,7 +76,9 @@ class WorkerPane(Tail):
         self._tabs = live + ended[:_ENDED_TABS]
         was_live = self._reading[1]
         being_read = self.has_focus or not self.following
-        if not self._attempt or (live and self._ticket not in live and (arrivals or was_live) and not being_read):
+        work_is_elsewhere = live and self._ticket not in live
+        has_moved_on = work_is_elsewhere and (arrivals or was_live)
+        if not self._attempt or (has_moved_on and not being_read):
             self._ticket = next(iter(self._tabs), None)
         self._follow()
 

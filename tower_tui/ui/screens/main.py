@@ -228,7 +228,7 @@ def _has_work_left(snapshot: Snapshot) -> bool:
 
 
 def _run_attached(command: Sequence[str]) -> str:
-    """Why it failed, if it did. It must not raise, or the suspended screen would not come back."""
+    """Returns why the command failed, if it did. It must not raise, or the suspended screen would not come back."""
     try:
         ended = subprocess.run(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace", check=False)
     except OSError as error:

@@ -139,7 +139,7 @@ class MainView(Screen[None]):
         )
 
     def _clock(self) -> str:
-        """Without seconds while nothing runs, so that an idle screen has nothing to draw."""
+        """Gives the run's time. It has no seconds while nothing runs, so that an idle screen has nothing to draw."""
         run = self.snapshot.state.run if self.snapshot else None
         if not run or not run.began:
             return ""

@@ -62,7 +62,7 @@ def hang(lead: Content, content: Content, width: int, rest: Content | None = Non
 
 
 def flow(parts: Iterable[Content], width: int) -> list[Content]:
-    """As many parts on a line as fit whole. A longer one is wrapped, with an indent of two cells."""
+    """Puts as many parts on a line as fit whole. A longer one is wrapped, with an indent of two cells."""
     lines: list[Content] = []
     for part in parts:
         if lines and lines[-1].cell_length + GAP + part.cell_length <= width:

@@ -25,5 +25,5 @@ def plain(text: str, style: str = "") -> Content:
 
 
 def exactly(text: str) -> Content:
-    """For text that the operator is to approve: nothing is cut or dropped, and what cannot be seen is spelt out."""
+    """Shows text that the operator is to approve. Nothing is cut or dropped, and what cannot be seen is spelt out."""
     return Content("".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text))

@@ -46,8 +46,3 @@ STATUS_PUT_BACK = Phrase(
 )
 TOO_LONG = Phrase("the message is over the limit of 64 KiB", "訊息超過 64 KiB 的上限")
 FILE_GONE = Phrase("{path} cannot be read: {why}", "無法讀取 {path}：{why}")
-NO_COST_IN_BAT = Phrase("a worker in BAT states no cost", "BAT 裡的 Worker 不回報費用")
-NO_COST_FROM_COMMAND = Phrase(
-    "a --worker-cmd states no cost unless it passes --cost to `tower-tui finish`",
-    "--worker-cmd 除非把 --cost 傳給 `tower-tui finish`，否則不回報費用",
-)

@@ -34,7 +34,7 @@ class Session:
         self.last_message = ""
 
     def note(self, kind: str, **facts: object) -> None:
-        """For `agents/acp_stream.py`. It goes among the hooks' notes, since in a terminal the output is not kept."""
+        """Leaves a note for `agents/acp_stream.py` among the hooks' notes, since a terminal's output is not kept."""
         if self._folder and self._folder.exists():
             hook.note(self._folder, {"acp": kind, **facts})
         if self._folder and (text := facts.get("text")):

@@ -173,7 +173,7 @@ def _names_a_reset(message: str) -> bool:
 
 
 def _reset_time(message: str, now: float) -> float | None:
-    """In seconds since the epoch. None if no time is stated, it cannot be read, or it has gone by."""
+    """Gives the reset in seconds since the epoch, or None if it is not stated, is unreadable or has gone by."""
     until = None
     if found := _EPOCH.search(message):
         until = float(found[1])

@@ -28,7 +28,7 @@ def claude_state() -> dict[str, Any]:
 
 
 def codex_settings(project: Path, overrides: Iterable[str] = ()) -> list[dict[str, Any]]:
-    """From the weakest to the strongest. `overrides` are values of `-c`, where a text may lack its quotes."""
+    """Reads Codex's settings, weakest first. `overrides` are values of `-c`, where a text may lack its quotes."""
     layers = [_read(folder / "config.toml", tomllib.loads) for folder in (codex_home(), project / ".codex")]
     for override in overrides:
         try:

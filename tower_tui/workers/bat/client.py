@@ -48,7 +48,7 @@ class BatClient:
 
     @property
     def refusal(self) -> str | None:
-        """Why the link will never come back, if so."""
+        """Says why the link will never come back, or gives None if it may."""
         return str(self._problem) if isinstance(self._problem, TokenRefused) else None
 
     def call(self, channel: str, arguments: Json, timeout: float | None = None) -> Json:

@@ -99,7 +99,7 @@ class Connection:
                     return frame
 
     def _cleaned(self, value: Any) -> Any:
-        """Without the token, and without the half surrogate pairs that JavaScript leaves when it cuts a string."""
+        """Removes the token, and the half surrogate pairs that JavaScript leaves when it cuts a string."""
         match value:
             case str():
                 return value.replace(self._own_tab.token, "[token]").encode("utf-8", "replace").decode("utf-8")

@@ -11,7 +11,7 @@ from tower_tui.workers.local.attempt_folder import WorkerFolder
 
 
 def workers_ever_sent(root: Path) -> list[Worker]:
-    """Those of earlier towers too. An attempt's key starts with its ticket's ID."""
+    """Lists every worker that this or an earlier tower sent to BAT. An attempt's key starts with its ticket's ID."""
     attempts = (file.parent.name for file in WorkerFolder(root, "").path.glob("*/bat-sent"))
     return [Worker(ticket[0], attempt) for attempt in attempts if (ticket := re.match(TICKET, attempt))]
 

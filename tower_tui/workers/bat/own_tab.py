@@ -25,7 +25,7 @@ VARIABLES = (WORKER_MARK, *_NEEDED)
 
 
 def problem_with(name: str, env: Mapping[str, str]) -> str | None:
-    """Why this variable keeps the tab from being a tower. It never quotes the value."""
+    """Says why this variable keeps the tab from being a tower. It never quotes the value."""
     value = env.get(name)
     if name == WORKER_MARK:
         return f"{name} is set, so this is a worker's tab. Run tower-tui in a plain BAT tab." if value else None

@@ -79,7 +79,7 @@ class Tabs:
         return rows
 
     def poll(self) -> None:
-        """One list, then a closer look at the few tabs that need it most. Raises BatCallFailed."""
+        """Lists the tabs once, then looks closer at the few that need it most. Raises BatCallFailed."""
         with self._lock:
             tabs = dict(self._open)  # a tab that is opened from here on may be missing from the list
         try:

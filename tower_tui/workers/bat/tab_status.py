@@ -69,7 +69,7 @@ class Tab:
         return bool(row) and (not is_live(row) or (row.get("state") == "idle" and self.last_lines is None))
 
     def _explained(self, status: WorkerStatus, last_lines: Sequence[str]) -> WorkerStatus:
-        """With the reason why the worker has fallen silent, if its last lines give one."""
+        """Adds the reason why the worker has fallen silent, if its last lines give one."""
         words = "\n".join(last_lines)
         if status.presence is Presence.ALIVE and waits_by_itself(words):
             return replace(status, waits_for_limit=True)

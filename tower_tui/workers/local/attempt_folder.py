@@ -109,7 +109,7 @@ class WorkerFolder:
         return last_lines(self._tail(launcher.LOG, size))
 
     def answer(self, request: str, allow: bool, message: str) -> None:
-        """For the hook that waits with this permission request, in the form that Claude Code takes."""
+        """Leaves the answer for the hook that waits with this request, in the form that Claude Code takes."""
         decision = {"behavior": "allow"} if allow else {"behavior": "deny", "message": message}
         _write_once(self.path / hook.ANSWERS / request, json.dumps(decision))
 

@@ -84,7 +84,7 @@ class AttemptReader:
         return self.progress.usage(record.used_before) if self.progress else Usage()
 
     def conversation(self, record: LaunchRecord) -> Conversation | None:
-        """None unless the agent has saved one that can go on."""
+        """Gives the conversation that the agent has saved, or None if there is none that can go on."""
         if not (record.agent and self.progress and self.progress.session) or self.progress.has_overflowed:
             return None
         transcript = self.progress.find_transcript()

@@ -76,7 +76,7 @@ class LocalBackend(ABC):
             raise _did_not_start(order.worker, record.failure or about_workers.LAUNCHER_ENDED())
 
     def _start(self, order: LaunchRequest, folder: WorkerFolder) -> bool:
-        """False if the launcher left without a word, as it does on finding the attempt claimed."""
+        """Returns False if the launcher left without a word, as it does on finding the attempt claimed."""
         message = self._order_for_launcher(order, folder)
         link = self._connect(order.worker)
         # The first launch does not wait for psutil to load.

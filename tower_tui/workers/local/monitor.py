@@ -121,7 +121,7 @@ class LocalMonitor:
             self._forget_the_long_gone()
 
     def _ask_tmux(self, followed: list[_Followed]) -> None:
-        """One call to each server, however many workers it has."""
+        """Asks each tmux server once, however many workers it has."""
         activity = {}
         servers = {each.record.pane.server for each in followed if each.record.pane}
         for server in servers:
@@ -154,7 +154,7 @@ def _is_news(followed: _Followed, earlier: WorkerStatus | None, now: WorkerStatu
 
 
 def _end_leftovers(folder: WorkerFolder, record: LaunchRecord, older: frozenset[int]) -> LaunchRecord:
-    """Before the worker shows as gone, so that the next one finds its ports free."""
+    """Ends the worker's processes before it shows as gone, so that the next one finds its ports free."""
     if not (ended := end_leftovers(folder.path, older)):
         return record
     launcher.note(folder.path / launcher.RECORD, ended_processes=[*record.ended_processes, *ended])
