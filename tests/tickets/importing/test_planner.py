@@ -93,7 +93,7 @@ def test_a_proposal_outlasts_ticks_but_not_an_edit(path):
 
 
 def test_the_planner_finds_tasks_by_their_lines_where_no_plain_reading_does(path):
-    path.write_text(PROSE, encoding="utf-8")
+    path.write_text(PROSE, encoding="utf-8", newline="")
     proposal = {"tickets": [ticket("a", "L2"), ticket("b", "L5-7", after=["a"])]}
     choices, prompts = asked(path, proposal, proposal | {"not_tasks": ["L9-10"]})
     texts = {}
@@ -104,7 +104,7 @@ def test_the_planner_finds_tasks_by_their_lines_where_no_plain_reading_does(path
         ("Bouillir", "De l'eau.\nBeaucoup."),
     ]
     assert ticked_texts(plan, ["L2"], texts)[path] == PROSE.replace("[ ] vert", "[x] vert")
-    path.write_text(f"\n{PROSE}", encoding="utf-8")
+    path.write_text(f"\n{PROSE}", encoding="utf-8", newline="")
     with pytest.raises(TowerError, match="has changed since the planner"):
         read_plan(path, choices=choices)
 

@@ -63,7 +63,7 @@ def yaml_lines(value: str | int | Sequence[str]) -> list[str]:
 
 
 def timestamp(at: float) -> str:
-    return datetime.fromtimestamp(int(at)).astimezone().isoformat()
+    return datetime.fromtimestamp(int(at), UTC).astimezone().isoformat()
 
 
 def is_time(written: str, at: float) -> bool:
