@@ -53,9 +53,10 @@ def test_the_brief_follows_the_runs_settings(tmp_path):
 
 
 def test_it_tells_what_came_before(tmp_path):
-    earlier = Dependency("T0000", "Pot", "Made it.", ("Which tea? → green",), ("Add a lid",))
+    earlier = Dependency("T0000", "Pot", "Made it.", ("Which tea? → green",), ("Add a lid",), ("T2 Taste it",))
     text = brief(tmp_path, dependencies=(earlier,), failures_before=KnownFailures(("test_old",)))
     assert all(words in text for words in ("Which tea? → green", "Add a lid", "do not count: test_old"))
+    assert "T2 Taste it. Hand back" in text
 
 
 def test_a_summary_that_is_cut_says_so(tmp_path):

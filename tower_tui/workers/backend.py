@@ -39,6 +39,7 @@ class Dependency:
     summary: str  # from its report
     answers: tuple[str, ...] = ()  # each question that its worker asked, with the answer
     follow_ups: tuple[str, ...] = ()
+    handed_back: tuple[str, ...] = ()  # its tasks that were left for a person
 
 
 @frozen

@@ -56,7 +56,7 @@ class LaunchRequests:
             model="" if is_fallback else record.model or "",
             earlier=next((each.key for each in reversed(job.attempts) if each.key != launch.attempt), None),
             continues=launch.continues,
-            dependencies=_dependencies(record, state, view),
+            dependencies=_dependencies(self._root, record, state, view),
             briefing=self._briefing(record, state, view),
         )
 
@@ -110,9 +110,16 @@ class _Needs:
         return [self._records[ticket] for ticket in named if ticket and ticket in self._records]
 
 
-def _dependencies(record: Record, state: State, view: PlanView) -> tuple[Dependency, ...]:
+def _dependencies(root: Path, record: Record, state: State, view: PlanView) -> tuple[Dependency, ...]:
     return tuple(
-        Dependency(each.id, each.title, each.report.summary, _answers(state.jobs.get(each.id)), each.report.follow_ups)
+        Dependency(
+            each.id,
+            each.title,
+            each.report.summary,
+            _answers(state.jobs.get(each.id)),
+            each.report.follow_ups,
+            tuple(f"{task.key} {task.title}" for task in tasks_of(root, each) if task.handed_back),
+        )
         for each in _Needs(view).of(record)
     )
 

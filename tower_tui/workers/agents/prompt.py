@@ -198,6 +198,9 @@ def _dependency(each: Dependency, most: int) -> Iterator[str]:
     yield f"- {each.ticket}, {each.title}: {_one_line(each.summary, most) or 'it left no summary'}\n"
     if each.answers:
         yield f"  Settled there: {_one_line('; '.join(each.answers), MAX_REMARKS)}\n"
+    if each.handed_back:
+        tasks = _one_line("; ".join(each.handed_back), MAX_NAMES)
+        yield f"  Not done, since a person has to: {tasks}. Hand back each task of yours that needs one of these.\n"
     if each.follow_ups:
         follow_ups = _one_line("; ".join(each.follow_ups), MAX_REMARKS)
         yield f"  Left for later, and yours only if your task says so: {follow_ups}\n"
