@@ -30,7 +30,8 @@ def topic(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with subprocess.Popen(["ntfy", "serve", "--listen-http", f"127.0.0.1:{port}"], stderr=subprocess.DEVNULL) as server:
+    flags = ["--listen-http", f"127.0.0.1:{port}", "--visitor-request-limit-exempt-hosts", "127.0.0.1"]
+    with subprocess.Popen(["ntfy", "serve", *flags], stderr=subprocess.DEVNULL) as server:
         with socket.socket() as probe:
             until(lambda: probe.connect_ex(("127.0.0.1", port)) == 0)
         yield f"http://127.0.0.1:{port}/night"
@@ -62,9 +63,13 @@ class Tower:
 
 
 def received(topic, count):
-    with httpx.stream("GET", f"{topic}/json?since=all", timeout=20) as reply:
-        events = (event for event in map(json.loads, reply.iter_lines()) if event["event"].startswith("message"))
-        return [next(events) for _ in range(count)]
+    """It polls, as a stream that begins while messages come in may repeat, reorder or miss one."""
+
+    def all_of_them():
+        lines = httpx.get(f"{topic}/json?poll=1").raise_for_status().text.splitlines()
+        return len(lines) >= count and list(map(json.loads, lines[:count]))
+
+    return until(all_of_them)
 
 
 def press(button):
