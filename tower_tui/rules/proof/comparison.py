@@ -5,11 +5,11 @@ the change made of it decides: if it was edited and passes, an expectation has c
 emptied, or passes only because the runner was altered, it was switched off.
 """
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
-from pathlib import PurePosixPath
 
 from tower_tui.model.frozen import frozen
 from tower_tui.model.suite import Case, CaseOutcome, SuiteRun
@@ -139,9 +139,7 @@ class _Comparison:
         found = _SUBTEST.fullmatch(case.id)
         if not found or self._old.get(case.id) is not CaseOutcome.FAILED:
             return None
-        has_lost_its_file = any(
-            each.new is None and PurePosixPath(each.path).stem in found[2] for each in self._of_tests
-        )
+        has_lost_its_file = any(each.new is None and _stem(each.path) in found[2] for each in self._of_tests)
         return None if has_lost_its_file else self._after.get(found[1])
 
     def _has_gained_rows(self, file: str) -> bool:
@@ -221,6 +219,10 @@ class _Comparison:
 
 def _is_altered(change: FileChange) -> bool:
     return bool(weakening.added_lines(change) or weakening.removed_lines(change))
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def _place(definition: Definition) -> tuple[str, str, str]:
