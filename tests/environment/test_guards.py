@@ -74,3 +74,10 @@ def test_secrets_are_blanked_in_reports_statuses_and_logs(tmp_path, monkeypatch)
     (log := tmp_path / "log").write_bytes(b"a made-up-2 b made-up-2")
     secrets.blank_file(log)
     assert log.read_bytes() == b"a ********* b *********"
+
+
+@pytest.mark.parametrize("spelling", [r"made\\up/é'", r"made\\up/\u00e9'", "made%5Cup%2F%C3%A9%27", "other@pass"])
+def test_a_secret_is_blanked_when_it_is_quoted_or_encoded(monkeypatch, spelling):
+    monkeypatch.setattr(secrets, "_known", ())
+    secrets.learn_variables({"DB_PASSWORD": "made\\up/é'", "DATABASE_URL": "db://me:other%40pass@host"})
+    assert secrets.blank(f"got {spelling}.") == "got <secret>."

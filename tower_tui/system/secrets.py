@@ -1,5 +1,6 @@
 """Blanking the values of secrets in text, before it is stored, shown or sent."""
 
+import json
 import mmap
 import os
 import re
@@ -10,6 +11,7 @@ from dataclasses import is_dataclass, replace
 from enum import Enum
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote, unquote
 
 T = TypeVar("T")
 
@@ -72,7 +74,7 @@ def blank_file(file: Path) -> None:
 def learn(values: Iterable[str]) -> None:
     global _known
     with _learning:
-        long_enough = (value for value in values if len(value) >= SHORTEST)
+        long_enough = (each for value in values for each in _spellings(value) if len(each) >= SHORTEST)
         _known = tuple(sorted({*_known, *long_enough}, key=len, reverse=True))
 
 
@@ -87,6 +89,12 @@ def learn_env_file(file: Path) -> None:
         variables = {name: "".join(spellings) for name, *spellings in lines}
         learn_variables(variables)
         learn(filter(_LOOKS_RANDOM.fullmatch, variables.values()))
+
+
+def _spellings(value: str) -> set[str]:
+    """A test runner quotes a value, an agent's output is JSON, and an address encodes it."""
+    quoted = {json.dumps(value)[1:-1], json.dumps(value, ensure_ascii=False)[1:-1], repr(value)[1:-1]}
+    return {value, *quoted, quote(value, safe="", errors="replace"), unquote(value)}
 
 
 def _secrets_among(variables: Mapping[str, str]) -> Iterator[str]:
