@@ -91,6 +91,19 @@ def test_a_merge_of_the_first_release_can_be_shown_and_undone(office):
         assert [each.fact.base for each in journal.log(state) if isinstance(each.fact, Merged)] == ["ba5e"]
 
 
+@pytest.mark.parametrize(
+    ("mode", "by", "verified"), [("clean", "tower", True), ("clean", "operator", None), ("mechanical", "tower", None)]
+)
+def test_a_merge_of_the_first_release_is_called_tested_only_if_it_must_have_been(office, mode, by, verified):
+    [(run,)] = sql(office, "SELECT max(run) FROM log")
+    merged = {"ticket": "T0001", "commit": "c0de", "target": "main", "by": by}
+    sql(office, "INSERT INTO log VALUES ('PLAN-001', ?, 1, 'merged', ?, NULL)", run, json.dumps(merged))
+    merge = {"is": "Merge", "target": "main", "stage": "tidied", "base": "ba5e", "mode": mode}
+    state = upgraded(office, job_T0001={"ticket": "T0001", "merge": merge})
+    with Journal.for_reading(office.journal) as journal:
+        assert [each.fact.verified for each in journal.log(state) if isinstance(each.fact, Merged)] == [verified]
+
+
 def test_an_upgrade_that_fails_changes_nothing(office):
     with pytest.raises(TowerError, match="damaged"):
         upgraded(office, tasks=[{"id": 1, "effect": {"is": "AddRow", "title": "?"}}])

@@ -89,6 +89,9 @@ def _list_merges(connection: sqlite3.Connection, plan: str, parts: Stored, jobs:
         merge = jobs.get(ticket, {}).get("merge") or {}
         still_stands = entry is latest[ticket] and merge.get("stage") in _HAS_LANDED
         entry["base"] = merge["base"] if still_stands else f"{commit}~1"
+        # Nor did it note whether tests ran. But the tower landed a clean merge only once the verify command had passed.
+        if still_stands and merge.get("mode") == "clean" and entry.get("by") == "tower":
+            entry.setdefault("verified", True)
         connection.execute("UPDATE log SET data = ? WHERE rowid = ?", [json.dumps(entry), rowid])
         if still_stands and ticket not in listed:
             unlisted.append({"ticket": ticket, "target": entry["target"], "before": entry["base"], "after": commit})
