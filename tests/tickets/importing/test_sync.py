@@ -116,3 +116,10 @@ def test_a_grouped_ticket_of_format_2_keeps_its_hand_edits_and_does_not_declare_
     take(tmp_path, text, group="heading")
     assert "Pump hard" in ticket.read_text(encoding="utf-8")
     assert TicketStore(tmp_path).find("T0001").mentioned_files == ("ci/run.yml",)
+
+
+def test_a_plan_with_nothing_for_a_worker_says_so_and_writes_nothing(tmp_path):
+    with pytest.raises(TowerError, match=r"nothing for a worker to do.*for a person.*Release"):
+        take(tmp_path, "- [ ] Release\n")
+    assert not list(tmp_path.glob("_ct-workorders/*.md"))
+    assert take(tmp_path, "- [ ] Oil\n- [ ] Release\n") == ["T0001"]

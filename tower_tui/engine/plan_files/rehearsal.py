@@ -12,6 +12,7 @@ from tower_tui.tickets.files.read import FOLDER
 from tower_tui.tickets.importing.grouping import AUTO
 from tower_tui.tickets.importing.link import Link
 from tower_tui.tickets.importing.new_plan import prepare, write_all
+from tower_tui.tickets.importing.sync import nothing_to_do
 from tower_tui.tickets.plan_reader import PlanReader
 from tower_tui.tickets.store import TicketStore
 from tower_tui.wording.messages import identity as words
@@ -33,6 +34,8 @@ def rehearse(root: Path, wanted: Link) -> Rehearsal:
     if plan and not plan.copies:
         return Rehearsal((*reading, words.CONTINUES(plan=plan.id)), PlanReader(store, plan.id).view())
     made = prepare(root, source.title or link.source, source, time.time(), link.group or AUTO)
+    if not made.tickets:
+        raise nothing_to_do(source)
     with TemporaryDirectory() as folder:
         copy = Path(folder)
         texts = {each._replace(path=copy / FOLDER / each.path.name): text for each, text in made.texts.items()}

@@ -30,6 +30,7 @@ from tower_tui.tickets.table.write import write_table
 from tower_tui.wording.messages import identity as words
 
 _DIGEST = "tower_digest"  # of what the file said of the ticket's tasks
+_TASKS_NAMED = 5
 _OVER = FINISHED | {"ABANDONED"}
 
 
@@ -70,6 +71,12 @@ def update(store: TicketStore, plan_id: str, link: Link, reading: Reading, at: f
     plan, path = Written(view.plan.id, root / view.plan.path), root / link.source
     records = RecordTexts(root, plan, view.plan.title, reading.source, view.plan.language, at, path)
     return _Sync(store, link, records, reading, view.rows).run(is_new=False)
+
+
+def nothing_to_do(source: SourcePlan) -> TowerError:
+    """The error for a file of which no task gets a ticket."""
+    titles = "; ".join(task.title for task in source.tasks[:_TASKS_NAMED])
+    return TowerError(words.NOTHING_FOR_A_WORKER(summary=source.summary, tasks=titles))
 
 
 def _check_table(view: PlanView, link: Link, reading: Reading) -> None:
@@ -113,6 +120,8 @@ class _Sync:
         check_no_cycle(needs, {ticket: draft.title for ticket, draft in wanted.items() if not draft.done})
 
         rows = self._rows(wanted, ticket_of, needs)
+        if not rows:
+            raise nothing_to_do(self._source)
         new = [
             Written(key, record_path(self._root, key, draft.title, "task"))
             for key, draft in wanted.items()

@@ -13,6 +13,10 @@ TICKET_UNREADABLE = Phrase(
     "{path} {problem}. Mend it first, or its task would be imported again.",
     "{path} {problem}。請先修正，否則它的任務會再匯入一次。",
 )
+NOTHING_FOR_A_WORKER = Phrase(
+    "There is nothing for a worker to do. {summary} Left out: {tasks}",
+    "沒有可以交給 Worker 的任務。{summary}未執行：{tasks}",
+)
 TICKED_BUT_UNFINISHED = Phrase(
     "Ticked in the file, but begun here and not finished: {tickets}. `tower-tui skip ID` drops one.",
     "檔案裡已勾選，但在這裡開始了而尚未完成：{tickets}。`tower-tui skip ID` 可以放棄其中一張。",
