@@ -167,3 +167,5 @@ tower(["finish", "done"])
     office.start(flag, command + " {prompt}", "--question-policy", "assume", scripted=False).ends(0)
     briefs = [(office.stage / f"T000{number}.brief").read_text(encoding="utf-8") for number in (2, 3, 4)]
     assert [brief.count("Which tea? →") for brief in briefs] == [1, 1, 0]
+    (output,) = office.root.glob(".tower/workers/T0001-*/output.log")
+    assert "no person has checked" in output.read_text(encoding="utf-8")

@@ -78,6 +78,8 @@ def _ask(own: OwnTicket, new: NewQuestion) -> int:
     if answer is not None:
         own.edit(own.record(), write_question.close_questions)
         say(answer)
+        if _was_assumed(own, question.label):
+            print("tower-tui: This is your own recommendation, which no person has checked yet.", file=sys.stderr)
         return 0
     if time.time() < deadline and own.record().status not in FINAL:
         return _stop(STILL_WAITING, f"{question.label} is still waiting. Run the same command again to go on waiting.")
@@ -86,6 +88,12 @@ def _ask(own: OwnTicket, new: NewQuestion) -> int:
         f"No answer to {question.label} will come now. Do not guess: commit what you have, and run "
         "`tower-tui finish blocked`. The question stays open, and the ticket's next worker gets the answer.",
     )
+
+
+def _was_assumed(own: OwnTicket, label: str) -> bool:
+    job = own.job()
+    reply = job.replies.get(label) if job else None
+    return reply is not None and reply.assumption is not None
 
 
 def _wait(own: OwnTicket, record: Record, label: str, until: float) -> str | None:

@@ -20,7 +20,7 @@ OVERRULE_WAITS = Phrase(
 WORDING = Feature(
     decisions={
         (DecisionKind.ASSUMPTION, Reason.ASSUMED): (
-            Phrase("assumed answer", "假設的答覆"),
+            Phrase("Assumed answer", "假設的答覆"),
             Phrase(
                 "The worker asked, and the tower took its recommendation. Nothing waits for you to check it.",
                 "Worker 提問後，塔台先採用了它的建議。沒有任何工作在等你確認。",
