@@ -16,7 +16,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from tower_tui.tickets.pace import Work, time_taken
+from tower_tui.tickets.pace import Work, jobs, time_taken
 
 WORKERS = 4
 
@@ -42,7 +42,7 @@ def dry_run(path: Path) -> Any:
 def measure(tickets: list[Any]) -> Result:
     work = [Work(n, len(each["tasks"]), each["depends_on"], each["files"]) for n, each in enumerate(tickets, 1)]
     tasks = sum(each.tasks for each in work)
-    return Result(tasks, len(work), 2 * tasks / time_taken(work, WORKERS))
+    return Result(tasks, len(work), 2 * tasks / time_taken(jobs(work), WORKERS))
 
 
 def main(paths: list[Path]) -> None:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.tickets.importing.reading import read, states, ticked, tickets, waits
 from tower_tui.tickets.importing.drafts import drafts
-from tower_tui.tickets.pace import Work, time_taken, useful_workers
+from tower_tui.tickets.pace import Work, jobs, time_taken, useful_workers
 
 
 def boxes(first, last, words="Build part {n}"):
@@ -162,7 +162,7 @@ def test_every_open_task_gets_one_ticket_and_tickets_never_wait_for_each_other(p
 
 def test_workers_are_of_use_only_for_tickets_that_share_no_file():
     work = [Work(1, 1, (), ()), *(Work(n, 3, (1,), (path,)) for n, path in enumerate(["a", "b", "b/c"], 2))]
-    assert (time_taken(work, 1), time_taken(work, 4), useful_workers(work)) == (14, 10, 2)
+    assert (time_taken(jobs(work), 1), time_taken(jobs(work), 4), useful_workers(work)) == (14, 10, 2)
 
 
 def test_a_test_whose_code_is_turned_off_waits_unless_it_is_turned_on():
@@ -176,3 +176,10 @@ def test_a_test_whose_code_is_turned_off_waits_unless_it_is_turned_on():
 def test_stories_that_all_depend_on_one_wait_for_that_one_only():
     found = stories("- **User Stories 2-3**: All depend on User Story 1\n")
     assert (found["T003"], found["T004"]) == (["T002"], ["T002"])
+
+
+def test_a_long_plan_is_cut_in_batches_that_keep_every_task_in_its_order():
+    text = "## Phase 1\n" + "".join(f"- [ ] T{n:03} [P] Build x{n % 3}.py and y{n}.py\n" for n in range(1, 301))
+    found = [ticket.split() for ticket in tickets(read(text))]
+    assert [key for keys in found for key in keys] == [f"T{n:03}" for n in range(1, 301)]
+    assert 1 < max(map(len, found)) <= 8

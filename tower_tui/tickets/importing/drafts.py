@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import groupby
 
@@ -101,13 +102,13 @@ def ticket_needs(plan: SourcePlan, ticket_of: Mapping[str, str], group: str | No
     places = {key: place for place, key in enumerate(tasks)}
     behind: dict[str, list[str]] = {}
 
-    def waited_for(task: SourceTask) -> Iterator[str]:
+    def holders(named: Collection[str]) -> Iterator[str]:
         """A task that will not run holds nothing up, so the wait goes on to the open tasks before it."""
-        stack, seen = list(task.needs), set(task.needs)
+        stack, seen = list(named), set(named)
         while stack:
             need = tasks[stack.pop()]
             holder = _with_ticket(need, tasks, ticket_of)
-            if holder and (holder.runs or need.key in task.needs):
+            if holder and (holder.runs or need.key in named):
                 yield holder.key
             if need.runs or not need.follows_order:
                 continue
@@ -117,9 +118,13 @@ def ticket_needs(plan: SourcePlan, ticket_of: Mapping[str, str], group: str | No
                 stack += [key for key in need.needs if key not in seen]
                 seen.update(need.needs)
 
+    @cache  # a run of [P] tasks all wait for the same ones
+    def waited_for(named: tuple[str, ...]) -> list[str]:
+        return sorted(set(holders(dict.fromkeys(named))), key=places.__getitem__)
+
     needs: dict[str, list[str]] = {ticket: [] for ticket in ticket_of.values()}
     for task in tasks.values():
-        found = sorted(set(waited_for(task)), key=places.__getitem__)
+        found = waited_for(task.needs)
         stated = [] if task.follows_order else [key for key in task.needs if key in found]
         behind[task.key] = list(dict.fromkeys([*stated, *found]))
         if holder := _with_ticket(task, tasks, ticket_of):

@@ -100,10 +100,6 @@ def linked_plans(store: TicketStore) -> Iterator[tuple[Record, Link]]:
             yield plan, link
 
 
-def linked_plan(store: TicketStore, wanted: Link) -> tuple[Record, Link] | None:
-    return next((each for each in linked_plans(store) if is_same_file(each[1], wanted)), None)
-
-
 def is_same_file(one: Link, other: Link) -> bool:
     return (Path(one.source), one.only) == (Path(other.source), other.only)
 
