@@ -1,6 +1,6 @@
 """The text of the PLAN and the tickets that are made from a plan's tasks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from tower_tui.tickets.importing.checklist import TASKS, entry
 from tower_tui.tickets.importing.drafts import TicketDraft
 from tower_tui.tickets.importing.ordering import ancestors
 from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
-from tower_tui.tickets.importing.task_kinds import writes_tests
+from tower_tui.tickets.importing.task_kinds import is_meant_to_fail, writes_tests
 from tower_tui.tickets.markdown.escaping import code, quotation, short_title
 from tower_tui.tickets.wording import headings
 
@@ -21,6 +21,7 @@ _CRITERIA = (
     "- [ ] The task is done as described, and the PLAN's other tasks are left to their own tickets",
     "- [ ] The project's tests, if it has any, pass",
 )
+_ONE_PART = "It is one part of this:"
 _TESTS_END_GREEN = (
     "The plan may want tests to be written first, and to fail. The code that they need is in this ticket or in those "
     "before it, so they must pass when you finish."
@@ -67,9 +68,15 @@ class RecordTexts:
         if len(texts) > 1:
             keyed = (f"- Task {task.key}: {task.title}\n\n{task.text}".strip() for task in draft.tasks)
             texts = [f"{draft.title}. Do all of these, in order:", *(each.replace("\n", "\n  ") for each in keyed)]
-        parents = {parent.key: parent for task in draft.tasks for parent in ancestors(task, self._tasks)}
-        context = self._context(draft, [parent for parent in parents.values() if parent not in draft.tasks])
-        return self._framed(texts, "part" if draft.tasks[1:] else "one task", [*context, *self._advice(draft)])
+        parts: dict[SourceTask, list[str]] = {}
+        for task in draft.tasks:
+            for parent in (each for each in ancestors(task, self._tasks) if each not in draft.tasks):
+                parts.setdefault(parent, []).append(task.key)
+        leads = {parent: f"The plan has {', '.join(keys)} under this:" for parent, keys in parts.items()}
+        context = self._context(draft, leads if draft.tasks[1:] else dict.fromkeys(parts, _ONE_PART))
+        return self._framed(
+            texts, "part" if draft.tasks[1:] else "one task", [*context, *self._advice(draft), *self._answers()]
+        )
 
     def instructions_of_format_2(self, draft: TicketDraft) -> list[str]:
         """Never written. A ticket of that format has the digest of these for as long as its tasks are unchanged."""
@@ -77,7 +84,8 @@ class RecordTexts:
         if len(texts) > 1:
             steps = (f"{step}. " + text.replace("\n", "\n   ") for step, text in enumerate(texts, 1))
             texts = [f"{draft.title}. Do all of these, in order:", *steps]
-        return self._framed(texts, "one task", self._context(draft, ancestors(draft.tasks[0], self._tasks)))
+        parents = dict.fromkeys(ancestors(draft.tasks[0], self._tasks), _ONE_PART)
+        return self._framed(texts, "one task", [*self._context(draft, parents), *self._answers()])
 
     def _framed(self, texts: Sequence[str], share: str, context: Sequence[str]) -> list[str]:
         return [
@@ -92,7 +100,7 @@ class RecordTexts:
             *_CRITERIA,
         ]
 
-    def _context(self, draft: TicketDraft, parents: Iterable[SourceTask]) -> list[str]:
+    def _context(self, draft: TicketDraft, parents: Mapping[SourceTask, str]) -> list[str]:
         plan, first = self.source_plan, draft.tasks[0]
         lines = []
         if self.linked_source:
@@ -102,17 +110,19 @@ class RecordTexts:
             lines += ["", f"The specification is in {', '.join(map(self._path, plan.companions))}."]
         if first.section and len(draft.tasks) == 1 and not first.parent and plan.format not in ("todo", "table"):
             lines += ["", f"It stands under {code(first.section)}."] * (first.section != draft.title)
-        for parent in parents:
-            lines += ["", "It is one part of this:", "", *quotation(f"{parent.label or parent.title}\n\n{parent.text}")]
+        for parent, lead in parents.items():
+            lines += ["", lead, "", *quotation(f"{parent.label or parent.title}\n\n{parent.text}")]
         return lines
 
     def _advice(self, draft: TicketDraft) -> list[str]:
-        plan, lines = self.source_plan, []
-        if draft.tasks[1:] and any(map(writes_tests, draft.tasks)):
-            lines += ["", _TESTS_END_GREEN]
-        if answers := [f"{question}\nAnswer: {answer}" for question, answer in plan.questions if answer]:
-            lines += ["", "The operator has settled what the plan left open:", "", *quotation("\n\n".join(answers))]
-        return lines
+        has_red_test = any(writes_tests(task) and is_meant_to_fail(task) for task in draft.tasks)
+        return ["", _TESTS_END_GREEN] if draft.tasks[1:] and has_red_test else []
+
+    def _answers(self) -> list[str]:
+        answers = "\n\n".join(
+            f"{question}\nAnswer: {answer}" for question, answer in self.source_plan.questions if answer
+        )
+        return ["", "The operator has settled what the plan left open:", "", *quotation(answers)] if answers else []
 
     def _path(self, path: Path) -> str:
         return code(real_path(path).as_posix() if self.linked_source else shown_path(self.root, path))
