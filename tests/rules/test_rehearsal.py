@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from tests.rules.rig import Rig, chain
+from tests.rules.rig import Rig, chain, ticket
 from tower_tui.model import events as ev
 from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.rehearsal import Rehearsal, Rehearse, Trial
@@ -12,8 +12,8 @@ LACKING = Rehearsal(trial=Trial("c1", fault=Reason.ENVIRONMENT, missing_files=("
 
 
 class Night(Rig):
-    def __init__(self, verifies=True):
-        super().__init__(*chain(), rehearses=True, verifies=verifies)
+    def __init__(self, *tickets, verifies=True):
+        super().__init__(*tickets or chain(), rehearses=True, verifies=verifies)
 
     def _begin(self, task):
         self.slow = (Rehearse,)
@@ -80,3 +80,12 @@ def test_going_on_with_no_tests_is_on_record():
     night.succeed(Rehearse, Rehearsal(trial=Trial(fault=Reason.NO_TESTS)))
     night.answer("rehearsal", "B")
     assert night.launched == ["T0001"] and night.told("rehearsal_caveat", "about") == ["untested"]
+
+
+def test_a_restart_keeps_the_decision_about_a_table_that_is_stuck():
+    rig = Night(ticket("T0001", (2,)), ticket("T0002", (1,)))
+    rig.succeed(Rehearse, GREEN)
+    asked = rig.decision("A")
+    rig.restart()
+    rig.succeed(Rehearse, GREEN)
+    assert rig.decision("A") == asked

@@ -9,7 +9,9 @@ from tests.simulator.promise import promise
 from tower_tui.model import effects, report_syntax
 from tower_tui.model import events as ev
 from tower_tui.model.decisions import is_only_noted
+from tower_tui.model.merge import Stage
 from tower_tui.model.records import FINAL, FINISHED
+from tower_tui.rules.merge import stages
 
 _ABOUT_DONE = ("changed", "target", "undo")  # decisions whose tickets say DONE and may not be
 
@@ -206,6 +208,8 @@ class Referee:
         promise(step.needs_person, "a tower with nothing to wait for says so")
         self._sim.git.referee.ending(state)
         self.assumptions.ending(state)
+        at_work = [job.ticket for job in state.jobs.values() if stages.is_at(job, Stage.WORKING)]
+        promise(state.outbox or not at_work, "no merge waits for an effect that is over", at_work)
         started = Counter(agent.ticket for agent in self._sim.workers.started.values())
         started -= Counter(task.effect.ticket for task in state.outbox if isinstance(task.effect, effects.Launch))
         promise(started <= self._dispatched, "every launch is logged")

@@ -89,6 +89,15 @@ def test_a_protected_file_asks_and_a_yes_stands_for_just_those_files():
     assert rig.open == ["E out-of-scope"] and rig.counters.breakpoints["E"] == 2
 
 
+def test_a_merge_worker_that_committed_nothing_is_repaired():
+    rig = isolated_chain(repairs=1)
+    rig.finish("T0001")
+    delegate(rig).finish("T0009", report=GREEN)
+    rig.succeed(fx.ExamineMerge, None)
+    assert rig.told("repaired", "ticket") == ["T0009"] and not rig.open
+    assert isinstance(rig.pending[0].effect, fx.InspectBranch)
+
+
 def test_a_resolution_is_merged_onto_a_moved_target_and_resolved_again_only_if_that_conflicts():
     rig = isolated_chain()
     rig.finish("T0001")

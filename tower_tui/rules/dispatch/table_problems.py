@@ -11,6 +11,7 @@ from tower_tui.model.decision_kinds import (
 )
 from tower_tui.model.decisions import TABLE_REASONS, Action, Decision, Evidence, Label, is_only_noted
 from tower_tui.model.plan_view import PlanView, Row, TableProblem
+from tower_tui.model.rehearsal import Rehearse
 from tower_tui.model.row_status import RowState
 from tower_tui.model.state import Phase
 from tower_tui.rules import outbox
@@ -94,6 +95,8 @@ def _stands_still(ctx: StepContext, readiness: Readiness, raised: list[Decision]
     """Whether rows are left, and neither a worker, an effect nor another decision will move them on."""
     if ctx.progresses_unaided or readiness.is_finished:
         return False
+    if ctx.has_pending(Rehearse):  # each start has one, and it moves no row
+        return any(each.reason == Reason.STUCK for each in raised)
     has_other_decision = sum(not is_only_noted(each) for each in ctx.decisions) > len(raised)
     is_running = any(job.phase is Phase.RUNNING for job in readiness.open_jobs)
     return not any([has_other_decision, is_running, outbox.any_under_way(ctx)])

@@ -109,6 +109,7 @@ def repair_or_stop(
     more: Sequence[Evidence] = (),
     about: About | None = None,
 ) -> None:
+    stages.move(ctx, ticket, Stage.ASKING)  # a merge that is still WORKING cannot start over
     culprit = at_fault(ctx, ticket, about)
     if repairs.try_repair(ctx, culprit, problem, [*more, *_evidence(ctx, ticket)]):
         ctx.look_again()
