@@ -17,6 +17,7 @@ from tower_tui.model.assumption_log import Confirmed
 from tower_tui.model.decision_kinds import By, DecisionKind, Problem, Reason
 from tower_tui.model.decisions import Action, Decision, Evidence, Label
 from tower_tui.model.events import Started
+from tower_tui.model.git_facts import Candidate
 from tower_tui.model.ids import Kind
 from tower_tui.model.log_entry import LogEntry
 from tower_tui.model.merge import Merge, Stage
@@ -24,7 +25,7 @@ from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView, Row
 from tower_tui.model.proof import Flaky, NewTestsTried, Proof
 from tower_tui.model.records import Record
-from tower_tui.model.rehearsal import Caveat, RehearsalCaveat, Rehearsed
+from tower_tui.model.rehearsal import Caveat, Rehearsal, RehearsalCaveat, Rehearsed, Trial
 from tower_tui.model.state import Attempt, Job, Phase, State
 from tower_tui.model.workers import Usage
 from tower_tui.model.world import World
@@ -33,10 +34,10 @@ NOW = 1_800_000_000
 MERGED = merge_log.Merged("T1", "a" * 40, "main", By.TOWER, changed_tests=("test_old.py",), protected_files=(".env",))
 
 
-def review_of(*facts, jobs=()):
+def review_of(*facts, jobs=(), **more):
     plan, ticket = Record("PLAN-001", Kind.PLAN, "p.md", "IN_PROGRESS"), Record("T1", Kind.TICKET, "t.md", "DONE")
     view = PlanView(plan, rows=(Row(1, "T1 Add parse_size", "T1", ()),), records={"T1": ticket})
-    state = State("PLAN-001", "", jobs={job.ticket: job for job in jobs})
+    state = State("PLAN-001", "", jobs={job.ticket: job for job in jobs}, **more)
     return build_review(state, World(NOW, view), [LogEntry(fact, NOW) for fact in facts])
 
 
@@ -175,6 +176,13 @@ def test_a_refused_undo_leaves_the_merged_ticket_as_passed():
     undoing = Job("T1", Phase.MERGING, merge=Merge("main", Stage.UNDOING, undone_with="T1"))
     refused = run_log.DecisionRaised("1", DecisionKind.UNDO, Reason.NOT_GREEN, "T1", ("A", "B"), "", False)
     assert review_of(PROOF, GREEN, refused, jobs=[undoing]).rows[0].tests_passed is True
+
+
+@pytest.mark.parametrize(("is_blind", "passed"), [(False, True), (True, None)])
+def test_a_held_merge_has_passed_only_tests_that_prove_something(is_blind, passed):
+    green = Candidate("c" * 40, (), "b" * 40, None, verified=True)
+    held = Job("T1", Phase.MERGING, merge=Merge("main", Stage.ASKING, candidate=green))
+    assert review_of(jobs=[held], rehearsal=Rehearsal(trial=Trial(is_blind=is_blind))).rows[0].tests_passed is passed
 
 
 def test_the_report_leads_with_risk():

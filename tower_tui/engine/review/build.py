@@ -39,6 +39,7 @@ def build_review(state: State, world: World, log: Sequence[LogEntry], members: I
     traces = _traces_by_ticket(state, as_far_as_proved(log), times.bars)
     linked = {record.id: record for record in members if not (record.is_research or record.merges)}
     records = {**linked, **view.records}
+    is_blind = state.rehearsal.trial is not None and state.rehearsal.trial.is_blind
 
     def summarise(number: int | None, ticket: str | None, title: str, row_status: RowStatus) -> TicketSummary:
         record = records.get(ticket or "")
@@ -46,7 +47,9 @@ def build_review(state: State, world: World, log: Sequence[LogEntry], members: I
         if row_status.place is RowState.UNKNOWN and not world.workers:  # the caller has not looked at any worker
             row_status = RowStatus(RowState.RUNNING)
         bare = TicketSummary(number, ticket, title, record.status if record else None, row_status)
-        return _filled_in(bare, traces[ticket], record, view.suggestions.get(ticket, ())) if ticket else bare
+        if not ticket:
+            return bare
+        return _filled_in(bare, traces[ticket], record, view.suggestions.get(ticket, ()), is_blind)
 
     logged = (ticket for ticket, each in traces.items() if ticket and each.log)
     never_wanted = {name for name, record in linked.items() if record.status == "ABANDONED" and name not in state.jobs}
@@ -95,7 +98,7 @@ def _had_a_row(traces: _Traces) -> bool:
 
 
 def _filled_in(
-    summary: TicketSummary, traces: _Traces, record: Record | None, suggestions: Sequence[str]
+    summary: TicketSummary, traces: _Traces, record: Record | None, suggestions: Sequence[str], is_blind: bool
 ) -> TicketSummary:
     for entry in traces.log:
         summary = with_entry(summary, entry)
@@ -112,7 +115,7 @@ def _filled_in(
         usage=_total(traces.jobs),
     )
     if job and _has_waiting_change(job):
-        summary = _with_waiting_change(summary, job)
+        summary = _with_waiting_change(summary, job, is_blind)
     if not _declares_files(job, record):  # then every file would be an extra one
         summary = replace(summary, extra_files=summary.protected_files)
     return summary
@@ -135,12 +138,12 @@ def _target(job: Job) -> str | None:
     return job.merge.target if job.merge else job.attempt.target if job.attempt else None
 
 
-def _with_waiting_change(summary: TicketSummary, job: Job) -> TicketSummary:
+def _with_waiting_change(summary: TicketSummary, job: Job, is_blind: bool) -> TicketSummary:
     """Work that has not landed is in no entry of the log. Its candidate and its open decisions describe it."""
     candidate = job.merge.candidate if job.merge else None
     evidence = {fact.label: fact.text for decision in summary.decisions for fact in decision.evidence}
     if candidate and candidate.verified and not (summary.proof and summary.proof.commit == candidate.commit):
-        summary = replace(summary, tests_passed=True, proof=None)  # a pass is logged only once it lands
+        summary = replace(summary, tests_passed=None if is_blind else True, proof=None)  # a pass is logged as it lands
     return replace(
         summary,
         diffstat=evidence.get(Label.DIFFSTAT) or (candidate.diffstat if candidate else summary.diffstat),
