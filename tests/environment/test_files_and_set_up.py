@@ -90,3 +90,5 @@ def test_each_worktree_and_each_worker_in_the_checkout_has_its_own_ten_ports(sho
     checkout = Workspace(shop.root, tree.commands)
     given = [tree.variables(), checkout.variables("T0001"), checkout.variables("T0002")]
     assert len({int(each["TOWER_PORT"]) // 10 for each in given}) == 3 and workspace(shop).variables() == given[0]
+    assert checkout.variables("T0003", has_left="T0001".__eq__) == given[1]
+    assert checkout.variables("T0001") not in given

@@ -18,7 +18,7 @@ from tower_tui.model.events import Event, Happened, Result
 from tower_tui.model.git_facts import Landed, Landing, RepoFacts, TargetProof, WorkFacts
 from tower_tui.model.log_entry import Fact
 from tower_tui.model.run_log import ProcessesEnded
-from tower_tui.model.state import State
+from tower_tui.model.state import Phase, State
 from tower_tui.model.suite import KnownFailures
 from tower_tui.repo.ref_files import RefFiles
 from tower_tui.system.command_chain import split_chain
@@ -27,6 +27,7 @@ from tower_tui.wording.messages import about_git
 
 if TYPE_CHECKING:
     from tower_tui.engine.plan_files.ticks import PlanFile
+    from tower_tui.repo.environment.workspace import Workspace
     from tower_tui.repo.integration import Commands, Integration
     from tower_tui.repo.proof.bench import Standard
     from tower_tui.repo.repository import Repository
@@ -69,6 +70,12 @@ class GitEffects:
 
         return Commands(self._verify, self._setup, self._settings.verify_timeout)
 
+    @cached_property
+    def _checkout(self) -> "Workspace":
+        from tower_tui.repo.environment.workspace import Workspace
+
+        return Workspace(self._root, self._commands)
+
     @property
     def _standard(self) -> "Standard":
         from tower_tui.repo.proof.bench import Standard
@@ -110,11 +117,19 @@ class GitEffects:
             raise TowerError(NO_TARGET)
         return self._made.pop(ticket, None) or worktrees.ensure(ticket, target, self._commands)
 
-    def variables(self, ticket: str, top: Path | None) -> dict[str, str]:
-        """What a worker needs in a worktree that is ready, or in the checkout if `top` is None."""
+    def variables(self, top: Path) -> dict[str, str]:
+        """Gives what a worker needs in a worktree that is ready."""
         from tower_tui.repo.environment.workspace import Workspace
 
-        return Workspace(self._root, self._commands, top).variables("" if top else ticket)
+        return Workspace(self._root, self._commands, top).variables()
+
+    def variables_in_checkout(self, ticket: str, state: State) -> dict[str, str]:
+        """A finished ticket's ports go to the next, or a long plan would use up all that there are."""
+
+        def is_done(other: str) -> bool:
+            return other in state.jobs and state.jobs[other].phase is Phase.DONE
+
+        return self._checkout.variables(ticket, has_left=is_done)
 
     def cancel(self) -> None:
         """Ends a verify or setup command that is still running. The next start runs it again."""

@@ -38,9 +38,9 @@ class LaunchRequests:
             raise TryLater(f"BAT branches from what is checked out; check out {launch.target or 'a branch'}", 2)
         elif job.merge_ticket_for and backend_kind(self._backend.name).is_local:
             top, cwd = self._integration_tree()
-            env = self._git_effects.variables(launch.ticket, top)
+            env = self._git_effects.variables(top)
         elif backend_kind(self._backend.name).is_local:
-            env = self._git_effects.variables(launch.ticket, None)
+            env = self._git_effects.variables_in_checkout(launch.ticket, state)
         running = (each for each in state.jobs.values() if each.phase is Phase.RUNNING)
         is_fallback = launch.agent and launch.agent != (record.agent or "").lower()
         return LaunchRequest(
@@ -75,7 +75,7 @@ class LaunchRequests:
         if not tree:
             raise TowerError(f"{review.ticket} has no worktree to review in. Renew it, or merge it without a review.")
         diff = repository.diff(review.ticket, review.target)
-        variables = self._git_effects.variables(review.ticket, tree.path)
+        variables = self._git_effects.variables(tree.path)
         return LaunchRequest(
             Worker(review.ticket, review.attempt),
             self._root / self._ticket_effects.find(review.ticket).path,

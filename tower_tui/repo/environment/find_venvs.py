@@ -23,7 +23,7 @@ def find_venvs(
     checkout: Path, root: Path, ignored: Ignored, words: Sequence[str]
 ) -> tuple[list[VenvCopy], Path | None]:
     """The venvs that a worktree needs a copy of, and the one that is active there. `words` are the run's commands."""
-    chosen = _chosen(checkout, root, words)
+    chosen = _chosen(checkout, root, words, active_venv(root))
     below = [checkout / name for name in sorted(ignored.folders) if (checkout / name).is_relative_to(root)]
     others = [VenvCopy(folder, checkout, {folder.parent}) for folder in below if is_venv(folder)]
     # A venv that knows nothing of the project is used as it is, unless a ticket could change what it should hold.
@@ -34,17 +34,18 @@ def find_venvs(
 
 def venv_for_checkout(checkout: Path, root: Path, words: Sequence[str]) -> Path | None:
     """The venv that a worktree would get a copy of, if it is not the active one already."""
-    chosen = _chosen(checkout, root, words)
-    return chosen[0].source if chosen and chosen[0].source != active_venv(root) else None
+    active = active_venv(root)
+    chosen = _chosen(checkout, root, words, active)
+    return chosen[0].source if chosen and chosen[0].source != active else None
 
 
-def _chosen(checkout: Path, root: Path, words: Sequence[str]) -> list[VenvCopy]:
+def _chosen(checkout: Path, root: Path, words: Sequence[str], activated: Path | None) -> list[VenvCopy]:
     """The project's venvs, the likeliest first."""
 
     def of_project(*folders: Path | None) -> list[VenvCopy]:
         return [VenvCopy(folder, checkout, {root, *_home_of(folder, checkout)}) for folder in folders if folder]
 
-    named, active = of_project(*_named(root, words)), of_project(active_venv(root))
+    named, active = of_project(*_named(root, words)), of_project(activated)
     lying = of_project(lying_venv(root, checkout))
     its_own = [*named, *(each for each in active if each.serves_the_checkout), *lying]
     return its_own or of_project(_poetrys(root)) or active

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -82,13 +82,13 @@ class Workspace:
         """A digest of what a fresh worktree gets beside its commit: ignored files, dependencies and search paths."""
         return digest([self._preparation.fingerprint(), terminal.search_variables()])
 
-    def variables(self, user: str = "") -> dict[str, str]:
+    def variables(self, user: str = "", has_left: Callable[[str], bool] = lambda _: False) -> dict[str, str]:
         """What a worker or a command needs here, to be laid over the tower's own variables.
 
         Workers that share the checkout each give their ticket as `user`, and so get ports of their own.
         """
         variables = self._search_variables()
-        return variables | {ports.VARIABLE: self._port or str(ports.first_port(self.top, user))}
+        return variables | {ports.VARIABLE: self._port or str(ports.first_port(self.top, user, has_left))}
 
     def environment(self) -> dict[str, str]:
         """All the variables of the next `run`. They depend on the preparation, so that is done first."""
