@@ -188,3 +188,17 @@ def test_phases_that_are_gone_through_twice_are_put_to_the_operator():
 def test_the_background_has_no_heading_that_held_only_tasks():
     plan = read("## Phase 1\nBe quick.\n### Tests\n- [ ] T001 Buy\n## Phase 2\n- [ ] T002 Boil\n")
     assert plan.background == "## Phase 1\nBe quick."
+
+
+@pytest.mark.parametrize(
+    "part",
+    ["## Phase 1\n- cheaper\n## Phase 2\n- hotter\n", "## Cups\n| Task | Where |\n|-|-|\n| Wash | home |\n"],
+)
+def test_unmarked_bullets_or_rows_in_a_small_part_of_a_file_are_put_to_the_operator(part):
+    assert read(part, "plan.md").tasks
+    with pytest.raises(TowerError, match="it is unclear"):
+        read("# Tea\n" + "It is good.\n" * 12 + part, "plan.md")
+
+
+def test_a_title_that_is_the_name_of_the_file_is_no_task():
+    assert titles(read("# TASKS.md\n## Step 1: Buy\nTea.\n## Step 2: Boil\nWater.\n")) == ["Buy", "Boil"]

@@ -6,7 +6,7 @@ words are unknown here is asked about, and not guessed at.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tower_tui.errors import TowerError
@@ -15,14 +15,15 @@ from tower_tui.tickets.importing.formats import lists
 from tower_tui.tickets.importing.item_tasks import indented
 from tower_tui.tickets.importing.not_for_workers import sets_aside
 from tower_tui.tickets.importing.outline import Item, Outline
-from tower_tui.tickets.importing.section_kinds import is_check, may_be_check
-from tower_tui.tickets.importing.section_tasks import says_done
+from tower_tui.tickets.importing.section_kinds import is_check, may_be_check, names_the_work
+from tower_tui.tickets.importing.section_tasks import are_done, says_done
 from tower_tui.tickets.importing.task_headings import TaskHeading, found_sections, is_indexed, phase_name
 from tower_tui.tickets.markdown.lines import Line
 from tower_tui.wording import joined
 from tower_tui.wording.messages import about_plans as words
 
 LIST, SECTIONS, TABLE = "todo", "headings", "table"
+_MUCH = 1 / 3  # of a file's lines of text
 _OF_A_PHASE = re.compile(r"(?i)\W*(?:goal|acceptance|\w+ criteria|deliverables?|done when|verif\w+|files?)\W{0,2}:")
 
 
@@ -44,7 +45,7 @@ class UnclearPlan(TowerError):
 def format_of(outline: Outline) -> str:
     """Raises UnclearPlan if the operator has to choose."""
     sure = _sure_ones(outline)
-    if len(sure) == 1:
+    if len(sure) == 1 and _is_borne_out(sure[0], outline):
         return sure[0]
     if found := all_readings(outline):
         raise UnclearPlan(outline.source.path.name, found)
@@ -62,6 +63,31 @@ def all_readings(outline: Outline) -> list[Reading]:
         Reading(TABLE, rows),
     )
     return [each for each in found if each.tasks]
+
+
+def _is_borne_out(name: str, outline: Outline) -> bool:
+    """Nothing says that a bare bullet or row is work to do. In a small part of a file, it may as well be a forecast."""
+    items = lists.todo_items(outline) if name == LIST else []
+    tables = task_tables.of_tasks(outline) if name == TABLE else []
+    if any(item.box is not None or any(map(names_the_work, item.headings[-1:])) for item in items):
+        return True
+    unmarked = [one for one in tables if not ("status" in one.columns or one.tracks_work or are_done(one.headings))]
+    if not (items or unmarked):
+        return True
+    return _share(_lines_of(items).union(*(table.lines for table in tables)), outline) >= _MUCH
+
+
+def _share(lines: Iterable[Line], outline: Outline) -> float:
+    filled = {line for line in outline.lines if _has_text(line)}
+    return len(filled.intersection(lines)) / (len(filled) or 1)
+
+
+def _has_text(line: Line) -> bool:
+    return bool(line.text.strip(" -*")) and not line.level
+
+
+def _lines_of(items: Iterable[Item]) -> set[Line]:
+    return {line for item in items for line in (item.line, *indented(item.below))}
 
 
 def _sure_ones(outline: Outline) -> list[str]:
@@ -112,17 +138,14 @@ def _are_the_tasks(items: Sequence[Item], outline: Outline) -> bool:
     is_gone_through_twice = 2 * len(set(map(phase_name, phases))) <= len(phases) > 0  # as for their expected results
     if all(map(lists.is_named_as_work, left)) and not is_gone_through_twice:
         return True
-    listed = {line for item in outline.items for line in (item.line, *indented(item.below))}
-    own = {line for item in items for line in (item.line, *indented(item.below))}
-    filled = {line for line in outline.lines if line.text.strip(" -*") and not line.level}
-    share, prose = len(filled & own) / (len(filled) or 1), filled - listed
+    share, listed = _share(_lines_of(items), outline), _lines_of(outline.items)
     is_called_a_list = re.search(r"(?i)to-?do|tasks", outline.source.path.stem) is not None
     if any(item.box is not None for item in items):
         return is_called_a_list or share >= 1 / 2
     headings = {item.headings[-1] for item in left if item.headings}
     if len(headings) < 2:
-        return share >= 1 / 3
-    has_prose = any(line in prose for heading in headings for line in outline.section(heading))
+        return share >= _MUCH
+    has_prose = any(_has_text(line) and line not in listed for heading in headings for line in outline.section(heading))
     return is_called_a_list and not has_prose and len({bool(item.ordinal) for item in left}) < 2
 
 
@@ -132,7 +155,7 @@ def _only_group(sections: Sequence[TaskHeading], items: Sequence[Item], outline:
         return False
     if any(item.box is not None for item in items):
         return True
-    listed = {line for item in items if not _OF_A_PHASE.match(item.text) for line in (item.line, *indented(item.below))}
+    listed = _lines_of(item for item in items if not _OF_A_PHASE.match(item.text))
     return all(line in listed for each in sections for line in outline.section(each.line) if line.text.strip(" -"))
 
 

@@ -18,7 +18,7 @@ from tower_tui.tickets.markdown.lines import Line, caption
 
 _KEY = (
     r"(?P<key>[A-Z]{0,4}-?[0-9]{1,4}[A-Za-z]?(?:[.-][A-Z]?[0-9]{1,3}[a-z]?|\.[A-Za-z])*"
-    r"|[A-Z](?:\.[0-9]+)*(?= ?[:.)—–-])|[一二三四五六七八九十]{1,3})"
+    r"|(?<![A-Za-z])[A-Z](?:\.[0-9]+)*(?= ?[:.)—–-])|[一二三四五六七八九十]{1,3})"
 )
 _TASK_WORD = "task|iteration|tarea|tarefa|tâche|aufgabe|задача|任[務务]|タスク|태스크|작업"
 _STEP_WORD = "step|步[驟骤]?|paso|passo|étape|schritt|шаг|ステップ|pr|commit|slice"
