@@ -87,10 +87,11 @@ class Stage:
             for case in run.having(CaseOutcome.SKIPPED)
             if (case.id in ids if case.id in at_home else case.file in files)
         ]
-        is_environment = not run.ok and home.ok
+        # To go on from there would land work untested, although the checkout can tell good from bad.
         gets_less_far = trial.failures.command and home.only_tests_failed
-        clues = run.output if is_environment or gets_less_far else "\n".join(each.message for each in failed + skipped)
-        differs = is_environment or gets_less_far or bool(failed or skipped)
+        is_environment = (not run.ok and home.ok) or gets_less_far
+        clues = run.output if is_environment else "\n".join(each.message for each in failed + skipped)
+        differs = is_environment or bool(failed or skipped)
         return replace(
             trial,
             fault=Reason.ENVIRONMENT if is_environment else trial.fault,
