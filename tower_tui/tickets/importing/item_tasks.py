@@ -68,15 +68,10 @@ def stated_needs(item: Item, below: Sequence[Line]) -> str | None:
     return fields.stated_needs(" ".join([item.text, *(line.text.strip() for line in wrapped(below))]), below)
 
 
-def with_named_files(task: SourceTask, below: Sequence[Line]) -> SourceTask:
-    """Takes the paths in a task's sentence for its files, or else those in its details."""
+def with_named_files(task: SourceTask, below: Sequence[Line] = ()) -> SourceTask:
+    """Unless a task has a list of files, takes the paths in its sentence, or else those in its details."""
     details = (path for line in below if not line.fenced for path in files_in_prose(line.text))
-    return with_mentioned(task, files_in_prose(task.title) or list(details))
-
-
-def with_mentioned(task: SourceTask, paths: Sequence[str]) -> SourceTask:
-    """Takes paths from a task's prose for its files, unless it has a list of them."""
-    mentioned = tuple(dict.fromkeys(paths))
+    mentioned = tuple(dict.fromkeys(files_in_prose(task.title) or details))
     return task if task.files else replace(task, files=mentioned, mentioned_files=mentioned)
 
 

@@ -111,6 +111,10 @@ class Outline:
     def boxes_in(self, lines: Iterable[Line]) -> list[Item]:
         return [self._box_on[line] for line in lines if line in self._box_on]
 
+    def note_passed_over(self, what: str, items: Sequence[Item]) -> None:
+        if items:
+            self.source.notes.append(f"{what}: {len(items)}, the first on line {items[0].line.number + 1}.")
+
     def edit(self, line: Line, span: tuple[int, int], text: str, reopened: str) -> Tick:
         start = self._starts[line.number]
         return Tick(self.source.path, *self._mended.written_span(start + span[0], start + span[1]), text, reopened)

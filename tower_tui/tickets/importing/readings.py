@@ -71,7 +71,7 @@ def _is_borne_out(name: str, outline: Outline) -> bool:
     tables = task_tables.of_tasks(outline) if name == TABLE else []
     if any(item.box is not None or any(map(names_the_work, item.headings[-1:])) for item in items):
         return True
-    unmarked = [one for one in tables if not ("status" in one.columns or one.tracks_work or are_done(one.headings))]
+    unmarked = [one for one in tables if not ("status" in one.columns or are_done(one.headings))]
     if not (items or unmarked):
         return True
     return _share(_lines_of(items).union(*(table.lines for table in tables)), outline) >= _MUCH
@@ -97,9 +97,7 @@ def _sure_ones(outline: Outline) -> list[str]:
     tables = _sure_tables(outline)
     if not are_sure:
         # A bullet right beside a table of tasks may be one more of them.
-        is_beside = any(
-            item.headings == table.headings and not _is_introduced(item) for item in items for table in tables
-        )
+        is_beside = any(item.headings == table.headings for item in items for table in tables)
         return [LIST] * (is_beside or _are_the_tasks(items, outline)) + [TABLE] * bool(tables)
     within = {line for each in sections for line in outline.section(each.line)}
     outside = [item for item in items if item.line not in within and not item.is_ticked]
@@ -116,10 +114,6 @@ def _sure_ones(outline: Outline) -> list[str]:
     return [finest] + [LIST] * (has_other_work and not is_one_list) + [TABLE] * has_other_table
 
 
-def _is_introduced(item: Item) -> bool:
-    return item.lead_in is not None and item.lead_in.text.rstrip("* ").endswith((":", "："))
-
-
 def _is_box_of_work(item: Item) -> bool:
     return item.box is not None and not may_be_check(item)
 
@@ -133,20 +127,19 @@ def _are_the_tasks(items: Sequence[Item], outline: Outline) -> bool:
     """The items of a list surely are if a heading calls them so, or if the file holds little else."""
     if all(map(may_be_check, items)):
         return False
-    left = [item for item in items if not (item.is_ticked or lists.is_finished(item))] or items
-    phases = {line for item in left for line in item.headings if phase_name(line)}
+    phases = {line for item in items for line in item.headings if phase_name(line)}
     is_gone_through_twice = 2 * len(set(map(phase_name, phases))) <= len(phases) > 0  # as for their expected results
-    if all(map(lists.is_named_as_work, left)) and not is_gone_through_twice:
+    if all(map(lists.is_named_as_work, items)) and not is_gone_through_twice:
         return True
     share, listed = _share(_lines_of(items), outline), _lines_of(outline.items)
     is_called_a_list = re.search(r"(?i)to-?do|tasks", outline.source.path.stem) is not None
     if any(item.box is not None for item in items):
         return is_called_a_list or share >= 1 / 2
-    headings = {item.headings[-1] for item in left if item.headings}
+    headings = {item.headings[-1] for item in items if item.headings}
     if len(headings) < 2:
         return share >= _MUCH
     has_prose = any(_has_text(line) and line not in listed for heading in headings for line in outline.section(heading))
-    return is_called_a_list and not has_prose and len({bool(item.ordinal) for item in left}) < 2
+    return is_called_a_list and not has_prose and len({bool(item.ordinal) for item in items}) < 2
 
 
 def _only_group(sections: Sequence[TaskHeading], items: Sequence[Item], outline: Outline) -> bool:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from tower_tui.model.text_normalise import narrow
 from tower_tui.tickets.importing import fields
-from tower_tui.tickets.importing.not_for_workers import sets_aside
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.section_kinds import is_background, is_log, names_the_work
 from tower_tui.tickets.importing.section_tasks import says_done
@@ -99,8 +98,7 @@ def _series(outline: Outline) -> list[list[TaskHeading]]:
         one, above = heading(line, _NUMBERED) or TaskHeading(line, "", line.title), outline.above(line)
         is_staged = one.is_phase or one.is_step
         is_title = line == outline.title_line and not is_staged
-        is_put_off = any(sets_aside(each.title) for each in above if each != outline.title_line)
-        if not (is_title or is_put_off or is_log(above) or (is_background((*above, line)) and not is_staged)):
+        if not (is_title or is_log(above) or (is_background((*above, line)) and not is_staged)):
             under = None if one.word else next((each for each in above[::-1] if names_the_work(each)), None)
             alike[line.level, one.word, bool(one.key), under].append(one)
     return list(alike.values())

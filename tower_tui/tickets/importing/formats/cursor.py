@@ -4,8 +4,7 @@ import re
 
 import yaml
 
-from tower_tui.tickets.importing.file_names import files_in_prose
-from tower_tui.tickets.importing.item_tasks import with_mentioned
+from tower_tui.tickets.importing.item_tasks import with_named_files
 from tower_tui.tickets.importing.references import with_known_needs
 from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask, Tick
@@ -50,7 +49,7 @@ def _task(place: int, todo: yaml.Node, source: Source) -> SourceTask:
         follows_order=not needs,
         ticks=(_tick(status, source),) if status else (),
     )
-    return with_status(with_mentioned(task, files_in_prose(title)), _text(status), source)
+    return with_status(with_named_files(task), _text(status), source)
 
 
 def _tick(status: yaml.Node, source: Source) -> Tick:

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from tower_tui.tickets.importing import fields
-from tower_tui.tickets.importing.file_names import files_in_prose
-from tower_tui.tickets.importing.item_tasks import with_mentioned
+from tower_tui.tickets.importing.item_tasks import with_named_files
 from tower_tui.tickets.importing.outline import Outline
 from tower_tui.tickets.importing.references import with_stated_needs, with_unique_keys
 from tower_tui.tickets.importing.section_tasks import task_of_section
-from tower_tui.tickets.importing.source_plan import SourcePlan, SourceTask
+from tower_tui.tickets.importing.source_plan import SourcePlan
 from tower_tui.tickets.importing.task_headings import TASK, TaskHeading, found_sections, heading
 from tower_tui.tickets.importing.task_index import with_listed_status
 from tower_tui.tickets.markdown.lines import Line
@@ -26,11 +25,13 @@ def read(outline: Outline) -> SourcePlan:
     ]
     stated = [fields.stated_needs(each.title, body) for each, body in zip(found, bodies, strict=True)]
     taken = {each.line for each in found}.union(*bodies)
-    tasks = [with_mentioned(task, files_in_prose(task.title)) for task in tasks]
+    tasks = [with_named_files(task) for task in tasks]
     tasks = with_unique_keys(
         with_listed_status(tasks, [each.line for each in found], outline) if has_ids else tasks, source
     )
-    _note_other_boxes(tasks, outline)
+    own = {tick for task in tasks for tick in task.ticks}
+    others = [box for box in outline.boxes if not box.is_ticked and own.isdisjoint(outline.ticks([box]))]
+    outline.note_passed_over("Open boxes that belong to no task", others)
     is_one_task = [each.line.level for each in found] == [1]  # whose dependencies are in other files
     return SourcePlan(
         tuple(with_stated_needs(tasks, stated, source, adds_to_order=is_one_task)),
@@ -38,13 +39,6 @@ def read(outline: Outline) -> SourcePlan:
         outline.title,
         has_ids=has_ids,
     )
-
-
-def _note_other_boxes(tasks: Sequence[SourceTask], outline: Outline) -> None:
-    own = {tick for task in tasks for tick in task.ticks}
-    lines = [box.line.number + 1 for box in outline.boxes if not box.is_ticked and own.isdisjoint(outline.ticks([box]))]
-    if lines:
-        outline.source.notes.append(f"Open boxes that belong to no task: {len(lines)}, the first on line {lines[0]}.")
 
 
 def _check_none_hidden(found: Sequence[TaskHeading], outline: Outline) -> None:

@@ -55,10 +55,9 @@ def _task_items(outline: Outline) -> list[Item]:
     items = carrying_on(outline)
     with_tasks = {item.headings for item in items if numbered(item)[0] or item.ordinal}
     others = [item for item in items if item.headings not in with_tasks and _NO_TASKS.search(section_of(item.headings))]
-    if not (with_tasks and others):
+    if not with_tasks:
         return items
-    first = others[0].line.number + 1
-    outline.source.notes.append(f"Boxes that are checks, not tasks: {len(others)}, the first on line {first}.")
+    outline.note_passed_over("Boxes that are checks, not tasks", others)
     return sorted(set(items) - set(others), key=lambda item: item.line.number)
 
 

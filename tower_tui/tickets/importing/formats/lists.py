@@ -36,8 +36,7 @@ def read_todo(outline: Outline) -> SourcePlan:
     outermost = [item for item in outline.items if item.parent is None]
     items = todo_items(outline) or outermost
     used = {each for item in items for each in (item, *item.ancestors())}
-    if others := [item.line.number + 1 for item in outermost if item not in used]:
-        outline.source.notes.append(f"List items taken as background: {len(others)}, the first on line {others[0]}.")
+    outline.note_passed_over("List items taken as background", [item for item in outermost if item not in used])
     return plan_of(outline, items, is_todo=True)
 
 

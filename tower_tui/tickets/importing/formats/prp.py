@@ -2,8 +2,7 @@
 
 import re
 
-from tower_tui.tickets.importing.file_names import files_in_prose
-from tower_tui.tickets.importing.item_tasks import with_mentioned
+from tower_tui.tickets.importing.item_tasks import with_named_files
 from tower_tui.tickets.importing.outline import Outline, dedented
 from tower_tui.tickets.importing.references import with_unique_keys
 from tower_tui.tickets.importing.section_kinds import is_under
@@ -24,7 +23,7 @@ def read(outline: Outline) -> SourcePlan:
         text = dedented(body)
         title = title.strip() or text.strip().partition("\n")[0].rstrip(":")
         task = SourceTask(key, title, first.number + 1, text, follows_order=True)
-        tasks.append(with_mentioned(task, files_in_prose(title)))
+        tasks.append(with_named_files(task))
     background = outline.text_without({line for block in blocks for line in block})
     return SourcePlan(tuple(with_unique_keys(tasks, outline.source)), background, outline.title)
 

@@ -60,8 +60,8 @@ def read(outline: Outline) -> SourcePlan:
         fields.stated_needs(task.title, [*texts[item], *told[item]]) for item, task in zip(items, tasks, strict=True)
     ]
     taken = lines.union(*texts.values(), *told.values())
-    if others := [box.line.number + 1 for box in outline.boxes if box.line not in taken]:
-        source.notes.append(f"Boxes with no T-number are not tasks: {len(others)}, the first on line {others[0]}.")
+    others = [box for box in outline.boxes if box.line not in taken]
+    outline.note_passed_over("Boxes with no T-number are not tasks", others)
     tasks = with_noted_needs(with_stated_needs(tasks, stated, source, adds_to_order=True), outline)
     return SourcePlan(
         tuple(with_story_lanes(tasks, outline)),

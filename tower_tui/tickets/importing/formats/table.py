@@ -39,8 +39,7 @@ def read(outline: Outline) -> SourcePlan:
     read_lines = {line for table in found for line in table.lines}
     others = (table.lines[0].number + 1 for table in every if table.lines[0] not in read_lines)
     source.notes += [f"The table on line {line} lists no tasks, and is not read." for line in others]
-    if items := [item.line.number + 1 for item in outline.items if item.parent is None]:
-        source.notes.append(f"List items taken as background: {len(items)}, the first on line {items[0]}.")
+    outline.note_passed_over("List items taken as background", [item for item in outline.items if not item.parent])
     rows = [row for table in found for row in _rows(table, outline)]
     source.check_count([row.line for row in rows])
     has_needs = any("needs" in row.cells for row in rows)

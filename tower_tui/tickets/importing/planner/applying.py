@@ -1,5 +1,6 @@
 """Checking a proposal against the plan's file, and making the plan that it describes."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError
@@ -94,7 +95,7 @@ def _open_boxes(named: NamedTasks, spans: Iterable[range]) -> list[str]:
 
 
 def _repeated(names: Sequence[str]) -> list[str]:
-    return sorted({name for name in names if names.count(name) > 1}) if len(set(names)) < len(names) else []
+    return sorted(name for name, count in Counter(names).items() if count > 1)
 
 
 def _waits_for(ticket: ProposedTicket, held: Mapping[str, list[SourceTask]], named: NamedTasks) -> Iterator[str]:
