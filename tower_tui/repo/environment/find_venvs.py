@@ -34,6 +34,9 @@ def find_venvs(
 
 def venv_for_checkout(checkout: Path, root: Path, words: Sequence[str]) -> Path | None:
     """The venv that a worktree would get a copy of, if it is not the active one already."""
+    has_one_of_its_own = any(_named(root, words)) or lying_venv(root, checkout) or _poetrys(root)
+    if not has_one_of_its_own:  # every launch asks, and reading the active venv is the slow part
+        return None
     active = active_venv(root)
     chosen = _chosen(checkout, root, words, active)
     return chosen[0].source if chosen and chosen[0].source != active else None
