@@ -16,7 +16,8 @@ from functools import cache
 from pathlib import Path
 
 from tower_tui.repo.current_branch import ask_git
-from tower_tui.system.spare_copies import FOLDER, checkout_of
+from tower_tui.system.checkouts import checkout_of, common_dir_of
+from tower_tui.system.spare_copies import FOLDER
 
 HOOK = "hook "  # begins the name of a changed hook, as opposed to a setting's
 
@@ -36,9 +37,9 @@ class GitChanged(Exception):
 
 class Guard:
     def __init__(self, project: Path) -> None:
-        found = checkout_of(project / ".tower")
+        found = checkout_of(project)
         self._top, self._git_dir = found or (project, project)
-        self._note = found and found[1] / FOLDER / project.relative_to(found[0]) / ".tower" / "git-setup.json"
+        self._note = found and found.git_dir / FOLDER / project.relative_to(found.top) / ".tower" / "git-setup.json"
         self._lock = threading.RLock()
         self._sources: set[Path] = set()  # the files and folders that `_present` was read from
         self._stamps: object = None
@@ -80,9 +81,7 @@ class Guard:
 
     def _read(self) -> Mapping[str, str]:
         """Git is asked only if one of the files has changed, since this is needed before every git command."""
-        common = self._git_dir
-        with suppress(FileNotFoundError):
-            common = Path(os.path.normpath(common / (common / "commondir").read_text(encoding="utf-8").strip()))
+        common = Path(os.path.normpath(common_dir_of(self._git_dir)))
         of_trees = sorted(common.glob("worktrees/*/config.worktree"))
         usual = {*_global_files(), common / "config", common / "hooks", *of_trees}
         for _ in range(2):  # a reading can tell of more files to watch

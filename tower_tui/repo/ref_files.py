@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tower_tui.model.git_facts import RepoFacts
 from tower_tui.repo.current_branch import ask_git
+from tower_tui.system.checkouts import checkout_of, common_dir_of
 
 _ON_A_BRANCH = "ref: refs/heads/"
 _IN_A_REFTABLE = "ref: refs/heads/.invalid"
@@ -17,8 +18,9 @@ _IN_A_REFTABLE = "ref: refs/heads/.invalid"
 class RefFiles:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._git_dir = _find_git_dir(root.absolute())
-        self._common_dir = self._git_dir and self._git_dir / (_read(self._git_dir / "commondir") or ".")
+        checkout = checkout_of(root.absolute())
+        self._git_dir = checkout.git_dir if checkout else None
+        self._common_dir = common_dir_of(checkout.git_dir) if checkout else None
         self._asked: dict[tuple[str, ...], tuple[object, str]] = {}
 
     def read(self, branches: Iterable[str]) -> RepoFacts:
@@ -44,13 +46,6 @@ class RefFiles:
         if question not in self._asked or self._asked[question][0] != stamp:
             self._asked[question] = stamp, ask_git(self._root, *question)
         return self._asked[question][1]
-
-
-def _find_git_dir(root: Path) -> Path | None:
-    link = next((folder / ".git" for folder in (root, *root.parents) if (folder / ".git").exists()), None)
-    if link is None or link.is_dir():
-        return link
-    return link.parent / (_read(link) or "").removeprefix("gitdir: ")
 
 
 def _read(file: Path) -> str | None:

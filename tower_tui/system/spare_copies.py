@@ -8,26 +8,14 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from tower_tui.system.checkouts import checkout_of
+
 FOLDER = "tower-tui"
 
 
-def git_dir_of(top: Path) -> Path | None:
-    """The git folder of the working tree whose top folder is `top`, found without running git."""
-    link = top / ".git"
-    try:
-        return top / link.read_text(encoding="utf-8").removeprefix("gitdir: ").rstrip("\r\n")
-    except (OSError, ValueError):
-        return link if os.path.isfile(link / "HEAD") else None  # noqa: PTH113 (a Path raises in a forbidden folder)
-
-
-def checkout_of(path: Path) -> tuple[Path, Path] | None:
-    """The top folder and the git folder of the working tree that `path` lies in."""
-    return next(((top, git_dir) for top in path.parents if (git_dir := git_dir_of(top))), None)
-
-
 def spare_of(path: Path) -> Path | None:
-    """Where the spare of a file or folder belongs. Neither has to exist."""
-    if not (checkout := checkout_of(path)):
+    """Gives the place for the spare of a file or folder. Neither has to exist."""
+    if not (checkout := checkout_of(path.parent)):
         return None
     top, git_dir = checkout
     return git_dir / FOLDER / path.relative_to(top) if os.access(git_dir, os.W_OK) else None

@@ -7,7 +7,7 @@ from tower_tui.engine.settings import Settings
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
-from tower_tui.system.spare_copies import checkout_of
+from tower_tui.system.checkouts import checkout_of
 from tower_tui.workers.local.attempt_folder import WorkerFolder
 
 TRACKED = (
@@ -27,7 +27,7 @@ def conflicting_settings(settings: Settings) -> Iterator[str]:
 
 def is_tracked(paths: TowerPaths) -> bool:
     """Whether `.tower/` may have come with a clone or a pull. Asked without the cost of importing GitPython."""
-    if not (paths.folder.exists() and checkout_of(paths.folder)):
+    if not (paths.folder.exists() and checkout_of(paths.root)):
         return False
     command = ["git", "-C", str(paths.root), "ls-files", "--", f":(icase){paths.folder.name}"]
     try:
@@ -41,7 +41,7 @@ def came_from_elsewhere(paths: TowerPaths) -> bool:
     """Whether the stored run began in another folder, and so may have arrived in an archive."""
     with Journal.for_reading(paths.journal) as journal:
         original = journal.root()
-    return original != paths.root if original else checkout_of(paths.folder) is None
+    return original != paths.root if original else checkout_of(paths.root) is None
 
 
 def refuse_copied_workers(paths: TowerPaths, journal: Journal) -> None:

@@ -34,11 +34,12 @@ def find_project(given: str | None) -> Path:
 
 def _only_project_of_checkout(start: Path) -> Path | None:
     """A run that was started in one package of a repository can be reached from anywhere in it."""
-    from tower_tui.system.spare_copies import FOLDER, checkout_of
+    from tower_tui.system.checkouts import checkout_of
+    from tower_tui.system.spare_copies import FOLDER
 
-    if not (checkout := checkout_of(start / _WORKORDERS)):
+    if not (checkout := checkout_of(start)):
         return None
-    top, spares = checkout[0], checkout[1] / FOLDER
+    top, spares = checkout.top, checkout.git_dir / FOLDER
     folders = [top / spare.parent.relative_to(spares) for spare in spares.rglob(".tower")]
     projects = [folder for folder in folders if (folder / _WORKORDERS).is_dir()]
     return projects[0] if len(projects) == 1 else None
@@ -96,12 +97,13 @@ class TowerPaths:
 
     def make_private(self) -> None:
         """Leaves the tower's files, and their spares, readable by their owner alone."""
-        from tower_tui.system.spare_copies import FOLDER, checkout_of
+        from tower_tui.system.checkouts import checkout_of
+        from tower_tui.system.spare_copies import FOLDER
 
-        checkout = checkout_of(self.folder)
+        checkout = checkout_of(self.root)
         with suppress(OSError):
             self.log.touch()
-        for path in (self.folder, self.journal, self.log, *([checkout[1] / FOLDER] if checkout else [])):
+        for path in (self.folder, self.journal, self.log, *([checkout.git_dir / FOLDER] if checkout else [])):
             with suppress(OSError):  # some file systems have no modes
                 path.chmod(0o700 if path.is_dir() else 0o600)
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from tower_tui.errors import TowerError
 from tower_tui.repo.git import Git
 from tower_tui.repo.worktrees.ignored import Ignored
-from tower_tui.system.spare_copies import FOLDER, git_dir_of
+from tower_tui.system.checkouts import git_dir_of
+from tower_tui.system.spare_copies import FOLDER
 from tower_tui.wording.messages import worktrees as say
 
 INCLUDE_FILE = ".worktreeinclude"

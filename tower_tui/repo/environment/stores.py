@@ -10,7 +10,8 @@ from typing import Protocol
 
 from tower_tui.repo.environment.mirror import Mirror
 from tower_tui.repo.git import Git
-from tower_tui.system.spare_copies import FOLDER, git_dir_of
+from tower_tui.system.checkouts import git_dir_of
+from tower_tui.system.spare_copies import FOLDER
 
 Declared = Mapping[str, str]
 """What a tree's manifests and lock files ask for. Only the store that made it knows the meaning of its entries."""
@@ -51,9 +52,8 @@ def installed_from(store: Store, checkout: Git) -> Declared:
 
     The manifests of today would not do: a merged ticket changes them, and installs nothing in the checkout.
     """
-    file = (
-        (git_dir_of(checkout.folder) or checkout.folder / ".git") / FOLDER / "installed" / digest([str(store.source)])
-    )
+    git_dir = git_dir_of(checkout.folder) or checkout.folder / ".git"
+    file = git_dir / FOLDER / "installed" / digest([str(store.source)])
     stamp = store.stamp()
     with suppress(OSError, ValueError, TypeError):
         stamped, declared = json.loads(file.read_bytes())

@@ -19,11 +19,11 @@ from tower_tui.repo.verify_commands import Outcome, command_environment, run_lim
 from tower_tui.repo.worktrees.own_changes import OwnChanges
 from tower_tui.repo.worktrees.status import Tree
 from tower_tui.system import ports, terminal
+from tower_tui.system.checkouts import top_of
 from tower_tui.system.command_chain import AND, CHANGE_FOLDER, steps_of
 from tower_tui.system.find_program import activation, find_program
 from tower_tui.system.os_errors import explain
 from tower_tui.system.real_path import real_path
-from tower_tui.system.spare_copies import checkout_of
 from tower_tui.wording.messages import worktrees as say
 
 
@@ -41,7 +41,7 @@ class Workspace:
 
     def __init__(self, root: Path, commands: Commands, top: Path | None = None) -> None:
         self.root, self.commands = real_path(root), commands
-        self.checkout = _top_of(self.root)
+        self.checkout = top_of(self.root)
         self.top = top or self.checkout
         self.folder = self.top / self.root.relative_to(self.checkout)
         self._words = [*(commands.verify or ()), AND, *(commands.setup or ())]
@@ -52,7 +52,7 @@ class Workspace:
     @classmethod
     def of_worker(cls, root: Path, commands: Commands, cwd: Path) -> "Workspace":
         """The place that a worker is in. What commands change there counts as the worker's, and is never swept."""
-        workspace = cls(root, commands, _top_of(real_path(cwd)))
+        workspace = cls(root, commands, top_of(real_path(cwd)))
         workspace._is_the_towers, workspace._port = False, os.environ.get(ports.VARIABLE)
         return workspace
 
@@ -172,8 +172,3 @@ class Workspace:
             | cargo.variables(self.root, self.checkout, mirror)
             | node_modules.variables(self.folder, self.top)
         )
-
-
-def _top_of(folder: Path) -> Path:
-    found = checkout_of(folder / ".git")
-    return found[0] if found else folder

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tower_tui.errors import TowerError
-from tower_tui.system.spare_copies import checkout_of, git_dir_of
+from tower_tui.system.checkouts import checkout_of, git_dir_of
 from tower_tui.wording.messages import about_git
 
 TICKET_TREES = ".bat-worktrees"  # holds <checkout's name>/<ticket>
@@ -20,7 +20,7 @@ OF_FOLDER = ".in-"  # joins that name to the project's folder, where one checkou
 
 def repair(root: Path) -> Iterator[str]:
     """Says what it has changed. It changes nothing that belongs to another repository."""
-    if not (checkout := checkout_of(root / ".tower")):
+    if not (checkout := checkout_of(root)):
         return
     top, git_dir = checkout
     for entry in sorted(_entries_folder(top, git_dir).glob("*")):

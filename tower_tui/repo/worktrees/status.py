@@ -10,6 +10,7 @@ from tower_tui.repo.git import Git
 from tower_tui.repo.placeholders import is_placeholder
 from tower_tui.repo.refs import HEADS
 from tower_tui.repo.worktrees.false_changes import false_changes
+from tower_tui.system.checkouts import linked_git_dir
 from tower_tui.system.real_path import real_path
 
 UNTRACKED = "??"
@@ -42,10 +43,8 @@ class Tree:
 
     @cached_property
     def git_dir(self) -> Path:
-        link = self.path / ".git"
-        if link.is_dir():
-            return link
-        return self.path / link.read_text(encoding="utf-8").removeprefix("gitdir: ").rstrip("\r\n")
+        own = self.path / ".git"
+        return own if own.is_dir() else linked_git_dir(self.path)
 
     def operation(self) -> str | None:
         """The merge, rebase or the like that is in progress."""

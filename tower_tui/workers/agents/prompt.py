@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tower_tui.model.suite import KnownFailures
-from tower_tui.system.spare_copies import checkout_of
+from tower_tui.system.checkouts import top_of
 from tower_tui.workers.agents.conversation import EarlierAttempt
 from tower_tui.workers.agents.environment import tower_command
 from tower_tui.workers.agents.options import WorkerOptions
@@ -126,7 +126,7 @@ def short_brief(ticket: str) -> str:
 
 
 def _reading(root: Path, order: LaunchRequest) -> str:
-    top = found[0] if (found := checkout_of(order.cwd / ".git")) else order.cwd
+    top = top_of(order.cwd)
     files = [folder / name for folder in dict.fromkeys([top, order.cwd]) for name in ("AGENTS.md", "CLAUDE.md")]
     rules = [str(file) for file in (*files, root / "_ct-workorders" / "_local-rules.md") if file.is_file()]
     return (

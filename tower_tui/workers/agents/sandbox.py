@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tower_tui.system import spare_copies
+from tower_tui.system.checkouts import checkout_of, common_dir_of
 
 # The user's own caches stay read-only. Their files are linked into the checkout's environment, and are run outside any
 # sandbox. Cargo's home and Go's modules are only read by a build whose dependencies are there, so they need no other.
@@ -60,10 +61,7 @@ class Sandbox:
 
 
 def git_folders(cwd: Path) -> list[Path]:
-    """Where a commit writes: git's common folder and, in a worktree, that worktree's own folder inside it."""
-    own = next(filter(None, map(spare_copies.git_dir_of, (cwd, *cwd.parents))), None)
-    if own is None:
+    """Lists the folders that a commit writes to: git's common one and, in a worktree, that worktree's own."""
+    if not (checkout := checkout_of(cwd)):
         return []
-    with suppress(FileNotFoundError):
-        return [(own / (own / "commondir").read_text(encoding="utf-8").strip()).resolve(), own.resolve()]
-    return [own.resolve()]
+    return list(dict.fromkeys([common_dir_of(checkout.git_dir).resolve(), checkout.git_dir.resolve()]))
