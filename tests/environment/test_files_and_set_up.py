@@ -6,6 +6,7 @@ from tests.environment.places import workspace
 from tests.repo.shop import git, python, read, write
 from tower_tui.errors import TowerError
 from tower_tui.repo.environment import ignored_copies, missing
+from tower_tui.repo.testing.run import run_tests
 from tower_tui.system import secrets
 
 IGNORE_ALL = "*\n!app.txt\n!.gitignore\n!.worktreeinclude\n!/src/\n!/_ct-workorders/\n"
@@ -92,3 +93,12 @@ def test_each_worktree_and_each_worker_in_the_checkout_has_its_own_ten_ports(sho
     assert len({int(each["TOWER_PORT"]) // 10 for each in given}) == 3 and workspace(shop).variables() == given[0]
     assert checkout.variables("T0003", has_left="T0001".__eq__) == given[1]
     assert checkout.variables("T0001") not in given
+
+
+def test_a_set_up_that_fails_is_run_once_for_one_run_of_the_tests(shop, tmp_path):
+    tries = tmp_path / "tries.txt"
+    setup = python(f"open({str(tries)!r}, 'a').write('x'); raise SystemExit(3)")
+    run, outcome = run_tests(workspace(shop, verify=python("pass"), setup=setup), goes_past_failures=False)
+    assert outcome.set_up_failed
+    assert not run.ok
+    assert read(tries) == "x"

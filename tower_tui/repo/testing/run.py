@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tower_tui.model.suite import KnownFailures, SuiteRun
-from tower_tui.repo.environment.workspace import SetUpFailed, Workspace
+from tower_tui.repo.environment.workspace import Workspace
 from tower_tui.repo.testing.probe_folder import ProbeFolder
 from tower_tui.repo.testing.results import suite_run
 from tower_tui.repo.verify_commands import Outcome
@@ -24,14 +23,12 @@ def run_suite(workspace: Workspace, known: KnownFailures) -> SuiteRun:
 def run_tests(
     workspace: Workspace, goes_past_failures: bool, variables: Mapping[str, str] | None = None
 ) -> tuple[SuiteRun, Outcome]:
-    """Also returns the command's own outcome, which tells a missing program or a failed set-up.
+    """Gives the tests' results, and the command's own outcome, which tells a missing program or a failed set-up.
 
     With `goes_past_failures`, failed tests do not stop the steps after them. Only so can it be seen whether those
     steps, a linter for one, would fail as well.
     """
     assert workspace.commands.verify
-    with suppress(SetUpFailed):  # the run reports it. The variables below depend on what has been prepared.
-        workspace.prepare()
     with TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as scratch:
         probes = ProbeFolder(Path(scratch), is_lenient=goes_past_failures)
         added = {**(variables or {}), **probes.variables(workspace.environment())}
