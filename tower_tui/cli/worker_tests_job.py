@@ -12,13 +12,14 @@ from tower_tui.engine.executors.rehearser import commands_of
 from tower_tui.engine.settings import Settings
 from tower_tui.engine.startup import same_programs, saved_flags
 from tower_tui.engine.storage.journal import Journal
-from tower_tui.engine.storage.paths import TowerPaths, put_in_place
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.suite import CaseOutcome, Colour, KnownFailures, SuiteRun, judge
 from tower_tui.repo.environment.workspace import Workspace
 from tower_tui.repo.testing.run import run_suite
 from tower_tui.repo.verify_commands import cancel_all
 from tower_tui.rules.proof.failure_digest import digest
+from tower_tui.system.whole_files import write_whole
 from tower_tui.wording.features.rehearsal import some_of
 
 # The tower's own runs have none of these. TOWER_WORKER_DIR stays, so that the tests are ended with their worker.
@@ -36,9 +37,7 @@ def main(project: str) -> None:
             code, text = _test(own.root, folder, files.output)
         except TowerError as error:
             code, text = 1, str(error)
-        draft = files.result.with_suffix(".draft")
-        draft.write_text(json.dumps({"exit": code, "text": text, "work": state_of_work(folder)}), encoding="utf-8")
-        put_in_place(draft, files.result)
+        write_whole(files.result, json.dumps({"exit": code, "text": text, "work": state_of_work(folder)}).encode())
 
 
 def _test(root: Path, folder: Path, output_file: Path) -> tuple[int, str]:

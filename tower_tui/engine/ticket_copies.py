@@ -18,6 +18,7 @@ from tower_tui.model.plan_view import ClueKind, PlanView
 from tower_tui.model.records import Record
 from tower_tui.system.spare_copies import spare_of
 from tower_tui.system.threads import start_thread
+from tower_tui.system.whole_files import write_whole
 from tower_tui.tickets.files.atomic_edit import create_file
 from tower_tui.tickets.files.names import id_in_name, id_order
 from tower_tui.tickets.files.read import CONFIG_FILE, FOLDER, STATE_FILE, read_bytes
@@ -67,10 +68,7 @@ class CopyFolder:
             with self._lock:
                 content = read_bytes(source)
                 if not (self._is_discarded or (copy.exists() and copy.read_bytes() == content)):
-                    self.path.mkdir(parents=True, exist_ok=True)
-                    draft = self.path / f".draft-{os.getpid()}"
-                    draft.write_bytes(content)
-                    draft.replace(copy)
+                    write_whole(copy, content)
         except (TowerError, OSError) as error:
             _log.debug("No copy of %s was kept: %s", name, error)
 

@@ -18,6 +18,7 @@ from pathlib import Path
 from tower_tui.repo.current_branch import ask_git
 from tower_tui.system.checkouts import checkout_of, common_dir_of
 from tower_tui.system.spare_copies import FOLDER
+from tower_tui.system.whole_files import write_whole
 
 HOOK = "hook "  # begins the name of a changed hook, as opposed to a setting's
 
@@ -54,10 +55,7 @@ class Guard:
     def trust(self) -> None:
         with self._lock, suppress(PermissionError):  # then no worker can write there either
             assert self._note
-            self._note.parent.mkdir(parents=True, exist_ok=True)
-            draft = self._note.with_suffix(".draft")
-            draft.write_text(json.dumps(self._read()), encoding="utf-8")
-            draft.replace(self._note)
+            write_whole(self._note, json.dumps(self._read()).encode())
 
     def stop_watching(self) -> None:
         """Call this when no worker runs. A change that has not been settled stays in question."""

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tower_tui.engine.storage import codec
-from tower_tui.engine.storage.paths import TowerPaths, put_in_place
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.git_facts import Change
 from tower_tui.system.spare_copies import spare_of
+from tower_tui.system.whole_files import write_whole
 from tower_tui.tickets.importing.link import LinkedTicket
 from tower_tui.tickets.importing.matching import Identity, Known, Standing, identities
 from tower_tui.tickets.importing.source_plan import SourcePlan
@@ -62,10 +63,7 @@ class Memo:
             "in_place": [codec.encode(each) for each in self.in_place],
             "dropped": sorted(self.dropped),
         }
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_suffix(".new")
-        draft.write_text(json.dumps(stored), encoding="utf-8")
-        put_in_place(draft, self.path)
+        write_whole(self.path, json.dumps(stored).encode())
 
     def known(self, tickets: Mapping[str, LinkedTicket], started: Set[str]) -> Iterator[Known]:
         for ticket, linked in tickets.items():

@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tower_tui.engine.storage import codec
-from tower_tui.engine.storage.paths import put_in_place
 from tower_tui.errors import TowerError
 from tower_tui.system.spare_copies import spare_of
+from tower_tui.system.whole_files import put_in_place
 
 FORMAT = 3
 

@@ -5,8 +5,9 @@ import os
 import time
 from pathlib import Path
 
-from tower_tui.engine.storage.paths import TowerPaths, put_in_place
+from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.system.secrets import blank
+from tower_tui.system.whole_files import put_in_place
 
 _FROM_WORKERS = ("Message", "Spent", "Verdict")
 

@@ -45,16 +45,6 @@ def _only_project_of_checkout(start: Path) -> Path | None:
     return projects[0] if len(projects) == 1 else None
 
 
-def put_in_place(draft: Path, path: Path) -> None:
-    for pause in (0.01, 0.1, 0.5):
-        try:
-            draft.replace(path)
-            return
-        except PermissionError:  # on Windows, a virus scanner may hold a new file for a moment
-            time.sleep(pause)
-    draft.replace(path)
-
-
 class TowerPaths:
     def __init__(self, root: Path) -> None:
         self.root = root

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from tower_tui.repo.environment.mirror import Mirror
 from tower_tui.repo.git import Git
 from tower_tui.system.checkouts import git_dir_of
 from tower_tui.system.spare_copies import FOLDER
+from tower_tui.system.whole_files import write_whole
 
 Declared = Mapping[str, str]
 """What a tree's manifests and lock files ask for. Only the store that made it knows the meaning of its entries."""
@@ -60,10 +60,7 @@ def installed_from(store: Store, checkout: Git) -> Declared:
         if stamped == stamp:
             return dict(declared)
     declared = store.declared(checkout)
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_suffix(f".{uuid.uuid4().hex}")
-    draft.write_text(json.dumps([stamp, declared]), encoding="utf-8")
-    draft.replace(file)
+    write_whole(file, json.dumps([stamp, declared]).encode())
     return dict(declared)
 
 

@@ -16,7 +16,7 @@ from tower_tui.repo.verify_commands import Outcome, new_tag, run_limited
 from tower_tui.repo.worktrees.ignored import find_ignored
 from tower_tui.repo.worktrees.status import UNTRACKED, Tree, real_changes
 from tower_tui.system.process_tree import end_tagged
-from tower_tui.system.retry import tries
+from tower_tui.system.whole_files import put_in_place
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class OwnChanges:
         draft = self._file.with_suffix(".draft")
         try:
             draft.write_text(json.dumps(vars(notes)), encoding="utf-8")
-            _replace(draft, self._file)
+            put_in_place(draft, self._file)
         except OSError as error:
             raise TowerError(f"{self._file} cannot be written: {error.strerror}") from error
 
@@ -129,14 +129,6 @@ class OwnChanges:
                     file.unlink()
         for start in range(0, len(tracked), 100):  # Windows limits a command's length
             self.tree.git("restore", "--source=HEAD", "--staged", "--worktree", "--", *tracked[start : start + 100])
-
-
-def _replace(draft: Path, file: Path) -> None:
-    for _ in tries():
-        with suppress(PermissionError):  # on Windows, for as long as a reader or a virus scanner has either open
-            draft.replace(file)
-            return
-    draft.replace(file)
 
 
 def stamp(file: Path) -> str:

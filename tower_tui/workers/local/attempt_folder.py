@@ -11,6 +11,7 @@ from tower_tui.model.frozen import frozen
 from tower_tui.model.workers import Usage
 from tower_tui.system import spare_copies
 from tower_tui.system.secrets import blank
+from tower_tui.system.whole_files import write_whole
 from tower_tui.workers import hook
 from tower_tui.workers.local import launcher
 from tower_tui.workers.local.process_identity import Identity, identities_with
@@ -139,10 +140,7 @@ class WorkerFolder:
 def _write_once(file: Path, text: str) -> None:
     """A hook never sees it half written."""
     if not file.exists():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_suffix(".draft")
-        draft.write_text(text, encoding="utf-8", errors="replace")
-        draft.replace(file)
+        write_whole(file, text.encode(errors="replace"))
 
 
 def _any_runs(processes: list[Identity]) -> bool:
