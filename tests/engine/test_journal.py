@@ -96,7 +96,7 @@ def test_a_damaged_journal_is_named_by_every_command_and_never_reset(office, pat
     for words in (office.run_words(), ["status"], ["watch"], ["answer", "1", "A"]):
         assert f"{path} is damaged" in office.refuses(*words)
     checked = office.command("check", "PLAN-001")
-    assert checked.code == 1 and f"{path} is damaged" in checked.out
+    assert checked.code == 1 and checked.out.count(f"{path} is damaged") == 1
 
 
 def test_a_journal_from_a_newer_version_is_refused(office, path):

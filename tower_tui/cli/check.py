@@ -42,10 +42,15 @@ def check(arguments: Namespace) -> int:
         targets.refuse_reading_flags(arguments)
         view = PlanReader(TicketStore(root), arguments.plan).view() if arguments.plan else None
     if view:
-        settings, kept = saved_flags.for_plan(TowerPaths(root), view.plan.id, settings, kept)
+        try:
+            settings, kept = saved_flags.for_plan(TowerPaths(root), view.plan.id, settings, kept)
+        except TowerError as error:
+            notices.append(Finding("journal", str(error), "error"))
         notices += [Finding("setting", each, "warning") for each in kept.carried_over]
     findings = []
     for finding in chain(notices, _findings(root, settings, view, arguments.verify)):
+        if finding in findings:  # each reader of a damaged journal says the same
+            continue
         findings.append(finding)
         say(f"{finding.level:<8}{finding.subject}: {finding.text}".replace("\n", "\n" + " " * 10))
     errors = sum(finding.level == "error" for finding in findings)
