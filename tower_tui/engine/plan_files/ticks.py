@@ -2,25 +2,23 @@
 
 import threading
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from tower_tui.engine.plan_files.file_reading import FileReading
 from tower_tui.engine.plan_files.memo import FORGED, Memo
 from tower_tui.errors import TowerError
 from tower_tui.model.decision_kinds import Reason
-from tower_tui.tickets.files.atomic_edit import edit
 from tower_tui.tickets.importing import matching
 from tower_tui.tickets.importing.checklist import handed_back
 from tower_tui.tickets.importing.link import Link, LinkedTicket, frontmatter, link_of, linked_tickets
 from tower_tui.tickets.importing.matching import Identity, Known, Standing
-from tower_tui.tickets.importing.source import Source
 from tower_tui.tickets.importing.source_plan import SourcePlan
 from tower_tui.tickets.importing.ticking import ticked_texts
 from tower_tui.tickets.store import TicketStore
-from tower_tui.wording.messages import identity as words
 
 _editing = threading.RLock()  # a tick must not fall between setting the ticks aside and the fast-forward
 
@@ -31,40 +29,12 @@ class Ticked(NamedTuple):
     lost: list[str]  # finished tickets with a task that the file no longer has word for word
 
 
-class _Reading:
-    """One parse of the file, with the marks that the tower has made since. A large plan is slow to parse."""
-
-    def __init__(self, root: Path, link: Link) -> None:
-        self._parsed: dict[Path, str] = {}
-        self.plan = link.read(root, self._parsed)
-        self.texts = dict(self._parsed)
-        self.done = {task.key for task in self.plan.tasks if task.done}
-        self.owners: dict[str, Known] | None = None
-        self._ticked: set[str] = set()
-        self._reopened: set[str] = set()
-
-    def is_current(self) -> bool:
-        with suppress(TowerError, OSError):
-            return all(Source(path).text == text for path, text in self.texts.items())
-        return False
-
-    def mark(self, ticked: Collection[str], reopened: Collection[str]) -> None:
-        if self.done.issuperset(ticked) and self.done.isdisjoint(reopened):
-            return
-        self._ticked = self._ticked.difference(reopened).union(ticked)
-        self._reopened = self._reopened.difference(ticked).union(reopened)
-        self.done = self.done.difference(reopened).union(ticked)
-        before = self.texts
-        self.texts = self._parsed | ticked_texts(self.plan, self._ticked, self._parsed, self._reopened)
-        _write({path: text for path, text in self.texts.items() if text != before[path]}, before)
-
-
 class PlanFile:
     """The file that a PLAN runs, while that PLAN's tickets are not being changed to match it."""
 
     def __init__(self, root: Path, plan: str, link: Link) -> None:
         self._root, self._plan, self._link = root, plan, link
-        self._reading: _Reading | None = None
+        self._reading: FileReading | None = None
         self._handed_back: dict[str, frozenset[str]] = {}
         self._first_stamp = self._stamp()
 
@@ -206,12 +176,12 @@ class PlanFile:
         lost = old - new
         return {name for name, each in self._tickets.items() if any(task.title in lost for task in each.tasks)}
 
-    def _read(self) -> _Reading:
+    def _read(self) -> FileReading:
         if self._reading is None or not self._reading.is_current():
-            self._reading = _Reading(self._root, self._link)
+            self._reading = FileReading(self._root, self._link)
         return self._reading
 
-    def _owners(self, reading: _Reading, memo: Memo) -> dict[str, Known]:
+    def _owners(self, reading: FileReading, memo: Memo) -> dict[str, Known]:
         if reading.owners is None:
             reading.owners = matching.match(reading.plan, self._known(memo)).same
         return reading.owners
@@ -245,17 +215,6 @@ def ticked_files(root: Path, plan: str) -> frozenset[str]:
 def _ticks_in(plan: SourcePlan) -> set[Identity]:
     done = {task.key for task in plan.tasks if task.done}
     return {task for key, task in matching.identities(plan).items() if key in done}
-
-
-def _write(changes: Mapping[Path, str], read: Mapping[Path, str]) -> None:
-    for path, new in changes.items():
-
-        def change(text: str, old: str = read[path], new: str = new) -> str:
-            if text not in (old, new):
-                raise TowerError(words.EDITED_JUST_NOW())
-            return new
-
-        edit(path, change)
 
 
 def _literal(name: str) -> str:
