@@ -48,7 +48,9 @@ def fenced(text: str, language: str = "", indent: str = "") -> list[str]:
 
 def section(title: str, lines: list[str], otherwise: str | None = None) -> list[str]:
     """Gives a heading with its lines, or nothing if there are no lines and no `otherwise`."""
-    return ["", f"## {title}", "", *(lines or [otherwise or ""])] if lines or otherwise else []
+    if not lines and otherwise:
+        lines = [otherwise]
+    return ["", f"## {title}", "", *lines] if lines else []
 
 
 def print_markdown(lines: list[str]) -> None:

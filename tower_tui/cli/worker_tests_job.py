@@ -91,8 +91,9 @@ def result_of(run: SuiteRun, known: KnownFailures, output_file: Path) -> tuple[i
         lines.append(f"The tests fail{counts}, as they did before your work. Mend only what belongs to your task.")
     else:
         lines.append(f"The tests FAIL{counts}, and the tower would not accept this work.")
-    is_usable = run.exit_code is not None and 0 < run.exit_code < 256 and run.exit_code != STILL_RUNNING
-    return (run.exit_code or 1) if is_usable else 1, "\n".join(lines)
+    code = run.exit_code or 1
+    can_be_passed_on = 0 < code < 256 and code != STILL_RUNNING
+    return code if can_be_passed_on else 1, "\n".join(lines)
 
 
 if __name__ == "__main__":

@@ -43,7 +43,8 @@ class Webhook:
         waiting = {each.id: each for each in snapshot.state.decisions if not each.parked}
         raised = [fact for fact in facts if isinstance(fact, run_log.DecisionRaised)]
         settled = {fact.id for fact in facts if isinstance(fact, run_log.Resolved | run_log.Withdrawn)}
-        for decision in (self._asked | (settled - {fact.id for fact in raised})) - waiting.keys():
+        may_have_an_alert = self._asked | (settled - {fact.id for fact in raised})
+        for decision in may_have_an_alert - waiting.keys():
             self._withdraw(decision, snapshot)
         # A decision of an earlier start is sent again only for its buttons. ntfy shows it in place of the first.
         new = [waiting[fact.id] for fact in raised if fact.id in waiting and (self._buttons or not fact.again)]

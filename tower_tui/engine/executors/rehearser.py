@@ -65,7 +65,7 @@ class Rehearser:
 
     def _commit(self, target: str | None) -> str:
         ref = f"refs/heads/{target}" if target else "HEAD"
-        return ask_git(self._root, "rev-parse", "--verify", "--quiet", ref) or ""
+        return ask_git(self._root, "rev-parse", "--verify", "--quiet", ref)
 
     def _held_before(self, earlier: Rehearsal, commit: str, is_under_way: bool) -> Rehearsal | None:
         if not (earlier.trial or self._file.exists()):
@@ -82,8 +82,10 @@ class Rehearser:
         return None
 
     def _has_same_code(self, old: str, new: str) -> bool:
-        if old == new or not (old and new):
-            return old == new != ""
+        if not (old and new):
+            return False
+        if old == new:
+            return True
         if not ask_git(self._root, "rev-parse", "--verify", "--quiet", f"{old}^{{commit}}"):
             return False
         return not ask_git(self._root, "diff", "--name-only", old, new, "--", ":/", ":(exclude)_ct-workorders")
@@ -97,6 +99,7 @@ class Rehearser:
         return replace(trial, commit=commit, setting=self._setting(), uncommitted=self.uncommitted())
 
     def _setting(self) -> str:
+        """Gives a digest of everything but the commit that a rehearsal's result depends on."""
         settings = self._settings
         environment = self._checkout().fingerprint() if settings.isolate else ""
         facts = [settings.verify_cmd, settings.setup_cmd, settings.isolate, environment]

@@ -34,7 +34,7 @@ def find_venvs(
 
 def venv_for_checkout(checkout: Path, root: Path, words: Sequence[str]) -> Path | None:
     """The venv that a worktree would get a copy of, if it is not the active one already."""
-    has_one_of_its_own = any(_named(root, words)) or lying_venv(root, checkout) or _poetrys(root)
+    has_one_of_its_own = any(_named(root, words)) or lying_venv(root, checkout) or _poetry_venv(root)
     if not has_one_of_its_own:  # every launch asks, and reading the active venv is the slow part
         return None
     active = active_venv(root)
@@ -51,7 +51,7 @@ def _chosen(checkout: Path, root: Path, words: Sequence[str], activated: Path | 
     named, active = of_project(*_named(root, words)), of_project(activated)
     lying = of_project(lying_venv(root, checkout))
     its_own = [*named, *(each for each in active if each.serves_the_checkout), *lying]
-    return its_own or of_project(_poetrys(root)) or active
+    return its_own or of_project(_poetry_venv(root)) or active
 
 
 def is_venv(folder: Path) -> bool:
@@ -105,7 +105,7 @@ def _home_of(venv: Path, checkout: Path) -> list[Path]:
 
 
 @cache
-def _poetrys(root: Path) -> Path | None:
+def _poetry_venv(root: Path) -> Path | None:
     """By default Poetry keeps a project's venv in its own cache, under a name that it derives from the path."""
     uses_poetry = (root / "poetry.lock").exists() or "poetry" in read_pyproject(root).get("tool", ())
     if uses_poetry and (poetry := find_program("poetry", root, os.environ.get("PATH", os.defpath))):

@@ -137,7 +137,8 @@ class Preparation:
                 env_files.note_copied(self._checkout, name)
             is_outdated = stamp(copy) == noted.get(name) != stamp(source) and name in earlier
             leads_elsewhere = not copy.parent.resolve().is_relative_to(self._tree.path.resolve())
-            if (is_outdated or not (copy.is_symlink() or copy.exists())) and not leads_elsewhere:
+            is_missing = not (copy.is_symlink() or copy.exists())
+            if (is_outdated or is_missing) and not leads_elsewhere:
                 with suppress(FileNotFoundError, NotADirectoryError):
                     copying.copy_file(source, copy, self._mirror)
                     if copy.name == "go.work":
@@ -155,7 +156,7 @@ class Preparation:
         is_somebodys = key not in done and copy.is_dir()  # it is committed, or a worker or the set-up made it
         if is_somebodys or digest([store.stamp(), now]) in done.get(key, ()):
             return
-        self._mark(key, _SET_UP)
+        self._mark_as_due(key, _SET_UP)
         store.copy(self._mirror)
         if now != before:
             left = self._own.notes.left
@@ -171,8 +172,8 @@ class Preparation:
         states = (now, store.declared(self._tree.git))
         self._own.note(done={**self._own.notes.done, key: [digest([store.stamp(), each]) for each in states]})
 
-    def _mark(self, *undone: str) -> None:
-        self._own.note(done={**self._own.notes.done, **{key: [] for key in undone}})
+    def _mark_as_due(self, *keys: str) -> None:
+        self._own.note(done={**self._own.notes.done, **{key: [] for key in keys}})
 
     def _set_up(self, setup: Sequence[str]) -> None:
         def state() -> str:
@@ -181,7 +182,7 @@ class Preparation:
             return digest([list(setup), manifests_digest(self._tree.git, ours)])
 
         if (before := state()) not in self._own.notes.done.get(_SET_UP, ()):
-            self._mark(_SET_UP)
+            self._mark_as_due(_SET_UP)
             self._install(setup, say.SET_UP_FAILED)
             self._own.note(done={**self._own.notes.done, _SET_UP: [before, state()]})
 

@@ -113,8 +113,10 @@ class VenvCopy:
                 yield ["poetry", "lock", "--no-interaction"]
             yield ["poetry", "install", "--no-interaction"]
         else:
-            yield from [[*_pip_install(venv), *(each.text for each in others)]] if others else ()
-            yield from [[*_pip_install(venv), "--no-deps", "-e", "."]] if has_new_entry_points else ()
+            if others:
+                yield [*_pip_install(venv), *(each.text for each in others)]
+            if has_new_entry_points:
+                yield [*_pip_install(venv), "--no-deps", "-e", "."]
         yield from ([*_pip_install(venv), "-r", file] for file in lists)
 
 

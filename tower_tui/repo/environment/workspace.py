@@ -114,12 +114,10 @@ class Workspace:
         for step in steps_of(words):
             if "PATH" in step.variables or step.activates:
                 return None
-            if (
-                step.program
-                and Path(step.program).name == step.program
-                and not find_program(step.program, self.folder, path)
-            ):
-                return step.program
+            program = step.program or ""
+            is_bare_name = program and Path(program).name == program
+            if is_bare_name and not find_program(program, self.folder, path):
+                return program
         return None
 
     def run(

@@ -27,10 +27,10 @@ class Standard:
 
 
 @frozen
-class Trial:
+class JudgedRun:
     run: SuiteRun
     judgement: Judgement
-    flaked: "Trial | None" = None  # the red run before this one, if this one is not red
+    flaked: "JudgedRun | None" = None  # the red run before this one, if this one is not red
 
     @property
     def is_red(self) -> bool:
@@ -60,30 +60,30 @@ class Bench:
         self.workspace, self.standard, self.check_out = workspace, standard, check_out
         self._files = ProofFiles(workspace.root)
 
-    def once(self) -> Trial:
+    def once(self) -> JudgedRun:
         began = time.monotonic()
         run = run_suite(self.workspace, self.standard.known)
         if time.monotonic() - began < 1 and self.workspace.top != self.workspace.checkout:
             _forget_bytecode(self.workspace.top)
-        return Trial(run, judge(run, self.standard.known))
+        return JudgedRun(run, judge(run, self.standard.known))
 
-    def test(self) -> Trial:
+    def test(self) -> JudgedRun:
         """Runs the tests on what is there. Where the run looks for whose fault a red is, red means red twice."""
         first = self.once()
         if not (first.is_red and self.standard.finds_fault):
             return first
         second = self.once()
-        return second if second.is_red else Trial(second.run, second.judgement, first)
+        return second if second.is_red else JudgedRun(second.run, second.judgement, first)
 
-    def test_at(self, commit: str) -> Trial:
+    def test_at(self, commit: str) -> JudgedRun:
         self.check_out(commit)
         return self.test()
 
-    def keep_output(self, trial: Trial, ticket: str | None) -> str:
+    def keep_output(self, trial: JudgedRun, ticket: str | None) -> str:
         """Saves the whole output, and gives the file's path from the project's folder."""
         return self._files.save(f"{ticket or TARGET}-{time.time_ns() // 1000:x}.log", trial.run.output)
 
-    def note_flake(self, trial: Trial, ticket: str | None, own_tests: tuple[str, ...] = ()) -> None:
+    def note_flake(self, trial: JudgedRun, ticket: str | None, own_tests: tuple[str, ...] = ()) -> None:
         if red := trial.flaked:
             tests = counting.names(red.judgement.failed)
             self.standard.announce(Flaky(ticket, tests, own_tests, self.keep_output(red, ticket)))

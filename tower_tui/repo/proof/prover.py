@@ -6,7 +6,7 @@ from dataclasses import replace
 from tower_tui.model.git_facts import Candidate, RedTarget
 from tower_tui.model.proof import MAX_NAMES, Proof
 from tower_tui.model.suite import CaseOutcome, SuiteRun
-from tower_tui.repo.proof.bench import Bench, Trial
+from tower_tui.repo.proof.bench import Bench, JudgedRun
 from tower_tui.repo.proof.changes import Changes
 from tower_tui.repo.proof.proof_files import ProofFiles, Results
 from tower_tui.repo.proof.touched_tests import TouchedTests
@@ -39,14 +39,14 @@ class Prover:
         output = failure_digest.digest(runs.old_tests.output, runs.old_tests.having(CaseOutcome.FAILED))
         return replace(candidate, verified=False, test_output=output, proof=replace(proof, verified=False))
 
-    def test_alone(self, commit: str) -> Trial:
+    def test_alone(self, commit: str) -> JudgedRun:
         """Tests a commit that is checked out and is no ticket's change, and remembers its results."""
         trial = self.bench.test()
         self.bench.note_flake(trial, None)
         self.results.put(commit, trial.run)
         return trial
 
-    def with_old_failures(self, trial: Trial, base: str, earlier: str, commit: str) -> Trial:
+    def with_old_failures(self, trial: JudgedRun, base: str, earlier: str, commit: str) -> JudgedRun:
         """Judges a red undo anew: it may fail what its tickets had mended. `earlier` is the target before them."""
         bench, known = self.bench, self.bench.standard.known
         if bench.test_at(base).is_red:  # the environment may be at fault, and would fail `earlier` too
@@ -65,14 +65,14 @@ class Prover:
     def touched(self, changes: Changes) -> TouchedTests:
         return TouchedTests(self._repository, changes, self._command, self.bench.workspace.folder)
 
-    def own_flakes(self, trial: Trial, touched: TouchedTests) -> tuple[str, ...]:
+    def own_flakes(self, trial: JudgedRun, touched: TouchedTests) -> tuple[str, ...]:
         """Names the tests that failed and then passed, and that the change added or edited."""
         return counting.names(counting.written_by(touched.files, trial.flaked.judgement.failed)) if trial.flaked else ()
 
-    def note_flake(self, ticket: str, trial: Trial, touched: TouchedTests) -> None:
+    def note_flake(self, ticket: str, trial: JudgedRun, touched: TouchedTests) -> None:
         self.bench.note_flake(trial, ticket, self.own_flakes(trial, touched))
 
-    def with_result(self, ticket: str, candidate: Candidate, trial: Trial, before: SuiteRun | None) -> Candidate:
+    def with_result(self, ticket: str, candidate: Candidate, trial: JudgedRun, before: SuiteRun | None) -> Candidate:
         proof = Proof(ticket, candidate.commit, trial.verified, output_file=self.bench.keep_output(trial, ticket))
         return replace(
             candidate,
@@ -83,7 +83,7 @@ class Prover:
         )
 
     def hold_against_target(
-        self, changes: Changes, touched: TouchedTests, trial: Trial, task: str = ""
+        self, changes: Changes, touched: TouchedTests, trial: JudgedRun, task: str = ""
     ) -> tuple[Runs, Mapping[str, Fate]]:
         """Finds what a change that is not red did to the target's tests. One that touches none costs no further run."""
         self.results.put(changes.commit, trial.run)

@@ -48,7 +48,8 @@ class Session:
 
     def next_prompt(self) -> str:
         """What the agent has yet to hear when its turn ends. A refusal ends most agents' turn, and gives no reason."""
-        self._messages += hook.take_messages(self._folder) if self._folder and not self._has_reported else []
+        if self._folder and not self._has_reported:
+            self._messages += hook.take_messages(self._folder)
         parts = [self._refusal, *map(hook.from_operator, self._messages)]
         self._refusal, self._messages = "", []
         return "\n\n".join(filter(None, parts))

@@ -34,9 +34,9 @@ class ToolCall:
     @property
     def command(self) -> str:
         """Empty if this is no command, or the agent does not say which."""
-        command = self._given.get("command") or (self.title if self._title_is_command else "")
         if self.kind != "execute":
             return ""
+        command = self._given.get("command") or (self.title if self._title_is_command else "")
         return shlex.join(map(str, command)) if isinstance(command, list) else str(command)
 
     @property
