@@ -8,7 +8,7 @@ from pathlib import Path
 from tower_tui.cli import check_git, check_tests, targets
 from tower_tui.cli.records import describe_problem
 from tower_tui.cli.text import say
-from tower_tui.engine.plan_files.rehearsal import rehearse
+from tower_tui.engine.plan_files.dry_run import dry_run
 from tower_tui.engine.settings import TOO_QUICK, Settings
 from tower_tui.engine.startup import advice, backend_factory, obstacles, saved_flags
 from tower_tui.engine.startup.plan_and_mode import open_plan, starting_mode, state_to_resume
@@ -36,7 +36,7 @@ def check(arguments: Namespace) -> int:
     notices = [Finding("setting", kept.notice, "warning")] if kept.notice else []
     view: PlanView | None
     if arguments.plan and targets.is_file(arguments.plan):
-        reading, view = rehearse(root, targets.link_for(root, arguments.plan, arguments))
+        reading, view = dry_run(root, targets.link_for(root, arguments.plan, arguments))
         notices.append(Finding("plan", "\n".join(reading)))
     else:
         targets.refuse_reading_flags(arguments)

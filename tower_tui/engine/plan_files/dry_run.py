@@ -18,12 +18,12 @@ from tower_tui.tickets.store import TicketStore
 from tower_tui.wording.messages import identity as words
 
 
-class Rehearsal(NamedTuple):
+class DryRun(NamedTuple):
     reading: tuple[str, ...]  # how the file was read
     view: PlanView
 
 
-def rehearse(root: Path, wanted: Link) -> Rehearsal:
+def dry_run(root: Path, wanted: Link) -> DryRun:
     """A file that has a PLAN already is read too, but the view is of that PLAN as it stands."""
     store = TicketStore(root)
     plan = plan_of(store, wanted)
@@ -32,7 +32,7 @@ def rehearse(root: Path, wanted: Link) -> Rehearsal:
     plan = plan or plan_of(store, wanted._replace(only=source.only))
     reading = (source.summary, *source.notes)
     if plan and not plan.copies:
-        return Rehearsal((*reading, words.CONTINUES(plan=plan.id)), PlanReader(store, plan.id).view())
+        return DryRun((*reading, words.CONTINUES(plan=plan.id)), PlanReader(store, plan.id).view())
     made = prepare(root, source.title or link.source, source, time.time(), link.group or AUTO)
     if not made.tickets:
         raise nothing_to_do(source)
@@ -42,4 +42,4 @@ def rehearse(root: Path, wanted: Link) -> Rehearsal:
         write_all(copy, texts, highest=[made.plan.id])
         for record in store.find_each(need for task in source.tasks for need in task.outside_needs).values():
             shutil.copy(root / record.path, copy / FOLDER)
-        return Rehearsal(reading, PlanReader(TicketStore(copy), made.plan.id).view())
+        return DryRun(reading, PlanReader(TicketStore(copy), made.plan.id).view())
