@@ -66,6 +66,15 @@ def test_a_limit_that_was_put_to_the_operator_stays_with_them_as_its_reset_nears
     assert (rig.open, rig.told("limited")) == (["A worker-lost"], [])
 
 
+def test_a_wait_behind_anothers_limit_that_was_put_to_the_operator_stays_with_them_too():
+    rig = Rig(*apart(), limit_wait=3600, parallel=2)
+    rig.crash("T0001", fault=limit(rig, 9000))
+    rig.answer("A", "E")
+    rig.crash("T0002", fault=AgentFault(FaultKind.LIMIT, "You've hit your limit"))
+    rig.wait(9100)
+    assert rig.decision("A").ticket == "T0002"
+
+
 def test_a_ticket_that_the_operator_accepts_as_failed_is_not_continued_after_its_limit():
     rig = Rig(*apart(1), limit_wait=3600)
     rig.crash("T0001", fault=limit(rig, 9000))

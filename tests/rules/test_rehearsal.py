@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from tests.rules.rig import Rig, chain, ticket
+from tests.rules.test_merges import delegate
 from tower_tui.model import events as ev
 from tower_tui.model.decision_kinds import Reason
 from tower_tui.model.rehearsal import Rehearsal, Rehearse, Trial
@@ -89,3 +90,14 @@ def test_a_restart_keeps_the_decision_about_a_table_that_is_stuck():
     rig.restart()
     rig.succeed(Rehearse, GREEN)
     assert rig.decision("A") == asked
+
+
+def test_a_merge_worker_waits_for_the_rehearsal_too():
+    night = Night(ticket("T0001", isolated=True))
+    night.succeed(Rehearse, GREEN)
+    night.finish("T0001")
+    night.restart()
+    delegate(night)
+    assert night.launched == ["T0001"]
+    night.succeed(Rehearse, GREEN)
+    assert night.launched == ["T0001", "T0009"]

@@ -106,7 +106,8 @@ def _length_of_wait(ctx: StepContext, ticket: str, attempt: Attempt) -> float:
     reset = attempt.fault.until if attempt.fault else None
     asked = [each.raised for each in ctx.decisions if each.ticket == ticket and each.kind in _ABOUT_AN_ENDING]
     as_asked = reset + _MARGIN - min(asked) if reset and asked else 0
-    return max(_next_try(ctx, ticket, attempt) - ctx.now, as_asked)
+    since = max(min(asked), ctx.run.awake_since) if asked else ctx.now
+    return max(_next_try(ctx, ticket, attempt) - since, as_asked)
 
 
 def _next_try(ctx: StepContext, ticket: str, attempt: Attempt) -> float:

@@ -113,7 +113,8 @@ class Readiness:
         clash = self.clash(self._records[job.ticket])
         if job.by_operator:
             return clash is None or clash.place is RowState.ALONE
-        return clash is None and self._slots_in_use < self._world.policy.parallel and not self.limit(job.ticket)
+        has_to_wait = self.limit(job.ticket) or self._state.rehearsal.is_due
+        return clash is None and self._slots_in_use < self._world.policy.parallel and not has_to_wait
 
     def limit(self, ticket: str) -> RowStatus | None:
         run, policy, record, job = (

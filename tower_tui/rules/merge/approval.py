@@ -82,6 +82,7 @@ def _object_to_tests(ctx: StepContext, ticket: str, candidate: Candidate) -> Non
     target = merge_of(ctx, ticket).target
     if candidate.red_target and target_watch.take_the_blame(ctx, target, ticket, candidate.red_target):
         build_again(ctx, ticket)
+        ctx.look_again()  # a merge worker that is still there has to be ended first
         return
     if candidate.proof:
         ctx.log(candidate.proof)
