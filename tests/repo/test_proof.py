@@ -54,6 +54,13 @@ def test_a_deleted_test_that_would_fail_is_named_with_its_failure_and_its_old_ve
     assert "-    def test_add" in read(night.shop.root / candidate.proof.changes_file)
 
 
+def test_both_versions_of_a_changed_test_come_before_new_files(night):
+    new = "import unittest\nclass New(unittest.TestCase):\n    def test_new(self): pass\n"
+    proof = night.build({"calc.py": BROKEN, "test_calc.py": TESTS.replace("== 3", "== -1"), "test_a.py": new}).proof
+    shown = read(night.shop.root / proof.changes_file)
+    assert proof.changed_expectations and shown.index("== 3") < shown.index("test_new")
+
+
 def test_code_that_ends_the_run_before_any_test_is_not_green(night):
     night.rehearse()
     assert len(night.build({"calc.py": f"{BROKEN}import os; os._exit(0)\n"}).proof.switched_off) == 2

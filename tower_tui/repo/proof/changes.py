@@ -50,8 +50,10 @@ class Changes:
         return tuple(path for path, entry in self.files.items() if entry.old.exists)
 
     def diff(self, paths: list[str], size: int) -> str:
-        names = (f":(top,literal){self.files[path].name}" for path in paths[:_FILES_AT_ONCE])
-        return self._git.beginning(size, *DIFF, "--unified=12", self.base, self.commit, "--", *names)[0]
+        """Puts the files that are wholly new last, so that they bury no edit."""
+        names = [f":(top,literal){self.files[path].name}" for path in paths[:_FILES_AT_ONCE]]
+        of_files = ("--unified=12", self.base, self.commit, "--", *names)
+        return "".join(self._git.beginning(size, *DIFF, f"--diff-filter={kind}", *of_files)[0] for kind in "aA")
 
     def scratch_commit(self, versions: Mapping[str, Version | str]) -> str:
         """Makes a commit that no branch holds: the new one, with these files at another version or text."""
