@@ -167,6 +167,13 @@ def test_a_pull_request_claims_no_more_than_was_run(facts, claim):
     assert claim in text_of(pull_request, *facts)
 
 
+@pytest.mark.parametrize(("before", "verified"), [((REHEARSED, BLIND), True), ((), None)])
+def test_the_middle_of_a_batch_that_proved_nothing_is_unproved_too(before, verified):
+    facts = (*before, Proof("T1", "d" * 40, verified, "T3", "out"), GREEN)
+    assert "Not tested: T1." in text_of(pull_request, *facts)
+    assert "by the tests\n\n- **T1** Add parse_size: not tested: " in "\n".join(morning_report(review_of(*facts), []))
+
+
 @pytest.mark.parametrize("failure", [RED, run_log.Repaired(ticket="T1", cause=Problem.NOT_GREEN, count=1)])
 def test_a_failure_stands_while_the_ticket_is_tried_again(failure):
     assert review_of(failure, AGAIN).rows[0].tests_passed is False

@@ -33,7 +33,7 @@ _COUNTS = {
 
 
 def outcome(passed: bool | None, proof: Proof | None) -> Worded:
-    if proof and proof.tested_with:
+    if passed and proof and proof.tested_with:
         return IN_A_BATCH(ticket=proof.tested_with)
     if passed is None:
         return PROVE_NOTHING() if proof and proof.output_file else NOT_TESTED()

@@ -104,8 +104,8 @@ class TicketSummary:
 
     @property
     def tested_with(self) -> str:
-        """The last ticket of its batch, if it was tested only in that."""
-        return self.proof.tested_with if self.proof else ""
+        """The last ticket of its batch, if it passed only in that."""
+        return self.proof.tested_with if self.proof and self.proof.verified else ""
 
     @property
     def as_landed(self) -> "TicketSummary":
