@@ -168,6 +168,12 @@ class Outer(unittest.TestCase):
     assert [case.id for case in run.cases] == ["test_outer.py::Outer.test_it"]
 
 
+def test_a_failure_of_unittest_begins_with_its_cause(shop):
+    put(shop, {"test_cart.py": PYTHON_TESTS})
+    (failed,) = (case for case in rehearse(shop, "python -B -m unittest").cases if case.id.endswith("test_bad"))
+    assert failed.message.startswith("AssertionError: wrong total\nTraceback")
+
+
 def test_the_projects_own_sitecustomize_still_runs(shop):
     put(shop, {"site/sitecustomize.py": "print('customised')\n"})
     assert rehearse(shop, "PYTHONPATH=site python -B -c pass").output == "customised\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -57,8 +58,14 @@ def _cases(started: list[Any], result: Any) -> list[Any]:
     skipped = [*result.skipped, *((test, "expected to fail") for test, _ in result.expectedFailures)]
     failed = [*result.failures, *result.errors, *((test, "unexpected success") for test in result.unexpectedSuccesses)]
     cases = started + [_case(test, "skipped", why) for test, why in skipped]
-    cases += [_case(test, "failed", why) for test, why in failed]
+    cases += [_case(test, "failed", _cause_first(why)) for test, why in failed]
     return list({(case["file"], case["name"]): case for case in cases}.values())
+
+
+def _cause_first(traceback: str) -> str:
+    """Only the start of a message is shown, and Python ends a traceback with what went wrong."""
+    ends = [frame.end() for frame in re.finditer(r'^  File ".*\n(?:  .*\n)*', traceback, re.MULTILINE)]
+    return traceback[ends[-1] :] + traceback[: ends[-1]] if ends else traceback
 
 
 def _case(test: Any, outcome: str, message: str) -> dict[str, Any]:
