@@ -23,10 +23,11 @@ def finish(arguments: Namespace) -> int:
     own.refuse_if_superseded()
     record = own.record()
     work = _work(own, record, must_be_ready=status == "DONE")
-    summary, problems, follow_ups = blank_within((arguments.summary, arguments.problems, arguments.follow_ups))
+    texts = arguments.summary, arguments.problems, arguments.follow_ups, arguments.hand_backs
+    summary, problems, follow_ups, hand_backs = blank_within(texts)
     report = WorkerReport(status, time.time(), summary, problems, follow_ups, work)
     _post_cost(own, arguments.cost)
-    own.edit(record, lambda text: write_report(_with_hand_backs(text, arguments.hand_backs), report))
+    own.edit(record, lambda text: write_report(_with_hand_backs(text, hand_backs), report))
     _commit_if_configured(own, record, status)
     own.report(next(word for word, statuses in WORDS.items() if status in statuses))
     say(f"{own.id} is handed in as {status}. Change nothing more, and end your turn.")
