@@ -116,8 +116,11 @@ def undo(arguments: Namespace) -> int:
 
 
 def _named_ticket(arguments: Namespace) -> tuple[TowerPaths, str]:
+    from tower_tui.engine.plan_files.finding import restore_plan_of
+
     paths, ticket = operators_paths(arguments), typed_id(arguments.ticket)
-    if not TicketStore(paths.root).exists(ticket):
+    restore_plan_of(store := TicketStore(paths.root), ticket)
+    if not store.exists(ticket):
         raise TowerError(f"There is no ticket {ticket}. `tower-tui list` shows them all.")
     return paths, ticket
 

@@ -7,8 +7,9 @@ from tower_tui.cli.pull_request import pull_request
 from tower_tui.cli.report_json import review_json
 from tower_tui.cli.report_markdown import morning_report
 from tower_tui.cli.text import print_json, say, typed_id
+from tower_tui.engine.plan_files.finding import restore_plan_of
 from tower_tui.engine.review.kept_worktrees import left_worktrees
-from tower_tui.engine.review.load import load_review, plans_that_ran
+from tower_tui.engine.review.load import last_queue, load_review, plans_that_ran
 from tower_tui.engine.storage.paths import find_project
 from tower_tui.errors import TowerError
 from tower_tui.tickets.store import TicketStore
@@ -20,7 +21,10 @@ def report(arguments: Namespace) -> int:
     if arguments.pr and arguments.json:
         arguments.usage_error("--pr prints Markdown, and does not go with --json")
     root, plan = find_project(arguments.project), arguments.plan and typed_id(arguments.plan)
-    review = load_review(TicketStore(root), plan)
+    store, plans = TicketStore(root), [plan] if plan else last_queue(root)
+    for each in plans:
+        restore_plan_of(store, each)
+    review, earlier = load_review(store, plan), list(filter(store.exists, plans[:-1]))
     if review is None:
         if plan or arguments.pr:
             others = ", ".join(plans_that_ran(root))
@@ -30,9 +34,12 @@ def report(arguments: Namespace) -> int:
         else:
             say(_NO_RUN)
     elif arguments.pr:
-        say("\n".join(pull_request(review)))  # never rendered: it is there to be copied
+        queued = filter(None, (load_review(store, each) for each in earlier))
+        on_the_branch = [each for each in (*queued, review) if each.run.target == review.run.target]
+        texts = ("\n".join(pull_request(each)) for each in on_the_branch)
+        say("\n\n---\n\n".join(texts))  # never rendered: it is there to be copied
     elif arguments.json:
         print_json(review_json(review, left_worktrees(root, review)))
     else:
-        print_markdown(morning_report(review, left_worktrees(root, review)))
+        print_markdown(morning_report(review, left_worktrees(root, review), earlier))
     return 0

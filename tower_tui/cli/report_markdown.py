@@ -28,7 +28,8 @@ from tower_tui.wording.figures import duration, moment, spending
 from tower_tui.wording.log_sentences import sentence
 
 
-def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> list[str]:
+def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree], earlier: Sequence[str] = ()) -> list[str]:
+    """`earlier` are the PLANs that its queue ran before it."""
     morning, tickets = by_risk(review), review.tickets
     left_out = [*(row for row in review.rows if row.is_settled and not row.is_done), *review.dropped]
     unproved = {row.ticket for row in morning.unproved if row.proof is None}  # there is no more to say of these
@@ -38,6 +39,7 @@ def morning_report(review: PlanReview, worktrees: Sequence[LeftWorktree]) -> lis
         "",
         _totals(review),
         *unchecked_targets(review, f" `tower-tui run {review.plan}` checks that."),
+        *section("Earlier in the queue", [f"- {plan}: `tower-tui report {plan}`" for plan in earlier]),
         *section(words.NEEDS_YOU.en, list(_waiting(review, morning, worktrees)), "Nothing."),
         *section(words.ASSUMPTIONS.en, [line for each in morning.assumptions for line in assumption_lines(each)]),
         *section(words.CHANGED_EXPECTATIONS.en, _changed_expectations(morning)),

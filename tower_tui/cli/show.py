@@ -9,6 +9,7 @@ from tower_tui.cli.report_findings import decision_lines, finding_line, tasks_of
 from tower_tui.cli.report_json import decided_json, ticket_json
 from tower_tui.cli.status import decision_json
 from tower_tui.cli.text import print_json, typed_id
+from tower_tui.engine.plan_files.finding import restore_plan_of
 from tower_tui.engine.review.findings import Topic, findings
 from tower_tui.engine.review.load import find_summary, kept_text, ticket_diff
 from tower_tui.engine.review.standing import standing
@@ -24,7 +25,9 @@ from tower_tui.wording.figures import duration, spending
 
 def show(arguments: Namespace) -> int:
     root = find_project(arguments.project)
-    plan, summary = find_summary(TicketStore(root), typed_id(arguments.ticket))
+    store, ticket = TicketStore(root), typed_id(arguments.ticket)
+    restore_plan_of(store, ticket)
+    plan, summary = find_summary(store, ticket)
     diff, why_none = None, "Its branch has no committed change."
     try:
         diff = ticket_diff(root, summary)

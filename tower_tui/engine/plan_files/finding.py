@@ -57,6 +57,13 @@ def relatives(store: TicketStore, wanted: Link, source: SourcePlan) -> Relatives
     return Relatives(None, repeated)
 
 
+def restore_plan_of(store: TicketStore, record: str) -> None:
+    """Puts back the PLAN that is or holds this record, with its tickets, if `git clean` has deleted it."""
+    for folder in () if store.exists(record) else CopyFolder.all_of(store):
+        if not store.exists(folder.path.name) and record in folder.by_id():
+            folder.restore_all()
+
+
 def _earlier_plans(store: TicketStore) -> Iterator[EarlierPlan]:
     """The latest first, and those that have their files before those that were deleted."""
     if (store.root / FOLDER).is_dir():

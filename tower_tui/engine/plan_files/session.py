@@ -18,7 +18,7 @@ from tower_tui.engine.startup.plan_and_mode import own_journal
 from tower_tui.engine.startup.saved_flags import KeptSettings
 from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
-from tower_tui.engine.ticket_copies import CopyFolder, keep_copies, restore_deleted_plan
+from tower_tui.engine.ticket_copies import keep_copies, restore_deleted_plan
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Carried
 from tower_tui.model.frozen import frozen
@@ -226,9 +226,10 @@ class PlanFileSession(RunSession):
 
 def _plan_id(store: TicketStore, name: str) -> str:
     """Raises TowerError if there is no such PLAN. One that `git clean` has deleted is put back."""
-    for folder in CopyFolder.all_of(store):
-        if folder.path.name == name and not store.exists(name):
-            folder.restore_all()
+    if not store.exists(name):
+        from tower_tui.engine.plan_files.finding import restore_plan_of
+
+        restore_plan_of(store, name)
     store.refresh()
     return PlanReader(store, name).plan_id
 

@@ -77,6 +77,13 @@ def plans_that_ran(root: Path) -> list[str]:
         return list(journal.plans())
 
 
+def last_queue(root: Path) -> list[str]:
+    """Gives the PLAN that ran last, after those that were queued before it."""
+    with Journal.for_reading(TowerPaths(root).journal) as journal:
+        last = journal.current()
+        return [*journal.queue().before(last.plan), last.plan] if last else []
+
+
 def find_summary(store: TicketStore, ticket: str) -> tuple[str, TicketSummary]:
     """Finds a ticket's PLAN and its summary. A merge ticket leads to the ticket that it merges."""
     record = store.find(ticket)

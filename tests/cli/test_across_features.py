@@ -1,0 +1,35 @@
+"""The morning's commands where a plan file meets a queue, a secret or `git clean`."""
+
+import sys
+
+from tower_tui.engine.plan_files.import_file import import_file
+from tower_tui.model.records import TicketLanguage
+from tower_tui.system import secrets
+from tower_tui.system.command_line import join_command
+from tower_tui.tickets.importing.link import Link
+
+
+def test_a_secret_in_a_hand_back_is_blanked(office, monkeypatch):
+    office.write("tasks.md", "- [ ] Boil\n")
+    _, ticket = import_file(office.root, Link("tasks.md"), TicketLanguage.ENGLISH).records
+    monkeypatch.setattr(secrets, "_known", ())
+    monkeypatch.setenv("KETTLE_KEY", "made-up-1")
+    monkeypatch.setenv("TOWER_TICKET", ticket.id)
+    office.do("finish", "done", "--hand-back", "1: made-up-1 has expired")
+    assert "<secret> has expired" in ticket.path.read_text(encoding="utf-8")
+
+
+def test_the_morning_after_a_queue_has_each_plan_even_after_git_clean(office):
+    office.orders.rmdir()
+    office.write("a.md", "- [ ] Boil\n")
+    office.write("b.md", "- [ ] Pour\n")
+    office.put_under_git()
+    office.worker_cmd = join_command([sys.executable, "-m", "tower_tui", "finish", "done"])
+    words = office.run_words("--exit-on-pause", plan="a.md")
+    office.spawn([*words[:2], "b.md", *words[2:]]).ends(0)
+    office.git("clean", "-ffdx")
+    assert "# T0001 Boil" in office.do("show", "T0001")
+    assert "`tower-tui report PLAN-001`" in office.do("report")
+    text = office.do("report", "--pr")
+    assert "**T0001** Boil" in text and "**T0002** Pour" in text
+    assert "Boil" not in office.do("report", "PLAN-002", "--pr")
