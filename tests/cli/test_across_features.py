@@ -8,6 +8,11 @@ from tower_tui.system import secrets
 from tower_tui.system.command_line import join_command
 from tower_tui.tickets.importing.link import Link
 
+WORK = (
+    "import os, subprocess; from tower_tui.cli import main; open(os.environ['TOWER_TICKET'], 'w').close(); "
+    "subprocess.run(['git', 'add', '.']); subprocess.run(['git', 'commit', '-m', 'Work']); main(['finish', 'done'])"
+)
+
 
 def test_a_secret_in_a_hand_back_is_blanked(office, monkeypatch):
     office.write("tasks.md", "- [ ] Boil\n")
@@ -24,12 +29,13 @@ def test_the_morning_after_a_queue_has_each_plan_even_after_git_clean(office):
     office.write("a.md", "- [ ] Boil\n")
     office.write("b.md", "- [ ] Pour\n")
     office.put_under_git()
-    office.worker_cmd = join_command([sys.executable, "-m", "tower_tui", "finish", "done"])
-    words = office.run_words("--exit-on-pause", plan="a.md")
+    office.worker_cmd = join_command([sys.executable, "-c", WORK])
+    words = office.run_words("--exit-on-pause", "--isolate", "--extra-files", "flag", plan="a.md")
     office.spawn([*words[:2], "b.md", *words[2:]]).ends(0)
     office.git("clean", "-ffdx")
     assert "# T0001 Boil" in office.do("show", "T0001")
     assert "`tower-tui report PLAN-001`" in office.do("report")
     text = office.do("report", "--pr")
-    assert "**T0001** Boil" in text and "**T0002** Pour" in text
+    assert "**T0001** Boil" in text and "**T0002** Pour" in text and "has changed" not in text
+    assert "`tower-tui run PLAN-001`" in office.refuses("answer", "1", "A")
     assert "Boil" not in office.do("report", "PLAN-002", "--pr")

@@ -174,6 +174,12 @@ def test_the_middle_of_a_batch_that_proved_nothing_is_unproved_too(before, verif
     assert "by the tests\n\n- **T1** Add parse_size: not tested: " in "\n".join(morning_report(review_of(*facts), []))
 
 
+def test_a_pull_request_says_what_was_merged_on_another_branch():
+    review = review_of(GREEN)
+    for branch, commits in (("main", "(aaaaaaaaaa)"), ("night-2", "(aaaaaaaaaa, merged on main)")):
+        assert commits in "\n".join(pull_request(replace(review, run=replace(review.run, target=branch))))
+
+
 @pytest.mark.parametrize("failure", [RED, run_log.Repaired(ticket="T1", cause=Problem.NOT_GREEN, count=1)])
 def test_a_failure_stands_while_the_ticket_is_tried_again(failure):
     assert review_of(failure, AGAIN).rows[0].tests_passed is False

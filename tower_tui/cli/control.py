@@ -157,6 +157,12 @@ def _refuse_unless_open(paths: TowerPaths, request: Answer) -> None:
     waiting = inbox_reader.waiting(paths)  # first: a request leaves the inbox only after the journal has it
     with Journal.for_reading(paths.journal) as journal:
         decisions = open_decisions(journal.current(), waiting.values())
-    decision = next((each for each in decisions if each.id == request.decision), None)
+        decision = next((each for each in decisions if each.id == request.decision), None)
+        for state in () if decision else map(journal.state, journal.plans()):
+            if state and any(each.id == request.decision for each in open_decisions(state, waiting.values())):
+                raise TowerError(
+                    f"Decision {request.decision} belongs to {state.plan}, and another PLAN has run since.\n"
+                    f"Turn to it with `tower-tui run {state.plan}`, and then answer."
+                )
     if reason := refusal(decision, request):
         raise refused(reason, request.decision)

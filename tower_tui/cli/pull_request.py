@@ -25,7 +25,7 @@ def pull_request(review: PlanReview) -> list[str]:
     lines = [
         f"{inline(review.title or review.plan)}: {count_done(review)} ({review.plan}).",
         *unchecked_targets(review),
-        *section("Changes", [line for row in done for line in _change(row)], "None yet."),
+        *section("Changes", [line for row in done for line in _change(row, review.run.target)], "None yet."),
         *section("Assumptions", by_ticket(done, Topic.ASSUMPTIONS)),
         *section(words.CHANGED_EXPECTATIONS.en, by_ticket(done, Topic.EXPECTATIONS)),
         *section(
@@ -47,8 +47,13 @@ def _is_on_the_branch(row: TicketSummary) -> bool:
     return bool(row.merges or (row.is_done and row.number))
 
 
-def _change(row: TicketSummary) -> list[str]:
-    commits = ", ".join(merged.commit[:10] for merged in row.merges) or (words.NO_CHANGE.en * row.changed_nothing)
+def _change(row: TicketSummary, branch: str | None) -> list[str]:
+    """An earlier run may have merged on another branch, which has perhaps had its own pull request."""
+    merges = (
+        each.commit[:10] + ("" if branch in (None, each.target) else f", merged on {inline(each.target)}")
+        for each in row.merges
+    )
+    commits = ", ".join(merges) or (words.NO_CHANGE.en * row.changed_nothing)
     return [f"- {named(row)}" + (f" ({commits})" if commits else ""), *quoted(row.summary, "  "), *tasks_of(row)]
 
 

@@ -1,7 +1,7 @@
 """Reads a review, and a ticket's diff, from the disk. It writes nothing, so it may run beside a tower."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from tower_tui.engine.storage.journal import Journal
 from tower_tui.engine.storage.paths import TowerPaths
 from tower_tui.errors import TowerError
 from tower_tui.model.events import Answer
+from tower_tui.model.git_facts import Change
 from tower_tui.model.merge import Targets
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.row_status import RowState
@@ -36,12 +37,14 @@ def load_review(
         if state is None:
             return None
         log = [entry for run in journal.runs(state.plan).values() for entry in run]
+        queued = filter(None, map(journal.state, journal.queue().after(state.plan)))
+        later = [change for each in queued for change in each.targets.changes]
     view = PlanReader(store, state.plan).view(frozenset(state.jobs))
     review = build_review(state, World(time.time(), view, policy, workers), log, store.members(state.plan))
     answered = {request.decision for request in waiting if isinstance(request, Answer)}
     decisions = tuple(each for each in review.decisions if each.id not in answered)
     review = _with_tasks(review, store.root, view)
-    return replace(review, decisions=decisions, moved_targets=tuple(_moved_targets(store.root, state.targets)))
+    return replace(review, decisions=decisions, moved_targets=tuple(_moved_targets(store.root, state.targets, later)))
 
 
 def _with_tasks(review: PlanReview, root: Path, view: PlanView) -> PlanReview:
@@ -60,14 +63,18 @@ def _with_tasks(review: PlanReview, root: Path, view: PlanView) -> PlanReview:
     )
 
 
-def _moved_targets(root: Path, targets: Targets) -> Iterator[str]:
+def _moved_targets(root: Path, targets: Targets, later: Sequence[Change]) -> Iterator[str]:
+    """What the later PLANs of its queue merged straight onto a target is no news."""
     tips = RefFiles(root).read({change.target for change in targets.changes}).tips
     for target in targets.known:
-        if tips.get(target.branch, target.tip) != target.tip:
+        known = target.tip
+        for change in later:
+            known = change.after if (change.target, change.before) == (target.branch, known) else known
+        if tips.get(target.branch, known) != known:
             from tower_tui.repo.repository import Repository
 
             with suppress(TowerError):  # as when git has pruned the commit that the tower knew
-                if not Repository(root).product_changes(target.tip, tips[target.branch]):
+                if not Repository(root).product_changes(known, tips[target.branch]):
                     continue
             yield target.branch
 
