@@ -2,10 +2,11 @@
 
 import heapq
 import random
+import shlex
 import statistics
 import time
 
-from sample import chain, sample, show
+from sample import PROGRAM, chain, sample, show
 
 ROWS, MERGES = 40, 15
 FINISH = 'sed -i s/PENDING/DONE/ "$1"\n'
@@ -38,6 +39,18 @@ def schedules() -> None:
         show(parallel=slots, wall_s=wall, ideal_s=ideal, over_percent=(wall / ideal - 1) * 100)
 
 
+def short_night() -> None:
+    """Twelve tickets of 2 s in four chains, under --overnight: a rehearsal, worktrees and tested merges."""
+    needs = [[row - 4] if row > 4 else [] for row in range(1, 13)]
+    work = f'sleep 2; echo work > "$2.py"; git add "$2.py"; git commit -qm "$2"; {shlex.quote(PROGRAM)} finish done\n'
+    with sample(needs) as project:
+        project.commit()
+        began = time.perf_counter()
+        project.run(work, "--overnight", "--no-keep-awake", "--parallel", "4", "--verify-cmd", "true")
+        wall, ideal = time.perf_counter() - began, ideal_seconds(needs, [2.0] * len(needs), 4)
+    show(overnight=True, wall_s=wall, ideal_s=ideal, over_percent=(wall / ideal - 1) * 100)
+
+
 def merges() -> None:
     """From intake to the moved target."""
     with sample(chain(MERGES)) as project:
@@ -64,4 +77,5 @@ def merges() -> None:
 
 if __name__ == "__main__":
     schedules()
+    short_night()
     merges()

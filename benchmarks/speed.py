@@ -12,8 +12,11 @@ import psutil
 from sample import PROGRAM, Sample, chain, sample, show
 from terminal import terminal_with
 
+from tower_tui.workers import hook
+
 ROWS, LONG_RUN, TIMED_TICKETS = 50, 2000, 200
 OLD_REPORT = "### 產出摘要\n" + "- 調整了匯出模組，測試也已補齊。\n" * 190
+TOOL_CALL = '{"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}'
 STAMPING_WORKER = 'date +%s.%N >> ../stamps; sed -i s/PENDING/DONE/ "$1"; date +%s.%N >> ../stamps\n'
 CPU_NOTING_WORKER = f"""
 tower() {{ tr -d [ < .tower/tower.pid | cut -d, -f1; }}
@@ -42,8 +45,9 @@ def median_ms(act: Callable[[], object], times: int) -> float:
     return statistics.median(once() for _ in range(times)) * 1000
 
 
-def command_ms(root: Path, times: int, *command: str) -> float:
-    return median_ms(lambda: subprocess.run(command, cwd=root, check=True, stdout=subprocess.DEVNULL), times)
+def command_ms(root: Path, times: int, *command: str, **variables: str) -> float:
+    env = os.environ | variables
+    return median_ms(lambda: subprocess.run(command, cwd=root, env=env, check=True, stdout=subprocess.DEVNULL), times)
 
 
 def first_paint_ms(root: Path, *program: str) -> float:
@@ -101,6 +105,10 @@ def among(others: int) -> None:
             first_list_ms=command_ms(project.root, 1, PROGRAM, "list", "--json"),
             repeated_list_ms=command_ms(project.root, 3, PROGRAM, "list", "--json"),
             notify_ms=command_ms(project.root, 21, PROGRAM, "notify", "T0001 完成"),
+            finish_ms=command_ms(project.root, 21, PROGRAM, "finish", "done", TOWER_TICKET="T0001"),
+            hook_ms=command_ms(project.root, 21, *hook.COMMAND, TOOL_CALL, TOWER_WORKER_DIR=str(project.root.parent)),
+            status_ms=command_ms(project.root, 5, PROGRAM, "status"),
+            report_ms=command_ms(project.root, 5, PROGRAM, "report"),
             python_pass_ms=command_ms(project.root, 21, sys.executable, "-c", "pass"),
         )
 
