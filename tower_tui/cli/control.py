@@ -162,7 +162,7 @@ def _refuse_unless_open(paths: TowerPaths, request: Answer) -> None:
             if state and any(each.id == request.decision for each in open_decisions(state, waiting.values())):
                 raise TowerError(
                     f"Decision {request.decision} belongs to {state.plan}, and another PLAN has run since.\n"
-                    f"Turn to it with `tower-tui run {state.plan}`, and then answer."
+                    f"Turn to it with `tower-tui run {state.plan}` and your usual flags, and then answer."
                 )
     if reason := refusal(decision, request):
         raise refused(reason, request.decision)
