@@ -9,7 +9,7 @@ import os
 import shutil
 import threading
 import time
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -104,6 +104,7 @@ class CopyFolder:
         for name in restored:
             with suppress(OSError):
                 (self.path / f"{name}{_RESTORED}").touch()
+        self._keep_out_of_git({name: lost[name] for name in restored})
         for name in _CONFIG_AND_STATE_FILES if restored else ():
             if name not in in_git:
                 self._put_back(self.path / name)
@@ -119,6 +120,18 @@ class CopyFolder:
         for note in notes:
             note.unlink(missing_ok=True)
         return sorted((note.stem for note in notes), key=id_order)
+
+    def _keep_out_of_git(self, restored: Mapping[str, Path]) -> None:
+        """A clean also deletes the .gitignore that hid the records of `run FILE`."""
+        from tower_tui.engine.plan_files.out_of_git import keep_out_of_git
+        from tower_tui.tickets.control_tower.new_records import Written
+        from tower_tui.tickets.importing.link import link_of
+
+        self._store.refresh()
+        plan = self._store.find(self.path.name)
+        if restored and plan and link_of(self._store.root, plan):
+            with suppress(TowerError, OSError):
+                keep_out_of_git(self._store.root, [Written(*each) for each in restored.items()])
 
     def _put_back(self, copy: Path) -> bool:
         try:

@@ -153,7 +153,7 @@ class PlanFile:
         changed = git.names("diff", "-z", "--name-only", "--relative", "--", *map(_literal, self.files()))
         if not changed:
             return
-        before = now.texts | {self._root / name: git("show", f":./{name}") for name in changed}
+        before = now.texts | self._texts_at("", changed)
         plan = self._link.read(self._root, before)
         was_done = {task.key for task in plan.tasks if task.done}
         again = before | ticked_texts(plan, now.done, before, was_done - now.done)
@@ -165,11 +165,14 @@ class PlanFile:
         git("restore", "--", *map(_literal, changed))
 
     def _plan_at(self, commit: str, names: Collection[str]) -> SourcePlan:
+        return self._link.read(self._root, self._texts_at(commit, names))
+
+    def _texts_at(self, commit: str, names: Collection[str]) -> dict[Path, str]:
+        """With no commit, gives those in git's index."""
         from tower_tui.repo.git import Git
 
         git = Git(self._root, self._root)
-        texts = {self._root / name: git("show", f"{commit}:./{name}").removeprefix("\ufeff") for name in names}
-        return self._link.read(self._root, texts)
+        return {self._root / name: git("show", f"{commit}:./{name}").removeprefix("\ufeff") for name in names}
 
     def _tickets_losing_a_task(self, before: SourcePlan, after: SourcePlan) -> set[str]:
         old, new = (Counter(task.title for task in matching.identities(plan).values()) for plan in (before, after))
