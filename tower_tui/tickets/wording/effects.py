@@ -72,7 +72,10 @@ _UNDONE_WITH = Bilingual(
     "此工單所依賴的 {detail} 已撤銷，此工單的合併也一併撤銷。",
     "This ticket's merge has been taken off the target branch, because it built on {detail}, which was rejected.",
 )
-_DO_AGAIN = Bilingual("在目前的程式碼上重做此工單。", "Do the ticket again, on the code as it now stands.")
+_DO_AGAIN = Bilingual(
+    "在目前的程式碼上重做此工單。被還原的 commit 仍在 git log 裡，合用的部分可以沿用。",
+    "Do the ticket again, on the code as it now stands. git log has the reverted commits: reuse what still fits.",
+)
 
 _PICK_UP = Bilingual(
     "先用 git status 與 git log 看上一輪留下什麼，完成其餘部分，再回報。",
