@@ -23,7 +23,7 @@ _SECONDS_TO_TAKE_OVER = 120
 
 
 def serve(session: Session) -> None:
-    """It stays after the PLAN is complete, so that the operator can attach and review it."""
+    """Serves a run in the background. It stays after the PLAN is complete, so that the operator can review it."""
     if session.first_plan is None:
         raise TowerError("No run is open. Name a PLAN, as in `tower-tui run PLAN-001 --detach`.")
     paths = TowerPaths(session.root)

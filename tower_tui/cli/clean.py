@@ -79,7 +79,7 @@ def _find(paths: TowerPaths) -> list[Leftover]:
 
 
 def _busy_tickets(paths: TowerPaths, state: State) -> Iterator[str]:
-    """Those with which the tower is not done, whatever their files say."""
+    """Lists the tickets that the tower is not done with, whatever their files say."""
     yield from filter(None, (ticket_of(task.effect) for task in state.outbox))
     yield from (decision.ticket for decision in state.decisions if decision.ticket and not decision.parked)
     for job in state.jobs.values():
@@ -133,7 +133,7 @@ def _proofs(paths: TowerPaths, states: Sequence[State], is_settled: Callable[[st
 
 
 def _delete(*paths: Path) -> None:
-    """With their spare copies, which would otherwise bring them back."""
+    """Deletes the paths and their spare copies, which would otherwise bring them back."""
     for path in filter(None, [*map(spare_of, paths), *paths]):
         if path.is_dir():
             shutil.rmtree(path)

@@ -26,7 +26,7 @@ _GAP = " │ "
 
 
 def settled(root: Path, link: Link, arguments: Namespace, spoken: TicketLanguage) -> Link:
-    """With nobody at the terminal, an unclear file is refused."""
+    """Gives the link with its reading settled. With nobody at the terminal, reading an unclear file will fail."""
     language = Language(spoken.value)
     has_dialog = "targets" in arguments and not arguments.flags.get("detach")  # where open questions are answered
     if arguments.planner and arguments.group not in (None, "auto"):

@@ -29,7 +29,7 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 
 
 class JobFiles:
-    """Where one worker's run of the tests leaves its result."""
+    """The files in which one worker's run of the tests leaves its result."""
 
     def __init__(self, own: OwnTicket) -> None:
         self.folder = TowerPaths(own.root).folder / "tests" / (own.id + "-review" * own.is_reviewer)

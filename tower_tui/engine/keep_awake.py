@@ -22,7 +22,7 @@ _LINUX_COMMANDS = tuple(
 
 
 class KeepAwake:
-    """It has a thread of its own, because Windows ties the request to the thread that makes it."""
+    """Keeps the computer awake from a thread of its own, because Windows ties the request to a thread."""
 
     def __init__(self) -> None:
         self._wishes: SimpleQueue[bool | None] = SimpleQueue()

@@ -15,7 +15,7 @@ from tower_tui.system.command_line import split_command
 
 
 class Form(NamedTuple):
-    """What a setting may be. `read` takes a flag's text or a TOML value, and raises ValueError if it is wrong."""
+    """The values that a setting may have. `read` takes a flag's text or a TOML value, and may raise ValueError."""
 
     name: str
     read: Callable[[Any], object]

@@ -121,7 +121,7 @@ class Session(Protocol):
     def attach_command(self, worker: Worker) -> Sequence[str] | None: ...
 
     def manual_command(self, ticket: str) -> str:
-        """What the operator is to run for a ticket in mode `off`."""
+        """Gives the command that the operator is to run for a ticket in mode `off`."""
 
     def read(self, record: Record) -> str: ...
 
@@ -132,7 +132,7 @@ class Session(Protocol):
         """Sums up the open PLAN, over all its runs."""
 
     def tickets(self) -> Sequence[Record]:
-        """What a row could be bound to: the PLAN's own tickets, then those of no PLAN that are hinted at or open."""
+        """Lists the tickets that a row could be bound to: the PLAN's own, then hinted or open ones of no PLAN."""
 
     def write_ticket(self, title: str, instructions: str, files: Sequence[str] = ()) -> Record:
         """Writes a new ticket for the PLAN."""

@@ -107,7 +107,7 @@ class Git:
         return self(*arguments).split("\0")[:-1]
 
     def beginning(self, size: int, *arguments: str) -> tuple[str, bool]:
-        """At most `size` bytes of a command's output, and whether there was more."""
+        """Gives at most `size` bytes of a command's output, and whether there was more."""
         process = self._start(arguments)
         out = process.stdout.read(size + 1)
         if len(out) > size:
@@ -138,7 +138,7 @@ class Git:
             raise TowerError(f"git could not be started: {error.__cause__ or error}") from error
 
     def _options(self) -> list[str]:
-        """With -C a missing folder is an error; GitPython's own working folder would fall back to ours."""
+        """Gives every command's options. -C makes a missing folder an error, where GitPython would use ours."""
         return [*self._mark, *_SETTINGS, "-C", str(self.folder), *safe_options(self._project)]
 
     def _environment(self) -> dict[str, str]:

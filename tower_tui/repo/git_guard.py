@@ -64,7 +64,7 @@ class Guard:
                 self._note.unlink(missing_ok=True)
 
     def changes(self) -> dict[str, str]:
-        """What was added, changed or removed, each with `+`, `~` or `-` and a digest of what it is now."""
+        """Lists the hooks and settings that were added (`+`), changed (`~`) or removed (`-`), with a digest."""
         with self._lock:
             try:
                 trusted = dict(json.loads(self._note.read_bytes())) if self._note else None

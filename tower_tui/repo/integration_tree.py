@@ -20,7 +20,10 @@ MERGE_COMMIT = ("merge", "--no-ff", "--commit", "--no-squash", "--no-edit", "--n
 
 
 class IntegrationTree:
-    """It is on a branch only while a merge worker has it. Our merges get their branch once they are committed."""
+    """The worktree in which merges are made and tested.
+
+    It is on a branch only while a merge worker has it. Our merges get their branch once they are committed.
+    """
 
     def __init__(self, repository: Repository, commands: Commands, base: str) -> None:
         """Claims a worktree with nobody's work in it: the old one if it has none, else a new one at `base`."""

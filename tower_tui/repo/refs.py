@@ -29,7 +29,7 @@ class Tip:
 
 
 class Tips(dict[str, Tip]):
-    """By branch name. A branch that does not exist is left out."""
+    """The tips of some branches, by name. A branch that does not exist is left out."""
 
     def __missing__(self, branch: str) -> Tip:
         raise TowerError(about_git.NO_BRANCH(branch=branch))

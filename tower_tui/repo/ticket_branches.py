@@ -22,7 +22,7 @@ _NAME = re.compile(rf"({TICKET})(?:-[0-9a-f]{{6}})?")
 
 
 class TicketBranches:
-    """Only `claim` and `begin` write anything."""
+    """The names of the tickets' branches and worktrees. Only `claim` and `begin` write anything."""
 
     def __init__(self, root: Path, common_dir: Path) -> None:
         self._root, self._claims = root, common_dir / spare_copies.FOLDER / "branch-names"
@@ -32,7 +32,7 @@ class TicketBranches:
         self._mark_if_new = os.urandom(3).hex()
 
     def name(self, ticket: str) -> str:
-        """What follows `ct/` and `ct-merge/`. It is also the name of the ticket's worktree."""
+        """Gives the name that follows `ct/` and `ct-merge/`. It is also the name of the ticket's worktree."""
         mark = self._mark()
         marked = f"{ticket}-{mark}"
         is_plain_free = _read(self._claims / ticket) in (None, mark)

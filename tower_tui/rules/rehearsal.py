@@ -56,7 +56,7 @@ def conclude(ctx: StepContext, result: Rehearsal) -> None:
 
 
 def failed(ctx: StepContext, error: str) -> None:
-    """Not even a worktree could be made, so every ticket would fail in the same way."""
+    """Concludes a rehearsal that could not even make a worktree. Every ticket would fail in the same way."""
     conclude(ctx, Rehearsal(trial=Trial(fault=Reason.ENVIRONMENT, output=error)))
 
 

@@ -61,7 +61,7 @@ def _adopt(ctx: StepContext, proposal: tuple[Row, ...]) -> None:
 
 
 def wake_up(ctx: StepContext) -> None:
-    """After a start or a jump in the clock, no time that was noted before can be counted from."""
+    """Drops the timers after a start or a jump in the clock, since no earlier time can be counted from."""
     ctx.set_run(awake_since=ctx.now, countdown=None)
     ctx.outbox = tuple(replace(pending, not_before=0) for pending in ctx.outbox)
 

@@ -35,7 +35,7 @@ def in_utf8_console(argv: Sequence[str]) -> list[str]:
 
 
 class OutputTail:
-    """What comes through a pipe: its first `head` bytes and its last `tail` bytes.
+    """Keeps the first `head` bytes and the last `tail` bytes that come through a pipe.
 
     A process that the child leaves behind may keep the pipe open for good.
     """

@@ -128,7 +128,7 @@ class TowerApp(GatedApp[None]):
             self.main.complain(self._translator.say(controls.PASTE_IGNORED, text=one_line(text)[:60]))
 
     def _workers_type_here(self) -> bool:
-        """Only then can text that is no report be a worker's, and a reason to stop and ask."""
+        """Whether workers type into this terminal. Only then is text that is no report a reason to stop and ask."""
         snapshot = self.main.snapshot
         return snapshot is not None and backend_kind(snapshot.policy.backend).is_host
 

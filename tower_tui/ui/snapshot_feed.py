@@ -44,7 +44,7 @@ def differs_only_in_steps(before: Snapshot, after: Snapshot) -> bool:
 
 
 def added(before: Sequence[_Item], after: Sequence[_Item]) -> Sequence[_Item] | None:
-    """What a log has gained at its end, or None if it has changed in another way."""
+    """Gives the items that a log has gained at its end, or None if it has changed in another way."""
     if after is before:
         return ()
     return after[len(before) :] if after[: len(before)] == before else None

@@ -119,7 +119,7 @@ class Backend(Protocol):
         """Takes note of the tower's new mode, without waiting for anything."""
 
     def status(self) -> BackendStatus:
-        """What is known now, at once and with no I/O."""
+        """Gives the latest status, at once and with no I/O."""
 
     def output(self, worker: Worker) -> Sequence[str]:
         """The worker's last lines, 1,000 at most, which may hold terminal escapes. Asked for the tab on show."""

@@ -57,7 +57,7 @@ def summary(payload: dict[str, Any]) -> dict[str, object]:
 
 
 def describe_request(payload: dict[str, Any]) -> dict[str, str]:
-    """What exactly is asked for, and the rule that would cover its like."""
+    """Describes exactly what is asked for, and the rule that would cover its like."""
     tool, given = payload["tool_name"], payload.get("tool_input") or {}
     if command := given.get("command"):
         # The agent's rules leave out the parts of a compound command that it allows, and its redirections.

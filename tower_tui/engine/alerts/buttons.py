@@ -49,7 +49,7 @@ class Buttons:
             return self._alerts.pop(decision, None) or [_digest(state, decision, 0)]
 
     def press(self, token: str) -> tuple[Decision, Option] | None:
-        """Only the first press for a decision counts."""
+        """Gives the decision and option of a pressed button. Only the first press for a decision counts."""
         with self._lock:
             if chosen := self._offered.get(token):
                 self._drop(chosen[0].id)

@@ -16,7 +16,7 @@ _SILENCE = 100.0  # ntfy sends a line every 45 seconds
 
 
 class Listener:
-    """It begins with all that the server remembers, and so may pass on a press that an earlier tower has seen."""
+    """Passes on each press. It begins with all that the server remembers, which an earlier tower may have seen."""
 
     def __init__(self, receiver: Receiver, pressed: Callable[[str], None], complain: Callable[[str], None]) -> None:
         self._receiver, self._pressed, self._complain = receiver, pressed, complain
@@ -25,7 +25,7 @@ class Listener:
         start_thread("phone", self._listen)
 
     def close(self) -> None:
-        """Its thread ends with the server's next line."""
+        """Asks the listening thread to end, which it does at the server's next line."""
         self._closed.set()
 
     def _listen(self) -> None:

@@ -125,7 +125,7 @@ def _dependencies(root: Path, record: Record, state: State, view: PlanView) -> t
 
 
 def _earlier_answers(record: Record, state: State, view: PlanView) -> tuple[str, ...]:
-    """In a chain, a ticket also builds on what was settled several tickets back."""
+    """Collects the answers given to the tickets that this one builds on, however far back in the chain."""
     if not any(job.replies for job in state.jobs.values()):
         return ()
     needs = _Needs(view)

@@ -118,7 +118,7 @@ class EffectRouter:
 
 
 def _refusal(answer: effects.AnswerPermission) -> str:
-    """What the agent reads if the answer is no."""
+    """Words a refused permission for the agent."""
     if answer.unattended:
         why = "Refused: this run is unattended, so nobody can grant it."
     else:

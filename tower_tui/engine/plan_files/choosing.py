@@ -102,7 +102,7 @@ def planner_notes(root: Path, link: Link, source: SourcePlan) -> Iterator[str]:
 
 
 def plan_choices(store: TicketStore, view: PlanView, settings: Settings) -> tuple[PlanChoices, tuple[str, ...]]:
-    """Also gives the planner's notes."""
+    """Gives the choices that the operator has before the PLAN starts, and the planner's notes."""
     tickets = linked_tickets(store, view.plan.id)
     numbers = {row.ticket: row.number for row in view.rows}
     work = [

@@ -85,7 +85,7 @@ class FileFollower:
                 memo.in_place += [Change(ended[key], target, before, self._head) for key in new]
 
     def _doubt_ticks(self, snapshot: Snapshot) -> None:
-        """Even an isolated worker can tick the checkout's file, since its ticket gives the path."""
+        """Doubts ticks after a worker has ended. Even an isolated one can reach the checkout's file by its path."""
         attempts = (attempt for job in snapshot.state.jobs.values() for attempt in job.attempts)
         last_end = max((attempt.ended or 0 for attempt in attempts), default=0)
         has_one_ended, self._last_end = last_end > self._last_end, max(last_end, self._last_end)

@@ -32,7 +32,7 @@ from tower_tui.wording.messages import identity as words
 
 
 def import_file(root: Path, wanted: Link, language: TicketLanguage) -> sync.Synced:
-    """How the file is to be read is remembered, so that its name alone continues its PLAN."""
+    """Makes or updates the file's PLAN. The reading is remembered, so the file's name alone continues the PLAN."""
     restore_deleted_plan(root)
     store = TicketStore(root)
     earlier = plan_of(store, wanted)
@@ -127,7 +127,10 @@ def _disbelieve(memo: Memo, source: SourcePlan, found: Match, doubts: dict[str, 
 
 
 def _finished_elsewhere(root: Path, state: State, memo: Memo) -> set[str]:
-    """What happens to the run's own target is for the run to notice, for as long as that branch is there."""
+    """Finds the tickets that were finished on another branch, and whose work the checkout lacks.
+
+    The run itself watches its own target, for as long as that branch is there.
+    """
     target, branch = state.run.target, current_branch(root)
     if state.run.ended is None and target and ask_git(root, "rev-parse", "--verify", "--quiet", f"refs/heads/{target}"):
         branch = target

@@ -75,7 +75,7 @@ class Memo:
                 yield Known(ticket, task.entry, identity, standing, name in self.ticked, name in self.left, may_repeat)
 
     def note_reading(self, plan: SourcePlan, known: list[Known], same: Mapping[str, Known]) -> None:
-        """Only tickets that are no longer drafted anew need this."""
+        """Notes which tasks the file has lost, ticked or reworded, for the tickets that are no longer drafted anew."""
         now, done = identities(plan), {task.key for task in plan.tasks if task.done}
         fixed = {key: each for key, each in same.items() if each.standing is not Standing.FREE}
         self.left = {each.name for each in known if each.standing is not Standing.FREE}

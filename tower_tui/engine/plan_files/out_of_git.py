@@ -14,7 +14,7 @@ _HEAD = "# Written by `tower-tui run FILE`.\n/.gitignore\n"
 
 
 def keep_out_of_git(root: Path, records: Sequence[Written]) -> None:
-    """Only these records are named, so that tickets from `new` or from Control Tower can still be committed."""
+    """Has git ignore just these records, so that tickets from `new` or from Control Tower can still be committed."""
     names = [re.sub(r"[\[\]*?\\]", r"\\\g<0>", record.path.name) for record in records]
     names += [f"*-merge-{ticket}.md" for ticket, _ in records if is_ticket(ticket)]
     if not (root / FOLDER / STATE_FILE).exists():

@@ -194,7 +194,7 @@ class PlanFile:
         return (each._replace(standing=Standing.FINISHED) for each in memo.known(self._tickets, self._tickets.keys()))
 
     def _is_handed_back(self, task: Known) -> bool:
-        """Its worker says so as it finishes, so the ticket is read again then."""
+        """Whether the worker left this task to a person. It says so as it finishes, so the ticket is read anew."""
         if task.ticket not in self._handed_back:
             self._handed_back[task.ticket] = handed_back(frontmatter(self._root, self._tickets[task.ticket].record))
         return Identity(task.entry).key in self._handed_back[task.ticket]

@@ -125,7 +125,7 @@ class AttachedSession:
             time.sleep(0.02)
 
     def close(self) -> None:
-        """What the operator chose just before quitting is still delivered."""
+        """Leaves the tower, after delivering whatever the operator chose just before quitting."""
         self._is_leaving = True
         self._requests.put(None)
         self._sender.join(_SECONDS_TO_SEND)

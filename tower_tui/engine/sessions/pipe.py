@@ -33,7 +33,7 @@ _MODULES_WITH_DATA = (
 
 
 class _Bytes(Protocol):
-    """What `multiprocessing`'s connections have in common on all systems."""
+    """The methods that `multiprocessing`'s connections have on all systems."""
 
     def send_bytes(self, buf: bytes, /) -> None: ...
 

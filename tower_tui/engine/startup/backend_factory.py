@@ -49,7 +49,7 @@ def start_backend(root: Path, settings: Settings, mode: Mode, wake: Wake) -> Bac
 
 
 def describe(root: Path, settings: Settings, mode: Mode) -> str:
-    """What a worker is, as a person would type it. Raises TowerError if there is none that could work."""
+    """Gives the worker's command as a person would type it. Raises TowerError if there is none that could work."""
     if backend_of(settings).is_host:
         return f"BAT: {settings.agent or 'default agent'}, ct-exec <ID>"
     programs = _programs_if_needed(root, settings, mode)
@@ -65,7 +65,7 @@ def describe_reviewer(root: Path, settings: Settings) -> str:
 
 
 def permissions(root: Path, settings: Settings) -> str:
-    """What a worker may do, in a sentence or two. Empty if there is no worker."""
+    """Says in a sentence or two what a worker may do. Empty if there is no worker."""
     if backend_of(settings).is_host:
         return says.AS_BAT_ALLOWS()
     with suppress(TowerError):
@@ -175,7 +175,7 @@ def _programs(root: Path, settings: Settings) -> Programs:
 
 
 def _programs_if_needed(root: Path, settings: Settings, mode: Mode) -> Programs | None:
-    """With the mode off the tower starts nothing by itself, so it may have no worker."""
+    """Gives the workers' programs. In mode `off` the tower starts nothing by itself, so it may have none."""
     programs = _programs(root, settings)
     try:
         return programs if programs.default else None

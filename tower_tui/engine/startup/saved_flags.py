@@ -42,7 +42,7 @@ Values = Mapping[str, Any]
 
 @frozen
 class KeptSettings:
-    """What a start leaves for the next one to take up."""
+    """The settings that a start leaves for the next one to take up."""
 
     flags: Values = field(default_factory=dict)
     file: Values = field(default_factory=dict)
@@ -61,7 +61,7 @@ def for_start(root: Path, plan: str | None, given: Values) -> tuple[Settings, Ke
 
 
 def _as_given(root: Path, plan: str | None, given: Values) -> tuple[Settings, KeptSettings]:
-    """Only a start that names no PLAN takes up the settings of the open run."""
+    """Combines the flags and the settings file. A start that names no PLAN also takes up the open run's."""
     paths = TowerPaths(root)
     if plan is None and (resumed := open_plan(paths, on_screen=not (given.get("headless") or given.get("detach")))):
         with Journal.for_reading(paths.journal) as journal, explained(paths.journal):

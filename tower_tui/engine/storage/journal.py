@@ -106,7 +106,7 @@ class Journal:
         return dict(self._note(f"flags {plan}", {}))
 
     def settings_file(self, plan: str) -> dict[str, Any] | None:
-        """What `tower-tui.toml` said when the PLAN was last started by name, if that is on record."""
+        """Gives the settings of `tower-tui.toml` as of the PLAN's last start by name, if they are on record."""
         stored: dict[str, Any] | None = self._note(f"file {plan}", None)
         return stored
 

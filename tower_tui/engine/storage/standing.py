@@ -8,7 +8,10 @@ from tower_tui.engine.storage import database
 
 
 def is_superseded(journal: Path, ticket: str, attempt: str) -> bool:
-    """It reads the stored names of `Job` and `Attempt`, which never change. A field that has its default is absent."""
+    """Whether the tower has moved on from this attempt.
+
+    It reads the stored names of `Job` and `Attempt`, which never change. A field that has its default is absent.
+    """
     source = database.source_of(journal)
     with database.explained(source), closing(database.copy_for_reading(source)) as db:
         note = db.execute("SELECT value FROM notes WHERE name = 'plan'").fetchone()

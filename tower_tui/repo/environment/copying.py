@@ -89,7 +89,7 @@ def _links_in(folder: Path | str) -> Iterator[Path]:
 
 
 def _is_link(path: Path) -> bool:
-    """On Windows, npm and pnpm link folders by junctions, which `is_symlink` does not count."""
+    """Whether the path is a link. Unlike `is_symlink`, this counts the junctions that npm and pnpm use on Windows."""
     try:
         path.readlink()
     except (OSError, ValueError):

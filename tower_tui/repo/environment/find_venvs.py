@@ -106,7 +106,7 @@ def _home_of(venv: Path, checkout: Path) -> list[Path]:
 
 @cache
 def _poetry_venv(root: Path) -> Path | None:
-    """By default Poetry keeps a project's venv in its own cache, under a name that it derives from the path."""
+    """Asks Poetry for the project's venv, which by default lies in Poetry's cache under a name of its making."""
     uses_poetry = (root / "poetry.lock").exists() or "poetry" in read_pyproject(root).get("tool", ())
     if uses_poetry and (poetry := find_program("poetry", root, os.environ.get("PATH", os.defpath))):
         with suppress(OSError, subprocess.SubprocessError):

@@ -44,5 +44,5 @@ def likely_missing(workspace: Workspace, output: str) -> list[str]:
 
 
 def always_copy(workspace: Workspace, names: Iterable[str]) -> None:
-    """From now on every worktree of this checkout gets them. No file of the project is edited for that."""
+    """Has every later worktree of this checkout get these files, without editing any file of the project."""
     ignored_copies.always_copy(workspace.checkout, names)

@@ -40,7 +40,10 @@ class SetUpFailed(TowerError):
 
 
 class Preparation:
-    """It looks at the checkout once. `words` are those of all the run's commands, and `run` runs one here."""
+    """Makes one worktree ready, from a single look at the checkout.
+
+    `words` are those of all the run's commands, and `run` runs a command in the worktree.
+    """
 
     def __init__(
         self, git: Git, root: Path, own: OwnChanges, words: Sequence[str], run: Callable[[Sequence[str]], Outcome]

@@ -48,7 +48,7 @@ class Store(Protocol):
 
 
 def installed_from(store: Store, checkout: Git) -> Declared:
-    """What the checkout's manifests said when the store was first seen as it is now.
+    """Gives the checkout's manifests as they were when the store was first seen as it is now.
 
     The manifests of today would not do: a merged ticket changes them, and installs nothing in the checkout.
     """

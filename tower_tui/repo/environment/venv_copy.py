@@ -121,7 +121,7 @@ class VenvCopy:
 
 
 def _key(home: str, what: object) -> str:
-    """It is stored, so a password in a requirement's URL is left out."""
+    """Names a requirement or a file in `Declared`. That is stored, so a password in a URL is left out."""
     return _IN_URL.sub("", json.dumps([home, *what] if isinstance(what, Requirement) else [home, what]))
 
 

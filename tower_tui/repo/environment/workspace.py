@@ -72,7 +72,7 @@ class Workspace:
             raise SetUpFailed(say.NOT_COPIED(folder=self.top, why=explain(error))) from error
 
     def update_lock_files(self) -> list[str]:
-        """For a worker, whose sandbox may not let it do this itself. Gives the words of each failure."""
+        """Updates the lock files for a worker, whose sandbox may not let it. Gives the words of each failure."""
         return self._preparation.update_lock_files() if self.top != self.checkout else []
 
     def copied_folders(self) -> list[Path]:
@@ -83,7 +83,7 @@ class Workspace:
         return digest([self._preparation.fingerprint(), terminal.search_variables()])
 
     def variables(self, user: str = "", has_left: Callable[[str], bool] = lambda _: False) -> dict[str, str]:
-        """What a worker or a command needs here, to be laid over the tower's own variables.
+        """Gives the variables that a worker or a command needs here, to be laid over the tower's own.
 
         Workers that share the checkout each give their ticket as `user`, and so get ports of their own.
         """

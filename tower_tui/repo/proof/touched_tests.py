@@ -126,7 +126,7 @@ class TouchedTests:
         return self._repository.from_project(each.partition(":")[2] for each in listing.split("\0") if each)
 
     def _old_version(self, change: FileChange) -> Version | str | None:
-        """What the file is while the target's tests run. None if it stays as the change has it."""
+        """Gives the version that the file has while the target's tests run. None if it stays as the change has it."""
         if change.role in (Role.TESTS, Role.RUNNER):
             return self._changes.files[change.path].old
         text = with_old_tests(change)

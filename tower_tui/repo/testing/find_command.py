@@ -90,7 +90,7 @@ def _node_tool(root: Path) -> str:
 
 
 def _for_cargo(root: Path) -> Iterator[str]:
-    """Where a workspace's top is itself a package, plain `cargo test` leaves out all the other members."""
+    """Adds `--workspace` if need be: where the top is itself a package, `cargo test` leaves out the other members."""
     if manifest := _text(root, "Cargo.toml"):
         is_whole = re.search(r"^\[workspace\]", manifest, re.MULTILINE) and "default-members" not in manifest
         yield "cargo test --workspace" if is_whole else "cargo test"

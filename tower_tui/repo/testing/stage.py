@@ -119,7 +119,7 @@ def _offered(place: Workspace, clues: str) -> tuple[str, ...]:
 
 @contextmanager
 def _scratch_tree(repository: Repository, commit: str) -> Iterator[Tree]:
-    """It lies beside the tickets' worktrees, so that a path that leaves the project leads where it will for them."""
+    """Makes a temporary worktree beside the tickets' own, so that a path out of the project leads where theirs do."""
     project = hashlib.sha256(bytes(repository.root)).hexdigest()[:6]
     place = repository.beside(TICKET_TREES) / f"rehearsal-{project}"
 

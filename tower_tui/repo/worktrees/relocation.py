@@ -55,7 +55,7 @@ def _repair_one(entry: Path, listed: Path, own_place: Path, moved_along: Path) -
 
 
 def _entries_folder(top: Path, git_dir: Path) -> Path:
-    """Where git lists the repository's linked worktrees."""
+    """Gives the folder in which git lists the repository's linked worktrees."""
     listed = _listed_tree(git_dir)
     if listed is None:
         return git_dir / "worktrees"
@@ -75,7 +75,7 @@ def _listed_tree(entry: Path) -> Path | None:
 
 
 def _places_of(listed: Path, top: Path) -> tuple[Path, Path] | None:
-    """Where such a worktree belongs, and where it is if its folder moved with the project. None if it is not ours."""
+    """Gives a worktree's proper place, and its place if it moved with the project. None if it is not ours."""
     if listed.parent.parent.name == TICKET_TREES:
         trees = top.parent / TICKET_TREES
         return trees / top.name / listed.name, trees / listed.parent.name / listed.name

@@ -58,7 +58,7 @@ def status(git: Git, *pathspecs: str) -> dict[str, str]:
 
 
 def real_changes(git: Git) -> dict[str, str]:
-    """As `status`, less a sandbox's placeholders and the files that only seem to be modified."""
+    """Gives `status` without a sandbox's placeholders and the files that only seem to be modified."""
     changes = {name: it for name, it in status(git).items() if it != UNTRACKED or not is_placeholder(git.folder / name)}
     false = false_changes(git) if _MODIFIED in changes.values() else ()
     return {name: letters for name, letters in changes.items() if letters != _MODIFIED or name not in false}

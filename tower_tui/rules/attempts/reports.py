@@ -36,7 +36,7 @@ def receive(ctx: StepContext, message: Message) -> None:
 
 
 def file_decides(ctx: StepContext) -> bool:
-    """By the night's rules an odd report stops nothing, unless it casts doubt on a ticket that says DONE."""
+    """Whether the night's rules apply, by which an odd report stops nothing unless it casts doubt on a DONE."""
     return ctx.in_yolo and ctx.policy.file_decides
 
 

@@ -43,7 +43,7 @@ def has_worked(ctx: StepContext, attempt: Attempt, seconds: float) -> bool:
 
 
 def start_again(ctx: StepContext) -> None:
-    """After a jump in the clock, nobody can tell for how long the workers were awake."""
+    """Restarts the workers' time limits. After a jump in the clock, nobody can tell how long they were awake."""
     for job in ctx.jobs.values():
         if job.attempt and job.phase is Phase.RUNNING:
             ctx.set_attempt(job.ticket, waited=ctx.now - job.attempt.began, waiting_since=None)

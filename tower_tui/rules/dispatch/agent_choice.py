@@ -26,6 +26,6 @@ def agent_for(run: Run, policy: Policy, record: Record, job: Job | None) -> str 
 
 
 def _has_room(run: Run, agent: str, record: Record) -> bool:
-    """Like a budget, the reserve does not hold up the merging of work that is already done."""
+    """Whether the agent may take the ticket. The reserve does not hold up the merging of finished work."""
     is_reserved = record.merges is None and any(each.agent == agent for each in run.reservations)
     return not (is_reserved or run.limit_on(agent))

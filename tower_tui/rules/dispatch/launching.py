@@ -132,7 +132,7 @@ def _ask_if_gone(ctx: StepContext, ticket: str) -> None:
 
 
 def _has_work_on_its_branch(job: Job) -> bool:
-    """Such a ticket stays isolated whatever the settings now say, or that work would never be merged."""
+    """Whether the ticket ran isolated. It then stays so whatever the settings say, or its work would never merge."""
     return _was_launched_by_us(job) and bool(job.attempts[-1].target)
 
 

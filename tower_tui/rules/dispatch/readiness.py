@@ -68,7 +68,7 @@ class Readiness:
 
     @cached_property
     def _slots_in_use(self) -> int:
-        """By the night's rules, a worker that waits for a decision gives up its slot."""
+        """Counts the running workers. By the night's rules, one that waits for a decision gives up its slot."""
         waiting = {each.ticket for each in self._state.decisions if not is_only_noted(each)}
         return sum(not (self._world.policy.contains_failures and job.ticket in waiting) for job in self._running)
 
@@ -222,7 +222,7 @@ def _works_apart(job: Job) -> bool:
 
 
 def _claims_final_status(job: Job, record: Record) -> bool:
-    """After a Renew the old report stays in the file, so only a first attempt's can be told to be its own."""
+    """Whether a first attempt's report claims a final status. After a Renew, the report may be the old one."""
     is_first_attempt = len(job.attempts) == 1 and not record.renew_count
     return is_first_attempt and record.report.claimed_status in FINAL
 

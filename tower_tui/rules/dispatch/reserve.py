@@ -90,7 +90,7 @@ def _reservation(ctx: StepContext, quota: Quota) -> Reservation | None:
 
 
 def _estimate(ctx: StepContext, quota: Quota) -> tuple[float, int]:
-    """What a ticket of this agent has used on average, and how many are running and may use as much again."""
+    """Gives the average use of this agent's tickets, and how many are running and may use as much again."""
     jobs = [job for job in ctx.jobs.values() if any(agent_of(ctx, each) == quota.agent for each in job.attempts)]
     running = sum(job.phase is Phase.RUNNING for job in jobs)
     return quota.spent / (len(jobs) - running or running or 1), running

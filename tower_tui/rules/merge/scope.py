@@ -80,7 +80,7 @@ def tests_among(paths: Iterable[str]) -> tuple[str, ...]:
 
 
 def _matching(paths: Iterable[str], globs: Sequence[str]) -> set[str]:
-    """As in `.gitignore`, a glob with no slash inside matches at any depth. Letter case is ignored, as on Windows."""
+    """Picks the paths that match, in any letter case. As in `.gitignore`, a glob with no slash fits any depth."""
     folded = (glob.casefold().replace("\\", "/") for glob in globs)
     entries = [glob if "/" in glob.rstrip("/") else f"**/{glob}" for glob in folded]
     return {path for path in paths if not file_scope.outside([path.casefold().replace("../", "parent/")], entries)}

@@ -15,7 +15,7 @@ def is_validated(report: Report, head: str | None) -> bool:
 
 
 def choose_mode(facts: BranchFacts, verifies: bool) -> MergeMode:
-    """Without tests of the tower's own, only a worker can vouch for a merge with a target that has moved."""
+    """Chooses how to merge. If the target has moved and the tower has no tests, only a worker can vouch for it."""
     if facts.conflicts:
         return MergeMode.CONFLICT
     if all(path.startswith(file_scope.WORKORDERS) for path in facts.changed_on_target):
@@ -58,7 +58,7 @@ def objections(
 
 
 def _is_green(merge: Merge, candidate: Candidate, report: Report, policy: Policy) -> bool:
-    """Where the tower has no tests to run, a merge worker's own checks must have passed on this very commit."""
+    """Whether the candidate passed. If the tower has no tests, a merge worker's checks of this very commit count."""
     if candidate.verified is not None:
         return candidate.verified
     if is_by_worker(merge) and not policy.verifies:

@@ -113,7 +113,7 @@ def successor(old: Definition, fresh: Iterable[Definition]) -> Definition | None
 
 
 def likeness(old: str, new: str) -> float:
-    """How much two pieces of code have in common, from 0 to 1."""
+    """Measures how much two pieces of code have in common, from 0 to 1."""
     old_words, new_words = ([w for w in _WORD.findall(text) if w not in _COMMON_WORDS][:400] for text in (old, new))
     return SequenceMatcher(None, old_words, new_words, autojunk=False).ratio()
 

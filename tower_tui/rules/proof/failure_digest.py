@@ -16,7 +16,7 @@ _SOUNDS_LIKE_FAILURE = re.compile(r"^\s*not ok\b|\bFAIL(ED|URE)?\b|\b\w*(Error|E
 
 
 def digest(output: str, failed: Sequence[Case] = ()) -> str:
-    """Where the runner names no failed test, the lines that sound like a failure lead instead."""
+    """Shortens a failed run's output. The failed tests lead, or else the lines that sound like a failure."""
     lines = output.splitlines()
     if failed:
         lead, tail = _explained(failed), lines[-_TAIL_AFTER_FAILURES:]

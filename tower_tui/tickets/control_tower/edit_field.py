@@ -117,7 +117,7 @@ def find_label(record: RecordText, labels: Collection[str]) -> FieldLocation | N
 
 
 def _own_values(line: Line, name: str, labels: Collection[str]) -> list[str] | None:
-    """What the line itself gives for the label, or None if it does not have the label."""
+    """Gives the values that the line itself has for the label, or None if it does not have the label."""
     if line.level:
         label, _, value = (part.strip() for part in caption(line).casefold().partition(":"))
         return ([value] if value else []) if label in labels else None

@@ -29,7 +29,7 @@ def set_status(text: str, status: str, at: float) -> str:
 
 
 def _is_mirror(record: RecordText, line: Line, value: str) -> bool:
-    """Where the frontmatter gives the status, a 狀態 in the body may instead be part of the instructions."""
+    """Whether a 狀態 in the body repeats the frontmatter's status, and is not part of the instructions."""
     instructions = record.heading(lambda heading: headings.TASK.leads(caption(heading)))
     among_them = instructions and instructions.number < line.number < record.end_of(instructions)
     return not among_them and status_in(value, Kind.PLAN) is not None

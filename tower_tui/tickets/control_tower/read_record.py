@@ -60,7 +60,7 @@ def language_of(head: Fields) -> TicketLanguage:
 
 
 def unreadable(path: str, problem: str, modified: float = 0, content: bytes = b"") -> Record:
-    """It keeps its PLAN if that can be made out, or the PLAN could be proposed and closed without it."""
+    """Makes the record of an unreadable file. It keeps its PLAN if possible, so the PLAN cannot close without it."""
     record_id = id_in_name(path.rpartition("/")[2]) or path
     link = _RAW_PLAN_LINK.search(content)
     return Record(

@@ -26,7 +26,7 @@ _SHA = re.compile(r"\W*([0-9a-f]{7,64})(?![0-9a-z])")
 
 
 def above_report(lines: Iterable[Line]) -> Iterator[Line]:
-    """Where a record's metadata can be."""
+    """Gives the lines before the report's heading, which is where a record's metadata can be."""
     return takewhile(lambda line: not _is_report_heading(line), lines)
 
 
@@ -66,7 +66,7 @@ def report_lines(lines: Sequence[Line]) -> list[Line]:
 
 
 def read_report(lines: Sequence[Line]) -> Report:
-    """Where a renewed ticket has given something twice, the later one holds."""
+    """Reads the worker's report. Where a renewed ticket has given something twice, the later one holds."""
     area = report_lines(lines)
     text = "".join([f"{line.text}\n" for line in area])
     fields = labelled(area) if _ANY_FIELD.search(text) else []

@@ -43,7 +43,7 @@ def without_item(text: str, item_id: str, at: float) -> str:
 
 
 def next_id(text: str, key: str) -> str:
-    """What `next_ids` gives for `workorder`, `plan` or `decision`, or nothing."""
+    """Gives the entry of `next_ids` for `workorder`, `plan` or `decision`, or an empty text."""
     return _text(_under(_parsed(text), "next_ids"), key)
 
 

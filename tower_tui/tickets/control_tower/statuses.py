@@ -18,7 +18,7 @@ _FIRST_WORD = re.compile(r"[^A-Z(]*(IN[ -]PROGRESS|[A-Z]+(?:_[A-Z]+)*)( ?/ ?[A-Z
 
 
 def status_in(text: str, kind: Kind = Kind.TICKET) -> str | None:
-    """Only the first word counts: remarks hold other statuses, and `NOT DONE` is none."""
+    """Reads a status from the first word alone, since remarks hold other statuses and `NOT DONE` is none."""
     first = _FIRST_WORD.match(_STRUCK_OUT.sub("", narrow(text)).upper())
     if not first or (first[2] and first[2].lstrip(" /") in _OF_TICKETS):  # a template's `DONE / FAILED`
         return None

@@ -21,7 +21,7 @@ _STATEMENT = re.compile(
 
 
 def with_noted_needs(tasks: Sequence[SourceTask], outline: Outline) -> list[SourceTask]:
-    """They only keep parallel neighbours apart: the file's order holds for the rest."""
+    """Adds the dependencies that notes state. They only keep parallel neighbours apart: the file's order holds."""
     places = {task.key: place for place, task in enumerate(tasks)}
     needs: dict[int, set[int]] = defaultdict(set)
     for line in (line for line in about_dependencies(outline) if not line.fenced):

@@ -60,7 +60,7 @@ def of_markdown(outline: Outline) -> str:
 
 
 def _is_one_story(stories: list[Line], outline: Outline) -> bool:
-    """Its notes may have headings about other stories."""
+    """Whether the file is a single story, whose notes may still have headings about other stories."""
     steps = [line for line in outline.headings if re.match(r"(?i)\W*tasks ?(?:/|&|and) ?subtasks", line.title)]
     if stories and stories[0] == outline.headings[0]:
         return all(stories[0] in outline.above(line) for line in stories[1:])

@@ -59,7 +59,7 @@ class Arrangement:
         return parts
 
     def _put_tests_last(self, tests: _Tasks, code: _Tasks) -> None:
-        """If they do not all fit in one ticket, the tests must land with the last of their code, or after it."""
+        """Makes tests that do not fit in one ticket with their code land with the last of that code, or after it."""
         first, last = self._places[tests[0].key], self._places[code[-1].key]
         between = self._plan.tasks[int(first) : int(last) + 1]
         keys, inside = {task.key for task in tests}, {task.key for task in between}

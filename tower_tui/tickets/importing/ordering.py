@@ -66,7 +66,7 @@ def _latest(keys: Sequence[str], placed: Mapping[str, SourceTask]) -> tuple[str,
 
 
 def _through_containers(tasks: Mapping[str, SourceTask]) -> dict[str, SourceTask]:
-    """To wait for a task is to wait for those within it, and they wait for whatever it does."""
+    """Spreads needs over nested tasks: to wait for a task is to wait for those in it, and they share its needs."""
     within = defaultdict(list)
     for task in tasks.values():
         for parent in ancestors(task, tasks):

@@ -127,7 +127,7 @@ class Outline:
         )
 
     def text_without(self, taken: Collection[Line]) -> str:
-        """Also leaves out each heading that had nothing else under it."""
+        """Gives the text without these lines, and without each heading that had nothing else under it."""
 
         def is_emptied(heading: Line) -> bool:
             filled = (line for line in self.section(heading) if line.text.strip() and not _is_rule(line))

@@ -124,5 +124,5 @@ def _names(words: str) -> Iterator[tuple[str, str]]:
 
 
 def _plain(text: str) -> str:
-    """Also sets `US1` apart from the Chinese before it, so that it starts a word."""
+    """Normalises text for matching. `US1` is set apart from the Chinese before it, so that it starts a word."""
     return re.sub(r"(?<=[^\x00-\x7f])(?=[A-Za-z])", " ", traditional(bare(text[:1000])))

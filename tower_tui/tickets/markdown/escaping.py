@@ -56,7 +56,7 @@ def yaml_scalar(value: str | int) -> str:
 
 
 def yaml_lines(value: str | int | Sequence[str]) -> list[str]:
-    """What follows a key's colon, and then a line for each item of a list."""
+    """Gives the text that follows a key's colon, and then a line for each item of a list."""
     if isinstance(value, str | int):
         return [f" {yaml_scalar(value)}"]
     return ["" if value else " []", *(f"  - {yaml_scalar(item)}" for item in value)]

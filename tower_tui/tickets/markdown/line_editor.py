@@ -46,7 +46,7 @@ class Document:
         return next(filter(wanted, self.headings), None)
 
     def end_of(self, heading: Line, level: int | None = None) -> int:
-        """Where the next heading stands that is of `level`, by default this one's, or higher."""
+        """Gives the line number of the next heading of `level` or higher. By default that is this heading's level."""
         below = (self.lines[number] for number in range(heading.number + 1, len(self.lines)))
         return next((line.number for line in below if 0 < line.level <= (level or heading.level)), len(self.lines))
 
@@ -86,7 +86,7 @@ class Document:
         return bool(self.lines) and self.lines[-1].fenced and self.scan(f"{self.text}\n{more}\n.")[-1].fenced
 
     def _closing_fence(self) -> list[str]:
-        """What closes a fence that its writer left open, and that would swallow anything added at the end."""
+        """Gives the line that closes a fence left open, which would otherwise swallow anything added at the end."""
         if not self.ends_in_fence():
             return []
         longest = (max(re.findall(f"{mark}+", self.text), key=len, default="") for mark in "`~")

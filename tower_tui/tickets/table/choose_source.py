@@ -64,7 +64,7 @@ def _named_by_tickets(members: Sequence[Record]) -> list[str]:
 
 
 def _judged(found: FoundTable, path: str, research: str | None, near_misses: Sequence[Grid]) -> Search:
-    """What to make of a file that has the section."""
+    """Turns the table section that a file has into the search's result."""
     bad = Search(research, path, missing=TableProblem.BAD_TABLE)
     if found.table and len(found.table.entries) > MAX_ROWS:
         detail = about_tickets.TOO_MANY_ROWS(place=found.table.place, most=MAX_ROWS)

@@ -23,7 +23,7 @@ _BAR_IN_TEXT = re.compile(r"`[^`]*`|｜")
 
 
 class FoundTable(NamedTuple):
-    """What one file has to offer."""
+    """The result of looking for a table in one file."""
 
     heading: str | None = None  # "file:line" of the section where the table belongs
     table: Grid | None = None  # the one there, which may have a flaw

@@ -94,7 +94,7 @@ def _from_near_miss(grid: Grid, binder: Binder, related: Sequence[Record]) -> tu
 
 
 def _hinted_by_label(rows: Sequence[Row], grid: Grid, plan: str, related: Sequence[Record]) -> Iterator[Row]:
-    """Where a table labels its rows as `Tα1`, a ticket with that word in its title may be the row's."""
+    """Hints at tickets by label: if a table calls a row `Tα1`, a ticket with that in its title may be the row's."""
     by_word: dict[str, list[Clue]] = {}
     for ticket in (ticket for ticket in related if ticket.plan == plan and _can_be_row(ticket)):
         for word in set(_OWN_LABEL.findall(narrow(ticket.title))):
@@ -123,7 +123,7 @@ def _can_be_row(ticket: Record) -> bool:
 
 
 def _gist(title: str) -> str:
-    """What is left of a title without its punctuation and a lead such as `實作：`."""
+    """Strips a title of its punctuation and of a lead such as `實作：`."""
     return re.sub(r"[\W_]+", "", narrow(title).split(":", 1)[-1]).casefold()
 
 

@@ -94,7 +94,7 @@ class Grid:
 
 
 def columns_of(header: Sequence[str]) -> Columns | None:
-    """Where a split table's columns are, if these cells could be the header of one."""
+    """Finds a split table's columns, if these cells could be the header of one."""
     names = tuple(traditional(without_remarks(cell)).casefold() for cell in header)
     label, title, needs = (
         next((names.index(name) for name in known if name in names), None) for known in (_LABELS, _TITLES, _NEEDS)

@@ -164,7 +164,7 @@ _ROW_MARK = Bilingual("（決策 #{number}）", "(decision #{number})")
 
 
 class Addendum(NamedTuple):
-    """What a ticket's next worker is told."""
+    """An addition to a ticket, for its next worker."""
 
     facts: str
     instructions: str

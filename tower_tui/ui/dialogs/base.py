@@ -149,7 +149,7 @@ class Dialog(ModalScreen[Result | None]):
         self.app.push_screen(dialog, closed)
 
     def leave(self, result: Result | None = None) -> None:
-        """If another dialog is open above this one, the operator may be typing there, so this closes after it."""
+        """Closes the dialog. If another is open above it, the operator may be typing there, so it waits for that."""
         self._leaving, self._result = True, result
         if self.is_active:
             self.dismiss(result)

@@ -110,7 +110,7 @@ class ChoiceDialog(Dialog[Result]):
 
 
 def _block(choice: Choice, width: int, name_width: int | None = None) -> list[Content]:
-    """With no `name_width`, the effect runs on after the name, which takes fewer lines."""
+    """Lays out one choice. With no `name_width`, the effect runs on after the name, which takes fewer lines."""
     lead, text = fit(Content.styled(choice.letter, KEY), 1 + GAP), choice.name
     if choice.effect and name_width:
         lead, text = lead + fit(choice.name.stylize("bold"), name_width), choice.effect

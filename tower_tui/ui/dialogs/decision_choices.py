@@ -15,7 +15,7 @@ _LIKELY_AFTER_A_LOSS = (Action.WAIT_FOR_LIMIT, Action.DISPATCH_AGAIN)
 
 
 def listed_options(decision: Decision) -> list[Option]:
-    """After a lost worker the likely options come first. Their letters stay as they are."""
+    """Orders the options. After a lost worker the likely ones come first, and keep their letters."""
     if decision.reason not in LOSS_REASONS:
         return list(decision.options)
     likely = [option for action in _LIKELY_AFTER_A_LOSS for option in decision.options if option.action is action]

@@ -15,7 +15,7 @@ from tower_tui.wording import dialogs as words
 
 
 class RenewDialog(Prompt[RenewTicket | Tell]):
-    """If the ticket is running by the time the instructions are written, it offers to end the worker."""
+    """Asks for a Renew's instructions. If the ticket is running by then, it offers to end the worker."""
 
     def __init__(self, language: Language, snapshot: Snapshot, record: Record, draft: str = "") -> None:
         super().__init__(language, *renew_form(language, record, draft))

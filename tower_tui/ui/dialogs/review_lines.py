@@ -112,7 +112,7 @@ class ReviewLines:
         return [*wrap(cell(assumption.question, "bold"), width), *answers, *of_ticket]
 
     def ticket_lines(self, summary: TicketSummary, width: int) -> Sequence[Content]:
-        """Its marks get lines of their own, so that none is ever cut off. The first line is drawn only when seen."""
+        """Gives a ticket's line, which is drawn only when seen, and then its marks, so that none is cut off."""
         marked = cell(", ".join(map(self._say, marks(summary))), WARN)
         below = hang(Content.blank(2 + self._ticket_width + GAP), marked, width) if marked else []
         return Drawn(1 + len(below), lambda index: below[index - 1] if index else self._ticket_line(summary, width))
@@ -143,7 +143,7 @@ class ReviewLines:
         return [*cut_short(name, _TITLE_LINES, width), *self._fact_lines(summary, width, less)]
 
     def decision_details(self, decision: Decision, summary: TicketSummary | None, width: int) -> list[Content]:
-        """What is wrong, then the rest of its ticket. A small screen has eight lines, so nothing is said twice."""
+        """Shows what is wrong, then the rest of the ticket. A small screen has eight lines, so nothing is repeated."""
         language, view = self._language, self._snapshot.view
         cause = cause_lines(language, decision, self._snapshot, width)
         if summary is None or decision.reason in TABLE_REASONS:

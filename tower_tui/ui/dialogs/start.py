@@ -47,7 +47,7 @@ class StartDialog(ChoiceDialog[Start]):
 
     @property
     def _obstacle(self) -> str | None:
-        """It was found for the mode of the preview. Mode `off` needs no worker, so it is worth a try."""
+        """Gives the preview's obstacle, unless the operator has since chosen mode `off`, which needs no worker."""
         return None if self._mode is Mode.OFF and self._preview.mode is not Mode.OFF else self._preview.obstacle
 
     @property
@@ -76,7 +76,7 @@ class StartDialog(ChoiceDialog[Start]):
         ]
 
     def _settings(self) -> Iterator[tuple[Phrase, Content]]:
-        """What costs money or runs a program comes early, since a small screen shows only the first dozen lines."""
+        """Lists the settings. Those that cost money or run a program come early, for a small screen's sake."""
         preview = self._preview
         if preview.reading:
             summary, *notes = map(self.language.explain, preview.reading)

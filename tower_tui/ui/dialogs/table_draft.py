@@ -18,7 +18,7 @@ def without_id(title: str) -> str:
 
 
 def editable_parts(rows: Sequence[Row]) -> list[tuple[object, ...]]:
-    """What the operator can change, without where a row was read from."""
+    """Gives the parts of each row that the operator can change."""
     return [(row.title, row.ticket, row.depends_on) for row in rows]
 
 

@@ -61,7 +61,7 @@ def is_shortcuts(run: Run[E]) -> bool:
 
 
 def seconds_to_wait(run: Run[E], *, in_field: bool) -> float:
-    """How long after its last key the run may still go on."""
+    """Gives the time after its last key for which the run of keys may still go on."""
     if is_report(run):
         return BURST
     unfinished = may_become_report(text_of(run))

@@ -23,7 +23,7 @@ _ROOMY = 120
 
 
 class Bar(Widget):
-    """As tall as its lines. The screen is laid out again only when their number changes."""
+    """A bar that is as tall as its lines. The screen is laid out again only when their number changes."""
 
     def __init__(self, name: str, draw: Callable[[int], Sequence[Content]]) -> None:
         super().__init__(id=name)

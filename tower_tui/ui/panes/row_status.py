@@ -124,7 +124,7 @@ def is_running(snapshot: Snapshot, ticket: str) -> bool:
 
 
 def live_worker(snapshot: Snapshot, job: Job | None) -> WorkerStatus | None:
-    """What the backend knows of the job's worker or reviewer, unless that has gone."""
+    """Gives the status of the job's worker or reviewer, unless that has gone."""
     attempt = job and (live_attempt(job) or job.reviewer)
     known = snapshot.backend_status.workers.get(attempt.key) if attempt else None
     return known if known and known.presence is not Presence.GONE else None

@@ -31,7 +31,7 @@ _LONGEST_NOTES = 1500
 
 
 class Widths(NamedTuple):
-    """Of the columns. One that is 0 is left out."""
+    """The widths of the table's columns. A column of width 0 is left out."""
 
     number: int
     ticket: int
@@ -44,7 +44,7 @@ class Widths(NamedTuple):
 
 
 def wanted_widths(translator: Translator, snapshot: Snapshot) -> Widths:
-    """What the table's own text needs. It does not depend on the states, so columns stay put during a run."""
+    """Measures the table's own text. The states do not count, so columns stay put during a run."""
     rows = snapshot.view.rows
     return Widths(
         number=len(str(len(rows))),

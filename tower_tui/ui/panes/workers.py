@@ -32,7 +32,7 @@ _IDLE_STEP = 5  # seconds; each change of the idle time repaints the whole pane
 
 class WorkerPane(Tail):
     class FirstOutput(Message):
-        """From now on the pane deserves some room."""
+        """A worker has written its first output, so the pane now deserves some room."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "screen.previous_worker"),
@@ -145,7 +145,7 @@ class WorkerPane(Tail):
         return self._items.get(ticket) or row_status.TableItem(ticket, status)
 
     def pinned(self, width: int) -> Sequence[Content]:
-        """What the backend cannot do. It never changes, so it gives way to output unless the pane is zoomed."""
+        """Lists what the backend cannot do. That never changes, so it gives way to output unless the pane is zoomed."""
         lines: list[Content] = []
         for feature, why in self._snapshot.backend_status.unavailable.items() if self._snapshot else ():
             if self.is_maximized or not self._attempt or feature == "output":

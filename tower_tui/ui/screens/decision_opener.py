@@ -132,7 +132,7 @@ def _identity(decision: Decision) -> tuple[str, float]:
 
 
 def _has_ended(snapshot: Snapshot) -> bool:
-    """It is complete, or yolo has done all that it can without the operator."""
+    """Whether the run is complete, or yolo has done all that it can without the operator."""
     if snapshot.state.run.complete:
         return not snapshot.queued
     is_held = bool(snapshot.state.run.hold or snapshot.pausing)

@@ -10,7 +10,7 @@ _WORKERS_AT_LEAST = _FRAME + 1
 
 
 class PaneHeights(NamedTuple):
-    """With their frames. A pane of height 0 is hidden."""
+    """The heights of the panes, with their frames. A pane of height 0 is hidden."""
 
     table: int
     workers: int

@@ -13,7 +13,7 @@ from tower_tui.ui.widgets.page import CURSOR_WIDTH, SCROLL_BAR
 
 
 class ChoiceList(OptionList, can_focus=False):
-    """It never has focus, so that the dialog decides what Enter does. `lay_out` gives each option's lines."""
+    """A list that never has focus, so that the dialog decides what Enter does. `lay_out` gives each option's lines."""
 
     def __init__(self, lay_out: Callable[[int], Sequence[Sequence[Content]]]) -> None:
         super().__init__(id="choices")

@@ -17,7 +17,7 @@ _LONGEST_NOTE = 2000
 
 
 class Session:
-    """With no `folder` there is no attempt and no operator, and only the agent's last message is kept."""
+    """One conversation. With no `folder` there is no attempt or operator, and only the last message is kept."""
 
     def __init__(self, folder: Path | None, asks_operator: bool, title_is_command: bool) -> None:
         self._folder, self._asks_operator = folder, asks_operator
@@ -47,7 +47,7 @@ class Session:
         self._chunks.clear()
 
     def next_prompt(self) -> str:
-        """What the agent has yet to hear when its turn ends. A refusal ends most agents' turn, and gives no reason."""
+        """Gives whatever the agent has yet to hear. A refusal ends most agents' turn, and carries no reason."""
         if self._folder and not self._has_reported:
             self._messages += hook.take_messages(self._folder)
         parts = [self._refusal, *map(hook.from_operator, self._messages)]
@@ -106,7 +106,7 @@ class Session:
         return RequestPermissionResponse(outcome=AllowedOutcome(outcome="selected", option_id=chosen))
 
     async def _judge(self, name: str, call: ToolCall) -> str:
-        """Why the call is refused, or nothing if it is allowed."""
+        """Gives the reason for refusing the call, or an empty text if it is allowed."""
         if (name, call.step) in self._allowed or call.is_granted(self._grants, self._cwd):
             return ""
         if not (self._folder and self._asks_operator):

@@ -60,7 +60,7 @@ class CodingAgent(Program, ABC):
         return [*found, Finding("breakpoint D", why or "from its hooks or its requests", level)]
 
     def _describe_grants(self, has_sandbox: bool) -> str:
-        """What an agent may do if it puts every other request to the tower."""
+        """Words the permissions of an agent that puts every other request to the tower."""
         if self.permissions is Permissions.AGENT:
             return says.AS_ITS_SETTINGS_ALLOW(agent=self.title)
         rest = says.IS_REFUSED if self.options.unattended else says.COMES_TO_YOU
@@ -90,7 +90,7 @@ class SandboxedAgent(CodingAgent, ABC):
 
     @abstractmethod
     def _read_only_arguments(self) -> list[str]:
-        """For one answer on stdout to a prompt on stdin."""
+        """Gives the arguments with which the agent reads a prompt on stdin, and prints one answer."""
 
     @abstractmethod
     def _limits_of_its_sandbox(self) -> list[str]:

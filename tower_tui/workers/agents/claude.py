@@ -51,7 +51,7 @@ class Claude(SandboxedAgent):
 
     @property
     def states_cost(self) -> bool:
-        """In its stream, or to the status line that comes with the tower's hooks."""
+        """Whether Claude Code will state its cost, in its stream or to the status line of the tower's hooks."""
         return not self._why_no_hooks() if self.options.interactive else not self.given.has("--output-format")
 
     def _sets_permissions(self, flag: str, values: list[str]) -> bool:
@@ -160,7 +160,7 @@ class Claude(SandboxedAgent):
         return _without_unapproved_key(env)
 
     def _errand_environment(self, assignment: Assignment) -> dict[str, str]:
-        """With what Claude Code would have added, from which `ask` and `test` know how long they may take."""
+        """Adds Claude Code's own variables, from which `ask` and `test` know how long they may take."""
         return _LONGER_COMMANDS | dict(assignment.env) | {"CLAUDECODE": "1"}
 
     def consultation_environment(self) -> dict[str, str]:

@@ -21,7 +21,7 @@ _REMEMBERED_END = 20  # characters of a key, by which Claude Code remembers the 
 
 
 def has_subscription() -> bool:
-    """On macOS the login is in the keychain, and only the account is named in a file."""
+    """Whether the login is a subscription. On macOS it is in the keychain, and a file names only the account."""
     is_logged_in = "oauthAccount" in claude_state() or (claude_home() / ".credentials.json").exists()
     is_console_account = "primaryApiKey" in claude_state()
     return bool(os.environ.get("CLAUDE_CODE_OAUTH_TOKEN")) or (is_logged_in and not is_console_account)

@@ -28,7 +28,7 @@ _SHELLS = ("Bash", "PowerShell") if sys.platform == "win32" else ("Bash",)
 
 @cache
 def has_sandbox() -> bool:
-    """On Linux it needs two programs, and a kernel that lets the first make namespaces."""
+    """Whether the sandbox works here. On Linux it needs two programs, and the right to make namespaces."""
     if sys.platform != "linux":
         return sys.platform == "darwin"
     if not (shutil.which("bwrap") and shutil.which("socat")):

@@ -51,7 +51,7 @@ class Codex(SandboxedAgent):
 
     @property
     def _can_ask(self) -> bool:
-        """Without its hooks, nobody would learn that it asks. That is no reason to overrule `--permissions ask`."""
+        """Whether Codex may ask in its terminal. Only hooks notice that, but `--permissions ask` is never overruled."""
         is_noticed = self.permissions is Permissions.ASK or not self.why_waits_are_unknown()
         return self.options.interactive and not self.options.unattended and is_noticed
 
@@ -177,7 +177,7 @@ class Codex(SandboxedAgent):
 
 
 def _with_real_git_folders(words: list[str], cwd: Path) -> list[str]:
-    """In a worktree `.git` is a file, and the operator's `--add-dir .git` would break every command."""
+    """Replaces the operator's `--add-dir .git`. In a worktree that is a file, and would break every command."""
     given = AgentArguments(words)
     rest = given.without(lambda flag, values: flag == "--add-dir" and list(map(Path, values)) == [Path(".git")]).words
     return words if rest == words or (cwd / ".git").is_dir() else [*rest, *_add_dirs(git_folders(cwd))]

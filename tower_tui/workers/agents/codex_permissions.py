@@ -18,7 +18,7 @@ def reviewers_profile(sandbox: Sandbox) -> list[str]:
 
 
 def workers_profile(root: Path, assignment: Assignment, sandbox: Sandbox, overrides: list[str]) -> list[str]:
-    """What the user has granted to `workspace-write` is granted here too. `overrides` are the values of `-c`."""
+    """Builds the worker's profile, with the user's grants to `workspace-write`. `overrides` are the values of `-c`."""
     users, _projects, *flags_given = codex_settings(root, overrides)  # a worker can edit the project's own settings
     own = {key: value for layer in (users, *flags_given) for key, value in _workspace_write(layer).items()}
     more = own.get("writable_roots")
@@ -62,5 +62,5 @@ def _profile(name: str, access: Mapping[str, str]) -> list[str]:
 
 
 def toml_text(text: str) -> str:
-    """In single quotes where possible, since a batch file cannot be given double ones."""
+    """Quotes a TOML string, in single quotes where possible, since a batch file cannot be given double ones."""
     return json.dumps(text, ensure_ascii=False) if "'" in text else f"'{text}'"

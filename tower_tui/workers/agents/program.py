@@ -87,7 +87,7 @@ class Program:
         return [*found, *self.obstacles()]
 
     def obstacles(self) -> list[Finding]:
-        """What may keep a worker from its work. An error is certain to."""
+        """Finds whatever may keep a worker from its work. A finding that is an error is certain to."""
         if "{id}" in self.words[0]:
             return []
         try:
@@ -162,6 +162,6 @@ class Program:
         return fill(self.words[1:], assignment.values)
 
     def _skill_call(self, project: Path) -> str | None:
-        """Only the agent that a skill is installed for can be asked for it. Any other program gets the brief."""
+        """Gives the call of the installed skill, if this program is the agent that has it. Any other gets the brief."""
         agent = agent_class(Path(self.words[0]).stem.lower())
         return agent.find_skill(project) if agent else None

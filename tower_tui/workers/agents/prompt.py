@@ -174,7 +174,7 @@ def _task(order: LaunchRequest) -> str:
 
 
 def _additions(order: LaunchRequest) -> str:
-    """They come last, where a reader's attention is. If they are too long, the older ones are left to the ticket."""
+    """Words the ticket's additions, which end the prompt. If they are too long, older ones are left to the ticket."""
     additions = order.briefing.additions
     if not additions:
         return ""

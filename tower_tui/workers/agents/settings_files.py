@@ -17,13 +17,13 @@ def codex_home() -> Path:
 
 
 def claude_settings(project: Path) -> list[dict[str, Any]]:
-    """From the weakest to the strongest."""
+    """Reads Claude Code's settings files, from the weakest to the strongest."""
     files = claude_home() / "settings.json", project / ".claude/settings.json", project / ".claude/settings.local.json"
     return [_read(file, json.loads) for file in files]
 
 
 def claude_state() -> dict[str, Any]:
-    """What Claude Code remembers, such as the folders that the user trusts."""
+    """Reads the state that Claude Code remembers, such as the folders that the user trusts."""
     return _read(Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home(), ".claude.json"), json.loads)
 
 

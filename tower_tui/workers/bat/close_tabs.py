@@ -128,7 +128,7 @@ class Closer:
         return True
 
     def _close_unseen(self, worker: Worker, delay: float, force: bool) -> None:
-        """Without queries nothing shows that a tab has gone, so after a forced close it counts as gone."""
+        """Closes a tab in a BAT without queries. Nothing shows that it has gone, so a forced close counts as that."""
         if [other for other in self._tabs.not_gone() if other.ticket == worker.ticket] == [worker]:
             with suppress(BatCallFailed):
                 self._send(worker.ticket, delay)

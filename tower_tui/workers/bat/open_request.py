@@ -16,7 +16,7 @@ _DEFAULT_AGENT = "claude"  # BAT's own default
 
 
 def shell_command(agent: str | None, ticket: str) -> str:
-    """What starts the agent in a BAT that can only type into a shell."""
+    """Gives the command that starts the agent in a BAT that can only type into a shell."""
     known = agent_class(agent or _DEFAULT_AGENT)
     if not (known and known.typed_in_bat):
         raise TowerError(says.NOT_IN_BAT(agent=agent))

@@ -38,7 +38,7 @@ def problem_with(name: str, env: Mapping[str, str]) -> str | None:
 
 
 def certificate_file(env: Mapping[str, str]) -> Path:
-    """Where BAT's own helpers look, in their order."""
+    """Finds the server's certificate where BAT's own helpers look, in their order."""
     if named := env.get("BAT_SERVER_CERT_PATH"):
         return Path(named)
     data = Path(env.get("BAT_USER_DATA", ""))

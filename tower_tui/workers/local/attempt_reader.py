@@ -51,7 +51,7 @@ class AttemptReader:
 
     @property
     def last_event(self) -> float:
-        """When the agent last wrote anything that was read here, in seconds since the epoch."""
+        """Gives the time of the agent's last write to a file that is read here, in seconds since the epoch."""
         return max(file.modified for file in (self._hooks, self._log, self._transcript) if file)
 
     def update(self, record: LaunchRecord, is_alive: bool) -> None:

@@ -32,7 +32,7 @@ _log = logging.getLogger(__name__)
 
 
 class LocalBackend(ABC):
-    """With no `programs` it only follows workers, and ends nothing that they leave."""
+    """Runs workers on this machine. With no `programs` it only follows them, and ends nothing that they leave."""
 
     name: str
     makes_worktrees = False
@@ -177,7 +177,7 @@ class LocalBackend(ABC):
         return will_hear
 
     def declare(self, mode: str) -> None:  # noqa: B027
-        """Only BAT shows the tower's mode."""
+        """Does nothing, since only BAT shows the tower's mode."""
 
     def status(self) -> BackendStatus:
         unavailable = {} if self._monitor.has_heard_terminal_hooks else self._about_agent.unavailable

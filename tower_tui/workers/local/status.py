@@ -96,7 +96,7 @@ def _in_terminal(seen: WorkerStatus, record: LaunchRecord, reader: AttemptReader
 
 
 def _agents_fault(reader: AttemptReader) -> AgentFault | None:
-    """Only an error counts. An agent that merely writes about a limit has not hit one."""
+    """Finds a fault in the agent's errors alone. An agent that merely writes about a limit has not hit one."""
     fault = reader.progress.fault(reader.last_event) if reader.progress else None
     code = reader.activity.error_code
     return fault or (fault_of(code, reader.activity.words, reader.last_event) if code else None)

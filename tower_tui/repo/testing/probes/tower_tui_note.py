@@ -16,7 +16,7 @@ def is_inside_a_test() -> bool:
 
 
 class Note:
-    """It is written at once, so that a runner which dies is known to have begun."""
+    """The record of one start of a runner. It is written at once, so a runner that dies is known to have begun."""
 
     def __init__(self, runner: str) -> None:
         self.report = FOLDER / f"{time.time_ns() // 1000}-{os.getpid()}.report"

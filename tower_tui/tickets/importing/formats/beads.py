@@ -57,7 +57,7 @@ def read(source: Source) -> SourcePlan:
 
 
 def _note_age(source: Source) -> None:
-    """Only `bd export` writes the file, so the tracker may have moved on without it."""
+    """Warns that the file may be stale: only `bd export` writes it, and the tracker may have moved on."""
     command = f"`bd export -o {source.path.parent.name}/{source.path.name}`"
     source.notes.append(f"This is an export, and may be stale. Run {command} first if the tracker has changed since.")
 

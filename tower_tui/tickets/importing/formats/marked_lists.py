@@ -49,7 +49,7 @@ def is_agent_os(outline: Outline) -> bool:
 
 
 def read_agent_os(outline: Outline) -> SourcePlan:
-    """It is numbered as Kiro's is. A group waits for those that its `Dependencies:` line names."""
+    """Reads an Agent OS plan, which is numbered as Kiro's is. A group waits for those in its `Dependencies:` line."""
     plan = kiro.read(outline)
     headings = {bare(line.title): line for line in outline.headings if _GROUP.match(line.title)}
     earlier: dict[int, list[SourceTask]] = {}

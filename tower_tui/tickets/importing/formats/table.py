@@ -137,7 +137,7 @@ def _label(text: str) -> str:
 
 
 def _needs(row: _Row, place: int, places: Mapping[str, int], source: Source | None) -> tuple[int | str, ...]:
-    """With no `source`, words that name no row are let pass: the row will not run."""
+    """Reads a row's dependencies. With no `source` the row will not run, so words that name no row are let pass."""
     cell = folded(_BREAK.sub(",", row.cells.get("needs", "")))
     needs: list[int | str] = []
     for part in [cell] if squeezed(cell) in places else re.split("[,、;]", without_remarks(cell)):

@@ -81,7 +81,7 @@ def _problems(
 
 
 def _unsaid_boxes(proposal: Proposal, named: NamedTasks) -> list[str]:
-    """With no plain reading to hold a proposal against, each open box must be accounted for."""
+    """Lists the open boxes that a proposal does not account for, where there is no plain reading to compare with."""
     return _open_boxes(named, [*named.spans.values(), *map(named.lines, proposal.not_tasks)])
 
 

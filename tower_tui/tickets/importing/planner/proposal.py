@@ -17,7 +17,7 @@ _WHAT_A_TICK_CHANGES = re.compile(rf"\[.?\]|\b(?:{ANY_STATUS}|for dev|true|false
 
 
 class BadProposal(TowerError):
-    """Its message is for the planner too, which gets one chance to put things right."""
+    """A proposal that cannot be used. The message also goes to the planner, which gets one chance to mend it."""
 
 
 class ProposedTicket(NamedTuple):
