@@ -155,17 +155,19 @@ tower(["finish", "done" if ID == "T0001" else "blocked"])
     assert "status: BLOCKED" in office.read("_ct-workorders/T0002-brew.md")
 
 
-def test_a_brief_has_what_was_settled_two_tickets_back(office):
+def test_a_brief_has_what_was_settled_two_tickets_back_and_before_a_repair(office):
     office.plan("—", "1", "2", "—")
     code = """
 (STAGE / f"{ID}.brief").write_text(sys.argv[2], encoding="utf-8")
-if ID == "T0001":
+if ID == "T0001" and not (STAGE / "asked").exists():
     tower(["ask", "Which tea?", "--option", "green", "--option", "black", "--recommend", "A"])
+    (STAGE / "asked").touch()
+    sys.exit(1)
 tower(["finish", "done"])
 """
     flag, command = worker(office, code)
-    office.start(flag, command + " {prompt}", "--question-policy", "assume", scripted=False).ends(0)
+    office.start(flag, command + " {prompt}", "--question-policy", "assume", "--repairs", "1", scripted=False).ends(0)
     briefs = [(office.stage / f"T000{number}.brief").read_text(encoding="utf-8") for number in (2, 3, 4)]
     assert [brief.count("Which tea? →") for brief in briefs] == [1, 1, 0]
-    (output,) = office.root.glob(".tower/workers/T0001-*/output.log")
+    (output,) = office.root.glob(".tower/workers/T0001-1-*/output.log")
     assert "no person has checked" in output.read_text(encoding="utf-8")

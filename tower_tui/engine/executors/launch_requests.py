@@ -10,10 +10,11 @@ from tower_tui.model.effects import Launch, StartReview
 from tower_tui.model.modes import Mode
 from tower_tui.model.plan_view import PlanView
 from tower_tui.model.records import FRESH, Record
-from tower_tui.model.state import Job, Phase, State
+from tower_tui.model.state import Phase, State
 from tower_tui.repo.current_branch import current_branch
 from tower_tui.rules.dispatch import file_scope
 from tower_tui.tickets.control_tower.addenda import task_and_addenda
+from tower_tui.tickets.control_tower.write_question import answer_to
 from tower_tui.tickets.files.read import read_text
 from tower_tui.tickets.importing.checklist import tasks_of
 from tower_tui.workers.backend import Backend, Dependency, LaunchRequest, TryLater, Worker, WorkToReview
@@ -65,7 +66,7 @@ class LaunchRequests:
         keys = tuple(each.key for each in tasks_of(self._root, record))
         files = record.affects_files if file_scope.is_known(record.affects_files) else ()
         known = state.rehearsal.known if state.rehearsal.is_settled else None
-        return Briefing(task, additions, files, keys, known, _earlier_answers(record, state, view))
+        return Briefing(task, additions, files, keys, known, _earlier_answers(self._root, record, state, view))
 
     def for_reviewer(self, review: StartReview, state: State) -> LaunchRequest:
         from tower_tui.repo.repository import Repository
@@ -116,7 +117,7 @@ def _dependencies(root: Path, record: Record, state: State, view: PlanView) -> t
             each.id,
             each.title,
             each.report.summary,
-            _answers(state.jobs.get(each.id)),
+            _answers(root, each, state),
             each.report.follow_ups,
             tuple(f"{task.key} {task.title}" for task in tasks_of(root, each) if task.handed_back),
         )
@@ -124,9 +125,9 @@ def _dependencies(root: Path, record: Record, state: State, view: PlanView) -> t
     )
 
 
-def _earlier_answers(record: Record, state: State, view: PlanView) -> tuple[str, ...]:
+def _earlier_answers(root: Path, record: Record, state: State, view: PlanView) -> tuple[str, ...]:
     """Collects the answers given to the tickets that this one builds on, however far back in the chain."""
-    if not any(job.replies for job in state.jobs.values()):
+    if not any(each.report.questions for each in view.records.values()):
         return ()
     needs = _Needs(view)
     reached = needs.of(record)
@@ -137,9 +138,14 @@ def _earlier_answers(record: Record, state: State, view: PlanView) -> tuple[str,
             if need.id not in seen:
                 seen.add(need.id)
                 reached.append(need)
-                answers += _answers(state.jobs.get(need.id))
+                answers += _answers(root, need, state)
     return tuple(answers)
 
 
-def _answers(job: Job | None) -> tuple[str, ...]:
-    return tuple(f"{reply.asked} → {reply.text}" for reply in (job.replies.values() if job else ()) if reply)
+def _answers(root: Path, record: Record, state: State) -> tuple[str, ...]:
+    """The state has only the last attempt's. The file has the earlier ones, and those that overrule them."""
+    job, questions = state.jobs.get(record.id), record.report.questions
+    text = read_text(root / record.path) if questions else ""
+    answers = {each.text: answer_to(text, each.label) for each in questions}
+    answers |= {reply.asked: reply.text for reply in (job.replies.values() if job else ()) if reply}
+    return tuple(f"{asked} → {answer}" for asked, answer in answers.items() if answer)
