@@ -144,7 +144,7 @@ def _is_at_work(paths: TowerPaths, ticket: str) -> bool:
 
 
 def _state_that_merged(paths: TowerPaths, ticket: str) -> tuple[State, bool]:
-    """Also whether it is that of the PLAN that ran last."""
+    """Gives the state that holds the ticket's merge, and whether its PLAN is the one that ran last."""
     with Journal.for_reading(paths.journal) as journal:
         current = journal.current()
         for state in filter(None, (current, *map(journal.state, journal.plans()))):
