@@ -57,6 +57,11 @@ def test_a_reader_sees_the_moment_at_which_it_opened(path):
             assert (earlier.current(), reader.current()) == (STATE, later)
 
 
+def test_a_state_that_has_not_changed_is_decoded_once(path):
+    with Journal.for_reading(path) as first, Journal.for_reading(path) as second:
+        assert first.current() is second.current()
+
+
 def test_a_backup_that_lacks_the_logs_index_is_read_to_its_end(path, tmp_path):
     later = replace(STATE, outbox=())
     with Journal.for_writing(path) as writer:

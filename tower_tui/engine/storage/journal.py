@@ -7,7 +7,7 @@ import json
 import sqlite3
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
@@ -137,15 +137,7 @@ class Journal:
     def state(self, plan: str) -> State | None:
         with explained(self._path):
             rows = self._db.execute("SELECT part, value FROM state WHERE plan = ? ORDER BY rowid", [plan])
-            parts = {part: json.loads(value) for part, value in rows}
-            if not parts:
-                return None
-            jobs = {part.removeprefix(_JOB): job for part, job in parts.items() if part.startswith(_JOB)}
-            own = {part: value for part, value in parts.items() if not part.startswith(_JOB)}
-            if missing := _NEEDED_PARTS - own.keys():
-                raise ValueError(f"the {min(missing)} of {plan} is missing")
-            state: State = codec.decode(State, {"plan": plan, "jobs": jobs, **own})
-        return state
+            return _decoded(plan, tuple(rows))
 
     def resumed(self, plan: str, salt: str) -> State:
         """The PLAN's state, or a new one, with decisions numbered on from those of all PLANs."""
@@ -226,6 +218,19 @@ class Journal:
         with explained(self._path):
             row = self._db.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
             return json.loads(row[0]) if row else default
+
+
+@lru_cache(maxsize=1)  # a start asks for the same state many times, and that of a long run is slow to decode
+def _decoded(plan: str, rows: tuple[tuple[str, str], ...]) -> State | None:
+    parts = {part: json.loads(value) for part, value in rows}
+    if not parts:
+        return None
+    jobs = {part.removeprefix(_JOB): job for part, job in parts.items() if part.startswith(_JOB)}
+    own = {part: value for part, value in parts.items() if not part.startswith(_JOB)}
+    if missing := _NEEDED_PARTS - own.keys():
+        raise ValueError(f"the {min(missing)} of {plan} is missing")
+    state: State = codec.decode(State, {"plan": plan, "jobs": jobs, **own})
+    return state
 
 
 def _noting(notes: Mapping[str, object]) -> _Statement:
