@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from tests.rules.rig import QUESTION, Rig, chain
+from tests.rules.rig import QUESTION, Rig, chain, ticket
 from tower_tui.model import effects
 from tower_tui.model import events as ev
 from tower_tui.model.records import Report
+from tower_tui.model.state import Phase
 from tower_tui.model.workers import ListedQuestion, Presence
 from tower_tui.rules.attempts.question_policy import may_settle
 
@@ -116,3 +117,15 @@ def test_an_answer_queued_while_the_tower_was_down_outlasts_the_wait_for_bat():
     rig.see("T0001", Presence.ALIVE)
     assert [(sent.choice, sent.text) for sent in rig.effects(effects.SendAnswer)] == [(2, "[B] regex")]
     assert rig.told("withdrawn") == []
+
+
+def test_an_answer_that_renews_a_ticket_of_a_complete_plan_begins_a_new_run():
+    rig = Rig(ticket("T0001"))
+    rig.finish("T0001")
+    assert rig.state.run.complete
+    rig.send(ev.Stop())
+    rig.write("T0001", status="BLOCKED", question_open=True, report=Report(questions=(HARD,)))
+    rig.send()
+    rig.slow = (effects.FileEffect,)  # so that no outcome prompts a further step
+    rig.answer("question", "A")
+    assert rig.state.jobs["T0001"].phase is Phase.QUEUED and not rig.state.run.complete

@@ -5,6 +5,7 @@ from collections import defaultdict
 from tests.simulator.promise import promise
 from tower_tui.model import merge_effects as fx
 from tower_tui.model import merge_log, run_log
+from tower_tui.rules.attempts.review import is_of_resolution
 
 
 class MergeReferee:
@@ -72,7 +73,10 @@ class MergeReferee:
         merge_workers = [
             job for job in state.jobs.values() if job.merge_ticket_for and job.phase in ("queued", "running")
         ]
-        is_held = state.run.hold == "stopped" or self._sim.referee.ledger.at_breakpoint or merge_workers
+        # A resolution keeps the integration worktree until it is reviewed, and a pause holds its reviewer back.
+        paused_review = state.run.hold and any(map(is_of_resolution, state.jobs.values()))
+        is_stopped = state.run.hold == "stopped" or self._sim.referee.ledger.at_breakpoint
+        is_held = is_stopped or merge_workers or paused_review
         for ticket, work in self._merged.items():
             job = state.jobs[ticket]
             if job.phase == "done" and job.merge and ticket not in asked_about and not is_held:

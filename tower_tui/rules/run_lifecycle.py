@@ -100,10 +100,12 @@ def resume(ctx: StepContext) -> None:
         _begin(ctx, ctx.run.mode, ctx.run.mode_source)
 
 
-def reopen_if_queued(ctx: StepContext) -> None:
-    """Giving a ticket of a complete PLAN a new worker, or undoing one, begins a new run."""
-    if ctx.run.complete and any(job.phase in (Phase.QUEUED, Phase.MERGING) for job in ctx.jobs.values()):
+def reopen_if_queued(ctx: StepContext) -> bool:
+    """Giving a ticket of a complete PLAN a new worker, or undoing one, begins a new run. Says whether one began."""
+    reopens = ctx.run.complete and any(job.phase in (Phase.QUEUED, Phase.MERGING) for job in ctx.jobs.values())
+    if reopens:
         _begin(ctx, ctx.run.mode, ctx.run.mode_source)
+    return reopens
 
 
 def check_completion(ctx: StepContext) -> None:

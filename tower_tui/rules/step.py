@@ -40,6 +40,8 @@ def step(state: State, events: Sequence[ev.Event], world: World) -> Step:
             _take_news(ctx, event)
     run_lifecycle.reopen_if_queued(ctx)
     reconcile.reconcile(ctx)
+    if run_lifecycle.reopen_if_queued(ctx):  # as when an answer has just renewed a ticket whose worker is gone
+        reconcile.reconcile(ctx)
     rehearsal.begin_if_due(ctx)
     scheduling.schedule(ctx)
     run_lifecycle.check_completion(ctx)
