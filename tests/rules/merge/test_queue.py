@@ -110,6 +110,20 @@ def test_a_resolution_is_merged_onto_a_moved_target_and_resolved_again_only_if_t
     assert pending(rig) == [fx.OrderMerge]
 
 
+def test_the_merge_ticket_of_a_merge_that_is_being_undone_is_not_renewed():
+    rig = isolated_chain()
+    rig.finish("T0001")
+    delegate(rig).finish("T0009", report=GREEN)
+    rig.succeed(fx.ExamineMerge, replace(SOUND, verified=True))
+    look(rig, MERGED)
+    rig.succeed(fx.FastForward, Landed(MERGED))
+    rig.succeed(fx.RemoveWorktree)
+    land(rig, "T0002")
+    rig.send(ev.Undo("T0001"))
+    rig.send(ev.RenewTicket("T0009"))
+    assert rig.told("refused", "about") == ["T0009"] and fx.BuildReplay in pending(rig)
+
+
 def test_a_batch_lands_what_it_proved_and_tries_its_suspect_alone():
     rig = Rig(*apart(4, isolated=True), parallel=4, merge_batch=4, verifies=True)
     rig.send(ev.Stop())

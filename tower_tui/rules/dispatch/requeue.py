@@ -120,7 +120,8 @@ def merge_served_by(ctx: StepContext, job: Job) -> Merge | None:
     if job.merge_ticket_for is None:
         return None
     merged = ctx.job(job.merge_ticket_for)
-    if merged.phase is not Phase.MERGING or merged.merge is None:
+    has_landed = stages.is_at(merged, Stage.UNDOING, Stage.RESTORING)
+    if merged.phase is not Phase.MERGING or merged.merge is None or has_landed:
         return None
     return merged.merge if merged.merge.merge_ticket == job.ticket else None
 

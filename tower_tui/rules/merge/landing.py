@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tower_tui.model import merge_log
-from tower_tui.model.decision_kinds import By, Reason
+from tower_tui.model.decision_kinds import By, DecisionKind, Reason
 from tower_tui.model.decisions import Evidence, Label
 from tower_tui.model.git_facts import Candidate, Change, Landed, Landing, Refused
 from tower_tui.model.merge import Merge, Stage
@@ -103,7 +103,9 @@ def tidy(ctx: StepContext, job: Job) -> None:
         ctx.enqueue(RemoveWorktree(job.ticket))
     else:
         close_finished(ctx, job)
-        ctx.expect_progress(not ctx.has_waited(job.attempt.ended or 0, LEAVE_WITHIN))
+        # Each start waits for the worker anew, which does not get a PLAN that is stuck going again.
+        is_stuck = bool(ctx.open_decisions(DecisionKind.A, None, [Reason.STUCK]))
+        ctx.expect_progress(not (is_stuck or ctx.has_waited(job.attempt.ended or 0, LEAVE_WITHIN)))
 
 
 def _may_have_added_work(ctx: StepContext, job: Job) -> bool:
