@@ -8,11 +8,13 @@ from tests.repo.shop import LIMIT, git, python, read
 from tower_tui.model.git_facts import Change
 from tower_tui.model.merge_effects import BuildReplay, CheckWork, TryNewTests
 from tower_tui.model.proof import NewTestsTried
+from tower_tui.model.suite import SuiteRun
 from tower_tui.repo.integration import Commands, Integration
 from tower_tui.repo.proof.bench import Bench, Standard
 from tower_tui.repo.proof.changes import Changes
 from tower_tui.repo.proof.new_tests import try_new_tests
 from tower_tui.repo.proof.touched_tests import TouchedTests
+from tower_tui.repo.testing.run import run_suite
 from tower_tui.repo.work_facts import check_worktree
 
 UNITTEST = Commands([sys.executable, "-m", "unittest"], None, LIMIT)
@@ -64,6 +66,25 @@ def test_both_versions_of_a_changed_test_come_before_new_files(night):
 def test_code_that_ends_the_run_before_any_test_is_not_green(night):
     night.rehearse()
     assert len(night.build({"calc.py": f"{BROKEN}import os; os._exit(0)\n"}).proof.switched_off) == 2
+
+
+@pytest.mark.parametrize("is_rehearsed", [True, False])
+@pytest.mark.parametrize(("first", "last"), [(2, 2), (2, 3), (4, 4), (2, 99), (3, 99)])
+@pytest.mark.parametrize(
+    "files", [{"calc.py": BROKEN, "test_calc.py": HEAD}, {"calc.py": f"{BROKEN}import os; os._exit(0)\n"}]
+)
+def test_an_outage_after_the_first_run_clears_no_test_that_was_switched_off(
+    night, monkeypatch, files, first, last, is_rehearsed
+):
+    def run_or_fail(workspace, known):
+        return SuiteRun(1, "no database") if first <= len(night.runs) <= last else run_suite(workspace, known)
+
+    if is_rehearsed:
+        night.rehearse()
+    monkeypatch.setattr("tower_tui.repo.proof.bench.run_suite", run_or_fail)
+    candidate, still_down = night.build(files), last > len(night.runs)
+    assert candidate.verified is False
+    assert candidate.red_target if still_down else candidate.proof.switched_off
 
 
 def test_a_new_test_costs_one_run_and_is_tried_without_its_code_afterwards(night):

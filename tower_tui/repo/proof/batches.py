@@ -34,8 +34,8 @@ def prove_batch(repository: Repository, prover: Prover, stack: Mapping[str, Chan
     author = next(authors, tickets[-1])
     prover.note_flake(author, trial, touched[author])
     whole = Changes(repository, steps[0].base, steps[green - 1].commit) if green > 1 else steps[0]
-    runs, fates = prover.hold_against_target(whole, prover.touched(whole), trial)
-    if fates:
+    runs, fates, was_target_red = prover.hold_against_target(whole, prover.touched(whole), trial)
+    if fates or was_target_red:
         return Batch((), (*([each for each in tickets if touched[each].files] or tickets), *suspects))
     candidates = describe_stack(repository, {ticket: stack[ticket] for ticket in tickets})
     last = candidates[tickets[-1]] = prover.with_result(tickets[-1], candidates[tickets[-1]], trial, runs.before)

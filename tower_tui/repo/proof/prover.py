@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from tower_tui.model.git_facts import Candidate, RedTarget
 from tower_tui.model.proof import MAX_NAMES, Proof
@@ -15,20 +16,29 @@ from tower_tui.rules.proof import counting, failure_digest
 from tower_tui.rules.proof.comparison import Fate, Runs, compare, in_doubt
 
 
+class Finding(NamedTuple):
+    runs: Runs
+    fates: Mapping[str, Fate]
+    was_target_red: bool = False  # then an outage may have begun after the change's own run, and hidden what it did
+
+
 class Prover:
     def __init__(self, repository: Repository, bench: Bench) -> None:
         self._repository, self.bench = repository, bench
         self._command = bench.workspace.commands.verify or ()
         self.results, self._files = Results(repository, self._command), ProofFiles(repository.root)
 
-    def prove(self, ticket: str, candidate: Candidate, changes: Changes) -> Candidate:
+    def prove(self, ticket: str, candidate: Candidate, changes: Changes, may_start_over: bool = True) -> Candidate:
         """Tests the candidate, which is checked out, and gives it back with the result."""
         trial, touched = self.bench.test(), self.touched(changes)
         self.note_flake(ticket, trial, touched)
         if trial.is_red:
             candidate = self.with_result(ticket, candidate, trial, self.results.get(changes.base))
             return replace(candidate, red_target=red_target_at(self.bench, changes.base))
-        runs, fates = self.hold_against_target(changes, touched, trial, self.bench.standard.task_of(ticket))
+        task = self.bench.standard.task_of(ticket)
+        runs, fates, was_target_red = self.hold_against_target(changes, touched, trial, task)
+        if was_target_red and may_start_over:
+            return self.prove(ticket, candidate, changes, may_start_over=False)
         candidate = self.with_result(ticket, candidate, trial, runs.before)
         assert candidate.proof
         proof = replace(candidate.proof, ran_old_tests=runs.old_tests is not runs.after)
@@ -82,34 +92,37 @@ class Prover:
             still_known=trial.judgement.still_known,
         )
 
-    def hold_against_target(
-        self, changes: Changes, touched: TouchedTests, trial: JudgedRun, task: str = ""
-    ) -> tuple[Runs, Mapping[str, Fate]]:
+    def hold_against_target(self, changes: Changes, touched: TouchedTests, trial: JudgedRun, task: str = "") -> Finding:
         """Finds what a change that is not red did to the target's tests. One that touches none costs no further run."""
         self.results.put(changes.commit, trial.run)
-        runs = Runs(self.results.get(changes.base), trial.run, trial.run)
+        runs, target = Runs(self.results.get(changes.base), trial.run, trial.run), None
         if runs.before is None and trial.run.having(CaseOutcome.SKIPPED) and touched.gains_a_skip():
-            runs = replace(runs, before=self._run_at(changes.base))
+            target = self._once_at(changes.base)
+            runs = replace(runs, before=target.run)
             self.bench.check_out(changes.commit)
         may_end_early = not trial.run.cases and touched.gains_an_exit()
         is_suspect = touched.may_weaken_the_tests() or may_end_early or bool(in_doubt(runs))
         if not is_suspect or trial.verified is None:
-            return runs, {}
+            return Finding(runs, {})
         if in_doubt(runs):
             touched = touched.with_removed_data()
         if scratch := touched.with_old_tests(spoils_exits=may_end_early):
-            runs = replace(runs, old_tests=self._run_at(scratch))
+            runs = replace(runs, old_tests=self._once_at(scratch).run)
         fates = self._fates(runs, touched, task)
-        must_see_target = runs.before is None and not runs.old_tests.ok and bool(trial.run.cases)
+        is_unexplained = not runs.old_tests.ok and (runs.before is None or not runs.old_tests.cases)
+        must_see_target = is_unexplained and (bool(trial.run.cases) or may_end_early)
         if must_see_target or Fate.SWITCHED_OFF in fates.values():
             # Nobody is held on the word of one run, or of results from before the environment changed.
-            runs = replace(runs, before=self._run_at(changes.base))
+            target = self._once_at(changes.base)
+            runs = replace(runs, before=target.run)
             fates = self._fates(runs, touched, task)
         if scratch and Fate.SWITCHED_OFF in fates.values() and self.bench.standard.finds_fault:
-            runs = replace(runs, old_tests=self._run_at(scratch))
-            fates = self._fates(runs, touched, task)
+            again = self._once_at(scratch).run
+            if again.ok or again.cases:  # a run that broke off before any test clears none
+                runs = replace(runs, old_tests=again)
+                fates = self._fates(runs, touched, task)
         self.bench.check_out(changes.commit)
-        return runs, fates
+        return Finding(runs, fates, was_target_red=target is not None and target.is_red)
 
     def _fates(self, runs: Runs, touched: TouchedTests, task: str) -> Mapping[str, Fate]:
         doubted = in_doubt(runs)
@@ -117,9 +130,9 @@ class Prover:
             return {}
         return compare(runs, touched.with_sources_of([*doubted, *runs.old_tests.having(CaseOutcome.FAILED)]), task)
 
-    def _run_at(self, commit: str) -> SuiteRun:
+    def _once_at(self, commit: str) -> JudgedRun:
         self.bench.check_out(commit)
-        return self.bench.once().run
+        return self.bench.once()
 
 
 def red_target_at(bench: Bench, base: str) -> RedTarget | None:
